@@ -1,0 +1,1 @@
+"""Turn a folder of Markdown notes into a fast, searchable MkDocs Material wiki."""

@@ -1,0 +1,1 @@
+"""One note's Markdown to a document whose references are still unresolved."""

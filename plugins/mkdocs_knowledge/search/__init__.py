@@ -1,0 +1,1 @@
+"""The analyser, the sharded lunr index and ranking."""

@@ -1,0 +1,1 @@
+"""The MkDocs adapter: the plugin, its templates and the browser code."""

@@ -1,0 +1,1 @@
+"""Files to notes: discovery, frontmatter and visibility."""

@@ -1,0 +1,1 @@
+"""Documents to a wiki: URLs, resolved links, embeds, backlinks and listings."""
