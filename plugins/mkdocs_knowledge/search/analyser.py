@@ -1,0 +1,105 @@
+"""Text -> terms. The browser has a twin of this module, and shared test vectors bind the two."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+MAX_TERM_LENGTH = 48
+
+# Scripts whose words cannot be found by spaces: Thai, Lao, Burmese, Khmer, Korean, Japanese and
+# Chinese. They are indexed as overlapping pairs of characters, which needs no dictionary.
+_UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u1049\u1100-\u11ff\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff"
+    "\u3131-\u318e\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+)
+# `\w` leaves out combining marks, which are the vowels of Indic scripts.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0xFE30)) if unicodedata.category(c)[0] == "M")
+_WORD = re.compile(
+    rf"[{_UNSPACED}]+|[^\W_](?:[^\W{_UNSPACED}]+|[{_MARKS}])*(?:(?:\+\+|#)(?![a-zA-Z0-9]))?"
+)
+_STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_SEAM = re.compile(r"[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe00-\ufe0f]")
+_LETTERS = str.maketrans(
+    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
+)
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+
+
+class Token(NamedTuple):
+    """A stretch of text, and the terms that it is found by."""
+
+    start: int
+    end: int
+    terms: tuple[str, ...]
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def is_unspaced(word: str) -> bool:
+    return _STARTS_UNSPACED.match(word) is not None
+
+
+def lower(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def fold(text: str) -> str:
+    """Remove the differences of case, accent and width."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", lower(text)))
+    return unicodedata.normalize("NFC", bare).translate(_LETTERS)
+
+
+def spellings(word: str) -> tuple[str, ...]:
+    """The whole word, and again as German is typed without umlauts if that differs."""
+    if word.isascii():
+        return (word.lower()[:MAX_TERM_LENGTH],)
+    both = (fold(word), fold(lower(word).translate(_UMLAUTS)))
+    return tuple(dict.fromkeys(spelling[:MAX_TERM_LENGTH] for spelling in both if spelling))
+
+
+def parts(word: str) -> list[str]:
+    """The pieces of a `snake_case` or `camelCase` word; nothing for a plain one."""
+    pieces = _SEAM.split(word)
+    return [piece for piece in pieces if piece] if len(pieces) > 1 else []
+
+
+def pairs(run: str) -> list[str]:
+    """Each character with the next. The last stands alone, so that each one starts a term."""
+    folded = fold(run)
+    return [folded[start : start + 2] for start in range(len(folded))]
+
+
+def terms(word: str) -> tuple[str, ...]:
+    """Everything that a word is indexed under."""
+    if is_unspaced(word):
+        return tuple(pairs(word))
+    found = spellings(word)
+    for part in parts(word):
+        found += spellings(part)
+    return found
+
+
+_recent_terms = lru_cache(maxsize=4096)(terms)
+
+
+def tokens(text: str) -> Iterator[Token]:
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        if is_unspaced(match[0]):
+            for offset, pair in enumerate(pairs(match[0]), start):
+                yield Token(min(offset, end - 1), min(offset + 2, end), (pair,))
+        else:
+            yield Token(start, end, _recent_terms(match[0]))
+
+
+def phrase_key(text: str) -> str:
+    """A form in which one text holds another exactly when it holds its words in order."""
+    units = (" ".join(fold(word)) if is_unspaced(word) else fold(word) for word in words(text))
+    return f" {' '.join(units)} "

@@ -1,0 +1,60 @@
+"""Notes cut into passages, so that showing a match deep in a long note costs one small file."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mkdocs_knowledge.search.entries import Entry
+from mkdocs_knowledge.search.packing import pack
+
+PASSAGE_LENGTH = 1500
+
+# Where to cut a long section, best first. A phrase that spans a cut cannot be found.
+_BREAKS = ("\n", ". ", "。", " ")
+
+Piece = tuple[str, str, str]
+"""A section's anchor and heading, with all or some of its text."""
+
+
+class Passage(NamedTuple):
+    """Everything that a result shows. Only a note's first passage has labels."""
+
+    path: str
+    url: str
+    title: str
+    labels: tuple[str, ...]
+    pieces: list[Piece]
+
+
+def passages(entry: Entry) -> list[Passage]:
+    groups = pack(_pieces(entry), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
+    labels = (*entry.aliases, *entry.tags, *entry.categories)
+    return [
+        Passage(entry.path, entry.url, entry.title, () if number else labels, pieces)
+        for number, pieces in enumerate(groups)
+    ]
+
+
+def _pieces(entry: Entry) -> Iterator[Piece]:
+    if entry.description:
+        for text in _cut(entry.description):
+            yield "", "", text
+    for section in entry.sections:
+        if section.heading or section.text:
+            for text in _cut(section.text):
+                yield section.anchor, section.heading, text
+
+
+def _cut(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > PASSAGE_LENGTH:
+        end = _last_break(text, start + PASSAGE_LENGTH // 3, start + PASSAGE_LENGTH)
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _last_break(text: str, start: int, end: int) -> int:
+    for mark in _BREAKS:
+        if (found := text.rfind(mark, start, end)) >= 0:
+            return found + len(mark)
+    return end

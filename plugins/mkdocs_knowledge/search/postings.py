@@ -1,0 +1,130 @@
+"""Notes -> for each term, the passages that hold it and how much it weighs there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
+
+from mkdocs_knowledge.search import analyser
+from mkdocs_knowledge.search.entries import Entry
+from mkdocs_knowledge.search.keys import filter_key, folder_keys, label_keys, title_key
+from mkdocs_knowledge.search.passages import Passage
+
+# BM25's usual constants: how fast repeats stop counting, and how much length counts against a note.
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.75
+_MAX_COUNT = 30
+
+# What one occurrence weighs in a field of ordinary length. Small integers compress well.
+_TEXT = 8
+_HEADING = 6
+_TITLE = 20
+_ALIAS = 14
+_ORDINARY_TITLE_LENGTH = 3
+
+# A whole title, or alias, as one term.
+_WHOLE_TITLE = 20
+_WHOLE_ALIAS = 16
+
+Postings = dict[str, list[int]]
+"""For each term: a passage's number, the weight there, the next passage's number, and so on."""
+
+
+class Vocabulary(dict[str, tuple[str, ...]]):
+    """The terms of each run of non-space characters. Most runs recur, and are analysed once."""
+
+    def __init__(self) -> None:
+        self.accented: dict[str, str] = {}
+        """How a term was written, where folding changed that. Stemmers need the accents."""
+
+    def __missing__(self, run: str) -> tuple[str, ...]:
+        found: tuple[str, ...] = ()
+        words = analyser.words(run)
+        if words != [run]:
+            found = tuple(chain.from_iterable(map(self.__getitem__, words)))
+        else:
+            found = analyser.terms(run)
+            if not run.isascii() and not analyser.is_unspaced(run):
+                for term in analyser.spellings(run):
+                    self.accented.setdefault(term, analyser.lower(run))
+        self[run] = found
+        return found
+
+    def terms(self, text: str) -> Iterable[str]:
+        return chain.from_iterable(map(self.__getitem__, text.split()))
+
+
+def collect(notes: Sequence[tuple[Entry, list[Passage]]], vocabulary: Vocabulary) -> Postings:
+    lengths = [_length(passages) for _, passages in notes]
+    average = sum(lengths) / max(len(lengths), 1) or 1
+    postings: Postings = defaultdict(list)
+    number = 0
+    for (entry, passages), length in zip(notes, lengths, strict=True):
+        weighed = _weigh_passages(passages, round(length / average, 1), vocabulary)
+        _add_names(weighed[0], entry, vocabulary)
+        _add_filters(weighed[0], entry)
+        for weights in weighed:
+            for term, weight in weights.items():
+                postings[term] += (number, weight)
+            number += 1
+    return postings
+
+
+def _length(passages: list[Passage]) -> int:
+    return sum(len(text) for passage in passages for _, _, text in passage.pieces)
+
+
+@cache
+def _bm25(boost: int, relative_length: float) -> list[int]:
+    """The weight of a term that occurs once, twice and so on, indexed by that count."""
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
+    shares = (count * (_SATURATION + 1) / (count + damping) for count in range(_MAX_COUNT + 1))
+    return [max(1, round(boost * share)) for share in shares]
+
+
+def _weigh_passages(
+    passages: list[Passage], relative_length: float, vocabulary: Vocabulary
+) -> list[dict[str, int]]:
+    """Text is weighed over the whole note, and a heading adds to the passage that it is in."""
+    counts = [
+        Counter(vocabulary.terms(" ".join([text for _, _, text in passage.pieces])))
+        for passage in passages
+    ]
+    totals = counts[0] if len(counts) == 1 else _sum(counts)
+    by_count = _bm25(_TEXT, relative_length)
+    weighed = []
+    for passage, terms in zip(passages, counts, strict=True):
+        weights = {term: by_count[n if (n := totals[term]) < _MAX_COUNT else -1] for term in terms}
+        headings = " ".join([*passage.labels, *(heading for _, heading, _ in passage.pieces)])
+        for term in set(vocabulary.terms(headings)):
+            weights[term] = weights.get(term, 0) + _HEADING
+        weighed.append(weights)
+    return weighed
+
+
+def _sum(counts: list[Counter[str]]) -> Counter[str]:
+    return Counter(chain.from_iterable(count.elements() for count in counts))
+
+
+def _add_names(weights: dict[str, int], entry: Entry, vocabulary: Vocabulary) -> None:
+    """A term counts for the best name that holds it, so that many aliases gain nothing."""
+    file_name = entry.path.rpartition("/")[2].removesuffix(".md")
+    names = dict.fromkeys((file_name, *entry.aliases), (_ALIAS, _WHOLE_ALIAS))
+    names[entry.title] = (_TITLE, _WHOLE_TITLE)
+    best: dict[str, int] = {}
+    for name, (boost, whole) in names.items():
+        terms = list(vocabulary.terms(name))
+        weight = _bm25(boost, len(terms) / _ORDINARY_TITLE_LENGTH)[1]
+        for term in terms:
+            if weight > best.get(term, 0):
+                best[term] = weight
+        key = title_key(analyser.words(name))
+        weights[key] = max(whole, weights.get(key, 0))
+    for term, weight in best.items():
+        weights[term] = weights.get(term, 0) + weight
+
+
+def _add_filters(weights: dict[str, int], entry: Entry) -> None:
+    folder, _, file_name = entry.path.rpartition("/")
+    for key in (*label_keys(entry), *folder_keys(folder), filter_key("file", file_name)):
+        weights[key] = 0

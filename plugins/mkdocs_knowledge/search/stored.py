@@ -1,0 +1,90 @@
+"""The stored index: what its files hold, and a reader that opens only those that it needs."""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import accumulate
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from mkdocs_knowledge.search.passages import Passage
+
+FORMAT = 1
+MANIFEST = "search/index.json"
+WEIGHT_ZERO = ord("#")
+"""A weight is stored as the character this far along, past those that JSON would escape."""
+
+
+class Manifest(TypedDict):
+    format: int
+    hash: str
+    terms: list[str]
+    """Where each shard of terms starts."""
+    spellings: list[str]
+    """Where each shard of word lists starts."""
+    notes: list[int]
+    """How many passages each note has."""
+    passages: list[int]
+    """How many passages each file of text holds."""
+
+
+class Row(NamedTuple):
+    """A term, and the passages that hold it. The stem is left out where it is the term itself."""
+
+    term: str
+    stem: str
+    gaps: list[int]
+    weights: str
+
+    def postings(self) -> Iterator[tuple[int, int]]:
+        weights = [code - WEIGHT_ZERO for code in self.weights.encode()]
+        return zip(accumulate(self.gaps), weights, strict=True)
+
+
+class FormatError(Exception):
+    """The index was written by another version, and must be built again."""
+
+
+def term_order(term: str) -> bytes:
+    """Sort as JavaScript compares strings: by UTF-16 code unit."""
+    return term.encode("utf-16-be", "surrogatepass")
+
+
+def file_name(digest: str, table: str, number: int) -> str:
+    return f"search/{digest}/{table}-{number}.json"
+
+
+class StoredIndex:
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        self._read = read
+        self._manifest: Manifest = json.loads(read(MANIFEST))
+        if self._manifest["format"] != FORMAT:
+            raise FormatError(f"The index has format {self._manifest['format']}, not {FORMAT}.")
+        self._load = cache(self._parse)
+        self._file_starts = [0, *accumulate(self._manifest["passages"])]
+        self.note_starts = [0, *accumulate(self._manifest["notes"])]
+        self.note_count = len(self._manifest["notes"])
+        self.note_of = [note for note, n in enumerate(self._manifest["notes"]) for _ in range(n)]
+
+    def rows(self, prefix: str, max_shards: int | None = 1) -> list[Row]:
+        """Whole shards: the one where `prefix` belongs, and later ones with its completions."""
+        first = self._shard_of("terms", prefix)
+        end = bisect_left(self._manifest["terms"], term_order(prefix + "\uffff"), key=term_order)
+        shards = range(first, max(end, first + 1))[:max_shards]
+        return [row for shard in shards for row in self._load("terms", shard)]
+
+    def word_list(self, key: str) -> dict[str, int]:
+        """The words filed under a spelling key, and how many passages hold each."""
+        lists: dict[str, dict[str, int]] = self._load("spellings", self._shard_of("spellings", key))
+        return lists.get(key, {})
+
+    def passage(self, number: int) -> Passage:
+        file = bisect_right(self._file_starts, number) - 1
+        return Passage(*self._load("passages", file)[number - self._file_starts[file]])
+
+    def _shard_of(self, table: Literal["terms", "spellings"], key: str) -> int:
+        return bisect_right(self._manifest[table], term_order(key), key=term_order) - 1
+
+    def _parse(self, table: str, number: int) -> Any:
+        content = json.loads(self._read(file_name(self._manifest["hash"], table, number)))
+        return list(map(Row._make, content)) if table == "terms" else content
