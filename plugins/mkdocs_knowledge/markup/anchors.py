@@ -1,0 +1,14 @@
+"""The ids of headings."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from markdown.extensions.toc import slugify_unicode
+
+Slugify: TypeAlias = Callable[[str, str], str]
+
+
+def slug(text: str, slugify: Slugify, separator: str = "-") -> str:
+    """MkDocs' own id, with non-Latin letters kept where that would be left with nothing."""
+    usual = slugify(text, separator)
+    return usual if usual.strip(separator) else slugify_unicode(text, separator) or usual

@@ -1,0 +1,56 @@
+"""Removes `%%` and HTML comments, outside code and math."""
+
+import re
+from dataclasses import dataclass
+
+from mkdocs_knowledge.markup.regions import Kind, Region, line_prefix, regions
+
+_COMMENTS = (Kind.COMMENT, Kind.UNCLOSED_COMMENT)
+_DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
+_BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
+_IN_HTML = re.compile(
+    r"(<(code|pre|script|style|textarea)\b.*?(?:</\2>|\Z))|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Stripped:
+    text: str
+    unclosed_line: int | None = None
+    """How many lines stand above a comment that never ends."""
+
+
+def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
+    """Material's plugins take their directives from two comments, which can be kept for them."""
+    if "%%" not in text and "<!--" not in text:
+        return Stripped(text)
+    kept: list[str] = []
+    position, unclosed_line = 0, None
+    for region in regions(text):
+        if region.kind not in _COMMENTS:
+            continue
+        if keep_directives and _DIRECTIVE.fullmatch(text, region.start, region.end):
+            continue
+        if region.kind is Kind.UNCLOSED_COMMENT:
+            unclosed_line = text.count("\n", 0, region.start)
+        start, end = _extent(text, region)
+        kept.append(text[position:start])
+        position = end
+    return Stripped("".join(kept) + text[position:], unclosed_line)
+
+
+def _extent(text: str, comment: Region) -> tuple[int, int]:
+    """A comment takes its line with it where a blank one would cut a list or a table in two."""
+    if rest := _BLOCK_GOES_ON.match(text, comment.end):
+        prefix = line_prefix(text, comment.start)
+        if prefix is not None and not prefix.strip(" \t>"):
+            return comment.start - len(prefix), rest.end()
+    return comment.start, comment.end
+
+
+def strip_from_html(html: str) -> str:
+    """The second line of defence: a comment that was taken for code, but not rendered as code."""
+    if "%%" not in html and "<!--" not in html:
+        return html
+    return _IN_HTML.sub(lambda found: found[1] or "", html)

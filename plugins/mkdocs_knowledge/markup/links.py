@@ -1,0 +1,87 @@
+"""What a wiki-link or an address says: its target, its fragment, its label and its size."""
+
+import re
+from html import escape
+from urllib.parse import unquote
+
+from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.document import Reference, References, Role
+from mkdocs_knowledge.vault.paths import is_index, stem, suffix
+
+# `[[1]](https://…)` is a Markdown link whose text has brackets.
+WIKI_LINK = (
+    r"\[\[(?!\[)(?=[^\S\n]*+[^\s|\]])(?:[^\[\]\n]|\[[^\[\]\n]*+\])++\]\]"
+    r"(?!\((?:\w+:|[#/.]|[^\s()]+\.md\b)[^\s()]*\))"
+)
+IMAGES = frozenset({"apng", "avif", "bmp", "gif", "ico", "jpeg", "jpg", "png", "svg", "webp"})
+
+_ANY_LINK = re.compile(rf"!?({WIKI_LINK})|!?\[([^\[\]\n]*+)\]\([^()\n]*+\)")
+_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x(\d{1,4}))?\s*$")
+
+
+def read_wiki_link(typed: str) -> Reference:
+    """Read `[[target#fragment|label]]`, or the same with `!` in front."""
+    role = Role.EMBED if typed.startswith("!") else Role.LINK
+    address, _, label = typed.lstrip("!")[2:-2].replace("\\|", "|").partition("|")
+    target, _, fragment = (part.strip() for part in address.partition("#"))
+    if target and address.rstrip().endswith("#") and not fragment:
+        target += "#"  # `[[C#]]`
+    if role is Role.LINK:
+        label = label.strip() or default_label(target, fragment)
+        return Reference(role, target, fragment, label=label)
+    label, width, height = split_size(label)
+    return Reference(role, target, fragment, label=label, width=width, height=height)
+
+
+def read_address(address: str, role: Role) -> Reference:
+    """Read the `href` or `src` of a Markdown link or an HTML element."""
+    location, _, fragment = address.strip().partition("#")
+    path, _, query = location.partition("?")
+    target = unquote(path).replace("\\", "/")
+    return Reference(role, target, unquote(fragment), query, wiki=False)
+
+
+def is_external(address: str) -> bool:
+    return bool(_EXTERNAL.match(address.strip()))
+
+
+def split_size(label: str) -> tuple[str, str, str]:
+    """`A boat|120x80` as its text, width and height."""
+    if size := _SIZE.search(label):
+        return label[: size.start()].strip(), size[1], size[2] or ""
+    return label.strip(), "", ""
+
+
+def default_label(target: str, fragment: str) -> str:
+    """It is made of what was typed alone, so it is the same whether or not the target exists."""
+    *folders, name = target.rstrip("/").split("/")
+    if is_index(name) and folders and folders[-1].strip("."):
+        name = folders[-1]
+    headings = [part.strip() for part in fragment.split("#") if not part.startswith("^")]
+    return " > ".join(filter(None, [stem(name), *headings])) or fragment.lstrip("^") or target
+
+
+def plain_text(value: str) -> str:
+    """A property's value without comments, and with its links reduced to their labels."""
+    text = strip_comments(value).text
+    if "[" in text:
+        text = _ANY_LINK.sub(
+            lambda link: read_wiki_link(link[1]).label if link[1] else link[2], text
+        )
+    return " ".join(text.split())
+
+
+def wiki_link_html(reference: Reference, references: References) -> str:
+    if reference.role is Role.LINK:
+        return f'<a href="{references.placeholder(reference)}">{escape(reference.label)}</a>'
+    if suffix(reference.target) not in IMAGES:
+        return f'<span data-embed="{references.placeholder(reference)}"></span>'
+    media = Reference(Role.MEDIA, reference.target, reference.fragment)
+    source = references.placeholder(media)
+    return f'<img src="{source}" alt="{escape(reference.label)}"{size_attributes(reference)}>'
+
+
+def size_attributes(reference: Reference) -> str:
+    sizes = (("width", reference.width), ("height", reference.height))
+    return "".join(f' {name}="{value}"' for name, value in sizes if value)

@@ -1,0 +1,86 @@
+"""One note's Markdown to a document."""
+
+import re
+from html import escape
+
+from selectolax.lexbor import LexborHTMLParser
+
+from mkdocs_knowledge.markup.comments import strip_comments, strip_from_html
+from mkdocs_knowledge.markup.document import Anchor, Document, References, Role
+from mkdocs_knowledge.markup.engines import Engine, Rendered
+from mkdocs_knowledge.markup.nesting import TooDeepError, check_markdown
+from mkdocs_knowledge.markup.prose import read_prose
+from mkdocs_knowledge.markup.rules import (
+    addresses,
+    blocks,
+    callouts,
+    code,
+    footnotes,
+    headings,
+    tasks,
+)
+from mkdocs_knowledge.vault.paths import fold
+
+# In order: each rule, with what the HTML must hold for it to be worth a walk of the tree.
+_RULES = (
+    (re.compile('class="language-'), code.apply),
+    (re.compile("data-block="), blocks.apply),
+    (re.compile(r"\[!"), callouts.apply),
+    (tasks.TRIGGER, tasks.apply),
+    (re.compile('class="footnote-definition'), footnotes.apply),
+)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
+
+
+def parse(text: str, engine: Engine, title: str = "") -> Document:
+    """`title` is the frontmatter's: a heading that repeats it stays the page's `h1`."""
+    try:
+        check_markdown(text)
+        return _finish(engine.render(text), engine, title)
+    except TooDeepError as error:
+        return _as_plain_text(text, str(error))
+    except RecursionError:
+        return _as_plain_text(text, "is nested too deeply for Python-Markdown")
+
+
+def _finish(rendered: Rendered, engine: Engine, title: str) -> Document:
+    html = strip_from_html(rendered.html)
+    tree = LexborHTMLParser(f"<body>{html}")
+    for trigger, rule in _RULES:
+        if trigger.search(html):
+            rule(tree)
+    ids = {node.id or node.attrs.sget("name") for node in tree.css("[id], a[name]")}
+    outline = headings.apply(tree, title, ids, engine.slugify, rendered.contents)
+    references = rendered.masker.references
+    addresses.apply(tree, references, ids)
+    html = _EMPTY_PARAGRAPH.sub("", (tree.body and tree.body.inner_html) or "")
+    return _document(html, outline, references, ids)
+
+
+def _as_plain_text(text: str, fault: str) -> Document:
+    html = f"<pre><code>{escape(strip_comments(text).text)}</code></pre>"
+    return _document(html, headings.Outline("", ()), References(), set(), fault)
+
+
+def _document(
+    html: str, outline: headings.Outline, references: References, ids: set[str], fault: str = ""
+) -> Document:
+    html = _CONTROL_CHARACTERS.sub("", html)
+    prose = read_prose(html)
+    mentions = [mention for mention in prose.mentions if mention.reference < len(references)]
+    used = [references[mention.reference] for mention in mentions]
+    anchors = sorted(map(Anchor, filter(None, ids)))
+    return Document(
+        html=html,
+        title=outline.title,
+        references=tuple(references),
+        headings=outline.headings,
+        anchors={fold(anchor): anchor for anchor in anchors}
+        | dict(zip(anchors, anchors, strict=True)),
+        mentions=tuple(mentions),
+        passages=prose.passages,
+        summary=prose.summary,
+        tags=tuple(reference.target for reference in used if reference.role is Role.TAG),
+        fault=fault,
+    )

@@ -1,0 +1,110 @@
+"""The plain text of a document: its passages, its summary, and the sentence around each link."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import unescape
+
+from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Mention, Passage
+
+SENTENCE_REACH = 140
+SUMMARY_LENGTH = 180
+
+# Control characters mark links and headings in the text. A document's HTML holds none of its own.
+_LINK_START, _LABEL, _LINK_END, _HEADING, _HEADING_TEXT = "\x02\x03\x04\x05\x06"
+
+_UNREAD = re.compile(
+    r'<(script|style|svg|template)\b.*?</\1>|<a class="(?:headerlink|footnote-\w+)".*?</a>'
+    r'|<div class="mermaid">.*?</div>|<td class="linenos">.*?</td>'
+)
+_LINK = re.compile(rf'<a [^>]*?href="{PLACEHOLDER}(\d+)"[^>]*>(.*?)</a>')
+_EMBED = re.compile(rf'<span data-embed="{PLACEHOLDER}(\d+)">')
+_HEADING_TAG = re.compile(r'<h[1-6] (?:[^>]*? )?id="([^"]*)"[^>]*>')
+_BLOCK_TAG = re.compile(r"</?(?:p|div|li|[uo]l|tr|pre|h[1-6]|d[dt]|summary|blockquote)\b[^>]*>")
+_SPACING_TAG = re.compile(r"<(?:br|/t[dh])\b[^>]*>")
+_TAG = re.compile(r"<[^>]*>")
+_MARKED_LINK = re.compile(rf"{_LINK_START}(\d+){_LABEL}([^{_LINK_END}]*){_LINK_END}")
+_MARKS = re.compile(rf"{_LINK_START}\d+{_LABEL}|{_LINK_END}")
+_SENTENCE_END = re.compile(r"(?<!\b\w)(?<!\b(?:Mr|Dr|vs))[.!?][\"'”’)]* (?![a-z])|[。！？]")
+_PARAGRAPH = re.compile(r'<p(?: id="[^"]*")?>(.*?)</p>')
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    passages: tuple[Passage, ...]
+    mentions: tuple[Mention, ...]
+    summary: str
+
+
+def read_prose(html: str) -> Prose:
+    html = _UNREAD.sub("", html.replace("\n", " "))
+    passages: list[Passage] = []
+    mentions: list[Mention] = []
+    for section in _marked_text(html).split(_HEADING):
+        anchor, has_heading, text = section.rpartition(_HEADING_TEXT)
+        lines = [_read_line(line, mentions) for line in text.split("\n")]
+        heading = lines.pop(0) if has_heading else ""
+        if (body := "\n".join(filter(None, lines))) or heading:
+            passages.append(Passage(Anchor(anchor), heading, body))
+    return Prose(tuple(passages), tuple(mentions), _summary(html))
+
+
+def _marked_text(html: str) -> str:
+    if PLACEHOLDER in html:
+        html = _LINK.sub(lambda link: f"{_LINK_START}{link[1]}{_LABEL}{link[2]}{_LINK_END}", html)
+        html = _EMBED.sub(lambda embed: f"{_LINK_START}{embed[1]}{_LABEL}{_LINK_END}", html)
+    html = _HEADING_TAG.sub(lambda heading: f"{_HEADING}{heading[1]}{_HEADING_TEXT}", html)
+    return unescape(_TAG.sub("", _SPACING_TAG.sub(" ", _BLOCK_TAG.sub("\n", html))))
+
+
+def _read_line(marked: str, mentions: list[Mention]) -> str:
+    """Return a line without its marks, and note the links in it."""
+    marked = " ".join(marked.split())
+    if _LINK_START not in marked and _LINK_END not in marked:
+        return marked
+    pieces = _MARKED_LINK.split(marked)
+    numbers = pieces[1::3]
+    del pieces[1::3]
+    # Marks are left over where a link holds whole blocks, or an embed.
+    pieces = [_MARKS.sub("", piece) for piece in pieces]
+    line = "".join(pieces)
+    mentions += _mentions(line, pieces, numbers)
+    return line
+
+
+def _mentions(line: str, pieces: Sequence[str], numbers: Sequence[str]) -> Iterator[Mention]:
+    end = 0
+    for number, gap, label in zip(numbers, pieces[::2], pieces[1::2], strict=False):
+        start = end + len(gap)
+        end = start + len(label)
+        before = _last_sentence(line[max(0, start - SENTENCE_REACH) : start])
+        yield Mention(int(number), before, label, _first_sentence(line[end : end + SENTENCE_REACH]))
+
+
+def _last_sentence(text: str) -> str:
+    start = max((end.end() for end in _SENTENCE_END.finditer(text)), default=0)
+    if start or len(text) < SENTENCE_REACH:
+        return text[start:]
+    return f"…{text[text.find(' ', 0, 30) + 1 :]}"
+
+
+def _first_sentence(text: str) -> str:
+    if end := _SENTENCE_END.search(text):
+        return text[: end.end()].rstrip()
+    return _shorten(text, SENTENCE_REACH - 1)
+
+
+def _summary(html: str) -> str:
+    """The start of the first paragraph that has any text."""
+    for paragraph in _PARAGRAPH.finditer(html):
+        text = unescape(_TAG.sub("", _SPACING_TAG.sub(" ", paragraph[1])))
+        if text := " ".join(text.split()):
+            return _shorten(text, SUMMARY_LENGTH)
+    return ""
+
+
+def _shorten(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", length - 30, length)
+    return f"{text[: space if space > 0 else length]}…"

@@ -1,0 +1,171 @@
+"""Finds the parts of a note that are not prose: code, math and comments.
+
+Whichever opens first wins. Each character is looked at a bounded number of times, whatever
+the input.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mkdocs_knowledge.markup.containers import TAB_STOP, Containers, width
+
+
+class Kind(Enum):
+    COMMENT = auto()
+    UNCLOSED_COMMENT = auto()
+    FENCE = auto()
+    CODE = auto()
+    MATH = auto()
+
+
+class Region(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+
+
+_RAW = "pre|code|script|style|textarea"
+_OPENER = re.compile(
+    rf"%%|<!--|``*|~~~+|\$\$?|\\[\\`$]|<(?:{_RAW})(?=[\s>])|\n[ \t]*\n(?= {{4}}| {{0,3}}\t)"
+    # A dollar sign in a wiki-link or an address opens nothing.
+    r"|\[\[[^\[\]\n%<`$]*+\$[^\[\]\n%<`]*+\]\]|://[^\s%<`$]{0,500}+\$[^\s%<`]*+"
+)
+_CONTAINER_PREFIX = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))*+")
+_LONGEST_PREFIX = 400
+_LINE = re.compile(r"([ \t>]*+)(.*)\n?")
+_PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\n|[-*+] |\d+[.)] |#+ |```|~~~|\||<!--|%%)|\Z")
+_BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
+_BACKTICKS = re.compile(r"`+")
+_INLINE_MATH = re.compile(r"\$(?!\s)(?:[^$`\\\n]|\\.)++(?<!\s)\$(?!\d)")
+_PRICE = re.compile(r"\$\d.*?(?:%%|<!--| \| )")
+
+
+def regions(text: str) -> Iterator[Region]:
+    return _Scanner(text).scan()
+
+
+def line_prefix(text: str, position: int) -> str | None:
+    """The quote marks, list markers and indentation before a position, if that is all there is."""
+    earliest = max(0, position - _LONGEST_PREFIX)
+    start = text.rfind("\n", earliest, position) + 1
+    if (earliest and not start) or not _CONTAINER_PREFIX.fullmatch(text, start, position):
+        return None
+    return text[start:position]
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._containers = Containers(text)
+        self._paragraph_end = 0
+        self._never_closed: set[str] = set()
+
+    def scan(self) -> Iterator[Region]:
+        position = 0
+        if first := self._indented_code(0):
+            yield first
+            position = first.end
+        while opener := _OPENER.search(self._text, position):
+            region = self._region(opener[0], opener.start(), opener.end())
+            if region:
+                yield region
+            position = region.end if region else opener.end()
+
+    def _region(self, opener: str, start: int, end: int) -> Region | None:
+        match opener[0]:
+            case "%":
+                return self._comment(start, end, "%%")
+            case "<" if opener == "<!--":
+                return self._comment(start, start + 2, "-->")  # `<!-->` is a whole comment.
+            case "<":
+                return self._raw_element(start, opener[1:])
+            case "`":
+                return self._fence(start, opener) or self._code_span(start, opener)
+            case "~":
+                return self._fence(start, opener)
+            case "$":
+                return self._display_math(start) if opener == "$$" else self._inline_math(start)
+            case "\n":
+                return self._indented_code(end)
+        return None
+
+    def _comment(self, start: int, content: int, closer: str) -> Region:
+        if (end := self._text.find(closer, content)) < 0:
+            return Region(Kind.UNCLOSED_COMMENT, start, len(self._text))
+        return Region(Kind.COMMENT, start, end + len(closer))
+
+    def _raw_element(self, start: int, name: str) -> Region | None:
+        closer = f"</{name}>"
+        if name in self._never_closed or (end := self._text.find(closer, start)) < 0:
+            self._never_closed.add(name)
+            return None
+        return Region(Kind.CODE, start, end + len(closer))
+
+    def _fence(self, start: int, fence: str) -> Region | None:
+        prefix = line_prefix(self._text, start) if len(fence) >= 3 else None
+        if prefix is None:
+            return None
+        lines = _LINE.finditer(self._text, start + len(fence))
+        last = next(lines)
+        if fence[0] == "`" and "`" in last[2]:
+            return None
+        quotes, indent = prefix.count(">"), self._fence_indent(start, prefix)
+        for line in lines:
+            margin, content = line.groups()
+            own_indent = width(margin.partition(">")[0])
+            if margin.count(">") < quotes or (content and own_indent < indent):
+                break  # The quote or the list item has ended, and with it the fence.
+            last = line
+            is_fence = content.startswith(fence) and not content.strip().strip(fence[0])
+            aligned = quotes or own_indent < indent + TAB_STOP
+            if is_fence and aligned and margin.count(">") == quotes:
+                break
+        return self._block(Kind.FENCE, start, last.end(2))
+
+    def _fence_indent(self, start: int, prefix: str) -> int:
+        if not prefix or ">" in prefix:
+            return 0
+        if not prefix.isspace():
+            return width(prefix)
+        indent = self._containers.indent_at(start - len(prefix), width(prefix))
+        return max(indent, width(prefix) - TAB_STOP + 1)
+
+    def _indented_code(self, start: int) -> Region | None:
+        if not self._text.startswith((" ", "\t"), start):
+            return None
+        end, needed = start, 0
+        for line in _LINE.finditer(self._text, start):
+            indent = width(line[1].partition(">")[0])
+            needed = needed or self._containers.indent_at(start, indent) + TAB_STOP
+            if line[0].strip():
+                if indent < needed:
+                    break
+                end = line.end(2)
+        return self._block(Kind.CODE, start, end) if end > start else None
+
+    def _block(self, kind: Kind, start: int, end: int) -> Region:
+        self._containers.skip(start + 1, end)
+        return Region(kind, start, end)
+
+    def _code_span(self, start: int, ticks: str) -> Region | None:
+        if self._paragraph_end <= start and (end := _PARAGRAPH_END.search(self._text, start)):
+            self._paragraph_end = end.start()
+        runs = _BACKTICKS.finditer(self._text, start + len(ticks), self._paragraph_end)
+        closer = next((run for run in runs if run[0] == ticks), None)
+        return Region(Kind.CODE, start, closer.end()) if closer else None
+
+    def _inline_math(self, start: int) -> Region | None:
+        math = _INLINE_MATH.match(self._text, start)
+        return Region(Kind.MATH, *math.span()) if math and not _PRICE.match(math[0]) else None
+
+    def _display_math(self, start: int) -> Region | None:
+        end = self._text.find("$$", start + 2)
+        if end < 0 or not (tex := self._text[start + 2 : end]).strip() or "`" in tex:
+            return None
+        # Only a formula that is set off on its own lines may hold a blank one.
+        set_off = line_prefix(self._text, start) is not None and tex.startswith(("\n", "\\"))
+        if not set_off and _BLANK_LINE.search(tex):
+            return None
+        return Region(Kind.MATH, start, end + 2)

@@ -1,0 +1,79 @@
+"""Takes everything that could run out of a note's HTML, and keeps its looks."""
+
+import re
+
+import nh3
+
+_SHAPES = {
+    "svg", "g", "defs", "path", "circle", "ellipse", "line", "polygon", "polyline", "rect",
+    "text", "tspan", "linearGradient", "radialGradient", "stop", "clipPath",
+}  # fmt: skip
+_SHAPE_ATTRIBUTES = {
+    "xmlns", "viewBox", "preserveAspectRatio", "d", "points", "transform", "opacity", "offset",
+    "x", "y", "x1", "x2", "y1", "y2", "cx", "cy", "dx", "dy", "r", "rx", "ry", "clip-path",
+    "clip-rule", "fill", "fill-opacity", "fill-rule", "stroke", "stroke-dasharray",
+    "stroke-linecap", "stroke-linejoin", "stroke-opacity", "stroke-width", "stop-color",
+    "font-family", "font-size", "font-weight", "text-anchor",
+}  # fmt: skip
+_PLAYER = {"src", "controls", "loop", "muted", "preload"}
+_ATTRIBUTES = {
+    **nh3.ALLOWED_ATTRIBUTES,
+    **dict.fromkeys(_SHAPES, _SHAPE_ATTRIBUTES),
+    "*": {"class", "style", "id", "title", "lang", "dir", "align", "width", "height", "role"},
+    "a": {"href", "name"},
+    "audio": _PLAYER,
+    "details": {"open"},
+    "font": {"color", "face", "size"},
+    "iframe": {"src", "allowfullscreen", "frameborder", "loading"},
+    "img": {"src", "srcset", "sizes", "alt", "loading"},
+    "input": {"checked"},
+    "progress": {"value", "max"},
+    "source": {"src", "srcset", "type", "media"},
+    "span": {"data-block", "data-embed"},
+    "track": {"src", "kind", "label", "srclang"},
+    "video": _PLAYER | {"poster", "autoplay", "playsinline"},
+}
+_ELEMENTS = (nh3.ALLOWED_TAGS | _ATTRIBUTES.keys() | {"button", "picture", "section"}) - {"*"}
+_DROPPED = {"script", "style"}
+_UNWRAPPED = {"html", "head", "body", "main", "form", "label", "meta", "link", "object", "embed"}
+_APPLICATIONS = {
+    "bear", "craftdocs", "evernote", "file", "logseq", "message", "msteams", "notion", "obsidian",
+    "omnifocus", "onenote", "slack", "spotify", "things", "vscode", "x-devonthink-item", "zotero",
+}  # fmt: skip
+
+SANDBOX = "allow-forms allow-popups allow-presentation allow-same-origin allow-scripts"
+
+_CLEANER = nh3.Cleaner(
+    tags=_ELEMENTS,
+    clean_content_tags=_DROPPED,
+    attributes=_ATTRIBUTES,
+    generic_attribute_prefixes={"aria-"},
+    set_tag_attribute_values={"iframe": {"sandbox": SANDBOX}, "input": {"type": "checkbox"}},
+    url_schemes=nh3.ALLOWED_URL_SCHEMES | _APPLICATIONS | {"data", "knowledge"},
+    link_rel=None,
+)
+_KNOWN = "|".join(sorted(_ELEMENTS | _UNWRAPPED))
+_UNKNOWN_TAG = re.compile(rf"<(?!/?(?i:{_KNOWN})[\s/>])/?([A-Za-z][\w-]*)")
+_CLOSED = re.compile(r"</(script|style)>", re.IGNORECASE)
+# These run on nh3's output, where every attribute is in double quotes.
+_FRAME = re.compile(r"<iframe\b([^>]*)>.*?</iframe>", re.DOTALL)
+_DATA_LINK = re.compile(
+    r'(<(?:a|area)\b[^>]*?) href="[\s\x00-\x20]*d\s*a\s*t\s*a\s*:[^"]*"', re.IGNORECASE
+)
+
+
+def sanitise(html: str) -> str:
+    html = _CLEANER.clean(html)
+    if "<iframe" in html:
+        html = _FRAME.sub(_secure_frame, html)
+    return _DATA_LINK.sub(r"\1", html) if "data:" in html.lower() else html
+
+
+def show_unknown_tags(html: str) -> str:
+    """`<name>` and `List<T>` are prose, and an unclosed `<script>` must not swallow the note."""
+    closed = {name.lower() for name in _CLOSED.findall(html)}
+    return _UNKNOWN_TAG.sub(lambda t: t[0] if t[1].lower() in closed else f"&lt;{t[0][1:]}", html)
+
+
+def _secure_frame(frame: re.Match[str]) -> str:
+    return f"<iframe{frame[1]}></iframe>" if ' src="https://' in frame[1] else ""

@@ -1,0 +1,71 @@
+"""Folder defaults: what `.meta.yml` files say about the notes below them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.fields import Field, read_fields
+from mkdocs_knowledge.vault.head import Block
+from mkdocs_knowledge.vault.markers import Marking, read_marking
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of
+from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.vault.text import decode
+
+# These identify one note, so no folder can give them to all.
+_NOT_INHERITED = frozenset({"permalink", "aliases", "alias", "redirect_from"})
+
+
+@dataclass(frozen=True, slots=True)
+class Defaults:
+    fields: tuple[Field, ...] = ()
+    marking: Marking | None = None
+    """That of the nearest folder which has one."""
+
+
+class Folders:
+    def __init__(self, root: Path, files: Iterable[Found]) -> None:
+        self.problems: list[Problem] = []
+        self._own: dict[VaultPath, list[Defaults]] = defaultdict(list)
+        self._inherited: dict[VaultPath, Defaults] = {}
+        for file in files:
+            self._own[folder_of(file.path)].append(self._read(root, file))
+
+    def defaults(self, folder: VaultPath) -> Defaults:
+        if folder not in self._inherited:
+            above = self.defaults(folder_of(folder)) if folder else Defaults()
+            own = self._own.get(folder, [])
+            markings = [defaults.marking for defaults in own if defaults.marking]
+            self._inherited[folder] = Defaults(
+                above.fields + tuple(field for defaults in own for field in defaults.fields),
+                min(markings, key=lambda marking: marking.shareable, default=above.marking),
+            )
+        return self._inherited[folder]
+
+    def _read(self, root: Path, file: Found) -> Defaults:
+        if file.refusal:
+            return self._unreadable(file.path, 1, f"it {file.refusal[0]}")
+        try:
+            with (root / file.path).open("rb") as stream:
+                text = decode(stream.read(limits.NOTE_BYTES))
+        except OSError as error:
+            return self._unreadable(file.path, 1, f"it cannot be read ({error.strerror})")
+        # People often keep the closing fence of a frontmatter block.
+        block = Block(text.rstrip().removesuffix("\n---"), line=1, end=len(text))
+        read = read_fields(block, file.path)
+        if read.problem:
+            return self._unreadable(file.path, read.problem.line, read.problem.cause)
+        fields = tuple(field for field in read.fields if field.key.lower() not in _NOT_INHERITED)
+        if not (marking := read_marking([block])):
+            return Defaults(fields)
+        if marking.doubtful:
+            return self._unreadable(file.path, marking.line, marking.reason)
+        return Defaults(fields, Marking(marking.shareable, f"{marking.reason} in {file.path}"))
+
+    def _unreadable(self, path: VaultPath, line: int, cause: str) -> Defaults:
+        remedy = "Correct the `.meta.yml` file"
+        cause = f"the folder is withheld, because {cause}"
+        self.problems.append(Problem(path, line, cause, remedy, Kind.WITHHELD))
+        return Defaults(marking=Marking(False, f"{path} cannot be understood"))

@@ -1,0 +1,39 @@
+"""The head of a note: the `---` and `+++` blocks that it starts with."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# Editors and templates leave blank lines, byte order marks and comments above a block.
+_OPENING = re.compile(
+    r"(?:[\s\ufeff\u200b]|%%.*?%%|<!--.*?-->|<%.*?%>)*+(-{3,}|\+{3,})[^\S\n]*(?:yaml|toml|#[^\n]*)?\n",
+    re.DOTALL,
+)
+_CLOSING = {
+    "-": re.compile(r"^(?:-{3,}|\.{3})[^\S\n]*(?:\n|\Z)", re.MULTILINE),
+    "+": re.compile(r"^\+{3,}[^\S\n]*(?:\n|\Z)", re.MULTILINE),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    text: str
+    line: int
+    """The number of the text's first line."""
+    end: int
+    """Where the note goes on after the closing fence."""
+    toml: bool = False
+    closed: bool = True
+
+
+def head_blocks(text: str) -> Iterator[Block]:
+    """Every consecutive block at the start. One that is not closed runs to the end."""
+    position, line = 0, 1
+    while opening := _OPENING.match(text, position):
+        fence = opening[1][0]
+        closing = _CLOSING[fence].search(text, opening.end())
+        stop, end = closing.span() if closing else (len(text), len(text))
+        line += text.count("\n", position, opening.end())
+        yield Block(text[opening.end() : stop], line, end, fence == "+", bool(closing))
+        line += text.count("\n", opening.end(), end)
+        position = end

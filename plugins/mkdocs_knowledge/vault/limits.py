@@ -1,0 +1,16 @@
+"""How large input may be. Each limit is far above real use, and the manual states it."""
+
+NOTE_BYTES = 10_000_000
+FRONTMATTER_CHARACTERS = 500_000
+FRONTMATTER_DEPTH = 32
+FRONTMATTER_VALUES = 50_000
+"""Counted with YAML's aliases expanded."""
+MARKUP_DEPTH = 100
+"""Of quotes and lists that open on one line."""
+HTML_DEPTH = 1_000
+HIGHLIGHTED_CHARACTERS = 100_000
+"""A longer block of code is shown without colours."""
+EMBED_DEPTH = 10
+EMBEDS_PER_PAGE = 2_000
+EMBEDDED_CHARACTERS = 20_000_000
+"""Of HTML, on one page."""

@@ -1,0 +1,70 @@
+"""Paths inside a vault, and how names are compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NewType
+
+VaultPath = NewType("VaultPath", str)
+"""A path from the vault's root, with `/` between its parts. The root itself is empty."""
+
+ROOT = VaultPath("")
+NOTE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+INDEX_STEMS = ("index", "readme")
+
+_DIGITS = re.compile(r"\d+")
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: without case, and composed."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def natural(name: str) -> str:
+    """A sort key that ignores case and accents, and puts `2` before `10`."""
+    decomposed = unicodedata.normalize("NFKD", name.casefold())
+    return _DIGITS.sub(lambda digits: digits[0].zfill(12), decomposed)
+
+
+def is_note(path: str) -> bool:
+    return path.lower().endswith(NOTE_SUFFIXES)
+
+
+def is_index(path: str) -> bool:
+    """Whether this note stands for its folder."""
+    return stem(path).lower() in INDEX_STEMS
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    """The file's name, without its suffix if it is a note."""
+    name = name_of(path)
+    return name.rpartition(".")[0] if is_note(name) else name
+
+
+def suffix(path: str) -> str:
+    """The file's suffix in lower case, without the dot."""
+    _, dot, ending = name_of(path).rpartition(".")
+    return ending.lower() if dot else ""
+
+
+def folder_of(path: str) -> VaultPath:
+    return VaultPath(path.rpartition("/")[0])
+
+
+def join(folder: str, name: str) -> VaultPath:
+    return VaultPath(f"{folder}/{name}" if folder else name)
+
+
+def folders_above(path: str) -> Iterator[VaultPath]:
+    """The folders that hold a path, from the nearest to the root."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def holds(folder: str, path: str) -> bool:
+    return not folder or fold(f"{path}/").startswith(fold(f"{folder}/"))

@@ -1,0 +1,123 @@
+"""Reads a vault, and withholds what is private before anything in it is parsed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, discover
+from mkdocs_knowledge.vault.folders import Folders
+from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.head import Block, head_blocks
+from mkdocs_knowledge.vault.markers import Marking, read_marking
+from mkdocs_knowledge.vault.normalise import normalise
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_note, name_of
+from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.text import decode
+
+_USUAL_BYTES = 65_536
+_MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
+
+
+class Reader:
+    """With `owner`, private notes are read too. That is for the owner's eyes, never a build."""
+
+    def __init__(self, root: Path, scope: Scope, *, owner: bool = False) -> None:
+        self.root, self.scope, self._owner = root, scope, owner
+        found = discover(root, scope)
+        self.files = [file for file in found if not _is_defaults(file.path)]
+        defaults_files = (file for file in found if _is_defaults(file.path))
+        self._folders = Folders(root, defaults_files)
+
+    def vault(self) -> Vault:
+        return self.collect([self.read(file) for file in self.files])
+
+    def collect(self, files: Sequence[Note | Withheld | VaultPath]) -> Vault:
+        withheld = {file.path: file for file in files if isinstance(file, Withheld)}
+        problems = [p for p in self._folders.problems if not self.scope.why_outside(p.path)]
+        return Vault(
+            notes={file.path: file for file in files if isinstance(file, Note)},
+            attachments=frozenset(file for file in files if isinstance(file, str)),
+            withheld=withheld,
+            problems=(*problems, *(file.problem for file in withheld.values() if file.problem)),
+        )
+
+    def read(self, file: Found, content: bytes | None = None) -> Note | Withheld | VaultPath:
+        """A note, an attachment's path, or neither. `content` stands in for the file on disk."""
+        if withheld := self._left_out(file):
+            return withheld
+        if not is_note(file.path):
+            place = self._place(file)
+            private = place and not place.shareable and not self._owner
+            return Withheld(file.path, place.reason) if place and private else file.path
+        try:
+            data = self._bytes(file.path) if content is None else content
+        except OSError as error:
+            return _refused(file.path, f"cannot be read ({error.strerror})", "Check the file")
+        if len(data) > limits.NOTE_BYTES:
+            return _refused(file.path, f"is larger than {limits.NOTE_BYTES:,} bytes", "Split it")
+        return self._note(file, decode(data))
+
+    def _bytes(self, path: VaultPath) -> bytes:
+        with open(f"{self.root}/{path}", "rb") as stream:
+            start = stream.read(_USUAL_BYTES)  # Asking for the limit would allocate all of it.
+            return start + stream.read(limits.NOTE_BYTES) if len(start) == _USUAL_BYTES else start
+
+    def _left_out(self, file: Found) -> Withheld | None:
+        for path in filter(None, (file.path, file.original)):
+            if reason := self.scope.why_outside(path):
+                return Withheld(file.path, reason, outside=True)
+            if reason := self.scope.why_excluded(path):
+                return Withheld(file.path, reason)
+        if file.original and is_note(file.original) and not is_note(file.path):
+            return _refused(file.path, "is a symbolic link to a note", "End its name with `.md`")
+        return _refused(file.path, *file.refusal) if file.refusal else None
+
+    def _note(self, file: Found, text: str) -> Note | Withheld:
+        if "\0" in text:
+            return _refused(file.path, "holds a NUL byte", "Save it as UTF-8 text")
+        head = list(head_blocks(text))
+        marking = self._marking(file, head)
+        if not marking.shareable and not self._owner:
+            cause = f"the note is withheld, because {marking.reason}"
+            doubt = Problem(file.path, marking.line, cause, _MARKER_REMEDY, Kind.WITHHELD)
+            return Withheld(file.path, marking.reason, doubt if marking.doubtful else None)
+        frontmatter = read_frontmatter(head, file.path)
+        defaults = self._folders.defaults(folder_of(file.path)).fields
+        properties, problems = normalise(defaults + frontmatter.fields, file.path)
+        kind = Note if marking.shareable else PrivateNote
+        return kind(
+            path=file.path,
+            body=text[frontmatter.body_start :],
+            first_line=text.count("\n", 0, frontmatter.body_start) + 1,
+            properties=properties,
+            problems=(*frontmatter.problems, *problems),
+            reason=marking.reason,
+        )
+
+    def _marking(self, file: Found, head: Sequence[Block]) -> Marking:
+        if marking := read_marking(head) or self._place(file):
+            return marking
+        if self.scope.private_by_default:
+            return Marking(False, "unmarked, and `default` is `private`")
+        return Marking(True, "unmarked")
+
+    def _place(self, file: Found) -> Marking | None:
+        """What follows from where a file lies, and from where it really lies if it is a link."""
+        if file.original:
+            original = self._place(Found(file.original))
+            if original and not original.shareable:
+                return original
+        if self.scope.in_inbox(file.path):
+            return Marking(False, "in the inbox")
+        return self._folders.defaults(folder_of(file.path)).marking
+
+
+def _is_defaults(path: VaultPath) -> bool:
+    return name_of(path).lower() in DEFAULTS_FILES
+
+
+def _refused(path: VaultPath, fault: str, remedy: str) -> Withheld:
+    problem = Problem(path, 1, f"the file is withheld, because it {fault}", remedy, Kind.WITHHELD)
+    return Withheld(path, f"it {fault}", problem)

@@ -1,0 +1,94 @@
+"""The things that a reference can lead to."""
+
+from dataclasses import dataclass
+
+from mkdocs_knowledge.markup.document import Document
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.vault.dates import Date
+from mkdocs_knowledge.vault.history import Dates
+from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.paths import (
+    VaultPath,
+    fold,
+    folder_of,
+    is_index,
+    name_of,
+    natural,
+    stem,
+)
+from mkdocs_knowledge.wiki.urls import Url
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Article:
+    """A note with everything that is known of it before any link is resolved."""
+
+    path: VaultPath
+    url: Url
+    note: Note
+    document: Document
+    title: str
+    description: str
+    """The note's own or, failing that, the start of its text."""
+    tags: tuple[str, ...]
+    created: Date | None
+    updated: Date | None
+    order: str
+    """Its place among its neighbours: by title, unless its file's name starts with a number."""
+    links_are_urls: bool = False
+    """Whether `../guide/` is first read against the page's URL, as it is in MkDocs."""
+
+    @property
+    def date(self) -> Date | None:
+        return self.updated or self.created
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    path: VaultPath
+    url: Url
+
+
+def make_article(
+    note: Note,
+    document: Document,
+    url: Url,
+    history: Dates,
+    *,
+    fallback_title: str = "",
+    links_are_urls: bool = False,
+) -> Article:
+    properties = note.properties
+    title = (
+        plain_text(properties.title) or document.title or fallback_title or file_title(note.path)
+    )
+    tags = {fold(tag): tag for tag in reversed(properties.tags + document.tags)}
+    created, updated = _dates(properties.created, properties.updated, history)
+    name = stem(note.path)
+    return Article(
+        path=note.path,
+        url=url,
+        note=note,
+        document=document,
+        title=title,
+        description=plain_text(properties.description) or document.summary,
+        tags=tuple(sorted(tags.values(), key=natural)),
+        created=created,
+        updated=updated,
+        order=natural(name if name[:1].isdigit() else title),
+        links_are_urls=links_are_urls,
+    )
+
+
+def file_title(path: VaultPath) -> str:
+    return (is_index(path) and name_of(folder_of(path))) or stem(path)
+
+
+def _dates(
+    created: Date | None, updated: Date | None, git: Dates
+) -> tuple[Date | None, Date | None]:
+    """Git fills in what the note leaves open, unless that would contradict the note."""
+    first, last = created or git.created, updated or git.updated
+    if first and last and first.moment > last.moment:
+        return created, updated
+    return first, last

@@ -1,0 +1,71 @@
+"""What is wrong with the wiki's references, and where in the source each one stands."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.markup.sources import typed_references
+from mkdocs_knowledge.vault.notes import Note, Withheld
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index, is_note
+from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.wiki.resolver import FileNames
+
+
+def find_problems(wiki: Wiki, withheld: Mapping[VaultPath, Withheld]) -> Iterator[Problem]:
+    """Withheld files count here alone: a link to a private note is no mistake to report."""
+    indexes = {folder_of(path): path for path in withheld if is_note(path) and is_index(path)}
+    hidden = FileNames(withheld, indexes)
+    for article in wiki.articles.values():
+        for reference, line, target in _broken(wiki, article):
+            if target:
+                cause = f"{target.path} has no heading or block `{reference.fragment}`"
+                yield Problem(article.path, line, cause, "Correct the link", Kind.ANCHOR)
+            elif not (path := hidden.find(reference, folder_of(article.path))):
+                cause = f"there is no note or file named `{reference.target}`"
+                yield Problem(article.path, line, cause, "Add it, or correct the link", Kind.LINK)
+            elif not is_note(path):
+                yield _withheld_file(article, line, withheld[path])
+
+
+def _withheld_file(article: Article, line: int, file: Withheld) -> Problem:
+    cause = "this uses a file that is never published"
+    remedy = "Move the file to a shareable folder, or remove the link"
+    return Problem(article.path, line, cause, remedy, Kind.LINK, f"{file.path}: {file.reason}")
+
+
+def _broken(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, int, Article | None]]:
+    """Each broken reference once, with its line and, if only its fragment is wrong, its target."""
+    for related in wiki.related[article]:
+        if related.reference and related.is_missing:
+            yield related.reference, related.relation.line, None
+    lines, seen = _Lines(article.note), set()
+    for number, target in wiki.targets[article].items():
+        reference = article.document.references[number]
+        found = target if isinstance(target, Article) else None
+        is_broken = not target or (found and wiki.anchor(found, reference.fragment) is None)
+        if is_broken and (reference.target, reference.fragment) not in seen:
+            seen.add((reference.target, reference.fragment))
+            yield reference, lines.of(reference), found
+
+
+class _Lines:
+    """Finds where a note's source names each target, in one pass over it."""
+
+    def __init__(self, note: Note) -> None:
+        self._note = note
+
+    def of(self, reference: Reference) -> int:
+        """What another plugin has added stands on no line, and is reported on the first."""
+        return self._lines.get((reference.target, reference.fragment), self._note.first_line)
+
+    @cached_property
+    def _lines(self) -> dict[tuple[str, str], int]:
+        lines: dict[tuple[str, str], int] = {}
+        line, position = self._note.first_line, 0
+        for start, reference in typed_references(self._note.body):
+            line += self._note.body.count("\n", position, start)
+            position = start
+            lines.setdefault((reference.target, reference.fragment), line)
+        return lines

@@ -1,0 +1,164 @@
+"""The pages that are generated from the notes: folders, tags, categories and recent changes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from math import ceil
+
+from mkdocs_knowledge.vault.paths import (
+    ROOT,
+    VaultPath,
+    fold,
+    folder_of,
+    folders_above,
+    is_index,
+    join,
+    name_of,
+    natural,
+    stem,
+)
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.urls import Url, UrlSpace
+
+PAGE_SIZE = 100
+SHORT_FOLDER = 30
+"""The sidebar shows this many entries of a folder. A longer one always gets a listing."""
+
+
+class Kind(StrEnum):
+    FOLDER = auto()
+    TAG = auto()
+    TAGS = auto()
+    CATEGORY = auto()
+    CATEGORIES = auto()
+    RECENT = auto()
+
+
+@dataclass(eq=False)
+class Listing:
+    kind: Kind
+    name: str = ""
+    """The folder's path, the tag or the category."""
+    articles: list[Article] = field(default_factory=list)
+    children: list["Listing"] = field(default_factory=list)
+    """Subfolders, nested tags, or the members of an overview."""
+    total: int = 0
+    """How many notes it holds, at any depth."""
+    index: Article | None = None
+    """The note that stands for a folder."""
+    pages: list[Url] = field(default_factory=list)
+    """Empty for a short folder that has its own index."""
+
+    @property
+    def url(self) -> Url:
+        return self.pages[0] if self.pages or not self.index else self.index.url
+
+    @property
+    def title(self) -> str:
+        return name_of(self.name) if self.kind is Kind.FOLDER else self.name
+
+    def entries(self, page: int) -> tuple[list["Listing"], list[Article]]:
+        """The children and then the articles that fall on one page, counted from zero."""
+        start, end = page * PAGE_SIZE, (page + 1) * PAGE_SIZE
+        first, last = (max(0, bound - len(self.children)) for bound in (start, end))
+        return self.children[start:end], self.articles[first:last]
+
+
+@dataclass(frozen=True)
+class Listings:
+    folders: dict[VaultPath, Listing]
+    tags: dict[str, Listing]
+    categories: dict[str, Listing]
+    overviews: dict[Kind, Listing]
+    """Recent changes, all categories and all tags, where there are any."""
+
+    def generated(self) -> Iterator[Listing]:
+        for group in (self.folders, self.overviews, self.tags, self.categories):
+            yield from (listing for listing in group.values() if listing.pages)
+
+
+def make_listings(articles: Iterable[Article], space: UrlSpace) -> Listings:
+    """The notes have their URLs already, so a listing can only take what they left."""
+    ordered = sorted(articles, key=lambda article: (article.order, article.path))
+    folders = _folders(ordered)
+    tags = _groups(Kind.TAG, ordered, _with_parent_tags)
+    categories = _groups(Kind.CATEGORY, ordered, lambda a: a.note.properties.categories)
+    for key, tag in tags.items():
+        if "/" in key:
+            tags[folder_of(key)].children.append(tag)
+    overviews = [
+        Listing(Kind.RECENT, articles=_newest_first(ordered)),
+        Listing(Kind.CATEGORIES, children=list(categories.values())),
+        Listing(Kind.TAGS, children=[tag for key, tag in tags.items() if "/" not in key]),
+    ]
+    overviews = [listing for listing in overviews if listing.articles or listing.children]
+    for path, folder in folders.items():
+        if not folder.index or len(folder.articles) + len(folder.children) > SHORT_FOLDER:
+            _paginate(folder, _folder_route(path, space), space)
+    for listing in overviews:
+        _paginate(listing, listing.kind, space)
+    for prefix, group in ((Kind.TAGS, tags), (Kind.CATEGORIES, categories)):
+        for key, listing in group.items():
+            _paginate(listing, space.style.route(f"{prefix}/{key}"), space)
+    return Listings(folders, tags, categories, {listing.kind: listing for listing in overviews})
+
+
+def _folders(articles: Sequence[Article]) -> dict[VaultPath, Listing]:
+    totals = Counter(folder for article in articles for folder in folders_above(article.path))
+    paths = sorted({ROOT, *totals}, key=lambda path: (natural(path), path))
+    folders = {path: Listing(Kind.FOLDER, path, total=totals[path]) for path in paths}
+    for path in paths[1:]:
+        folders[folder_of(path)].children.append(folders[path])
+    indexes = [
+        article for article in articles if is_index(article.path) and folder_of(article.path)
+    ]
+    for article in sorted(indexes, key=lambda a: stem(a.path).lower(), reverse=True):
+        folders[folder_of(article.path)].index = article  # `index` comes last, and wins.
+    folders[ROOT].index = next((a for a in articles if a.url in ("", "index.html")), None)
+    for article in articles:
+        if (folder := folders[folder_of(article.path)]).index is not article:
+            folder.articles.append(article)
+    return folders
+
+
+def _folder_route(path: VaultPath, space: UrlSpace) -> str:
+    route = space.style.route(path)
+    return route if space.is_free(space.style.page(route, index=True)) else join(route, "contents")
+
+
+def _groups(
+    kind: Kind, articles: Sequence[Article], names_of: Callable[[Article], Iterable[str]]
+) -> dict[str, Listing]:
+    """A listing for each name, whatever its case, under its most common spelling."""
+    members: dict[str, list[Article]] = defaultdict(list)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for article in articles:
+        for key, name in {fold(name): name for name in names_of(article)}.items():
+            members[key].append(article)
+            spellings[key][name] += 1
+    return {
+        key: Listing(
+            kind, spellings[key].most_common(1)[0][0], members[key], total=len(members[key])
+        )
+        for key in sorted(members, key=lambda key: (natural(key), key))
+    }
+
+
+def _with_parent_tags(article: Article) -> Iterator[str]:
+    for tag in article.tags:
+        yield from filter(None, (*folders_above(tag), tag))
+
+
+def _newest_first(articles: Sequence[Article]) -> list[Article]:
+    moments = {article: article.date.moment for article in articles if article.date}
+    return sorted(moments, key=moments.__getitem__, reverse=True)
+
+
+def _paginate(listing: Listing, route: str, space: UrlSpace) -> None:
+    listing.pages.append(space.claim(route, index=True))
+    page_count = ceil((len(listing.children) + len(listing.articles)) / PAGE_SIZE)
+    for number in range(2, page_count + 1):
+        listing.pages.append(
+            space.claim(join(folder_of(listing.url), f"page/{number}"), index=True)
+        )

@@ -1,0 +1,46 @@
+"""Finds a path from what a link calls it."""
+
+import posixpath
+from collections.abc import Iterable
+
+from mkdocs_knowledge.vault.paths import VaultPath, fold, join
+
+
+class Names:
+    """Paths under the names that a link may use for them, whatever its case and composition."""
+
+    def __init__(self, named: Iterable[tuple[str, VaultPath]]) -> None:
+        self._as_spelt: dict[str, VaultPath] = {}
+        self._whole: dict[str, VaultPath] = {}
+        self._endings: dict[str, VaultPath] = {}
+        for name, path in sorted(named, key=_shortest_first):
+            self._as_spelt.setdefault(name, path)
+            ending = fold(name)
+            self._whole.setdefault(ending, path)
+            while ending := ending.partition("/")[2]:
+                self._endings.setdefault(ending, path)
+
+    def find(self, name: str, folder: VaultPath) -> VaultPath | None:
+        """Relative if it says so; else the exact path, the own folder, and the shortest ending."""
+        if name.startswith("/") or is_relative(name):
+            return self.beside(name, folder)
+        if (found := self._exact(name)) is not None:
+            return found
+        return self._exact(join(folder, name)) or self._endings.get(fold(name))
+
+    def beside(self, name: str, folder: VaultPath) -> VaultPath | None:
+        path = posixpath.normpath(posixpath.join(folder, name)).lstrip("/")
+        return self._exact("" if path == "." else path)
+
+    def _exact(self, name: str) -> VaultPath | None:
+        found = self._as_spelt.get(name)
+        return self._whole.get(fold(name)) if found is None else found
+
+
+def is_relative(name: str) -> bool:
+    return name.partition("/")[0] in (".", "..")
+
+
+def _shortest_first(named: tuple[str, VaultPath]) -> tuple[int, int, str, VaultPath]:
+    name, path = named
+    return name.count("/"), len(name), name, path

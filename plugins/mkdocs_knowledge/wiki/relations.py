@@ -1,0 +1,63 @@
+"""The properties that name other notes: people, projects, typed links and sources."""
+
+import re
+from dataclasses import dataclass, replace
+
+from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text, read_address, read_wiki_link
+from mkdocs_knowledge.vault.properties import Relation
+from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.resolver import Resolver, Target
+
+SHOWN = ("people", "projects", "links", "related", "up", "parent", "resource", "sources")
+"""A link in any other property gives a backlink, which does not name the property."""
+
+_WIKI_LINK = re.compile(WIKI_LINK)
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^<>]*)>?\)")
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_OTHER_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+_PATH = re.compile(r"^\.{0,2}/|^\S*/\S*$|\.[A-Za-z]\w{0,7}(?:#.*)?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    relation: Relation
+    label: str
+    target: Target | None = None
+    reference: Reference | None = None
+    """Given unless this is a web address or plain words."""
+    address: str = ""
+
+    @property
+    def is_missing(self) -> bool:
+        return bool(self.reference) and not self.target
+
+    @property
+    def name(self) -> str:
+        """What the relation is called, if it may be shown."""
+        key = self.relation.key
+        return plain_text(self.relation.name) or (key if key in SHOWN and key != "links" else "")
+
+
+def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
+    typed, title = relation.target, plain_text(relation.title)
+    if link := _MARKDOWN_LINK.fullmatch(typed):
+        typed, title = link[2], title or plain_text(link[1])
+    if _WEB_ADDRESS.match(typed):
+        return Related(relation, title or typed.partition("://")[2], address=typed)
+    if _OTHER_ADDRESS.match(typed):
+        return Related(relation, title or typed)
+    if wiki_link := _WIKI_LINK.search(typed):
+        reference = read_wiki_link(wiki_link[0])
+        title = title or (plain_text(wiki_link[0]) if "|" in wiki_link[0] else "")
+    else:
+        reference = replace(read_address(typed, Role.LINK), wiki=relation.key != "sources")
+    target = resolver.resolve(reference, source) if reference.target else None
+    if isinstance(target, Attachment) and relation.key not in SHOWN:
+        return Related(relation, "")  # A property that no page shows must publish no file.
+    if target:
+        label = target.path if isinstance(target, Attachment) else target.title
+        return Related(relation, title or label, target, reference)
+    if wiki_link or link or relation.key == "links" or _PATH.search(typed):
+        return Related(relation, "", None, reference)
+    return Related(relation, title or plain_text(typed))

@@ -1,0 +1,101 @@
+"""Decides what a reference leads to."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, is_note, join, stem
+from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.listings import Listing, Listings
+from mkdocs_knowledge.wiki.names import Names
+from mkdocs_knowledge.wiki.urls import Url, file_of
+
+Target: TypeAlias = Article | Attachment | Listing
+
+
+class FileNames:
+    """The path steps: a name is tried as it was typed, and only then as a note's."""
+
+    def __init__(self, paths: Iterable[VaultPath], indexes: Mapping[VaultPath, VaultPath]) -> None:
+        paths = list(paths)
+        notes = [(join(folder_of(path), stem(path)), path) for path in paths if is_note(path)]
+        self._folders = Names(indexes.items())
+        self._forms = (Names((path, path) for path in paths), Names(notes), self._folders)
+
+    def find(self, reference: Reference, folder: VaultPath) -> VaultPath | None:
+        name = reference.target
+        forms = (self._folders,) if name.endswith("/") else self._forms
+        if not reference.wiki:
+            for names in forms:
+                if found := names.beside(name, folder):
+                    return found
+        for names in forms:
+            if found := names.find(name.rstrip("/") or "/", folder):
+                return found
+        return None
+
+
+class Resolver:
+    def __init__(
+        self,
+        articles: Mapping[VaultPath, Article],
+        attachments: Mapping[VaultPath, Attachment],
+        listings: Listings,
+        base_path: str,
+    ) -> None:
+        """`base_path` is where the site is hosted, such as `/wiki/`."""
+        self._files: dict[VaultPath, Target] = {**attachments, **articles}
+        self._listings, self._base_path = listings, base_path
+        indexes = {path: f.index.path for path, f in listings.folders.items() if f.index}
+        self._file_names = FileNames(self._files, indexes)
+        self._folder_names = Names((path, path) for path in listings.folders)
+        self._called = _by_alias_and_title(articles.values())
+        published: list[Target] = [*self._files.values(), *listings.generated()]
+        self._by_url = {_url_key(target.url): target for target in reversed(published)}
+        self._by_url |= {_url_key(article.url): article for article in articles.values()}
+
+    def resolve(self, reference: Reference, source: Article) -> Target | None:
+        name = reference.target
+        if reference.role is Role.TAG:
+            return self._listings.tags.get(fold(name))
+        if not name:
+            return source
+        as_url = source.links_are_urls and not reference.wiki and name.endswith(("/", ".."))
+        if as_url and (target := self._published(name, source.url)):
+            return target
+        folder = folder_of(source.path)
+        if path := self._file_names.find(reference, folder):
+            return self._files[path]
+        return (
+            self._called.get(fold(name))
+            or self._folder(reference, folder)
+            or self._published(name, source.url)
+            or self._published(name, Url(""))
+        )
+
+    def _folder(self, reference: Reference, folder: VaultPath) -> Target | None:
+        name = reference.target.rstrip("/") or "/"
+        path = None if reference.wiki else self._folder_names.beside(name, folder)
+        if path is None and (path := self._folder_names.find(name, folder)) is None:
+            return None
+        listing = self._listings.folders[path]
+        return listing.index or listing
+
+    def _published(self, address: str, page: Url) -> Target | None:
+        if f"{address}/".startswith(self._base_path):
+            address = f"/{address[len(self._base_path) :]}"
+        url = posixpath.normpath(posixpath.join(folder_of(page), address)).lstrip("/")
+        return self._by_url.get(_url_key(Url("" if url == "." else url)))
+
+
+def _url_key(url: Url) -> str:
+    """`guide`, `guide/`, `guide.html` and `guide/index.html` are one address."""
+    return f"/{fold(file_of(url))}".removesuffix(".html").removesuffix("/index")
+
+
+def _by_alias_and_title(articles: Iterable[Article]) -> dict[str, Article]:
+    """Later entries win: aliases over titles, and short paths over long ones."""
+    ranked = sorted(articles, key=lambda a: (a.path.count("/"), len(a.path), a.path), reverse=True)
+    titles = {fold(article.title): article for article in ranked}
+    return titles | {fold(alias): a for a in ranked for alias in a.note.properties.aliases}

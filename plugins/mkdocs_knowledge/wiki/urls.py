@@ -1,0 +1,154 @@
+"""Where each page is published, and how one page refers to another."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from typing import NewType
+from urllib.parse import quote, unquote
+
+from mkdocs_knowledge.markup.links import is_external
+from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, folders_above, join, stem
+from mkdocs_knowledge.vault.problems import Problem
+
+Url = NewType("Url", str)
+"""From the site's root, and not percent-encoded: ``, `guide/`, `guide.html` or `img/map.png`."""
+
+_AWKWARD = re.compile(r"[-\s]*[\s\x00-\x1f!\"#$%&'()*,:;<=>?@\[\\\]^`{|}][-\s]*")
+_DASHES = re.compile(r"-{2,}")
+_LONGEST_SEGMENT = 200
+"""In bytes. File systems allow 255, and a suffix may follow."""
+
+
+@dataclass(frozen=True, slots=True)
+class UrlStyle:
+    directories: bool = True
+    """`guide/`, or else `guide.html`."""
+    slugs: bool = True
+
+    def route(self, path: str) -> str:
+        """A path made fit for a URL. Whatever it holds, the result stays inside the site."""
+        return "/".join(self._segment(name) for name in path.split("/") if name)
+
+    def page(self, route: str, *, index: bool = False) -> Url:
+        if self.directories:
+            return Url(f"{route}/" if route else "")
+        return Url(join(route, "index.html") if index or not route else f"{route}.html")
+
+    def _segment(self, name: str) -> str:
+        name = unicodedata.normalize("NFC", name).replace("\\", "-")
+        if self.slugs and _AWKWARD.search(name):
+            name = _DASHES.sub("-", _AWKWARD.sub("-", name)).strip("-")
+        # Hosts hide names that start with a dot, and Windows drops a dot at the end.
+        return name.encode()[:_LONGEST_SEGMENT].decode(errors="ignore").strip(".") or "-"
+
+
+class UrlSpace:
+    """The URLs that are taken. Case is ignored, as it is by many file systems and hosts."""
+
+    def __init__(self, style: UrlStyle, taken: Iterable[Url] = ()) -> None:
+        self.style = style
+        self._files: set[str] = set()
+        self._folders: set[str] = set()
+        self._suffixes: dict[str, Iterator[int]] = {}
+        for url in taken:
+            self.take(url)
+
+    def is_free(self, url: Url) -> bool:
+        file = fold(file_of(url))
+        taken = file in self._files or file in self._folders
+        return not taken and self._files.isdisjoint(folders_above(file))
+
+    def take(self, url: Url) -> Url:
+        file = fold(file_of(url))
+        self._files.add(file)
+        self._folders.update(folders_above(file))
+        return url
+
+    def claim(self, route: str, *, index: bool = False) -> Url:
+        """The page for this route or, if that is taken, for `route-2`, `route-3` and so on."""
+        url = self.style.page(route, index=index)
+        while not self.is_free(url):
+            if not self._files.isdisjoint(folders_above(fold(route))):
+                route = route.replace("/", "-")  # A file stands where its folder would be.
+            number = next(self._suffixes.setdefault(fold(route), count(2)))
+            url = self.style.page(f"{route or 'index'}-{number}", index=index)
+        return self.take(url)
+
+
+def assign_urls(
+    notes: Iterable[Note], space: UrlSpace
+) -> tuple[dict[VaultPath, Url], list[Problem]]:
+    """Permalinks choose first, then the notes whose URL is MkDocs' own, then the rest."""
+    urls: dict[VaultPath, Url] = {}
+    problems: list[Problem] = []
+    ordered = sorted(notes, key=lambda note: note.path)
+    for note in (note for note in ordered if note.properties.permalink):
+        url = _permalink(note.properties.permalink, space.style)
+        if url is not None and space.is_free(url):
+            urls[note.path] = space.take(url)
+        else:
+            problems.append(_bad_permalink(note, taken=url is not None))
+    routes = {note.path: _route(note.path, space.style) for note in ordered}
+    waiting = sorted(routes.keys() - urls.keys(), key=lambda path: _precedence(path, routes[path]))
+    for path in waiting:
+        if space.is_free(url := space.style.page(routes[path], index=_is_mkdocs_index(path))):
+            urls[path] = space.take(url)
+    for path in (path for path in waiting if path not in urls):
+        urls[path] = space.claim(space.style.route(join(folder_of(path), stem(path))))
+    return urls, problems
+
+
+def _permalink(permalink: str, style: UrlStyle) -> Url | None:
+    segments = unquote(permalink).split("/")
+    if is_external(permalink) or ".." in segments:
+        return None
+    route = style.route("/".join(segment for segment in segments if segment != "."))
+    if route.endswith(".html"):
+        return style.page(folder_of(route), index=True) if _is_index_file(route) else Url(route)
+    return style.page(route, index=permalink.endswith("/"))
+
+
+def _bad_permalink(note: Note, *, taken: bool) -> Problem:
+    fault = "is taken by another page" if taken else "is not a path inside the site"
+    cause = f"the permalink `{note.properties.permalink}` {fault}, so it is ignored"
+    return Problem(note.path, note.properties.lines.get("permalink", 1), cause, "Choose another")
+
+
+def _route(path: VaultPath, style: UrlStyle) -> str:
+    folder = folder_of(path)
+    return style.route(folder if _is_mkdocs_index(path) else join(folder, stem(path)))
+
+
+def _is_mkdocs_index(path: VaultPath) -> bool:
+    return stem(path) in ("index", "README")
+
+
+def _is_index_file(url: str) -> bool:
+    return url == "index.html" or url.endswith("/index.html")
+
+
+def _precedence(path: VaultPath, route: str) -> tuple[bool, bool, bool, VaultPath]:
+    return not path.startswith(route), stem(path) != "index", stem(path) != "README", path
+
+
+def file_of(url: Url) -> str:
+    """The file that a static host answers with."""
+    return f"{url}index.html" if not url or url.endswith("/") else url
+
+
+@lru_cache(maxsize=1 << 17)
+def encode(url: Url) -> str:
+    return quote(url)
+
+
+def href(page: Url, target: Url) -> str:
+    """The shortest relative address by which a page reaches a target."""
+    folder, address = encode(page).rpartition("/")[0], encode(target)
+    ascent = ""
+    while folder and not address.startswith(f"{folder}/"):
+        folder, ascent = folder.rpartition("/")[0], f"../{ascent}"
+    return ascent + address[len(folder) + bool(folder) :] or "./"
