@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from pathlib import Path
 
 from mkdocs_knowledge.search import shards
 from mkdocs_knowledge.search.entries import Entry
@@ -9,6 +10,8 @@ from mkdocs_knowledge.search.passages import passages
 from mkdocs_knowledge.search.postings import Vocabulary, collect
 from mkdocs_knowledge.search.stems import stems
 from mkdocs_knowledge.search.stored import FORMAT, MANIFEST, Manifest, file_name
+
+ENGINE = Path(__file__).with_name("engine.min.js")
 
 
 def build_index(entries: Sequence[Entry], language: str) -> Mapping[str, bytes]:
@@ -41,8 +44,15 @@ def _digest(tables: Mapping[str, list[bytes]]) -> str:
 
 
 def _files(manifest: Manifest, tables: Mapping[str, list[bytes]]) -> dict[str, bytes]:
-    files = {MANIFEST: shards.encode(manifest)}
+    encoded = shards.encode(manifest)
+    files = {MANIFEST: encoded, "search.js": _browser_module(encoded)}
     for table, contents in tables.items():
         for number, content in enumerate(contents):
             files[file_name(manifest["hash"], table, number)] = content
     return files
+
+
+def _browser_module(manifest: bytes) -> bytes:
+    """The engine and the manifest in one file, which saves a first query two round trips."""
+    export = b"export const search = engine.createSearch(%b, import.meta.url);\n"
+    return ENGINE.read_bytes() + export % manifest

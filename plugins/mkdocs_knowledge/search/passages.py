@@ -34,6 +34,14 @@ def passages(entry: Entry) -> list[Passage]:
     ]
 
 
+def texts_of(passage: Passage) -> Iterator[str]:
+    yield passage.title
+    yield from passage.labels
+    for _, heading, text in passage.pieces:
+        yield heading
+        yield text
+
+
 def _pieces(entry: Entry) -> Iterator[Piece]:
     if entry.description:
         for text in _cut(entry.description):

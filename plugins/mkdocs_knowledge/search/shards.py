@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from operator import sub
-from os.path import commonprefix
 
 from mkdocs_knowledge.search.packing import pack
 from mkdocs_knowledge.search.passages import Passage
 from mkdocs_knowledge.search.postings import Postings
-from mkdocs_knowledge.search.spelling import spelling_keys
+from mkdocs_knowledge.search.spelling import shared_start, spelling_keys
 from mkdocs_knowledge.search.stored import WEIGHT_ZERO, term_order
 
 # Bytes before compression. Smaller files mean a longer manifest, and more files for the host.
@@ -78,4 +77,4 @@ def _row(term: str, stem: str, posted: list[int]) -> tuple[str, str, list[int], 
 def _starts(groups: list[list[str]]) -> list[str]:
     """The shortest strings that part each group from the one before."""
     borders = ((before[-1], after[0]) for before, after in pairwise(groups))
-    return ["", *(first[: len(commonprefix((last, first))) + 1] for last, first in borders)]
+    return ["", *(first[: len(shared_start(last, first)) + 1] for last, first in borders)]

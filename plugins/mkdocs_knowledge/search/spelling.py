@@ -28,14 +28,20 @@ def corrections(index: StoredIndex, word: str) -> list[str]:
     return []
 
 
+def shared_start(one: str, other: str) -> str:
+    while not other.startswith(one):
+        one = one[:-1]
+    return one
+
+
 def within(one: str, other: str, slips: int) -> bool:
     """Whether so many added, dropped, changed or swapped letters turn one word into the other."""
     if one == other:
         return True
     if slips == 0 or abs(len(one) - len(other)) > slips:
         return False
-    while one[:1] == other[:1]:
-        one, other = one[1:], other[1:]
+    shared = len(shared_start(one, other))
+    one, other = one[shared:], other[shared:]
     repairs = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
     if one[:2] == other[:2][::-1]:
         repairs.append((one[2:], other[2:]))

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple, TypedDict
@@ -62,7 +62,7 @@ class StoredIndex:
             raise FormatError(f"The index has format {self._manifest['format']}, not {FORMAT}.")
         self._load = cache(self._parse)
         self._file_starts = [0, *accumulate(self._manifest["passages"])]
-        self.note_starts = [0, *accumulate(self._manifest["notes"])]
+        self._note_starts = [0, *accumulate(self._manifest["notes"])]
         self.note_count = len(self._manifest["notes"])
         self.note_of = [note for note, n in enumerate(self._manifest["notes"]) for _ in range(n)]
 
@@ -72,6 +72,12 @@ class StoredIndex:
         end = bisect_left(self._manifest["terms"], term_order(prefix + "\uffff"), key=term_order)
         shards = range(first, max(end, first + 1))[:max_shards]
         return [row for shard in shards for row in self._load("terms", shard)]
+
+    def notes_in(self, rows: Iterable[Row]) -> set[int]:
+        return {self.note_of[passage] for row in rows for passage in accumulate(row.gaps)}
+
+    def passages_of(self, note: int) -> range:
+        return range(self._note_starts[note], self._note_starts[note + 1])
 
     def word_list(self, key: str) -> dict[str, int]:
         """The words filed under a spelling key, and how many passages hold each."""

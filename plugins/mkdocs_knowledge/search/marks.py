@@ -1,0 +1,35 @@
+"""Where a query's words stand in a text."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mkdocs_knowledge.search.analyser import tokens
+from mkdocs_knowledge.search.passages import Passage, texts_of
+
+Wanted = Mapping[str, int]
+"""For each term that matched, the number of the query's word that it stands for."""
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    position: int
+    word: int
+
+
+def marks_in(text: str, wanted: Wanted) -> list[Mark]:
+    return [
+        Mark(token.start, token.end, position, wanted[term])
+        for position, token in enumerate(tokens(text))
+        for term in token.terms
+        if term in wanted
+    ]
+
+
+def neighbours(passage: Passage, wanted: Wanted) -> int:
+    """How many of the query's words are, somewhere, directly followed by the next one."""
+    followed = set()
+    for text in texts_of(passage):
+        placed = {(mark.position, mark.word) for mark in marks_in(text, wanted)}
+        followed |= {word for position, word in placed if (position + 1, word + 1) in placed}
+    return len(followed)

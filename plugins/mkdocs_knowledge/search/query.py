@@ -1,0 +1,93 @@
+"""What was typed -> words, phrases, exclusions and filters. Every string is a valid query."""
+
+import re
+from typing import Literal, NamedTuple
+
+from mkdocs_knowledge.search import analyser
+
+MAX_QUERY_LENGTH = 256
+MAX_WORDS = 32
+
+# `--flag` is text. So is a phrase with no closing quote yet, since it is still being typed.
+_CLAUSE = re.compile(
+    r'(-(?!-))?(?:(tag|category|path):)?(?:"([^"]*)"|([^\s"]+))', flags=re.IGNORECASE
+)
+_CURLY_QUOTES = re.compile("[“”„]")
+
+Reach = Literal["exact", "forms", "completions"]
+"""How far a word may stray from what was typed. Each includes those before it."""
+
+
+class Word(NamedTuple):
+    text: str
+    reach: Reach
+
+
+class Phrase(NamedTuple):
+    key: str
+    words: list[Word]
+    excluded: bool
+
+
+class Filter(NamedTuple):
+    """`field` is `tag`, `category` or `path`. A path that starts with `/` starts at the root."""
+
+    field: str
+    value: str
+    excluded: bool = False
+
+
+class Query(NamedTuple):
+    words: list[Word]
+    excluded: list[Word]
+    phrases: list[Phrase]
+    filters: list[Filter]
+    typed: list[str]
+    """The wanted words as they were typed, to compare with whole titles."""
+
+
+def parse(text: str) -> Query:
+    query = Query([], [], [], [], [])
+    for clause in _CLAUSE.finditer(_CURLY_QUOTES.sub('"', text[:MAX_QUERY_LENGTH])):
+        minus, field, quoted, bare = clause.groups("")
+        if field:
+            query.filters.append(Filter(field.lower(), quoted or bare, bool(minus)))
+        else:
+            _add_text(query, quoted or bare, quoted=bool(quoted), excluded=bool(minus))
+    return query._replace(words=_distinct(_complete_last(query.words))[:MAX_WORDS])
+
+
+def _add_text(query: Query, text: str, *, quoted: bool, excluded: bool) -> None:
+    typed = analyser.words(text)
+    is_phrase = quoted or (excluded and len(_words(typed, "exact")) > 1)
+    words = _words(typed, "exact" if is_phrase else "forms")
+    if is_phrase and words:
+        query.phrases.append(Phrase(analyser.phrase_key(text), words, excluded))
+    elif excluded:
+        query.excluded.extend(words)
+    if not excluded:
+        query.words.extend(words)
+        query.typed.extend(typed)
+
+
+def _words(typed: list[str], reach: Reach) -> list[Word]:
+    words = []
+    for text in typed:
+        if not analyser.is_unspaced(text):
+            words.append(Word(text, reach))
+        elif pairs := analyser.pairs(text)[:-1]:
+            words += [Word(pair, "exact") for pair in pairs]
+        else:
+            # A lone character is found through the pairs that it starts.
+            words.append(Word(text, "completions"))
+    return words
+
+
+def _complete_last(words: list[Word]) -> list[Word]:
+    if words and words[-1].reach == "forms":
+        return [*words[:-1], Word(words[-1].text, "completions")]
+    return words
+
+
+def _distinct(words: list[Word]) -> list[Word]:
+    return list({(analyser.fold(word.text), word.reach): word for word in words}.values())

@@ -1,0 +1,64 @@
+"""Expanded words -> notes, best first. Scores are integers, so the browser's agree exactly."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mkdocs_knowledge.search.expansion import Expansion
+from mkdocs_knowledge.search.stored import StoredIndex
+
+_READABLE_SCALE = 10_000
+
+
+class Matches(NamedTuple):
+    """Where a word occurs, with the weight of its best expansion there."""
+
+    passages: dict[int, int]
+    notes: dict[int, int]
+    rarity: int
+
+
+def matches(index: StoredIndex, expansion: Expansion) -> Matches:
+    passages: dict[int, int] = {}
+    notes: dict[int, int] = {}
+    for row, worth in expansion.rows:
+        for passage, weight in row.postings():
+            value = weight * worth
+            if value > passages.get(passage, 0):
+                passages[passage] = value
+                note = index.note_of[passage]
+                if value > notes.get(note, 0):
+                    notes[note] = value
+    odds = (index.note_count - len(notes) + 0.5) / (len(notes) + 0.5)
+    return Matches(passages, notes, math.ceil(10 * math.log(1 + odds)))
+
+
+def scores(words: list[Matches], title: Matches) -> dict[int, int]:
+    """The sum of a note's weights, times the square of how many words it holds."""
+    held = Counter(note for word in words for note in word.notes)
+    totals = dict.fromkeys(held, 0)
+    for word in words:
+        for note, value in word.notes.items():
+            totals[note] += value * word.rarity
+    # A whole title stands for all the words at once.
+    rarity = sum(word.rarity for word in words)
+    for note, value in title.notes.items():
+        totals[note] = totals.get(note, 0) + value * rarity
+        held[note] = len(words)
+    return {note: total * held[note] ** 2 for note, total in totals.items()}
+
+
+def final_score(score: int, neighbours: int, words: int) -> float:
+    """Up to half as much again for words that stand together as they do in the query."""
+    pairs = max(words - 1, 1)
+    return score * (2 * pairs + neighbours) / (2 * pairs * max(words, 1) ** 2 * _READABLE_SCALE)
+
+
+def best_first(passages: Iterable[int], words: list[Matches]) -> list[int]:
+    """One note's passages, by how much the words weigh in each."""
+
+    def weight(passage: int) -> int:
+        return sum(word.passages.get(passage, 0) * word.rarity for word in words)
+
+    return sorted(passages, key=weight, reverse=True)

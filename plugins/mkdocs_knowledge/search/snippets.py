@@ -1,0 +1,71 @@
+"""A passage and the terms that matched -> the section to open, and the words to quote from it."""
+
+from typing import NamedTuple
+
+from mkdocs_knowledge.search.marks import Mark, Wanted, marks_in
+from mkdocs_knowledge.search.passages import Passage, Piece
+
+_LENGTH = 180
+_LEAD_IN = 40
+_LONGEST_CUT_WORD = 20
+
+
+class Excerpt(NamedTuple):
+    anchor: str
+    heading: str
+    snippet: str
+
+
+class _Spot(NamedTuple):
+    merit: tuple[int, int, int]
+    start: int
+    piece: Piece
+
+
+def excerpt(passage: Passage, wanted: Wanted) -> Excerpt:
+    spots = [_best_spot(piece, wanted) for piece in passage.pieces]
+    if not spots:
+        return Excerpt("", "", "")
+    best = max(spots, key=lambda spot: spot.merit)
+    if len(_words_in(marks_in(passage.title, wanted))) >= best.merit[0]:
+        # The reader asked for the note itself, so it opens at the top.
+        opening = next((text for _, _, text in passage.pieces if text), "")
+        return Excerpt("", "", _quote(opening, 0))
+    anchor, heading, text = best.piece
+    return Excerpt(anchor, heading, _quote(text, best.start))
+
+
+def _words_in(marks: list[Mark]) -> set[int]:
+    return {mark.word for mark in marks}
+
+
+def _best_spot(piece: Piece, wanted: Wanted) -> _Spot:
+    """Most words wins, then most in the heading, then those closest together."""
+    _, heading, text = piece
+    in_heading = _words_in(marks_in(heading, wanted))
+    marks = marks_in(text, wanted)
+    spots = [_Spot((len(in_heading), len(in_heading), -_LENGTH), 0, piece)]
+    for position, first in enumerate(marks):
+        seen, span = set(), 0
+        for mark in marks[position:]:
+            if mark.end - first.start > _LENGTH - _LEAD_IN:
+                break
+            if mark.word not in seen:
+                seen.add(mark.word)
+                span = mark.start - first.start
+        spots.append(_Spot((len(seen | in_heading), len(in_heading), -span), first.start, piece))
+    return max(spots, key=lambda spot: spot.merit)
+
+
+def _quote(text: str, match: int) -> str:
+    """Start at the match's own block if that is near, and never in the middle of a word."""
+    start = text.rfind("\n", 0, match) + 1
+    lead = ""
+    if match - start > _LEAD_IN:
+        space = text.find(" ", match - _LEAD_IN, match)
+        start, lead = (space + 1 if space >= 0 else match - _LEAD_IN // 2), "… "
+    end, tail = start + _LENGTH, ""
+    if end < len(text):
+        space = text.rfind(" ", end - _LONGEST_CUT_WORD, end)
+        end, tail = (space if space >= 0 else end), " …"
+    return lead + " ".join(text[start:end].split()) + tail

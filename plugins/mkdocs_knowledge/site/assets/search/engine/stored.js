@@ -1,0 +1,113 @@
+/** Fetches only the files of the index that a query needs. search/stored.py has the format. */
+
+const WEIGHT_ZERO = "#".charCodeAt(0);
+
+/**
+ * @typedef {object} Manifest
+ * @property {number} format
+ * @property {string} hash
+ * @property {string[]} terms
+ * @property {string[]} spellings
+ * @property {number[]} notes
+ * @property {number[]} passages
+ * @typedef {{term: string, stem: string, gaps: number[], weights: string}} Row
+ * @typedef {[anchor: string, heading: string, text: string]} Piece
+ * @typedef {{path: string, url: string, title: string, labels: string[], pieces: Piece[]}} Passage
+ */
+
+/** @param {URL} url @param {RequestInit} [options] */
+export async function fetchJson(url, options) {
+  const response = await fetch(url, options);
+  if (!response.ok) throw new Error(`Search could not load ${url}: status ${response.status}`);
+  return response.json();
+}
+
+/** @param {Row} row @returns {[passage: number, weight: number][]} */
+export function postings({ gaps, weights }) {
+  let passage = 0;
+  return gaps.map((gap, at) => {
+    passage += gap;
+    return [passage, weights.charCodeAt(at) - WEIGHT_ZERO];
+  });
+}
+
+/** @param {Row[]} rows */
+export const passagesIn = (rows) => rows.flatMap(postings).map(([passage]) => passage);
+
+/** Where each of a series of runs starts. @param {number[]} lengths */
+function startsOf(lengths) {
+  const starts = [0];
+  for (const [at, length] of lengths.entries()) starts.push(starts[at] + length);
+  return starts;
+}
+
+/** @template {string | number} Key @param {Key[]} starts @param {Key} key */
+const rangeOf = (starts, key) => starts.findLastIndex((start) => start <= key);
+
+export class StoredIndex {
+  /** @type {Map<string, Promise<any>>} */
+  #files = new Map();
+  #folder;
+  #fileStarts;
+  #noteStarts;
+
+  /** @param {Manifest} manifest @param {URL} folder */
+  constructor(manifest, folder) {
+    this.manifest = manifest;
+    this.#folder = folder;
+    this.#fileStarts = startsOf(manifest.passages);
+    this.#noteStarts = startsOf(manifest.notes);
+    /** @type {number[]} */
+    this.noteOf = manifest.notes.flatMap((count, note) => Array(count).fill(note));
+  }
+
+  /**
+   * Whole shards: the one where `prefix` belongs, and later ones with its completions.
+   * @param {string} prefix @returns {Promise<Row[]>}
+   */
+  async rows(prefix, maxShards = 1) {
+    const first = rangeOf(this.manifest.terms, prefix);
+    const length = Math.min(rangeOf(this.manifest.terms, `${prefix}\uffff`) - first + 1, maxShards);
+    const shards = Array.from({ length }, (_, offset) => this.#load("terms", first + offset));
+    const rows = (await Promise.all(shards)).flat();
+    return rows.map(([term, stem, gaps, weights]) => ({ term, stem: stem || term, gaps, weights }));
+  }
+
+  /** @param {Row[]} rows */
+  notesIn(rows) {
+    return new Set(passagesIn(rows).map((passage) => this.noteOf[passage]));
+  }
+
+  /** @param {number} note */
+  passagesOf(note) {
+    const length = this.manifest.notes[note];
+    return Array.from({ length }, (_, offset) => this.#noteStarts[note] + offset);
+  }
+
+  /** @param {string} key @returns {Promise<[word: string, count: number][]>} */
+  async wordList(key) {
+    const lists = await this.#load("spellings", rangeOf(this.manifest.spellings, key));
+    return Object.entries(lists[key] ?? {});
+  }
+
+  /** @param {number} number @returns {Promise<Passage>} */
+  async passage(number) {
+    const file = rangeOf(this.#fileStarts, number);
+    const passages = await this.#load("passages", file);
+    const [path, url, title, labels, pieces] = passages[number - this.#fileStarts[file]];
+    return { path, url, title, labels, pieces };
+  }
+
+  /** @param {string} table @param {number} number */
+  #load(table, number) {
+    const name = `${this.manifest.hash}/${table}-${number}.json`;
+    let file = this.#files.get(name);
+    if (!file) {
+      file = fetchJson(new URL(name, this.#folder));
+      this.#files.set(name, file);
+      // A failure is forgotten, so that the next query tries again.
+      file.catch(() => this.#files.delete(name));
+    }
+    return file;
+  }
+}

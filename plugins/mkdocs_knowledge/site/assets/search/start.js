@@ -1,0 +1,118 @@
+/** The only search code that every page loads. It fetches the rest when the reader shows intent. */
+
+const root = /** @type {HTMLElement} */ (document.querySelector(".knowledge-search"));
+const input = /** @type {HTMLInputElement} */ (root.querySelector("input"));
+const status = /** @type {HTMLElement} */ (root.querySelector("[role=status]"));
+const toggle = /** @type {HTMLInputElement} */ (document.getElementById("__search"));
+
+/** Material closes the search 125 ms after it sees an address, and that must come first. */
+const AFTER_MATERIAL = 200;
+
+/** @type {Promise<import("./box.js").SearchBox> | undefined} */
+let box;
+let failures = 0;
+
+/** Browsers remember a failed import, so each retry needs a new address. @param {string} name */
+const load = (name) => import(failures ? `${name}?retry=${failures}` : name);
+
+/** Everything is asked for at once: imports between these files would cost a round trip each. */
+async function loadBox() {
+  // Instant navigation empties the head of what it did not put there.
+  const href = new URL("box.css", import.meta.url).href;
+  root.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  const names = ["../search.js", "./box.js", "./results.js", "./highlight.js"];
+  const [{ search }, { SearchBox }, { ResultList }, { marked }] = await Promise.all(
+    names.map(load),
+  );
+  return new SearchBox({ input, status, search, results: new ResultList(root, input, marked) });
+}
+
+async function wake() {
+  if (box) return;
+  try {
+    box = loadBox();
+    (await box).update();
+  } catch {
+    box = undefined;
+    failures++;
+    status.textContent = status.dataset.failed ?? "";
+  }
+}
+
+/** Material follows its checkbox through events, which only a click sends. @param {boolean} open */
+function setOpen(open) {
+  if (toggle.checked !== open) toggle.click();
+}
+
+/** @param {KeyboardEvent} event */
+function isShortcut(event) {
+  if (event.ctrlKey || event.metaKey) return event.key === "k" && !event.altKey;
+  const [target] = /** @type {HTMLElement[]} */ (event.composedPath());
+  const editing = target.isContentEditable || target.matches?.("input, textarea, select");
+  return event.key === "/" && !editing;
+}
+
+function followAddress() {
+  const parameters = new URLSearchParams(location.search);
+  const query = parameters.get("q");
+  if (query !== null) {
+    input.value = query;
+    input.focus();
+    setOpen(true);
+    box?.then((loaded) => loaded.update());
+  }
+  const words = parameters.getAll("h");
+  if (words.length) load("./highlight.js").then(({ markPage }) => markPage(words));
+}
+
+root.addEventListener("submit", (event) => {
+  event.preventDefault();
+  wake();
+});
+root.addEventListener("focusout", ({ relatedTarget }) => {
+  if (relatedTarget instanceof Node && !root.contains(relatedTarget)) setOpen(false);
+});
+for (const type of ["focus", "click", "input"]) {
+  input.addEventListener(type, () => {
+    setOpen(true);
+    wake();
+  });
+}
+
+/** @type {Element | null} */
+let opener = null;
+toggle.addEventListener("change", () => {
+  if (toggle.checked) input.focus();
+  else input.blur();
+  box?.then((loaded) => loaded.setOpen(toggle.checked));
+});
+
+addEventListener("keydown", (event) => {
+  if (event.isComposing) return;
+  if (event.key === "Escape" && toggle.checked) {
+    setOpen(false);
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    opener = null;
+  } else if (isShortcut(event)) {
+    event.preventDefault();
+    if (!toggle.checked) opener = document.activeElement;
+    input.focus();
+    input.select();
+  }
+});
+
+followAddress();
+// These are Material's, and report instant navigation.
+for (const name of ["document$", "location$"]) {
+  let settled = name === "location$";
+  Reflect.get(window, name)?.subscribe(() => {
+    if (settled || location.hash) setTimeout(followAddress, AFTER_MATERIAL);
+    settled = true;
+  });
+}
+// The reader may have got here before this script did.
+if (document.activeElement === input || toggle.checked) {
+  input.focus();
+  setOpen(true);
+  wake();
+}
