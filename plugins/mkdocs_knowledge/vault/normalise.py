@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_knowledge.vault.dates import Date, read_date
 from mkdocs_knowledge.vault.fields import Field, Written
-from mkdocs_knowledge.vault.paths import VaultPath, fold
+from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Act, Flavor, Properties, Relation
 
@@ -27,9 +27,9 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
     properties = Properties(
         title=values.text("title"),
         description=values.text("description") or values.text("summary"),
-        aliases=_distinct(values.items("aliases") + values.items("alias")),
-        tags=_distinct([tag for field in fields for tag in _tags(field)]),
-        categories=_distinct(categories or [note_type]),
+        aliases=tuple(values.items("aliases") + values.items("alias")),
+        tags=tuple(dict.fromkeys(tag for field in fields for tag in _tags(field) if tag)),
+        categories=tuple(categories or filter(None, [note_type])),
         type=note_type,
         created=values.date(_CREATED, "created") or values.lenient_date("published"),
         updated=values.date(_UPDATED, "updated")
@@ -157,13 +157,6 @@ def _tags(field: Field) -> list[str]:
     if isinstance(field.written, str) and len(items) == 1:
         items = items[0].split()
     return ["/".join(filter(None, item.lstrip("#").strip().split("/"))) for item in items]
-
-
-def _distinct(names: list[str]) -> tuple[str, ...]:
-    first_spellings: dict[str, str] = {}
-    for name in filter(None, names):
-        first_spellings.setdefault(fold(name), name)
-    return tuple(first_spellings.values())
 
 
 def _relations(key: str, field: Field) -> Iterator[Relation]:

@@ -1,20 +1,22 @@
 """Problems as values: where, why, and what to do about it."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 
 from mkdocs_knowledge.vault.paths import VaultPath
 
 
-class Kind(Enum):
+class Kind(IntEnum):
+    """From the most to the least urgent."""
+
+    WITHHELD = auto()
+    """A file was held back out of doubt. Its path is private, the cause is not."""
     INPUT = auto()
     """Something in a published note could not be used."""
     LINK = auto()
     """A reference leads to no note or file."""
     ANCHOR = auto()
     """A reference leads to a note, but to no heading or block in it."""
-    WITHHELD = auto()
-    """A file was held back out of doubt. Its path is private, the cause is not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +30,23 @@ class Problem:
     """More about the cause, which names a private file."""
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.cause}. {self.remedy}."
+        return "{path}:{line}: {cause}. {remedy}.".format_map(self.as_json())
+
+    def as_json(self) -> dict[str, object]:
+        cause = f"{self.cause} ({self.secret})" if self.secret else self.cause
+        kind = self.kind.name.lower()
+        return {
+            "path": self.path,
+            "line": self.line,
+            "kind": kind,
+            "cause": cause,
+            "remedy": self.remedy,
+        }
+
+    def anonymous(self) -> "Problem":
+        """The same problem, with nothing in it that names a private file."""
+        path = VaultPath("(withheld)") if self.kind is Kind.WITHHELD else self.path
+        return replace(self, path=path, secret="")
 
 
 class UsageError(Exception):

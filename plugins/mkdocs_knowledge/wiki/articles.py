@@ -31,6 +31,7 @@ class Article:
     description: str
     """The note's own or, failing that, the start of its text."""
     tags: tuple[str, ...]
+    categories: tuple[str, ...]
     created: Date | None
     updated: Date | None
     order: str
@@ -62,7 +63,6 @@ def make_article(
     title = (
         plain_text(properties.title) or document.title or fallback_title or file_title(note.path)
     )
-    tags = {fold(tag): tag for tag in reversed(properties.tags + document.tags)}
     created, updated = _dates(properties.created, properties.updated, history)
     name = stem(note.path)
     return Article(
@@ -72,12 +72,21 @@ def make_article(
         document=document,
         title=title,
         description=plain_text(properties.description) or document.summary,
-        tags=tuple(sorted(tags.values(), key=natural)),
+        tags=_labels(properties.tags + document.tags),
+        categories=_labels(properties.categories),
         created=created,
         updated=updated,
         order=natural(name if name[:1].isdigit() else title),
         links_are_urls=links_are_urls,
     )
+
+
+def _labels(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Names as they are shown, each once whatever its case."""
+    first_spellings: dict[str, str] = {}
+    for name in filter(None, (plain_text(name).strip("/") for name in names)):
+        first_spellings.setdefault(fold(name), name)
+    return tuple(first_spellings.values())
 
 
 def file_title(path: VaultPath) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor
-from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.backlinks import invert
 from mkdocs_knowledge.wiki.fragments import Fragments
@@ -29,14 +28,14 @@ class Surroundings:
 
 class Wiki:
     def __init__(
-        self, articles: Iterable[Article], files: Iterable[VaultPath], site: Surroundings
+        self, articles: Iterable[Article], files: Iterable[Attachment], site: Surroundings
     ) -> None:
         self.articles = {article.path: article for article in articles}
         every = self.articles.values()
-        space = UrlSpace(site.style, (page.url for page in (*every, *site.fixed)))
+        space = UrlSpace(site.style, [a.url for a in every] + [file.url for file in site.fixed])
         self.listings = make_listings(every, space)
         # Attachments get their URLs last, and take none: no page may depend on an unused file.
-        attachments = {path: Attachment(path, _attachment_url(path, space)) for path in files}
+        attachments = {file.path: _placed(file, space) for file in files}
         attachments |= {file.path: file for file in site.fixed}
         self._resolver = Resolver(self.articles, attachments, self.listings, site.base_path)
         self.targets = {article: self._resolve(article) for article in every}
@@ -71,5 +70,7 @@ class Wiki:
         }
 
 
-def _attachment_url(path: VaultPath, space: UrlSpace) -> Url:
-    return Url(path if space.is_free(Url(path)) else f"assets/knowledge/files/{path}")
+def _placed(file: Attachment, space: UrlSpace) -> Attachment:
+    if space.is_free(file.url):
+        return file
+    return Attachment(file.path, Url(f"assets/knowledge/files/{file.url}"))

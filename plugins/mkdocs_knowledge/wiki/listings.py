@@ -83,7 +83,7 @@ def make_listings(articles: Iterable[Article], space: UrlSpace) -> Listings:
     ordered = sorted(articles, key=lambda article: (article.order, article.path))
     folders = _folders(ordered)
     tags = _groups(Kind.TAG, ordered, _with_parent_tags)
-    categories = _groups(Kind.CATEGORY, ordered, lambda a: a.note.properties.categories)
+    categories = _groups(Kind.CATEGORY, ordered, lambda a: a.categories)
     for key, tag in tags.items():
         if "/" in key:
             tags[folder_of(key)].children.append(tag)

@@ -1,0 +1,47 @@
+"""`knowledge build`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import print_json, show_log
+
+
+@click.command()
+@options.vault_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="SITE",
+    help="The folder to write to. Default: site_dir, else ./site, else a folder beside the vault.",
+)
+@click.option("--site-url", metavar="URL", help="The address at which the site will be hosted.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if there is any problem.")
+@options.context_option
+@options.json_option
+@options.verbose_option
+def build(
+    vault: Path | None,
+    output: Path | None,
+    site_url: str | None,
+    strict: bool,
+    contexts: tuple[str, ...],
+    as_json: bool,
+    verbose: bool,
+) -> None:
+    """Build the wiki of the notes in VAULT. It needs no settings, and writes nothing there."""
+    from mkdocs_knowledge.site.commands import build_site
+    from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.project import find_project
+
+    show_log(verbose=verbose)
+    invocation = Invocation(contexts=contexts)
+    summary, site, passed = build_site(find_project(vault), invocation, output, site_url, strict)
+    if summary and as_json:
+        print_json({"site": str(site), **summary.as_json()})
+    elif summary:
+        click.echo(f"The site is in {site}")
+    sys.exit(0 if passed else 1)

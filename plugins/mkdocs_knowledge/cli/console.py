@@ -1,0 +1,30 @@
+"""Results go to stdout, and messages to stderr."""
+
+import json
+import logging
+
+import click
+
+_PREFIXES = {logging.WARNING: ("warning: ", "yellow"), logging.ERROR: ("error: ", "red")}
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix, colour = _PREFIXES.get(record.levelno, ("", None))
+        click.echo(click.style(prefix, fg=colour) + self.format(record), err=True)
+
+
+def show_log(*, verbose: bool, server: bool = False) -> None:
+    """Show our messages, MkDocs' warnings and, for a server, what it is doing."""
+    mkdocs = logging.getLogger("mkdocs")
+    mkdocs.handlers[:] = [_Handler()]
+    mkdocs.propagate = False
+    mkdocs.setLevel(logging.WARNING)
+    logging.getLogger("mkdocs.livereload").setLevel(logging.INFO if server else logging.NOTSET)
+    logging.getLogger("mkdocs.plugins.knowledge").setLevel(
+        logging.DEBUG if verbose else logging.INFO
+    )
+
+
+def print_json(result: object) -> None:
+    click.echo(json.dumps(result, indent=2, ensure_ascii=False).encode())

@@ -1,0 +1,38 @@
+"""Gathers the subcommands, and turns errors into messages and exit statuses.
+
+A subcommand imports what it needs only when it runs, so that `--help` is quick.
+"""
+
+import sys
+from typing import Any
+
+import click
+
+from mkdocs_knowledge.cli.build import build
+from mkdocs_knowledge.cli.serve import serve
+from mkdocs_knowledge.vault.problems import UsageError
+
+FAILED, BAD_USAGE = 1, 2
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            click.echo(f"Error: {error}", err=True)
+            sys.exit(BAD_USAGE)
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(f"Error: {place}{error.strerror or error}.", err=True)
+            sys.exit(FAILED)
+
+
+@click.group(
+    cls=_Group, commands=[build, serve], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="mkdocs-knowledge")
+def main() -> None:
+    """Turn a folder of Markdown notes into a searchable wiki."""

@@ -1,0 +1,27 @@
+/** What every page loads. Each heavy part is fetched only by a page that needs it. */
+
+/** @type {[selector: string, load: () => Promise<{ default: (found: HTMLElement[]) => unknown }>][]} */
+const PARTS = [
+  ["span.math", () => import("./wiki/math.js")],
+  ["div.mermaid", () => import("./wiki/diagrams.js")],
+  [".knowledge-suggestions", () => import("./wiki/suggestions.js")],
+];
+
+function enhance() {
+  for (const [selector, load] of PARTS) {
+    const found = all(selector);
+    if (found.length) load().then((part) => part.default(found));
+  }
+  // Judged here, because a built page must not depend on the day that it was built.
+  for (const notice of all("[data-stale-after]")) {
+    notice.hidden = Date.now() < Date.parse(notice.dataset.staleAfter ?? "");
+  }
+}
+
+/** @param {string} selector */
+function all(selector) {
+  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`article ${selector}`)]);
+}
+
+// Material's stream gives the first page, and each one that `navigation.instant` swaps in.
+/** @type {any} */ (window).document$.subscribe(enhance);

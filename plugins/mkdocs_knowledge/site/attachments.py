@@ -1,0 +1,67 @@
+"""The attachments that are published although no note uses them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Set
+from urllib.parse import unquote
+
+from mkdocs.config.config_options import ExtraScriptValue
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+
+from mkdocs_knowledge.site.files import theme_folder
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of, suffix
+from mkdocs_knowledge.vault.scope import Scope
+
+HOST_FILES = frozenset(
+    {"CNAME", "_headers", "_redirects", "ads.txt", "humans.txt", "robots.txt"}
+    | {"favicon.ico", "apple-touch-icon.png"}
+)
+_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_CSS_ADDRESS = re.compile(r"""(?:url\(|@import)\s*(?:"([^"]*)"|'([^']*)')|url\(\s*([^\s"')]+)""")
+
+
+def wanted_by_site(
+    attachments: Set[VaultPath], scope: Scope, files: Files, config: MkDocsConfig
+) -> set[VaultPath]:
+    settings = (config.extra_css, config.extra_javascript, config.extra_templates)
+    named = {
+        _path("", address)
+        for address in _strings([*settings, config.theme, config.extra, config.nav])
+    }
+    waiting = [
+        path
+        for path in attachments
+        if path in named
+        or path in HOST_FILES
+        or scope.includes(path)
+        or theme_folder(files.src_uris[path], config)
+    ]
+    wanted = set(waiting)
+    while waiting:
+        used = set(_used_by_style_sheet(waiting.pop(), files)) & attachments - wanted
+        wanted |= used
+        waiting += used
+    return wanted
+
+
+def _strings(setting: object) -> Iterator[str]:
+    if isinstance(setting, str | ExtraScriptValue):
+        yield str(setting)
+    elif isinstance(setting, Mapping):
+        yield from _strings(list(setting.values()))
+    elif isinstance(setting, list):
+        for item in setting:
+            yield from _strings(item)
+
+
+def _used_by_style_sheet(path: VaultPath, files: Files) -> Iterator[VaultPath]:
+    if suffix(path) == "css":
+        css = _CSS_COMMENT.sub("", files.src_uris[path].content_bytes.decode(errors="replace"))
+        for quotings in _CSS_ADDRESS.findall(css):
+            yield _path(folder_of(path), "".join(quotings))
+
+
+def _path(folder: str, address: str) -> VaultPath:
+    location = unquote(address.partition("#")[0].partition("?")[0])
+    return VaultPath(posixpath.normpath(posixpath.join(folder, location)).lstrip("/"))

@@ -1,0 +1,64 @@
+"""The properties that a note's page shows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import unescape
+
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.site.labels import Labels
+from mkdocs_knowledge.site.meta import as_text
+from mkdocs_knowledge.vault.properties import Act
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.wiki.linking import address
+from mkdocs_knowledge.wiki.relations import SHOWN, Related
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    text: str
+    address: str = ""
+
+
+def facts(
+    article: Article, wiki: Wiki, labels: Labels, configured: Sequence[str]
+) -> list[tuple[str, list[Value]]]:
+    """Each row's name and values. Keys that are neither known nor configured never show."""
+    rows: dict[str, list[Value]] = defaultdict(list)
+    for key, value in _values(article, wiki, labels, configured):
+        if value.text:
+            rows[labels.name(key)].append(value)
+    return [(name, list(dict.fromkeys(values))) for name, values in rows.items()]
+
+
+def _values(
+    article: Article, wiki: Wiki, labels: Labels, configured: Sequence[str]
+) -> Iterator[tuple[str, Value]]:
+    properties = article.note.properties
+    if properties.type and properties.type not in properties.categories:
+        yield "type", Value(plain_text(properties.type))
+    for related in wiki.related[article]:
+        if (key := related.relation.key) in SHOWN or key in configured:
+            yield related.name or key, _related(related, article, wiki)
+    yield from (("generated", _act(act, labels)) for act in filter(None, [properties.generated]))
+    yield from (("verified", _act(act, labels)) for act in properties.verified)
+    if properties.stale_after:
+        yield "stale_after", Value(labels.date(properties.stale_after))
+    linking = {relation.key for relation in properties.relations}
+    for key in configured:
+        if key not in linking:
+            yield key, Value(as_text(properties.data.get(key)))
+
+
+def _related(related: Related, article: Article, wiki: Wiki) -> Value:
+    if not related.target:
+        return Value(related.label, related.address)
+    return Value(
+        related.label, unescape(address(wiki, article.url, related.target, related.reference))
+    )
+
+
+def _act(act: Act, labels: Labels) -> Value:
+    actor = plain_text(act.by).removeprefix("human:")
+    return Value(f"{actor} ({labels.date(act.at)})" if actor and act.at else actor)

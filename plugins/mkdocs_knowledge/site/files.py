@@ -1,0 +1,90 @@
+"""Keeps MkDocs' collection of files to what the vault lets out."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key
+
+from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
+from mkdocs_knowledge.vault.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.wiki.urls import Url, encode, file_of
+
+
+class VaultFile(File):
+    def is_documentation_page(self) -> bool:
+        return is_note(self.src_uri)  # MkDocs would publish the source of `Note.MD`.
+
+
+def admit(files: Files, vault: Vault, config: MkDocsConfig) -> Files:
+    """Swap what MkDocs found in `docs_dir` for what we found, before any other plugin looks."""
+    kept = []
+    for file in files:
+        if file.src_dir != config.docs_dir:
+            kept.append(file)
+        elif file.src_uri not in vault.attachments and (folder := theme_folder(file, config)):
+            kept.append(File(file.src_uri, folder, config.site_dir, config.use_directory_urls))
+    own = [_vault_file(path, config) for path in (*vault.notes, *vault.attachments)]
+    return Files([*sorted(own, key=file_sort_key), *kept])
+
+
+def theme_folder(file: File, config: MkDocsConfig) -> str | None:
+    """The folder with the theme's file that this one replaces."""
+    if not file.src_uri.startswith("assets/") or is_note(file.src_uri):
+        return None
+    return next((d for d in config.theme.dirs if Path(d, file.src_uri).is_file()), None)
+
+
+def _vault_file(path: VaultPath, config: MkDocsConfig) -> File:
+    hidden = config.not_in_nav and config.not_in_nav.match_file(path)
+    inclusion = InclusionLevel.NOT_IN_NAV if hidden else InclusionLevel.INCLUDED
+    return VaultFile(
+        path, config.docs_dir, config.site_dir, config.use_directory_urls, inclusion=inclusion
+    )
+
+
+def review(files: Files, vault: Vault, reader: Reader, config: MkDocsConfig) -> Vault:
+    """Read what other plugins added or changed like any other file, and follow their removals."""
+    read: list[Note | Withheld | VaultPath] = list(vault.withheld.values())
+    for file in list(files):
+        path = VaultPath(file.src_uri)
+        if file.inclusion.is_excluded() or file.src_dir in config.theme.dirs:
+            continue
+        if isinstance(file, VaultFile) and file.abs_src_path:
+            read.append(vault.notes.get(path) or path)
+            continue
+        result = reader.read(Found(path), file.content_bytes if is_note(path) else None)
+        if isinstance(result, Withheld):
+            files.remove(file)
+        if not isinstance(result, str) or path in vault.attachments:
+            read.append(result)
+    return reader.collect(read)
+
+
+def set_text(file: File, text: str) -> None:
+    """Have MkDocs read this in the file's place. Plugins still find the file on disk."""
+    on_disk = file.abs_src_path
+    file.content_string = text
+    file.abs_src_path = on_disk
+
+
+def set_url(file: File, url: Url) -> None:
+    file.dest_uri = file_of(url)
+    file.abs_dest_path = os.path.normpath(os.path.join(file.dest_dir, file.dest_uri))
+    file.url = encode(url) or "./"
+    if file.dest_uri == "index.html":
+        file.name = "index"  # By which MkDocs knows the home page.
+
+
+def url_of(file: File) -> Url:
+    return Url("" if file.url in (".", "./") else unquote(file.url))
+
+
+def remove(files: Files, paths: Iterable[str]) -> None:
+    for path in paths:
+        if file := files.src_uris.get(path):
+            files.remove(file)

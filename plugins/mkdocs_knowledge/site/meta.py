@@ -1,0 +1,49 @@
+"""`page.meta`: a note's properties, as Material and other plugins expect them.
+
+Material writes several of these into the page as they are, and stops at some values. Here they
+become text, or are dropped.
+"""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.vault.properties import Properties
+
+_SHOWN_BY_MATERIAL = (
+    "author", "subtitle", "status", "revision_date",
+    "git_revision_date_localized", "git_creation_date_localized",
+)  # fmt: skip
+
+
+def page_meta(properties: Properties, has_template: Callable[[str], bool]) -> dict[str, Any]:
+    meta: dict[str, Any] = dict(properties.data)
+    shown = {key: as_text(meta.get(key)) for key in _SHOWN_BY_MATERIAL if key in meta}
+    shown |= {
+        "title": plain_text(properties.title),
+        "description": plain_text(properties.description),
+    }
+    meta |= {key: escape(text) for key, text in shown.items()}
+    meta["tags"] = [escape(label) for tag in properties.tags if (label := plain_text(tag))]
+    # Other tools use these two keys for things of their own.
+    template = as_text(meta.get("template"))
+    if not (template.endswith(".html") and has_template(template)):
+        meta.pop("template", None)
+    if "icon" in meta and not has_template(f".icons/{as_text(meta['icon'])}.svg"):
+        del meta["icon"]
+    if not isinstance(meta.get("hide", []), list):
+        meta["hide"] = as_text(meta["hide"]).replace(",", " ").split()
+    unset = {key for key in (*shown, "tags") if not meta[key]}
+    return {key: value for key, value in meta.items() if key not in unset}
+
+
+def as_text(value: object) -> str:
+    """Any value as words. A link in it is reduced to its label."""
+    if isinstance(value, list):
+        if len(value) == 1 and isinstance(value[0], list):  # How YAML reads `[[Note]]`.
+            return plain_text(f"[[{', '.join(map(str, value[0]))}]]")
+        return ", ".join(filter(None, map(as_text, value)))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None or isinstance(value, dict) else plain_text(str(value))

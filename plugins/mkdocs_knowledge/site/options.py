@@ -1,0 +1,67 @@
+"""The plugin's options. Their docstrings are the manual's reference."""
+
+from mkdocs.config import config_options as c
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from pathspec import GitIgnoreSpec
+
+from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
+
+
+class Options(Config):
+    default = c.Choice(("shareable", "private"), default="shareable")
+    """What a note without a marker is: `shareable` or `private`."""
+
+    include = c.ListOfItems(c.Type(str), default=[])
+    """Patterns, as in `.gitignore`, for files to publish although no note uses them. A dot-file,
+    or a symbolic link that leaves the vault, is read only if a pattern spells out its name."""
+
+    contexts = c.DictOfItems(c.Type(str), default={})
+    """The vault's contexts, as names with their folders."""
+
+    context = c.Optional(c.Type((str, list)))
+    """The context, or the list of contexts, that this site publishes."""
+
+    flavor = c.Optional(c.Choice(("obsidian", "mkdocs")))
+    """The Markdown flavour: `obsidian` or `mkdocs`. Without it, a site that lists
+    `markdown_extensions` gets `mkdocs`, and any other `obsidian`."""
+
+    line_breaks = c.Optional(c.Type(bool))
+    """Whether a single newline is a line break in the `obsidian` flavour. Without it, the vault's
+    `.obsidian/app.json` decides, and if there is none it is not."""
+
+    trust_html = c.Type(bool, default=False)
+    """Keep scripts and all other raw HTML in the `obsidian` flavour."""
+
+    slugify_urls = c.Type(bool, default=True)
+    """Turn spaces and punctuation in a note's path into `-` in its URL."""
+
+    properties = c.ListOfItems(c.Type(str), default=[])
+    """More frontmatter keys to show on a note's page."""
+
+
+def scope_of(config: MkDocsConfig, options: Options, invocation: Invocation) -> Scope:
+    by_default = GitIgnoreSpec.from_lines(["/templates/"])  # As MkDocs has it.
+    exclusions = {
+        "exclude_docs": by_default + config.exclude_docs if config.exclude_docs else by_default,
+        "draft_docs": config.draft_docs,
+    }
+    chosen = invocation.contexts or options.context or ()
+    return Scope(
+        private_by_default=options.default == "private",
+        contexts={name: _folder(name, path) for name, path in options.contexts.items()},
+        chosen=frozenset([chosen] if isinstance(chosen, str) else map(str, chosen)),
+        within=invocation.within,
+        exclusions={name: patterns for name, patterns in exclusions.items() if patterns},
+        include=tuple(options.include),
+    )
+
+
+def _folder(context: str, path: str) -> VaultPath:
+    names = [name for name in path.replace("\\", "/").split("/") if name not in ("", ".")]
+    if ".." in names:
+        raise UsageError(f"The folder of the context `{context}` must lie inside `docs_dir`.")
+    return VaultPath("/".join(names))

@@ -1,0 +1,49 @@
+"""Finds the `mkdocs.yml` that a vault must obey."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.site.written import written_settings
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+
+_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
+
+
+@dataclass(frozen=True)
+class Project:
+    docs: Path
+    """`docs_dir`, or the vault itself if there are no settings."""
+    settings: Path | None = None
+    within: VaultPath = ROOT
+    """The part of `docs` that was asked for."""
+
+
+def find_project(vault: Path | None) -> Project:
+    """Without a vault, take that of the nearest `mkdocs.yml`, or else the current folder."""
+    if vault is None:
+        nearest = next(_settings_above(Path.cwd()), None)
+        return Project(_docs(nearest), nearest) if nearest else Project(Path.cwd().resolve())
+    if not vault.is_dir():
+        raise UsageError(f"{vault} is not a folder.")
+    real = vault.resolve()
+    # A site's settings may lie above the vault, above a link to it, or where the command is run.
+    for start in (Path(os.path.abspath(vault)), real, Path.cwd()):
+        for settings in _settings_above(start):
+            docs = _docs(settings)
+            if real.is_relative_to(docs):
+                return Project(docs, settings, VaultPath("/".join(real.relative_to(docs).parts)))
+            if settings.parent.resolve() == real and docs.is_dir():
+                return Project(docs, settings)  # The site's folder was named for its notes.
+    return Project(real)
+
+
+def _settings_above(start: Path) -> Iterator[Path]:
+    for folder in (start, *start.parents):
+        yield from (file for name in _NAMES if os.path.isfile(file := folder / name))
+
+
+def _docs(settings: Path) -> Path:
+    return (settings.parent / str(written_settings(settings).get("docs_dir") or "docs")).resolve()

@@ -1,0 +1,82 @@
+"""Tells the person who runs a build how it went. Every problem is printed here."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import get_files
+
+from mkdocs_knowledge.vault.problems import Kind, Problem
+
+LISTED = 20
+
+log = logging.getLogger("mkdocs.plugins.knowledge")
+
+
+@dataclass(frozen=True)
+class Summary:
+    flavor: str
+    notes: int
+    listings: int
+    attachments: int
+    unused_attachments: int
+    withheld_notes: int
+    problems: tuple[Problem, ...]
+    """Those that fail a strict build, with nothing private in them if the log may be public."""
+
+    def __str__(self) -> str:
+        published = (
+            f"Published {_count(self.notes, 'note')}, {_count(self.listings, 'index page')} "
+            f"and {_count(self.attachments, 'attachment')} ({self.flavor} flavour)."
+        )
+        lines = [f"{published} Withheld {_count(self.withheld_notes, 'note')}."]
+        if self.unused_attachments:
+            files = _count(self.unused_attachments, "file")
+            lines.append(f"Left out {files} that no published note uses; see the `include` option.")
+        lines.append(
+            f"{_count(len(self.problems), 'problem')}." if self.problems else "No problems."
+        )
+        return "\n".join(lines)
+
+    def as_json(self) -> dict[str, object]:
+        return vars(self) | {"problems": [problem.as_json() for problem in self.problems]}
+
+
+def log_problems(problems: Iterable[Problem], levels: Mapping[Kind, int]) -> tuple[Problem, ...]:
+    """Log the most serious ones, and return all that are warnings."""
+
+    def level(problem: Problem) -> int:
+        return levels.get(problem.kind, logging.WARNING)
+
+    distinct = sorted(set(problems), key=lambda p: (-level(p), p.kind, p.path, p.line, p.cause))
+    shown = [for_the_log(problem) for problem in distinct if log.isEnabledFor(level(problem))]
+    limit = len(shown) if log.isEnabledFor(logging.DEBUG) else LISTED
+    for problem in shown[:limit]:
+        log.log(level(problem), "%s", problem)
+    if rest := shown[limit:]:
+        log.log(level(rest[0]), "… and %s more. `--verbose` lists them all.", f"{len(rest):,}")
+    return tuple(for_the_log(problem) for problem in distinct if level(problem) >= logging.WARNING)
+
+
+def for_the_log(problem: Problem) -> Problem:
+    """A CI service's log is often public, so there it names nothing private."""
+    return problem.anonymous() if os.environ.get("CI") else problem
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quieten_mkdocs(config: MkDocsConfig) -> None:
+    """Drop two of MkDocs' messages that are wrong for a wiki."""
+    # It no longer drops a README beside an index, and either of the two may be private.
+    logging.getLogger(get_files.__module__).addFilter(_is_no_conflict)
+    # Most notes of a wiki are in no `nav`, and are reached by links, listings and search.
+    if config.validation.nav.omitted_files == logging.INFO:
+        config.validation.nav.omitted_files = logging.DEBUG
+
+
+def _is_no_conflict(record: logging.LogRecord) -> bool:
+    return "because it conflicts with" not in str(record.msg)

@@ -1,0 +1,87 @@
+"""Fits Material for a wiki: our defaults, our templates and assets, and our search box."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.base import Config
+from mkdocs.config.config_options import ExtraScriptValue
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import File, InclusionLevel
+from mkdocs.theme import Theme
+
+from mkdocs_knowledge.vault.problems import UsageError
+
+ASSETS_URL = "assets/knowledge"
+_ASSETS = Path(__file__).with_name("assets")
+TEMPLATES = Path(__file__).with_name("templates")
+
+# Large libraries are published only with a page whose HTML calls for them.
+LIBRARIES = {"vendor/katex/": 'class="math math-', "vendor/mermaid/": '<div class="mermaid">'}
+
+_DEFAULTS: dict[str, Any] = {
+    "font": False,  # Material's default fonts come from a third party.
+    "features": ["content.code.copy", "navigation.indexes", "navigation.path", "navigation.top"],
+    "palette": [
+        {
+            "media": "(prefers-color-scheme: light)",
+            "scheme": "default",
+            "toggle": {"icon": "material/weather-night", "name": "Switch to dark mode"},
+        },
+        {
+            "media": "(prefers-color-scheme: dark)",
+            "scheme": "slate",
+            "primary": "indigo",
+            "toggle": {"icon": "material/weather-sunny", "name": "Switch to light mode"},
+        },
+    ],
+}
+
+
+def configure_theme(config: MkDocsConfig, written: Mapping[str, Any]) -> None:
+    if config.theme.name == "mkdocs" and "theme" not in written:
+        config.theme = Theme("material", **deepcopy(_DEFAULTS))
+    if not any(Path(folder, "partials/nav-item.html").is_file() for folder in config.theme.dirs):
+        raise UsageError(
+            f"The `knowledge` plugin needs the Material theme, not `{config.theme.name}`. "
+            "Write `theme: material`, or leave `theme` out."
+        )
+    if str(TEMPLATES) in config.theme.dirs:
+        return  # A plugin that builds the site once for each language runs this again.
+    # After the site's own templates, which override ours as they do the theme's.
+    config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(TEMPLATES))
+    config.extra_css.insert(0, f"{ASSETS_URL}/wiki.css")
+    script = ExtraScriptValue(f"{ASSETS_URL}/wiki.js")
+    script.type = "module"
+    config.extra_javascript.insert(0, script)
+    _replace_search(config)
+
+
+def asset_files(config: MkDocsConfig) -> Iterator[File]:
+    for path in sorted(path for path in _ASSETS.rglob("*") if path.is_file()):
+        name = f"{ASSETS_URL}/{path.relative_to(_ASSETS).as_posix()}"
+        yield File.generated(
+            config, name, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED
+        )
+
+
+class _SearchBoxOptions(Config):
+    enabled = True
+
+
+class _SearchBox(BasePlugin[_SearchBoxOptions]):
+    """Material's header shows `partials/search.html` only if its own plugin seems to be on."""
+
+    def __init__(self) -> None:
+        self.config = _SearchBoxOptions()
+
+
+def _replace_search(config: MkDocsConfig) -> None:
+    for name in [name for name in config.plugins if name.rpartition("/")[2] == "search"]:
+        plugin = config.plugins.pop(name)
+        for handlers in config.plugins.events.values():
+            handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not plugin]
+    for name in ("material/search", f"{config.theme.name}/search"):
+        config.plugins[name] = _SearchBox()

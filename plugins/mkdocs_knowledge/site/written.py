@@ -1,0 +1,48 @@
+"""`mkdocs.yml` as it was written. MkDocs' own view of it has every default filled in."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
+
+from mkdocs_knowledge.vault.problems import UsageError
+
+_LONGEST_INHERITANCE = 20
+
+
+class _Loader(yaml.SafeLoader):
+    """Passes over the tags that would import code: the file may belong to another site."""
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda *_: None)
+
+
+def written_settings(file: Path) -> dict[str, Any]:
+    """The top-level keys, with those of the files that it inherits from."""
+    settings: dict[str, Any] = {}
+    for _ in range(_LONGEST_INHERITANCE):
+        own = _load(file)
+        parent = own.pop("INHERIT", None)
+        settings = own | settings
+        if not parent:
+            return settings
+        file = file.parent / str(parent)
+    raise UsageError(f"{file}: `INHERIT` goes round in a circle.")
+
+
+def _load(file: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.load(file.read_bytes(), _Loader)
+    except OSError as error:
+        raise UsageError(f"{file}: cannot be read ({error.strerror}).") from None
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or getattr(error, "reason", error)
+        raise UsageError(
+            f"{file}:{mark.line + 1 if mark else 1}: not valid YAML ({cause})."
+        ) from None
+    if not isinstance(settings, dict | None):
+        raise UsageError(f"{file}:1: expected `key: value` lines.")
+    return settings or {}
