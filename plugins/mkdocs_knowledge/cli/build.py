@@ -20,6 +20,9 @@ from mkdocs_knowledge.cli.console import print_json, show_log
 )
 @click.option("--site-url", metavar="URL", help="The address at which the site will be hosted.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if there is any problem.")
+@click.option(
+    "--preview", is_flag=True, help="Mark every page as a preview: noindex, and a banner."
+)
 @options.context_option
 @options.json_option
 @options.verbose_option
@@ -28,6 +31,7 @@ def build(
     output: Path | None,
     site_url: str | None,
     strict: bool,
+    preview: bool,
     contexts: tuple[str, ...],
     as_json: bool,
     verbose: bool,
@@ -38,7 +42,7 @@ def build(
     from mkdocs_knowledge.site.project import find_project
 
     show_log(verbose=verbose)
-    invocation = Invocation(contexts=contexts)
+    invocation = Invocation(contexts=contexts, preview=preview)
     summary, site, passed = build_site(find_project(vault), invocation, output, site_url, strict)
     if summary and as_json:
         print_json({"site": str(site), **summary.as_json()})

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from mkdocs_knowledge.cli.build import build
+from mkdocs_knowledge.cli.list import list_files
 from mkdocs_knowledge.cli.serve import serve
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -31,7 +32,9 @@ class _Group(click.Group):
 
 
 @click.group(
-    cls=_Group, commands=[build, serve], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Group,
+    commands=[build, list_files, serve],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-knowledge")
 def main() -> None:

@@ -62,6 +62,8 @@ class MkDocsEngine:
 
     extensions: Sequence[str | Extension] = ("toc", "tables", "fenced_code")
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    may_include: Callable[[str], bool] = lambda _: False
+    """Asked about each file that a snippet names. One that it refuses is a missing file."""
 
     @property
     def slugify(self) -> Slugify:
@@ -88,7 +90,10 @@ class MkDocsEngine:
         footnotes = [] if self._has("footnotes", "extra") else ["footnotes"]
         settings = {**self.settings, "toc": {**self.settings.get("toc", {}), "slugify": slugify}}
         extensions = [*self.extensions, *footnotes]
-        return markdown.Markdown(extensions=extensions, extension_configs=settings)
+        converter = markdown.Markdown(extensions=extensions, extension_configs=settings)
+        if "snippet" in converter.preprocessors:
+            _restrict(converter.preprocessors["snippet"], self.may_include)
+        return converter
 
     def _has(self, *names: str) -> bool:
         return any(isinstance(name, str) and name.endswith(names) for name in self.extensions)
@@ -101,6 +106,19 @@ class _Masking(Preprocessor):
 
     def run(self, lines: list[str]) -> list[str]:
         return self._mask("\n".join(lines)).split("\n")
+
+
+def _restrict(snippets: Any, may_include: Callable[[str], bool]) -> None:
+    find, folders = snippets.get_snippet_path, snippets.base_path
+
+    def find_allowed(name: str) -> str | None:
+        for folder in folders:  # One at a time, so that a refused file hides no later one.
+            snippets.base_path = [folder]
+            if (file := find(name)) and may_include(file):
+                return str(file)
+        return None
+
+    snippets.get_snippet_path = find_allowed
 
 
 def _labels(tokens: Sequence[Mapping[str, Any]], stash: Stash) -> dict[str, str]:

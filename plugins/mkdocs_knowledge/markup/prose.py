@@ -3,26 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import unescape
+from html import escape, unescape
 
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Mention, Passage
 
 SENTENCE_REACH = 140
 SUMMARY_LENGTH = 180
+_PROSE_SHARE = 0.6
 
 # Control characters mark links and headings in the text. A document's HTML holds none of its own.
 _LINK_START, _LABEL, _LINK_END, _HEADING, _HEADING_TEXT = "\x02\x03\x04\x05\x06"
+
+CODE_START, CODE_END = "\x0e\x0f"
+"""These stay around code in a sentence or a summary, so that it can be shown as code."""
 
 _UNREAD = re.compile(
     r'<(script|style|svg|template)\b.*?</\1>|<a class="(?:headerlink|footnote-\w+)".*?</a>'
     r'|<div class="mermaid">.*?</div>|<td class="linenos">.*?</td>'
 )
 _LINK = re.compile(rf'<a [^>]*?href="{PLACEHOLDER}(\d+)"[^>]*>(.*?)</a>')
+_ANY_LINK = re.compile(r"<a .*?</a>")
 _EMBED = re.compile(rf'<span data-embed="{PLACEHOLDER}(\d+)">')
 _HEADING_TAG = re.compile(r'<h[1-6] (?:[^>]*? )?id="([^"]*)"[^>]*>')
 _BLOCK_TAG = re.compile(r"</?(?:p|div|li|[uo]l|tr|pre|h[1-6]|d[dt]|summary|blockquote)\b[^>]*>")
 _SPACING_TAG = re.compile(r"<(?:br|/t[dh])\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
+_CODE_TAG = re.compile(r"<code\b[^>]*>")
+_CODE = re.compile(
+    rf"(?:^|{CODE_START})([^{CODE_START}{CODE_END}]*){CODE_END}|{CODE_START}([^{CODE_START}{CODE_END}]*)|{CODE_END}"
+)
 _MARKED_LINK = re.compile(rf"{_LINK_START}(\d+){_LABEL}([^{_LINK_END}]*){_LINK_END}")
 _MARKS = re.compile(rf"{_LINK_START}\d+{_LABEL}|{_LINK_END}")
 _SENTENCE_END = re.compile(r"(?<!\b\w)(?<!\b(?:Mr|Dr|vs))[.!?][\"'”’)]* (?![a-z])|[。！？]")
@@ -38,6 +47,8 @@ class Prose:
 
 def read_prose(html: str) -> Prose:
     html = _UNREAD.sub("", html.replace("\n", " "))
+    if "<code" in html:
+        html = _CODE_TAG.sub(CODE_START, html).replace("</code>", CODE_END)
     passages: list[Passage] = []
     mentions: list[Mention] = []
     for section in _marked_text(html).split(_HEADING):
@@ -45,8 +56,19 @@ def read_prose(html: str) -> Prose:
         lines = [_read_line(line, mentions) for line in text.split("\n")]
         heading = lines.pop(0) if has_heading else ""
         if (body := "\n".join(filter(None, lines))) or heading:
-            passages.append(Passage(Anchor(anchor), heading, body))
+            passages.append(Passage(Anchor(anchor), as_plain(heading), as_plain(body)))
     return Prose(tuple(passages), tuple(mentions), _summary(html))
+
+
+def as_plain(text: str) -> str:
+    return text.replace(CODE_START, "").replace(CODE_END, "")
+
+
+def as_html(text: str) -> str:
+    """A sentence or a summary, which may have been cut in the middle of its code."""
+    if CODE_START not in text and CODE_END not in text:
+        return escape(text)
+    return _CODE.sub(lambda code: f"<code>{code[1] or code[2] or ''}</code>", escape(text))
 
 
 def _marked_text(html: str) -> str:
@@ -95,12 +117,16 @@ def _first_sentence(text: str) -> str:
 
 
 def _summary(html: str) -> str:
-    """The start of the first paragraph that has any text."""
+    """The start of the first paragraph that is prose, rather than badges or a row of links."""
     for paragraph in _PARAGRAPH.finditer(html):
-        text = unescape(_TAG.sub("", _SPACING_TAG.sub(" ", paragraph[1])))
-        if text := " ".join(text.split()):
+        text = _text(paragraph[1])
+        if len(_text(_ANY_LINK.sub("", paragraph[1]))) > len(text) * _PROSE_SHARE:
             return _shorten(text, SUMMARY_LENGTH)
     return ""
+
+
+def _text(html: str) -> str:
+    return " ".join(unescape(_TAG.sub("", _SPACING_TAG.sub(" ", html))).split())
 
 
 def _shorten(text: str, length: int) -> str:

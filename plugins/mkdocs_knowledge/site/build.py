@@ -1,6 +1,7 @@
 """One build, stage by stage: read, withhold, parse, link, render, write."""
 
 import logging
+from collections.abc import Set
 from pathlib import Path
 
 from jinja2 import Environment
@@ -10,7 +11,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.site.attachments import wanted_by_site
-from mkdocs_knowledge.site.files import admit, review
+from mkdocs_knowledge.site.files import admit, review, url_of
 from mkdocs_knowledge.site.flavors import Engines, site_flavor
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.nav import prune
@@ -20,6 +21,7 @@ from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.publishing import Publishing, make_wiki
 from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.site.report import Summary, log, log_problems, quieten_mkdocs
+from mkdocs_knowledge.site.survey import Survey, SurveyedError
 from mkdocs_knowledge.site.theme import asset_files, configure_theme
 from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.notes import Vault
@@ -30,6 +32,7 @@ from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.wiki.findings import find_problems
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.urls import UrlStyle
+from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 
 class Build:
@@ -41,6 +44,7 @@ class Build:
     _reading: Reading
     _wiki: Wiki
     _publishing: Publishing
+    _engines: Engines
     _unused: set[VaultPath]
 
     def __init__(self, config: MkDocsConfig, options: Options, invocation: Invocation) -> None:
@@ -70,8 +74,8 @@ class Build:
         for asset in asset_files(self._config):
             if asset.src_uri not in files.src_uris:
                 files.append(asset)
-        engines = Engines(self._config, self._options, self._flavor)
-        self._reading = Reading(self._vault, engines, self._style, files, self._config)
+        self._engines = Engines(self._config, self._options, self._flavor, self._vault)
+        self._reading = Reading(self._vault, self._engines, self._style, files, self._config)
         self._progress.start("Reading", len(self._vault.notes))
 
     def prune_nav(self, files: Files) -> None:
@@ -93,6 +97,8 @@ class Build:
         attachments = self._vault.attachments & files.src_uris.keys()
         optional = attachments - wanted_by_site(attachments, self._scope, files, config)
         self._wiki = make_wiki(pages, optional, self._style, files, config)
+        if self._invocation.survey:
+            raise SurveyedError(self._survey(attachments - optional, files))
         self._publishing = publishing = Publishing(self._wiki, pages, env, self._options, config)
         publishing.link()
         self._unused = publishing.drop_unused(files, optional)
@@ -105,6 +111,26 @@ class Build:
         mark_output(self._site, (file.dest_uri for file in files))
         self._progress.start("Writing", len(files.documentation_pages()))
 
+    def _survey(self, wanted: Set[VaultPath], files: Files) -> Survey:
+        used = {
+            f.path: f.url
+            for f in self._wiki.used_attachments()
+            if f.path in self._vault.attachments
+        }
+        attachments = used | {path: url_of(files.src_uris[path]) for path in wanted}
+        problems = (*self._problems, *self._vault.problems, *self._reading.problems)
+        return Survey(
+            self._config,
+            self._options,
+            self._reader,
+            self._engines,
+            self._vault,
+            self._wiki,
+            attachments,
+            wanted,
+            problems,
+        )
+
     def complete(self, page: Page, *, with_tags: bool) -> None:
         self._progress.advance()
         self._publishing.complete(page, with_tags=with_tags)
@@ -113,7 +139,10 @@ class Build:
         self._progress.clear()
         vault, links = self._vault, self._config.validation.links
         problems = [*self._problems, *vault.problems, *self._reading.problems]
-        problems += [*self._publishing.problems, *find_problems(self._wiki, vault.withheld)]
+        problems += [
+            *self._publishing.problems,
+            *find_problems(self._wiki, WithheldNames(vault, self._reader)),
+        ]
         summary = Summary(
             flavor=self._flavor,
             notes=len(self._wiki.articles),

@@ -23,6 +23,7 @@ from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.plugin import KnowledgePlugin
 from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.site.report import Summary
+from mkdocs_knowledge.site.survey import Survey, SurveyedError
 from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -38,15 +39,33 @@ def build_site(
         site_dir = str(site.absolute()) if site else None
         config = _load(settings | {"site_dir": site_dir, "site_url": site_url})
         config.strict = config.strict or strict
-        config.plugins.on_startup(command="build", dirty=False)
-        try:
-            build(config)
-            passed = True
-        except Abort:
-            passed = False  # MkDocs has logged why.
-        finally:
-            config.plugins.on_shutdown()
+        passed = _run(config)
     return _plugin(config).summary, Path(config.site_dir), passed
+
+
+def survey_site(project: Project, invocation: Invocation) -> Survey:
+    """Run a build, with the site's own plugins and scripts, as far as the linked wiki."""
+    with (
+        _running(project, replace(invocation, survey=True)) as settings,
+        tempfile.TemporaryDirectory() as site,
+    ):
+        config = _load(settings | {"site_dir": site, "strict": False})
+        try:
+            _run(config)
+        except SurveyedError as stop:
+            return stop.survey
+    raise UsageError("The site does not build; the messages above say why.")
+
+
+def _run(config: MkDocsConfig) -> bool:
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        build(config)
+    except Abort:
+        return False  # MkDocs has logged why.
+    finally:
+        config.plugins.on_shutdown()
+    return True
 
 
 def serve_site(project: Project, invocation: Invocation, address: str | None) -> None:

@@ -9,7 +9,8 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_knowledge.markup.engines import Engine, MkDocsEngine, ObsidianEngine
 from mkdocs_knowledge.site.options import Options
-from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.site.snippets import may_include
+from mkdocs_knowledge.vault.notes import Note, Vault
 from mkdocs_knowledge.vault.properties import Flavor
 
 
@@ -20,12 +21,18 @@ def site_flavor(options: Options, written: Mapping[str, Any]) -> Flavor:
 
 
 class Engines:
-    def __init__(self, config: MkDocsConfig, options: Options, default: Flavor) -> None:
+    def __init__(
+        self, config: MkDocsConfig, options: Options, default: Flavor, vault: Vault
+    ) -> None:
         self._default = default
+        self.refused_snippets: list[str] = []
         line_breaks = options.line_breaks
         if line_breaks is None:
             line_breaks = _obsidian_breaks_lines(Path(config.docs_dir))
-        mkdocs = MkDocsEngine(config.markdown_extensions, config.mdx_configs or {})
+        mkdocs = MkDocsEngine(
+            config.markdown_extensions, config.mdx_configs or {}, self._may_include
+        )
+        self._root, self._vault = Path(config.docs_dir).resolve(), vault
         self._engines: dict[Flavor, Engine] = {
             Flavor.MKDOCS: mkdocs,
             Flavor.OBSIDIAN: ObsidianEngine(options.trust_html, line_breaks, mkdocs.slugify),
@@ -36,6 +43,11 @@ class Engines:
 
     def engine(self, note: Note) -> Engine:
         return self._engines[self.flavor(note)]
+
+    def _may_include(self, snippet: str) -> bool:
+        if not (allowed := may_include(self._root, self._vault, snippet)):
+            self.refused_snippets.append(snippet)
+        return allowed
 
 
 def _obsidian_breaks_lines(vault: Path) -> bool:

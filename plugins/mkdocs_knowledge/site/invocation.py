@@ -16,6 +16,9 @@ class Invocation:
     """The part of `docs_dir` that was named as the vault."""
     contexts: tuple[str, ...] = ()
     private: bool = False
+    preview: bool = False
+    survey: bool = False
+    """Stop once the wiki is linked, and write nothing."""
 
 
 INVOCATION = ContextVar("invocation", default=Invocation())  # noqa: B039 - it is frozen

@@ -32,6 +32,14 @@ _WORDS = {
     "pages": ("Pages", "Seiten"),
     "parent": ("Part of", "Teil von"),
     "people": ("People", "Personen"),
+    "preview": (
+        "Preview: this is not the published site.",
+        "Vorschau: Dies ist nicht die veröffentlichte Website.",
+    ),
+    "pull_request_preview": (
+        "Preview of pull request #{}: this is not the published site.",
+        "Vorschau von Pull-Request #{}: Dies ist nicht die veröffentlichte Website.",
+    ),
     "previous": ("Previous", "Zurück"),
     "private": (
         "Private: this note is not published",

@@ -39,6 +39,13 @@ class Options(Config):
     slugify_urls = c.Type(bool, default=True)
     """Turn spaces and punctuation in a note's path into `-` in its URL."""
 
+    preview = c.Type(bool, default=False)
+    """Mark every page as a preview: `noindex`, and a banner. A `site_url` that ends in
+    `/pr-preview/pr-N/` does so by itself."""
+
+    leak_check = c.Type(bool, default=True)
+    """Fail the build if other code has put text from a private note into the site."""
+
     properties = c.ListOfItems(c.Type(str), default=[])
     """More frontmatter keys to show on a note's page."""
 

@@ -125,6 +125,8 @@ class Publishing:
                     page.parent = section
         root = self._wiki.listings.folders[ROOT]
         nav.homepage = self._pages[root.index or root]
+        if automatic and like_a_vault:
+            nav.homepage.title = self._labels["home"]
         features = self._config.theme.get("features") or ()
         styled = not automatic or any(feature in features for feature in _MATERIAL_NAV_FEATURES)
         if not styled or len(nav.pages) > _MATERIAL_NAV_LIMIT:

@@ -85,6 +85,13 @@ class Reading:
         if document.fault:
             cause = f"the note {document.fault}, so it is shown as plain text"
             self.problems.append(Problem(note.path, note.first_line, cause, "Flatten it"))
+        while self._engines.refused_snippets:
+            file = Path(self._engines.refused_snippets.pop()).name
+            cause, remedy = (
+                "a snippet is left out, because its file is withheld",
+                "Remove the snippet",
+            )
+            self.problems.append(Problem(note.path, note.first_line, cause, remedy, secret=file))
         nav_title = vars(page).get("title")
         is_home = is_index(note.path) and not folder_of(note.path)
         article = make_article(

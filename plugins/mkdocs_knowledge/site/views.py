@@ -7,6 +7,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.prose import as_html
 from mkdocs_knowledge.site.facts import facts
 from mkdocs_knowledge.site.labels import Labels
 from mkdocs_knowledge.vault.notes import PrivateNote
@@ -30,6 +31,7 @@ class Views:
         self._env = env.overlay(
             autoescape=True, trim_blocks=True, lstrip_blocks=True, cache_size=50
         )
+        self._env.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
         self._wiki, self._labels = wiki, labels
         self._site_name, self._properties = site_name, properties
 

@@ -1,7 +1,9 @@
 """Reads a vault, and withholds what is private before anything in it is parsed."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, discover
@@ -15,6 +17,8 @@ from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_note, name_of
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import decode
+
+_Kind = TypeVar("_Kind", bound=Note)
 
 _USUAL_BYTES = 65_536
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
@@ -59,6 +63,20 @@ class Reader:
             return _refused(file.path, f"is larger than {limits.NOTE_BYTES:,} bytes", "Split it")
         return self._note(file, decode(data))
 
+    def unseal(self, path: VaultPath) -> PrivateNote | None:
+        """A withheld note, for checks and for reports to its owner. Nothing that writes may ask."""
+        if not is_note(path) or path not in self._readable:
+            return None
+        try:
+            text = decode(self._bytes(path))
+        except OSError:
+            return None
+        return self._parsed(PrivateNote, path, text, list(head_blocks(text)), "withheld")
+
+    @cached_property
+    def _readable(self) -> set[VaultPath]:
+        return {file.path for file in self.files if not file.refusal}
+
     def _bytes(self, path: VaultPath) -> bytes:
         with open(f"{self.root}/{path}", "rb") as stream:
             start = stream.read(_USUAL_BYTES)  # Asking for the limit would allocate all of it.
@@ -83,17 +101,22 @@ class Reader:
             cause = f"the note is withheld, because {marking.reason}"
             doubt = Problem(file.path, marking.line, cause, _MARKER_REMEDY, Kind.WITHHELD)
             return Withheld(file.path, marking.reason, doubt if marking.doubtful else None)
-        frontmatter = read_frontmatter(head, file.path)
-        defaults = self._folders.defaults(folder_of(file.path)).fields
-        properties, problems = normalise(defaults + frontmatter.fields, file.path)
         kind = Note if marking.shareable else PrivateNote
+        return self._parsed(kind, file.path, text, head, marking.reason)
+
+    def _parsed(
+        self, kind: type[_Kind], path: VaultPath, text: str, head: Sequence[Block], reason: str
+    ) -> _Kind:
+        frontmatter = read_frontmatter(head, path)
+        defaults = self._folders.defaults(folder_of(path)).fields
+        properties, problems = normalise(defaults + frontmatter.fields, path)
         return kind(
-            path=file.path,
+            path=path,
             body=text[frontmatter.body_start :],
             first_line=text.count("\n", 0, frontmatter.body_start) + 1,
             properties=properties,
             problems=(*frontmatter.problems, *problems),
-            reason=marking.reason,
+            reason=reason,
         )
 
     def _marking(self, file: Found, head: Sequence[Block]) -> Marking:

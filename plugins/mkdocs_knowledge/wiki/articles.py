@@ -60,9 +60,7 @@ def make_article(
     links_are_urls: bool = False,
 ) -> Article:
     properties = note.properties
-    title = (
-        plain_text(properties.title) or document.title or fallback_title or file_title(note.path)
-    )
+    title = title_of(note, document, fallback_title)
     created, updated = _dates(properties.created, properties.updated, history)
     name = stem(note.path)
     return Article(
@@ -89,8 +87,10 @@ def _labels(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(first_spellings.values())
 
 
-def file_title(path: VaultPath) -> str:
-    return (is_index(path) and name_of(folder_of(path))) or stem(path)
+def title_of(note: Note, document: Document, fallback: str = "") -> str:
+    """An index that has no title of its own is called after its folder."""
+    named = plain_text(note.properties.title) or document.title or fallback
+    return named or (is_index(note.path) and name_of(folder_of(note.path))) or stem(note.path)
 
 
 def _dates(

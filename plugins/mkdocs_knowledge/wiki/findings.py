@@ -1,32 +1,30 @@
 """What is wrong with the wiki's references, and where in the source each one stands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.vault.notes import Note, Withheld
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index, is_note
+from mkdocs_knowledge.vault.paths import is_note
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.graph import Wiki
-from mkdocs_knowledge.wiki.resolver import FileNames
+from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 
-def find_problems(wiki: Wiki, withheld: Mapping[VaultPath, Withheld]) -> Iterator[Problem]:
+def find_problems(wiki: Wiki, withheld: WithheldNames) -> Iterator[Problem]:
     """Withheld files count here alone: a link to a private note is no mistake to report."""
-    indexes = {folder_of(path): path for path in withheld if is_note(path) and is_index(path)}
-    hidden = FileNames(withheld, indexes)
     for article in wiki.articles.values():
-        for reference, line, target in _broken(wiki, article):
+        for reference, line, target in broken_references(wiki, article):
             if target:
                 cause = f"{target.path} has no heading or block `{reference.fragment}`"
                 yield Problem(article.path, line, cause, "Correct the link", Kind.ANCHOR)
-            elif not (path := hidden.find(reference, folder_of(article.path))):
+            elif not (file := withheld.find(reference, article.path)):
                 cause = f"there is no note or file named `{reference.target}`"
                 yield Problem(article.path, line, cause, "Add it, or correct the link", Kind.LINK)
-            elif not is_note(path):
-                yield _withheld_file(article, line, withheld[path])
+            elif not is_note(file.path):
+                yield _withheld_file(article, line, file)
 
 
 def _withheld_file(article: Article, line: int, file: Withheld) -> Problem:
@@ -35,7 +33,9 @@ def _withheld_file(article: Article, line: int, file: Withheld) -> Problem:
     return Problem(article.path, line, cause, remedy, Kind.LINK, f"{file.path}: {file.reason}")
 
 
-def _broken(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, int, Article | None]]:
+def broken_references(
+    wiki: Wiki, article: Article
+) -> Iterator[tuple[Reference, int, Article | None]]:
     """Each broken reference once, with its line and, if only its fragment is wrong, its target."""
     for related in wiki.related[article]:
         if related.reference and related.is_missing:

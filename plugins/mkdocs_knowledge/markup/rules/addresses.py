@@ -12,10 +12,12 @@ from mkdocs_knowledge.markup.rules.tree import element, is_only_child, rename
 from mkdocs_knowledge.markup.sanitiser import SANDBOX
 from mkdocs_knowledge.vault.paths import suffix
 
-_LOCAL_LINKS = 'a[href]:not([href^="https:"], [href^="knowledge:"])'
+_LOCAL_LINKS = 'a[href]:not([href^="https://"], [href^="knowledge:"])'
 _MEDIA = "[src], [srcset], video[poster], object[data], link[href], area[href], image[href]"
 _MEDIA_ATTRIBUTES = ("src", "poster", "data", "href")
 _CANDIDATE = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]\S*?)(?=\s|,\s|,?$)")
+# A browser would look for `https:/example.org` on our own host.
+_MISSING_SLASH = re.compile(r"(https?):/?(?=\w)")
 _YOUTUBE = re.compile(
     r"https://(?:(?:www\.|m\.)?youtube\.com/(?:watch\?v=|shorts/)|youtu\.be/)([\w-]{11})"
 )
@@ -27,7 +29,9 @@ def apply(tree: LexborHTMLParser, references: References, ids: set[str]) -> None
         _read_image(tree, image, references)
     for link in tree.css(_LOCAL_LINKS):
         address = link.attrs.sget("href")
-        if not _needs_no_lookup(address, ids):
+        if slip := _MISSING_SLASH.match(address):
+            link.attrs["href"] = f"{slip[1]}://{address[slip.end() :]}"
+        elif not _needs_no_lookup(address, ids):
             link.attrs["href"] = references.placeholder(read_address(address, Role.LINK))
     for media in tree.css(_MEDIA):
         _read_media(media, references)

@@ -1,0 +1,27 @@
+"""Which files `pymdownx.snippets` may include: it reads them behind the pipeline's back."""
+
+from pathlib import Path
+
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.markers import read_marking
+from mkdocs_knowledge.vault.notes import Vault
+from mkdocs_knowledge.vault.paths import is_note
+from mkdocs_knowledge.vault.text import decode
+
+
+def may_include(root: Path, vault: Vault, snippet: str) -> bool:
+    """In the vault, what may be published. Outside it, all but a note that is marked private."""
+    file = Path(snippet).absolute()
+    # A link can lead into the vault or out of it, so both ends must be allowed.
+    ends = {Path(*_through_vault(file, root)), file.resolve()}
+    inside = [end.relative_to(root).as_posix() for end in ends if end.is_relative_to(root)]
+    if inside:
+        return all(path in vault.notes or path in vault.attachments for path in inside)
+    marking = is_note(file.name) and read_marking(list(head_blocks(decode(file.read_bytes()))))
+    return not marking or marking.shareable
+
+
+def _through_vault(file: Path, root: Path) -> tuple[Path, ...]:
+    """The path with only the links above the vault resolved."""
+    top = next((folder for folder in reversed(file.parents) if folder.resolve() == root), None)
+    return (root, file.relative_to(top)) if top else (file.resolve(),)
