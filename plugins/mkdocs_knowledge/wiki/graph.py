@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor
+from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Reference
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.backlinks import invert
 from mkdocs_knowledge.wiki.fragments import Fragments
@@ -45,6 +45,9 @@ class Wiki:
         }
         self.backlinks = invert(every, self.targets, self.related)
         self._fragments: dict[Article, Fragments] = {}
+
+    def resolve(self, reference: Reference, source: Article) -> Target | None:
+        return self._resolver.resolve(reference, source)
 
     def anchor(self, article: Article, fragment: str) -> Anchor | None:
         """None if the fragment names nothing in the article."""

@@ -42,7 +42,7 @@ class WithheldNames:
     @cached_property
     def _by_other_name(self) -> dict[str, VaultPath]:
         """Aliases, titles, and the last part of the URL that each note would have."""
-        names = {}
+        names: dict[str, VaultPath] = {}
         for note in filter(None, map(self._reader.unseal, self._files)):
             properties = note.properties
             heading = _LEADING_HEADING.match(note.body)
