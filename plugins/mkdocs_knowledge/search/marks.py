@@ -1,9 +1,10 @@
 """Where a query's words stand in a text."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from mkdocs_knowledge.search.analyser import tokens
+from mkdocs_knowledge.search.analyser import Token, tokens
 from mkdocs_knowledge.search.passages import Passage, texts_of
 
 Wanted = Mapping[str, int]
@@ -19,11 +20,17 @@ class Mark(NamedTuple):
 
 def marks_in(text: str, wanted: Wanted) -> list[Mark]:
     return [
-        Mark(token.start, token.end, position, wanted[term])
-        for position, token in enumerate(tokens(text))
-        for term in token.terms
+        Mark(start, end, position, wanted[term])
+        for position, (start, end, terms) in enumerate(_tokens(text))
+        for term in terms
         if term in wanted
     ]
+
+
+@lru_cache(maxsize=64)
+def _tokens(text: str) -> list[Token]:
+    """A result's text is read twice: for its score, and for its snippet."""
+    return list(tokens(text))
 
 
 def neighbours(passage: Passage, wanted: Wanted) -> int:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 from mkdocs_knowledge.search import analyser
 from mkdocs_knowledge.search.entries import Entry
@@ -15,16 +16,18 @@ _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 _MAX_COUNT = 30
 
+
+class _NameWeights(NamedTuple):
+    word: int
+    whole: int
+
+
 # What one occurrence weighs in a field of ordinary length. Small integers compress well.
 _TEXT = 8
 _HEADING = 6
-_TITLE = 20
-_ALIAS = 14
-_ORDINARY_TITLE_LENGTH = 3
-
-# A whole title, or alias, as one term.
-_WHOLE_TITLE = 20
-_WHOLE_ALIAS = 16
+_TITLE = _NameWeights(word=20, whole=20)
+_ALIAS = _NameWeights(word=14, whole=16)
+_ORDINARY_NAME_LENGTH = 3
 
 Postings = dict[str, list[int]]
 """For each term: a passage's number, the weight there, the next passage's number, and so on."""
@@ -38,7 +41,6 @@ class Vocabulary(dict[str, tuple[str, ...]]):
         """How a term was written, where folding changed that. Stemmers need the accents."""
 
     def __missing__(self, run: str) -> tuple[str, ...]:
-        found: tuple[str, ...] = ()
         words = analyser.words(run)
         if words != [run]:
             found = tuple(chain.from_iterable(map(self.__getitem__, words)))
@@ -61,8 +63,8 @@ def collect(notes: Sequence[tuple[Entry, list[Passage]]], vocabulary: Vocabulary
     number = 0
     for (entry, passages), length in zip(notes, lengths, strict=True):
         weighed = _weigh_passages(passages, round(length / average, 1), vocabulary)
-        _add_names(weighed[0], entry, vocabulary)
-        _add_filters(weighed[0], entry)
+        _add_name_words(weighed, _names(entry), vocabulary)
+        _add_keys(weighed[0], entry)
         for weights in weighed:
             for term, weight in weights.items():
                 postings[term] += (number, weight)
@@ -106,25 +108,35 @@ def _sum(counts: list[Counter[str]]) -> Counter[str]:
     return Counter(chain.from_iterable(count.elements() for count in counts))
 
 
-def _add_names(weights: dict[str, int], entry: Entry, vocabulary: Vocabulary) -> None:
-    """A term counts for the best name that holds it, so that many aliases gain nothing."""
+def _names(entry: Entry) -> dict[str, _NameWeights]:
     file_name = entry.path.rpartition("/")[2].removesuffix(".md")
-    names = dict.fromkeys((file_name, *entry.aliases), (_ALIAS, _WHOLE_ALIAS))
-    names[entry.title] = (_TITLE, _WHOLE_TITLE)
+    return dict.fromkeys((file_name, *entry.aliases), _ALIAS) | {entry.title: _TITLE}
+
+
+def _add_name_words(
+    weighed: list[dict[str, int]], names: dict[str, _NameWeights], vocabulary: Vocabulary
+) -> None:
+    """A term counts for the best name that holds it, so that many aliases gain nothing.
+
+    It weighs the same in every passage, so the query's other words choose which one is shown.
+    """
     best: dict[str, int] = {}
-    for name, (boost, whole) in names.items():
+    for name, boosts in names.items():
         terms = list(vocabulary.terms(name))
-        weight = _bm25(boost, len(terms) / _ORDINARY_TITLE_LENGTH)[1]
+        weight = _bm25(boosts.word, len(terms) / _ORDINARY_NAME_LENGTH)[1]
         for term in terms:
             if weight > best.get(term, 0):
                 best[term] = weight
-        key = title_key(analyser.words(name))
-        weights[key] = max(whole, weights.get(key, 0))
     for term, weight in best.items():
-        weights[term] = weights.get(term, 0) + weight
+        total = weight + max([weights.get(term, 0) for weights in weighed])
+        for weights in weighed:
+            weights[term] = total
 
 
-def _add_filters(weights: dict[str, int], entry: Entry) -> None:
+def _add_keys(weights: dict[str, int], entry: Entry) -> None:
+    for name, boosts in _names(entry).items():
+        key = title_key(analyser.words(name))
+        weights[key] = max(boosts.whole, weights.get(key, 0))
     folder, _, file_name = entry.path.rpartition("/")
     for key in (*label_keys(entry), *folder_keys(folder), filter_key("file", file_name)):
         weights[key] = 0

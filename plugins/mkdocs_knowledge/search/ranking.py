@@ -56,9 +56,10 @@ def final_score(score: int, neighbours: int, words: int) -> float:
 
 
 def best_first(passages: Iterable[int], words: list[Matches]) -> list[int]:
-    """One note's passages, by how much the words weigh in each."""
+    """One note's passages, by which of the words each holds, and then by their weight there."""
 
-    def weight(passage: int) -> int:
-        return sum(word.passages.get(passage, 0) * word.rarity for word in words)
+    def merit(passage: int) -> tuple[int, int]:
+        held = [word for word in words if passage in word.passages]
+        return sum(w.rarity for w in held), sum(w.passages[passage] * w.rarity for w in held)
 
-    return sorted(passages, key=weight, reverse=True)
+    return sorted(passages, key=merit, reverse=True)

@@ -13,8 +13,8 @@ from mkdocs_knowledge.search.spelling import shared_start, spelling_keys
 from mkdocs_knowledge.search.stored import WEIGHT_ZERO, term_order
 
 # Bytes before compression. Smaller files mean a longer manifest, and more files for the host.
-_SHARD_SIZE = 8000
-_TEXT_FILE_SIZE = 5000
+_SHARD_SIZE = 5500
+_TEXT_FILE_SIZE = 4000
 
 # Typical sizes, which spare encoding everything twice.
 _ROW_SIZE = 16

@@ -1,5 +1,6 @@
-"""A passage and the terms that matched -> the section to open, and the words to quote from it."""
+"""A passage and the terms that matched -> the section to open, and the words to quote."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_knowledge.search.marks import Mark, Wanted, marks_in
@@ -17,17 +18,24 @@ class Excerpt(NamedTuple):
 
 
 class _Spot(NamedTuple):
-    merit: tuple[int, int, int]
-    start: int
+    """A place to quote from, with the words that are near it or in its heading."""
+
     piece: Piece
+    start: int
+    words: set[int]
+    in_heading: int
+    span: int
 
 
 def excerpt(passage: Passage, wanted: Wanted) -> Excerpt:
-    spots = [_best_spot(piece, wanted) for piece in passage.pieces]
-    if not spots:
-        return Excerpt("", "", "")
-    best = max(spots, key=lambda spot: spot.merit)
-    if len(_words_in(marks_in(passage.title, wanted))) >= best.merit[0]:
+    in_title = _words_in(marks_in(passage.title, wanted))
+
+    def merit(spot: _Spot) -> tuple[int, ...]:
+        return len(spot.words - in_title), len(spot.words), spot.in_heading, -spot.span
+
+    spots = (spot for piece in passage.pieces for spot in _spots_in(piece, wanted))
+    best = max(spots, key=merit, default=None)
+    if best is None or best.words <= in_title:
         # The reader asked for the note itself, so it opens at the top.
         opening = next((text for _, _, text in passage.pieces if text), "")
         return Excerpt("", "", _quote(opening, 0))
@@ -39,12 +47,11 @@ def _words_in(marks: list[Mark]) -> set[int]:
     return {mark.word for mark in marks}
 
 
-def _best_spot(piece: Piece, wanted: Wanted) -> _Spot:
-    """Most words wins, then most in the heading, then those closest together."""
+def _spots_in(piece: Piece, wanted: Wanted) -> Iterator[_Spot]:
     _, heading, text = piece
     in_heading = _words_in(marks_in(heading, wanted))
+    yield _Spot(piece, 0, in_heading, len(in_heading), _LENGTH)
     marks = marks_in(text, wanted)
-    spots = [_Spot((len(in_heading), len(in_heading), -_LENGTH), 0, piece)]
     for position, first in enumerate(marks):
         seen, span = set(), 0
         for mark in marks[position:]:
@@ -53,8 +60,7 @@ def _best_spot(piece: Piece, wanted: Wanted) -> _Spot:
             if mark.word not in seen:
                 seen.add(mark.word)
                 span = mark.start - first.start
-        spots.append(_Spot((len(seen | in_heading), len(in_heading), -span), first.start, piece))
-    return max(spots, key=lambda spot: spot.merit)
+        yield _Spot(piece, first.start, seen | in_heading, len(in_heading), span)
 
 
 def _quote(text: str, match: int) -> str:

@@ -21,6 +21,7 @@ export class SearchBox {
   #running;
   #limit = PAGE_SIZE;
   #failed = false;
+  #open = false;
   #addressTimer = 0;
 
   /** @param {Parts} parts */
@@ -41,14 +42,23 @@ export class SearchBox {
     this.#limit = PAGE_SIZE;
     this.#start();
     clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => writeAddress(this.#parts.input.value), ADDRESS_PAUSE);
+    this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_PAUSE);
   }
 
   /** @param {boolean} open */
   setOpen(open) {
-    clearTimeout(this.#addressTimer);
-    writeAddress(open ? this.#parts.input.value : "");
+    this.#open = open;
+    this.#writeAddress();
     this.#parts.results.setVisible(open);
+  }
+
+  #writeAddress() {
+    const query = this.#open ? this.#parts.input.value : "";
+    const url = new URL(location.href);
+    if (query === (url.searchParams.get("q") ?? "")) return;
+    if (query) url.searchParams.set("q", query);
+    else url.searchParams.delete("q");
+    history.replaceState(history.state, "", url);
   }
 
   #start() {
@@ -113,13 +123,4 @@ export class SearchBox {
       if (!signal.aborted) results.choose(event.ctrlKey || event.metaKey);
     }
   }
-}
-
-/** @param {string} query */
-function writeAddress(query) {
-  const url = new URL(location.href);
-  if (query === (url.searchParams.get("q") ?? "")) return;
-  if (query) url.searchParams.set("q", query);
-  else url.searchParams.delete("q");
-  history.replaceState(history.state, "", url);
 }

@@ -1,6 +1,6 @@
 /** Marks given words in a text, or in the page that a result opened. */
 
-const NOT_PROSE = "script, style, textarea, svg, math, .mermaid, .math, .arithmatex, .katex";
+const NOT_PROSE = "script, style, textarea, svg, math, .mermaid, .math, .arithmatex";
 /** Scripts with spaces between words. In the others, a match may lie inside a longer run. */
 const SPACED = "[\\p{sc=Latin}\\p{sc=Greek}\\p{sc=Cyrillic}\\p{N}]";
 const IS_SPACED = new RegExp(SPACED, "u");

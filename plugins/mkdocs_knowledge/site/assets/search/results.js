@@ -94,7 +94,7 @@ export class ResultList {
     /** @param {string} text */
     const marked = (text) => this.#marked(text, hit.matches);
     const folders = hit.path.split("/").slice(0, -1).join(" › ");
-    const title = [...marked(hit.title)];
+    const title = marked(hit.title);
     if (hit.heading) title.push(element("span", "", [" › ", ...marked(hit.heading)]));
     const article = element("div", "md-search-result__article", [
       element("div", "md-search-result__icon md-icon"),
@@ -113,6 +113,9 @@ export class ResultList {
 /** @param {Hit} hit */
 function markingAddress({ url, matches }) {
   const address = new URL(url);
-  for (const word of matches.slice(0, MAX_MARKED_WORDS)) address.searchParams.append("h", word);
+  const distinct = new Map(matches.map((word) => [word.toLowerCase(), word]));
+  for (const word of [...distinct.values()].slice(0, MAX_MARKED_WORDS)) {
+    address.searchParams.append("h", word);
+  }
   return address.href;
 }

@@ -8,8 +8,11 @@ const toggle = /** @type {HTMLInputElement} */ (document.getElementById("__searc
 /** Material closes the search 125 ms after it sees an address, and that must come first. */
 const AFTER_MATERIAL = 200;
 
-/** @type {Promise<import("./box.js").SearchBox> | undefined} */
+/** @type {import("./box.js").SearchBox | undefined} */
 let box;
+/** Where the focus was when a shortcut opened the search. @type {Element | null} */
+let opener = null;
+let awake = false;
 let failures = 0;
 
 /** Browsers remember a failed import, so each retry needs a new address. @param {string} name */
@@ -28,12 +31,14 @@ async function loadBox() {
 }
 
 async function wake() {
-  if (box) return;
+  if (awake) return;
+  awake = true;
   try {
-    box = loadBox();
-    (await box).update();
+    box = await loadBox();
+    box?.setOpen(toggle.checked);
+    box?.update();
   } catch {
-    box = undefined;
+    awake = false;
     failures++;
     status.textContent = status.dataset.failed ?? "";
   }
@@ -42,6 +47,12 @@ async function wake() {
 /** Material follows its checkbox through events, which only a click sends. @param {boolean} open */
 function setOpen(open) {
   if (toggle.checked !== open) toggle.click();
+}
+
+function open() {
+  setOpen(true);
+  input.focus();
+  wake();
 }
 
 /** @param {KeyboardEvent} event */
@@ -55,11 +66,11 @@ function isShortcut(event) {
 function followAddress() {
   const parameters = new URLSearchParams(location.search);
   const query = parameters.get("q");
-  if (query !== null) {
+  // An open box writes the address itself, and may be ahead of it.
+  if (query !== null && !toggle.checked) {
     input.value = query;
-    input.focus();
-    setOpen(true);
-    box?.then((loaded) => loaded.update());
+    open();
+    box?.update();
   }
   const words = parameters.getAll("h");
   if (words.length) load("./highlight.js").then(({ markPage }) => markPage(words));
@@ -72,19 +83,12 @@ root.addEventListener("submit", (event) => {
 root.addEventListener("focusout", ({ relatedTarget }) => {
   if (relatedTarget instanceof Node && !root.contains(relatedTarget)) setOpen(false);
 });
-for (const type of ["focus", "click", "input"]) {
-  input.addEventListener(type, () => {
-    setOpen(true);
-    wake();
-  });
-}
+for (const type of ["focus", "click", "input"]) input.addEventListener(type, open);
 
-/** @type {Element | null} */
-let opener = null;
 toggle.addEventListener("change", () => {
   if (toggle.checked) input.focus();
   else input.blur();
-  box?.then((loaded) => loaded.setOpen(toggle.checked));
+  box?.setOpen(toggle.checked);
 });
 
 addEventListener("keydown", (event) => {
@@ -96,23 +100,16 @@ addEventListener("keydown", (event) => {
   } else if (isShortcut(event)) {
     event.preventDefault();
     if (!toggle.checked) opener = document.activeElement;
-    input.focus();
+    open();
     input.select();
   }
 });
 
+// Material's streams report instant navigation: a new address at once, and its page later.
+const { document$, location$ } = /** @type {any} */ (window);
+for (const stream of [document$, location$]) {
+  stream?.subscribe(() => setTimeout(followAddress, AFTER_MATERIAL));
+}
 followAddress();
-// These are Material's, and report instant navigation.
-for (const name of ["document$", "location$"]) {
-  let settled = name === "location$";
-  Reflect.get(window, name)?.subscribe(() => {
-    if (settled || location.hash) setTimeout(followAddress, AFTER_MATERIAL);
-    settled = true;
-  });
-}
 // The reader may have got here before this script did.
-if (document.activeElement === input || toggle.checked) {
-  input.focus();
-  setOpen(true);
-  wake();
-}
+if (document.activeElement === input || toggle.checked) open();

@@ -83,12 +83,18 @@ export function finalScore(score, neighbours, words) {
 }
 
 /**
- * One note's passages, by how much the words weigh in each.
+ * One note's passages, by which of the words each holds, and then by their weight there.
  * @param {number[]} passages @param {Matches[]} words
  */
 export function bestFirst(passages, words) {
-  /** @param {number} passage */
-  const weight = (passage) =>
-    words.reduce((sum, word) => sum + (word.passages.get(passage) ?? 0) * word.rarity, 0);
-  return [...passages].sort((one, other) => weight(other) - weight(one));
+  const merits = passages.map((passage) => {
+    const merit = { passage, rarity: 0, weight: 0 };
+    for (const word of words.filter((word) => word.passages.has(passage))) {
+      merit.rarity += word.rarity;
+      merit.weight += (word.passages.get(passage) ?? 0) * word.rarity;
+    }
+    return merit;
+  });
+  merits.sort((one, other) => other.rarity - one.rarity || other.weight - one.weight);
+  return merits.map(({ passage }) => passage);
 }

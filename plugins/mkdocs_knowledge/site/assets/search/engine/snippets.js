@@ -9,13 +9,24 @@ const LONGEST_CUT_WORD = 20;
 /**
  * @import {Mark, Wanted} from "./marks.js"
  * @import {Passage, Piece} from "./stored.js"
- * @typedef {{words: number, inHeading: number, span: number, start: number, piece: Piece}} Spot
+ * @typedef {object} Spot A place to quote from, with the words that are near it or in its heading.
+ * @property {Piece} piece
+ * @property {number} start
+ * @property {Set<number>} words
+ * @property {number} inHeading
+ * @property {number} span
  */
 
 /** @param {Passage} passage @param {Wanted} wanted */
 export function excerpt({ title, pieces }, wanted) {
-  const [best] = pieces.flatMap((piece) => spotsIn(piece, wanted)).sort(byMerit);
-  if (!best || wordsIn(marksIn(title, wanted)).size >= best.words) {
+  const inTitle = wordsIn(marksIn(title, wanted));
+  /** @param {Spot} spot */
+  const beyondTitle = (spot) => [...spot.words].filter((word) => !inTitle.has(word)).length;
+  const spots = pieces.flatMap((piece) => spotsIn(piece, wanted));
+  const [best] = spots.sort(
+    (one, other) => beyondTitle(other) - beyondTitle(one) || byMerit(one, other),
+  );
+  if (!best || !beyondTitle(best)) {
     // The reader asked for the note itself, so it opens at the top.
     const opening = pieces.find(([, , text]) => text)?.[2] ?? "";
     return { anchor: "", heading: "", snippet: quote(opening, 0) };
@@ -29,13 +40,15 @@ const wordsIn = (marks) => new Set(marks.map((mark) => mark.word));
 
 /** @param {Spot} one @param {Spot} other */
 function byMerit(one, other) {
-  return other.words - one.words || other.inHeading - one.inHeading || one.span - other.span;
+  return (
+    other.words.size - one.words.size || other.inHeading - one.inHeading || one.span - other.span
+  );
 }
 
 /** @param {Piece} piece @param {Wanted} wanted @returns {Spot[]} */
 function spotsIn(piece, wanted) {
   const heading = wordsIn(marksIn(piece[1], wanted));
-  const top = { words: heading.size, inHeading: heading.size, span: LENGTH, start: 0, piece };
+  const top = { words: heading, inHeading: heading.size, span: LENGTH, start: 0, piece };
   const spots = marksIn(piece[2], wanted).map(({ start }, position, marks) => {
     const seen = new Set();
     let span = 0;
@@ -44,7 +57,7 @@ function spotsIn(piece, wanted) {
       if (!seen.has(mark.word)) span = mark.start - start;
       seen.add(mark.word);
     }
-    return { ...top, words: new Set([...seen, ...heading]).size, span, start };
+    return { ...top, words: new Set([...seen, ...heading]), span, start };
   });
   return [top, ...spots];
 }

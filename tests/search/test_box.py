@@ -1,0 +1,168 @@
+"""The search box, on a built site under a sub-path."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from sites import Site
+
+FILLER = "Nothing of interest is said here.\n\n" * 150
+NOTES = {
+    "index.md": "# Home\n\nSee the [[zoo]], or [look for it](?q=quokka).",
+    "places/zoo.md": f"# Zoo\n\n{FILLER}## Late\n\n{FILLER}A shy quokka waves.\n\n{FILLER}",
+    "markup.md": "# Markup\n\nWrite `<img src=x onerror=boom()>` here.",
+    **{f"otters/{number}.md": f"An otter, number {number}." for number in range(12)},
+}
+DATA = re.compile(r"/search/\w+/\w+-\d+\.json")
+
+
+@pytest.fixture(scope="module")
+def site(build):
+    return build(NOTES, "--site-url", "https://wiki.invalid/sub/path/")
+
+
+@pytest.fixture(scope="module")
+def base(site, host):
+    return host(site)
+
+
+def box(page):
+    return page.get_by_role("combobox", name="Search")
+
+
+def options(page):
+    return page.get_by_role("listbox").get_by_role("option")
+
+
+def status(page):
+    return page.get_by_role("search").get_by_role("status")
+
+
+def test_nothing_but_the_starter_is_fetched_before_intent(page, base):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url.removeprefix(base)))
+    page.goto(base, wait_until="networkidle")
+    assert [url for url in requested if "search" in url] == ["assets/knowledge/search/start.js"]
+
+
+@pytest.mark.parametrize("shortcut", ["/", "Control+k", "Meta+k"])
+def test_a_shortcut_opens_it_and_escape_gives_the_focus_back(page, base, shortcut):
+    page.goto(base)
+    link = page.locator("article").get_by_role("link", name="look for it")
+    link.focus()
+    page.keyboard.press(shortcut)
+    page.keyboard.type("path:otters/1")
+    expect(box(page)).to_have_value("path:otters/1")
+    expect(status(page)).to_have_text("3 matching documents")
+    expect(box(page)).to_have_attribute("aria-expanded", "true")
+    page.keyboard.press("Escape")
+    expect(box(page)).to_have_attribute("aria-expanded", "false")
+    expect(link).to_be_focused()
+    expect(page).to_have_url(base)
+
+
+def test_arrows_move_through_the_results_and_ask_for_more(page, base):
+    page.goto(f"{base}?q=otter")
+    expect(status(page)).to_have_text("10+ matching documents")
+    for _ in range(9):
+        page.keyboard.press("ArrowDown")
+    expect(options(page)).to_have_count(12)
+    page.keyboard.press("ArrowUp")
+    chosen = page.get_by_role("option", selected=True)
+    expect(chosen).to_have_id(options(page).nth(8).get_attribute("id"))
+    expect(box(page)).to_have_attribute("aria-activedescendant", chosen.get_attribute("id"))
+
+
+def test_a_result_opens_its_section_with_the_words_marked_and_in_view(page, base):
+    page.goto(base)
+    box(page).fill("quokak")
+    expect(options(page)).to_contain_text(["Zoo › Late" + "places" + "A shy quokka waves."])
+    expect(options(page).locator("mark")).to_have_text("quokka")
+    expect(page).to_have_url(f"{base}?q=quokak")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{base}places/zoo/?h=quokka#late")
+    expect(page.locator("article mark").first).to_be_in_viewport()
+
+
+def test_a_link_opens_it_on_a_missing_page_too(page, base):
+    page.goto(f"{base}no/such/page/?q=quokka")
+    options(page).click()
+    expect(page).to_have_url(f"{base}places/zoo/?h=quokka#late")
+
+
+def test_on_a_phone(page, base):
+    page.set_viewport_size({"width": 380, "height": 700})
+    page.goto(base)
+    page.locator(".md-header__button[for=__search]").click()
+    page.keyboard.type("quokka")
+    expect(options(page)).to_be_in_viewport()
+    page.get_by_role("button", name="Clear").click()
+    expect(status(page)).to_have_text("Type to start searching")
+    expect(options(page)).to_have_count(0)
+
+
+def test_notes_and_queries_stay_text(page, base):
+    page.goto(f"{base}?q=<img src=x onerror=boom()>&h=(&h=<img>")
+    expect(options(page).first).to_contain_text("<img src=x onerror=boom()>")
+    expect(page.locator(".knowledge-search img")).to_have_count(0)
+
+
+def test_a_slow_answer_never_replaces_a_newer_one(page, base):
+    page.goto(f"{base}?q=otter")
+    expect(options(page)).to_have_count(10)
+    held = []
+    page.route(DATA, lambda route: held.append(route))
+    with page.expect_request(DATA):
+        box(page).fill("quokka")
+    box(page).fill("path:otters/1")
+    expect(options(page)).to_have_count(3)
+    with page.expect_request_finished():
+        held[0].continue_()
+    page.wait_for_timeout(200)
+    expect(options(page)).to_have_count(3)
+
+
+@pytest.mark.parametrize("broken", [DATA, re.compile(r"/search\.js")], ids=["data", "code"])
+def test_a_failed_fetch_says_so_and_can_be_tried_again(page, base, broken):
+    page.route(broken, lambda route: route.abort())
+    page.goto(f"{base}?q=quokka")
+    expect(status(page)).to_contain_text("could not be loaded")
+    page.unroute(broken)
+    page.keyboard.press("Enter")
+    expect(status(page)).to_have_text("1 matching document")
+
+
+def test_an_open_page_follows_a_deploy(page, site, build, host, tmp_path):
+    served = shutil.copytree(site.root, tmp_path / "site")
+    page.goto(host(Site(served)) + "?q=")
+    expect(status(page)).to_have_text("Type to start searching")
+    shutil.rmtree(served)
+    shutil.copytree(build({"new.md": "A wombat."}).root, served)
+    box(page).fill("wombat")
+    expect(options(page)).to_contain_text(["A wombat."])
+
+
+def test_with_instant_navigation_in_another_language(page, build, host, tmp_path):
+    base = host(Site(tmp_path / "site"))
+    theme = {
+        "name": "material",
+        "font": False,
+        "language": "de",
+        "features": ["navigation.instant"],
+    }
+    built = build(NOTES, settings={"site_url": base, "theme": theme, "plugins": ["search"]})
+    shutil.copytree(built.root, tmp_path / "site")
+    page.goto(base, wait_until="networkidle")
+    page.evaluate("window.sameDocument = true")
+    page.get_by_role("link", name="look for it").click()
+    expect(status(page)).to_have_text("1 Suchergebnis")
+    page.keyboard.press("Enter")
+    expect(page.locator("article mark").first).to_be_in_viewport()
+    expect(page.locator("#__search")).not_to_be_checked()
+    page.keyboard.press("/")
+    page.keyboard.type("markup")
+    options(page).filter(has_text="Markup").click()
+    expect(page.locator("article h1 mark")).to_have_text("Markup")
+    assert page.evaluate("window.sameDocument")
