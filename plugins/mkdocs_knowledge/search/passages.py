@@ -7,6 +7,8 @@ from mkdocs_knowledge.search.entries import Entry
 from mkdocs_knowledge.search.packing import pack
 
 PASSAGE_LENGTH = 1500
+MAX_NAME_LENGTH = 1000
+"""Titles and headings are repeated with each passage, so one of any length would square a note."""
 
 # Where to cut a long section, best first. A phrase that spans a cut cannot be found.
 _BREAKS = ("\n", ". ", "。", " ")
@@ -27,9 +29,10 @@ class Passage(NamedTuple):
 
 def passages(entry: Entry) -> list[Passage]:
     groups = pack(_pieces(entry), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
+    title = entry.title[:MAX_NAME_LENGTH]
     labels = (*entry.aliases, *entry.tags, *entry.categories)
     return [
-        Passage(entry.path, entry.url, entry.title, () if number else labels, pieces)
+        Passage(entry.path, entry.url, title, () if number else labels, pieces)
         for number, pieces in enumerate(groups)
     ]
 
@@ -49,7 +52,7 @@ def _pieces(entry: Entry) -> Iterator[Piece]:
     for section in entry.sections:
         if section.heading or section.text:
             for text in _cut(section.text):
-                yield section.anchor, section.heading, text
+                yield section.anchor, section.heading[:MAX_NAME_LENGTH], text
 
 
 def _cut(text: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mkdocs_knowledge.search import analyser
 from mkdocs_knowledge.search.entries import Entry
 from mkdocs_knowledge.search.keys import filter_key, folder_keys, label_keys, title_key
-from mkdocs_knowledge.search.passages import Passage
+from mkdocs_knowledge.search.passages import MAX_NAME_LENGTH, Passage
 
 # BM25's usual constants: how fast repeats stop counting, and how much length counts against a note.
 _SATURATION = 1.2
@@ -28,6 +28,8 @@ _HEADING = 6
 _TITLE = _NameWeights(word=20, whole=20)
 _ALIAS = _NameWeights(word=14, whole=16)
 _ORDINARY_NAME_LENGTH = 3
+# A name's words are posted for every passage. Later aliases are still found, as tags are.
+_MAX_ALIASES = 100
 
 Postings = dict[str, list[int]]
 """For each term: a passage's number, the weight there, the next passage's number, and so on."""
@@ -110,7 +112,8 @@ def _sum(counts: list[Counter[str]]) -> Counter[str]:
 
 def _names(entry: Entry) -> dict[str, _NameWeights]:
     file_name = entry.path.rpartition("/")[2].removesuffix(".md")
-    return dict.fromkeys((file_name, *entry.aliases), _ALIAS) | {entry.title: _TITLE}
+    aliases = (alias[:MAX_NAME_LENGTH] for alias in (file_name, *entry.aliases[:_MAX_ALIASES]))
+    return dict.fromkeys(aliases, _ALIAS) | {entry.title[:MAX_NAME_LENGTH]: _TITLE}
 
 
 def _add_name_words(
