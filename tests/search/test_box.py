@@ -122,6 +122,7 @@ def test_a_slow_answer_never_replaces_a_newer_one(page, base):
         held[0].continue_()
     page.wait_for_timeout(200)
     expect(options(page)).to_have_count(3)
+    expect(status(page)).to_have_text("3 matching documents")
 
 
 @pytest.mark.parametrize("broken", [DATA, re.compile(r"/search\.js")], ids=["data", "code"])
