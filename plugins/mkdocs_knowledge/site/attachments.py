@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File
 
 from mkdocs_knowledge.site.files import theme_folder
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of, suffix
@@ -22,12 +22,15 @@ _CSS_ADDRESS = re.compile(r"""(?:url\(|@import)\s*(?:"([^"]*)"|'([^']*)')|url\(\
 
 
 def wanted_by_site(
-    attachments: Set[VaultPath], scope: Scope, files: Files, config: MkDocsConfig
+    attachments: Set[VaultPath],
+    scope: Scope,
+    files: Mapping[str, File],
+    config: MkDocsConfig,
+    nav: object,
 ) -> set[VaultPath]:
     settings = (config.extra_css, config.extra_javascript, config.extra_templates)
     named = {
-        _path("", address)
-        for address in _strings([*settings, config.theme, config.extra, config.nav])
+        _path("", address) for address in strings_in([*settings, config.theme, config.extra, nav])
     }
     waiting = [
         path
@@ -35,7 +38,7 @@ def wanted_by_site(
         if path in named
         or path in HOST_FILES
         or scope.includes(path)
-        or theme_folder(files.src_uris[path], config)
+        or theme_folder(files[path], config)
     ]
     wanted = set(waiting)
     while waiting:
@@ -45,19 +48,19 @@ def wanted_by_site(
     return wanted
 
 
-def _strings(setting: object) -> Iterator[str]:
+def strings_in(setting: object) -> Iterator[str]:
     if isinstance(setting, str | ExtraScriptValue):
         yield str(setting)
     elif isinstance(setting, Mapping):
-        yield from _strings(list(setting.values()))
+        yield from strings_in(list(setting.values()))
     elif isinstance(setting, list):
         for item in setting:
-            yield from _strings(item)
+            yield from strings_in(item)
 
 
-def _used_by_style_sheet(path: VaultPath, files: Files) -> Iterator[VaultPath]:
+def _used_by_style_sheet(path: VaultPath, files: Mapping[str, File]) -> Iterator[VaultPath]:
     if suffix(path) == "css":
-        css = _CSS_COMMENT.sub("", files.src_uris[path].content_bytes.decode(errors="replace"))
+        css = _CSS_COMMENT.sub("", files[path].content_bytes.decode(errors="replace"))
         for quotings in _CSS_ADDRESS.findall(css):
             yield _path(folder_of(path), "".join(quotings))
 

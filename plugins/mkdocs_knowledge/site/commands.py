@@ -12,7 +12,6 @@ from typing import Any
 
 import yaml
 from mkdocs.commands.build import build
-from mkdocs.commands.serve import serve
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
@@ -22,7 +21,7 @@ from mkdocs_knowledge.site.invocation import INVOCATION, Invocation
 from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.plugin import KnowledgePlugin
 from mkdocs_knowledge.site.project import Project
-from mkdocs_knowledge.site.report import Summary
+from mkdocs_knowledge.site.report import Summary, log
 from mkdocs_knowledge.site.survey import Survey, SurveyedError
 from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.problems import UsageError
@@ -61,15 +60,18 @@ def _run(config: MkDocsConfig) -> bool:
     config.plugins.on_startup(command="build", dirty=False)
     try:
         build(config)
-    except Abort:
-        return False  # MkDocs has logged why.
+    except Abort as stop:
+        log.error("%s", stop.message.removeprefix("Error: "))
+        return False
     finally:
         config.plugins.on_shutdown()
     return True
 
 
 def serve_site(project: Project, invocation: Invocation, address: str | None) -> None:
-    with _running(project, invocation) as settings:
+    from mkdocs.commands.serve import serve
+
+    with _running(project, replace(invocation, live=True)) as settings:
         with tempfile.TemporaryDirectory() as site:
             host, port = _load(settings | {"dev_addr": address, "site_dir": site}).dev_addr
         if invocation.private and not is_loopback(host):

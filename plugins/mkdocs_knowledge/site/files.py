@@ -1,13 +1,13 @@
 """Keeps MkDocs' collection of files to what the vault lets out."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key
 
+from mkdocs_knowledge.site.theme import asset_files
 from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
@@ -22,24 +22,33 @@ class VaultFile(File):
 
 def admit(files: Files, vault: Vault, config: MkDocsConfig) -> Files:
     """Swap what MkDocs found in `docs_dir` for what we found, before any other plugin looks."""
-    kept = []
+    own = [vault_file(path, config) for path in (*vault.notes, *vault.attachments)]
+    theme = [file for file in theme_files(files, config) if file.src_uri not in vault.attachments]
+    return Files([*sorted(own, key=file_sort_key), *theme])
+
+
+def theme_files(files: Files, config: MkDocsConfig) -> Iterator[File]:
+    """What MkDocs would have found if `docs_dir` were empty, and our own assets."""
     for file in files:
         if file.src_dir != config.docs_dir:
-            kept.append(file)
-        elif file.src_uri not in vault.attachments and (folder := theme_folder(file, config)):
-            kept.append(File(file.src_uri, folder, config.site_dir, config.use_directory_urls))
-    own = [_vault_file(path, config) for path in (*vault.notes, *vault.attachments)]
-    return Files([*sorted(own, key=file_sort_key), *kept])
+            yield file
+        elif folder := theme_folder(file, config):
+            yield File(file.src_uri, folder, config.site_dir, config.use_directory_urls)
+    yield from asset_files(config)
 
 
 def theme_folder(file: File, config: MkDocsConfig) -> str | None:
     """The folder with the theme's file that this one replaces."""
-    if not file.src_uri.startswith("assets/") or is_note(file.src_uri):
+    if (
+        is_note(file.src_uri)
+        or file.src_uri.endswith((".html", ".xml", ".py", ".yml"))
+        or "/." in f"/{file.src_uri}"
+    ):
         return None
     return next((d for d in config.theme.dirs if Path(d, file.src_uri).is_file()), None)
 
 
-def _vault_file(path: VaultPath, config: MkDocsConfig) -> File:
+def vault_file(path: VaultPath, config: MkDocsConfig) -> File:
     hidden = config.not_in_nav and config.not_in_nav.match_file(path)
     inclusion = InclusionLevel.NOT_IN_NAV if hidden else InclusionLevel.INCLUDED
     return VaultFile(
@@ -52,7 +61,11 @@ def review(files: Files, vault: Vault, reader: Reader, config: MkDocsConfig) -> 
     read: list[Note | Withheld | VaultPath] = list(vault.withheld.values())
     for file in list(files):
         path = VaultPath(file.src_uri)
-        if file.inclusion.is_excluded() or file.src_dir in config.theme.dirs:
+        if (
+            file.inclusion.is_excluded()
+            or file.src_dir in config.theme.dirs
+            or file.generated_by == "knowledge"
+        ):
             continue
         if isinstance(file, VaultFile) and file.abs_src_path:
             read.append(vault.notes.get(path) or path)
@@ -74,7 +87,7 @@ def set_text(file: File, text: str) -> None:
 
 def set_url(file: File, url: Url) -> None:
     file.dest_uri = file_of(url)
-    file.abs_dest_path = os.path.normpath(os.path.join(file.dest_dir, file.dest_uri))
+    vars(file).pop("abs_dest_path", None)  # It is worked out again when it is wanted.
     file.url = encode(url) or "./"
     if file.dest_uri == "index.html":
         file.name = "index"  # By which MkDocs knows the home page.
@@ -82,9 +95,3 @@ def set_url(file: File, url: Url) -> None:
 
 def url_of(file: File) -> Url:
     return Url("" if file.url in (".", "./") else unquote(file.url))
-
-
-def remove(files: Files, paths: Iterable[str]) -> None:
-    for path in paths:
-        if file := files.src_uris.get(path):
-            files.remove(file)

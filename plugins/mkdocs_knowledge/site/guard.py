@@ -1,6 +1,6 @@
 """Collects what code other than ours adds to a build, for the leak check."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -12,21 +12,6 @@ from mkdocs_knowledge.site.theme import ASSETS_URL
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
-
-_BUILT_IN_EXTENSIONS = {"toc", "tables", "fenced_code"}
-
-
-def other_handlers(config: MkDocsConfig, *events: str) -> bool:
-    """Whether another plugin or a hook listens to one of these events, or to any."""
-    ours = config.plugins.get("knowledge")
-    lists = [config.plugins.events[event] for event in events or config.plugins.events]
-    return any(getattr(h, "__self__", None) is not ours for handlers in lists for h in handlers)
-
-
-def runs_other_code(config: MkDocsConfig) -> bool:
-    extended = any(name not in _BUILT_IN_EXTENSIONS for name in config.markdown_extensions)
-    templated = config.theme.custom_dir or config.extra_templates
-    return bool(other_handlers(config) or extended or templated)
 
 
 class Guard:
@@ -48,10 +33,7 @@ class Guard:
             or file.is_documentation_page()
         }
 
-    def see_page(self, html: str, place: str, ours: Iterable[str]) -> None:
-        """`ours` are the parts of the page that we made from untouched notes."""
-        for part in ours:
-            html = html.replace(part, "\n", 1)
+    def see_page(self, html: str, place: str) -> None:
         self._additions.add(html, place)
 
     def freeze(self) -> None:

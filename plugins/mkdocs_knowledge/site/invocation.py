@@ -7,6 +7,8 @@ context variable. No setting can ask for private notes.
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+import click
+
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 
 
@@ -16,9 +18,17 @@ class Invocation:
     """The part of `docs_dir` that was named as the vault."""
     contexts: tuple[str, ...] = ()
     private: bool = False
+    live: bool = False
+    """Our own server is running, with live reload."""
     preview: bool = False
     survey: bool = False
     """Stop once the wiki is linked, and write nothing."""
 
 
 INVOCATION = ContextVar("invocation", default=Invocation())  # noqa: B039 - it is frozen
+
+
+def serves_live() -> bool:
+    """Whether MkDocs will send `on_serve`. It does so only with live reload, after one build."""
+    command = click.get_current_context(silent=True)
+    return INVOCATION.get().live or bool(command and command.params.get("livereload"))

@@ -4,7 +4,8 @@ Material writes several of these into the page as they are, and stops at some va
 become text, or are dropped.
 """
 
-from collections.abc import Callable
+import os
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -17,7 +18,7 @@ _SHOWN_BY_MATERIAL = (
 )  # fmt: skip
 
 
-def page_meta(properties: Properties, has_template: Callable[[str], bool]) -> dict[str, Any]:
+def page_meta(properties: Properties, theme_folders: Sequence[str]) -> dict[str, Any]:
     meta: dict[str, Any] = dict(properties.data)
     shown = {key: as_text(meta.get(key)) for key in _SHOWN_BY_MATERIAL if key in meta}
     shown |= {
@@ -28,14 +29,19 @@ def page_meta(properties: Properties, has_template: Callable[[str], bool]) -> di
     meta["tags"] = [escape(label) for tag in properties.tags if (label := plain_text(tag))]
     # Other tools use these two keys for things of their own.
     template = as_text(meta.get("template"))
-    if not (template.endswith(".html") and has_template(template)):
+    if not (template.endswith(".html") and _exists(template, theme_folders)):
         meta.pop("template", None)
-    if "icon" in meta and not has_template(f".icons/{as_text(meta['icon'])}.svg"):
+    if "icon" in meta and not _exists(f".icons/{as_text(meta['icon'])}.svg", theme_folders):
         del meta["icon"]
     if not isinstance(meta.get("hide", []), list):
         meta["hide"] = as_text(meta["hide"]).replace(",", " ").split()
     unset = {key for key in (*shown, "tags") if not meta[key]}
     return {key: value for key, value in meta.items() if key not in unset}
+
+
+def _exists(template: str, theme_folders: Sequence[str]) -> bool:
+    inside = ".." not in template and not os.path.isabs(template)
+    return inside and any(os.path.isfile(f"{folder}/{template}") for folder in theme_folders)
 
 
 def as_text(value: object) -> str:

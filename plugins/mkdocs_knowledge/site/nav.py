@@ -1,25 +1,35 @@
-"""MkDocs' navigation: an explicit one is pruned, an automatic one is completed."""
+"""The navigation: an explicit one is pruned, and an automatic one follows the folders."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
-from itertools import pairwise
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
+from mkdocs.structure.files import InclusionLevel
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
+from mkdocs.utils import dirname_to_title
 
 from mkdocs_knowledge.markup.links import is_external
+from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, folders_above, is_note, suffix
+from mkdocs_knowledge.vault.problems import Kind as ProblemKind
+from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.graph import Wiki
-from mkdocs_knowledge.wiki.listings import Kind, Listing
+from mkdocs_knowledge.wiki.listings import Kind, Listing, Listings
 
 
-def prune(nav: Any, published: Mapping[str, object], on_missing: Callable[[str], None]) -> Any:
+def prune(
+    nav: Any, files: Collection[str], vault: Vault, config: MkDocsConfig
+) -> tuple[Any, list[Problem]]:
     """An entry for a missing note would keep its title, and a private note is a missing one."""
-    folders = {folder for path in published for folder in folders_above(path)} | set(Kind)
+    if not nav:
+        return nav, []
+    present = {".", *Kind, *files, *(folder for path in files for folder in folders_above(path))}
+    missing: list[str] = []
 
     def pruned(entry: Any) -> Any:
         if isinstance(entry, list):
@@ -28,13 +38,26 @@ def prune(nav: Any, published: Mapping[str, object], on_missing: Callable[[str],
             return {title: kept for title, item in entry.items() if (kept := pruned(item))}
         if not isinstance(entry, str) or is_external(entry) or not _names_a_file(entry):
             return entry
-        path = posixpath.normpath(entry.partition("#")[0]).lstrip("/")
-        if path in published or path in folders or f"{path}.md" in published or path == ".":
+        if (path := nav_path(entry)) in present or f"{path}.md" in present:
             return entry
-        on_missing(path)
+        missing.append(path)
         return None
 
-    return pruned(nav)
+    kept = pruned(nav)
+    withheld = {name for path in vault.withheld for name in (path, *folders_above(path))}
+    return kept, [_missing(path, config) for path in missing if path not in withheld]
+
+
+def nav_path(entry: str) -> VaultPath:
+    return VaultPath(posixpath.normpath(entry.partition("#")[0]).lstrip("/"))
+
+
+def _missing(path: str, config: MkDocsConfig) -> Problem:
+    file = Path(config.config_file_path or "mkdocs.yml")
+    lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
+    line = next((number for number, text in enumerate(lines, 1) if path in text), 1)
+    cause = f"`nav` names `{path}`, which does not exist"
+    return Problem(VaultPath(file.name), line, cause, "Correct the entry", ProblemKind.LINK)
 
 
 def _names_a_file(entry: str) -> bool:
@@ -45,56 +68,67 @@ def _names_a_file(entry: str) -> bool:
     return is_note(location) or (entry[:1] != "/" and (entry[-1:] == "/" or bool(suffix(location))))
 
 
-class Arranger:
-    """Puts the generated pages into an automatic navigation."""
+class FolderTree:
+    """The automatic navigation, with each folder's index or listing as its first page."""
 
     def __init__(
-        self, wiki: Wiki, pages: Mapping[Article | Listing, Page], *, like_a_vault: bool
+        self, listings: Listings, pages: Mapping[Article | Listing, Page], *, like_a_vault: bool
     ) -> None:
         """`like_a_vault` names and orders entries as Obsidian does, rather than as MkDocs does."""
         self.listings: dict[int, Listing] = {}
         """By the identity of their sections, which cannot be hashed."""
-        self._wiki, self._pages, self._like_a_vault = wiki, pages, like_a_vault
+        self._pages, self._like_a_vault = pages, like_a_vault
+        self._home = listings.folders[ROOT].index
+        items = self._entries(listings.folders[ROOT], None)
+        items += [pages[overview] for overview in listings.overviews.values()]
+        self.nav = Navigation(items, [])
+        self.nav.pages = list(pages_in(items))
+        neighbours = zip(
+            [None, *self.nav.pages], self.nav.pages, [*self.nav.pages[1:], None], strict=False
+        )
+        for earlier, page, later in neighbours:
+            page.previous_page, page.next_page = earlier, later
 
-    def arrange(self, nav: Navigation) -> None:
-        self._arrange(nav.items, None, self._wiki.listings.folders[ROOT])
-        nav.items += [self._pages[listing] for listing in self._wiki.listings.overviews.values()]
-        nav.pages[:] = _pages_in(nav.items)
-        nav.pages[0].previous_page = None
-        for earlier, later in pairwise(nav.pages):
-            earlier.next_page, later.previous_page, later.next_page = later, earlier, None
-
-    def _arrange(
-        self, items: list[StructureItem], section: Section | None, folder: Listing
-    ) -> None:
+    def _entries(self, folder: Listing, section: Section | None) -> list[StructureItem]:
         self.listings[id(section)] = folder
-        subfolders = {child.name: child for child in folder.children}
-        entries: dict[int, Article | Listing] = {id(self._pages[a]): a for a in folder.articles}
+        articles = [article for article in folder.articles if article is not self._home]
+        children = folder.children
+        if not self._like_a_vault:
+            articles.sort(key=lambda article: article.path)
+            children = sorted(children, key=lambda child: child.name)
+        pages = [self._pages[article] for article in articles]
+        pages = [page for page in pages if page.file.inclusion is not InclusionLevel.NOT_IN_NAV]
+        sections = list(filter(None, map(self._section, children)))
+        index = folder.index or folder
+        first = [] if section and index is self._home else [self._pages[index]]
+        items: list[StructureItem] = (
+            [*first, *sections, *pages] if self._like_a_vault else [*first, *pages, *sections]
+        )
         for item in items:
-            if isinstance(item, Section) and (child := _folder_of(item, subfolders)):
-                entries[id(item)] = child
-                item.title = escape(child.title if self._like_a_vault else item.title)
-                self._arrange(item.children, item, child)
-        if self._like_a_vault:
-            ranks = {entry: rank for rank, entry in enumerate([*folder.children, *folder.articles])}
-            items.sort(
-                key=lambda item: ranks[entries[id(item)]] if id(item) in entries else len(ranks)
-            )
-        index = self._pages[folder.index or folder]
-        if index.parent and index.parent is not section:  # A home page from deep in the vault.
-            index.parent.children[:] = [item for item in index.parent.children if item is not index]
-        items[:] = [index, *(item for item in items if item is not index)]
-        index.parent = section
+            item.parent = section
+        return items
+
+    def _section(self, folder: Listing) -> Section | None:
+        """None if `not_in_nav` leaves nothing of the folder but its listing."""
+        title = folder.title if self._like_a_vault else dirname_to_title(folder.title)
+        section = Section(escape(title), [])
+        section.children = self._entries(folder, section)
+        pages = (item for item in section.children if isinstance(item, Page))
+        has_note = any(page.file.inclusion is not InclusionLevel.NOT_IN_NAV for page in pages)
+        return section if has_note or any(item.is_section for item in section.children) else None
 
 
-def _folder_of(section: Section, folders: Mapping[str, Listing]) -> Listing | None:
-    first = next(_pages_in(section.children), None)
-    above = folders_above(VaultPath(first.file.src_uri)) if first else ()
-    return next((folders[path] for path in above if path in folders), None)
-
-
-def _pages_in(items: list[StructureItem]) -> Iterator[Page]:
+def pages_in(items: Sequence[StructureItem]) -> Iterator[Page]:
     for item in items:
-        if isinstance(item, Page):
-            yield item
-        yield from _pages_in(getattr(item, "children", None) or [])
+        if item.is_page:
+            yield cast("Page", item)
+        elif item.is_section:
+            yield from pages_in(cast("Section", item).children)
+
+
+def outline(items: Sequence[StructureItem]) -> list[object]:
+    """Equal before and after `on_nav` unless another plugin has arranged the navigation."""
+    return [
+        (id(item), vars(item).get("title"), outline(getattr(item, "children", None) or []))
+        for item in items
+    ]

@@ -46,6 +46,10 @@ class Options(Config):
     leak_check = c.Type(bool, default=True)
     """Fail the build if other code has put text from a private note into the site."""
 
+    poll = c.Type(bool, default=False)
+    """Have `serve` look for changes twice a second, where the file system announces none, as on
+    some network drives and in some containers."""
+
     properties = c.ListOfItems(c.Type(str), default=[])
     """More frontmatter keys to show on a note's page."""
 

@@ -2,9 +2,13 @@
 
 import json
 import shutil
-from collections.abc import Iterable
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -24,6 +28,25 @@ def check_output(site: Path, vault: Path) -> None:
             f"The output folder {site} holds files, and was not made by a build. "
             "Empty it, or choose another."
         )
+
+
+@contextmanager
+def locked(site: Path) -> Iterator[None]:
+    """Keep other builds out. SQLite's lock works on every system, and ends with its process."""
+    file = Path(tempfile.gettempdir(), f"knowledge-{digest(str(site.resolve()))}.lock")
+    with closing(sqlite3.connect(file, timeout=0, check_same_thread=False)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise UsageError(
+                    f"Another build is writing to {site}. Wait for it to end."
+                ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                file.unlink()
 
 
 def empty_output(site: Path) -> None:

@@ -1,8 +1,12 @@
 """The MkDocs plugin: it decides when each stage of a build runs, and holds no other logic."""
 
+from collections.abc import Callable
+from typing import Literal
+
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import ConfigurationError
+from mkdocs.exceptions import Abort, ConfigurationError
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -10,8 +14,9 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_knowledge.site.build import Build
-from mkdocs_knowledge.site.invocation import INVOCATION
+from mkdocs_knowledge.site.invocation import INVOCATION, serves_live
 from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.site.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.report import Summary
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -19,26 +24,39 @@ FIRST, LAST = 200, -200  # MkDocs recommends 100 and -100 for the same, and plug
 
 
 class KnowledgePlugin(BasePlugin[Options]):
+    """MkDocs keeps this one instance across a server's rebuilds, because it has `on_startup`."""
+
     summary: Summary | None = None
     _build: Build | None = None
+    _live = False
 
     @property
     def build(self) -> Build:
         assert self._build, "MkDocs sends `on_config` first"
         return self._build
 
+    @property
+    def _ordinary(self) -> OrdinaryBuild | None:
+        return self.build.way if isinstance(self.build.way, OrdinaryBuild) else None
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        self._live = command == "serve" and serves_live()
+
     # First: before the search plugin acts, and before others extend the theme that we may swap.
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
-        self._build = None
+        self._build = self.summary = None
         try:
-            self._build = Build(config, self.config, INVOCATION.get())
+            self._build = Build(config, self.config, INVOCATION.get(), live=self._live)
         except UsageError as error:
             raise ConfigurationError(str(error)) from None
 
     @event_priority(FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self.build.begin()
+        try:
+            self.build.begin()
+        except UsageError as error:
+            raise ConfigurationError(str(error)) from None
 
     # First: no other plugin, and no script, ever sees a private file.
     @event_priority(FIRST)
@@ -48,31 +66,36 @@ class KnowledgePlugin(BasePlugin[Options]):
     # After gen-files (0), whose pages are notes too, and before the blog (-50) moves its posts.
     @event_priority(-25)
     def _place(self, files: Files, *, config: MkDocsConfig) -> None:
-        self.build.place(files)
+        if self._ordinary:
+            self._ordinary.place(files)
 
     # Last: other plugins write `nav` as late as -100.
     @event_priority(LAST)
     def _prune_nav(self, files: Files, *, config: MkDocsConfig) -> None:
-        self.build.prune_nav(files)
+        if self._ordinary:
+            self._ordinary.prune_nav(files)
 
     on_files = CombinedEvent(_withhold, _place, _prune_nav)
 
+    # First and last: to tell whether another plugin has arranged the navigation.
     @event_priority(FIRST)
-    def _note_own_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
-        self.build.mkdocs_nav = nav
+    def _see_first_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        if self._ordinary:
+            self._ordinary.see_first_nav(nav)
 
     @event_priority(LAST)
-    def _note_final_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
-        self.build.nav = nav
+    def _see_last_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        if self._ordinary:
+            self._ordinary.see_last_nav(nav)
 
-    on_nav = CombinedEvent(_note_own_nav, _note_final_nav)
+    on_nav = CombinedEvent(_see_first_nav, _see_last_nav)
 
     # First: others get the note's properties, and never its comments.
     @event_priority(FIRST)
     def on_page_markdown(
         self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        return self.build.prepare(markdown, page)
+        return self._ordinary.walk.prepare(markdown, page) if self._ordinary else markdown
 
     # First: every page has been parsed, and others expect finished HTML from here on.
     @event_priority(FIRST)
@@ -84,8 +107,47 @@ class KnowledgePlugin(BasePlugin[Options]):
     def on_page_context(
         self, context: TemplateContext, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
-        self.build.complete(page, with_tags="tags" not in context)
+        if self._ordinary:
+            self._ordinary.complete(page, with_tags="tags" not in context)
+
+    # Last, here and below: the leak check must see what every other plugin has done.
+    @event_priority(LAST)
+    def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
+        return self.build.see_page(output, page.file.dest_uri)
 
     @event_priority(LAST)
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
+    def on_post_template(
+        self, output_content: str, *, template_name: str, config: MkDocsConfig
+    ) -> str:
+        return self.build.see_page(output_content, template_name)
+
+    @event_priority(FIRST)
+    def _freeze(self, *, config: MkDocsConfig) -> None:
+        if self._ordinary and self._ordinary.guard:
+            self._ordinary.guard.freeze()
+
+    @event_priority(LAST)
+    def _finish(self, *, config: MkDocsConfig) -> None:
         self.summary = self.build.finish()
+
+    on_post_build = CombinedEvent(_freeze, _finish)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self.on_shutdown()
+        if isinstance(error, OSError):  # Such as a full disk, which needs no traceback.
+            raise Abort(
+                f"Error: {error.filename or 'the build failed'}: {error.strerror or error}."
+            )
+
+    def on_shutdown(self) -> None:
+        if self._build:
+            self._build.end()
+
+    # Last: to take over the watching of all that other plugins have asked for.
+    @event_priority(LAST)
+    def on_serve(
+        self, server: LiveReloadServer, *, config: MkDocsConfig, builder: Callable[..., None]
+    ) -> None:
+        from mkdocs_knowledge.site.server import take_over
+
+        take_over(server, config, lambda: self._build, poll=self.config.poll)

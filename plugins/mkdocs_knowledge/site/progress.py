@@ -16,8 +16,8 @@ class Progress:
     def start(self, stage: str, total: int) -> None:
         self._stage, self._done, self._total = stage, 0, total
 
-    def advance(self) -> None:
-        self._done += 1
+    def advance(self, count: int = 1) -> None:
+        self._done += count
         if self._enabled and time.monotonic() >= self._due:
             self._due = time.monotonic() + _INTERVAL
             self._show(f"{self._stage} {min(self._done, self._total):,} of {self._total:,}")

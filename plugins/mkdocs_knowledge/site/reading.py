@@ -1,133 +1,123 @@
-"""The first half of a build: from the vault's files to articles."""
+"""From notes to articles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
-from html import escape, unescape
+from html import unescape
 from pathlib import Path
-from typing import Any
 
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
-from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import get_toc
+from mkdocs.utils.meta import META_RE, get_data
 
-from mkdocs_knowledge.markup.comments import strip_comments
-from mkdocs_knowledge.markup.document import Heading
-from mkdocs_knowledge.markup.parser import parse
-from mkdocs_knowledge.site.files import set_text, set_url, url_of
+from mkdocs_knowledge.cache import Cache
+from mkdocs_knowledge.markup.engines import MkDocsEngine
 from mkdocs_knowledge.site.flavors import Engines
-from mkdocs_knowledge.site.meta import as_text, page_meta
-from mkdocs_knowledge.vault.history import read_history
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.site.snippets import may_include
+from mkdocs_knowledge.vault.history import History
 from mkdocs_knowledge.vault.notes import Note, Vault
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.wiki.articles import Article, make_article
-from mkdocs_knowledge.wiki.urls import Url, UrlSpace, UrlStyle, assign_urls
+from mkdocs_knowledge.wiki.documents import Documents, Job, Parsed, parse_note
+from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
 
-# Without it, MkDocs takes a first line such as "Note: …" for metadata.
-_NO_FRONTMATTER = "---\n{}\n---\n"
+
+def documents_of(setup: Setup) -> Documents:
+    """Each scope has its own cache, so that no build opens one that holds private notes."""
+    scope = [setup.invocation.within, str(setup.invocation.private), *sorted(setup.scope.chosen)]
+    return Documents(Cache("documents", str(setup.root.resolve()), *scope))
 
 
 class Reading:
-    """MkDocs walks through the pages, so that hooks and other plugins see each one."""
+    """One state of a vault, on its way to being a wiki."""
 
-    def __init__(
-        self, vault: Vault, engines: Engines, style: UrlStyle, files: Files, config: MkDocsConfig
-    ) -> None:
-        self._vault, self._engines, self._config = vault, engines, config
-        self._history = read_history(Path(config.docs_dir))
-        self._has_template = cache(self._find_template)
-        self._parsed: list[tuple[Article, Page]] = []
-        urls, self.problems = assign_urls(
-            vault.notes.values(), UrlSpace(style, _theme_urls(config))
-        )
-        for path, note in vault.notes.items():
-            set_url(files.src_uris[path], urls[path])
-            set_text(files.src_uris[path], self._text(note))
-            self.problems += note.problems
+    def __init__(self, setup: Setup, vault: Vault, engines: Engines, history: History) -> None:
+        self._setup, self._vault, self._engines, self._history = setup, vault, engines, history
+        self.notes = {path: self._with_metadata(note) for path, note in vault.notes.items()}
+        # With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page.
+        taken = {*setup.config.theme.static_templates, "sitemap.xml", "sitemap.xml.gz"} - {
+            "404.html"
+        }
+        space = UrlSpace(setup.style, map(Url, taken))
+        self.urls, self._problems = assign_urls(self.notes.values(), space)
+        self._parsed: dict[VaultPath, Parsed] = {}
 
-    def prepare(self, markdown: str, page: Page) -> str:
-        """Give a page its properties and our renderer, and return its text without comments."""
-        if not (note := self._vault.notes.get(VaultPath(page.file.src_uri))):
-            return markdown
-        # Whatever is there already, MkDocs or another plugin has read from the note as well.
-        properties = replace(note.properties, data={**note.properties.data, **page.meta})
-        if title := as_text(page.meta.get("title")):
-            properties = replace(properties, title=title)
-        page.meta = page_meta(properties, self._has_template)
-        page.render = partial(self._render, page, note)  # type: ignore[method-assign]
-        if self._config.plugins.events["page_read_source"] or type(page) is not Page:
-            return strip_comments(markdown, keep_directives=True).text  # It is not our text.
-        return markdown
+    def parse_ahead(self, documents: Documents, advance: Callable[[], None]) -> None:
+        """Parse, all at once, the notes whose documents depend on nothing but their text."""
+        keys = ((note, self._engines.key(note)) for note in self.notes.values())
+        jobs = {note.path: Job(key, note.body, note.properties.title) for note, key in keys if key}
+        parsed = documents.parse_all(list(jobs.values()), self._engines.pure, advance)
+        self._parsed = {path: parsed[job] for path, job in jobs.items()}
 
-    def articles(self) -> Iterator[tuple[Article, Page]]:
-        """Each with the HTML and the URL that other plugins have left it."""
-        for article, page in self._parsed:
-            document = replace(article.document, html=page.content or "")
-            yield replace(article, document=document, url=url_of(page.file)), page
+    def parsed(self, note: Note) -> Parsed:
+        """`note` is one of ours, or a copy that another plugin has changed."""
+        original = self.notes[note.path]
+        if note is not original or note.path not in self._parsed:
+            parsed = self.parse(note)
+            if note is not original and note.path in self._parsed:
+                parsed = replace(parsed, unclosed_line=self._parsed[note.path].unclosed_line)
+            self._parsed[note.path] = parsed
+        return self._parsed[note.path]
 
-    def _text(self, note: Note) -> str:
-        stripped = strip_comments(note.body, keep_directives=True)
-        if stripped.unclosed_line is not None:
-            cause = "this comment is never closed, so the rest of the note is left out"
-            line = note.first_line + stripped.unclosed_line
-            self.problems.append(Problem(note.path, line, cause, "Close it with `%%` or `-->`"))
-        as_in_mkdocs = note.first_line == 1 and self._engines.flavor(note) is Flavor.MKDOCS
-        return stripped.text if as_in_mkdocs else _NO_FRONTMATTER + stripped.text
-
-    def _render(self, page: Page, note: Note, *_: object) -> None:
-        title = unescape(str(page.meta.get("title") or ""))
-        if title != note.properties.title:
-            note = replace(note, properties=replace(note.properties, title=title))
-        document = parse(page.markdown or "", self._engines.engine(note), title)
-        if document.fault:
-            cause = f"the note {document.fault}, so it is shown as plain text"
-            self.problems.append(Problem(note.path, note.first_line, cause, "Flatten it"))
-        while self._engines.refused_snippets:
-            file = Path(self._engines.refused_snippets.pop()).name
-            cause, remedy = (
-                "a snippet is left out, because its file is withheld",
-                "Remove the snippet",
-            )
-            self.problems.append(Problem(note.path, note.first_line, cause, remedy, secret=file))
-        nav_title = vars(page).get("title")
-        is_home = is_index(note.path) and not folder_of(note.path)
-        article = make_article(
+    def article(self, note: Note, url: Url, nav_title: str | None) -> Article:
+        is_home = not folder_of(note.path) and is_index(note.path)
+        return make_article(
             note,
-            document,
-            url_of(page.file),
+            self.parsed(note).document,
+            url,
             self._history.of(note.path),
-            fallback_title=unescape(nav_title or (self._config.site_name if is_home else "")),
+            fallback_title=unescape(nav_title or (self._setup.config.site_name if is_home else "")),
             links_are_urls=self._engines.flavor(note) is Flavor.MKDOCS,
         )
-        page.title = nav_title or escape(article.title)
-        page.content, page.toc = document.html, get_toc(_contents(document.headings))
-        self._parsed.append((article, page))
 
-    def _find_template(self, name: str) -> bool:
-        inside = ".." not in name and not name.startswith("/") and len(name) < 200
-        return inside and any(Path(folder, name).is_file() for folder in self._config.theme.dirs)
+    def is_current(self, article: Article) -> bool:
+        """Whether an article from an earlier reading is what this one would make, git aside."""
+        note, parsed = self.notes[article.path], self._parsed.get(article.path)
+        same_text = parsed is not None and parsed.document is article.document
+        return same_text and article.note is note
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self._problems
+        for path, parsed in self._parsed.items():
+            yield from _problems(self.notes[path], parsed)
+
+    def parse(self, note: Note) -> Parsed:
+        engine = self._engines.engine(note)
+        if isinstance(engine, MkDocsEngine):
+            engine = replace(engine, may_include=lambda file: self._may_include(file, note))
+        return parse_note(note.body, engine, note.properties.title)
+
+    def _may_include(self, snippet: str, note: Note) -> bool:
+        if not (allowed := may_include(self._setup.root.resolve(), self._vault, snippet)):
+            cause, name = "a snippet is left out, because its file is withheld", Path(snippet).name
+            remedy = "Remove the snippet, or make the file shareable"
+            self._problems.append(Problem(note.path, note.first_line, cause, remedy, secret=name))
+        return allowed
+
+    def _with_metadata(self, note: Note) -> Note:
+        """MkDocs also reads `Key: value` lines at the top of a page that has no frontmatter."""
+        if note.first_line > 1 or self._engines.flavor(note) is not Flavor.MKDOCS:
+            return note
+        if not META_RE.match(note.body):
+            return note
+        body, data = get_data(note.body)
+        title, description = (str(data.get(key, "")) for key in ("title", "description"))
+        properties = replace(
+            note.properties,
+            title=title or note.properties.title,
+            description=description or note.properties.description,
+            data={**note.properties.data, **data},
+        )
+        first_line = 1 + note.body.count("\n") - body.count("\n")
+        return replace(note, body=body, first_line=first_line, properties=properties)
 
 
-def _theme_urls(config: MkDocsConfig) -> list[Url]:
-    """With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page."""
-    return [
-        Url(name)
-        for name in (*config.theme.static_templates, "sitemap.xml.gz")
-        if name != "404.html"
-    ]
-
-
-def _contents(headings: Sequence[Heading]) -> list[Any]:
-    root: dict[str, Any] = {"level": 0, "children": []}
-    open_entries = [root]
-    for heading in (heading for heading in headings if heading.label is not None):
-        while open_entries[-1]["level"] >= heading.level:
-            open_entries.pop()
-        name, anchor = escape(heading.label or ""), escape(heading.anchor)
-        entry = {"level": heading.level, "id": anchor, "name": name, "children": []}
-        open_entries[-1]["children"].append(entry)
-        open_entries.append(entry)
-    return list(root["children"])
+def _problems(note: Note, parsed: Parsed) -> Iterator[Problem]:
+    yield from note.problems
+    if parsed.unclosed_line is not None:
+        cause = "this comment is never closed, so the rest of the note is left out"
+        line = note.first_line + parsed.unclosed_line
+        yield Problem(note.path, line, cause, "Close it with `%%` or `-->`")
+    if parsed.document.fault:
+        cause = f"the note {parsed.document.fault}, so it is shown as plain text"
+        yield Problem(note.path, note.first_line, cause, "Flatten it")

@@ -2,13 +2,18 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import get_files
 
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.vault.notes import Vault
+from mkdocs_knowledge.vault.paths import is_note
 from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.wiki.graph import Wiki
 
 LISTED = 20
 
@@ -44,6 +49,29 @@ class Summary:
         return vars(self) | {"problems": [problem.as_json() for problem in self.problems]}
 
 
+def summarise(
+    setup: Setup, vault: Vault, wiki: Wiki, attachments: int, problems: Iterable[Problem]
+) -> Summary:
+    """Log a build's problems and its summary. `attachments` is how many are published."""
+    summary = Summary(
+        flavor=setup.flavor,
+        notes=len(wiki.articles),
+        listings=sum(len(listing.pages) for listing in wiki.listings.generated()),
+        attachments=attachments,
+        unused_attachments=len(vault.attachments) - attachments,
+        withheld_notes=sum(is_note(f.path) and not f.outside for f in vault.withheld.values()),
+        problems=log_problems(problems, problem_levels(setup.config)),
+    )
+    for line in str(summary).splitlines():
+        log.info(line)
+    return summary
+
+
+def problem_levels(config: MkDocsConfig) -> Mapping[Kind, int]:
+    links = config.validation.links
+    return {Kind.LINK: links.not_found, Kind.ANCHOR: links.anchors}
+
+
 def log_problems(problems: Iterable[Problem], levels: Mapping[Kind, int]) -> tuple[Problem, ...]:
     """Log the most serious ones, and return all that are warnings."""
 
@@ -67,6 +95,22 @@ def for_the_log(problem: Problem) -> Problem:
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def errors_logged() -> Iterator[list[str]]:
+    """Collect the errors that are logged meanwhile: MkDocs' exceptions only refer to them."""
+    messages: list[str] = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: messages.append(record.getMessage())  # type: ignore[method-assign]
+    loggers = [logging.getLogger(name) for name in ("mkdocs", "properdocs")]
+    for logger in loggers:
+        logger.addHandler(handler)
+    try:
+        yield messages
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)
 
 
 def quieten_mkdocs(config: MkDocsConfig) -> None:

@@ -1,12 +1,11 @@
-"""A sidebar whose cost does not grow with the vault.
+"""A sidebar, in Material's markup, whose cost does not grow with the vault.
 
 It opens only the folders above the page, and shows a window of each. An entry's HTML is the
 same on every page but for the way to the site's root, so it is made once.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 
 from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Navigation
@@ -18,98 +17,143 @@ from mkdocs_knowledge.wiki.listings import SHORT_FOLDER, Listing
 from mkdocs_knowledge.wiki.urls import encode
 
 _PINNED = 3
-"""Recent changes, categories and tags."""
+"""Recent changes, categories and tags stay in sight at the end of the top level."""
 _ROOT = "\x01"
-_ENTRY = '<li class="md-nav__item{}"><a href="{}" class="md-nav__link">{}</a></li>'
-_FOLDER_CLASSES = " md-nav__item--pruned md-nav__item--nested"
-_FOLDER_ICON = '<span class="md-nav__icon md-icon"></span>'
+
+_LIST = '<ul class="md-nav__list" data-md-scrollfix>'
+_ICON = '<span class="md-nav__icon md-icon"></span>'
+_TITLE = '<span class="md-ellipsis">{}</span>'
+_ENTRY = '<li class="md-nav__item{}"><a href="{}" class="md-nav__link">{}</a></li>\n'
+_OPEN_FOLDER = (
+    '<li class="md-nav__item md-nav__item--active md-nav__item--nested">'
+    '<input class="md-nav__toggle md-toggle" type="checkbox" id="{id}" aria-label="{name}" checked>'
+    '<div class="md-nav__link md-nav__container">'
+    '<a href="{address}" class="md-nav__link{active}">{title}</a>'
+    f'<label class="md-nav__link" for="{{id}}" id="{{id}}_label" tabindex="0">{_ICON}</label></div>'
+    '<nav class="md-nav" data-md-level="{level}" aria-label="{name}" aria-expanded="true">'
+    f'<label class="md-nav__title" for="{{id}}">{_ICON}{{name}}</label>\n'
+)
+_CURRENT = '<a href="{}" class="md-nav__link md-nav__link--active" aria-current="page">{}</a>'
+# On a phone, the current entry opens the page's table of contents.
+_CONTENTS_TOGGLE = (
+    '<input class="md-nav__toggle md-toggle" type="checkbox" id="__toc">'
+    f'<label class="md-nav__link md-nav__link--active" for="__toc">{{}}{_ICON}</label>'
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Level:
-    """One list: the entries around the one that is open or current, if any is."""
+class _Level:
+    """The entries of the top level or of one section."""
 
-    before: str
-    item: StructureItem | None
-    after: str
-    index: Page | None = None
-    """The page that an open folder's title leads to."""
+    def __init__(self, items: Sequence[StructureItem], *, top: bool) -> None:
+        self.items, self._top = items, top
+        self.places = {id(item): place for place, item in enumerate(items)}
+        self._html: dict[int, str] = {}
+
+    def window(self, place: int) -> Sequence[int]:
+        count = len(self.items)
+        if count <= SHORT_FOLDER + (_PINNED + 1 if self._top else 0):
+            return range(count)
+        start = max(0, min(place - SHORT_FOLDER // 2, count - SHORT_FOLDER))
+        window = range(start, start + SHORT_FOLDER)
+        return sorted({0, *window, *range(count - _PINNED, count)}) if self._top else window
+
+    def html(self, places: Sequence[int]) -> str:
+        for place in places:
+            if place not in self._html:
+                self._html[place] = _entry(self.items[place])
+        return "".join([self._html[place] for place in places])
 
 
 class Sidebar:
     def __init__(self, nav: Navigation, listings: Mapping[int, Listing], labels: Labels) -> None:
         self._nav, self._listings, self._labels = nav, listings, labels
-        self._lists: dict[int, list[tuple[StructureItem, str]]] = {}
-        self._places: dict[int, int] = {}
+        self._levels: dict[int, _Level] = {}
+        self._around: dict[tuple[int, int], tuple[str, str]] = {}
 
-    def levels(self, page: Page | None, base_url: str) -> list[Level]:
-        path: list[StructureItem] = [*reversed(list(page.ancestors)), page] if page else []
-        root = base_url if base_url.endswith("/") else f"{base_url}/"
-        sections: list[StructureItem | None] = [None, *path[:-1]]
-        wanted: list[StructureItem | None] = [*path] or [None]
-        levels = []
-        for section, item in zip(sections, wanted, strict=True):
-            levels.append(self._level(section, item, root))
-            if levels[-1].item is None:
+    def render(self, page: Page | None, base_url: str, contents: str) -> str:
+        """`contents` is the page's table of contents."""
+        starts, ends = [], []
+        section: StructureItem | None = None
+        for level, item in enumerate(
+            [*reversed(list(page.ancestors)), page] if page else [None], 1
+        ):
+            place = self._level(section).places.get(id(item), -1)
+            before, after = self._neighbours(section, place)
+            starts.append(_LIST + before)
+            ends.append(f"{after}</ul></nav></li>" if section else f"{after}</ul>")
+            if item is None or place < 0:
                 break  # The page is a folder's index, or is not in the navigation.
-        return levels
+            starts.append(_open(item, level, page) if item.is_section else _current(item, contents))
+            section = item
+        html = "".join([*starts, *reversed(ends)])
+        return html.replace(_ROOT, base_url if base_url.endswith("/") else f"{base_url}/")
 
-    def _level(self, section: StructureItem | None, item: StructureItem | None, root: str) -> Level:
-        entries = self._entries(section)
-        place = self._places.get(id(item), -1)
-        if not 0 <= place < len(entries) or entries[place][0] is not item:
-            place, item = -1, None
-        shown = self._window(section, len(entries), place)
-        before = "".join(entries[n][1] for n in shown if n < place)
-        after = "".join(entries[n][1] for n in shown if n > place)
-        if len(shown) < len(entries):
-            after += self._more(section, len(entries), shown[-1])
-        return Level(before.replace(_ROOT, root), item, after.replace(_ROOT, root), _index(item))
-
-    def _entries(self, section: StructureItem | None) -> list[tuple[StructureItem, str]]:
-        if id(section) not in self._lists:
+    def _level(self, section: StructureItem | None) -> _Level:
+        if id(section) not in self._levels:
             items = _children(section) if section else self._nav.items
-            items = items[1:] if _index(section) else items
-            self._lists[id(section)] = [(item, _entry(item)) for item in items]
-            self._places |= {id(item): place for place, item in enumerate(items)}
-        return self._lists[id(section)]
-
-    def _window(self, section: StructureItem | None, count: int, place: int) -> Sequence[int]:
-        """The entries nearest to the current one. At the top level, both ends stay in sight."""
-        if count <= SHORT_FOLDER + (0 if section else _PINNED + 1):
-            return range(count)
-        start = max(0, min(place - SHORT_FOLDER // 2, count - SHORT_FOLDER))
-        window = range(start, start + SHORT_FOLDER)
-        return window if section else sorted({0, *window, *range(count - _PINNED, count)})
-
-    def _more(self, section: StructureItem | None, count: int, last_shown: int) -> str:
-        """A way to the rest: the folder's listing, or else the next entry."""
-        if (listing := self._listings.get(id(section))) and listing.pages:
-            address, count = (
-                _ROOT + encode(listing.url),
-                len(listing.children) + len(listing.articles),
+            self._levels[id(section)] = _Level(
+                items[1:] if _index(section) else items, top=not section
             )
-            label = self._labels.count("all_entries", count)
-        else:
-            address = _address(self._entries(section)[(last_shown + 1) % count][0])
-            label = self._labels["more"]
+        return self._levels[id(section)]
+
+    def _neighbours(self, section: StructureItem | None, place: int) -> tuple[str, str]:
+        """The entries before and after a place. Those around a folder serve all its pages."""
+        if found := self._around.get((id(section), place)):
+            return found
+        level = self._level(section)
+        shown = level.window(place)
+        split = shown.index(place) if place >= 0 else -1
+        before, after = level.html(shown[: max(split, 0)]), level.html(shown[split + 1 :])
+        if len(shown) < len(level.items):
+            after += self._more(section, level.items[(shown[-1] + 1) % len(level.items)])
+        if place < 0 or level.items[place].is_section:
+            self._around[id(section), place] = before, after
+        return before, after
+
+    def _more(self, section: StructureItem | None, following: StructureItem) -> str:
+        """A way to the rest: the folder's listing, or else the next entry."""
+        address, label = _address(following), self._labels["more"]
+        if (listing := self._listings.get(id(section))) and listing.pages:
+            address = _ROOT + encode(listing.url)
+            label = self._labels.count("all_entries", len(listing.children) + len(listing.articles))
         return _ENTRY.format(" knowledge-more", address, label)
+
+
+def _entry(item: StructureItem) -> str:
+    title = _TITLE.format(item.title)
+    if item.is_section:
+        return _ENTRY.format(
+            " md-nav__item--pruned md-nav__item--nested", _address(item), title + _ICON
+        )
+    return _ENTRY.format("", _address(item), title)
+
+
+def _open(section: StructureItem, level: int, page: Page | None) -> str:
+    return _OPEN_FOLDER.format(
+        id=f"__nav_{level}",
+        level=level,
+        address=_address(section),
+        active=" md-nav__link--active" if page and _index(section) is page else "",
+        title=_TITLE.format(section.title),
+        name=escape(unescape(section.title or "")),
+    )
+
+
+def _current(page: StructureItem, contents: str) -> str:
+    title = _TITLE.format(page.title)
+    link = _CURRENT.format(_address(page), title)
+    if "<li" in contents:
+        link = _CONTENTS_TOGGLE.format(title) + link + contents
+    return f'<li class="md-nav__item md-nav__item--active">{link}</li>\n'
 
 
 def _children(item: StructureItem | None) -> list[StructureItem]:
     return getattr(item, "children", None) or []
 
 
-def _index(section: StructureItem | None) -> Page | None:
-    first = next(iter(_children(section)), None)
-    return first if isinstance(first, Page) and first.is_index else None
-
-
-def _entry(item: StructureItem) -> str:
-    title = f'<span class="md-ellipsis">{item.title}</span>'
-    if _children(item):
-        return _ENTRY.format(_FOLDER_CLASSES, _address(item), title + _FOLDER_ICON)
-    return _ENTRY.format("", _address(item), title)
+def _index(section: StructureItem | None) -> StructureItem | None:
+    children = _children(section)
+    return children[0] if children and getattr(children[0], "is_index", False) else None
 
 
 def _address(item: StructureItem) -> str:

@@ -1,12 +1,13 @@
 """What a build would publish, for the commands that report on it rather than write it."""
 
-from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
 
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
@@ -28,6 +29,33 @@ class Survey:
     wanted_by_site: Set[VaultPath]
     """Those of them that are published whether or not a note uses them."""
     problems: tuple[Problem, ...]
+    rewritten: Mapping[VaultPath, str] = field(default_factory=dict)
+    """The Markdown of the notes that a hook or another plugin has changed, as it left them."""
+    generated: Mapping[VaultPath, bytes] = field(default_factory=dict)
+    """The attachments that another plugin has added or replaced."""
+
+
+def survey(
+    setup: Setup,
+    reader: Reader,
+    engines: Engines,
+    vault: Vault,
+    wiki: Wiki,
+    wanted: Mapping[VaultPath, Url],
+    problems: Iterable[Problem],
+) -> Survey:
+    used = {attachment.path: attachment.url for attachment in wiki.used_attachments()}
+    return Survey(
+        config=setup.config,
+        options=setup.options,
+        reader=reader,
+        engines=engines,
+        vault=vault,
+        wiki=wiki,
+        attachments={**used, **wanted},
+        wanted_by_site=wanted.keys(),
+        problems=tuple(problems),
+    )
 
 
 class SurveyedError(Exception):

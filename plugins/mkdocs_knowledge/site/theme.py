@@ -60,7 +60,9 @@ def configure_theme(config: MkDocsConfig, written: Mapping[str, Any]) -> None:
 
 
 def asset_files(config: MkDocsConfig) -> Iterator[File]:
-    for path in sorted(path for path in _ASSETS.rglob("*") if path.is_file()):
+    for path in sorted(
+        path for path in _ASSETS.rglob("*") if path.is_file() and path.suffix != ".ts"
+    ):
         name = f"{ASSETS_URL}/{path.relative_to(_ASSETS).as_posix()}"
         yield File.generated(
             config, name, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED

@@ -1,15 +1,16 @@
 """Renders our parts of a page, from the templates in `knowledge/`."""
 
-from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
+from html import unescape
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.prose import as_html
 from mkdocs_knowledge.site.facts import facts
-from mkdocs_knowledge.site.labels import Labels
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.site.theme import TEMPLATES
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.vault.paths import ROOT, fold
 from mkdocs_knowledge.wiki.articles import Article
@@ -18,22 +19,28 @@ from mkdocs_knowledge.wiki.listings import Kind, Listing
 from mkdocs_knowledge.wiki.urls import Url, href
 
 
-class Views:
-    def __init__(
-        self,
-        env: Environment,
-        wiki: Wiki,
-        labels: Labels,
-        site_name: str,
-        properties: Sequence[str],
-    ) -> None:
-        # MkDocs' environment escapes nothing. Ours escapes all that is not marked as HTML.
-        self._env = env.overlay(
+class Templates:
+    """MkDocs' environment, which escapes nothing, and ours beside it, which escapes all."""
+
+    def __init__(self, env: Environment, setup: Setup) -> None:
+        self.env = env
+        self.ours = env.overlay(
             autoescape=True, trim_blocks=True, lstrip_blocks=True, cache_size=50
         )
-        self._env.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
-        self._wiki, self._labels = wiki, labels
-        self._site_name, self._properties = site_name, properties
+        self.ours.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
+        folders = setup.config.theme.dirs
+        theme = FileSystemLoader(folders[folders.index(str(TEMPLATES)) + 1 :])
+        theme_nav = cache(lambda: theme.load(env, "partials/nav.html", env.make_globals(None)))
+        env.globals |= {"knowledge_labels": setup.labels, "knowledge_theme_nav": theme_nav}
+
+
+class Views:
+    def __init__(self, setup: Setup, wiki: Wiki, templates: Templates) -> None:
+        self._env, self._wiki, self._labels = templates.ours, wiki, setup.labels
+        self._site_name, self._properties = (
+            unescape(setup.config.site_name),
+            setup.options.properties,
+        )
 
     def article(self, article: Article, content: str, *, with_tags: bool) -> str:
         """The note's content, with its title and properties above and its backlinks below."""
@@ -51,7 +58,7 @@ class Views:
             categories=[listings.categories[fold(name)] for name in article.categories],
             tags=[listings.tags[fold(name)] for name in article.tags] if with_tags else [],
             facts=facts(article, self._wiki, self._labels, self._properties),
-            backlinks=self._wiki.backlinks.get(article, []),
+            backlinks=self._wiki.backlinks(article),
         )
 
     def listing(self, listing: Listing, page: int) -> str:

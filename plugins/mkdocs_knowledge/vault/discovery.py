@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, join
 from mkdocs_knowledge.vault.scope import Scope
@@ -13,8 +13,7 @@ OUTPUT_MARKER = ".knowledge-site"
 """The file by which a folder is known as a build's output."""
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(NamedTuple):
     path: VaultPath
     original: VaultPath | None = None
     """Where in the vault a symbolic link leads. That place's privacy holds here too."""

@@ -30,6 +30,20 @@ class History:
         return self._dates.get(unicodedata.normalize("NFC", path), Dates())
 
 
+class Historian:
+    """Keeps a vault's history, and reads it again only after a commit or a checkout."""
+
+    def __init__(self, root: Path) -> None:
+        self.history = History({})
+        self._root, self._head = root, ""
+
+    def refresh(self) -> bool:
+        head = _git(self._root, "rev-parse", "HEAD")
+        if changed := head != self._head:
+            self._head, self.history = head, read_history(self._root)
+        return changed
+
+
 def read_history(root: Path) -> History:
     """Empty where there is no git, no repository or no commit."""
     log = _git(root, *_LOG, f"--format={_COMMIT}%aI %P", "--", ".")

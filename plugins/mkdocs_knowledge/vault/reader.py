@@ -30,9 +30,18 @@ class Reader:
     def __init__(self, root: Path, scope: Scope, *, owner: bool = False) -> None:
         self.root, self.scope, self._owner = root, scope, owner
         found = discover(root, scope)
-        self.files = [file for file in found if not _is_defaults(file.path)]
-        defaults_files = (file for file in found if _is_defaults(file.path))
+        self.files: list[Found] = []
+        defaults_files: list[Found] = []
+        for file in found:
+            (defaults_files if name_of(file.path).lower() in DEFAULTS_FILES else self.files).append(
+                file
+            )
         self._folders = Folders(root, defaults_files)
+        self.defaults = (
+            [self._folders.defaults(folder_of(file.path)) for file in defaults_files],
+            defaults_files,
+        )
+        """Equal between two readers if the folders' defaults are the same."""
 
     def vault(self) -> Vault:
         return self.collect([self.read(file) for file in self.files])
@@ -135,10 +144,6 @@ class Reader:
         if self.scope.in_inbox(file.path):
             return Marking(False, "in the inbox")
         return self._folders.defaults(folder_of(file.path)).marking
-
-
-def _is_defaults(path: VaultPath) -> bool:
-    return name_of(path).lower() in DEFAULTS_FILES
 
 
 def _refused(path: VaultPath, fault: str, remedy: str) -> Withheld:

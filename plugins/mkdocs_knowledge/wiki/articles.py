@@ -1,8 +1,10 @@
 """The things that a reference can lead to."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 
-from mkdocs_knowledge.markup.document import Document
+from mkdocs_knowledge.markup.document import PLACEHOLDER, Document, Mention
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.vault.dates import Date
 from mkdocs_knowledge.vault.history import Dates
@@ -16,10 +18,13 @@ from mkdocs_knowledge.vault.paths import (
     natural,
     stem,
 )
+from mkdocs_knowledge.wiki.names import key_of
 from mkdocs_knowledge.wiki.urls import Url
 
+PLACEHOLDERS = re.compile(rf"{PLACEHOLDER}(\d{{1,9}})")
 
-@dataclass(frozen=True, slots=True, eq=False)
+
+@dataclass(frozen=True, eq=False)
 class Article:
     """A note with everything that is known of it before any link is resolved."""
 
@@ -42,6 +47,27 @@ class Article:
     @property
     def date(self) -> Date | None:
         return self.updated or self.created
+
+    @cached_property
+    def is_index(self) -> bool:
+        return is_index(self.path)
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Those of the references that are still in the HTML. No other counts."""
+        found = dict.fromkeys(map(int, PLACEHOLDERS.findall(self.document.html)))
+        return [number for number in found if number < len(self.document.references)]
+
+    @cached_property
+    def numbers_by_key(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number in self.numbers:
+            numbers.setdefault(key_of(self.document.references[number].target), []).append(number)
+        return numbers
+
+    @cached_property
+    def mentions(self) -> dict[int, Mention]:
+        return {mention.reference: mention for mention in self.document.mentions}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """What is wrong with the wiki's references, and where in the source each one stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from mkdocs_knowledge.markup.document import Reference
@@ -13,9 +13,11 @@ from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 
-def find_problems(wiki: Wiki, withheld: WithheldNames) -> Iterator[Problem]:
+def find_problems(
+    wiki: Wiki, withheld: WithheldNames, articles: Iterable[Article] | None = None
+) -> Iterator[Problem]:
     """Withheld files count here alone: a link to a private note is no mistake to report."""
-    for article in wiki.articles.values():
+    for article in wiki.articles.values() if articles is None else articles:
         for reference, line, target in broken_references(wiki, article):
             if target:
                 cause = f"{target.path} has no heading or block `{reference.fragment}`"

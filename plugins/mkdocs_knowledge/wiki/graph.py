@@ -1,19 +1,22 @@
-"""The wiki: every article, with its references resolved and its backlinks known."""
+"""The wiki: every article, with its references and its backlinks resolved when they are wanted."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
 
-from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Reference
+from mkdocs_knowledge.markup.document import Anchor, Reference
 from mkdocs_knowledge.wiki.articles import Article, Attachment
-from mkdocs_knowledge.wiki.backlinks import invert
+from mkdocs_knowledge.wiki.backlinks import Backlink, backlink
 from mkdocs_knowledge.wiki.fragments import Fragments
 from mkdocs_knowledge.wiki.listings import make_listings
-from mkdocs_knowledge.wiki.relations import relate
+from mkdocs_knowledge.wiki.referrers import Referrers
+from mkdocs_knowledge.wiki.relations import Related, relate
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, UrlStyle
 
-PLACEHOLDERS = re.compile(rf"{PLACEHOLDER}(\d{{1,9}})")
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -26,51 +29,75 @@ class Surroundings:
     """The files and pages that are published whether or not a note uses them."""
 
 
+class _PerArticle(dict[Article, _Value], Generic[_Value]):
+    """Works out an article's value the first time that it is looked up."""
+
+    def __init__(self, make: Callable[[Article], _Value]) -> None:
+        self._make = make
+
+    def __missing__(self, article: Article) -> _Value:
+        value = self[article] = self._make(article)
+        return value
+
+
 class Wiki:
     def __init__(
         self, articles: Iterable[Article], files: Iterable[Attachment], site: Surroundings
     ) -> None:
         self.articles = {article.path: article for article in articles}
+        self._base_path = site.base_path
         every = self.articles.values()
         space = UrlSpace(site.style, [a.url for a in every] + [file.url for file in site.fixed])
         self.listings = make_listings(every, space)
         # Attachments get their URLs last, and take none: no page may depend on an unused file.
-        attachments = {file.path: _placed(file, space) for file in files}
-        attachments |= {file.path: file for file in site.fixed}
-        self._resolver = Resolver(self.articles, attachments, self.listings, site.base_path)
-        self.targets = {article: self._resolve(article) for article in every}
-        self.related = {
-            a: [relate(relation, a, self._resolver) for relation in a.note.properties.relations]
-            for a in every
-        }
-        self.backlinks = invert(every, self.targets, self.related)
-        self._fragments: dict[Article, Fragments] = {}
+        self.attachments = {file.path: _placed(file, space) for file in files}
+        everything = self.attachments | {file.path: file for file in site.fixed}
+        self._resolver = Resolver(self.articles, everything, self.listings, site.base_path)
+        self.targets: Mapping[Article, Mapping[int, Target | None]] = _PerArticle(self._targets)
+        """By the numbers of the references. Only a look-up by article is supported."""
+        self.related: Mapping[Article, list[Related]] = _PerArticle(self._related)
+        self._fragments = _PerArticle(lambda article: Fragments(article.document))
 
     def resolve(self, reference: Reference, source: Article) -> Target | None:
         return self._resolver.resolve(reference, source)
 
     def anchor(self, article: Article, fragment: str) -> Anchor | None:
         """None if the fragment names nothing in the article."""
-        if not fragment:
-            return Anchor("")
-        if article not in self._fragments:
-            self._fragments[article] = Fragments(article.document)
-        return self._fragments[article].find(fragment)
+        return self._fragments[article].find(fragment) if fragment else Anchor("")
+
+    def backlinks(self, article: Article) -> list[Backlink]:
+        numbers: dict[Article, list[int]] = defaultdict(list)
+        for source, number in self._referrers.of(article):
+            numbers[source].append(number)
+        related = self._relations_to.get(article, {})
+        sources = sorted({*numbers, *related} - {article}, key=lambda a: (a.order, a.path))
+        return [backlink(source, numbers[source], related.get(source, ())) for source in sources]
+
+    def is_used(self, attachment: Attachment) -> bool:
+        return attachment in self._relations_to or any(self._referrers.of(attachment))
 
     def used_attachments(self) -> set[Attachment]:
-        targets = [target for resolved in self.targets.values() for target in resolved.values()]
-        targets += [related.target for relations in self.related.values() for related in relations]
-        return {target for target in targets if isinstance(target, Attachment)}
+        return set(filter(self.is_used, self.attachments.values()))
 
-    def _resolve(self, article: Article) -> dict[int, Target | None]:
-        """Only the references that are still in the HTML count."""
+    @cached_property
+    def _referrers(self) -> Referrers:
+        return Referrers(self.articles.values(), self._resolver, self._base_path)
+
+    @cached_property
+    def _relations_to(self) -> Mapping[Target | None, Mapping[Article, list[Related]]]:
+        leading: dict[Target | None, dict[Article, list[Related]]] = defaultdict(dict)
+        for source in self.articles.values():
+            for related in self.related[source] if source.note.properties.relations else ():
+                leading[related.target].setdefault(source, []).append(related)
+        return leading
+
+    def _targets(self, article: Article) -> dict[int, Target | None]:
         references = article.document.references
-        numbers = map(int, PLACEHOLDERS.findall(article.document.html))
-        return {
-            number: self._resolver.resolve(references[number], article)
-            for number in numbers
-            if number < len(references)
-        }
+        return {number: self.resolve(references[number], article) for number in article.numbers}
+
+    def _related(self, article: Article) -> list[Related]:
+        relations = article.note.properties.relations
+        return [relate(relation, article, self._resolver) for relation in relations]
 
 
 def _placed(file: Attachment, space: UrlSpace) -> Attachment:

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Reference
 from mkdocs_knowledge.markup.links import default_label
 from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import PLACEHOLDERS, Article, Attachment
 from mkdocs_knowledge.wiki.excerpts import ID_PREFIX, SOURCE_PAGE, Excerpts
-from mkdocs_knowledge.wiki.graph import PLACEHOLDERS, Wiki
+from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.media import media_html
 from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.urls import Url, href
@@ -50,14 +50,18 @@ class Linker:
 
     def render(self, article: Article) -> tuple[str, str | None]:
         """The article's HTML, and the limit on embeds that it ran into, if any."""
-        page = _Page(self, article)
+        page = _Page(self, article, article.url)
         return page.fill(article, article.document.html), page.exceeded
+
+    def render_elsewhere(self, article: Article, url: Url) -> str:
+        """An article, which need not be one of the wiki's, as a part of the page at a URL."""
+        return _Page(self, article, url).fill(article, article.document.html)
 
 
 class _Page:
-    def __init__(self, linker: Linker, article: Article) -> None:
+    def __init__(self, linker: Linker, article: Article, url: Url) -> None:
         self.exceeded: str | None = None
-        self._linker, self._wiki, self._url = linker, linker.wiki, article.url
+        self._linker, self._wiki, self._url = linker, linker.wiki, url
         self._open: list[tuple[Article, Anchor]] = [(article, Anchor(""))]
         self._embeds = self._characters = 0
 

@@ -12,7 +12,6 @@ from mkdocs_knowledge.vault.paths import (
     fold,
     folder_of,
     folders_above,
-    is_index,
     join,
     name_of,
     natural,
@@ -105,21 +104,27 @@ def make_listings(articles: Iterable[Article], space: UrlSpace) -> Listings:
 
 
 def _folders(articles: Sequence[Article]) -> dict[VaultPath, Listing]:
-    totals = Counter(folder for article in articles for folder in folders_above(article.path))
-    paths = sorted({ROOT, *totals}, key=lambda path: (natural(path), path))
-    folders = {path: Listing(Kind.FOLDER, path, total=totals[path]) for path in paths}
-    for path in paths[1:]:
-        folders[folder_of(path)].children.append(folders[path])
-    indexes = [
-        article for article in articles if is_index(article.path) and folder_of(article.path)
-    ]
-    for article in sorted(indexes, key=lambda a: stem(a.path).lower(), reverse=True):
-        folders[folder_of(article.path)].index = article  # `index` comes last, and wins.
-    folders[ROOT].index = next((a for a in articles if a.url in ("", "index.html")), None)
+    held: dict[VaultPath, list[Article]] = defaultdict(list)
     for article in articles:
-        if (folder := folders[folder_of(article.path)]).index is not article:
-            folder.articles.append(article)
+        held[folder_of(article.path)].append(article)
+    totals: Counter[VaultPath] = Counter({ROOT: 0})
+    for path, own in held.items():
+        totals.update(dict.fromkeys((path, *folders_above(path)), len(own)))
+    home = next((article for article in articles if article.url in ("", "index.html")), None)
+    folders: dict[VaultPath, Listing] = {}
+    for path in sorted(totals, key=lambda path: (natural(path), path)):
+        index = _index_among(held[path]) if path else home
+        own = [article for article in held[path] if article is not index]
+        folders[path] = Listing(Kind.FOLDER, path, own, total=totals[path], index=index)
+    for path, folder in folders.items():
+        if path:
+            folders[folder_of(path)].children.append(folder)
     return folders
+
+
+def _index_among(articles: Sequence[Article]) -> Article | None:
+    indexes = (article for article in articles if article.is_index)
+    return min(indexes, key=lambda a: (stem(a.path).lower(), a.path), default=None)
 
 
 def _folder_route(path: VaultPath, space: UrlSpace) -> str:
@@ -133,7 +138,7 @@ def _groups(
     """A listing for each name, whatever its case, under its most common spelling."""
     members: dict[str, list[Article]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for article in articles:
+    for article in (article for article in articles if article.tags or article.categories):
         for key, name in {fold(name): name for name in names_of(article)}.items():
             members[key].append(article)
             spellings[key][name] += 1

@@ -2,8 +2,12 @@
 
 import posixpath
 from collections.abc import Iterable
+from functools import lru_cache
 
-from mkdocs_knowledge.vault.paths import VaultPath, fold, join
+from mkdocs_knowledge.vault.paths import INDEX_STEMS, VaultPath, fold, join, name_of, stem
+
+ANY_KEY = ""
+"""The key of names like `..` and `index`, which say nothing about what they lead to."""
 
 
 class Names:
@@ -13,7 +17,7 @@ class Names:
         self._as_spelt: dict[str, VaultPath] = {}
         self._whole: dict[str, VaultPath] = {}
         self._endings: dict[str, VaultPath] = {}
-        for name, path in sorted(named, key=_shortest_first):
+        for name, path in sorted(named, key=lambda pair: (shortness(pair[0]), pair[1])):
             self._as_spelt.setdefault(name, path)
             ending = fold(name)
             self._whole.setdefault(ending, path)
@@ -37,10 +41,19 @@ class Names:
         return self._whole.get(fold(name)) if found is None else found
 
 
+@lru_cache(maxsize=1 << 18)
+def key_of(name: str) -> str:
+    """What a name has in common with every path, title, alias or URL that it can match."""
+    key = fold(name_of(name.rstrip("/")))
+    while (shorter := stem(key.removesuffix(".html"))) != key:
+        key = shorter
+    return ANY_KEY if key in (".", "..", *INDEX_STEMS) else key
+
+
 def is_relative(name: str) -> bool:
     return name.partition("/")[0] in (".", "..")
 
 
-def _shortest_first(named: tuple[str, VaultPath]) -> tuple[int, int, str, VaultPath]:
-    name, path = named
-    return name.count("/"), len(name), name, path
+def shortness(path: str) -> tuple[int, int, str]:
+    """A sort key that puts the fewest folders first."""
+    return path.count("/"), len(path), path

@@ -2,13 +2,14 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, is_note, join, stem
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.listings import Listing, Listings
-from mkdocs_knowledge.wiki.names import Names
+from mkdocs_knowledge.wiki.names import Names, shortness
 from mkdocs_knowledge.wiki.urls import Url, file_of
 
 Target: TypeAlias = Article | Attachment | Listing
@@ -36,6 +37,13 @@ class FileNames:
         return None
 
 
+@lru_cache(maxsize=1)  # Most edits add or remove no file.
+def _file_names(
+    paths: tuple[VaultPath, ...], indexes: tuple[tuple[VaultPath, VaultPath], ...]
+) -> FileNames:
+    return FileNames(paths, dict(indexes))
+
+
 class Resolver:
     def __init__(
         self,
@@ -46,14 +54,9 @@ class Resolver:
     ) -> None:
         """`base_path` is where the site is hosted, such as `/wiki/`."""
         self._files: dict[VaultPath, Target] = {**attachments, **articles}
-        self._listings, self._base_path = listings, base_path
-        indexes = {path: f.index.path for path, f in listings.folders.items() if f.index}
-        self._file_names = FileNames(self._files, indexes)
-        self._folder_names = Names((path, path) for path in listings.folders)
-        self._called = _by_alias_and_title(articles.values())
-        published: list[Target] = [*self._files.values(), *listings.generated()]
-        self._by_url = {_url_key(target.url): target for target in reversed(published)}
-        self._by_url |= {_url_key(article.url): article for article in articles.values()}
+        self._articles, self._listings, self._base_path = articles, listings, base_path
+        indexes = tuple((path, f.index.path) for path, f in listings.folders.items() if f.index)
+        self._file_names = _file_names(tuple(self._files), indexes)
 
     def resolve(self, reference: Reference, source: Article) -> Target | None:
         name = reference.target
@@ -74,6 +77,23 @@ class Resolver:
             or self._published(name, Url(""))
         )
 
+    @cached_property
+    def _folder_names(self) -> Names:
+        return Names((path, path) for path in self._listings.folders)
+
+    @cached_property
+    def _called(self) -> dict[str, Article]:
+        """Later entries win: aliases over titles, and short paths over long ones."""
+        ranked = sorted(self._articles.values(), key=lambda a: shortness(a.path), reverse=True)
+        titles = {fold(article.title): article for article in ranked}
+        return titles | {fold(alias): a for a in ranked for alias in a.note.properties.aliases}
+
+    @cached_property
+    def _by_url(self) -> dict[str, Target]:
+        """Later entries win here too."""
+        published: list[Target] = [*self._listings.generated(), *self._files.values()]
+        return {_url_key(target.url): target for target in published}
+
     def _folder(self, reference: Reference, folder: VaultPath) -> Target | None:
         name = reference.target.rstrip("/") or "/"
         path = None if reference.wiki else self._folder_names.beside(name, folder)
@@ -89,13 +109,7 @@ class Resolver:
         return self._by_url.get(_url_key(Url("" if url == "." else url)))
 
 
+@lru_cache(maxsize=1 << 17)
 def _url_key(url: Url) -> str:
     """`guide`, `guide/`, `guide.html` and `guide/index.html` are one address."""
     return f"/{fold(file_of(url))}".removesuffix(".html").removesuffix("/index")
-
-
-def _by_alias_and_title(articles: Iterable[Article]) -> dict[str, Article]:
-    """Later entries win: aliases over titles, and short paths over long ones."""
-    ranked = sorted(articles, key=lambda a: (a.path.count("/"), len(a.path), a.path), reverse=True)
-    titles = {fold(article.title): article for article in ranked}
-    return titles | {fold(alias): a for a in ranked for alias in a.note.properties.aliases}

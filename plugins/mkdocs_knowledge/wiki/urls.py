@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import NewType
+from typing import NamedTuple, NewType
 from urllib.parse import quote, unquote
 
 from mkdocs_knowledge.markup.links import is_external
@@ -23,27 +22,28 @@ _LONGEST_SEGMENT = 200
 """In bytes. File systems allow 255, and a suffix may follow."""
 
 
-@dataclass(frozen=True, slots=True)
-class UrlStyle:
+class UrlStyle(NamedTuple):
     directories: bool = True
     """`guide/`, or else `guide.html`."""
     slugs: bool = True
 
     def route(self, path: str) -> str:
         """A path made fit for a URL. Whatever it holds, the result stays inside the site."""
-        return "/".join(self._segment(name) for name in path.split("/") if name)
+        return "/".join([_segment(name, self.slugs) for name in path.split("/") if name])
 
     def page(self, route: str, *, index: bool = False) -> Url:
         if self.directories:
             return Url(f"{route}/" if route else "")
         return Url(join(route, "index.html") if index or not route else f"{route}.html")
 
-    def _segment(self, name: str) -> str:
-        name = unicodedata.normalize("NFC", name).replace("\\", "-")
-        if self.slugs and _AWKWARD.search(name):
-            name = _DASHES.sub("-", _AWKWARD.sub("-", name)).strip("-")
-        # Hosts hide names that start with a dot, and Windows drops a dot at the end.
-        return name.encode()[:_LONGEST_SEGMENT].decode(errors="ignore").strip(".") or "-"
+
+@lru_cache(maxsize=1 << 17)
+def _segment(name: str, slug: bool) -> str:
+    name = unicodedata.normalize("NFC", name).replace("\\", "-")
+    if slug and _AWKWARD.search(name):
+        name = _DASHES.sub("-", _AWKWARD.sub("-", name)).strip("-")
+    # Hosts hide names that start with a dot, and Windows drops a dot at the end.
+    return name.encode()[:_LONGEST_SEGMENT].decode(errors="ignore").strip(".") or "-"
 
 
 class UrlSpace:
@@ -58,14 +58,14 @@ class UrlSpace:
             self.take(url)
 
     def is_free(self, url: Url) -> bool:
-        file = fold(file_of(url))
+        file, folders = _footprint(url)
         taken = file in self._files or file in self._folders
-        return not taken and self._files.isdisjoint(folders_above(file))
+        return not taken and self._files.isdisjoint(folders)
 
     def take(self, url: Url) -> Url:
-        file = fold(file_of(url))
+        file, folders = _footprint(url)
         self._files.add(file)
-        self._folders.update(folders_above(file))
+        self._folders.update(folders)
         return url
 
     def claim(self, route: str, *, index: bool = False) -> Url:
@@ -77,6 +77,12 @@ class UrlSpace:
             number = next(self._suffixes.setdefault(fold(route), count(2)))
             url = self.style.page(f"{route or 'index'}-{number}", index=index)
         return self.take(url)
+
+
+@lru_cache(maxsize=1 << 17)
+def _footprint(url: Url) -> tuple[str, tuple[str, ...]]:
+    file = fold(file_of(url))
+    return file, tuple(folders_above(file))
 
 
 def assign_urls(
@@ -92,12 +98,11 @@ def assign_urls(
             urls[note.path] = space.take(url)
         else:
             problems.append(_bad_permalink(note, taken=url is not None))
-    routes = {note.path: _route(note.path, space.style) for note in ordered}
-    waiting = sorted(routes.keys() - urls.keys(), key=lambda path: _precedence(path, routes[path]))
-    for path in waiting:
-        if space.is_free(url := space.style.page(routes[path], index=_is_mkdocs_index(path))):
+    wishes = sorted(_wish(note.path, space.style) for note in ordered if note.path not in urls)
+    for _, path, url in wishes:
+        if space.is_free(url):
             urls[path] = space.take(url)
-    for path in (path for path in waiting if path not in urls):
+    for path in (path for _, path, _ in wishes if path not in urls):
         urls[path] = space.claim(space.style.route(join(folder_of(path), stem(path))))
     return urls, problems
 
@@ -118,21 +123,18 @@ def _bad_permalink(note: Note, *, taken: bool) -> Problem:
     return Problem(note.path, note.properties.lines.get("permalink", 1), cause, "Choose another")
 
 
-def _route(path: VaultPath, style: UrlStyle) -> str:
-    folder = folder_of(path)
-    return style.route(folder if _is_mkdocs_index(path) else join(folder, stem(path)))
-
-
-def _is_mkdocs_index(path: VaultPath) -> bool:
-    return stem(path) in ("index", "README")
+@lru_cache(maxsize=1 << 17)
+def _wish(path: VaultPath, style: UrlStyle) -> tuple[tuple[bool, bool, bool], VaultPath, Url]:
+    """The URL that a note would like, after its rank among those that would like the same."""
+    folder, name = folder_of(path), stem(path)
+    is_index = name in ("index", "README")  # MkDocs knows no other spelling.
+    route = style.route(folder if is_index else join(folder, name))
+    rank = not path.startswith(route), name != "index", name != "README"
+    return rank, path, style.page(route, index=is_index)
 
 
 def _is_index_file(url: str) -> bool:
     return url == "index.html" or url.endswith("/index.html")
-
-
-def _precedence(path: VaultPath, route: str) -> tuple[bool, bool, bool, VaultPath]:
-    return not path.startswith(route), stem(path) != "index", stem(path) != "README", path
 
 
 def file_of(url: Url) -> str:

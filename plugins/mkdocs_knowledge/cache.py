@@ -1,0 +1,88 @@
+"""Results that are costly to make, kept in the user's cache folder.
+
+A cache may hold private text, so only its owner can read it, and it forgets what its last user
+no longer needed. It is never a reason to fail: what cannot be read or written is made again.
+"""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from hashlib import blake2b
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_FORMAT = 1
+_TABLE = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
+
+
+def digest(*parts: str) -> str:
+    data = "\0".join(parts).encode(errors="surrogatepass")
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+class Cache:
+    """Bytes by key. A key must cover all that its value depends on."""
+
+    def __init__(self, purpose: str, *owner: str) -> None:
+        folder = os.environ.get("KNOWLEDGE_CACHE_DIR") or user_cache_path("mkdocs-knowledge")
+        self._file = Path(folder, f"{purpose}-{_FORMAT}-{digest(*owner)}.sqlite")
+
+    def read_all(self) -> dict[str, bytes]:
+        with self._open() as database:
+            rows = database.execute("SELECT key, checksum, value FROM entries").fetchall()
+            return {key: value for key, *row in rows if (value := _intact(*row)) is not None}
+        return {}
+
+    def read(self, key: str) -> bytes | None:
+        with self._open() as database:
+            query = "SELECT checksum, value FROM entries WHERE key = ?"
+            return _intact(*row) if (row := database.execute(query, (key,)).fetchone()) else None
+        return None
+
+    def update(self, added: Mapping[str, bytes], kept: Iterable[str] = ()) -> None:
+        """Store these, and forget all others but the kept ones."""
+        rows = [(key, zlib.crc32(value), value) for key, value in added.items()]
+        with self._open() as database, database:
+            stale = {key for (key,) in database.execute("SELECT key FROM entries")} - set(kept)
+            database.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in stale])
+            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        with closing(self._connect()) as database:
+            try:
+                yield database
+            except sqlite3.DatabaseError as error:
+                self._discard(error)
+
+    def _connect(self) -> sqlite3.Connection:
+        try:
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            os.close(os.open(self._file, os.O_CREAT | os.O_RDWR, 0o600))
+            return _prepared(self._file)
+        except (OSError, sqlite3.DatabaseError) as error:
+            self._discard(error)
+            return _prepared(":memory:")
+
+    def _discard(self, error: Exception) -> None:
+        if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+            with suppress(OSError):
+                self._file.unlink()
+
+
+def _prepared(file: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(file, timeout=2)
+    try:
+        # The checksums notice what a crash leaves behind, so nothing waits for the disk.
+        database.executescript(f"PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; {_TABLE}")
+    except sqlite3.DatabaseError:
+        database.close()
+        raise
+    return database
+
+
+def _intact(checksum: object, value: object) -> bytes | None:
+    return value if isinstance(value, bytes) and zlib.crc32(value) == checksum else None

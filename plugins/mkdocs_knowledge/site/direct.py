@@ -1,0 +1,105 @@
+"""The direct way of building: MkDocs copies the theme's files, and we make all the rest."""
+
+from jinja2 import Environment
+from mkdocs.structure.files import Files
+
+from mkdocs_knowledge.site.edition import Edition
+from mkdocs_knowledge.site.files import theme_files
+from mkdocs_knowledge.site.flavors import Engines
+from mkdocs_knowledge.site.notepages import NotePages
+from mkdocs_knowledge.site.output import mark_output
+from mkdocs_knowledge.site.progress import Progress
+from mkdocs_knowledge.site.reading import Reading, documents_of
+from mkdocs_knowledge.site.report import Summary, summarise
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.site.survey import Survey, SurveyedError, survey
+from mkdocs_knowledge.site.views import Templates
+from mkdocs_knowledge.site.writing import write_edition
+from mkdocs_knowledge.vault.history import Historian
+from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.tracking import Tracker
+from mkdocs_knowledge.wiki.findings import find_problems
+from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.withheld import WithheldNames
+
+
+class DirectBuild:
+    edition: Edition
+    _templates: Templates
+
+    def __init__(self, setup: Setup, files: Files, progress: Progress) -> None:
+        self.setup, self._progress = setup, progress
+        self.theme = {file.src_uri: file for file in theme_files(files, setup.config)}
+        self._tracker = Tracker(setup.root, setup.scope, owner=setup.invocation.private)
+        self._historian = Historian(setup.root)
+        self._documents, self._note_pages = documents_of(setup), NotePages(setup)
+        self._engines = Engines(setup.config, setup.options, setup.flavor)
+        self._problems: list[Problem] | None = None
+        # MkDocs has no pages to put in these.
+        self._nav, setup.config.nav = setup.config.nav, None
+        setup.config.theme.static_templates = set()
+
+    def start(self, env: Environment) -> None:
+        self._templates = Templates(env, self.setup)
+        self.refresh()
+        if self.setup.invocation.survey:
+            raise SurveyedError(self._survey())
+
+    def refresh(self) -> bool:
+        """Bring the edition up to date with the vault, and say whether that changed it."""
+        setup = self.setup
+        engines = Engines(setup.config, setup.options, setup.flavor)  # Obsidian's settings count.
+        edited, committed = self._tracker.refresh(), self._historian.refresh()
+        if not (edited or committed or engines.pure != self._engines.pure):
+            return False
+        if committed:
+            self._note_pages = NotePages(setup)  # A commit can change the dates of any note.
+        self._engines, vault = engines, self._tracker.vault
+        reading = Reading(setup, vault, engines, self._historian.history)
+        self._progress.start("Reading", len(vault.notes))
+        reading.parse_ahead(self._documents, self._progress.advance)
+        self._progress.clear()
+        self.edition = Edition(
+            setup, vault, reading, self._note_pages, self.theme, self._templates, self._nav
+        )
+        return True
+
+    def write(self, files: Files) -> None:
+        """Write all but the theme's files, and take those that are not wanted out of `files`."""
+        edition, site = self.edition, self.setup.site
+        attachments = {file for file, _ in edition.attachments()}
+        for file in list(files):
+            if file.src_uri in attachments or file.src_uri.startswith(
+                edition.publishing.unused_libraries
+            ):
+                files.remove(file)
+        mark_output(site, [*attachments, *edition.pages])
+        self._progress.start("Writing", len(edition.pages))
+        self._problems = write_edition(edition, site, self.withheld_names(), self._progress.advance)
+
+    def withheld_names(self) -> WithheldNames:
+        return WithheldNames(self.edition.vault, self._tracker.reader)
+
+    def input_problems(self) -> list[Problem]:
+        edition = self.edition
+        return [*edition.nav_problems, *edition.vault.problems, *edition.reading.problems()]
+
+    def finish(self) -> Summary:
+        edition = self.edition
+        published = sum(1 for _ in edition.attachments())
+        if self._problems is None:  # A server has linked no page yet.
+            self._problems = list(find_problems(edition.wiki, self.withheld_names()))
+        problems = [*self.input_problems(), *self._problems]
+        return summarise(self.setup, edition.vault, edition.wiki, published, problems)
+
+    def _survey(self) -> Survey:
+        edition = self.edition
+        return survey(
+            self.setup,
+            self._tracker.reader,
+            self._engines,
+            edition.vault,
+            edition.wiki,
+            {path: Url(path) for path in edition.wanted},
+            self.input_problems(),
+        )

@@ -1,0 +1,125 @@
+"""One state of the vault as a site, any file of which can be had at once.
+
+This is the direct way, for sites where no other code listens to the build. MkDocs never walks
+through the notes: a build writes the pages on every core, and a server makes one when it is asked.
+"""
+
+import gzip
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from mkdocs.commands.build import get_context
+from mkdocs.structure.files import File
+from mkdocs.structure.pages import Page
+
+from mkdocs_knowledge.site.attachments import wanted_by_site
+from mkdocs_knowledge.site.files import vault_file
+from mkdocs_knowledge.site.nav import prune
+from mkdocs_knowledge.site.notepages import NotePages
+from mkdocs_knowledge.site.pages import contents
+from mkdocs_knowledge.site.preview import mark_preview
+from mkdocs_knowledge.site.publishing import Publishing, make_wiki
+from mkdocs_knowledge.site.reading import Reading
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.site.shell import Renderer
+from mkdocs_knowledge.site.views import Templates
+from mkdocs_knowledge.vault.notes import Vault
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.listings import Listing
+from mkdocs_knowledge.wiki.urls import file_of
+
+THEME_PAGES = ("404.html", "sitemap.xml", "sitemap.xml.gz")
+
+
+class Edition:
+    def __init__(
+        self,
+        setup: Setup,
+        vault: Vault,
+        reading: Reading,
+        note_pages: NotePages,
+        theme: Mapping[str, File],
+        templates: Templates,
+        nav: object,
+    ) -> None:
+        """`theme` are the files of the theme and our own assets, and `nav` is the setting."""
+        self.vault, self.reading = vault, reading
+        self._setup, self._templates, config = setup, templates, setup.config
+        own: dict[str, File] = {
+            path: vault_file(path, config) for path in sorted(vault.attachments)
+        }
+        self._files: dict[str, File] = {**theme, **own}
+        nav, self.nav_problems = prune(nav, [*vault.notes, *self._files], vault, config)
+        self.wanted = wanted_by_site(vault.attachments, setup.scope, self._files, config, nav)
+        pages, navigation = note_pages.update(reading, self._files, nav)
+        self.wiki = make_wiki(setup, pages, self._files.values(), vault.attachments - self.wanted)
+        self.publishing = Publishing(setup, self.wiki, pages, templates)
+        self._nav = self.publishing.navigate(navigation)
+        self.pages: dict[str, tuple[Page, Article | Listing, int]] = {
+            **{page.file.dest_uri: (page, article, 0) for article, page in pages.items()},
+            **{entry[0].file.dest_uri: entry for entry in self.publishing.listing_pages},
+        }
+        """By their files. A listing's page comes with its number."""
+        self._renderer = Renderer(templates.env, self._nav, self.publishing.sidebar, config)
+
+    def expect_every_page(self) -> None:
+        urls = [page.url for page, *_ in self.pages.values()]
+        self._renderer.use_shells([*urls, *(file.url for file in self._files.values())])
+
+    def page(self, file: str) -> bytes:
+        page, subject, number = self.pages[file]
+        if isinstance(subject, Article):
+            page.content = self.publishing.content(subject)
+            page.toc = contents(subject.document.headings)
+            self.publishing.complete(subject, page)
+        else:
+            page.content = self.publishing.listing(subject, number)
+        html = self._renderer.render(page)
+        page.content = None
+        return self._finished(html)
+
+    def theme_page(self, file: str) -> bytes:
+        if file.endswith(".gz"):
+            return gzip.compress(self._sitemap, mtime=0)
+        if file == "sitemap.xml":
+            return self._sitemap
+        # The page is shown at any depth, so its addresses start at the host's root.
+        return self._finished(
+            self._theme_page(file, urlsplit(self._setup.config.site_url or "/").path)
+        )
+
+    def attachment(self, file: str) -> Path | None:
+        """Where the attachment that is published as this file lies, if one is."""
+        path = self._attachment_paths.get(file)
+        used = path and (path in self.wanted or self.wiki.is_used(self.wiki.attachments[path]))
+        return self._setup.root / path if path and used else None
+
+    def attachments(self) -> Iterator[tuple[str, Path]]:
+        sources = ((file, self.attachment(file)) for file in self._attachment_paths)
+        return ((file, source) for file, source in sources if source)
+
+    @cached_property
+    def search_files(self) -> Mapping[str, bytes]:
+        return self.publishing.search_files()
+
+    @cached_property
+    def _attachment_paths(self) -> Mapping[str, VaultPath]:
+        optional = {file_of(file.url): path for path, file in self.wiki.attachments.items()}
+        return optional | {path: path for path in sorted(self.wanted)}
+
+    @cached_property
+    def _sitemap(self) -> bytes:
+        return self._theme_page("sitemap.xml", ".").encode()
+
+    def _theme_page(self, name: str, base_url: str) -> str:
+        files = [page.file for page, *_ in self.pages.values()]
+        context = get_context(self._nav, files, self._setup.config, base_url=base_url)
+        return self._templates.env.get_template(name).render(context)
+
+    def _finished(self, html: str) -> bytes:
+        if notice := self._setup.preview_notice:
+            html = mark_preview(html, notice)
+        return html.encode(errors="xmlcharrefreplace")

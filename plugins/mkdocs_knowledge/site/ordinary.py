@@ -1,0 +1,163 @@
+"""The ordinary way of building: MkDocs walks through the pages, so that hooks, other plugins and
+the site's templates see every one."""
+
+from dataclasses import replace
+from functools import partial
+
+from jinja2 import Environment
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from mkdocs_knowledge.site.attachments import wanted_by_site
+from mkdocs_knowledge.site.blog import take_over_excerpt
+from mkdocs_knowledge.site.files import admit, review, set_url, url_of
+from mkdocs_knowledge.site.flavors import Engines
+from mkdocs_knowledge.site.guard import Guard
+from mkdocs_knowledge.site.nav import outline, prune
+from mkdocs_knowledge.site.output import mark_output
+from mkdocs_knowledge.site.progress import Progress
+from mkdocs_knowledge.site.publishing import UNDATED, Publishing, make_wiki, update_date
+from mkdocs_knowledge.site.reading import Reading, documents_of
+from mkdocs_knowledge.site.report import Summary, summarise
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.site.survey import Survey, SurveyedError, survey
+from mkdocs_knowledge.site.views import Templates
+from mkdocs_knowledge.site.walk import Walk
+from mkdocs_knowledge.vault.history import Historian
+from mkdocs_knowledge.vault.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.findings import find_problems
+from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.wiki.withheld import WithheldNames
+
+
+class OrdinaryBuild:
+    # Each of these is set by one stage, for the later ones.
+    walk: Walk
+    _reading: Reading
+    _nav: Navigation
+    _publishing: Publishing
+
+    def __init__(self, setup: Setup, progress: Progress) -> None:
+        self.setup, self._config, self._progress = setup, setup.config, progress
+        self._reader = Reader(setup.root, setup.scope, owner=setup.invocation.private)
+        self.vault = self._reader.vault()
+        self.engines = Engines(setup.config, setup.options, setup.flavor)
+        self.guard = Guard(setup.config) if setup.options.leak_check else None
+        self._problems: list[Problem] = []
+        self._outline: object = None
+        self._articles: dict[int, Article] = {}
+        self._published = 0
+
+    def withhold(self, files: Files) -> Files:
+        return admit(files, self.vault, self._config)
+
+    def place(self, files: Files) -> None:
+        """Give each note, also those that other plugins have added, its URL and its text."""
+        self.vault = review(files, self.vault, self._reader, self._config)
+        if not any(is_note(path) for path in self.vault.withheld):
+            self.guard = None
+        historian = Historian(self.setup.root)
+        historian.refresh()
+        self._reading = Reading(self.setup, self.vault, self.engines, historian.history)
+        self._progress.start("Reading", len(self.vault.notes))
+        self._reading.parse_ahead(documents_of(self.setup), self._progress.advance)
+        self.walk = Walk(self._reading, files, self._config, self._progress)
+
+    def prune_nav(self, files: Files) -> None:
+        self._config.nav, self._problems = prune(
+            self._config.nav, files.src_uris, self.vault, self._config
+        )
+
+    def see_first_nav(self, nav: Navigation) -> None:
+        self._outline = outline(nav.items)
+
+    def see_last_nav(self, nav: Navigation) -> None:
+        self._nav = nav
+
+    def link(self, env: Environment, files: Files) -> None:
+        pages = dict(self.walk.articles())
+        self._articles = {id(page): article for article, page in pages.items()}
+        attachments = self.vault.attachments & files.src_uris.keys()
+        wanted = wanted_by_site(
+            attachments, self.setup.scope, files.src_uris, self._config, self._config.nav
+        )
+        notes = {article.path for article in pages}
+        others = [f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded()]
+        wiki = make_wiki(self.setup, pages, others, attachments - wanted)
+        if self.setup.invocation.survey:
+            raise SurveyedError(self._survey(wiki, wanted, files))
+        self._publishing = Publishing(self.setup, wiki, pages, Templates(env, self.setup))
+        for file in files.documentation_pages():
+            if file.page:
+                file.page.update_date = UNDATED
+        for article, page in pages.items():
+            page.content, page.update_date = self._publishing.content(article), update_date(article)
+            take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
+        self._published = len(wanted) + self._drop_unused(wiki, files)
+        self._add_files(files)
+        self._navigate()
+        mark_output(self.setup.site, (file.dest_uri for file in files))
+        if self.guard:
+            self.guard.see_files(files)
+        self._progress.start("Writing", len(files.documentation_pages()))
+
+    def complete(self, page: Page, *, with_tags: bool) -> None:
+        self._progress.advance()
+        if article := self._articles.get(id(page)):
+            self._publishing.complete(article, page, with_tags=with_tags)
+
+    def leaks(self) -> list[Problem]:
+        return self.guard.leaks(self.vault, self._reader) if self.guard else []
+
+    def finish(self) -> Summary:
+        wiki = self._publishing.wiki
+        problems = [*self._input_problems(), *self._publishing.problems]
+        problems += find_problems(wiki, WithheldNames(self.vault, self._reader))
+        return summarise(self.setup, self.vault, wiki, self._published, problems)
+
+    def _survey(self, wiki: Wiki, wanted: set[VaultPath], files: Files) -> Survey:
+        urls = {path: url_of(files.src_uris[path]) for path in wanted}
+        found = survey(
+            self.setup, self._reader, self.engines, self.vault, wiki, urls, self._input_problems()
+        )
+        made = (file for file in files if file.generated_by and file.generated_by != "knowledge")
+        generated = {
+            VaultPath(f.src_uri): f.content_bytes for f in made if not f.is_documentation_page()
+        }
+        return replace(found, rewritten=self.walk.rewritten, generated=generated)
+
+    def _input_problems(self) -> list[Problem]:
+        return [*self._problems, *self.vault.problems, *self._reading.problems()]
+
+    def _drop_unused(self, wiki: Wiki, files: Files) -> int:
+        """Remove the attachments and libraries that no page uses. Count the attachments left."""
+        used = {attachment.path: attachment.url for attachment in wiki.used_attachments()}
+        for file in list(files):
+            path = VaultPath(file.src_uri)
+            if path in used:
+                set_url(file, used[path])
+            elif path in wiki.attachments or path.startswith(self._publishing.unused_libraries):
+                files.remove(file)
+        return len(used)
+
+    def _add_files(self, files: Files) -> None:
+        config, plugins = self._config, self._config.plugins
+        for page, listing, number in self._publishing.listing_pages:
+            files.append(page.file)
+            # Listings come after MkDocs' walk, but plugins count on having seen every page.
+            plugins.on_pre_page(page, config=config, files=files)
+            plugins.on_page_markdown("", page=page, config=config, files=files)
+            html = self._publishing.listing(listing, number)
+            page.content = plugins.on_page_content(html, page=page, config=config, files=files)
+        for path, content in self._publishing.search_files().items():
+            files.append(
+                File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED)
+            )
+
+    def _navigate(self) -> None:
+        automatic = self._config.nav is None and outline(self._nav.items) == self._outline
+        vars(self._nav).update(vars(self._publishing.navigate(None if automatic else self._nav)))

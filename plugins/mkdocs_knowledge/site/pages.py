@@ -1,0 +1,49 @@
+"""MkDocs' pages: those of notes, and those of the wiki's listings."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import TableOfContents, get_toc
+
+from mkdocs_knowledge.markup.document import Heading
+from mkdocs_knowledge.site.files import set_url
+from mkdocs_knowledge.wiki.urls import Url, file_of
+
+
+class WikiPage(Page):
+    """Our URLs are always normal, so they need none of MkDocs' costly care."""
+
+    def _set_canonical_url(self, base: str | None) -> None:
+        self.canonical_url = self.abs_url = None
+        if base:
+            self.canonical_url = f"{base.removesuffix('/')}/{self.url}"
+            self.abs_url = "/" + self.canonical_url.split("/", 3)[3]
+
+
+def listing_page(url: Url, title: str, config: MkDocsConfig) -> Page:
+    # A made-up source, named after the output so that no two listings share one.
+    file = File.generated(
+        config, f"{file_of(url)}.listing.md", content="", inclusion=InclusionLevel.NOT_IN_NAV
+    )
+    file.generated_by, file.name = "knowledge", "index"
+    set_url(file, url)
+    page = WikiPage(escape(title), file, config)
+    page.markdown = ""
+    return page
+
+
+def contents(headings: Sequence[Heading]) -> TableOfContents:
+    root: dict[str, Any] = {"level": 0, "children": []}
+    open_entries = [root]
+    for heading in (heading for heading in headings if heading.label is not None):
+        while open_entries[-1]["level"] >= heading.level:
+            open_entries.pop()
+        name, anchor = escape(heading.label or ""), escape(heading.anchor)
+        entry = {"level": heading.level, "id": anchor, "name": name, "children": []}
+        open_entries[-1]["children"].append(entry)
+        open_entries.append(entry)
+    return get_toc(root["children"])

@@ -1,0 +1,53 @@
+"""What a script that generates pages may know about the vault: its shareable notes."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from mkdocs_knowledge.markup.prose import as_plain
+from mkdocs_knowledge.site.flavors import Engines
+from mkdocs_knowledge.vault.history import Dates
+from mkdocs_knowledge.vault.notes import Note, Vault
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.wiki.articles import make_article
+from mkdocs_knowledge.wiki.documents import parse_note, visible_text
+from mkdocs_knowledge.wiki.urls import Url
+
+CURRENT: ContextVar[tuple[Vault, Engines] | None] = ContextVar("vault", default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class SharedNote:
+    path: str
+    """From the vault's root. `[[path]]` links to the note."""
+    title: str
+    description: str
+    tags: tuple[str, ...]
+    categories: tuple[str, ...]
+    properties: Mapping[str, object]
+    """All of its frontmatter, with its folders' defaults."""
+    text: str
+    """Its Markdown, without frontmatter and comments."""
+
+
+def shareable_notes() -> list[SharedNote]:
+    if not (current := CURRENT.get()):
+        raise UsageError(
+            "`shareable_notes()` works in a script or a hook, while the site is built."
+        )
+    vault, engines = current
+    return [_shared(note, engines) for note in vault.notes.values()]
+
+
+def _shared(note: Note, engines: Engines) -> SharedNote:
+    document = parse_note(note.body, engines.engine(note), note.properties.title).document
+    article = make_article(note, document, Url(""), Dates())
+    return SharedNote(
+        path=note.path,
+        title=article.title,
+        description=as_plain(article.description),
+        tags=article.tags,
+        categories=article.categories,
+        properties=note.properties.data,
+        text=visible_text(note.body)[0],
+    )

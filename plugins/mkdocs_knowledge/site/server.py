@@ -1,0 +1,122 @@
+"""Takes over MkDocs' server, to answer from the vault as it is now.
+
+Each request for a page first looks for changes. So what is served never waits for the watcher,
+whose only job is to make browsers reload.
+"""
+
+import re
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+from http import HTTPStatus
+from urllib.parse import quote, unquote
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from click import ClickException
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
+
+from mkdocs_knowledge.site.build import Build
+from mkdocs_knowledge.site.direct import DirectBuild
+from mkdocs_knowledge.site.live import Answer, LiveSite
+from mkdocs_knowledge.site.report import errors_logged, log
+from mkdocs_knowledge.site.watcher import Watcher
+
+_LIVE_RELOAD = re.compile(r"/livereload/\d+/\d+")
+_SETTLING = 0.02
+"""Seconds without a change before a rebuild starts: saving one file is several events."""
+_ERROR_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
+<title>The site does not build</title>
+<body style="font: 16px/1.5 system-ui; margin: 3em auto; max-width: 50em; padding: 0 1em">
+<h1>The site does not build</h1><pre style="white-space: pre-wrap">{}</pre>
+<p>This page reloads when you have saved a correction.</p></body></html>"""
+
+
+def take_over(
+    server: LiveReloadServer, config: MkDocsConfig, build: Callable[[], Build | None], *, poll: bool
+) -> None:
+    watcher = Watcher(config.docs_dir, poll=poll)
+    paths = list(server._watched_paths) + list(filter(None, [config.theme.custom_dir]))
+    server._watched_paths.clear()
+    server.observer = watcher  # type: ignore[assignment]
+    for path in paths:
+        server.watch(path)
+    server.build_delay = _SETTLING
+    answers = _Answers(server, watcher, build)
+    server.builder = answers.rebuild
+    server.set_app(answers)
+
+
+class _Answers:
+    def __init__(
+        self, server: LiveReloadServer, watcher: Watcher, build: Callable[[], Build | None]
+    ) -> None:
+        self._server, self._watcher, self._build = server, watcher, build
+        self._build_everything, self._static = server.builder, server.get_app()
+        self._lock = threading.Lock()
+        self._error = ""
+        self._site = self._live_site()
+
+    def rebuild(self) -> None:
+        """It never raises: MkDocs would hold back every answer until a build succeeds."""
+        with self._lock, self._catching_errors():
+            if self._site and not self._error and not self._watcher.outside_changed.is_set():
+                self._site.refresh()
+                return
+            self._watcher.outside_changed.clear()
+            self._site, self._error = None, ""
+            self._build_everything()
+            self._site = self._live_site()
+
+    def __call__(self, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        mount = unquote(self._server.mount_path)
+        ours = path.startswith(mount) and not _LIVE_RELOAD.fullmatch(path)
+        if ours and (answer := self._answer(path.removeprefix(mount))):
+            return self._send(answer, respond)
+        assert self._static, "MkDocs' server has its own application"
+        return self._static(environ, respond)
+
+    def _answer(self, url: str) -> Answer | None:
+        """None leaves it to MkDocs, which serves the files of the last whole build."""
+        with self._lock:
+            with self._catching_errors():
+                if self._site and not self._error:
+                    return self._site.answer(url)
+            page = _ERROR_PAGE.format(escape(self._error)).encode()
+            return (
+                Answer("error.html", page, HTTPStatus.INTERNAL_SERVER_ERROR)
+                if self._error
+                else None
+            )
+
+    def _send(self, answer: Answer, respond: StartResponse) -> Iterable[bytes]:
+        server, content = self._server, answer.content
+        if answer.file.endswith(".html"):
+            content = server._inject_js_into_html(content, server._visible_epoch)
+        headers = [("Content-Type", server._guess_type(answer.file)), ("Cache-Control", "no-cache")]
+        if answer.status is HTTPStatus.FOUND:
+            headers.append(("Location", server.mount_path + quote(answer.file)))
+        headers.append(("Content-Length", str(len(content))))
+        respond(f"{answer.status.value} {answer.status.phrase}", headers)
+        return [content]
+
+    def _live_site(self) -> LiveSite | None:
+        build = self._build()
+        return (
+            LiveSite(build.way)
+            if build and build.live and isinstance(build.way, DirectBuild)
+            else None
+        )
+
+    @contextmanager
+    def _catching_errors(self) -> Iterator[None]:
+        with errors_logged() as messages:
+            try:
+                yield
+            except (Exception, SystemExit) as error:
+                explained = isinstance(error, ClickException | SystemExit)
+                log.error("%s", error if explained else traceback.format_exc())
+                self._error = "\n".join(messages)

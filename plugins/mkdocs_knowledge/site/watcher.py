@@ -1,0 +1,89 @@
+"""Tells the server about changes at once, and costs nothing while there are none.
+
+MkDocs' own watcher looks at every file twice a second, and does not say what changed.
+"""
+
+import os
+import re
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.polling import PollingObserver
+
+# These change all the time, and never change the site.
+_BUSY = re.compile(r"/(?:\.git/|\.obsidian/(?!app\.json)|__pycache__)|\.sw[a-p]$|~$")
+
+# Reading a file is an event too, and a build reads them all.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent,
+    events.FileMovedEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent,
+]  # fmt: skip
+
+
+class Watcher:
+    """Stands in for the observer of MkDocs' server."""
+
+    def __init__(self, vault: str, *, poll: bool) -> None:
+        self.outside_changed = threading.Event()
+        """Set when something has changed that is not in the vault, such as the settings."""
+        self._vault, self._poll = os.path.abspath(vault), poll
+        self._wanted: dict[str, tuple[events.FileSystemEventHandler, bool]] = {}
+        self._observer: Any = None
+
+    def schedule(
+        self, handler: events.FileSystemEventHandler, path: str, *, recursive: bool
+    ) -> str:
+        self._wanted[path] = handler, recursive
+        return path
+
+    def unschedule(self, path: str) -> None:
+        del self._wanted[path]
+
+    def start(self) -> None:
+        try:
+            self._start(PollingObserver(timeout=0.5) if self._poll else Observer())
+        except OSError:  # The system's limit on watches has been reached.
+            self.stop()
+            self._start(PollingObserver(timeout=0.5))
+
+    def stop(self) -> None:
+        if self._observer:
+            self._observer.stop()
+
+    def join(self) -> None:
+        self._observer.join()
+
+    def _start(self, observer: Any) -> None:
+        self._observer = observer
+        for path, (handler, recursive) in self._wanted.items():
+            # An editor that saves by renaming replaces the file, so its folder is watched.
+            folder = path if os.path.isdir(path) else os.path.dirname(path)
+            forward = _Forward(path, partial(self._changed, path, handler))
+            observer.schedule(
+                forward, folder, recursive=recursive and folder == path, event_filter=_CHANGES
+            )
+        observer.start()
+
+    def _changed(self, path: str, handler: events.FileSystemEventHandler) -> None:
+        if path != self._vault:
+            self.outside_changed.set()
+        handler.dispatch(events.FileModifiedEvent(path))
+
+
+class _Forward(events.FileSystemEventHandler):
+    def __init__(self, path: str, on_change: Callable[[], None]) -> None:
+        self._path, self._on_change = path, on_change
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if any(self._concerns_us(os.fsdecode(end)) for end in (event.src_path, event.dest_path)):
+            self._on_change()
+
+    def _concerns_us(self, changed: str) -> bool:
+        if changed != self._path and not changed.startswith(self._path + os.sep):
+            return False
+        inside = changed[len(self._path) :].replace(os.sep, "/")
+        return not _BUSY.search(inside)

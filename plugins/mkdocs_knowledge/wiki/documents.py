@@ -1,0 +1,102 @@
+"""Parses many notes: on every core, and only those that have not been parsed before."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
+from mkdocs_knowledge.cache import Cache, digest
+from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.document import Document
+from mkdocs_knowledge.markup.engines import Engine
+from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.versions import code_version
+from mkdocs_knowledge.workers import can_fork, spread
+
+# In characters. A spawned worker takes about as long to start as to parse ten batches.
+_BATCH, _WORTH_SPAWNING = 100_000, 10
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    engine: str
+    """Identifies the engine with all its settings."""
+    text: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    document: Document
+    unclosed_line: int | None
+    """How many lines stand above a comment that never ends."""
+
+
+_DECODER = msgspec.msgpack.Decoder(Parsed)
+
+
+def visible_text(text: str) -> tuple[str, int | None]:
+    """What hooks and engines are given, and the line of a comment that never ends."""
+    stripped = strip_comments(text, keep_directives=True)
+    return stripped.text.lstrip("\n"), stripped.unclosed_line
+
+
+def parse_note(text: str, engine: Engine, title: str) -> Parsed:
+    visible, unclosed_line = visible_text(text)
+    return Parsed(parse(visible, engine, title), unclosed_line)
+
+
+class Documents:
+    """The engines must be pure: the same text always gives the same document."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._known: dict[Job, Parsed] = {}
+
+    def parse_all(
+        self, jobs: Sequence[Job], engines: Mapping[str, Engine], advance: Callable[[], None]
+    ) -> Mapping[Job, Parsed]:
+        """What these jobs do not ask for is forgotten, in memory and on disk."""
+        first_time = not self._known
+        known = {job: self._known[job] for job in jobs if job in self._known}
+        keys = {job: _key(job) for job in jobs if first_time or job not in known}
+        stored = self._cache.read_all() if first_time else {}
+        missing = [job for job, key in keys.items() if key not in stored]
+        made = dict(
+            zip(map(keys.__getitem__, missing), _make(missing, engines, advance), strict=True)
+        )
+        known |= {job: _DECODER.decode(made.get(key) or stored[key]) for job, key in keys.items()}
+        if first_time:
+            self._cache.update(made, kept=keys.values())
+        self._known = known
+        return known
+
+
+def _key(job: Job) -> str:
+    return digest(code_version(), job.engine, job.title, job.text)
+
+
+def _make(
+    jobs: Sequence[Job], engines: Mapping[str, Engine], advance: Callable[[], None]
+) -> Iterator[bytes]:
+    batches, task = list(_batches(jobs)), partial(_parse_batch, engines)
+    in_parallel = can_fork() or len(batches) > _WORTH_SPAWNING
+    for batch in spread(task, batches) if in_parallel else map(task, batches):
+        for encoded in batch:
+            advance()
+            yield encoded
+
+
+def _batches(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
+    start = size = 0
+    for end, job in enumerate(jobs, 1):
+        size += len(job.text)
+        if size >= _BATCH or end == len(jobs):
+            yield jobs[start:end]
+            start, size = end, 0
+
+
+def _parse_batch(engines: Mapping[str, Engine], jobs: Sequence[Job]) -> list[bytes]:
+    parsed = (parse_note(job.text, engines[job.engine], job.title) for job in jobs)
+    return list(map(msgspec.msgpack.encode, parsed))
