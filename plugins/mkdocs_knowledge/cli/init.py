@@ -1,0 +1,33 @@
+"""`knowledge init`"""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import print_json
+
+_NEXT = """
+Run `knowledge serve` in {} to see the wiki. To publish it, push the folder to GitHub,
+and have Pages deploy from the branch gh-pages.
+Keep the repository private: a public one shows its private notes to everyone."""
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path), default=".")
+@options.json_option
+def init(folder: Path, as_json: bool) -> None:
+    """Write settings, starter notes and a GitHub workflow to DIR, but never over a file."""
+    from mkdocs_knowledge.sharing.scaffold import set_up
+
+    done = set_up(folder)
+    if as_json:
+        print_json(asdict(done))
+        return
+    for verb, names in (("created", done.created), ("kept   ", done.kept)):
+        for name in names:
+            click.echo(f"{verb}  {folder / name}")
+    for advice in done.advice:
+        click.echo(f"warning: {advice}", err=True)
+    click.echo(_NEXT.format(folder.resolve()), err=True)

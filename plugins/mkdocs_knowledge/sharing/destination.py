@@ -1,0 +1,105 @@
+"""Brings a folder up to date with a bundle, and leaves what else it holds alone.
+
+Whenever this is interrupted, the index lists every exported file in the folder, so that the next
+run can finish the job.
+"""
+
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.sharing.bundle import Bundle
+from mkdocs_knowledge.sharing.index import INDEX, digest, exported_paths
+from mkdocs_knowledge.vault.paths import VaultPath, folders_above
+from mkdocs_knowledge.vault.problems import UsageError
+
+_UNFINISHED = ".knowledge-export.tmp"
+
+
+@dataclass(frozen=True)
+class Export:
+    notes: int
+    attachments: int
+    written: int
+    removed: int
+    blocked: tuple[VaultPath, ...]
+    """Left out, because something that no export wrote is in their way."""
+
+
+class Destination:
+    def __init__(self, folder: Path, vault: Path) -> None:
+        self._folder = folder.resolve()
+        _check_place(self._folder, vault.resolve())
+        owned = exported_paths(self._folder)
+        if owned is None and any(self._folder.glob("[!.]*")):
+            raise UsageError(
+                f"{folder} holds files, and was not made by an export. Empty it, or choose another."
+            )
+        self._owned = {path for path in owned or () if not self._is_behind_a_link(path)}
+
+    def update(self, bundle: Bundle) -> Export:
+        files = bundle.files()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # First, so that no later failure can keep a note that has turned private.
+        removed = self._remove(self._owned - files.keys())
+        paths = {path for path in files if self._is_free(path)}
+        self._write(INDEX, bundle.index(paths))
+        written = sum(self._write(path, files[path]) for path in sorted(paths))
+        return Export(
+            notes=len(paths & bundle.notes.keys()),
+            attachments=len(paths & bundle.attachments.keys()),
+            written=written,
+            removed=removed,
+            blocked=tuple(sorted(files.keys() - paths)),
+        )
+
+    def _remove(self, paths: Iterable[VaultPath]) -> int:
+        (self._folder / _UNFINISHED).unlink(missing_ok=True)
+        removed = 0
+        for path in paths:
+            if (file := self._folder / path).is_file():
+                file.unlink()
+                removed += 1
+            with suppress(
+                OSError
+            ):  # A folder's name can be private too, but only an empty one goes.
+                for folder in filter(None, folders_above(path)):
+                    (self._folder / folder).rmdir()
+        return removed
+
+    def _is_free(self, path: VaultPath) -> bool:
+        file = self._folder / path
+        above = (self._folder / folder for folder in folders_above(path))
+        if self._is_behind_a_link(path) or any(folder.is_file() for folder in above):
+            return False
+        return not file.exists() or (path in self._owned and file.is_file())
+
+    def _is_behind_a_link(self, path: VaultPath) -> bool:
+        return any((self._folder / part).is_symlink() for part in (path, *folders_above(path)))
+
+    def _write(self, path: VaultPath, content: bytes | Path) -> bool:
+        """A file that is right already is not touched, which spares sync tools the work."""
+        file, unfinished = self._folder / path, self._folder / _UNFINISHED
+        if file.is_file() and digest(file) == digest(content):
+            return False
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            if isinstance(content, bytes):
+                unfinished.write_bytes(content)
+            else:
+                shutil.copyfile(content, unfinished)
+            unfinished.replace(file)
+        finally:
+            unfinished.unlink(missing_ok=True)
+        return True
+
+
+def _check_place(folder: Path, vault: Path) -> None:
+    if vault.is_relative_to(folder):
+        raise UsageError(f"{folder} holds the vault. Choose another folder.")
+    if folder.is_relative_to(vault):
+        raise UsageError(f"{folder} is inside the vault. Choose another folder.")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Choose a folder.")

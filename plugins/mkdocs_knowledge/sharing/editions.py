@@ -1,0 +1,100 @@
+"""What one state of a vault publishes, reduced to what two states are compared by."""
+
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.sharing.frontmatter import shown_properties
+from mkdocs_knowledge.sharing.index import digest
+from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.paths import VaultPath, name_of
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.findings import broken_references
+from mkdocs_knowledge.wiki.linking import Linker
+from mkdocs_knowledge.wiki.listings import Listing
+from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.withheld import WithheldNames
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    path: VaultPath
+    url: Url
+    title: str
+    shown: str
+    """A digest of what readers see, embedded notes included."""
+    source: str
+    """A digest of its own content, by which it is known after a move."""
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    path: VaultPath
+    line: int
+    reference: Reference
+    withheld: bool
+    """Whether it names a withheld file."""
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The empty one is a site that does not exist yet."""
+
+    files: Mapping[VaultPath, Published] = field(default_factory=dict)
+    unpublished: Mapping[VaultPath, str | None] = field(default_factory=dict)
+    """With a digest of the text of each note that has any."""
+    listings: Mapping[Url, Set[VaultPath]] = field(default_factory=dict)
+    """Each generated page, with the notes that it is there for."""
+    redirected: Set[str] = frozenset()
+    """The paths of former pages, whose addresses mkdocs-redirects keeps alive."""
+    broken: tuple[Broken, ...] = ()
+
+
+def read_edition(survey: Survey) -> Edition:
+    wiki, vault, linker = survey.wiki, survey.vault, Linker(survey.wiki)
+    files = {path: _page(article, linker, survey) for path, article in wiki.articles.items()}
+    for path, url in survey.attachments.items():
+        content = digest(Path(survey.config.docs_dir, path))
+        files[path] = Published(path, url, name_of(path), content, content)
+    unpublished = (vault.withheld.keys() | vault.attachments) - files.keys()
+    listed = ((listing, set(_members(listing))) for listing in wiki.listings.generated())
+    redirects = survey.config.plugins.get("redirects")
+    return Edition(
+        files=files,
+        unpublished={path: _private_source(path, survey) for path in unpublished},
+        listings={url: members for listing, members in listed for url in listing.pages},
+        redirected=set(redirects.config.get("redirect_maps", ()) if redirects else ()),
+        broken=tuple(_broken(survey)),
+    )
+
+
+def _page(article: Article, linker: Linker, survey: Survey) -> Published:
+    html, _ = linker.render(article)
+    shown = repr((article.url, article.title, shown_properties(article, survey), html))
+    source = _source(article.note)
+    return Published(article.path, article.url, article.title, digest(shown.encode()), source)
+
+
+def _source(note: Note) -> str:
+    return digest(note.body.strip().encode())
+
+
+def _private_source(path: VaultPath, survey: Survey) -> str | None:
+    note = survey.reader.unseal(path)
+    return _source(note) if note and note.body.strip() else None
+
+
+def _members(listing: Listing) -> Iterator[VaultPath]:
+    yield from (article.path for article in (*listing.articles, listing.index) if article)
+    for child in listing.children:
+        yield from _members(child)
+
+
+def _broken(survey: Survey) -> Iterator[Broken]:
+    withheld = WithheldNames(survey.vault, survey.reader)
+    for path, article in survey.wiki.articles.items():
+        for reference, line, target in broken_references(survey.wiki, article):
+            is_withheld = not target and withheld.find(reference, path) is not None
+            yield Broken(path, line, reference, is_withheld)

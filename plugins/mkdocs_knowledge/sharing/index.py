@@ -1,0 +1,81 @@
+"""`_index.yaml`: a bundle's table of contents, and the record of which files an export owns."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import TypeAlias
+
+import yaml
+
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+
+INDEX = VaultPath("_index.yaml")
+Entry: TypeAlias = Mapping[str, object]
+
+_VERSION = "1.0"
+_OKF_VERSION = "0.2"
+_GENERATOR = "knowledge export"
+_UNFOLDED = 1 << 30  # A folded line could look like a privacy marker.
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def as_yaml(fields: Mapping[str, object]) -> str:
+    return yaml.dump(fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
+
+
+def digest(content: bytes | Path) -> str:
+    if isinstance(content, bytes):
+        return f"sha256:{hashlib.sha256(content).hexdigest()}"
+    with content.open("rb") as stream:
+        return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
+
+
+def write_index(digests: Mapping[VaultPath, str], notes: Mapping[VaultPath, Entry]) -> bytes:
+    files = {path: {"path": path, "content_hash": digests[path]} for path in sorted(digests)}
+    index = {
+        "version": _VERSION,
+        "okf_version": _OKF_VERSION,
+        "generator": _GENERATOR,
+        "artifacts": [{**notes[path], **file} for path, file in files.items() if path in notes],
+        "files": [file for path, file in files.items() if path not in notes],
+    }
+    return as_yaml(index).encode()
+
+
+def exported_paths(folder: Path) -> set[VaultPath] | None:
+    """What an earlier export wrote here, or None if there was none."""
+    file = folder / INDEX
+    if not file.is_file():
+        return None
+    try:
+        index = yaml.load(file.read_bytes(), Loader=yaml.CBaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise _damaged(f"{file}:{mark.line + 1 if mark else 1}", "is not valid YAML") from None
+    if not isinstance(index, dict) or index.get("generator") != _GENERATOR:
+        return None
+    if str(index.get("version")).partition(".")[0] != _VERSION.partition(".")[0]:
+        raise UsageError(f"{file} is in a newer format. Upgrade mkdocs-knowledge.")
+    try:
+        paths = {VaultPath(entry["path"]) for entry in [*index["artifacts"], *index["files"]]}
+        strays = sorted(filter(_is_out_of_bounds, paths))
+    except (LookupError, TypeError):
+        raise _damaged(str(file), "does not list its files") from None
+    if strays:
+        raise _damaged(str(file), f"names `{strays[0]}`, which no export writes")
+    return paths
+
+
+def _is_out_of_bounds(path: VaultPath) -> bool:
+    """Others may write to the repository that holds an index, and its paths get deleted."""
+    parts = PureWindowsPath(path.lower()).parts
+    return not parts or parts[0] in ("\\", ".git") or ".." in parts or ":\\" in parts[0]
+
+
+def _damaged(place: str, fault: str) -> UsageError:
+    return UsageError(f"{place}: the index {fault}. Restore it, or export to an empty folder.")

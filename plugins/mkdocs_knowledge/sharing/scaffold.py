@@ -1,0 +1,94 @@
+"""Sets a folder up as a wiki that publishes itself. No existing file is ever changed."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
+
+from mkdocs_knowledge.sharing.requirement import NAME, requirement_files
+from mkdocs_knowledge.vault.discovery import discover
+from mkdocs_knowledge.vault.paths import is_note, stem
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
+
+_STARTER = Path(__file__).with_name("starter")
+_PLACES = {
+    "gitignore": ".gitignore",
+    "pages.yml": ".github/workflows/pages.yml",
+    "pages.sh": ".github/workflows/pages.sh",
+}
+_SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    created: list[str]
+    kept: list[str]
+    advice: list[str]
+    """What is left for a person to do."""
+
+
+def set_up(folder: Path) -> Scaffold:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Choose a folder.")
+    root = folder.resolve()
+    files = {place: (_STARTER / name).read_bytes() for name, place in _PLACES.items()}
+    advice = list(_advice_on_place(root))
+    if not any(os.path.lexists(root / name) for name in _SETTINGS):
+        files |= _new_site(root)
+        advice += _advice_on_notes(root)
+    wanted = requirement_files(distribution(NAME))
+    if not os.path.lexists(root / "requirements.txt"):
+        files |= wanted
+    elif not _is_required(root / "requirements.txt"):
+        files |= wanted
+        advice.append(f"Add `{wanted['requirements.txt'].decode().strip()}` to requirements.txt.")
+    created = [name for name in sorted(files) if _create(root / name, files[name])]
+    return Scaffold(created, sorted(files.keys() - created), advice)
+
+
+def _new_site(root: Path) -> dict[str, bytes]:
+    name = json.dumps(escape(root.name or "Wiki", quote=False), ensure_ascii=False)
+    settings = (_STARTER / "mkdocs.yml").read_text("utf-8").replace("SITE_NAME", name)
+    files = {"mkdocs.yml": settings.encode(errors="replace")}
+    if not _notes(root / "docs"):  # They would be published among the real ones.
+        files |= {
+            f"docs/{n}": (_STARTER / "docs" / n).read_bytes() for n in _notes(_STARTER / "docs")
+        }
+    return files
+
+
+def _notes(folder: Path) -> list[str]:
+    return [file.path for file in discover(folder, Scope()) if is_note(file.path)]
+
+
+def _advice_on_notes(root: Path) -> Iterator[str]:
+    outside = (note for note in _notes(root) if not note.startswith("docs/"))
+    if any(not stem(note).isupper() for note in outside):
+        yield "Only the notes in docs/ are published. Move the others there if they belong."
+
+
+def _advice_on_place(root: Path) -> Iterator[str]:
+    repository = next((f for f in (root, *root.parents) if (f / ".git").exists()), root)
+    if repository != root:
+        yield (
+            f"GitHub runs workflows only from a repository's root. Move .github to {repository}, "
+            "and set WIKI in pages.yml to this folder's path from there."
+        )
+
+
+def _is_required(requirements: Path) -> bool:
+    return NAME.encode() in requirements.read_bytes().lower().replace(b"_", b"-")
+
+
+def _create(file: Path, content: bytes) -> bool:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with file.open("xb") as stream:
+            stream.write(content)
+    except FileExistsError:
+        return False
+    return True
