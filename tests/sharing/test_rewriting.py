@@ -42,6 +42,7 @@ def test_a_missing_reference_leaves_its_label(source, expected):
         "`[[gone]]` $[a](gone)$\n\n```\n[[gone]]\n```\n\n    [[gone]]\n",
         "\\[[gone]] \\[a](gone.md) a](gone.md)",
         "[a\n\nb](gone.md)",
+        "[a]([gone](https://example.org))",
         '[a](https://example.org/gone) href="gone.md"',
         "Ann and Bo:\n[Ann]: gone\n\n[^1]: gone.md",
     ],
@@ -62,8 +63,8 @@ def test_a_label_stays_text(engine, label):
 
 
 def test_unused_definitions_are_dropped():
-    text = "[a]\n\n[a]: https://a.example\n[//]: # (a remark)\n[a]: second.md\n"
-    assert drop_unused_definitions(text) == "[a]\n\n[a]: https://a.example\n\n\n"
+    text = "[a]\n\n[a]: https://a.example\n[//]: # (a remark)\n[A]: second.md\n"
+    assert drop_unused_definitions(text) == "[a]\n\n[a]: https://a.example\n\n[A]: second.md\n"
 
 
 def test_each_address_has_its_exact_span():

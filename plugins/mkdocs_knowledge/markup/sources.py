@@ -21,7 +21,7 @@ _LONGEST_NAME = 999  # CommonMark's limit for the name of a definition.
 _TITLE = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\([^()]*+\))"""
 _BRACKETED = r"<(?P<bracketed>[^<>\n]*+)>"
 # Python-Markdown allows spaces in an address, and Obsidian's users type them.
-_BARE = r"""(?:\\.|[^\s()]|\((?:[^\s()]|\([^\s()]*+\))*+\)| ++(?!["'()]))*+"""
+_BARE = r"""(?:\\.|(?!\]\()[^\s()]|\((?:[^\s()]|\([^\s()]*+\))*+\)| ++(?!["'()]))*+"""
 _INLINE = re.compile(rf"\(\s*+(?:{_BRACKETED}|(?P<bare>{_BARE}))(?:\s++{_TITLE})?\s*+\)")
 _NAMED = re.compile(r"\[([^\[\]]*+)\]")
 _DEFINITION = re.compile(
@@ -83,8 +83,9 @@ class _Finder:
         self._text, self._prose = text, _prose_only(text)
         self._definitions: dict[int, Source] = {}
         """By where they start."""
-        self._named: dict[str, Source] = {}
-        self._used: set[Source] = set()
+        self._named: dict[str, list[Source]] = {}
+        """Where a name is defined twice, one engine takes the first and the other the last."""
+        self._used: set[str] = set()
         self._brackets: list[Span] = []
         self._anchor: Source | None = None
         """An `<a>` that waits for its end."""
@@ -103,8 +104,9 @@ class _Finder:
             else:
                 yield from self._token(token)
         yield from filter(None, [self._anchor])
-        for source in self._definitions.values():
-            yield source if source in self._used else replace(source, form=Form.UNUSED_DEFINITION)
+        for name, definitions in self._named.items():
+            form = Form.DEFINITION if name in self._used else Form.UNUSED_DEFINITION
+            yield from (replace(source, form=form) for source in definitions)
 
     def _token(self, token: re.Match[str]) -> Iterator[Source]:
         match token.lastgroup:
@@ -135,22 +137,19 @@ class _Finder:
             if starts_block or _PATH.search(self._text[slice(*address)]):
                 source = self._source(Form.DEFINITION, Role.LINK, address, found.span("whole"))
                 self._definitions[source.start], last_end = source, found.end()
-                self._named.setdefault(self._name(*found.span("name")), source)
+                self._named.setdefault(self._name(*found.span("name")), []).append(source)
 
     def _link(self, opening: Span, closing: Span) -> Source | None:
         if inline := _INLINE.match(self._prose, closing[1]):
             form, address, end = Form.INLINE, _destination(inline), inline.end()
         else:
             named = _NAMED.match(self._prose, closing[1]) if self._named else None
-            name = named.span(1) if named and named[1] else (opening[1], closing[0])
-            if not (definition := self._named.get(self._name(*name))):
+            name = self._name(*(named.span(1) if named and named[1] else (opening[1], closing[0])))
+            if name not in self._named:
                 return None
-            self._used.add(definition)
-            form, address, end = (
-                Form.NAMED,
-                definition.address,
-                named.end() if named else closing[1],
-            )
+            self._used.add(name)
+            form, address = Form.NAMED, self._named[name][0].address
+            end = named.end() if named else closing[1]
         if attributes := _ATTRIBUTE_LIST.match(self._prose, end):
             end = attributes.end()
         if self._prose[opening[0]] == "!":

@@ -2,25 +2,24 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from html import unescape
+from pathlib import Path
 from urllib.parse import unquote
 
 from markdown import Markdown
 from markdown.extensions import Extension
 from markdown.preprocessors import Preprocessor
 
-from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.engines import MkDocsEngine
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
+from mkdocs_knowledge.site.snippets import may_include
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.documents import visible_text
 from mkdocs_knowledge.wiki.graph import Wiki
-
-BARE_METADATA = re.compile(r"(?: {0,3}[A-Za-z0-9_-]++:.*+\n?(?: {4,}+\S.*+\n?)*+)++")
-"""MkDocs takes such lines for metadata at the start of a note that has no frontmatter."""
 
 _SNIPPETS = "pymdownx.snippets"
 _AFTER_SNIPPETS = 31.5  # They have 32, and our own masking has 31.
@@ -30,17 +29,12 @@ _NO_LETTERS = re.compile(r"[\W\d_]+")
 
 
 def shared_body(article: Article, survey: Survey) -> str:
-    text = _without_comments(article.note.body)
-    if isinstance(engine := survey.engines.engine(article.note), MkDocsEngine):
-        if article.note.first_line == 1 and (metadata := BARE_METADATA.match(text)):
-            text = text[metadata.end() :].lstrip("\n")
-        text = _without_comments(_with_snippets(text, engine))
+    text, _ = visible_text(survey.rewritten.get(article.path, article.note.body))
+    engine = survey.engines.engine(article.note)
+    if isinstance(engine, MkDocsEngine) and _SNIPPETS in engine.extensions:
+        text, _ = visible_text(_with_snippets(text, engine, survey))
     page = _Page(article, survey.wiki)
     return unlink(drop_unused_definitions(page.without_stray_comments(text)), page.is_missing)
-
-
-def _without_comments(text: str) -> str:
-    return strip_comments(text, keep_directives=True).text
 
 
 class _Page:
@@ -68,27 +62,23 @@ class _Page:
 
     def _if_shown(self, comment: re.Match[str]) -> str:
         letters = _NO_LETTERS.sub("", comment[0])
-        return comment[0] if letters in self._letters or comment[0] in self._html else ""
-
-    @cached_property
-    def _html(self) -> str:
-        return self._article.document.html
+        is_shown = letters in self._letters or comment[0] in self._article.document.html
+        return comment[0] if is_shown else ""
 
     @cached_property
     def _text(self) -> str:
-        return unescape(_TAG.sub("", self._html))
+        return unescape(_TAG.sub("", self._article.document.html))
 
     @cached_property
     def _letters(self) -> str:
         return _NO_LETTERS.sub("", self._text)
 
 
-def _with_snippets(text: str, engine: MkDocsEngine) -> str:
+def _with_snippets(text: str, engine: MkDocsEngine, survey: Survey) -> str:
     """The files that snippets name are not at hand where the export goes, or are private."""
-    if _SNIPPETS not in engine.extensions:
-        return text
+    allowed = partial(may_include, Path(survey.config.docs_dir).resolve(), survey.vault)
     tap = _Tap()
-    replace(engine, extensions=[_SNIPPETS, "toc", tap]).render(text)
+    replace(engine, extensions=[_SNIPPETS, "toc", tap], may_include=allowed).render(text)
     # Python-Markdown tidies the white space of what it reads, which is no reason to change a note.
     return text if tap.text.split() == text.split() else tap.text.rstrip("\n") + "\n"
 

@@ -1,31 +1,30 @@
 """The shareable sources of a wiki, as an Open Knowledge Format bundle."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.prose import as_plain
-from mkdocs_knowledge.sharing.bodies import BARE_METADATA, shared_body
+from mkdocs_knowledge.sharing.bodies import shared_body
 from mkdocs_knowledge.sharing.frontmatter import shown_properties, written_date
 from mkdocs_knowledge.sharing.index import Entry, as_yaml, digest, write_index
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index, name_of
-from mkdocs_knowledge.vault.properties import Flavor, Properties
+from mkdocs_knowledge.vault.properties import UNTYPED, Flavor, Properties
 from mkdocs_knowledge.wiki.articles import Article, title_of
 
-UNTYPED = "Untyped"
-"""The format requires a type of every note."""
-
+_BARE_METADATA = re.compile(r" {0,3}[\w-]+:")  # To MkDocs, at the top of a note.
 _RESERVED = ("index.md", "log.md")  # The format wants no frontmatter in these.
 
 
 @dataclass(frozen=True)
 class Bundle:
     notes: Mapping[VaultPath, bytes]
-    attachments: Mapping[VaultPath, Path]
+    attachments: Mapping[VaultPath, bytes | Path]
     settings: Mapping[VaultPath, bytes]
     """What makes a build read the notes as their own site does."""
     entries: Mapping[VaultPath, Entry]
@@ -41,15 +40,22 @@ class Bundle:
 
 
 def make_bundle(survey: Survey) -> Bundle:
-    articles, root = survey.wiki.articles, Path(survey.config.docs_dir)
-    used = {file.path for file in survey.wiki.used_attachments()} & survey.attachments.keys()
+    articles, contents = survey.wiki.articles, attachment_contents(survey)
+    used = {file.path for file in survey.wiki.used_attachments()} & contents.keys()
     flavor = _usual_flavor(survey)
     return Bundle(
         notes={path: _note(article, survey, flavor).encode() for path, article in articles.items()},
-        attachments={path: root / path for path in used},
+        attachments={path: contents[path] for path in used},
         settings=dict(_settings(survey, flavor)),
         entries={path: _entry(article, survey) for path, article in articles.items()},
     )
+
+
+def attachment_contents(survey: Survey) -> dict[VaultPath, bytes | Path]:
+    """Those of the published attachments, as a plugin has made them or else as they lie on disk."""
+    on_disk = {path: Path(survey.config.docs_dir, path) for path in survey.vault.attachments}
+    contents: dict[VaultPath, bytes | Path] = {**on_disk, **survey.generated}
+    return {path: contents[path] for path in survey.attachments if path in contents}
 
 
 def _usual_flavor(survey: Survey) -> Flavor:
@@ -77,7 +83,7 @@ def _note(article: Article, survey: Survey, flavor: Flavor) -> str:
     if article.note.properties.lines.keys() & {"shareable", "publish"}:
         fields["shareable"] = True
     body = shared_body(article, survey)
-    starts_like_metadata = any(head_blocks(body)) or BARE_METADATA.match(body)
+    starts_like_metadata = any(head_blocks(body)) or _BARE_METADATA.match(body)
     return f"---\n{as_yaml(fields)}---\n{body}" if fields or starts_like_metadata else body
 
 

@@ -62,9 +62,8 @@ class Destination:
             if (file := self._folder / path).is_file():
                 file.unlink()
                 removed += 1
-            with suppress(
-                OSError
-            ):  # A folder's name can be private too, but only an empty one goes.
+            # A folder's name can be private too, but only an empty one goes.
+            with suppress(OSError):
                 for folder in filter(None, folders_above(path)):
                     (self._folder / folder).rmdir()
         return removed

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.sharing.bundle import attachment_contents
 from mkdocs_knowledge.sharing.frontmatter import shown_properties
 from mkdocs_knowledge.sharing.index import digest
 from mkdocs_knowledge.site.survey import Survey
@@ -55,9 +55,9 @@ class Edition:
 def read_edition(survey: Survey) -> Edition:
     wiki, vault, linker = survey.wiki, survey.vault, Linker(survey.wiki)
     files = {path: _page(article, linker, survey) for path, article in wiki.articles.items()}
-    for path, url in survey.attachments.items():
-        content = digest(Path(survey.config.docs_dir, path))
-        files[path] = Published(path, url, name_of(path), content, content)
+    for path, content in attachment_contents(survey).items():
+        shown = digest(content)
+        files[path] = Published(path, survey.attachments[path], name_of(path), shown, shown)
     unpublished = (vault.withheld.keys() | vault.attachments) - files.keys()
     listed = ((listing, set(_members(listing))) for listing in wiki.listings.generated())
     redirects = survey.config.plugins.get("redirects")
