@@ -33,7 +33,8 @@ def site(build):
             status: draft-ish
             created: 3 March 2021
             updated: 2022-04-05T23:30:00-05:00
-            people: ["[[Ada]]", Bo Lind, "[[Nobody]]"]
+            people: ["[[Ada]]", B.Lind, "[[Nobody]]", "Jo %% [[Given]] %%"]
+            projects: [Given?, Node.js]
             links: [{target: Given, relation: builds on}]
             sources: [{resource: "https://example.org/a", title: A paper}]
             verified: {by: "human:ada", at: 2022-05-01}
@@ -66,7 +67,8 @@ def test_dates_are_the_writers_own_days(site):
 def test_known_and_configured_properties_are_shown_and_no_others(site):
     names = site.article("kiln/Glaze/").select(".knowledge-facts dt")
     facts = {text_of(name).lower(): text_of(name.find_next("dd")) for name in names}
-    assert facts["people"] == "Ada Reed, Bo Lind"
+    assert facts["people"] == "Ada Reed, B.Lind, Jo"
+    assert facts["projects"] == "Given?, Node.js"
     assert facts["builds on"] == "From above"
     assert facts["cone"] == "6"
     assert facts["verified by"].startswith("ada (")

@@ -50,6 +50,8 @@ VAULT = {
     "Item.md": "![[Knots#^carrick]]",
     "Callout.md": "![[Knots#^wet]]",
     "Nested.md": "- ![[Paragraph]]\n- After\n\n> [!note]\n> ![[Item]]",
+    "Book.md": "# One\n\nFirst.\n\n## Part\n\nSecond.\n\n# Two\n\nThird.",
+    "Chapter.md": "![[Book#One]]",
     "Ping.md": "Ping text.\n\n![[Pong]]",
     "Pong.md": "Pong text.\n\n![[Ping]]",
     "Own.md": "![[#Rule]]\n\n## Rule\n\nCoil it.",
@@ -148,3 +150,11 @@ def test_embeds_that_multiply_stop_at_a_limit(build, monkeypatch, limit):
     site = build({f"n{n}.md": f"![[n{n + 1}]]\n\n" * 9 for n in range(8)})
     assert 0 < len(site.content("n0/").select(".knowledge-embed")) <= 50
     assert "more than 50" in site.log
+
+
+def test_a_numbered_item_keeps_its_number(site):
+    assert site.content("Item/").ol["start"] == "2"
+
+
+def test_the_section_of_a_title_ends_at_the_next_top_heading(site):
+    assert site.text("Chapter/") == "Chapter One First. Part Second."

@@ -37,6 +37,7 @@ LINKS = {
     "[[Aging#Wax cloth which|@]]": "Aging/#waxcloth-which",
     "[[Aging#The `turn` **rule**|@]]": "Aging/#the-turn-rule",
     "[[Aging#See Rennet|@]]": "Aging/#see-rennet",
+    "[[Aging#Add Salt some|@]]": "Aging/#add-some",
     "[[Aging#熟成|@]]": "Aging/#熟成",
     "[[Aging#^Damp|@]]": "Aging/#^damp",
     "[[Aging#Nowhere|@]]": "Aging/",
@@ -78,6 +79,7 @@ def site(build, request):
             ## Wax/cloth: which?
             ## The `turn` **rule**
             ## See [[Rennet]]
+            ## Add [[Salt|some]]
             ## 熟成
 
             Keep it damp. ^damp

@@ -19,7 +19,13 @@ def site(build):
                 date: 2020-05-01
                 ---
                 """,
-            "sky/Mira.md": "---\ntype: object\nupdated: 2022-01-09\n---\nIt pulses slowly, over most of a year. #stars",
+            "sky/Mira.md": """
+                ---
+                type: object
+                updated: 2022-01-09
+                ---
+                It pulses slowly, over most of a year. #stars
+                """,
             "sky/deep/M31.md": "---\ndate: 2021-03-01\ntags: stars\n---\n",
             "log/10 Night.md": "",
             "log/9 Night.md": "",

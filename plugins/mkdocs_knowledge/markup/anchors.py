@@ -1,6 +1,7 @@
 """The ids of headings."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeAlias
 
 from markdown.extensions.toc import slugify_unicode
@@ -8,6 +9,7 @@ from markdown.extensions.toc import slugify_unicode
 Slugify: TypeAlias = Callable[[str, str], str]
 
 
+@lru_cache(maxsize=4096)  # Notes that are made from a template share their headings.
 def slug(text: str, slugify: Slugify, separator: str = "-") -> str:
     """MkDocs' own id, with non-Latin letters kept where that would be left with nothing."""
     usual = slugify(text, separator)

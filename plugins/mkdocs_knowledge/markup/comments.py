@@ -9,9 +9,11 @@ _COMMENTS = (Kind.COMMENT, Kind.UNCLOSED_COMMENT)
 _DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
 _BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
 _IN_HTML = re.compile(
-    r"(<(code|pre|script|style|textarea)\b.*?(?:</\2>|\Z))|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)",
+    r"(?P<kept><(?P<name>code|pre|script|style|textarea)\b.*?(?:</(?P=name)>|\Z)"
+    r'|<(?:span|div) class="arithmatex">[^<]*+)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)',
     re.DOTALL,
 )
+_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|(?=</(?:code|pre)>\Z)|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,4 +55,10 @@ def strip_from_html(html: str) -> str:
     """The second line of defence: a comment that was taken for code, but not rendered as code."""
     if "%%" not in html and "<!--" not in html:
         return html
-    return _IN_HTML.sub(lambda found: found[1] or "", html)
+    return _IN_HTML.sub(_kept, html)
+
+
+def _kept(found: re.Match[str]) -> str:
+    """Code that a reader sees has its `<` escaped, so a raw one there still opens a comment."""
+    kept = found["kept"] or ""
+    return _HTML_COMMENT.sub("", kept) if found["name"] in ("code", "pre") else kept

@@ -11,16 +11,13 @@ from markdown.extensions import Extension, toc
 from markdown.preprocessors import Preprocessor
 
 from mkdocs_knowledge.markup.anchors import Slugify, slug
+from mkdocs_knowledge.markup.comments import strip_from_html
 from mkdocs_knowledge.markup.masking import Masker, Syntax
 from mkdocs_knowledge.markup.nesting import check_html
-from mkdocs_knowledge.markup.sanitiser import sanitise, show_unknown_tags
+from mkdocs_knowledge.markup.sanitiser import is_plain, sanitise, show_unknown_tags
 from mkdocs_knowledge.markup.stash import Stash
 
-_GFM = pyromark.Markdown(
-    options=pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-)
+_GFM = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES)
 _MASKING_PRIORITY = 31  # After snippets are included, and before anything else reads the text.
 
 
@@ -49,11 +46,11 @@ class ObsidianEngine:
 
     def render(self, text: str) -> Rendered:
         masker = Masker(text, Syntax(line_breaks=self.line_breaks))
-        html = masker.stash.expand(_GFM.html(masker.mask(text)))
-        if not self.trust_html:
-            html = show_unknown_tags(html)
+        html = masker.stash.expand(strip_from_html(_GFM.html(masker.mask(text))))
+        is_safe = self.trust_html or is_plain(html)
+        html = html if is_safe else show_unknown_tags(html)
         check_html(html)
-        return Rendered(html if self.trust_html else sanitise(html), masker)
+        return Rendered(html if is_safe else sanitise(html), masker)
 
 
 @dataclass(frozen=True)
@@ -75,11 +72,12 @@ class MkDocsEngine:
             math=not self._has("arithmatex"),
             bare_addresses=False,
             quoted_fences=not self._has("superfences", "pymdownx.extra"),
+            unclosed_fences=True,
         )
         masker = Masker(text, syntax)
         converter = self._converter(masker.stash)
         converter.preprocessors.register(_Masking(masker.mask), "knowledge", _MASKING_PRIORITY)
-        html = masker.stash.expand(converter.convert(text))
+        html = masker.stash.expand(strip_from_html(converter.convert(text)))
         check_html(html)
         return Rendered(html, masker, _labels(getattr(converter, "toc_tokens", []), masker.stash))
 

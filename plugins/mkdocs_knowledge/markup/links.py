@@ -1,6 +1,7 @@
 """What a wiki-link or an address says: its target, its fragment, its label and its size."""
 
 import re
+from functools import lru_cache
 from html import escape
 from urllib.parse import unquote
 
@@ -14,17 +15,20 @@ WIKI_LINK = (
     r"(?!\((?:\w+:|[#/.]|[^\s()]+\.md\b)[^\s()]*\))"
 )
 IMAGES = frozenset({"apng", "avif", "bmp", "gif", "ico", "jpeg", "jpg", "png", "svg", "webp"})
+AUDIO = frozenset({"3gp", "aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wav"})
+VIDEO = frozenset({"m4v", "mkv", "mov", "mp4", "ogv", "webm"})
 
 _ANY_LINK = re.compile(rf"!?({WIKI_LINK})|!?\[([^\[\]\n]*+)\]\([^()\n]*+\)")
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
-_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x(\d{1,4}))?\s*$")
+_SIZE = re.compile(r"(\d{1,4})(?:x(\d{1,4}))?(?:px)?")
 
 
+@lru_cache(maxsize=4096)
 def read_wiki_link(typed: str) -> Reference:
     """Read `[[target#fragment|label]]`, or the same with `!` in front."""
     role = Role.EMBED if typed.startswith("!") else Role.LINK
     address, _, label = typed.lstrip("!")[2:-2].replace("\\|", "|").partition("|")
-    target, _, fragment = (part.strip() for part in address.partition("#"))
+    target, _, fragment = map(str.strip, address.partition("#"))
     if target and address.rstrip().endswith("#") and not fragment:
         target += "#"  # `[[C#]]`
     if role is Role.LINK:
@@ -48,8 +52,10 @@ def is_external(address: str) -> bool:
 
 def split_size(label: str) -> tuple[str, str, str]:
     """`A boat|120x80` as its text, width and height."""
-    if size := _SIZE.search(label):
-        return label[: size.start()].strip(), size[1], size[2] or ""
+    parts = label.split("|")
+    for index in reversed(range(len(parts))):
+        if size := _SIZE.fullmatch(parts[index].strip()):
+            return "|".join(parts[:index] + parts[index + 1 :]).strip(), size[1], size[2] or ""
     return label.strip(), "", ""
 
 

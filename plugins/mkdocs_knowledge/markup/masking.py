@@ -5,42 +5,15 @@ from dataclasses import dataclass
 from html import escape
 from textwrap import dedent
 
+from mkdocs_knowledge.markup import inline
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, References, Role
-from mkdocs_knowledge.markup.links import WIKI_LINK, read_wiki_link, wiki_link_html
+from mkdocs_knowledge.markup.links import read_wiki_link, wiki_link_html
 from mkdocs_knowledge.markup.regions import Kind, Region, line_prefix, regions
 from mkdocs_knowledge.markup.stash import Stash
 
-# Every alternative starts with a literal character, which lets `re` skip plain text quickly.
-# The empty group at its end names the method that handles it. The others are passed over.
-_INLINE = re.compile(
-    "|".join(
-        (
-            rf"!{WIKI_LINK}(?P<embed>)",
-            rf"{WIKI_LINK}(?P<link>)",
-            r"#(?<!\S#)(?![\d/]*+(?![\w-]|[\u2600-\u27bf\U0001f000-\U0001faff]))"
-            r"(?!/)[\w/\u0300-\u036f\u0900-\u0963\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff-]++"
-            r"(?P<tag>)",
-            r"\^(?<![^\s\]]\^)[A-Za-z0-9-]++[ \t]*+$(?P<block_id>)",
-            r"h(?<![A-Za-z0-9]h)ttps?://(?:(?!;kw\d)[^\s<>\[\]|\"\u3000-\u303f\uff00-\uff65])++"
-            r"(?P<address>)",
-            r"\](?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|: *+[^\s\[]\S*+$)(?P<verbatim>)",
-            r"</?[A-Za-z][^<>]*+>(?P<element>)",
-            r"\{:?(?: *+[#.][\w:/.-]++)++[^{}\n]*+\}",
-            r"\\[\\\[#^]",
-        )
-    ),
-    re.MULTILINE,
-)
-_IN_PARAGRAPH = r"\n(?![ \t>]*+(?:\n|[-*+] |\d+[.)] |#+ |\|))"
-_HIGHLIGHT = re.compile(
-    rf"==(?<![=\\{{]==)(?![\s=])(?:(?<![A-Za-z0-9]==)|(?!\d))"
-    rf"((?:[^\n=]++|=(?!=)|{_IN_PARAGRAPH})++)(?<!\s)=="
-)
-_INLINE_FOOTNOTE = re.compile(r"\^(?<!\\\^)\[((?:[^\[\]\n]++|\[[^\[\]\n]*+\])++)\]")
-_EAST_ASIAN = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
-_STRONG = re.compile(r"\*\*(?<![*\\]\*\*)(?![\s*])([^*\n|]++)(?<!\s)\*\*(?!\*)")
-_TEX_BRACKETS = re.compile(r"\\\((?:(?!\\\().)+?\\\)|\\\[(?:(?!\\\[).)+?\\\]", re.DOTALL)
+_ANY_DELIMITER = re.compile(r"==|~~|\n")
+_LINE_BREAK = re.compile(r"\n[ \t>]*")
 _LINE_END = re.compile(r"(?<=[^\s\\])[ \t]*\n")
 
 
@@ -51,6 +24,8 @@ class Syntax:
     math: bool = True
     bare_addresses: bool = True
     quoted_fences: bool = False
+    unclosed_fences: bool = False
+    """Python-Markdown reads what follows one as prose, so its comments must go."""
     line_breaks: bool = False
 
 
@@ -63,17 +38,24 @@ class Masker:
     def mask(self, text: str) -> str:
         text = self._mask_regions(strip_comments(text).text)
         if not self._syntax.math:
-            text = _TEX_BRACKETS.sub(lambda math: self._shield(math[0]), text)
-        text = _INLINE.sub(self._inline, text)
-        if "==" in text:
-            text = _HIGHLIGHT.sub(lambda found: self._wrap("mark", "==", found[1]), text)
-        if "**" in text and not text.isascii():
-            text = _STRONG.sub(self._strong, text)
+            text = inline.TEX_BRACKETS.sub(lambda math: self._shield(math[0]), text)
+        if "[!" in text:
+            text = inline.CALLOUT_LINE.sub(self._callout, text)
+        text = self._mask_emphasis(inline.INLINE.sub(self._inline, text))
         if "^[" in text:
             text = _spell_out_footnotes(text)
         if self._syntax.line_breaks:
             text = _LINE_END.sub("  \n", text)
         return self.stash.unshield(text)
+
+    def _mask_emphasis(self, text: str) -> str:
+        if "==" in text:
+            text = inline.HIGHLIGHT.sub(lambda found: self._wrap("mark", "==", found[1]), text)
+        if "~~" in text:
+            text = inline.STRIKETHROUGH.sub(lambda found: self._wrap("del", "~~", found[1]), text)
+        if "**" in text and not text.isascii():
+            text = inline.STRONG.sub(self._strong, text)
+        return text
 
     def _mask_regions(self, text: str) -> str:
         parts, position = [], 0
@@ -103,24 +85,43 @@ class Masker:
         opening, _, rest = source.partition("\n")
         language = next(iter(opening.strip("`~ {.}").split()), "").lower()
         if language != "mermaid" and not (self._syntax.quoted_fences and ">" in prefix):
+            if self._syntax.unclosed_fences and not rest.rstrip().endswith(opening[:3]):
+                source = source[0] * 3 + strip_comments(source.lstrip(source[0])).text
             return self.stash.shield(source)
         rest = re.sub(rf"(?m)^(?:[ \t]*>){{{prefix.count('>')}}}", "", rest)
         code, _, last_line = rest.rpartition("\n")
         code = dedent(code if last_line.strip().startswith(opening[:3]) else rest)
         html = f'<pre><code class="language-{escape(language)}">{escape(code)}\n</code></pre>'
-        return self.stash.replace(source, html)
+        token = self.stash.replace(source, html)
+        return token if prefix else f"\n{token}\n"  # A paragraph cannot hold a block.
+
+    def _callout(self, line: re.Match[str]) -> str:
+        """Make the first line a paragraph of its own, so that the body can start with any block."""
+        if line_prefix(line.string, line.start()) is None or line["title"].startswith("("):
+            return line[0]
+        source = self.stash.source(line["mark"])
+        opening = line.string[line.start() : line.start("mark")]
+        body = f"\n{line['margin']}{line['body']}" if line["body"] else ""
+        return opening + self.stash.replace(source, escape(source), source) + line["title"] + body
 
     def _inline(self, found: re.Match[str]) -> str:
         match found.lastgroup:
+            case None:
+                return found[0]
             case "link" | "embed":
                 return self._wiki_link(self.stash.source(found[0]))
             case "tag":
                 return self._tag(found[0])
             case "block_id":
                 return self._block_id(found)
-            case "address":
+            case "address" | "host":
                 return self._address(found[0])
-            case "verbatim" | "element" if "==" in found[0] or "\n" in found[0]:
+            case "escaped" | "percent":
+                sign = "!" if found[0] == "\\!" else "%"
+                return self.stash.replace(found[0], sign, sign)
+            case "destination" if " " in found[0] and inline.SPACED_PATH.fullmatch(found[0]):
+                return self._shield(f"](<{found[0][2:-1]}>)")
+            case "destination" | "element" if _ANY_DELIMITER.search(found[0]):
                 return self._shield(found[0])
         return found[0]
 
@@ -139,8 +140,9 @@ class Masker:
     def _block_id(self, found: re.Match[str]) -> str:
         token = self.stash.replace(found[0], f'<span data-block="{found[0].strip()}"></span>')
         # On a line of its own it names the block above, which it must not become a part of.
-        alone = found.string[found.start() - 1 : found.start()] == "\n"
-        return f"\n{token}\n" if alone else token
+        if found.string.endswith("\n", 0, found.start()):
+            return f"\n{token}\n"
+        return f"\n\n{token}\n" if _ends_table(found) else token
 
     def _address(self, typed: str) -> str:
         address = typed.rstrip(".,;:!?'*_~=’”»")
@@ -150,14 +152,17 @@ class Masker:
         rest = typed[len(address) :]
         if not self._syntax.bare_addresses or address.endswith("//"):
             return self._shield(address) + rest
-        label = address.replace("\\_", "_")
-        html = f'<a href="{escape(label)}">{escape(label)}</a>'
+        label = address.replace("\\_", "_").replace("&amp;", "&")
+        scheme = "https://" if label.startswith("www.") else ""
+        html = f'<a href="{scheme}{escape(label)}">{escape(label)}</a>'
         return self.stash.replace(address, html, label, is_link=True) + rest
 
     def _strong(self, found: re.Match[str]) -> str:
         """CommonMark's rule for `**` beside punctuation assumes spaces between words."""
         around = found.string[max(0, found.start() - 1) : found.end() + 1]
-        return self._wrap("strong", "**", found[1]) if _EAST_ASIAN.search(around) else found[0]
+        return (
+            self._wrap("strong", "**", found[1]) if inline.EAST_ASIAN.search(around) else found[0]
+        )
 
     def _wrap(self, element: str, delimiter: str, content: str) -> str:
         opening = self.stash.replace(delimiter, f"<{element}>")
@@ -167,14 +172,22 @@ class Masker:
         return self.stash.shield(self.stash.source(text))
 
 
+def _ends_table(block_id: re.Match[str]) -> bool:
+    """Whether an id stands after a table's last cell, where an engine would drop it."""
+    text, (start, end) = block_id.string, block_id.span()
+    if not text.endswith("| ", 0, start) or text.startswith("\n|", end):
+        return False
+    return text.startswith("|", text.rfind("\n", 0, start) + 1)
+
+
 def _spell_out_footnotes(text: str) -> str:
     """Turn each `^[note]` into a reference and a definition, which both engines know."""
     definitions: list[str] = []
 
     def reference(footnote: re.Match[str]) -> str:
         name = f"[^inline-note-{len(definitions) + 1}]"
-        definitions.append(f"{name}: {footnote[1]}")
+        definitions.append(f"{name}: {_LINE_BREAK.sub(' ', footnote[1])}")
         return name
 
-    text = _INLINE_FOOTNOTE.sub(reference, text)
+    text = inline.FOOTNOTE.sub(reference, text)
     return "\n\n".join([text, *definitions])

@@ -4,7 +4,10 @@ import re
 
 from mkdocs_knowledge.vault.limits import HTML_DEPTH, MARKUP_DEPTH
 
-_CONTAINERS = re.compile(rf"\n(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{MARKUP_DEPTH + 1}}}")
+_CONTAINERS = re.compile(
+    rf"\n(?=[-*+>\d \t.)]{{{MARKUP_DEPTH}}})"  # A quick look rules out most lines.
+    rf"(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{MARKUP_DEPTH + 1}}}"
+)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*+)[^<>]*+(?<!/)>")
 # The elements that have no end tag, or end by themselves.
 _FLAT = frozenset("br hr img input source col wbr meta link p li dd dt td th tr option a".split())

@@ -5,7 +5,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.markup.comments import strip_comments, strip_from_html
+from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Anchor, Document, References, Role
 from mkdocs_knowledge.markup.engines import Engine, Rendered
 from mkdocs_knowledge.markup.nesting import TooDeepError, check_markdown
@@ -29,7 +29,7 @@ _RULES = (
     (tasks.TRIGGER, tasks.apply),
     (re.compile('class="footnote-definition'), footnotes.apply),
 )
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_CONTROL_CHARACTERS = bytes([*range(0x09), *range(0x0E, 0x20)])
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 
 
@@ -45,7 +45,7 @@ def parse(text: str, engine: Engine, title: str = "") -> Document:
 
 
 def _finish(rendered: Rendered, engine: Engine, title: str) -> Document:
-    html = strip_from_html(rendered.html)
+    html = rendered.html
     tree = LexborHTMLParser(f"<body>{html}")
     for trigger, rule in _RULES:
         if trigger.search(html):
@@ -66,7 +66,7 @@ def _as_plain_text(text: str, fault: str) -> Document:
 def _document(
     html: str, outline: headings.Outline, references: References, ids: set[str], fault: str = ""
 ) -> Document:
-    html = _CONTROL_CHARACTERS.sub("", html)
+    html = html.encode().translate(None, _CONTROL_CHARACTERS).decode()
     prose = read_prose(html)
     mentions = [mention for mention in prose.mentions if mention.reference < len(references)]
     used = [references[mention.reference] for mention in mentions]

@@ -17,15 +17,24 @@ _LINK_START, _LABEL, _LINK_END, _HEADING, _HEADING_TEXT = "\x02\x03\x04\x05\x06"
 CODE_START, CODE_END = "\x0e\x0f"
 """These stay around code in a sentence or a summary, so that it can be shown as code."""
 
+
+def _up_to(end_tag: str) -> str:
+    """As `.*?` before an end tag, but it passes over whole runs of text."""
+    return f"(?:[^<]++|(?!{end_tag})<)*+"
+
+
 _UNREAD = re.compile(
-    r'<(script|style|svg|template)\b.*?</\1>|<a class="(?:headerlink|footnote-\w+)".*?</a>'
+    r'<(script|style|svg|template)\b.*?</\1>|<a class="(?:headerlink|footnote-\w+)"[^>]*+>.*?</a>'
     r'|<div class="mermaid">.*?</div>|<td class="linenos">.*?</td>'
 )
-_LINK = re.compile(rf'<a [^>]*?href="{PLACEHOLDER}(\d+)"[^>]*>(.*?)</a>')
-_ANY_LINK = re.compile(r"<a .*?</a>")
-_EMBED = re.compile(rf'<span data-embed="{PLACEHOLDER}(\d+)">')
+_LINK = re.compile(
+    rf'<a (?:(?!href=)[^\s">]++(?:"[^"]*+")? )*+href="{PLACEHOLDER}(\d{{1,9}})"[^>]*+>'
+    rf"({_up_to('</a>')})</a>"
+)
+_ANY_LINK = re.compile(rf"<a {_up_to('</a>')}</a>")
+_EMBED = re.compile(rf'<span data-embed="{PLACEHOLDER}(\d{{1,9}})">')
 _HEADING_TAG = re.compile(r'<h[1-6] (?:[^>]*? )?id="([^"]*)"[^>]*>')
-_BLOCK_TAG = re.compile(r"</?(?:p|div|li|[uo]l|tr|pre|h[1-6]|d[dt]|summary|blockquote)\b[^>]*>")
+_BLOCK_TAG = re.compile(r"</?+(?:p|li|[uo]l|h[1-6]|div|tr|pre|d[dt]|summary|blockquote)\b[^>]*+>")
 _SPACING_TAG = re.compile(r"<(?:br|/t[dh])\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
 _CODE_TAG = re.compile(r"<code\b[^>]*>")
@@ -34,8 +43,10 @@ _CODE = re.compile(
 )
 _MARKED_LINK = re.compile(rf"{_LINK_START}(\d+){_LABEL}([^{_LINK_END}]*){_LINK_END}")
 _MARKS = re.compile(rf"{_LINK_START}\d+{_LABEL}|{_LINK_END}")
-_SENTENCE_END = re.compile(r"(?<!\b\w)(?<!\b(?:Mr|Dr|vs))[.!?][\"'”’)]* (?![a-z])|[。！？]")
-_PARAGRAPH = re.compile(r'<p(?: id="[^"]*")?>(.*?)</p>')
+_SENTENCE_END = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\b\w.)(?<!\b(?:Mr|Dr|vs).)[\"'”’)]* (?![a-z]))"
+)
+_PARAGRAPH = re.compile(rf'<p(?: id="[^"]*")?>({_up_to("</p>")})</p>')
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +64,9 @@ def read_prose(html: str) -> Prose:
     mentions: list[Mention] = []
     for section in _marked_text(html).split(_HEADING):
         anchor, has_heading, text = section.rpartition(_HEADING_TEXT)
-        lines = [_read_line(line, mentions) for line in text.split("\n")]
-        heading = lines.pop(0) if has_heading else ""
+        heading, _, text = text.partition("\n") if has_heading else ("", "", text)
+        heading = _read_line(heading, mentions)
+        lines = [_read_line(line, mentions) for line in text.split("\n") if line.strip()]
         if (body := "\n".join(filter(None, lines))) or heading:
             passages.append(Passage(Anchor(anchor), as_plain(heading), as_plain(body)))
     return Prose(tuple(passages), tuple(mentions), _summary(html))
@@ -76,7 +88,11 @@ def _marked_text(html: str) -> str:
         html = _LINK.sub(lambda link: f"{_LINK_START}{link[1]}{_LABEL}{link[2]}{_LINK_END}", html)
         html = _EMBED.sub(lambda embed: f"{_LINK_START}{embed[1]}{_LABEL}{_LINK_END}", html)
     html = _HEADING_TAG.sub(lambda heading: f"{_HEADING}{heading[1]}{_HEADING_TEXT}", html)
-    return unescape(_TAG.sub("", _SPACING_TAG.sub(" ", _BLOCK_TAG.sub("\n", html))))
+    return _without_tags(_BLOCK_TAG.sub("\n", html))
+
+
+def _without_tags(html: str) -> str:
+    return unescape(_TAG.sub("", _SPACING_TAG.sub(" ", html)))
 
 
 def _read_line(marked: str, mentions: list[Mention]) -> str:
@@ -84,12 +100,16 @@ def _read_line(marked: str, mentions: list[Mention]) -> str:
     marked = " ".join(marked.split())
     if _LINK_START not in marked and _LINK_END not in marked:
         return marked
+    if (alone := _MARKED_LINK.fullmatch(marked)) and _LINK_START not in alone[2]:
+        mentions.append(Mention(int(alone[1]), "", alone[2], ""))
+        return alone[2]
     pieces = _MARKED_LINK.split(marked)
     numbers = pieces[1::3]
     del pieces[1::3]
-    # Marks are left over where a link holds whole blocks, or an embed.
-    pieces = [_MARKS.sub("", piece) for piece in pieces]
     line = "".join(pieces)
+    if _LINK_START in line or _LINK_END in line:  # A link holds whole blocks, or an embed.
+        pieces = [_MARKS.sub("", piece) for piece in pieces]
+        line = "".join(pieces)
     mentions += _mentions(line, pieces, numbers)
     return line
 
@@ -104,7 +124,9 @@ def _mentions(line: str, pieces: Sequence[str], numbers: Sequence[str]) -> Itera
 
 
 def _last_sentence(text: str) -> str:
-    start = max((end.end() for end in _SENTENCE_END.finditer(text)), default=0)
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        start = end.end()
     if start or len(text) < SENTENCE_REACH:
         return text[start:]
     return f"…{text[text.find(' ', 0, 30) + 1 :]}"
@@ -120,13 +142,14 @@ def _summary(html: str) -> str:
     """The start of the first paragraph that is prose, rather than badges or a row of links."""
     for paragraph in _PARAGRAPH.finditer(html):
         text = _text(paragraph[1])
-        if len(_text(_ANY_LINK.sub("", paragraph[1]))) > len(text) * _PROSE_SHARE:
+        unlinked = _text(_ANY_LINK.sub("", paragraph[1])) if "<a " in paragraph[1] else text
+        if len(unlinked) > len(text) * _PROSE_SHARE:
             return _shorten(text, SUMMARY_LENGTH)
     return ""
 
 
 def _text(html: str) -> str:
-    return " ".join(unescape(_TAG.sub("", _SPACING_TAG.sub(" ", html))).split())
+    return " ".join(_without_tags(html).split())
 
 
 def _shorten(text: str, length: int) -> str:

@@ -32,6 +32,8 @@ _OPENER = re.compile(
     # A dollar sign in a wiki-link or an address opens nothing.
     r"|\[\[[^\[\]\n%<`$]*+\$[^\[\]\n%<`]*+\]\]|://[^\s%<`$]{0,500}+\$[^\s%<`]*+"
 )
+_SIGNS = ("`", "$", "\t", "    ", "~~~", "%%", "<!--")
+_RAW_ELEMENT = re.compile(f"<(?:{_RAW})")
 _CONTAINER_PREFIX = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))*+")
 _LONGEST_PREFIX = 400
 _LINE = re.compile(r"([ \t>]*+)(.*)\n?")
@@ -40,10 +42,20 @@ _BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
 _BACKTICKS = re.compile(r"`+")
 _INLINE_MATH = re.compile(r"\$(?!\s)(?:[^$`\\\n]|\\.)++(?<!\s)\$(?!\d)")
 _PRICE = re.compile(r"\$\d.*?(?:%%|<!--| \| )")
+# What lies between two ratings such as `$$` and `$$$`: no TeX, but another cell, item or comment.
+_PRICE_RANGE = re.compile(
+    r"(?=[^\\]*+\Z)\$*+"
+    r"(?: ++\| |(?=[\s,.)]).*?(?:%%|<!--|\n[ \t>]*+(?:[-*] |\d+[.)] |\| |%%|<!--)))"
+)
 
 
 def regions(text: str) -> Iterator[Region]:
-    return _Scanner(text).scan()
+    return _Scanner(text).scan() if _may_hold_one(text) else iter(())
+
+
+def _may_hold_one(text: str) -> bool:
+    """Looking for each opener in turn is several times quicker than looking for any."""
+    return any(sign in text for sign in _SIGNS) or bool(_RAW_ELEMENT.search(text))
 
 
 def line_prefix(text: str, position: int) -> str | None:
@@ -165,7 +177,9 @@ class _Scanner:
         if end < 0 or not (tex := self._text[start + 2 : end]).strip() or "`" in tex:
             return None
         # Only a formula that is set off on its own lines may hold a blank one.
-        set_off = line_prefix(self._text, start) is not None and tex.startswith(("\n", "\\"))
-        if not set_off and _BLANK_LINE.search(tex):
+        starts_line = line_prefix(self._text, start) is not None
+        if not (starts_line and tex.startswith(("\n", "\\"))) and _BLANK_LINE.search(tex):
+            return None
+        if not starts_line and _PRICE_RANGE.match(tex) and line_prefix(self._text, end) is None:
             return None
         return Region(Kind.MATH, start, end + 2)

@@ -60,6 +60,21 @@ _FRAME = re.compile(r"<iframe\b([^>]*)>.*?</iframe>", re.DOTALL)
 _DATA_LINK = re.compile(
     r'(<(?:a|area)\b[^>]*?) href="[\s\x00-\x20]*d\s*a\s*t\s*a\s*:[^"]*"', re.IGNORECASE
 )
+# A small part of what the cleaner allows, in the simplest spelling. Most notes hold nothing else.
+_PLAIN_ELEMENTS = (
+    "a|p|li|[uo]l|h[1-6r]|img|span|code|pre|em|strong|b|i|br|div|blockquote|mark|del|su[bp]|kbd"
+    "|button|table|thead|tbody|t[rhd]"
+)
+_PLAIN_ATTRIBUTE = (
+    r'(?:href|src)="(?:https?:|knowledge:|obsidian:|#)[^"<]*+"'
+    r'|(?:class|id|title|alt|data-block|data-embed)=(?:"[^"<]*+"|\w++)'
+)
+_NOT_PLAIN = re.compile(rf"<(?!/?+(?:{_PLAIN_ELEMENTS})(?: (?:{_PLAIN_ATTRIBUTE}))*+(?: /)?>)")
+
+
+def is_plain(html: str) -> bool:
+    """Whether every `<` opens a tag of a harmless form, so that there is nothing to take out."""
+    return not _NOT_PLAIN.search(html)
 
 
 def sanitise(html: str) -> str:

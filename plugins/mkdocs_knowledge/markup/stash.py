@@ -1,12 +1,14 @@
 """Hides parts of a note from the Markdown engine behind tokens, and puts them back."""
 
 import re
-from dataclasses import dataclass
 from html import escape
+from itertools import count
+from typing import NamedTuple
+
+_WORD = re.compile(r"kw\d{1,9}x")
 
 
-@dataclass(frozen=True, slots=True)
-class _Hidden:
+class _Hidden(NamedTuple):
     source: str
     html: str | None
     """None for what only our own rules must not see: the engine gets it back."""
@@ -19,13 +21,14 @@ class Stash:
     behaves as it does around the brackets that it replaces."""
 
     def __init__(self, text: str) -> None:
-        taken = {int(number) for number in re.findall(r"kw(\d{1,9})x", text)}
-        self._word = f"kw{min(set(range(len(taken) + 1)) - taken)}x"
-        self._token = re.compile(rf";?{self._word}(\d+)x;?")
+        self._word = _unused_word(text)
+        self._token = re.compile(rf";{self._word}(\d+)x;?")
+        self._has_shields = False
         self._hidden: list[_Hidden] = []
 
     def shield(self, source: str) -> str:
         """Hide text until `unshield`."""
+        self._has_shields = True
         return self._add(_Hidden(source, None, source.strip("`"), is_link=False))
 
     def replace(self, source: str, html: str, label: str = "", *, is_link: bool = False) -> str:
@@ -37,10 +40,12 @@ class Stash:
             hidden = self._get(token[1])
             return hidden.source if hidden.html is None else token[0]
 
-        return self._token.sub(restored, text)
+        return self._token.sub(restored, text) if self._has_shields else text
 
     def source(self, text: str) -> str:
         """The text as it was typed."""
+        if self._word not in text:
+            return text
         return self._token.sub(lambda token: self._get(token[1]).source, text)
 
     def plain(self, text: str) -> str:
@@ -49,10 +54,14 @@ class Stash:
 
     def expand(self, html: str) -> str:
         """The engine has the last word on what is code: there, a token becomes its source again."""
-        pieces = self._token.split(html)
+        if not self._hidden:
+            return html
+        # An engine may take a semicolon for the end of a character reference.
+        pieces = re.split(rf"{self._word}(\d+)x;?", html)
         in_code = in_link = in_tag = False
         for index in range(1, len(pieces), 2):
-            before, hidden = pieces[index - 1], self._get(pieces[index])
+            before = pieces[index - 1] = pieces[index - 1].removesuffix(";")
+            hidden = self._get(pieces[index])
             in_code = _is_open(before, "<code", "</code>", in_code)
             in_link = _is_open(before, "<a ", "</a>", in_link)
             in_tag = _is_open(before, "<", ">", in_tag)
@@ -72,6 +81,11 @@ class Stash:
         # A note can spell a token with character references, which the engine then decodes.
         known = len(number) < 10 and int(number) < len(self._hidden)
         return self._hidden[int(number)] if known else _Hidden("", "", "", is_link=False)
+
+
+def _unused_word(text: str) -> str:
+    taken = set(_WORD.findall(text))
+    return next(word for number in count() if (word := f"kw{number}x") not in taken)
 
 
 def _is_open(html: str, opening: str, closing: str, was_open: bool) -> bool:

@@ -6,15 +6,18 @@ from datetime import UTC, datetime
 from typing import Literal
 
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
-_YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?\d{4}")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([./ -]) ?(\d\d?)\2 ?\d{4}")
+_UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")  # In seconds or milliseconds, from 2001 to 2033.
+# The link to a daily note, and the `GMT` in `GMT+0100`, after which dateutil flips the sign.
+_SURROUNDINGS = re.compile(r"^\[\[(?:[^|]*/)?|(?:\|.*)?\]\]$|(?<=\d )(?:GMT|UTC)(?=[+-])")
 _GERMAN_MONTHS = {
     "januar": "january", "jänner": "january", "februar": "february", "märz": "march",
     "mär": "march", "mai": "may", "juni": "june", "juli": "july", "oktober": "october",
     "okt": "october", "dezember": "december", "dez": "december",
 }  # fmt: skip
 _WORD = re.compile(r"[^\W\d]+")
-_EAST_ASIAN = str.maketrans("年月日", "-- ")
-_LONGEST = 60
+_SEPARATORS = str.maketrans("年月日년월일_", "--    -")
+_LONGEST = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +33,12 @@ class Date:
 
 def read_date(text: str) -> Date:
     """Raises ValueError, with the cause, rather than guess."""
-    text = text.strip().strip("[]").translate(_EAST_ASIAN).strip("- ")  # Daily notes are links.
+    if len(text) > _LONGEST:
+        raise ValueError("is not a date")
+    text = _SURROUNDINGS.sub("", text.strip()).translate(_SEPARATORS).strip("- ")
     try:
+        if unix_time := _UNIX_TIME.fullmatch(text):
+            return Date(datetime.fromtimestamp(int(unix_time[1]), UTC))
         if rough := _YEAR_OR_MONTH.fullmatch(text):
             moment = datetime(int(rough[1]), int(rough[2] or 1), 1, tzinfo=UTC)
             return Date(moment, "month" if rough[2] else "year")
@@ -43,11 +50,11 @@ def read_date(text: str) -> Date:
 def _read_free_form(text: str) -> Date:
     from dateutil import parser  # Slow to import, and most vaults have only ISO dates.
 
-    numbers = _YEAR_LAST.match(text)
+    numbers = _YEAR_LAST.search(text)
     day_first = bool(numbers and numbers[2] == ".")
     if numbers and not day_first and _either_is_a_month(int(numbers[1]), int(numbers[3])):
         raise ValueError("could have the day or the month first")
-    if len(text) > _LONGEST or not re.search(r"\d{4}", text):
+    if not re.search(r"\d{4}", text):
         raise ValueError("is not a date")
     english = _WORD.sub(lambda word: _GERMAN_MONTHS.get(word[0].lower(), word[0]), text)
     try:
@@ -56,6 +63,7 @@ def _read_free_form(text: str) -> Date:
             parser.parse(english, default=default, dayfirst=day_first, tzinfos=_fixed_offset)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
         )
+        first.utcoffset()  # Only now is an impossible offset refused.
     except (ValueError, OverflowError):
         raise ValueError("is not a date") from None
     if (first.year, first.month) != (second.year, second.month):

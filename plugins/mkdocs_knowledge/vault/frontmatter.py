@@ -27,7 +27,7 @@ def read_frontmatter(head: Sequence[Block], path: VaultPath) -> Frontmatter:
     body_start = 0
     for block in head:
         starts_with_key = bool(_STARTS_WITH_KEY.match(block.text))
-        if body_start and not starts_with_key:
+        if not block.fenced or (body_start and not starts_with_key):
             break
         if not block.closed:
             if not starts_with_key:

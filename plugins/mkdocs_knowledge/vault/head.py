@@ -13,6 +13,7 @@ _CLOSING = {
     "-": re.compile(r"^(?:-{3,}|\.{3})[^\S\n]*(?:\n|\Z)", re.MULTILINE),
     "+": re.compile(r"^\+{3,}[^\S\n]*(?:\n|\Z)", re.MULTILINE),
 }
+_UNFENCED = re.compile(r"[^\S\n]*+[\w-]++:.*+(?:\n[^\S\n]*+\S.*+)*+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +25,15 @@ class Block:
     """Where the note goes on after the closing fence."""
     toml: bool = False
     closed: bool = True
+    fenced: bool = True
+    """MkDocs and Logseq take metadata without fences. To us it is text that may hold a marker."""
 
 
 def head_blocks(text: str) -> Iterator[Block]:
-    """Every consecutive block at the start. One that is not closed runs to the end."""
+    """Every consecutive block at the start. One that is not closed runs to the end.
+
+    Last come the `key: value` lines that open the note or follow a fence directly.
+    """
     position, line = 0, 1
     while opening := _OPENING.match(text, position):
         fence = opening[1][0]
@@ -37,3 +43,8 @@ def head_blocks(text: str) -> Iterator[Block]:
         yield Block(text[opening.end() : stop], line, end, fence == "+", bool(closing))
         line += text.count("\n", opening.end(), end)
         position = end
+    if not position:
+        position = len(text) - len(text.lstrip())
+        line += text.count("\n", 0, position)
+    if lines := _UNFENCED.match(text, position):
+        yield Block(lines[0], line, lines.end(), fenced=False)

@@ -23,7 +23,7 @@ _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
 
-_PAIR = re.compile(r"""[\s?*-]*+["']?([\w .-]{3,24}+)["']?\s*+(?:[:=]+(.*)|$)""")
+_PAIR = re.compile(r"""[\s?*-]*+(?:[&!]\S*+\s++)*+["']?([\w .-]{3,24}+)["']?\s*+(?:[:=]+(.*)|$)""")
 _FLOW_SEPARATORS = re.compile(r"[{},]")
 _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "\u200b\ufeff\u00ad")
 
@@ -50,16 +50,25 @@ def read_marking(blocks: Sequence[Block]) -> Marking | None:
 
 
 def _markings(block: Block, first: bool) -> Iterator[Marking]:
-    oddity = "" if block.closed else "in a block that is never closed"
-    oddity = oddity or ("" if first else "in a second frontmatter block")
+    oddity = _oddity(block, first)
+    may_opt_in = block.fenced and not oddity
     for number, line in enumerate(block.text.splitlines(), block.line):
         for key, value in _pairs(line):
-            if not (marking := _judge(key, value, number)):
+            is_prose = not block.fenced and value not in _TRUTHS  # Such as "Draft: a letter".
+            if is_prose or not (marking := _judge(key, value, number)):
                 continue
             if not marking.shareable and oddity:
                 yield Marking(False, f"{marking.reason} {oddity}", number, doubtful=True)
-            elif not marking.shareable or (not oddity and _OPT_IN.match(line)):
+            elif not marking.shareable or (may_opt_in and _OPT_IN.match(line)):
                 yield marking
+
+
+def _oddity(block: Block, first: bool) -> str:
+    if not block.closed:
+        return "in a block that is never closed"
+    if first:
+        return ""
+    return "in a second frontmatter block" if block.fenced else "below the frontmatter"
 
 
 def _pairs(line: str) -> Iterator[tuple[str, str]]:
@@ -75,6 +84,8 @@ def _pairs(line: str) -> Iterator[tuple[str, str]]:
             yield pair[1], pair[2].strip(" \t\"'").lower()
         elif (words := pair[1].lower().split()) and len(words) == 2 and words[1] in _TRUTHS:
             yield words[0], words[1]  # The colon is missing.
+        elif part.startswith("? "):
+            yield pair[1], ""  # YAML's other way to write a key, with its value on the next line.
 
 
 def _judge(key: str, value: str, line: int) -> Marking | None:

@@ -7,7 +7,7 @@ from mkdocs_knowledge.vault.dates import Date, read_date
 from mkdocs_knowledge.vault.fields import Field, Written
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.properties import Act, Flavor, Properties, Relation
+from mkdocs_knowledge.vault.properties import UNTYPED, Act, Flavor, Properties, Relation
 
 _CREATED = ("created", "created_at", "date_created", "date")
 _UPDATED = ("updated", "updated_at", "modified", "date_modified", "last_modified", "lastmod")
@@ -22,7 +22,7 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
     """Later fields override earlier ones, except that tags add up."""
     values = _Values(fields)
     generated = next(iter(values.acts("generated")), None)
-    note_type = values.text("type")
+    note_type = "" if values.text("type") == UNTYPED else values.text("type")
     categories = values.items("category") + values.items("categories")
     properties = Properties(
         title=values.text("title"),

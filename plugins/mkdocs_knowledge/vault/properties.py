@@ -6,6 +6,9 @@ from enum import StrEnum
 
 from mkdocs_knowledge.vault.dates import Date
 
+UNTYPED = "Untyped"
+"""Open Knowledge Format requires a `type`, so an export gives this to a note that has none."""
+
 
 class Flavor(StrEnum):
     OBSIDIAN = "obsidian"

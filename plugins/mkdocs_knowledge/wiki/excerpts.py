@@ -6,13 +6,13 @@ from urllib.parse import quote, unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mkdocs_knowledge.markup.document import Anchor
+from mkdocs_knowledge.markup.rules.headings import TYPED_AS_TITLE
+from mkdocs_knowledge.markup.rules.tree import HEADINGS
 
 ID_PREFIX = "\x01"
 """Stands before each id in an excerpt, to be replaced by what makes the id unique on a page."""
 SOURCE_PAGE = "\x02"
 """Stands for the source's address, in links to those of its parts that the excerpt leaves out."""
-
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class Excerpts:
@@ -32,14 +32,14 @@ class Excerpts:
 
     def _part(self, anchor: Anchor) -> str:
         node = self._by_id.get(anchor)
-        if not node or node.tag == "h1":
+        if not node:
             return (self._tree.body and self._tree.body.inner_html) or ""
         if node.tag in ("span", "a") and node.parent and not node.text():
             node = node.parent  # An empty anchor stands for what holds it.
-        if node.tag in _HEADINGS:
+        if node.tag in HEADINGS:
             return "".join(part.html or "" for part in _section(node))
         if node.tag == "li":
-            return f"<ul>{node.html}</ul>"
+            return _as_list(node)
         return (node.inner_html if node.tag in ("td", "th") else node.html) or ""
 
     def _add_footnotes(self, part: LexborHTMLParser) -> None:
@@ -58,13 +58,27 @@ class Excerpts:
             part.body.insert_child(section, move=True)
 
 
+def _as_list(item: LexborNode) -> str:
+    """An item keeps its number."""
+    if not item.parent or item.parent.tag != "ol":
+        return f"<ul>{item.html}</ul>"
+    start = item.parent.attrs.sget("start")
+    place = [sibling.mem_id for sibling in item.parent.iter()].index(item.mem_id)
+    first = int(start) if start.isdecimal() and len(start) < 10 else 1
+    return f'<ol start="{first + place}">{item.html}</ol>'
+
+
 def _section(heading: LexborNode) -> Iterator[LexborNode]:
     """A heading and what follows it, up to the next one of its rank or to the footnotes."""
-    ending = _HEADINGS[: _HEADINGS.index(heading.tag or "") + 1]
+    rank = HEADINGS.index(heading.tag or "") + 1
+    while rank == 1 and heading.parent and heading.parent.tag != "body":
+        heading = heading.parent  # The title may be centred, with a logo.
     yield heading
     node = heading.next
-    while node and node.tag not in ending:
+    while node and node.tag not in HEADINGS[:rank]:
         if node.tag == "div" and node.attrs.get("class") == "footnote":
+            break
+        if node.tag == "h2" and TYPED_AS_TITLE in node.attrs:
             break
         yield node
         node = node.next

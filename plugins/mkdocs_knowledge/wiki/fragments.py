@@ -1,12 +1,19 @@
 """Finds the heading or block that a link's fragment names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
+from html import unescape
 
-from mkdocs_knowledge.markup.document import Anchor, Document
-from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Document
+from mkdocs_knowledge.markup.links import default_label, plain_text
 from mkdocs_knowledge.markup.rules.headings import words
 from mkdocs_knowledge.vault.paths import fold
+
+_HEADING = re.compile(r'<h[1-6] [^>]*?id="([^"]*)"[^>]*>(.*?)(?:<a class="headerlink"|</h[1-6]>)')
+_LINK = re.compile(rf'<a href="(?:{PLACEHOLDER}(\d{{1,9}})|([^"]*))"[^>]*>(.*?)</a>')
+_TAG = re.compile(r"<[^>]*>")
 
 
 class Fragments:
@@ -33,9 +40,29 @@ class Fragments:
             return anchors[fold(path[-1])]
         matches = self._nested(path) if len(path) > 1 else []
         matches = matches or self._named(fragment) or self._named(plain_text(fragment))
-        return (
-            self._document.headings[matches[0]].anchor if matches else anchors.get(fold(fragment))
-        )
+        if matches:
+            return self._document.headings[matches[0]].anchor
+        return anchors.get(fold(fragment)) or self._by_typed_words.get(words(fragment))
+
+    @cached_property
+    def _by_typed_words(self) -> dict[str, Anchor]:
+        """Obsidian names a heading by its source, which holds its links' targets too."""
+        return {
+            words(unescape(_TAG.sub("", _LINK.sub(self._as_typed, html)))): Anchor(unescape(anchor))
+            for anchor, html in reversed(_HEADING.findall(self._document.html))
+            if "<a " in html
+        }
+
+    def _as_typed(self, link: re.Match[str]) -> str:
+        number, address, label = link.groups()
+        if not number or int(number) >= len(self._document.references):
+            return f" {label} {address} "
+        reference = self._document.references[int(number)]
+        address = f"{reference.target} {reference.fragment}"
+        if not reference.wiki:
+            return f" {label} {address} "
+        is_labelled = reference.label != default_label(reference.target, reference.fragment)
+        return f" {address} {label if is_labelled else ''} "
 
     def _named(self, name: str) -> list[int]:
         exact = self._by_text.get(fold(name.strip()))

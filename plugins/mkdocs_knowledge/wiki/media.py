@@ -4,11 +4,9 @@ import re
 from html import escape
 
 from mkdocs_knowledge.markup.document import Reference
-from mkdocs_knowledge.markup.links import IMAGES, size_attributes
+from mkdocs_knowledge.markup.links import AUDIO, IMAGES, VIDEO, size_attributes
 from mkdocs_knowledge.vault.paths import name_of, suffix
 
-_AUDIO = frozenset({"3gp", "aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wav"})
-_VIDEO = frozenset({"m4v", "mkv", "mov", "mp4", "ogv", "webm"})
 _HEIGHT = re.compile(r"\bheight=(\d{1,4})")
 
 
@@ -18,9 +16,9 @@ def media_html(reference: Reference, path: str, address: str) -> str:
     label = escape(reference.label or name_of(path))
     if kind in IMAGES or kind in ("tif", "tiff", "jfif", "jxl"):
         return f'<img src="{address}" alt="{escape(reference.label)}"{size}>'
-    if kind in _AUDIO:
+    if kind in AUDIO:
         return f'<audio src="{address}" title="{label}" controls preload="metadata"></audio>'
-    if kind in _VIDEO:
+    if kind in VIDEO:
         return f'<video src="{address}" title="{label}" controls preload="metadata"{size}></video>'
     link = f'<a href="{address}">{label}</a>'
     if kind != "pdf":

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text, read_address, read_wiki_link
+from mkdocs_knowledge.vault.paths import is_note
 from mkdocs_knowledge.vault.properties import Relation
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
@@ -12,6 +14,7 @@ from mkdocs_knowledge.wiki.resolver import Resolver, Target
 SHOWN = ("people", "projects", "links", "related", "up", "parent", "resource", "sources")
 """A link in any other property gives a backlink, which does not name the property."""
 
+_NAMES = ("people", "projects")
 _WIKI_LINK = re.compile(WIKI_LINK)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^<>]*)>?\)")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
@@ -40,7 +43,7 @@ class Related:
 
 
 def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
-    typed, title = relation.target, plain_text(relation.title)
+    typed, title = strip_comments(relation.target).text.strip(), plain_text(relation.title)
     if link := _MARKDOWN_LINK.fullmatch(typed):
         typed, title = link[2], title or plain_text(link[1])
     if _WEB_ADDRESS.match(typed):
@@ -50,6 +53,8 @@ def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
     if wiki_link := _WIKI_LINK.search(typed):
         reference = read_wiki_link(wiki_link[0])
         title = title or (plain_text(wiki_link[0]) if "|" in wiki_link[0] else "")
+    elif relation.key in _NAMES and not link and not is_note(typed.partition("#")[0]):
+        reference = Reference(Role.LINK, typed)  # `C#` and `Who?` are names, not addresses.
     else:
         reference = replace(read_address(typed, Role.LINK), wiki=relation.key != "sources")
     target = resolver.resolve(reference, source) if reference.target else None
@@ -58,6 +63,13 @@ def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
     if target:
         label = target.path if isinstance(target, Attachment) else target.title
         return Related(relation, title or label, target, reference)
-    if wiki_link or link or relation.key == "links" or _PATH.search(typed):
+    if wiki_link or link or _must_exist(relation.key, typed):
         return Related(relation, "", None, reference)
     return Related(relation, title or plain_text(typed))
+
+
+def _must_exist(key: str, typed: str) -> bool:
+    """Whether this can only be a reference. `J.Smith` and `Node.js` can be plain words."""
+    if key in _NAMES:
+        return is_note(typed.partition("#")[0]) or ("/" in typed and " / " not in typed)
+    return key == "links" or bool(_PATH.search(typed))

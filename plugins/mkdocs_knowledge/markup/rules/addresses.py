@@ -6,14 +6,23 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.document import References, Role
-from mkdocs_knowledge.markup.links import IMAGES, is_external, read_address, split_size
+from mkdocs_knowledge.markup.document import PLACEHOLDER, References, Role
+from mkdocs_knowledge.markup.links import (
+    AUDIO,
+    IMAGES,
+    VIDEO,
+    is_external,
+    read_address,
+    split_size,
+)
 from mkdocs_knowledge.markup.rules.tree import element, is_only_child, rename
 from mkdocs_knowledge.markup.sanitiser import SANDBOX
 from mkdocs_knowledge.vault.paths import suffix
 
-_LOCAL_LINKS = 'a[href]:not([href^="https://"], [href^="knowledge:"])'
-_MEDIA = "[src], [srcset], video[poster], object[data], link[href], area[href], image[href]"
+_ADDRESSED = (
+    ":is([href], [src], [srcset], [poster], object[data])"
+    ':not(a[href^="https://"], [href^="knowledge:"], .headerlink)'
+)
 _MEDIA_ATTRIBUTES = ("src", "poster", "data", "href")
 _CANDIDATE = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]\S*?)(?=\s|,\s|,?$)")
 # A browser would look for `https:/example.org` on our own host.
@@ -25,18 +34,22 @@ _POST = re.compile(r"https://(?:twitter|x)\.com/\w+/status/")
 
 
 def apply(tree: LexborHTMLParser, references: References, ids: set[str]) -> None:
-    for image in tree.css("img[src]"):
-        _read_image(tree, image, references)
-    for link in tree.css(_LOCAL_LINKS):
-        address = link.attrs.sget("href")
-        if slip := _MISSING_SLASH.match(address):
-            link.attrs["href"] = f"{slip[1]}://{address[slip.end() :]}"
-        elif not _needs_no_lookup(address, ids):
-            link.attrs["href"] = references.placeholder(read_address(address, Role.LINK))
-    for media in tree.css(_MEDIA):
-        _read_media(media, references)
-    for embed in tree.css("p span[data-embed]"):
-        _make_room(tree, embed)
+    for node in tree.css(_ADDRESSED):
+        if node.tag == "a":
+            _read_link(node, references, ids)
+        elif node.tag != "img" or _read_image(tree, node, references):
+            _read_media(node, references)
+    if any(reference.role is Role.EMBED for reference in references):
+        for embed in tree.css("p span[data-embed]"):
+            _make_room(tree, embed)
+
+
+def _read_link(link: LexborNode, references: References, ids: set[str]) -> None:
+    address = link.attrs.sget("href")
+    if slip := _MISSING_SLASH.match(address):
+        link.attrs["href"] = f"{slip[1]}://{address[slip.end() :]}"
+    elif not _needs_no_lookup(address, ids):
+        link.attrs["href"] = references.placeholder(read_address(address, Role.LINK))
 
 
 def _needs_no_lookup(address: str, ids: set[str]) -> bool:
@@ -46,33 +59,40 @@ def _needs_no_lookup(address: str, ids: set[str]) -> bool:
     return not address or address.startswith("?") or is_external(address)
 
 
-def _read_image(tree: LexborHTMLParser, image: LexborNode, references: References) -> None:
-    """`![label|size](target)` embeds whatever its target is."""
+def _read_image(tree: LexborHTMLParser, image: LexborNode, references: References) -> bool:
+    """`![label|size](target)` embeds whatever its target is. True if it may need a file."""
     address = image.attrs.sget("src")
-    if address.startswith("knowledge:"):
-        return
+    if not address or address.startswith(PLACEHOLDER):
+        return True
     label, width, height = split_size(image.attrs.sget("alt"))
-    if video := _YOUTUBE.match(address):
-        source = f"https://www.youtube-nocookie.com/embed/{video[1]}"
-        frame = element(tree, "iframe", src=source, title=label or "YouTube", sandbox=SANDBOX)
-        frame.attrs["allowfullscreen"] = ""
-        image.replace_with(frame, move=True)
-    elif _POST.match(address):
-        link = element(tree, "a", href=address)
-        link.insert_child(label or address)
-        image.replace_with(link, move=True)
-    elif not is_external(address) and _is_no_image(address):
-        embed = replace(read_address(address, Role.EMBED), label=label, width=width, height=height)
-        placeholder = references.placeholder(embed)
-        image.replace_with(element(tree, "span", data_embed=placeholder), move=True)
+    other = None
+    if remote := is_external(address):
+        other = _remote_embed(tree, address, label)
+    elif suffix((target := read_address(address, Role.EMBED)).target) not in IMAGES:
+        embed = replace(target, label=label, width=width, height=height)
+        other = element(tree, "span", data_embed=references.placeholder(embed))
+    if other:
+        image.replace_with(other, move=True)
     elif width and "width" not in image.attrs:
         image.attrs["alt"], image.attrs["width"] = label, width
         if height:
             image.attrs["height"] = height
+    return not other and (not remote or "srcset" in image.attrs)
 
 
-def _is_no_image(address: str) -> bool:
-    return suffix(read_address(address, Role.EMBED).target) not in IMAGES
+def _remote_embed(tree: LexborHTMLParser, address: str, label: str) -> LexborNode | None:
+    if video := _YOUTUBE.match(address):
+        source, title = f"https://www.youtube-nocookie.com/embed/{video[1]}", label or "YouTube"
+        return element(tree, "iframe", src=source, title=title, sandbox=SANDBOX, allowfullscreen="")
+    if _POST.match(address):
+        link = element(tree, "a", href=address)
+        link.insert_child(label or address)
+        return link
+    kind = suffix(address.partition("?")[0].partition("#")[0])
+    if kind in AUDIO or kind in VIDEO:
+        tag = "audio" if kind in AUDIO else "video"
+        return element(tree, tag, src=address, controls="", preload="metadata")
+    return None
 
 
 def _read_media(media: LexborNode, references: References) -> None:

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.rules.tree import is_only_child, neighbour
+from mkdocs_knowledge.markup.rules.tree import HEADINGS, is_only_child, neighbour
 
 
 def apply(tree: LexborHTMLParser) -> None:
@@ -12,19 +12,26 @@ def apply(tree: LexborHTMLParser) -> None:
         block = _named_by(mark)
         if name in taken:
             mark.unwrap(delete_empty=True)
-        elif block and block.is_element_node and block.tag != "body" and not block.id:
+        elif block and _is_free(block):
             block.attrs["id"] = name
             mark.unwrap(delete_empty=True)
         else:
             del mark.attrs["data-block"]
             mark.attrs["id"] = name
+            if block and block.tag in HEADINGS and mark.parent and mark.parent.tag == "p":
+                block.insert_child(mark, move=True)
         taken.add(name)
+
+
+def _is_free(block: LexborNode) -> bool:
+    """A heading needs its id for its own anchor."""
+    return block.is_element_node and not block.id and block.tag not in ("body", *HEADINGS)
 
 
 def _named_by(mark: LexborNode) -> LexborNode | None:
     block = mark.parent
     if not block or block.tag != "p":
-        return None if block and block.tag in ("h1", "h2", "h3", "h4", "h5", "h6") else block
+        return block
     if is_only_child(mark):
         return neighbour(block, "prev")
     holder = block.parent

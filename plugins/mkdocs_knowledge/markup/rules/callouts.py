@@ -1,15 +1,16 @@
 """`> [!type] Title` becomes one of Material's admonitions."""
 
 import re
-from html import escape
+from html import escape, unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mkdocs_knowledge.markup.rules.tree import element, neighbour
 
-_MARK = r"\s*\[!([\w -]+)(?:\|[^\]\n]*)?\]([+-]?)"
-_STARTS_CALLOUT = re.compile(_MARK)
-_OPENING = re.compile(rf"{_MARK}[ \t]*(.*?)(?:<br>\n?|\n|\Z)(.*)", re.DOTALL)
+MARK = r"\[!([^\[\]|<\n]++)(?:\|[^\[\]\n]*+)?\]([+-]?)"
+
+_STARTS_CALLOUT = re.compile(rf"\s*{MARK}")
+_OPENING = re.compile(rf"\s*{MARK}:?[ \t]*(?:#{{1,6}} )?(.*?)(?:<br>\n?|\n|\Z)(.*)", re.DOTALL)
 _STYLES = {
     "abstract": ("summary", "tldr"),
     "bug": (),
@@ -40,7 +41,7 @@ def _convert(
     tree: LexborHTMLParser, quote: LexborNode, paragraph: LexborNode, opening: re.Match[str]
 ) -> None:
     name, fold, title, rest = opening.groups()
-    name = name.strip().lower()
+    name = unescape(name).strip().lower()
     style = _STYLE_OF.get(name, "note")
     if fold:
         callout = element(tree, "details", class_=style, data_callout=name)
@@ -61,6 +62,8 @@ def _convert(
     if rest.strip():
         paragraph.inner_html = rest
     else:
+        if paragraph.id:
+            callout.attrs["id"] = paragraph.id
         paragraph.decompose()
     quote.insert_after(callout, move=True)
     if is_whole_quote:

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from markdown.extensions.toc import unique
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mkdocs_knowledge.markup.anchors import Slugify, slug
 from mkdocs_knowledge.markup.document import Anchor, Heading
-from mkdocs_knowledge.markup.rules.tree import element, rename
+from mkdocs_knowledge.markup.rules.tree import rename
 from mkdocs_knowledge.vault.paths import fold
+
+TYPED_AS_TITLE = "data-h1"
+"""Marks an `h2` that was typed as an `h1`: the title's own section ends there."""
 
 _EXPLICIT_ID = re.compile(r"\{:? *#([\w:/.-]+) *\}\s*$")
 _NOT_A_WORD = re.compile(r"[\W_]+")
@@ -43,7 +47,7 @@ def apply(
             own_title = text
         elif demoting and level < 6:
             level += 1
-            node = rename(tree, node, f"h{level}")
+            node = _demote(tree, node, level)
         if contents is None:
             _identify(tree, node, node.id or names.claim(slug(text, slugify)), link=not is_title)
         if node.id:
@@ -52,6 +56,7 @@ def apply(
     return Outline(own_title, tuple(headings))
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> str:
     """A heading without its case and punctuation."""
     return _NOT_A_WORD.sub(" ", fold(text)).strip()
@@ -64,6 +69,12 @@ class _Names:
 
     def claim(self, name: str) -> str:
         return unique(f"{name}_1" if name in _THEME_IDS else name, self._ids, self._counters)
+
+
+def _demote(tree: LexborHTMLParser, node: LexborNode, level: int) -> LexborNode:
+    if level == 2:
+        node.attrs[TYPED_AS_TITLE] = ""
+    return rename(tree, node, f"h{level}")
 
 
 def _is_title(tree: LexborHTMLParser, node: LexborNode, text: str, title: str) -> bool:
@@ -80,10 +91,17 @@ def _is_title(tree: LexborHTMLParser, node: LexborNode, text: str, title: str) -
 
 
 def _text(node: LexborNode) -> str:
-    text = node.text()
-    if node.last_child and node.last_child.tag == "a" and (link := node.css_first(".headerlink")):
-        text = text.removesuffix(link.text())
-    return " ".join(text.split())
+    """Without its permanent link and its footnote marks."""
+    if (only := node.first_child) and only.is_text_node and not only.next:
+        return " ".join((only.text_content or "").split())
+    children = node.iter(include_text=True)
+    return " ".join("".join(child.text() for child in children if not _is_sign(child)).split())
+
+
+def _is_sign(node: LexborNode) -> bool:
+    if node.tag == "sup":
+        return (node.id or "").startswith("fnref")
+    return node.tag == "a" and "headerlink" in node.attrs.sget("class")
 
 
 def _take_explicit_id(node: LexborNode, ids: set[str]) -> None:
@@ -97,6 +115,9 @@ def _take_explicit_id(node: LexborNode, ids: set[str]) -> None:
 def _identify(tree: LexborHTMLParser, node: LexborNode, anchor: str, *, link: bool) -> None:
     node.attrs["id"] = anchor
     if link:
-        sign = element(tree, "a", class_="headerlink", href=f"#{anchor}", title="Permanent link")
+        sign = tree.create_node("a")
+        attributes = sign.attrs
+        attributes["class"], attributes["href"] = "headerlink", f"#{anchor}"
+        attributes["title"] = "Permanent link"
         sign.insert_child("¶")
         node.insert_child(sign, move=True)

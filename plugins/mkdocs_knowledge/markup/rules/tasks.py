@@ -8,7 +8,7 @@ from mkdocs_knowledge.markup.rules.tree import add_class, element
 
 TRIGGER = re.compile(r"<li[^>]*>\s*(?:<p>)?\[[^\]]{1,5}\]")
 
-_MARK = re.compile(r"\[([^\]])\](?:\s|$)")
+_MARK = re.compile(r"\[([^\]\d])\](?:\s|$)")  # `[1]` numbers a citation.
 _CHECK_BOX = '<input type="checkbox" disabled{}><span class="task-list-indicator"></span>'
 
 

@@ -2,6 +2,8 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
 
 def element(tree: LexborHTMLParser, tag: str, **attributes: str | None) -> LexborNode:
     node = tree.create_node(tag)

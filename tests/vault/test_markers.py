@@ -1,0 +1,116 @@
+"""Which notes are withheld. Doubt means private."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.markers import read_marking
+from mkdocs_knowledge.vault.normalise import normalise
+
+CLEAR = [
+    *("shareable: false", "publish: No", "draft: 1", "PRIVATE: 'on'", "draft : true # soon"),
+    *("published: false", "public: no", "share: off", "dg-publish: false", "{a: 1, draft: true}"),
+    *("draft：true", "draft: “true”", "private true", "- draft: true", "meta:\n  private: yes"),
+    *("&a draft: true", "a: [\ndraft: true"),
+]
+DOUBTFUL = [
+    *("darft: true", "shareble: false", "is_private: true", "draft:", "private: [a]"),
+    *("publish: later", "publish: true\ndraft: true", "shareable: true\nshareable: false"),
+    *("? draft\n: true", "title: a\n---\n---\ndraft: true", "title: a\n...\ndraft: true"),
+]
+HARMLESS = [
+    *("draft: false", "private: no", "published: 2020-01-01", "public: all", "publisher: false"),
+    *("title: 'draft: true'", "tags:\n  - draft\n  - private", "# draft: true", "a: b: c"),
+]
+
+
+def withheld(read, text, **scope):
+    data = text.encode() if isinstance(text, str) else text
+    return read({"a.md": data}, **scope).withheld.get("a.md")
+
+
+@pytest.mark.parametrize("head", CLEAR)
+def test_a_clear_marker_withholds_quietly(read, head):
+    assert withheld(read, f"---\n{head}\n---\n").problem is None
+
+
+@pytest.mark.parametrize("head", DOUBTFUL)
+def test_doubt_withholds_and_says_why(read, head):
+    assert "withheld, because `" in withheld(read, f"---\n{head}\n---\n").problem.cause
+
+
+@pytest.mark.parametrize("head", HARMLESS)
+def test_other_keys_do_not_withhold(read, head):
+    assert not withheld(read, f"---\n{head}\n---\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n \n---\ndraft: true\n---",
+        "%% a template %%\n---\ndraft: true\n---",
+        "+++\ndraft = true\n+++",
+        "---\ntitle: Never closed\n\nWords.\n\ndraft: true",
+        "---\rdraft: true\r---\r",
+        "draft: true\n\nWords.",
+        "\nTitle: Plans\n    and more\nPrivate: yes\n\nWords.",
+        "public:: false",
+        "---\ndraft: true\n---".encode("utf-16"),
+        "---\ndraft: true\n---".encode("utf-16-le"),
+        "---\ntitle: Café\ndraft: true\n---".encode("windows-1252"),
+    ],
+)
+def test_a_marker_is_found_in_any_head(read, text):
+    assert withheld(read, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Draft: a letter to the bank",
+        "Words.\ndraft: true",
+        "Title: Plans\n\ndraft: true",
+        "---\ntitle: a\n---\n\ndraft: true",
+        "Words.\n\n---\ndraft: true\n---",
+    ],
+)
+def test_the_body_holds_no_marker(read, text):
+    assert not withheld(read, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "opts_in"),
+    [
+        ("---\nshareable: true\n---", True),
+        ("---\npublish: yes\n---", True),
+        ("---\ndraft: false\n---", False),
+        ("---\npublished: true\n---", False),
+        ("---\nsharable: true\n---", False),
+        ("---\nmeta:\n  publish: true\n---", False),
+        ("---\npublish: true\n", False),
+        ("publish: true\n", False),
+    ],
+)
+def test_only_an_exact_marker_opts_in(read, text, opts_in):
+    assert (not withheld(read, text, private_by_default=True)) is opts_in
+
+
+PIECES = "a 1 : - [ ] { } , ' \" # | > & * ! ? % title: date: tags: links: é publish true".split()
+LINES = st.lists(st.sampled_from([*PIECES, " ", "  ", "\t", "\n", "\n"]), max_size=30).map("".join)
+
+
+@given(LINES, st.sampled_from(CLEAR), LINES)
+def test_nothing_around_a_marker_hides_it(above, marker, below):
+    text = f"---\nx {above.replace('---', '')}\n{marker}\n{below}\n---\n"
+    assert read_marking(list(head_blocks(text))).shareable is False
+
+
+@given(LINES, st.sampled_from(["---", "+++"]))
+def test_any_frontmatter_can_be_read(head, fence):
+    text = f"{fence}\n{head}\n{fence}\n\nBody"
+    frontmatter = read_frontmatter(list(head_blocks(text)), "a.md")
+    _, problems = normalise(frontmatter.fields, "a.md")
+    assert text[frontmatter.body_start :].endswith("Body")
+    assert all(1 <= p.line <= text.count("\n") for p in (*frontmatter.problems, *problems))
