@@ -1,0 +1,38 @@
+site_name: mkdocs-knowledge
+site_description: Turn a folder of Markdown notes into a searchable MkDocs Material wiki.
+
+plugins:
+  - knowledge
+  - gen-files:
+      scripts: [scripts/glossary.py]
+
+validation:
+  links:
+    anchors: warn
+
+hooks:
+  - hooks/reference.py
+
+nav:
+  - index.md
+  - getting-started.md
+  - Writing:
+      - frontmatter.md
+      - markdown.md
+      - links.md
+  - The site:
+      - navigation.md
+      - search.md
+      - gen-files.md
+      - problems.md
+  - Sharing:
+      - publishing.md
+      - export.md
+  - Reference:
+      - reference/options.md
+      - reference/commands.md
+      - glossary.md
+      - search-figures.md
+  - The project:
+      - architecture.md
+      - development.md

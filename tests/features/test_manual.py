@@ -1,0 +1,47 @@
+"""The manual is a wiki that the product builds, and it keeps up with the code."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from mkdocs_knowledge.cli import main
+from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.vault import limits
+from sites import Site, knowledge, text_of
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def manual(tmp_path_factory):
+    site = tmp_path_factory.mktemp("manual")
+    result = knowledge("build", ROOT / "docs", "-o", site, "--strict")
+    assert result.exit_code == 0, result.output
+    return Site(site)
+
+
+def headings(site, url):
+    return {text_of(heading) for heading in site.content(url).select("h2")}
+
+
+def test_the_reference_has_every_option_and_command(manual):
+    assert headings(manual, "reference/options/") == set(Options())
+    assert headings(manual, "reference/commands/") >= {f"knowledge {n}" for n in main.commands}
+    assert "Default: shareable" in manual.text("reference/options/")
+
+
+def test_the_recipe_writes_a_glossary(manual):
+    assert "backlink" in headings(manual, "glossary/")
+    assert manual.links("glossary/")["Links and URLs"] == "links/"
+
+
+def test_every_limit_is_stated(manual):
+    stated = {text_of(cell) for cell in manual.content("problems/").select("td")}
+    assert {f"{value:,}" for name, value in vars(limits).items() if name.isupper()} <= stated
+
+
+def test_the_readme_leads_to_pages_that_exist():
+    pages = re.findall(r"\]\((docs/[^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert pages
+    assert [page for page in pages if not (ROOT / page).is_file()] == []
