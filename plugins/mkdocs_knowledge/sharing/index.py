@@ -74,7 +74,7 @@ def exported_paths(folder: Path) -> set[VaultPath] | None:
 def _is_out_of_bounds(path: VaultPath) -> bool:
     """Others may write to the repository that holds an index, and its paths get deleted."""
     parts = PureWindowsPath(path.lower()).parts
-    return not parts or parts[0] in ("\\", ".git") or ".." in parts or ":\\" in parts[0]
+    return not parts or parts[0].endswith("\\") or ".." in parts or ".git" in parts
 
 
 def _damaged(place: str, fault: str) -> UsageError:
