@@ -1,5 +1,7 @@
 """What pages do once their scripts run."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -30,7 +32,7 @@ def test_a_diagram_is_drawn_and_a_faulty_one_stays_as_its_source(page, address):
     page.goto(f"{address}Charts/")
     good, faulty = page.locator("div.mermaid").all()
     expect(good.locator("svg")).to_contain_text("Sprout", timeout=30_000)
-    expect(faulty).not_to_have_attribute("title", "")
+    expect(faulty).to_have_attribute("title", re.compile("diagram", re.IGNORECASE))
     expect(faulty.locator("code")).to_have_text("nonsense")
 
 

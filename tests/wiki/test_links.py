@@ -38,6 +38,10 @@ LINKS = {
     "[[Aging#The `turn` **rule**|@]]": "Aging/#the-turn-rule",
     "[[Aging#See Rennet|@]]": "Aging/#see-rennet",
     "[[Aging#Add Salt some|@]]": "Aging/#add-some",
+    "[[Aging#CO$_2$ level|@]]": "Aging/#co_2-level",
+    "[[Aging#Un**salt**ed|@]]": "Aging/#unsalted",
+    "[[shelf\\Whey|@]]": "pantry/shelf/Whey/",
+    "[[Shot 9 AM|@]]": "Shot-9-AM/",
     "[[Aging#熟成|@]]": "Aging/#熟成",
     "[[Aging#^Damp|@]]": "Aging/#^damp",
     "[[Aging#Nowhere|@]]": "Aging/",
@@ -67,6 +71,7 @@ def site(build, request):
     files = {
         **{f"{name}.md": "Text." for name in plain.split("|")},
         "assets-note/wheel.svg.md": "Text.",
+        "Shot 9\u202fAM.md": "Text.",
         "wheel.svg": SVG,
         "dairy/cellar/Probe.md": "## Here\n\n" + "\n\n".join(probes),
         "pantry/Rennet.md": "---\ntitle: Setting agents\naliases: [Chymosin, Milk]\n---\n",
@@ -80,6 +85,8 @@ def site(build, request):
             ## The `turn` **rule**
             ## See [[Rennet]]
             ## Add [[Salt|some]]
+            ## CO$_2$ level
+            ## Un**salt**ed
             ## 熟成
 
             Keep it damp. ^damp

@@ -19,7 +19,7 @@ AUDIO = frozenset({"3gp", "aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wa
 VIDEO = frozenset({"m4v", "mkv", "mov", "mp4", "ogv", "webm"})
 
 _ANY_LINK = re.compile(rf"!?({WIKI_LINK})|!?\[([^\[\]\n]*+)\]\([^()\n]*+\)")
-_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?! |%20)|//")  # `Re: plans.md` is a name.
 _SIZE = re.compile(r"(\d{1,4})(?:x(\d{1,4}))?(?:px)?")
 
 
@@ -29,6 +29,7 @@ def read_wiki_link(typed: str) -> Reference:
     role = Role.EMBED if typed.startswith("!") else Role.LINK
     address, _, label = typed.lstrip("!")[2:-2].replace("\\|", "|").partition("|")
     target, _, fragment = map(str.strip, address.partition("#"))
+    target = target.replace("\\", "/")
     if target and address.rstrip().endswith("#") and not fragment:
         target += "#"  # `[[C#]]`
     if role is Role.LINK:

@@ -16,8 +16,11 @@ _DIGITS = re.compile(r"\d+")
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: without case, and composed."""
-    return unicodedata.normalize("NFC", name.casefold())
+    """The form in which names are compared: without case, composed, and with plain spaces."""
+    if name.isascii():
+        return name.lower()
+    # macOS puts a narrow space into the names of screenshots, which nobody types.
+    return unicodedata.normalize("NFC", name.casefold()).replace("\u202f", " ").replace("\xa0", " ")
 
 
 def natural(name: str) -> str:

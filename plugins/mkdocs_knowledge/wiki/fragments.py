@@ -42,15 +42,15 @@ class Fragments:
         matches = matches or self._named(fragment) or self._named(plain_text(fragment))
         if matches:
             return self._document.headings[matches[0]].anchor
-        return anchors.get(fold(fragment)) or self._by_typed_words.get(words(fragment))
+        return anchors.get(fold(fragment)) or self._by_typed_letters.get(_letters(fragment))
 
     @cached_property
-    def _by_typed_words(self) -> dict[str, Anchor]:
-        """Obsidian names a heading by its source, which holds its links' targets too."""
+    def _by_typed_letters(self) -> dict[str, Anchor]:
+        """Obsidian names a heading by its source, with its markup and its links' targets."""
         return {
-            words(unescape(_TAG.sub("", _LINK.sub(self._as_typed, html)))): Anchor(unescape(anchor))
+            letters: Anchor(unescape(anchor))
             for anchor, html in reversed(_HEADING.findall(self._document.html))
-            if "<a " in html
+            if (letters := _letters(unescape(_TAG.sub("", _LINK.sub(self._as_typed, html)))))
         }
 
     def _as_typed(self, link: re.Match[str]) -> str:
@@ -79,3 +79,7 @@ class Fragments:
     def _is_below(self, index: int, above: set[int]) -> bool:
         parent = self._parents[index]
         return parent is not None and (parent in above or self._is_below(parent, above))
+
+
+def _letters(text: str) -> str:
+    return words(text).replace(" ", "")
