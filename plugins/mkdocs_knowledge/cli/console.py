@@ -2,16 +2,19 @@
 
 import json
 import logging
+import re
 
 import click
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PREFIXES = {logging.WARNING: ("warning: ", "yellow"), logging.ERROR: ("error: ", "red")}
 
 
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix, colour = _PREFIXES.get(record.levelno, ("", None))
-        click.echo(click.style(prefix, fg=colour) + self.format(record), err=True)
+        message = "\n".join(map(harmless, self.format(record).split("\n")))
+        click.echo(click.style(prefix, fg=colour) + message, err=True)
 
 
 def show_log(*, verbose: bool, server: bool = False) -> None:
@@ -28,3 +31,8 @@ def show_log(*, verbose: bool, server: bool = False) -> None:
 
 def print_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2, ensure_ascii=False).encode())
+
+
+def harmless(text: str) -> str:
+    """A note's text on one line, without the control characters that a terminal would obey."""
+    return _CONTROL.sub(" ", text)

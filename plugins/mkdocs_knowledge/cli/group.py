@@ -9,10 +9,12 @@ from typing import Any
 import click
 
 from mkdocs_knowledge.cli.build import build
+from mkdocs_knowledge.cli.context import context
 from mkdocs_knowledge.cli.diff import diff
 from mkdocs_knowledge.cli.export import export
 from mkdocs_knowledge.cli.init import init
 from mkdocs_knowledge.cli.list import list_files
+from mkdocs_knowledge.cli.search import search
 from mkdocs_knowledge.cli.serve import serve
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -36,7 +38,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[build, diff, export, init, list_files, serve],
+    commands=[build, context, search, diff, export, init, list_files, serve],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-knowledge")

@@ -1,10 +1,13 @@
 """The arguments and options that several subcommands share."""
 
+import re
 from pathlib import Path
 
 import click
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+QUERY_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+"""`-word` is a part of the query, not an option."""
 
 vault_argument = click.argument("vault", type=FOLDER, required=False)
 vault_option = click.option(
@@ -21,3 +24,17 @@ context_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every problem.")
+
+
+def _refuse_unknown_options(
+    _: click.Context, __: click.Parameter, words: tuple[str, ...]
+) -> tuple[str, ...]:
+    if len(words) > 1 and (
+        unknown := next((w for w in words if re.fullmatch(r"--[\w=-]+", w)), None)
+    ):
+        raise click.NoSuchOption(unknown)
+    return words
+
+
+query_argument = click.argument("query", nargs=-1, required=True, callback=_refuse_unknown_options)
+shareable_option = click.option("--shareable", is_flag=True, help="Leave out the private notes.")

@@ -1,8 +1,6 @@
 """Follows a vault that is being edited, and reads only the files that have changed."""
 
-import os
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
 from mkdocs_knowledge.vault.discovery import Found
@@ -10,11 +8,7 @@ from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.scope import Scope
-
-Stamp = tuple[int, int, int, int] | None
-
-_COARSEST_CLOCK = 2_000_000_000
-"""In nanoseconds. A file that is younger than this can change again and keep its stamp."""
+from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, Stamp, is_after, stamps_of
 
 
 class Tracker:
@@ -30,7 +24,7 @@ class Tracker:
     def refresh(self) -> bool:
         """Whether anything has changed. A note that has not stays the same object."""
         reader = Reader(self._root, self._scope, owner=self._owner)
-        recent = time.time_ns() - _COARSEST_CLOCK
+        recent = time.time_ns() - COARSEST_CLOCK
         same_defaults, self._defaults = self._defaults == reader.defaults, reader.defaults
         before, young = self._read if same_defaults else {}, self._young
         stamps = stamps_of(self._root, [file.path for file in reader.files])
@@ -52,20 +46,3 @@ class Tracker:
             self.reader = reader
             self.vault = reader.collect([result for *_, result in self._read.values()])
         return changed
-
-
-def stamps_of(root: Path, paths: Sequence[str]) -> list[Stamp]:
-    prefix = f"{root}/"
-    return [_stamp(prefix + path) for path in paths]
-
-
-def _stamp(file: str) -> Stamp:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return None
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
-
-
-def is_after(stamp: Stamp, moment: int) -> bool:
-    return stamp is None or max(stamp[:2]) > moment

@@ -1,0 +1,41 @@
+"""`knowledge context`"""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+
+
+@click.command(context_settings=options.QUERY_SETTINGS)
+@options.query_argument
+@options.vault_option
+@options.context_option
+@click.option(
+    "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="The most tokens to spend."
+)
+@options.shareable_option
+@options.json_option
+def context(
+    query: tuple[str, ...],
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    budget: int | None,
+    shareable: bool,
+    as_json: bool,
+) -> None:
+    """Give an agent at most ten notes to read, with their summaries, best first."""
+    from mkdocs_knowledge.lookup.briefing import MOST_POINTERS, briefing
+    from mkdocs_knowledge.lookup.finder import Finder
+
+    show_log(verbose=False)
+    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    pointers = briefing(finder.search(" ".join(query), limit=MOST_POINTERS), budget)
+    if as_json:
+        print_json([asdict(pointer) for pointer in pointers])
+    elif pointers:
+        click.echo("\n".join(harmless(line) for p in pointers for line in str(p).split("\n")))
+    else:
+        click.echo("No note matches, or none fits the budget.", err=True)
