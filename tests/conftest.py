@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import yaml
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from sites import Site, knowledge, write
 
@@ -15,6 +15,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 settings.register_profile(
     "seeded",
+    phases=[Phase.explicit, Phase.generate],  # An example may be two builds: too slow to shrink.
     derandomize=True,
     database=None,
     deadline=None,

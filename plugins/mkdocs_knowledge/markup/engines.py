@@ -53,13 +53,17 @@ class ObsidianEngine:
         return Rendered(html if is_safe else sanitise(html), masker)
 
 
+def _nothing(_: str) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class MkDocsEngine:
     """Python-Markdown with a site's extensions."""
 
     extensions: Sequence[str | Extension] = ("toc", "tables", "fenced_code")
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    may_include: Callable[[str], bool] = lambda _: False
+    may_include: Callable[[str], bool] = _nothing
     """Asked about each file that a snippet names. One that it refuses is a missing file."""
 
     @property

@@ -9,6 +9,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from mkdocs_knowledge.sharing.requirement import NAME, requirement_files
+from mkdocs_knowledge.site.project import SETTINGS_NAMES
 from mkdocs_knowledge.vault.discovery import discover
 from mkdocs_knowledge.vault.paths import is_note, stem
 from mkdocs_knowledge.vault.problems import UsageError
@@ -20,7 +21,6 @@ _PLACES = {
     "pages.yml": ".github/workflows/pages.yml",
     "pages.sh": ".github/workflows/pages.sh",
 }
-_SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def set_up(folder: Path) -> Scaffold:
     root = folder.resolve()
     files = {place: (_STARTER / name).read_bytes() for name, place in _PLACES.items()}
     advice = list(_advice_on_place(root))
-    if not any(os.path.lexists(root / name) for name in _SETTINGS):
+    if not any(os.path.lexists(root / name) for name in SETTINGS_NAMES):
         files |= _new_site(root)
         advice += _advice_on_notes(root)
     wanted = requirement_files(distribution(NAME))

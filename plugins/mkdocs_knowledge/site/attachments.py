@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from urllib.parse import unquote
 
-from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from mkdocs_knowledge.site.files import theme_folder
+from mkdocs_knowledge.site.written import strings_in
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of, suffix
 from mkdocs_knowledge.vault.scope import Scope
 
@@ -28,7 +28,7 @@ def wanted_by_site(
     config: MkDocsConfig,
     nav: object,
 ) -> set[VaultPath]:
-    settings = (config.extra_css, config.extra_javascript, config.extra_templates)
+    settings = (config.extra_css, list(map(str, config.extra_javascript)), config.extra_templates)
     named = {
         _path("", address) for address in strings_in([*settings, config.theme, config.extra, nav])
     }
@@ -46,16 +46,6 @@ def wanted_by_site(
         wanted |= used
         waiting += used
     return wanted
-
-
-def strings_in(setting: object) -> Iterator[str]:
-    if isinstance(setting, str | ExtraScriptValue):
-        yield str(setting)
-    elif isinstance(setting, Mapping):
-        yield from strings_in(list(setting.values()))
-    elif isinstance(setting, list):
-        for item in setting:
-            yield from strings_in(item)
 
 
 def _used_by_style_sheet(path: VaultPath, files: Mapping[str, File]) -> Iterator[VaultPath]:

@@ -17,7 +17,6 @@ from mkdocs_knowledge.site.options import Options
 from mkdocs_knowledge.site.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.others import has_listeners, has_templates
 from mkdocs_knowledge.site.output import check_output, empty_output, locked
-from mkdocs_knowledge.site.preview import mark_preview
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.report import Summary, log, log_problems, quieten_mkdocs
 from mkdocs_knowledge.site.scripts import CURRENT
@@ -66,13 +65,6 @@ class Build:
             self.way.start(env)
             if not self.live:
                 self.way.write(files)
-
-    def see_page(self, html: str, file: str) -> str:
-        if notice := self.setup.preview_notice:
-            html = mark_preview(html, notice)
-        if isinstance(self.way, OrdinaryBuild) and self.way.guard:
-            self.way.guard.see_page(html, file)
-        return html
 
     def finish(self) -> Summary:
         assert self.way, "MkDocs sends `on_files` first"

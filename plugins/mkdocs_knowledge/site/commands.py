@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from html import escape
-from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from mkdocs_knowledge.site.invocation import INVOCATION, Invocation
+from mkdocs_knowledge.site.invocation import INVOCATION, Invocation, is_loopback
 from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.plugin import KnowledgePlugin
 from mkdocs_knowledge.site.project import Project
@@ -77,13 +76,6 @@ def serve_site(project: Project, invocation: Invocation, address: str | None) ->
         if invocation.private and not is_loopback(host):
             raise UsageError(f"`--private` serves only this machine, not {host}. Use 127.0.0.1.")
         serve(**settings, dev_addr=f"{host}:{port}")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 @contextmanager

@@ -15,11 +15,11 @@ from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.site.attachments import wanted_by_site
+from mkdocs_knowledge.site.data import MAKERS
 from mkdocs_knowledge.site.files import vault_file
 from mkdocs_knowledge.site.nav import prune
 from mkdocs_knowledge.site.notepages import NotePages
 from mkdocs_knowledge.site.pages import contents
-from mkdocs_knowledge.site.preview import mark_preview
 from mkdocs_knowledge.site.publishing import Publishing, make_wiki
 from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.site.setup import Setup
@@ -79,7 +79,7 @@ class Edition:
             page.content = self.publishing.listing(subject, number)
         html = self._renderer.render(page)
         page.content = None
-        return self._finished(html)
+        return self._finished(html, page)
 
     def theme_page(self, file: str) -> bytes:
         if file.endswith(".gz"):
@@ -101,9 +101,9 @@ class Edition:
         sources = ((file, self.attachment(file)) for file in self._attachment_paths)
         return ((file, source) for file, source in sources if source)
 
-    @cached_property
-    def search_files(self) -> Mapping[str, bytes]:
-        return self.publishing.search_files()
+    def data_file(self, file: str) -> bytes | None:
+        made = (self.publishing.data(maker) for maker in MAKERS if file.startswith(maker.prefix))
+        return next((files[file] for files in made if file in files), None)
 
     @cached_property
     def _attachment_paths(self) -> Mapping[str, VaultPath]:
@@ -119,7 +119,5 @@ class Edition:
         context = get_context(self._nav, files, self._setup.config, base_url=base_url)
         return self._templates.env.get_template(name).render(context)
 
-    def _finished(self, html: str) -> bytes:
-        if notice := self._setup.preview_notice:
-            html = mark_preview(html, notice)
-        return html.encode(errors="xmlcharrefreplace")
+    def _finished(self, html: str, page: Page | None = None) -> bytes:
+        return self.publishing.finish(html, page).encode(errors="xmlcharrefreplace")

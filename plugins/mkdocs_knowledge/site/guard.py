@@ -6,61 +6,68 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
+from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.site.files import VaultFile
 from mkdocs_knowledge.site.leaks import Additions, find_leaks
-from mkdocs_knowledge.site.theme import ASSETS_URL
+from mkdocs_knowledge.site.written import strings_in
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.stamps import Stamp, stamps_of
+from mkdocs_knowledge.wiki.documents import parse_note
 
 
 class Guard:
-    def __init__(self, config: MkDocsConfig) -> None:
-        self._config, self._site = config, Path(config.site_dir)
+    def __init__(self, config: MkDocsConfig, vault: Vault, reader: Reader) -> None:
+        """`vault` is as it lies on disk, before any script has added to it."""
+        self._config, self._vault, self._reader = config, vault, reader
+        self._site = Path(config.site_dir)
         self._additions = Additions()
-        self._ours: set[Path] = set()
-        self._stamps: dict[Path, tuple[int, int]] = {}
+        self._checked: list[str] = []
+        self._stamps: dict[str, Stamp] = {}
+        self._ours: dict[str, str] = {}
 
     def see_files(self, files: Files) -> None:
         """Copies of the vault's and the theme's files need no check, and pages have their own."""
         theme_folders = set(self._config.theme.dirs) - {self._config.theme.custom_dir}
-        self._ours = {
-            Path(file.abs_dest_path)
+        self._checked = [
+            file.dest_uri
             for file in files
-            if (isinstance(file, VaultFile) and file.src_uri not in self._config.extra_templates)
+            if (isinstance(file, VaultFile) and file.abs_src_path)
             or file.src_dir in theme_folders
-            or file.src_uri.startswith(f"{ASSETS_URL}/")
+            or file.generated_by == "knowledge"
             or file.is_documentation_page()
-        }
+        ]
 
-    def see_page(self, html: str, place: str) -> None:
-        self._additions.add(html, place)
+    def vouch(self, html: str, file: str) -> None:
+        """Name a part of a page that we made from a note that nothing else has touched."""
+        self._ours[file] = html
+
+    def see_page(self, html: str, file: str) -> None:
+        ours = self._ours.pop(file, "")
+        self._additions.add(html.replace(ours, "\n", 1) if ours else html, file)
 
     def freeze(self) -> None:
-        """Note the state of our files, to tell which of them are changed after the build."""
-        self._stamps = {file: _stamp(file) for file in self._ours if file.is_file()}
+        """Note the state of the checked files, to tell which are changed after the build."""
+        self._stamps = dict(zip(self._checked, stamps_of(self._site, self._checked), strict=True))
 
-    def leaks(self, vault: Vault, reader: Reader) -> list[Problem]:
-        for file in sorted(self._site.rglob("*")):
-            place = file.relative_to(self._site)
-            foreign = place.parts[0] != ".git" and file.is_file()
-            if foreign and self._stamps.get(file) != _stamp(file):
-                self._additions.add_file(file, place.as_posix())
-        return find_leaks(self._additions, vault, reader, self._public_files())
+    def leaks(self) -> list[Problem]:
+        found = (file for file in self._site.rglob("*") if file.is_file())
+        names = sorted(file.relative_to(self._site).as_posix() for file in found)
+        for name, stamp in zip(names, stamps_of(self._site, names), strict=True):
+            if not name.startswith(".git/") and self._stamps.get(name) != stamp:
+                self._additions.add_file(self._site / name, name)
+        private = filter(None, map(self._reader.unseal, self._vault.withheld))
+        return find_leaks(self._additions, private, self._public_texts())
 
-    def _public_files(self) -> Iterator[Path]:
-        if (settings := Path(self._config.config_file_path or "")).is_file():
-            yield settings
+    def _public_texts(self) -> Iterator[str]:
+        """The shareable notes, the settings and the theme's words, the cheapest first."""
+        notes = self._vault.notes.values()
+        for note in notes:
+            yield "\n".join([note.path, *strings_in(note.properties.data), note.body])
+        yield "\n".join(strings_in([self._config.theme, self._config.site_name]))
+        files = [Path(self._config.config_file_path or ""), Path(__file__).with_name("labels.py")]
         for folder in map(Path, self._config.theme.dirs):
-            yield from folder.glob("*.html")
-            yield from (
-                file
-                for child in ("partials", "knowledge")
-                for file in (folder / child).rglob("*.html")
-            )
-        yield Path(__file__).with_name("labels.py")
-
-
-def _stamp(file: Path) -> tuple[int, int]:
-    status = file.stat()
-    return status.st_mtime_ns, status.st_size
+            files += [*folder.glob("*.html"), *folder.glob("partials/**/*.html")]
+        yield from (file.read_text("utf-8", "ignore") for file in files if file.is_file())
+        yield from (parse_note(note.body, ObsidianEngine(), "").document.html for note in notes)

@@ -6,6 +6,7 @@ context variable. No setting can ask for private notes.
 
 from contextvars import ContextVar
 from dataclasses import dataclass
+from ipaddress import ip_address
 
 import click
 
@@ -32,3 +33,10 @@ def serves_live() -> bool:
     """Whether MkDocs will send `on_serve`. It does so only with live reload, after one build."""
     command = click.get_current_context(silent=True)
     return INVOCATION.get().live or bool(command and command.params.get("livereload"))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"

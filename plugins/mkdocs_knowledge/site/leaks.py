@@ -6,15 +6,15 @@ can open any file, so what those add is compared with the withheld notes.
 
 import gzip
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from mkdocs_knowledge.vault.notes import Note, Vault
+from mkdocs_knowledge.site.written import strings_in
+from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.paths import VaultPath, stem
 from mkdocs_knowledge.vault.problems import Kind, Problem
-from mkdocs_knowledge.vault.reader import Reader
 
 RUN = 6
 """So many words in a row are distinctive."""
@@ -22,6 +22,7 @@ _SHORT_LINE_WORDS, _SHORT_LINE_LETTERS, _WORD_LETTERS = 3, 16, 12
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _TAG = re.compile(r"<[^<>]*>")
+_BLOCK_TAG = re.compile(r"</?(?:div|h[1-6]|li|nav|p|t[dh])\b[^<>]*>")
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nt]")
 _ADDRESS = re.compile(r"\w+://\S+")
 _CODE_WORD = re.compile(r"(?=\D*\d)\d*\D")
@@ -58,23 +59,16 @@ class Additions:
 
 
 def find_leaks(
-    additions: Additions, vault: Vault, reader: Reader, public_files: Iterable[Path]
+    additions: Additions, private: Iterable[Note], public: Iterable[str]
 ) -> list[Problem]:
-    """`public_files` are the settings and templates: their text is as public as a note's."""
-    private = filter(None, map(reader.unseal, vault.withheld))
+    """`public` is read only as far as it is needed to explain what was found."""
     owners = {phrase: note.path for note in private for phrase in _distinctive(note)}
-    found = {
-        phrase: place
-        for place, text in additions.by_place()
-        for phrase in _phrases_in(text, owners.keys())
-    }
-    if found:  # Rare, so the shareable notes are not read for nothing.
-        texts = [_whole_text(note) for note in vault.notes.values()]
-        texts += [file.read_text(errors="ignore") for file in public_files]
-        for text in texts:
-            for phrase in _phrases_in(text, found.keys()):
-                found.pop(phrase, None)
-    places = {owners[phrase]: place for phrase, place in sorted(found.items())}
+    wanted = set(owners)
+    found = {p: place for place, text in additions.by_place() for p in _phrases_in(text, wanted)}
+    unexplained, texts = set(found), iter(public)
+    while unexplained and (text := next(texts, None)) is not None:
+        unexplained -= _phrases_in(text, unexplained)
+    places = {owners[phrase]: found[phrase] for phrase in sorted(unexplained)}
     return [_problem(path, place) for path, place in sorted(places.items())]
 
 
@@ -83,21 +77,9 @@ def _problem(path: VaultPath, place: str) -> Problem:
     return Problem(path, 1, cause, "Stop it from reading the note", Kind.WITHHELD, f"in {place}")
 
 
-def _whole_text(note: Note) -> str:
-    return "\n".join([note.path, *_strings(note.properties.data), note.body])
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
-    elif isinstance(value, str):
-        yield value
-
-
 def _distinctive(note: Note) -> Iterator[Phrase]:
     """Runs of words, whole short lines, and single words that no language has by chance."""
-    names = [stem(note.path), *_strings(note.properties.data)]
+    names = [stem(note.path), *strings_in(note.properties.data)]
     for line in (*names, *note.body.split("\n")):
         words = _words(_ADDRESS.sub(" ", _TAG.sub(" ", line)))
         letters = sum(map(len, words))
@@ -111,14 +93,15 @@ def _distinctive(note: Note) -> Iterator[Phrase]:
                 yield (word,)
 
 
-def _phrases_in(text: str, wanted: Set[Phrase]) -> set[Phrase]:
+def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
     text = _JSON_ESCAPE.sub(lambda code: chr(int(code[1] or "20", 16)), text)
     text = unescape(unquote(text))
     found: set[Phrase] = set()
-    for reading in {text, _TAG.sub(" ", text)}:  # With the attributes, and across the tags.
+    # With the attributes, and across inline tags. Neighbours in a list make no sentence.
+    for reading in {text, _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text))}:
         words = _words(reading)
         for length in (1, *range(_SHORT_LINE_WORDS, RUN + 1)):
-            found.update(run for run in _runs(words, length) if run in wanted)
+            found |= wanted.intersection(_runs(words, length))
     return found
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from mkdocs_knowledge.site.direct import DirectBuild
 from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
 from mkdocs_knowledge.site.report import log_problems, problem_levels
-from mkdocs_knowledge.site.theme import ASSETS_URL
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import find_problems
 from mkdocs_knowledge.wiki.urls import Url, file_of
@@ -59,7 +58,7 @@ class LiveSite:
             return edition.theme_page(file)
         if source := edition.attachment(file):
             return source.read_bytes() if source.is_file() else None
-        return edition.search_files.get(file) if file.startswith(f"{ASSETS_URL}/search") else None
+        return edition.data_file(file)
 
     def _with_problems(self, html: bytes, subject: object) -> bytes:
         """A broken link shows as such. These are the mistakes that a page would hide."""

@@ -11,6 +11,7 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.site.attachments import wanted_by_site
 from mkdocs_knowledge.site.blog import take_over_excerpt
+from mkdocs_knowledge.site.data import MAKERS
 from mkdocs_knowledge.site.files import admit, review, set_url, url_of
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.guard import Guard
@@ -39,6 +40,7 @@ class OrdinaryBuild:
     walk: Walk
     _reading: Reading
     _nav: Navigation
+    _automatic: bool
     _publishing: Publishing
 
     def __init__(self, setup: Setup, progress: Progress) -> None:
@@ -46,7 +48,10 @@ class OrdinaryBuild:
         self._reader = Reader(setup.root, setup.scope, owner=setup.invocation.private)
         self.vault = self._reader.vault()
         self.engines = Engines(setup.config, setup.options, setup.flavor)
-        self.guard = Guard(setup.config) if setup.options.leak_check else None
+        has_secrets = setup.options.leak_check and any(map(is_note, self.vault.withheld))
+        self.guard = Guard(setup.config, self.vault, self._reader) if has_secrets else None
+        self._on_disk = self.vault.notes
+        self._untouched: dict[Article, str] = {}
         self._problems: list[Problem] = []
         self._outline: object = None
         self._articles: dict[int, Article] = {}
@@ -58,8 +63,6 @@ class OrdinaryBuild:
     def place(self, files: Files) -> None:
         """Give each note, also those that other plugins have added, its URL and its text."""
         self.vault = review(files, self.vault, self._reader, self._config)
-        if not any(is_note(path) for path in self.vault.withheld):
-            self.guard = None
         historian = Historian(self.setup.root)
         historian.refresh()
         self._reading = Reading(self.setup, self.vault, self.engines, historian.history)
@@ -77,6 +80,7 @@ class OrdinaryBuild:
 
     def see_last_nav(self, nav: Navigation) -> None:
         self._nav = nav
+        self._automatic = self._config.nav is None and outline(nav.items) == self._outline
 
     def link(self, env: Environment, files: Files) -> None:
         pages = dict(self.walk.articles())
@@ -96,6 +100,8 @@ class OrdinaryBuild:
                 file.page.update_date = UNDATED
         for article, page in pages.items():
             page.content, page.update_date = self._publishing.content(article), update_date(article)
+            if self._is_untouched(article):
+                self._untouched[article] = page.content
             take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
         self._published = len(wanted) + self._drop_unused(wiki, files)
         self._add_files(files)
@@ -108,16 +114,32 @@ class OrdinaryBuild:
     def complete(self, page: Page, *, with_tags: bool) -> None:
         self._progress.advance()
         if article := self._articles.get(id(page)):
+            untouched = page.content == self._untouched.pop(article, None)
             self._publishing.complete(article, page, with_tags=with_tags)
+            if self.guard and untouched:
+                self.guard.vouch(page.content or "", page.file.dest_uri)
+
+    def see_output(self, html: str, page: Page | None, file: str) -> str:
+        if self.guard:
+            self.guard.see_page(html, file)
+        return self._publishing.finish(html, page)
 
     def leaks(self) -> list[Problem]:
-        return self.guard.leaks(self.vault, self._reader) if self.guard else []
+        return self.guard.leaks() if self.guard else []
 
     def finish(self) -> Summary:
         wiki = self._publishing.wiki
         problems = [*self._input_problems(), *self._publishing.problems]
         problems += find_problems(wiki, WithheldNames(self.vault, self._reader))
         return summarise(self.setup, self.vault, wiki, self._published, problems)
+
+    def _is_untouched(self, article: Article) -> bool:
+        """Whether its HTML is ours alone, from the note as it lies on disk."""
+        note = self._on_disk.get(article.path)
+        if note is not self.vault.notes[article.path] or article.path in self.walk.rewritten:
+            return False
+        ours = self._reading.parsed(self._reading.notes[article.path]).document.html
+        return bool(self.engines.key(article.note)) and article.document.html == ours
 
     def _survey(self, wiki: Wiki, wanted: set[VaultPath], files: Files) -> Survey:
         urls = {path: url_of(files.src_uris[path]) for path in wanted}
@@ -153,11 +175,17 @@ class OrdinaryBuild:
             plugins.on_page_markdown("", page=page, config=config, files=files)
             html = self._publishing.listing(listing, number)
             page.content = plugins.on_page_content(html, page=page, config=config, files=files)
-        for path, content in self._publishing.search_files().items():
+        data = {
+            path: content
+            for maker in MAKERS
+            for path, content in self._publishing.data(maker).items()
+        }
+        for path, content in data.items():
             files.append(
                 File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED)
             )
 
     def _navigate(self) -> None:
-        automatic = self._config.nav is None and outline(self._nav.items) == self._outline
-        vars(self._nav).update(vars(self._publishing.navigate(None if automatic else self._nav)))
+        vars(self._nav).update(
+            vars(self._publishing.navigate(None if self._automatic else self._nav))
+        )

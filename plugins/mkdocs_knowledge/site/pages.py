@@ -11,7 +11,10 @@ from mkdocs.structure.toc import TableOfContents, get_toc
 
 from mkdocs_knowledge.markup.document import Heading
 from mkdocs_knowledge.site.files import set_url
+from mkdocs_knowledge.site.theme import TEMPLATES
 from mkdocs_knowledge.wiki.urls import Url, file_of
+
+_TEMPLATE = str(TEMPLATES / "knowledge/listing.html")
 
 
 class WikiPage(Page):
@@ -29,6 +32,7 @@ def listing_page(url: Url, title: str, config: MkDocsConfig) -> Page:
     file = File.generated(
         config, f"{file_of(url)}.listing.md", content="", inclusion=InclusionLevel.NOT_IN_NAV
     )
+    file.abs_src_path = _TEMPLATE  # Some plugins expect every page to have a file on disk.
     file.generated_by, file.name = "knowledge", "index"
     set_url(file, url)
     page = WikiPage(escape(title), file, config)

@@ -1,9 +1,10 @@
 """The MkDocs plugin: it decides when each stage of a build runs, and holds no other logic."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from jinja2 import Environment
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.livereload import LiveReloadServer
@@ -38,6 +39,15 @@ class KnowledgePlugin(BasePlugin[Options]):
     @property
     def _ordinary(self) -> OrdinaryBuild | None:
         return self.build.way if isinstance(self.build.way, OrdinaryBuild) else None
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """MkDocs only warns of an unknown option, but a misspelt one could publish secrets."""
+        errors, warnings = super().load_config(options, config_file_path)
+        known = ", ".join(name for name, _ in self.config_scheme)
+        unknown = ValidationError(f"there is no such option. Known: {known}")
+        return [*errors, *((name, unknown) for name, _ in warnings)], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._live = command == "serve" and serves_live()
@@ -113,13 +123,19 @@ class KnowledgePlugin(BasePlugin[Options]):
     # Last, here and below: the leak check must see what every other plugin has done.
     @event_priority(LAST)
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
-        return self.build.see_page(output, page.file.dest_uri)
+        return (
+            self._ordinary.see_output(output, page, page.file.dest_uri)
+            if self._ordinary
+            else output
+        )
 
     @event_priority(LAST)
     def on_post_template(
         self, output_content: str, *, template_name: str, config: MkDocsConfig
     ) -> str:
-        return self.build.see_page(output_content, template_name)
+        if not self._ordinary:
+            return output_content
+        return self._ordinary.see_output(output_content, None, template_name)
 
     @event_priority(FIRST)
     def _freeze(self, *, config: MkDocsConfig) -> None:

@@ -9,7 +9,7 @@ from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 
-_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
+SETTINGS_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def find_project(vault: Path | None) -> Project:
 
 def _settings_above(start: Path) -> Iterator[Path]:
     for folder in (start, *start.parents):
-        yield from (file for name in _NAMES if os.path.isfile(file := folder / name))
+        yield from (file for name in SETTINGS_NAMES if os.path.isfile(file := folder / name))
 
 
 def _docs(settings: Path) -> Path:

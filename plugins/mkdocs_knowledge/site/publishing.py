@@ -8,11 +8,11 @@ from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from mkdocs_knowledge.search.index import build_index
-from mkdocs_knowledge.site.entries import search_entries
+from mkdocs_knowledge.site.data import Maker
 from mkdocs_knowledge.site.files import url_of
 from mkdocs_knowledge.site.nav import FolderTree
 from mkdocs_knowledge.site.pages import listing_page
+from mkdocs_knowledge.site.preview import mark_preview
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.sidebar import Sidebar
 from mkdocs_knowledge.site.theme import ASSETS_URL, LIBRARIES
@@ -58,6 +58,7 @@ class Publishing:
     ) -> None:
         self.wiki = wiki
         self.problems: list[Problem] = []
+        self._data: dict[Maker, Mapping[str, bytes]] = {}
         self.sidebar: Sidebar | None = None
         self._setup, self._templates = setup, templates
         self._views, self._linker = Views(setup, wiki, templates), Linker(wiki)
@@ -113,9 +114,15 @@ class Publishing:
         }
         return nav
 
-    def search_files(self) -> dict[str, bytes]:
-        index = build_index(search_entries(self.wiki.articles.values()), self._setup.language)
-        return {f"{ASSETS_URL}/{name}": content for name, content in index.items()}
+    def finish(self, html: str, page: Page | None) -> str:
+        """The last touches to a whole page. The theme's own, such as the 404, have no `page`."""
+        notice = self._setup.preview_notice
+        return mark_preview(html, notice) if notice else html
+
+    def data(self, maker: Maker) -> Mapping[str, bytes]:
+        if maker not in self._data:
+            self._data[maker] = maker.make(self._setup, self.wiki)
+        return self._data[maker]
 
     @cached_property
     def unused_libraries(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.snippets import may_include
 from mkdocs_knowledge.vault.history import History
-from mkdocs_knowledge.vault.notes import Note, Vault
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Flavor
@@ -39,7 +39,9 @@ class Reading:
             "404.html"
         }
         space = UrlSpace(setup.style, map(Url, taken))
-        self.urls, self._problems = assign_urls(self.notes.values(), space)
+        self.urls, self._problems = assign_urls(self._of_kind(Note), space)
+        # Where private notes are shown, the others still have the URLs that they are published at.
+        self.urls |= assign_urls(self._of_kind(PrivateNote), space)[0]
         self._parsed: dict[VaultPath, Parsed] = {}
 
     def parse_ahead(self, documents: Documents, advance: Callable[[], None]) -> None:
@@ -86,6 +88,9 @@ class Reading:
         if isinstance(engine, MkDocsEngine):
             engine = replace(engine, may_include=lambda file: self._may_include(file, note))
         return parse_note(note.body, engine, note.properties.title)
+
+    def _of_kind(self, kind: type[Note]) -> list[Note]:
+        return [note for note in self.notes.values() if type(note) is kind]
 
     def _may_include(self, snippet: str, note: Note) -> bool:
         if not (allowed := may_include(self._setup.root.resolve(), self._vault, snippet)):

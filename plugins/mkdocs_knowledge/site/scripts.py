@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mkdocs_knowledge.markup.prose import as_plain
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.vault.history import Dates
-from mkdocs_knowledge.vault.notes import Note, Vault
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.wiki.articles import make_article
 from mkdocs_knowledge.wiki.documents import parse_note, visible_text
@@ -36,7 +36,9 @@ def shareable_notes() -> list[SharedNote]:
             "`shareable_notes()` works in a script or a hook, while the site is built."
         )
     vault, engines = current
-    return [_shared(note, engines) for note in vault.notes.values()]
+    return [
+        _shared(note, engines) for note in vault.notes.values() if not isinstance(note, PrivateNote)
+    ]
 
 
 def _shared(note: Note, engines: Engines) -> SharedNote:

@@ -20,11 +20,13 @@ from mkdocs.livereload import LiveReloadServer
 
 from mkdocs_knowledge.site.build import Build
 from mkdocs_knowledge.site.direct import DirectBuild
+from mkdocs_knowledge.site.invocation import INVOCATION, is_loopback
 from mkdocs_knowledge.site.live import Answer, LiveSite
 from mkdocs_knowledge.site.report import errors_logged, log
 from mkdocs_knowledge.site.watcher import Watcher
 
 _LIVE_RELOAD = re.compile(r"/livereload/\d+/\d+")
+_PORT = re.compile(r":\d+$")
 _SETTLING = 0.02
 """Seconds without a change before a rebuild starts: saving one file is several events."""
 _ERROR_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
@@ -56,7 +58,7 @@ class _Answers:
         self._server, self._watcher, self._build = server, watcher, build
         self._build_everything, self._static = server.builder, server.get_app()
         self._lock = threading.Lock()
-        self._error = ""
+        self._error, self._private = "", INVOCATION.get().private
         self._site = self._live_site()
 
     def rebuild(self) -> None:
@@ -72,6 +74,11 @@ class _Answers:
 
     def __call__(self, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        if self._private and not is_loopback(_PORT.sub("", environ.get("HTTP_HOST", ""))):
+            # A web page can point its own host name at this machine, and then read what we serve.
+            return self._send(
+                Answer("refusal.txt", b"Use 127.0.0.1.", HTTPStatus.FORBIDDEN), respond
+            )
         mount = unquote(self._server.mount_path)
         ours = path.startswith(mount) and not _LIVE_RELOAD.fullmatch(path)
         if ours and (answer := self._answer(path.removeprefix(mount))):

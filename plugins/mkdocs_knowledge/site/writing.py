@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from mkdocs_knowledge.site.data import MAKERS, Maker
 from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.wiki.articles import Article
@@ -14,7 +15,6 @@ from mkdocs_knowledge.wiki.withheld import WithheldNames
 from mkdocs_knowledge.workers import can_fork, spread
 
 _PAGES_PER_JOB = 100
-_SEARCH, _THEME = "search", "theme"
 
 
 def write_edition(
@@ -27,30 +27,32 @@ def write_edition(
     edition.expect_every_page()
     files = list(edition.pages)
     batches = [files[at : at + _PAGES_PER_JOB] for at in range(0, len(files), _PAGES_PER_JOB)]
-    task = partial(_run, edition, f"{site}/", withheld)
-    problems = task(_THEME)  # This compiles the theme's templates once, for all the workers.
-    # The longest job goes first. An edition is too large to send to a spawned worker.
-    jobs: list[str | list[str]] = [_SEARCH, *batches]
-    for found in spread(task, jobs) if can_fork() and len(batches) > 1 else map(task, jobs):
+    folder = f"{site}/"
+    for file in THEME_PAGES:  # This also compiles the theme's templates, once for all the workers.
+        _write(folder + file, edition.theme_page(file))
+    jobs = [partial(_write_data, edition, folder, maker) for maker in MAKERS]
+    jobs += [partial(_write_pages, edition, folder, withheld, batch) for batch in batches]
+    # An edition is too large to send to a spawned worker.
+    each = spread if can_fork() and len(batches) > 1 else map
+    problems = []
+    for found in each(lambda number: jobs[number](), range(len(jobs))):
         problems += found
         advance(_PAGES_PER_JOB)
     return problems
 
 
-def _run(
-    edition: Edition, site: str, withheld: WithheldNames, job: str | Sequence[str]
+def _write_data(edition: Edition, folder: str, maker: Maker) -> list[Problem]:
+    for file, content in edition.publishing.data(maker).items():
+        _write(folder + file, content)
+    return []
+
+
+def _write_pages(
+    edition: Edition, folder: str, withheld: WithheldNames, files: Sequence[str]
 ) -> list[Problem]:
-    if job == _SEARCH:
-        for file, content in edition.search_files.items():
-            _write(site + file, content)
-        return []
-    if job == _THEME:
-        for file in THEME_PAGES:
-            _write(site + file, edition.theme_page(file))
-        return []
-    for file in job:
-        _write(site + file, edition.page(file))
-    subjects = (edition.pages[file][1] for file in job)
+    for file in files:
+        _write(folder + file, edition.page(file))
+    subjects = (edition.pages[file][1] for file in files)
     articles = [subject for subject in subjects if isinstance(subject, Article)]
     return [*find_problems(edition.wiki, withheld, articles), *edition.publishing.problems]
 

@@ -1,5 +1,6 @@
 """`mkdocs.yml` as it was written. MkDocs' own view of it has every default filled in."""
 
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,15 @@ def written_settings(file: Path) -> dict[str, Any]:
             return settings
         file = file.parent / str(parent)
     raise UsageError(f"{file}: `INHERIT` goes round in a circle.")
+
+
+def strings_in(setting: object) -> Iterator[str]:
+    """Every string among a setting's values, at any depth."""
+    if isinstance(setting, str):
+        yield setting
+    elif isinstance(setting, Mapping | list):
+        for item in setting.values() if isinstance(setting, Mapping) else setting:
+            yield from strings_in(item)
 
 
 def _load(file: Path) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from mkdocs_knowledge.markup.document import PLACEHOLDER, Document, Mention
+from mkdocs_knowledge.markup.document import PLACEHOLDER, Document
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.vault.dates import Date
 from mkdocs_knowledge.vault.history import Dates
@@ -66,8 +66,9 @@ class Article:
         return numbers
 
     @cached_property
-    def mentions(self) -> dict[int, Mention]:
-        return {mention.reference: mention for mention in self.document.mentions}
+    def mention_places(self) -> dict[int, int]:
+        """Where each reference stands among the document's mentions."""
+        return {mention.reference: at for at, mention in enumerate(self.document.mentions)}
 
 
 @dataclass(frozen=True, slots=True)

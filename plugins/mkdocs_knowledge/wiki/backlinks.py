@@ -18,7 +18,9 @@ class Backlink:
 
 def backlink(source: Article, numbers: Iterable[int], related: Iterable[Related]) -> Backlink:
     sentences: dict[str, Mention] = {}
-    for mention in filter(None, map(source.mentions.get, sorted(numbers))):
+    places = source.mention_places
+    for place in sorted(places[number] for number in numbers if number in places):
+        mention = source.document.mentions[place]
         if (mention.before or mention.after).strip():
             sentences.setdefault(mention.before + mention.label + mention.after, mention)
     names = dict.fromkeys(relation.name for relation in related if relation.name)

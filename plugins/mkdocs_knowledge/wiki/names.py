@@ -44,7 +44,7 @@ class Names:
 @lru_cache(maxsize=1 << 18)
 def key_of(name: str) -> str:
     """What a name has in common with every path, title, alias or URL that it can match."""
-    key = fold(name_of(name.rstrip("/")))
+    key = fold(name_of(name.rstrip("/#")))
     while (shorter := stem(key.removesuffix(".html"))) != key:
         key = shorter
     return ANY_KEY if key in (".", "..", *INDEX_STEMS) else key

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
@@ -75,6 +76,11 @@ class Resolver:
             or self._folder(reference, folder)
             or self._published(name, source.url)
             or self._published(name, Url(""))
+            or (
+                self.resolve(replace(reference, target=name.rstrip("#")), source)
+                if name[-1] == "#"
+                else None
+            )
         )
 
     @cached_property

@@ -10,12 +10,15 @@ let drawn = 0;
 export default function draw(diagrams) {
   const blocks = diagrams.filter((diagram) => diagram.querySelector(":scope > pre"));
   sources = new Map(blocks.map((block) => [block, block.textContent ?? ""]));
+  // Mermaid draws every `.mermaid` as soon as it loads, with the wrong settings.
+  for (const block of blocks) block.className = "knowledge-diagram";
   return redraw();
 }
 
 async function redraw() {
   if (!sources.size) return;
   const mermaid = await library("mermaid/mermaid.min.js", "mermaid");
+  for (const block of sources.keys()) block.classList.add("mermaid");
   mermaid.initialize({
     startOnLoad: false,
     securityLevel: "strict",

@@ -1,0 +1,94 @@
+"""The site is byte for byte what it would be if the private notes had never existed."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import vaults
+from sites import SVG, knowledge, snapshot, write
+
+SITE = {"site_url": "https://wiki.invalid/sub/"}
+IDLE_HOOK = {"hook.py": "def on_page_markdown(markdown, **_):\n    return markdown\n"}
+WAYS = {
+    "direct": {"settings": SITE},
+    "with a hook": {"settings": SITE | {"hooks": ["hook.py"]}, "beside": IDLE_HOOK},
+    "mkdocs flavour": {"settings": SITE | {"markdown_extensions": ["admonition"]}},
+}
+
+
+@st.composite
+def public_and_private(draw):
+    public = draw(vaults.public_notes)
+    private = draw(
+        st.dictionaries(vaults.distinct(public), vaults.notes(private=True), min_size=1, max_size=5)
+    )
+    private |= {f"inbox/{draw(vaults.paths)}": draw(vaults.notes())}
+    private |= {f"a/sealed/{draw(vaults.paths)}": draw(vaults.notes())}
+    private |= {"a/sealed/.meta.yml": "shareable: false", "a/sealed/logo.svg": SVG.format("sealed")}
+    private |= {
+        "scan.svg": SVG.format("scan"),
+        "Diary.md": "---\nprivate: true\n---\n![[scan.svg]]",
+    }
+    return vaults.with_pictures(public), private
+
+
+@pytest.mark.parametrize("way", WAYS)
+@settings(max_examples=12)
+@given(public_and_private())
+def test_private_notes_change_no_byte(build, way, vault):
+    public, private = vault
+    assert snapshot(build(public | private, **WAYS[way]).root) == snapshot(
+        build(public, **WAYS[way]).root
+    )
+
+
+@settings(max_examples=15)
+@given(vaults.public_notes)
+def test_a_hook_that_does_nothing_changes_no_byte(build, notes):
+    """So the short cuts of the direct way give what MkDocs' own walk gives."""
+    crowd = {f"crowd/Note {n}.md": f"## Part {n % 2}\n\n[[Plan]] & <b>{n}</b>" for n in range(6)}
+    files = vaults.with_pictures(notes | crowd)
+    direct, walked = (snapshot(build(files, **WAYS[way]).root) for way in ("direct", "with a hook"))
+    del direct["sitemap.xml.gz"], walked["sitemap.xml.gz"]  # MkDocs compresses it its own way.
+    assert direct == walked
+
+
+def test_two_builds_are_identical_whatever_the_clock_and_the_hash_seed(tmp_path):
+    notes = {f"f{n % 3}/N{n}.md": f"#t{n % 4} [[N{n // 2}]] and [[N{n // 3}]]." for n in range(20)}
+    docs = write(tmp_path / "docs", notes)
+    for run in ("1", "2"):
+        os.utime(docs / "f0/N0.md", (int(run) * 10**8,) * 2)
+        environment = {"PYTHONHASHSEED": run, "SOURCE_DATE_EPOCH": f"{run}000000000"}
+        environment["KNOWLEDGE_CACHE_DIR"] = str(tmp_path / f"cache{run}")
+        command = [sys.executable, "-m", "mkdocs_knowledge", "build", docs, "-o", tmp_path / run]
+        subprocess.run(
+            [*command, "--site-url", SITE["site_url"]], env=os.environ | environment, check=True
+        )
+    assert snapshot(tmp_path / "1") == snapshot(tmp_path / "2")
+
+
+def test_commits_to_private_notes_change_no_date(tmp_path):
+    def commit(repository, day, files):
+        write(repository, files)
+        stamp = f"2024-01-{day}T12:00:00Z"
+        dates = {"GIT_AUTHOR_DATE": stamp, "GIT_COMMITTER_DATE": stamp}
+        for step in ("init -q", "add -A", "-c user.name=A -c user.email=a@b.invalid commit -qm x"):
+            subprocess.run(
+                ["git", *step.split()], cwd=repository, env=os.environ | dates, check=True
+            )
+
+    text = "Many words that make git take the one file for the other. " * 9
+    both, alone = tmp_path / "both/docs", tmp_path / "alone/docs"
+    commit(both, "01", {"Draft.md": f"---\ndraft: true\n---\n{text}"})
+    (both / "Draft.md").unlink()
+    for vault in (both, alone):
+        commit(vault, "05", {"Note.md": text})
+    commit(both, "09", {"inbox/Later.md": "Secret."})
+    for vault in (both, alone):
+        assert knowledge("build", vault, "-o", vault.with_name("site")).exit_code == 0
+    assert b'datetime="2024-01-05"' in (tmp_path / "both/site/Note/index.html").read_bytes()
+    assert snapshot(tmp_path / "both/site") == snapshot(tmp_path / "alone/site")

@@ -1,0 +1,147 @@
+"""Damaged caches, other builds, Ctrl-C and full disks end in a right site or a clear error."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from mkdocs_knowledge import workers
+from mkdocs_knowledge.site.output import locked
+from sites import knowledge, snapshot, write
+
+PARAGRAPH = "Some **words** about [[Note 1]] and #things.\n\n"
+NOTES = {f"f{n % 3}/Note {n}.md": f"# Note {n}\n\n{PARAGRAPH * 3}" for n in range(12)}
+# Enough text and enough pages for workers to be worth starting.
+LARGE = {f"f{n % 3}/Note {n}.md": f"# Note {n}\n\n{PARAGRAPH}{'word ' * 1100}" for n in range(220)}
+
+
+@pytest.fixture
+def vault(tmp_path, monkeypatch):
+    monkeypatch.setenv("KNOWLEDGE_CACHE_DIR", str(tmp_path / "cache"))
+    return write(tmp_path / "vault", NOTES)
+
+
+def built(vault):
+    result = knowledge("build", vault, "-o", vault.with_name("site"))
+    assert result.exit_code == 0, result.output
+    return snapshot(vault.with_name("site"))
+
+
+def in_a_process(vault, site, preamble="", **options):
+    script = vault.with_name("run.py")
+    main = "from mkdocs_knowledge.cli import main\nif __name__ == '__main__':\n    main()"
+    script.write_text(f"{preamble}\n{main}\n")
+    environment = os.environ | {"KNOWLEDGE_CACHE_DIR": f"{site}-cache"}
+    command = [sys.executable, script, "build", vault, "-o", site]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, **options)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"rubbish",
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"words", b"sword"),
+    ],
+    ids=["replaced", "cut short", "changed"],
+)
+def test_a_damaged_cache_gives_the_same_site(vault, damage):
+    expected, cache = built(vault), vault.with_name("cache")
+    write(cache, {name: damage(data) for name, data in snapshot(cache).items()})
+    assert built(vault) == expected
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(vault, monkeypatch):
+    expected = built(vault)
+    monkeypatch.setenv("KNOWLEDGE_CACHE_DIR", str(vault / "f0/Note 0.md/cache"))
+    assert built(vault) == expected
+
+
+def test_only_a_changed_note_or_another_version_is_parsed_again(vault, monkeypatch):
+    from mkdocs_knowledge.wiki import documents
+
+    parsed, parse = [], documents.parse
+    monkeypatch.setattr(
+        documents, "parse", lambda text, *rest: parsed.append(text) or parse(text, *rest)
+    )
+    built(vault)
+    write(vault, {"f0/Note 0.md": "Changed."})
+    built(vault)
+    assert parsed[len(NOTES) :] == ["Changed."]
+    monkeypatch.setattr(documents, "code_version", lambda: "another")
+    built(vault)
+    assert len(parsed) == 2 * len(NOTES) + 1
+
+
+def test_a_change_of_settings_is_never_answered_from_the_cache(vault):
+    write(vault, {"Lines.md": "one\ntwo"})
+    assert b"<br>" not in built(vault)["Lines/index.html"]
+    write(vault, {".obsidian/app.json": "{}"})
+    assert b"one<br>" in built(vault)["Lines/index.html"]
+
+
+def test_a_second_build_of_one_folder_is_refused_and_harms_nothing(vault):
+    expected, site = built(vault), vault.with_name("site")
+    with locked(site):
+        second = in_a_process(vault, site)
+    assert second.returncode == 2
+    assert "Another build is writing" in second.stderr
+    assert snapshot(site) == expected
+
+
+def test_a_full_disk_is_one_clear_line(vault, monkeypatch):
+    def full(file, content):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file)
+
+    monkeypatch.setattr("mkdocs_knowledge.site.writing._write", full)
+    result = knowledge("build", vault, "-o", vault.with_name("site"))
+    assert result.exit_code == 1
+    assert "No space left on device" in result.stderr
+    assert list(snapshot(vault.with_name("site"))) == [".knowledge-site"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="There is no process group to interrupt.")
+def test_ctrl_c_leaves_no_half_site_and_no_traceback(tmp_path):
+    vault = write(tmp_path / "vault", LARGE)
+    interrupt = f"""
+import os
+from mkdocs_knowledge.site import writing
+write = writing._write
+def interrupting(file, content):
+    if "Note-100" in file:
+        os.killpg(0, {signal.SIGINT.value})
+    write(file, content)
+writing._write = interrupting
+"""
+    result = in_a_process(vault, tmp_path / "site", interrupt, start_new_session=True)
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    assert list(snapshot(tmp_path / "site")) == [".knowledge-site"]
+
+
+def test_forked_spawned_and_no_workers_give_the_same_site(tmp_path):
+    vault = write(tmp_path / "vault", LARGE)
+    preambles = {
+        "forked": "",
+        "spawned": "import multiprocessing\nmultiprocessing.set_start_method('spawn', force=True)",
+        "alone": "from mkdocs_knowledge import workers\nworkers._cores = lambda: 1",
+    }
+    for name, preamble in preambles.items():
+        result = in_a_process(vault, tmp_path / name, preamble)
+        assert result.returncode == 0, result.stderr
+    assert (
+        snapshot(tmp_path / "forked")
+        == snapshot(tmp_path / "spawned")
+        == snapshot(tmp_path / "alone")
+    )
+
+
+def test_spawned_workers_do_the_work_and_a_killed_one_loses_none(monkeypatch):
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    assert os.getpid() not in list(workers.spread(eval, ["__import__('os').getpid()"] * 3))
+    dying = f"__import__('os').getpid() == {os.getpid()} or __import__('os')._exit(1)"
+    assert list(workers.spread(eval, ["1", dying, "3"])) == [1, True, 3]
