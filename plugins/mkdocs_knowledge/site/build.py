@@ -2,7 +2,8 @@
 
 import gc
 import logging
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from jinja2 import Environment
@@ -16,14 +17,17 @@ from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.options import Options
 from mkdocs_knowledge.site.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.others import has_listeners, has_templates
-from mkdocs_knowledge.site.output import check_output, empty_output, locked
+from mkdocs_knowledge.site.output import (
+    check_output,
+    discard_aside,
+    empty_output,
+    locked,
+    set_aside,
+)
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.report import Summary, log, log_problems, quieten_mkdocs
 from mkdocs_knowledge.site.scripts import CURRENT
 from mkdocs_knowledge.site.setup import set_up
-
-_FEW_COLLECTIONS = 200_000
-"""A build makes objects by the million and keeps them, so looking for garbage is time lost."""
 
 
 class Build:
@@ -44,9 +48,8 @@ class Build:
         self._cleanup.enter_context(locked(self.setup.site))
         self._cleanup.callback(self._leave_nothing_unchecked)
         self._cleanup.callback(self._progress.clear)
-        self._cleanup.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(_FEW_COLLECTIONS)
-        empty_output(self.setup.site)  # Even with `--dirty`: a note may have turned private.
+        self._cleanup.enter_context(_without_garbage_collection())
+        set_aside(self.setup.site)  # Even with `--dirty`: a note may have turned private.
 
     def withhold(self, files: Files) -> Files:
         setup, config = self.setup, self.setup.config
@@ -54,6 +57,7 @@ class Build:
         if pure and not has_listeners(config) and not has_templates(config):
             self.way = DirectBuild(setup, files, self._progress)
             return Files(self.way.theme.values())
+        discard_aside(setup.site)
         self.way = OrdinaryBuild(setup, self._progress)
         self._cleanup.callback(CURRENT.reset, CURRENT.set((self.way.vault, self.way.engines)))
         return self.way.withhold(files)
@@ -63,7 +67,9 @@ class Build:
             self.way.link(env, files)
         elif self.way:
             self.way.start(env)
-            if not self.live:
+            if self.live:
+                discard_aside(self.setup.site)
+            else:
                 self.way.write(files)
 
     def finish(self) -> Summary:
@@ -84,3 +90,20 @@ class Build:
         if not self._finished:
             with suppress(OSError):  # The build's own error is the one to report.
                 empty_output(self.setup.site)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A build makes objects by the million and keeps them, so looking for garbage is time lost.
+
+    They stay frozen until the next build, which spares the process a long search as it exits.
+    """
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

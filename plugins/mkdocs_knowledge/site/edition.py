@@ -15,11 +15,11 @@ from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.site.attachments import wanted_by_site
+from mkdocs_knowledge.site.contents import contents
 from mkdocs_knowledge.site.data import MAKERS
 from mkdocs_knowledge.site.files import vault_file
 from mkdocs_knowledge.site.nav import prune
 from mkdocs_knowledge.site.notepages import NotePages
-from mkdocs_knowledge.site.pages import contents
 from mkdocs_knowledge.site.publishing import Publishing, make_wiki
 from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.site.setup import Setup
@@ -63,7 +63,7 @@ class Edition:
             **{entry[0].file.dest_uri: entry for entry in self.publishing.listing_pages},
         }
         """By their files. A listing's page comes with its number."""
-        self._renderer = Renderer(templates.env, self._nav, self.publishing.sidebar, config)
+        self._renderer = Renderer(templates, self._nav, self.publishing.sidebar, config)
 
     def expect_every_page(self) -> None:
         urls = [page.url for page, *_ in self.pages.values()]

@@ -1,10 +1,11 @@
 """The output folder. A build empties it, so it must hold nothing that a build did not make."""
 
 import json
+import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
 from mkdocs_knowledge.vault.problems import UsageError
 
 _FORMAT = 1
+_ASIDE = ".knowledge-previous"
 
 
 def check_output(site: Path, vault: Path) -> None:
@@ -49,17 +51,54 @@ def locked(site: Path) -> Iterator[None]:
                 file.unlink()
 
 
-def empty_output(site: Path) -> None:
-    """Remove all that earlier builds wrote. Other hidden files, such as `.git`, stay."""
-    site.mkdir(parents=True, exist_ok=True)
+def set_aside(site: Path) -> None:
+    """Move all that earlier builds wrote out of sight. Other hidden files, such as `.git`, stay.
+
+    MkDocs would delete it. Most pages come out as they were, and are quicker kept than written.
+    """
+    discard_aside(site)
+    (site / _ASIDE).mkdir(parents=True)
     recorded = _hidden_names(site)
-    for entry in site.iterdir():
+    for entry in list(site.iterdir()):
         if not entry.name.startswith(".") or entry.name in recorded:
-            if entry.is_dir() and not entry.is_symlink():
-                shutil.rmtree(entry)
-            else:
-                entry.unlink()
+            shutil.move(entry, site / _ASIDE / entry.name)
     mark_output(site, ())
+
+
+def take_back(site: Path, files: Set[str]) -> None:
+    """Return those of the files set aside that are about to be written again, and no others."""
+    tops = {file.partition("/")[0] for file in files} - {"assets"}
+    for entry in list((site / _ASIDE).iterdir()):
+        is_wanted = entry.name in tops and entry.is_dir() and not entry.is_symlink()
+        if is_wanted and _keep_only(str(entry), entry.name, files):
+            entry.rename(site / entry.name)
+
+
+def _keep_only(folder: str, name: str, files: Set[str]) -> bool:
+    """Whether anything is left."""
+    left = False
+    with os.scandir(folder) as listing:
+        entries = list(listing)
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            left |= _keep_only(entry.path, f"{name}/{entry.name}", files)
+        elif f"{name}/{entry.name}" in files and not entry.is_symlink():
+            left = True
+        else:
+            os.unlink(entry.path)
+    if not left:
+        os.rmdir(folder)
+    return left
+
+
+def discard_aside(site: Path) -> None:
+    if (site / _ASIDE).exists():
+        shutil.rmtree(site / _ASIDE)
+
+
+def empty_output(site: Path) -> None:
+    set_aside(site)
+    discard_aside(site)
 
 
 def mark_output(site: Path, files: Iterable[str]) -> None:

@@ -1,15 +1,11 @@
 """MkDocs' pages: those of notes, and those of the wiki's listings."""
 
-from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import TableOfContents, get_toc
 
-from mkdocs_knowledge.markup.document import Heading
 from mkdocs_knowledge.site.files import set_url
 from mkdocs_knowledge.site.theme import TEMPLATES
 from mkdocs_knowledge.wiki.urls import Url, file_of
@@ -38,16 +34,3 @@ def listing_page(url: Url, title: str, config: MkDocsConfig) -> Page:
     page = WikiPage(escape(title), file, config)
     page.markdown = ""
     return page
-
-
-def contents(headings: Sequence[Heading]) -> TableOfContents:
-    root: dict[str, Any] = {"level": 0, "children": []}
-    open_entries = [root]
-    for heading in (heading for heading in headings if heading.label is not None):
-        while open_entries[-1]["level"] >= heading.level:
-            open_entries.pop()
-        name, anchor = escape(heading.label or ""), escape(heading.anchor)
-        entry = {"level": heading.level, "id": anchor, "name": name, "children": []}
-        open_entries[-1]["children"].append(entry)
-        open_entries.append(entry)
-    return get_toc(root["children"])

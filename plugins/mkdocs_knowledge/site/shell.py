@@ -12,7 +12,6 @@ from copy import copy
 from types import SimpleNamespace
 from typing import Any
 
-from jinja2 import Environment
 from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Navigation
@@ -20,7 +19,9 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils import get_relative_url
 
+from mkdocs_knowledge.site.contents import contents_html
 from mkdocs_knowledge.site.sidebar import Sidebar
+from mkdocs_knowledge.site.views import Templates
 from mkdocs_knowledge.vault.paths import folder_of, folders_above
 
 # A filter that escapes or strips tags changes a marker, and so shows that it cannot be filled in.
@@ -41,20 +42,18 @@ _OTHER_KEYS = frozenset(
     }
 )
 _WORTH_A_SHELL = 3
-_KEPT_CONTENTS = 1_000
 
 
 class Renderer:
     def __init__(
-        self, env: Environment, nav: Navigation, sidebar: Sidebar | None, config: MkDocsConfig
+        self, templates: Templates, nav: Navigation, sidebar: Sidebar | None, config: MkDocsConfig
     ) -> None:
         self._folders: set[str] = set()
-        self._env, self._nav, self._sidebar, self._config = env, nav, sidebar, config
+        self._env, self._nav, self._sidebar, self._config = templates.env, nav, sidebar, config
         self._seen: Counter[Hashable] = Counter()
         self._shells: dict[Hashable, list[str] | None] = {}
-        self._contents: dict[str, str] = {}
         self._in_nav = set() if sidebar else {id(page) for page in nav.pages}
-        self._language = env.get_template("partials/language.html").make_module({"config": config})
+        self._contents_title = templates.contents_title
 
     def use_shells(self, urls: Iterable[str]) -> None:
         """`urls` are those of all pages and files. Until this call, the theme renders each page."""
@@ -111,14 +110,15 @@ class Renderer:
             setattr(stand_in, name, getattr(page, name) and neighbour)
         entry: Any = {"level": 2, "id": _MARKER.format("top")[1:], "name": "", "children": []}
         stand_in.toc = get_toc([entry] if page.toc else [])
-        sidebar = self._sidebar and (lambda *_: _MARKER.format("sidebar"))
-        html = self._by_theme(stand_in, knowledge_sidebar=sidebar)
-        return _MARKERS.split(
-            html.replace(self._table_of_contents(stand_in), _MARKER.format("contents"))
+        html = self._by_theme(
+            stand_in,
+            knowledge_sidebar=self._sidebar and (lambda *_: _MARKER.format("sidebar")),
+            knowledge_contents=lambda *_: _MARKER.format("contents"),
         )
+        return _MARKERS.split(html)
 
     def _fill(self, shell: list[str], page: Page) -> str:
-        url, contents = page.url, self._table_of_contents(page)
+        url, contents = page.url, contents_html(page.toc, self._contents_title)
         values = {
             **{key: page.meta.get(key) for key in _TEXT_KEYS},
             "label": page.title,
@@ -136,19 +136,3 @@ class Renderer:
         parts = shell.copy()
         parts[1::2] = [str(values.get(name)) for name in shell[1::2]]
         return "".join(parts)
-
-    def _table_of_contents(self, page: Page) -> str:
-        """Notes that come from one template often have the same headings."""
-        key = repr(_entries(page.toc))
-        if key not in self._contents:
-            if len(self._contents) > _KEPT_CONTENTS:
-                self._contents.clear()
-            template = self._env.get_template("partials/toc.html")
-            self._contents[key] = template.render(
-                page=page, config=self._config, lang=self._language
-            )
-        return self._contents[key]
-
-
-def _entries(links: Any) -> list[object]:
-    return [(link.level, link.id, link.title, _entries(link.children)) for link in links]

@@ -44,10 +44,10 @@ _CONTENTS_TOGGLE = (
 class _Level:
     """The entries of the top level or of one section."""
 
-    def __init__(self, items: Sequence[StructureItem], *, top: bool) -> None:
-        self.items, self._top = items, top
+    def __init__(self, items: Sequence[StructureItem], more: str, *, top: bool) -> None:
+        self.items, self.more, self._top = items, more, top
         self.places = {id(item): place for place, item in enumerate(items)}
-        self._html: dict[int, str] = {}
+        self._html = [""] * len(items)
 
     def window(self, place: int) -> Sequence[int]:
         count = len(self.items)
@@ -58,16 +58,18 @@ class _Level:
         return sorted({0, *window, *range(count - _PINNED, count)}) if self._top else window
 
     def html(self, places: Sequence[int]) -> str:
-        for place in places:
-            if place not in self._html:
-                self._html[place] = _entry(self.items[place])
-        return "".join([self._html[place] for place in places])
+        return "".join([self._html[place] or self._make(place) for place in places])
+
+    def _make(self, place: int) -> str:
+        self._html[place] = _entry(self.items[place])
+        return self._html[place]
 
 
 class Sidebar:
     def __init__(self, nav: Navigation, listings: Mapping[int, Listing], labels: Labels) -> None:
         self._nav, self._listings, self._labels = nav, listings, labels
         self._levels: dict[int, _Level] = {}
+        self._openings: dict[tuple[int, bool], str] = {}
         self._around: dict[tuple[int, int], tuple[str, str]] = {}
 
     def render(self, page: Page | None, base_url: str, contents: str) -> str:
@@ -83,7 +85,9 @@ class Sidebar:
             ends.append(f"{after}</ul></nav></li>" if section else f"{after}</ul>")
             if item is None or place < 0:
                 break  # The page is a folder's index, or is not in the navigation.
-            starts.append(_open(item, level, page) if item.is_section else _current(item, contents))
+            starts.append(
+                self._opening(item, level, page) if item.is_section else _current(item, contents)
+            )
             section = item
         html = "".join([*starts, *reversed(ends)])
         return html.replace(_ROOT, base_url if base_url.endswith("/") else f"{base_url}/")
@@ -92,7 +96,7 @@ class Sidebar:
         if id(section) not in self._levels:
             items = _children(section) if section else self._nav.items
             self._levels[id(section)] = _Level(
-                items[1:] if _index(section) else items, top=not section
+                items[1:] if _index(section) else items, self._all_entries(section), top=not section
             )
         return self._levels[id(section)]
 
@@ -105,18 +109,29 @@ class Sidebar:
         split = shown.index(place) if place >= 0 else -1
         before, after = level.html(shown[: max(split, 0)]), level.html(shown[split + 1 :])
         if len(shown) < len(level.items):
-            after += self._more(section, level.items[(shown[-1] + 1) % len(level.items)])
+            after += level.more or _more(
+                level.items[(shown[-1] + 1) % len(level.items)], self._labels
+            )
         if place < 0 or level.items[place].is_section:
             self._around[id(section), place] = before, after
         return before, after
 
-    def _more(self, section: StructureItem | None, following: StructureItem) -> str:
-        """A way to the rest: the folder's listing, or else the next entry."""
-        address, label = _address(following), self._labels["more"]
-        if (listing := self._listings.get(id(section))) and listing.pages:
-            address = _ROOT + encode(listing.url)
-            label = self._labels.count("all_entries", len(listing.children) + len(listing.articles))
-        return _ENTRY.format(" knowledge-more", address, label)
+    def _opening(self, section: StructureItem, level: int, page: Page | None) -> str:
+        key = id(section), _index(section) is page
+        if key not in self._openings:
+            self._openings[key] = _open(section, level, page)
+        return self._openings[key]
+
+    def _all_entries(self, section: StructureItem | None) -> str:
+        """The link to a folder's listing, if it has one."""
+        if not ((listing := self._listings.get(id(section))) and listing.pages):
+            return ""
+        label = self._labels.count("all_entries", len(listing.children) + len(listing.articles))
+        return _ENTRY.format(" knowledge-more", _ROOT + encode(listing.url), label)
+
+
+def _more(following: StructureItem, labels: Labels) -> str:
+    return _ENTRY.format(" knowledge-more", _address(following), labels["more"])
 
 
 def _entry(item: StructureItem) -> str:

@@ -1,22 +1,29 @@
 """Renders our parts of a page, from the templates in `knowledge/`."""
 
+from collections.abc import Sequence
 from functools import cache, partial
-from html import unescape
+from html import escape, unescape
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.prose import as_html
+from mkdocs_knowledge.site.contents import contents_html
 from mkdocs_knowledge.site.facts import facts
+from mkdocs_knowledge.site.others import has_templates
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.theme import TEMPLATES
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.vault.paths import ROOT, fold
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.backlinks import Backlink
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.listings import Kind, Listing
 from mkdocs_knowledge.wiki.urls import Url, href
+
+_SENTENCE = "<div>{}<b>{}</b>{}</div>"
 
 
 class Templates:
@@ -28,10 +35,20 @@ class Templates:
             autoescape=True, trim_blocks=True, lstrip_blocks=True, cache_size=50
         )
         self.ours.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
-        folders = setup.config.theme.dirs
+        config, folders = setup.config, setup.config.theme.dirs
         theme = FileSystemLoader(folders[folders.index(str(TEMPLATES)) + 1 :])
-        theme_nav = cache(lambda: theme.load(env, "partials/nav.html", env.make_globals(None)))
-        env.globals |= {"knowledge_labels": setup.labels, "knowledge_theme_nav": theme_nav}
+        words: Any = env.get_template("partials/language.html").make_module({"config": config})
+        self.contents_title = str(config.mdx_configs.get("toc", {}).get("title") or words.t("toc"))
+        restyled = has_templates(config) or "material/typeset" in config.plugins
+        env.globals |= {
+            "knowledge_labels": setup.labels,
+            "knowledge_contents": None if restyled else contents_html,
+            "knowledge_contents_title": self.contents_title,
+            # The theme's own template, where ours has taken its name.
+            "knowledge_theme_template": cache(
+                partial(theme.load, env, globals=env.make_globals(None))
+            ),
+        }
 
 
 class Views:
@@ -58,7 +75,7 @@ class Views:
             categories=[listings.categories[fold(name)] for name in article.categories],
             tags=[listings.tags[fold(name)] for name in article.tags] if with_tags else [],
             facts=facts(article, self._wiki, self._labels, self._properties),
-            backlinks=self._wiki.backlinks(article),
+            backlinks=[_backlink(link, article) for link in self._wiki.backlinks(article)],
         )
 
     def listing(self, listing: Listing, page: int) -> str:
@@ -85,3 +102,13 @@ class Views:
     def _render(self, name: str, url: Url, **values: object) -> str:
         template = self._env.get_template(f"knowledge/{name}.html")
         return template.render(values, labels=self._labels, href=partial(href, url))
+
+
+def _backlink(link: Backlink, article: Article) -> tuple[Markup, Sequence[str], Markup]:
+    """The link, its relations' names and its sentences. There are too many for Jinja's pace."""
+    sentences = [
+        _SENTENCE.format(as_html(m.before), as_html(m.label or article.title), as_html(m.after))
+        for m in link.mentions
+    ]
+    source = f'<a href="{href(article.url, link.source.url)}">{escape(link.source.title)}</a>'
+    return Markup(source), link.relations, Markup("".join(sentences))

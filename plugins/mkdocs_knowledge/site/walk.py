@@ -11,10 +11,10 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.rewriting import unlink
+from mkdocs_knowledge.site.contents import contents
 from mkdocs_knowledge.site.files import set_text, set_url, url_of
 from mkdocs_knowledge.site.meta import as_text, page_meta
 from mkdocs_knowledge.site.others import has_listeners
-from mkdocs_knowledge.site.pages import contents
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.vault.notes import Note

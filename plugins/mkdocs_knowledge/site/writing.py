@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mkdocs_knowledge.site.data import MAKERS, Maker
 from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
+from mkdocs_knowledge.site.output import discard_aside, take_back
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import find_problems
@@ -21,6 +22,7 @@ def write_edition(
     edition: Edition, site: Path, withheld: WithheldNames, advance: Callable[[int], None]
 ) -> list[Problem]:
     """Return the problems of the articles, which come to light as they are linked."""
+    take_back(site, edition.pages.keys())
     for file, source in edition.attachments():
         (site / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, site / file)
@@ -31,6 +33,7 @@ def write_edition(
     for file in THEME_PAGES:  # This also compiles the theme's templates, once for all the workers.
         _write(folder + file, edition.theme_page(file))
     jobs = [partial(_write_data, edition, folder, maker) for maker in MAKERS]
+    jobs.append(partial(_discard, site))
     jobs += [partial(_write_pages, edition, folder, withheld, batch) for batch in batches]
     # An edition is too large to send to a spawned worker.
     each = spread if can_fork() and len(batches) > 1 else map
@@ -39,6 +42,11 @@ def write_edition(
         problems += found
         advance(_PAGES_PER_JOB)
     return problems
+
+
+def _discard(site: Path) -> list[Problem]:
+    discard_aside(site)
+    return []
 
 
 def _write_data(edition: Edition, folder: str, maker: Maker) -> list[Problem]:
@@ -58,6 +66,12 @@ def _write_pages(
 
 
 def _write(file: str, content: bytes) -> None:
-    os.makedirs(os.path.dirname(file), exist_ok=True)
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            if stream.read(len(content) + 1) == content:
+                return
+        os.unlink(file)  # It may be a hard link from a copy of the site.
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(file), exist_ok=True)
     with open(file, "wb") as stream:
         stream.write(content)

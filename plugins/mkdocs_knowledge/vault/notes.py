@@ -8,7 +8,8 @@ from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Properties
 
 
-@dataclass(frozen=True, slots=True)
+# Without slots, like its properties: workers send notes, and slots are slow to unpickle.
+@dataclass(frozen=True)
 class Note:
     path: VaultPath
     body: str
@@ -20,7 +21,7 @@ class Note:
     """Why it is shareable, or private."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PrivateNote(Note):
     """Only a reader that was opened for the vault's owner makes one."""
 

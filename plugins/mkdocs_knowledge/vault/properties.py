@@ -38,7 +38,7 @@ class Act:
     at: Date | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Properties:
     title: str = ""
     description: str = ""

@@ -17,9 +17,11 @@ from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_note, name_of
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.workers import can_fork, spread
 
 _Kind = TypeVar("_Kind", bound=Note)
 
+_BATCH = 400
 _USUAL_BYTES = 65_536
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
 
@@ -44,7 +46,14 @@ class Reader:
         """Equal between two readers if the folders' defaults are the same."""
 
     def vault(self) -> Vault:
-        return self.collect([self.read(file) for file in self.files])
+        return self.collect(self.read_many(self.files))
+
+    def read_many(self, files: Sequence[Found]) -> list[Note | Withheld | VaultPath]:
+        batches = [files[at : at + _BATCH] for at in range(0, len(files), _BATCH)]
+        each = spread if can_fork() and len(batches) > 2 else map
+        return [
+            file for batch in each(lambda b: list(map(self.read, b)), batches) for file in batch
+        ]
 
     def collect(self, files: Sequence[Note | Withheld | VaultPath]) -> Vault:
         withheld = {file.path: file for file in files if isinstance(file, Withheld)}

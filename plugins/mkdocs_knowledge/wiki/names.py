@@ -28,9 +28,10 @@ class Names:
         """Relative if it says so; else the exact path, the own folder, and the shortest ending."""
         if name.startswith("/") or is_relative(name):
             return self.beside(name, folder)
-        if (found := self._exact(name)) is not None:
-            return found
-        return self._exact(join(folder, name)) or self._endings.get(fold(name))
+        if (folded := fold(name)) in self._whole:
+            return self._exact(name)
+        shortest = self._endings.get(folded)
+        return shortest and (self._exact(join(folder, name)) or shortest)
 
     def beside(self, name: str, folder: VaultPath) -> VaultPath | None:
         path = posixpath.normpath(posixpath.join(folder, name)).lstrip("/")
