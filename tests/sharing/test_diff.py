@@ -142,3 +142,12 @@ def test_bad_usage_names_the_cause(tmp_path, commit, diff):
     assert "git failed" in diff(status=2)
     commit(tmp_path)
     assert "no commit `nowhere`" in diff(base="nowhere", status=2)
+
+
+def test_a_redirected_url_does_not_break(change, diff):
+    moved = "---\nredirect_from: one/\n---\nOne."
+    change(
+        {"docs/one.md": "One.", "docs/two.md": "Two."},
+        {"docs/one.md": None, "docs/two.md": None, "docs/new.md": moved},
+    )
+    assert [lost["url"] for lost in diff("--json")["broken_urls"]] == ["two/"]

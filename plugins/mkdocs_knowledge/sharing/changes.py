@@ -103,7 +103,7 @@ class _Comparison:
 
     def _lost_urls(self) -> Iterator[LostUrl]:
         urls: list[Url] = [*(file.url for file in self._now.files.values()), *self._now.listings]
-        served = set(map(file_of, urls))
+        served = set(map(file_of, [*urls, *self._now.forwarded]))
         for path, file in self._before.files.items():
             if file_of(file.url) in served or path in self._unnamed or path in self._now.redirected:
                 continue

@@ -49,6 +49,8 @@ class Edition:
     """Each generated page, with the notes that it is there for."""
     redirected: Set[str] = frozenset()
     """The paths of former pages, whose addresses mkdocs-redirects keeps alive."""
+    forwarded: Set[Url] = frozenset()
+    """The old URLs that `redirect_from` keeps alive."""
     broken: tuple[Broken, ...] = ()
 
 
@@ -66,6 +68,7 @@ def read_edition(survey: Survey) -> Edition:
         unpublished={path: _private_source(path, survey) for path in unpublished},
         listings={url: members for listing, members in listed for url in listing.pages},
         redirected=set(redirects.config.get("redirect_maps", ()) if redirects else ()),
+        forwarded=set(wiki.redirects.pages),
         broken=tuple(_broken(survey)),
     )
 

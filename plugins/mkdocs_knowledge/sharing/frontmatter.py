@@ -62,6 +62,7 @@ def _known(properties: Properties) -> dict[str, object]:
         "created": written_date(properties.created),
         "updated": written_date(properties.updated),
         "permalink": properties.permalink,
+        "redirect_from": list(properties.redirect_from),
         "status": plain_text(properties.status),
         "stale_after": written_date(properties.stale_after),
         "generated": properties.generated and _act(properties.generated),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.site.entries import search_entries
+from mkdocs_knowledge.site.forwarding import forwarding_pages
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.theme import ASSETS_URL
 from mkdocs_knowledge.wiki.graph import Wiki
@@ -22,4 +23,4 @@ def _search(setup: Setup, wiki: Wiki) -> Mapping[str, bytes]:
 
 
 # The slowest first, since a build shares them out among its workers in this order.
-MAKERS = (Maker(f"{ASSETS_URL}/search", _search),)
+MAKERS = (Maker(f"{ASSETS_URL}/search", _search), Maker("", forwarding_pages))

@@ -20,6 +20,7 @@ _WORDS = {
     "links": ("Links", "Links"),
     "more": ("More…", "Mehr …"),
     "more_backlinks": ("{} more", "{} weitere"),
+    "moved": ("This page has moved:", "Diese Seite ist umgezogen:"),
     "next": ("Next", "Weiter"),
     "not_found": ("Page not found", "Seite nicht gefunden"),
     "not_found_hint": (

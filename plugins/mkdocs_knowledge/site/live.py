@@ -47,7 +47,7 @@ class LiveSite:
         edition = self._build.edition
         if (content := self._content(edition, file)) is not None:
             return Answer(file, content)
-        if f"{file}/index.html" in edition.pages:
+        if f"{file}/index.html" in edition.pages or f"{url}/" in edition.wiki.redirects.pages:
             return Answer(f"{url}/", b"", HTTPStatus.FOUND)
         return Answer("404.html", self._content(edition, "404.html") or b"", HTTPStatus.NOT_FOUND)
 
@@ -63,7 +63,7 @@ class LiveSite:
     def _with_problems(self, html: bytes, subject: object) -> bytes:
         """A broken link shows as such. These are the mistakes that a page would hide."""
         path = subject.path if isinstance(subject, Article) else None
-        lines = sorted(escape(str(p.anonymous())) for p in self._problems if p.path == path)
+        lines = sorted(escape(str(p)) for p in self._problems if p.path == path and not p.secret)
         notice = _NOTICE.format("<br>".join(lines)).encode()
         return notice.join(html.rsplit(b"</body>", 1)) if lines else html
 

@@ -15,7 +15,7 @@ from mkdocs_knowledge.site.theme import configure_theme
 from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.vault.scope import Scope
-from mkdocs_knowledge.wiki.urls import UrlStyle
+from mkdocs_knowledge.wiki.urls import Url, UrlStyle, encode
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Setup:
     language: str
     labels: Labels
     preview_notice: str | None
+
+    def absolute(self, url: Url) -> str | None:
+        """None unless `site_url` says where the site is hosted."""
+        base = self.config.site_url
+        return f"{base.removesuffix('/')}/{encode(url)}" if base else None
 
 
 def set_up(config: MkDocsConfig, options: Options, invocation: Invocation) -> Setup:

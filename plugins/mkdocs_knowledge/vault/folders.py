@@ -15,7 +15,9 @@ from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.text import decode
 
 # These identify one note, so no folder can give them to all.
-_NOT_INHERITED = frozenset({"permalink", "aliases", "alias", "redirect_from"})
+_NOT_INHERITED = frozenset(
+    {"permalink", "aliases", "alias", "redirect_from", "redirect-from", "redirect from"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +64,14 @@ class Folders:
             return Defaults(fields)
         if marking.doubtful:
             return self._unreadable(file.path, marking.line, marking.reason)
-        return Defaults(fields, Marking(marking.shareable, f"{marking.reason} in {file.path}"))
+        return Defaults(
+            fields, Marking(marking.shareable, f"{marking.reason} for the folder", source=file.path)
+        )
 
     def _unreadable(self, path: VaultPath, line: int, cause: str) -> Defaults:
         remedy = "Correct the `.meta.yml` file"
         cause = f"the folder is withheld, because {cause}"
         self.problems.append(Problem(path, line, cause, remedy, Kind.WITHHELD))
-        return Defaults(marking=Marking(False, f"{path} cannot be understood"))
+        return Defaults(
+            marking=Marking(False, "the folder's defaults cannot be understood", source=path)
+        )

@@ -36,6 +36,7 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
         or (generated and generated.at)
         or values.lenient_date("timestamp"),
         permalink=values.text("permalink"),
+        redirect_from=values.texts("redirect_from"),
         flavor=values.flavor(),
         searchable=values.searchable(),
         relations=tuple(r for key, field in values.by_key.items() for r in _relations(key, field)),
@@ -65,6 +66,10 @@ class _Values:
 
     def items(self, key: str) -> list[str]:
         return _items(self.by_key[key].written) if key in self.by_key else []
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        """Like `items`, for values in which a comma separates nothing."""
+        return tuple(_texts(self.by_key[key].written)) if key in self.by_key else ()
 
     def date(self, keys: Sequence[str], part: str = "") -> Date | None:
         """The first date under these keys. Material's blog nests both dates under `date`."""

@@ -50,6 +50,8 @@ class Properties:
     created: Date | None = None
     updated: Date | None = None
     permalink: str = ""
+    redirect_from: tuple[str, ...] = ()
+    """Its old URLs or paths, as they were typed."""
     flavor: Flavor | None = None
     searchable: bool = True
     relations: tuple[Relation, ...] = ()

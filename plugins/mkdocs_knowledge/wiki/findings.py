@@ -18,6 +18,7 @@ def find_problems(
 ) -> Iterator[Problem]:
     """Withheld files count here alone: a link to a private note is no mistake to report."""
     for article in wiki.articles.values() if articles is None else articles:
+        yield from wiki.redirects.problems.get(article, ())
         for reference, line, target in broken_references(wiki, article):
             if target:
                 cause = f"{target.path} has no heading or block `{reference.fragment}`"

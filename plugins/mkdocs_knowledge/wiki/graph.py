@@ -11,6 +11,7 @@ from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.backlinks import Backlink, backlink
 from mkdocs_knowledge.wiki.fragments import Fragments
 from mkdocs_knowledge.wiki.listings import make_listings
+from mkdocs_knowledge.wiki.redirects import Redirects
 from mkdocs_knowledge.wiki.referrers import Referrers
 from mkdocs_knowledge.wiki.relations import Related, relate
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
@@ -49,10 +50,13 @@ class Wiki:
         every = self.articles.values()
         space = UrlSpace(site.style, [a.url for a in every] + [file.url for file in site.fixed])
         self.listings = make_listings(every, space)
+        self.redirects = Redirects(every, space, site.base_path)
         # Attachments get their URLs last, and take none: no page may depend on an unused file.
         self.attachments = {file.path: _placed(file, space) for file in files}
         everything = self.attachments | {file.path: file for file in site.fixed}
-        self._resolver = Resolver(self.articles, everything, self.listings, site.base_path)
+        self._resolver = Resolver(
+            self.articles, everything, self.listings, site.base_path, self.redirects.former_names
+        )
         self.targets: Mapping[Article, Mapping[int, Target | None]] = _PerArticle(self._targets)
         """By the numbers of the references. Only a look-up by article is supported."""
         self.related: Mapping[Article, list[Related]] = _PerArticle(self._related)

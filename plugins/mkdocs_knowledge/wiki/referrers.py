@@ -30,6 +30,8 @@ class Referrers:
         names.append(folder_of(target.url))
         if isinstance(target, Article):
             names += [target.title, *target.note.properties.aliases]
+            for former in self._resolver.former_names.get(target, ()):
+                names += [former, folder_of(former)]
         for key in {ANY_KEY, *map(key_of, names)} & self._users.keys():
             yield from self._group(key).get(target, ())
 

@@ -1,7 +1,7 @@
 """Decides what a reference leads to."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -52,8 +52,10 @@ class Resolver:
         attachments: Mapping[VaultPath, Attachment],
         listings: Listings,
         base_path: str,
+        former_names: Mapping[Article, Sequence[str]],
     ) -> None:
         """`base_path` is where the site is hosted, such as `/wiki/`."""
+        self.former_names = former_names
         self._files: dict[VaultPath, Target] = {**attachments, **articles}
         self._articles, self._listings, self._base_path = articles, listings, base_path
         indexes = tuple((path, f.index.path) for path, f in listings.folders.items() if f.index)
@@ -98,7 +100,8 @@ class Resolver:
     def _by_url(self) -> dict[str, Target]:
         """Later entries win here too."""
         published: list[Target] = [*self._listings.generated(), *self._files.values()]
-        return {_url_key(target.url): target for target in published}
+        former = {_url_key(name): a for a, names in self.former_names.items() for name in names}
+        return former | {_url_key(target.url): target for target in published}
 
     def _folder(self, reference: Reference, folder: VaultPath) -> Target | None:
         name = reference.target.rstrip("/") or "/"
@@ -112,10 +115,10 @@ class Resolver:
         if f"{address}/".startswith(self._base_path):
             address = f"/{address[len(self._base_path) :]}"
         url = posixpath.normpath(posixpath.join(folder_of(page), address)).lstrip("/")
-        return self._by_url.get(_url_key(Url("" if url == "." else url)))
+        return self._by_url.get(_url_key("" if url == "." else url))
 
 
 @lru_cache(maxsize=1 << 17)
-def _url_key(url: Url) -> str:
+def _url_key(url: str) -> str:
     """`guide`, `guide/`, `guide.html` and `guide/index.html` are one address."""
-    return f"/{fold(file_of(url))}".removesuffix(".html").removesuffix("/index")
+    return f"/{fold(file_of(Url(url)))}".removesuffix(".html").removesuffix("/index")

@@ -93,7 +93,7 @@ def assign_urls(
     problems: list[Problem] = []
     ordered = sorted(notes, key=lambda note: note.path)
     for note in (note for note in ordered if note.properties.permalink):
-        url = _permalink(note.properties.permalink, space.style)
+        url = read_url(note.properties.permalink, space.style)
         if url is not None and space.is_free(url):
             urls[note.path] = space.take(url)
         else:
@@ -107,7 +107,13 @@ def assign_urls(
     return urls, problems
 
 
-def _permalink(permalink: str, style: UrlStyle) -> Url | None:
+def default_url(path: VaultPath, style: UrlStyle) -> Url:
+    """Where a note at this path is published, unless something stands in its way."""
+    return _wish(path, style)[2]
+
+
+def read_url(permalink: str, style: UrlStyle) -> Url | None:
+    """A page's address as a person wrote it, or None if it leads out of the site."""
     segments = unquote(permalink).split("/")
     if is_external(permalink) or ".." in segments:
         return None
