@@ -23,16 +23,19 @@ nav:
   - The site:
       - navigation.md
       - search.md
+      - serve.md
       - gen-files.md
       - problems.md
   - Sharing:
+      - privacy.md
+      - contexts.md
       - publishing.md
       - export.md
   - Reference:
       - reference/options.md
       - reference/commands.md
       - glossary.md
-      - search-figures.md
+      - figures.md
   - The project:
       - architecture.md
       - development.md

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vaults
-from sites import SVG, knowledge, snapshot, write
+from sites import SVG, Site, knowledge, snapshot, write
 
 SITE = {"site_url": "https://wiki.invalid/sub/"}
 IDLE_HOOK = {"hook.py": "def on_page_markdown(markdown, **_):\n    return markdown\n"}
@@ -92,3 +92,27 @@ def test_commits_to_private_notes_change_no_date(tmp_path):
         assert knowledge("build", vault, "-o", vault.with_name("site")).exit_code == 0
     assert b'datetime="2024-01-05"' in (tmp_path / "both/site/Note/index.html").read_bytes()
     assert snapshot(tmp_path / "both/site") == snapshot(tmp_path / "alone/site")
+
+
+def test_properdocs_builds_the_same_articles_and_withholds_the_same(tmp_path):
+    files = {
+        "docs/A.md": "See [[B]] and [[C|one]].",
+        "docs/B.md": "Text",
+        "docs/C.md": "---\ndraft: true\n---",
+    }
+    write(tmp_path, files | {"mkdocs.yml": "site_name: T\ntheme: material\nplugins: [knowledge]"})
+    for program in ("mkdocs", "properdocs"):
+        command = [
+            sys.executable,
+            "-m",
+            program,
+            "build",
+            "-f",
+            "mkdocs.yml",
+            "-d",
+            program + "-site",
+        ]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    sites = Site(tmp_path / "mkdocs-site"), Site(tmp_path / "properdocs-site")
+    assert snapshot(sites[0].root).keys() == snapshot(sites[1].root).keys()
+    assert [site.links("A/") for site in sites] == [{"B": "B/"}] * 2

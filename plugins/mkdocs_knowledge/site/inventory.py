@@ -46,4 +46,5 @@ def _withheld(file: Withheld, survey: Survey) -> Item:
     title = name_of(file.path)
     if note := survey.reader.unseal(file.path):
         title = title_of(note, parse(note.body, ObsidianEngine(), note.properties.title))
-    return Item(file.path, None, title, False, file.reason)
+    reason = f"{file.reason}, in {file.source}" if file.source else file.reason
+    return Item(file.path, None, title, False, reason)

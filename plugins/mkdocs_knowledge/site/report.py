@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.wiki.graph import Wiki
 
 LISTED = 20
+_REASONS_LISTED = 8
 
 log = logging.getLogger("mkdocs.plugins.knowledge")
 
@@ -28,6 +30,7 @@ class Summary:
     attachments: int
     unused_attachments: int
     withheld_notes: int
+    withheld_because: Mapping[str, int]
     problems: tuple[Problem, ...]
     """Those that fail a strict build, with nothing private in them if the log may be public."""
 
@@ -37,6 +40,10 @@ class Summary:
             f"and {_count(self.attachments, 'attachment')} ({self.flavor} flavour)."
         )
         lines = [f"{published} Withheld {_count(self.withheld_notes, 'note')}."]
+        reasons = list(self.withheld_because.items())
+        lines += [f"  {count:,} × {reason}" for reason, count in reasons[:_REASONS_LISTED]]
+        if reasons:
+            lines.append("  `knowledge list` gives the reason for each file.")
         if self.unused_attachments:
             files = _count(self.unused_attachments, "file")
             lines.append(f"Left out {files} that no published note uses; see the `include` option.")
@@ -53,13 +60,17 @@ def summarise(
     setup: Setup, vault: Vault, wiki: Wiki, attachments: int, problems: Iterable[Problem]
 ) -> Summary:
     """Log a build's problems and its summary. `attachments` is how many are published."""
+    reasons = Counter(
+        f.reason for f in vault.withheld.values() if is_note(f.path) and not f.outside
+    )
     summary = Summary(
         flavor=setup.flavor,
         notes=len(wiki.articles),
         listings=sum(len(listing.pages) for listing in wiki.listings.generated()),
         attachments=attachments,
         unused_attachments=len(vault.attachments) - attachments,
-        withheld_notes=sum(is_note(f.path) and not f.outside for f in vault.withheld.values()),
+        withheld_notes=reasons.total(),
+        withheld_because=dict(reasons.most_common()),
         problems=log_problems(problems, problem_levels(setup.config)),
     )
     for line in str(summary).splitlines():

@@ -41,7 +41,7 @@ _OTHER_KEYS = frozenset(
         "comments",
     }
 )
-_WORTH_A_SHELL = 3
+_WORTH_A_SHELL = 2
 
 
 class Renderer:
@@ -84,7 +84,7 @@ class Renderer:
     def _shape(self, page: Page) -> Hashable:
         """Equal for pages that differ only in what a shell leaves open. None for one of a kind."""
         url = page.url
-        if page.is_index or id(page) in self._in_nav or not _OTHER_KEYS.isdisjoint(page.meta):
+        if id(page) in self._in_nav or not _OTHER_KEYS.isdisjoint(page.meta):
             return None
         # A relative address is shorter from a page that lies on the way to its target.
         if not self._folders or url.rstrip("/") in self._folders or not page.meta.get("title"):

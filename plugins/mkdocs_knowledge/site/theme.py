@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs.config.base import Config
-from mkdocs.config.config_options import ExtraScriptValue
+from mkdocs.config.config_options import ExtraScriptValue, Type
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.theme import Theme
+from mkdocs.utils import get_theme_names
 
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -42,7 +43,9 @@ _DEFAULTS: dict[str, Any] = {
 
 def configure_theme(config: MkDocsConfig, written: Mapping[str, Any]) -> None:
     if config.theme.name == "mkdocs" and "theme" not in written:
-        config.theme = Theme("material", **deepcopy(_DEFAULTS))
+        config.theme = Theme(
+            "material" if "material" in get_theme_names() else "materialx", **deepcopy(_DEFAULTS)
+        )
     if not any(Path(folder, "partials/nav-item.html").is_file() for folder in config.theme.dirs):
         raise UsageError(
             f"The `knowledge` plugin needs the Material theme, not `{config.theme.name}`. "
@@ -70,7 +73,7 @@ def asset_files(config: MkDocsConfig) -> Iterator[File]:
 
 
 class _SearchBoxOptions(Config):
-    enabled = True
+    enabled = Type(bool, default=True)
 
 
 class _SearchBox(BasePlugin[_SearchBoxOptions]):

@@ -36,6 +36,8 @@ class Marking:
     reason: str
     line: int = 1
     doubtful: bool = False
+    source: str = ""
+    """The folder's file that says so, if the note itself does not."""
 
 
 def read_marking(blocks: Sequence[Block]) -> Marking | None:

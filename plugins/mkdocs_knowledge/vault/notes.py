@@ -35,6 +35,8 @@ class Withheld:
     problem: Problem | None = None
     outside: bool = False
     """Whether it lies outside the scope, where not even its owner's commands look."""
+    source: str = ""
+    """The folder's file that the reason is from. The reason itself names nothing private."""
 
 
 @dataclass(frozen=True)

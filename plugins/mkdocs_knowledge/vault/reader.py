@@ -72,7 +72,11 @@ class Reader:
         if not is_note(file.path):
             place = self._place(file)
             private = place and not place.shareable and not self._owner
-            return Withheld(file.path, place.reason) if place and private else file.path
+            return (
+                Withheld(file.path, place.reason, source=place.source)
+                if place and private
+                else file.path
+            )
         try:
             data = self._bytes(file.path) if content is None else content
         except OSError as error:
@@ -118,7 +122,12 @@ class Reader:
         if not marking.shareable and not self._owner:
             cause = f"the note is withheld, because {marking.reason}"
             doubt = Problem(file.path, marking.line, cause, _MARKER_REMEDY, Kind.WITHHELD)
-            return Withheld(file.path, marking.reason, doubt if marking.doubtful else None)
+            return Withheld(
+                file.path,
+                marking.reason,
+                doubt if marking.doubtful else None,
+                source=marking.source,
+            )
         kind = Note if marking.shareable else PrivateNote
         return self._parsed(kind, file.path, text, head, marking.reason)
 
