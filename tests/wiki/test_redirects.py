@@ -68,5 +68,5 @@ def test_neither_a_private_note_nor_a_folder_has_redirects(build):
 
 def test_an_export_keeps_the_old_addresses(tmp_path):
     docs = write(tmp_path / "docs", {"New.md": moved("old/place/")})
-    assert knowledge("export", "--vault", docs, "-o", tmp_path / "out").exit_code == 0
+    assert knowledge("export", tmp_path / "out", "--vault", docs).exit_code == 0
     assert "redirect_from:\n- old/place/" in (tmp_path / "out/New.md").read_text()
