@@ -4,7 +4,7 @@ the site's templates see every one."""
 from dataclasses import replace
 from functools import partial
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -16,12 +16,14 @@ from mkdocs_knowledge.site.files import admit, review, set_url, url_of
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.guard import Guard
 from mkdocs_knowledge.site.nav import outline, prune
+from mkdocs_knowledge.site.others import has_listeners, restyles_pages
 from mkdocs_knowledge.site.output import mark_output
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.publishing import UNDATED, Publishing, make_wiki, update_date
 from mkdocs_knowledge.site.reading import Reading, documents_of
 from mkdocs_knowledge.site.report import Summary, summarise
 from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.site.shell import Renderer
 from mkdocs_knowledge.site.survey import Survey, SurveyedError, survey
 from mkdocs_knowledge.site.views import Templates
 from mkdocs_knowledge.site.walk import Walk
@@ -94,7 +96,8 @@ class OrdinaryBuild:
         wiki = make_wiki(self.setup, pages, others, attachments - wanted)
         if self.setup.invocation.survey:
             raise SurveyedError(self._survey(wiki, wanted, files))
-        self._publishing = Publishing(self.setup, wiki, pages, Templates(env, self.setup))
+        templates = Templates(env, self.setup)
+        self._publishing = Publishing(self.setup, wiki, pages, templates)
         for file in files.documentation_pages():
             if file.page:
                 file.page.update_date = UNDATED
@@ -106,6 +109,7 @@ class OrdinaryBuild:
         self._published = len(wanted) + self._drop_unused(wiki, files)
         self._add_files(files)
         self._navigate()
+        self._use_shells(templates, files)
         mark_output(self.setup.site, (file.dest_uri for file in files))
         if self.guard:
             self.guard.see_files(files)
@@ -113,6 +117,8 @@ class OrdinaryBuild:
 
     def complete(self, page: Page, *, with_tags: bool) -> None:
         self._progress.advance()
+        if isinstance(page.meta.get("template"), Template):
+            del page.meta["template"]  # MkDocs has it by now, and hooks expect a name or nothing.
         if article := self._articles.get(id(page)):
             untouched = page.content == self._untouched.pop(article, None)
             self._publishing.complete(article, page, with_tags=with_tags)
@@ -184,6 +190,18 @@ class OrdinaryBuild:
             files.append(
                 File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED)
             )
+
+    def _use_shells(self, templates: Templates, files: Files) -> None:
+        """Hooks that change a page's text, but not how it is rendered, need not forgo these."""
+        config = self._config
+        if has_listeners(config, "env", "page_context") or restyles_pages(config):
+            return
+        renderer = Renderer(templates, self._nav, self._publishing.sidebar, config)
+        renderer.use_shells(file.url for file in files)
+        template = templates.env.from_string("{{ render(page) }}", {"render": renderer.render})
+        for file in files.documentation_pages():
+            if file.page:
+                file.page.meta.setdefault("template", template)
 
     def _navigate(self) -> None:
         vars(self._nav).update(

@@ -23,3 +23,8 @@ def has_templates(config: MkDocsConfig) -> bool:
     stock_theme = config.theme.name in ("material", "materialx")
     extra = config.extra_templates or config.theme.static_templates - {"404.html", "sitemap.xml"}
     return bool(overrides or extra or not stock_theme)
+
+
+def restyles_pages(config: MkDocsConfig) -> bool:
+    """Whether the table of contents, or any other part of a page, may differ from Material's."""
+    return has_templates(config) or any(name.endswith("/typeset") for name in config.plugins)

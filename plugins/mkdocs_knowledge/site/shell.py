@@ -28,18 +28,10 @@ from mkdocs_knowledge.vault.paths import folder_of, folders_above
 _MARKER = "#\x1e<h1 {}>\x1e"
 _MARKERS = re.compile("#\x1e<h1 (\\w+)>\x1e")
 _TEXT_KEYS = ("title", "description", "author")
-_OTHER_KEYS = frozenset(
-    {
-        "template",
-        "hide",
-        "icon",
-        "status",
-        "subtitle",
-        "revision_date",
-        "git_revision_date_localized",
-        "git_creation_date_localized",
-        "comments",
-    }
+# The other keys that the theme reads. Pages share a shell only if they agree in these.
+_SHAPING_KEYS = frozenset(
+    "comments git_creation_date_localized git_revision_date_localized hide icon revision_date "
+    "status subtitle".split()
 )
 _WORTH_A_SHELL = 2
 
@@ -72,19 +64,19 @@ class Renderer:
         return html
 
     def _by_theme(self, page: Page, **values: object) -> str:
-        page.active = True
+        was_active, page.active = page.active, True
         try:
             context = get_context(self._nav, [], self._config, page)
             return self._env.get_template(page.meta.get("template", "main.html")).render(
                 context, **values
             )
         finally:
-            page.active = False
+            page.active = was_active
 
     def _shape(self, page: Page) -> Hashable:
         """Equal for pages that differ only in what a shell leaves open. None for one of a kind."""
         url = page.url
-        if id(page) in self._in_nav or not _OTHER_KEYS.isdisjoint(page.meta):
+        if id(page) in self._in_nav or "template" in page.meta:
             return None
         # A relative address is shorter from a page that lies on the way to its target.
         if not self._folders or url.rstrip("/") in self._folders or not page.meta.get("title"):
@@ -96,12 +88,15 @@ class Renderer:
             page.edit_url,
             *map(page.meta.get, _TEXT_KEYS),
         )
-        return id(page.parent), folder_of(url.rstrip("/")), url.endswith("/"), *map(bool, present)
+        place = id(page.parent), folder_of(url.rstrip("/")), url.endswith("/")
+        return *place, *map(bool, present), repr(_shaping(page))
 
     def _shell(self, page: Page) -> list[str]:
         """Fixed text and the names of markers, in turn."""
         stand_in: Any = copy(page)
-        stand_in.meta = {key: _MARKER.format(key) for key in _TEXT_KEYS if page.meta.get(key)}
+        stand_in.meta = _shaping(page) | {
+            key: _MARKER.format(key) for key in _TEXT_KEYS if page.meta.get(key)
+        }
         stand_in.title, stand_in.content = _MARKER.format("label"), _MARKER.format("content")
         for name in ("canonical_url", "edit_url"):
             setattr(stand_in, name, getattr(page, name) and _MARKER.format(name))
@@ -136,3 +131,7 @@ class Renderer:
         parts = shell.copy()
         parts[1::2] = [str(values.get(name)) for name in shell[1::2]]
         return "".join(parts)
+
+
+def _shaping(page: Page) -> dict[str, object]:
+    return {key: value for key, value in page.meta.items() if key in _SHAPING_KEYS}

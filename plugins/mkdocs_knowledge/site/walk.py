@@ -9,7 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
-from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.rewriting import unlink
 from mkdocs_knowledge.site.contents import contents
 from mkdocs_knowledge.site.files import set_text, set_url, url_of
@@ -86,9 +86,11 @@ class Walk:
         article = replace(article, note=replace(note, body=self._reading.notes[note.path].body))
         page.title = nav_title or escape(article.title)
         page.content, page.toc = article.document.html, contents(article.document.headings)
-        if self._is_read_later:
-            # A feed or an excerpt made from this Markdown must not name a private note.
-            page.markdown = unlink(page.markdown or "", partial(self._is_missing, note.path))
+        # A feed or an excerpt made from this Markdown must not name a private note.
+        text, is_missing = page.markdown or "", partial(self._is_missing, note.path)
+        named = (r for r in article.document.references if r.role is not Role.TAG)
+        if self._is_read_later and ("]:" in text or any(map(is_missing, named))):
+            page.markdown = unlink(text, is_missing)
         self._rendered.append((article, page))
 
     def _is_missing(self, source: VaultPath, reference: Reference) -> bool:
