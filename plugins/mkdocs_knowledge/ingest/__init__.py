@@ -1,0 +1,1 @@
+"""Brings knowledge in: capture, sources, enrichment, tasks and git."""
