@@ -73,7 +73,7 @@ def test_a_vault_without_a_home_page_gets_one(site):
 
 
 def test_the_404_page_leads_back(site):
-    assert len(site.article("404.html").select("a[href]")) == 4
+    assert len(site.article("404.html").select("a[href]")) == 5
 
 
 def test_an_empty_vault_builds(build):

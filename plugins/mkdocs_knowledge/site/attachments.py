@@ -14,7 +14,7 @@ from mkdocs_knowledge.vault.paths import VaultPath, folder_of, suffix
 from mkdocs_knowledge.vault.scope import Scope
 
 HOST_FILES = frozenset(
-    {"CNAME", "_headers", "_redirects", "ads.txt", "humans.txt", "robots.txt"}
+    {"CNAME", "_headers", "_redirects", "ads.txt", "humans.txt", "llms.txt", "robots.txt"}
     | {"favicon.ico", "apple-touch-icon.png"}
 )
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)

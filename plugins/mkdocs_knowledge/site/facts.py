@@ -8,7 +8,7 @@ from html import unescape
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.site.labels import Labels
 from mkdocs_knowledge.site.meta import as_text
-from mkdocs_knowledge.vault.properties import Act
+from mkdocs_knowledge.vault.properties import Act, Properties
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.linking import address
@@ -30,6 +30,15 @@ def facts(
         if value.text:
             rows[labels.name(key)].append(value)
     return [(name, list(dict.fromkeys(values))) for name, values in rows.items()]
+
+
+def trust(properties: Properties) -> str:
+    """Open Knowledge Format's tier, for a note that says who generated or verified it."""
+    if any(act.by.startswith("human:") for act in properties.verified):
+        return "human_reviewed"
+    if properties.verified:
+        return "machine_confirmed"
+    return "unverified" if properties.generated else ""
 
 
 def _values(

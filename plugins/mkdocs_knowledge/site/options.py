@@ -55,6 +55,13 @@ class Options(Config):
     properties = c.ListOfItems(c.Type(str), default=[])
     """More frontmatter keys to show on a note's page."""
 
+    without = c.ListOfItems(c.Choice(("graph", "related", "previews", "feed", "llms")), default=[])
+    """What to leave out of the site: any of `graph`, `related`, `previews`, `feed` and `llms`."""
+
+    repo_facts = c.Type(bool, default=False)
+    """Show the stars, forks and version of `repo_url`, for which each reader's browser asks GitHub
+    or GitLab."""
+
 
 def scope_of(config: MkDocsConfig, options: Options, invocation: Invocation) -> Scope:
     by_default = GitIgnoreSpec.from_lines(["/templates/"])  # As MkDocs has it.

@@ -9,7 +9,9 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.site.data import Maker
+from mkdocs_knowledge.site.direction import with_direction
 from mkdocs_knowledge.site.files import url_of
+from mkdocs_knowledge.site.head import Head
 from mkdocs_knowledge.site.nav import FolderTree
 from mkdocs_knowledge.site.pages import listing_page
 from mkdocs_knowledge.site.preview import mark_preview
@@ -23,7 +25,7 @@ from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.graph import Surroundings, Wiki
 from mkdocs_knowledge.wiki.linking import Linker
-from mkdocs_knowledge.wiki.listings import Listing
+from mkdocs_knowledge.wiki.listings import Kind, Listing
 from mkdocs_knowledge.wiki.urls import Url
 
 UNDATED = "1970-01-01"
@@ -44,7 +46,7 @@ def make_wiki(
     files = [Attachment(VaultPath(file.src_uri), url_of(file)) for file in others]
     fixed = [file for file in files if file.path not in optional]
     fixed += [Attachment(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
-    site = Surroundings(setup.style, setup.base_path, fixed)
+    site = Surroundings(setup.style, setup.base_path, fixed, setup.shows("graph"))
     return Wiki(articles, [file for file in files if file.path in optional], site)
 
 
@@ -62,6 +64,7 @@ class Publishing:
         self.sidebar: Sidebar | None = None
         self._setup, self._templates = setup, templates
         self._views, self._linker = Views(setup, wiki, templates), Linker(wiki)
+        self._head = Head(setup, wiki)
         self._pages: dict[Article | Listing, Page] = dict(pages.items())
         self.listing_pages = list(self._make_listing_pages())
         """Each with its listing, and its number there."""
@@ -116,6 +119,10 @@ class Publishing:
 
     def finish(self, html: str, page: Page | None) -> str:
         """The last touches to a whole page. The theme's own, such as the 404, have no `page`."""
+        if page:
+            article = self.wiki.articles.get(VaultPath(page.file.src_uri))
+            html = self._head.extend(html, page, article)
+            html = with_direction(html, article) if article else html
         notice = self._setup.preview_notice
         return mark_preview(html, notice) if notice else html
 
@@ -139,5 +146,7 @@ class Publishing:
                 page.update_date = UNDATED
                 if not page.is_homepage:
                     page.meta["title"] = page.title
+                if listing.kind is Kind.GRAPH:
+                    page.meta["hide"] = ["toc"]
                 self._pages.setdefault(listing, page)
                 yield page, listing, number

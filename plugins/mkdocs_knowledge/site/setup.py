@@ -1,6 +1,7 @@
 """All that follows from the settings alone. It holds for a build, or for a server's many."""
 
 from dataclasses import dataclass
+from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -34,6 +35,18 @@ class Setup:
     labels: Labels
     preview_notice: str | None
 
+    @property
+    def site_name(self) -> str:
+        """As text. In the settings it is HTML, like the description."""
+        return unescape(self.config.site_name)
+
+    @property
+    def site_description(self) -> str:
+        return unescape(self.config.site_description or "")
+
+    def shows(self, feature: str) -> bool:
+        return feature not in self.options.without
+
     def absolute(self, url: Url) -> str | None:
         """None unless `site_url` says where the site is hosted."""
         base = self.config.site_url
@@ -43,7 +56,7 @@ class Setup:
 def set_up(config: MkDocsConfig, options: Options, invocation: Invocation) -> Setup:
     file = Path(config.config_file_path or "")
     written = written_settings(file) if file.is_file() else {}
-    configure_theme(config, written)
+    configure_theme(config, written, previews="previews" not in options.without)
     language = str(config.theme.get("language") or "en")
     labels = Labels(language)
     is_preview = options.preview or invocation.preview

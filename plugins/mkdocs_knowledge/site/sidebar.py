@@ -16,8 +16,8 @@ from mkdocs_knowledge.site.labels import Labels
 from mkdocs_knowledge.wiki.listings import SHORT_FOLDER, Listing
 from mkdocs_knowledge.wiki.urls import encode
 
-_PINNED = 3
-"""Recent changes, categories and tags stay in sight at the end of the top level."""
+_PINNED = 4
+"""Recent changes, categories, tags and the graph stay in sight at the end of the top level."""
 _ROOT = "\x01"
 
 _LIST = '<ul class="md-nav__list" data-md-scrollfix>'
@@ -29,8 +29,8 @@ _OPEN_FOLDER = (
     '<input class="md-nav__toggle md-toggle" type="checkbox" id="{id}" aria-label="{name}" checked>'
     '<div class="md-nav__link md-nav__container">'
     '<a href="{address}" class="md-nav__link{active}">{title}</a>'
-    f'<label class="md-nav__link" for="{{id}}" id="{{id}}_label" tabindex="0">{_ICON}</label></div>'
-    '<nav class="md-nav" data-md-level="{level}" aria-label="{name}" aria-expanded="true">'
+    f'<label class="md-nav__link" for="{{id}}">{_ICON}</label></div>'
+    '<nav class="md-nav" data-md-level="{level}" aria-label="{name}">'
     f'<label class="md-nav__title" for="{{id}}">{_ICON}{{name}}</label>\n'
 )
 _CURRENT = '<a href="{}" class="md-nav__link md-nav__link--active" aria-current="page">{}</a>'

@@ -1,8 +1,7 @@
 """Renders our parts of a page, from the templates in `knowledge/`."""
 
-from collections.abc import Sequence
 from functools import cache, partial
-from html import escape, unescape
+from html import escape
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
@@ -11,19 +10,25 @@ from markupsafe import Markup
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.prose import as_html
 from mkdocs_knowledge.site.contents import contents_html
-from mkdocs_knowledge.site.facts import facts
-from mkdocs_knowledge.site.others import has_templates
+from mkdocs_knowledge.site.facts import facts, trust
+from mkdocs_knowledge.site.others import restyles_pages
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.theme import TEMPLATES
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.vault.paths import ROOT, fold
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.backlinks import Backlink
+from mkdocs_knowledge.wiki.dossiers import dossier, has_dossier
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.listings import Kind, Listing
-from mkdocs_knowledge.wiki.urls import Url, href
+from mkdocs_knowledge.wiki.urls import Url, encode, href
 
 _SENTENCE = "<div>{}<b>{}</b>{}</div>"
+_RELATION = ' <span class="knowledge-relation" data-relation="{}">{}</span>'
+_DATE = ' <time datetime="{}">{}</time>'
+# Tells the browser which note this is, and what to add to it.
+_MARK = '<aside class="knowledge-related" data-note="{}" data-shows="{}" hidden></aside>'
+_PERMALINK = ' title="{}">¶</a>'
 
 
 class Templates:
@@ -39,9 +44,10 @@ class Templates:
         theme = FileSystemLoader(folders[folders.index(str(TEMPLATES)) + 1 :])
         words: Any = env.get_template("partials/language.html").make_module({"config": config})
         self.contents_title = str(config.mdx_configs.get("toc", {}).get("title") or words.t("toc"))
-        restyled = has_templates(config) or "material/typeset" in config.plugins
+        restyled = restyles_pages(config)
         env.globals |= {
             "knowledge_labels": setup.labels,
+            "knowledge_repo_facts": setup.options.repo_facts,
             "knowledge_contents": None if restyled else contents_html,
             "knowledge_contents_title": self.contents_title,
             # The theme's own template, where ours has taken its name.
@@ -54,16 +60,17 @@ class Templates:
 class Views:
     def __init__(self, setup: Setup, wiki: Wiki, templates: Templates) -> None:
         self._env, self._wiki, self._labels = templates.ours, wiki, setup.labels
-        self._site_name, self._properties = (
-            unescape(setup.config.site_name),
-            setup.options.properties,
-        )
+        self._site_name, self._properties = setup.site_name, setup.options.properties
+        self._shows = setup.shows
 
     def article(self, article: Article, content: str, *, with_tags: bool) -> str:
         """The note's content, with its title and properties above and its backlinks below."""
-        above, end_tag, below = content.partition("</h1>")
+        above, end_tag, below = self._translated(content).partition("</h1>")
         title = above + end_tag if article.document.title else ""
         listings, properties = self._wiki.listings, article.note.properties
+        backlinks = self._wiki.backlinks(article)
+        is_dossier = bool(backlinks) and has_dossier(article, backlinks)
+        groups = dossier(backlinks, listings) if is_dossier else [(None, backlinks)]
         return self._render(
             "article",
             article.url,
@@ -75,10 +82,20 @@ class Views:
             categories=[listings.categories[fold(name)] for name in article.categories],
             tags=[listings.tags[fold(name)] for name in article.tags] if with_tags else [],
             facts=facts(article, self._wiki, self._labels, self._properties),
-            backlinks=[_backlink(link, article) for link in self._wiki.backlinks(article)],
+            trust=trust(properties),
+            is_dossier=is_dossier,
+            backlinks=[
+                (category, [self._backlink(link, article, dated=is_dossier) for link in links])
+                for category, links in groups
+                if links
+            ],
+            mark=self._mark(article, linked=bool(backlinks) or self._wiki.leads_on(article)),
         )
 
     def listing(self, listing: Listing, page: int) -> str:
+        if listing.kind is Kind.GRAPH:
+            has_categories = bool(self._wiki.listings.categories)
+            return self._render("graph", listing.url, has_categories=has_categories)
         children, articles = listing.entries(page)
         is_home = listing is self._wiki.listings.folders[ROOT] and not listing.index and not page
         return self._render(
@@ -99,16 +116,28 @@ class Views:
             return listing.title or self._site_name
         return self._labels[listing.kind]
 
+    def _mark(self, article: Article, *, linked: bool) -> Markup:
+        possible = {"graph": linked, "related": linked or article.tags}
+        shown = " ".join([name for name, can in possible.items() if can and self._shows(name)])
+        return Markup(_MARK.format(encode(article.url), shown) if shown else "")
+
+    def _translated(self, content: str) -> str:
+        """Documents are cached whatever the site's language, so they hold this label in English."""
+        english, own = "Permanent link", self._labels["permalink"]
+        return content.replace(_PERMALINK.format(english), _PERMALINK.format(own))
+
+    def _backlink(self, link: Backlink, article: Article, *, dated: bool) -> Markup:
+        """There are too many of these for Jinja's pace."""
+        source = link.source
+        parts = [f'<li><a href="{href(article.url, source.url)}">{escape(source.title)}</a>']
+        parts += [_RELATION.format(escape(r), escape(self._labels.name(r))) for r in link.relations]
+        if dated and (date := source.created or source.updated):
+            parts.append(_DATE.format(date, self._labels.date(date)))
+        for mention in link.mentions:
+            words = mention.before, mention.label or article.title, mention.after
+            parts.append("\n" + _SENTENCE.format(*map(as_html, words)))
+        return Markup("".join(parts) + "</li>\n")
+
     def _render(self, name: str, url: Url, **values: object) -> str:
         template = self._env.get_template(f"knowledge/{name}.html")
         return template.render(values, labels=self._labels, href=partial(href, url))
-
-
-def _backlink(link: Backlink, article: Article) -> tuple[Markup, Sequence[str], Markup]:
-    """The link, its relations' names and its sentences. There are too many for Jinja's pace."""
-    sentences = [
-        _SENTENCE.format(as_html(m.before), as_html(m.label or article.title), as_html(m.after))
-        for m in link.mentions
-    ]
-    source = f'<a href="{href(article.url, link.source.url)}">{escape(link.source.title)}</a>'
-    return Markup(source), link.relations, Markup("".join(sentences))

@@ -1,12 +1,13 @@
 """The wiki: every article, with its references and its backlinks resolved when they are wanted."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
 from mkdocs_knowledge.markup.document import Anchor, Reference
+from mkdocs_knowledge.vault.paths import holds
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.backlinks import Backlink, backlink
 from mkdocs_knowledge.wiki.fragments import Fragments
@@ -28,6 +29,7 @@ class Surroundings:
     base_path: str = "/"
     fixed: Collection[Attachment] = ()
     """The files and pages that are published whether or not a note uses them."""
+    has_graph: bool = True
 
 
 class _PerArticle(dict[Article, _Value], Generic[_Value]):
@@ -46,10 +48,12 @@ class Wiki:
         self, articles: Iterable[Article], files: Iterable[Attachment], site: Surroundings
     ) -> None:
         self.articles = {article.path: article for article in articles}
-        self._base_path = site.base_path
+        self.surroundings, self._base_path = site, site.base_path
         every = self.articles.values()
-        space = UrlSpace(site.style, [a.url for a in every] + [file.url for file in site.fixed])
-        self.listings = make_listings(every, space)
+        space = self._space = UrlSpace(
+            site.style, [a.url for a in every] + [file.url for file in site.fixed]
+        )
+        self.listings = make_listings(every, space, graph=site.has_graph)
         self.redirects = Redirects(every, space, site.base_path)
         # Attachments get their URLs last, and take none: no page may depend on an unused file.
         self.attachments = {file.path: _placed(file, space) for file in files}
@@ -77,8 +81,23 @@ class Wiki:
         sources = sorted({*numbers, *related} - {article}, key=lambda a: (a.order, a.path))
         return [backlink(source, numbers[source], related.get(source, ())) for source in sources]
 
+    def leads_to(self, article: Article) -> Iterator[Target | None]:
+        """The targets of an article's references and of its relations, with repetitions."""
+        yield from self.targets[article].values()
+        if article.note.properties.relations:
+            yield from (related.target for related in self.related[article])
+
+    def leads_on(self, article: Article) -> bool:
+        """Whether it leads to any other note."""
+        return any(isinstance(t, Article) and t is not article for t in self.leads_to(article))
+
     def is_used(self, attachment: Attachment) -> bool:
         return attachment in self._relations_to or any(self._referrers.of(attachment))
+
+    def is_free(self, url: Url) -> bool:
+        """Whether a generated file at this URL would stand in the way of nothing published."""
+        rivals = (file for file in self.attachments.values() if holds(url, file.url))
+        return self._space.is_free(url) and not any(map(self.is_used, rivals))
 
     def used_attachments(self) -> set[Attachment]:
         return set(filter(self.is_used, self.attachments.values()))

@@ -1,4 +1,4 @@
-"""The pages that are generated from the notes: folders, tags, categories and recent changes."""
+"""The pages that are generated from the notes: folders, tags, categories and overviews."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,6 +32,7 @@ class Kind(StrEnum):
     CATEGORY = auto()
     CATEGORIES = auto()
     RECENT = auto()
+    GRAPH = auto()
 
 
 @dataclass(eq=False)
@@ -70,14 +71,14 @@ class Listings:
     tags: dict[str, Listing]
     categories: dict[str, Listing]
     overviews: dict[Kind, Listing]
-    """Recent changes, all categories and all tags, where there are any."""
+    """Recent changes, all categories, all tags and the graph, where there are any."""
 
     def generated(self) -> Iterator[Listing]:
         for group in (self.folders, self.overviews, self.tags, self.categories):
             yield from (listing for listing in group.values() if listing.pages)
 
 
-def make_listings(articles: Iterable[Article], space: UrlSpace) -> Listings:
+def make_listings(articles: Iterable[Article], space: UrlSpace, *, graph: bool) -> Listings:
     """The notes have their URLs already, so a listing can only take what they left."""
     ordered = sorted(articles, key=lambda article: (article.order, article.path))
     folders = _folders(ordered)
@@ -92,6 +93,8 @@ def make_listings(articles: Iterable[Article], space: UrlSpace) -> Listings:
         Listing(Kind.TAGS, children=[tag for key, tag in tags.items() if "/" not in key]),
     ]
     overviews = [listing for listing in overviews if listing.articles or listing.children]
+    if graph and len(ordered) > 1:
+        overviews.append(Listing(Kind.GRAPH))
     for path, folder in folders.items():
         if not folder.index or len(folder.articles) + len(folder.children) > SHORT_FOLDER:
             _paginate(folder, _folder_route(path, space), space)

@@ -4,6 +4,10 @@
 const PARTS = [
   ["span.math", () => import("./wiki/math.js")],
   ["div.mermaid", () => import("./wiki/diagrams.js")],
+  [".knowledge-tree", () => import("./wiki/tree.js")],
+  ["[data-shows~=graph]", () => import("./wiki/neighbourhood.js")],
+  ["[data-shows~=related]", () => import("./wiki/related.js")],
+  [".knowledge-atlas", () => import("./wiki/atlas.js")],
   [".knowledge-suggestions", () => import("./wiki/suggestions.js")],
 ];
 
@@ -20,7 +24,7 @@ function enhance() {
 
 /** @param {string} selector */
 function all(selector) {
-  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`article ${selector}`)]);
+  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`main ${selector}`)]);
 }
 
 // Material's stream gives the first page, and each one that `navigation.instant` swaps in.

@@ -1,0 +1,81 @@
+/** The card that previews a page, from the section that a link leads to. */
+
+import { element } from "./elements.js";
+import { fetchPage, isolate } from "./pages.js";
+
+/** A glance must start no player, and bring along nothing that only works in its own page. */
+const LEFT_OUT =
+  "script, style, iframe, object, embed, audio, video, form, .headerlink, .md-content__button," +
+  ".md-source-file, .knowledge-backlinks, .knowledge-related, .knowledge-pages, .knowledge-atlas";
+const GAP = 8;
+
+/** @param {HTMLAnchorElement} link */
+export async function makeCard(link) {
+  const page = await fetchPage(link.href);
+  const article = page.querySelector("article");
+  if (!article) return undefined;
+  for (const node of article.querySelectorAll(LEFT_OUT)) node.remove();
+  for (const image of article.querySelectorAll("img")) image.loading = "lazy";
+  const target = findTarget(article, link.hash.slice(1));
+  const title = article.querySelector("h1");
+  if (target) startAt(target, article);
+  title?.remove();
+  isolate(article);
+
+  const name = title?.textContent ?? page.title;
+  const card = element(
+    "aside",
+    { className: "knowledge-card md-typeset", ariaLabel: name, tabIndex: 0, dir: article.dir },
+    element("a", { className: "knowledge-card__title", href: link.href }, name),
+    ...article.childNodes,
+  );
+  const formulas = /** @type {HTMLElement[]} */ ([...card.querySelectorAll("span.math")]);
+  if (formulas.length) import("./math.js").then((math) => math.default(formulas));
+  return card;
+}
+
+/**
+ * @param {HTMLElement} article
+ * @param {string} fragment
+ */
+function findTarget(article, fragment) {
+  const nodes = [...article.querySelectorAll("[id]")];
+  // Unlike `decodeURIComponent`, this takes a stray `%` as it is.
+  const id = new URLSearchParams(`id=${fragment.replace(/[&+]/g, encodeURIComponent)}`).get("id");
+  return nodes.find((node) => node.id === id);
+}
+
+/**
+ * Removes what comes before the target. Scrolling there would not last while pictures load.
+ * @param {Element} target
+ * @param {HTMLElement} article
+ */
+function startAt(target, article) {
+  const block = target.closest("table, details, .admonition") ?? target.closest("p, li") ?? target;
+  if (block instanceof HTMLDetailsElement) block.open = true;
+  for (let node = block; node !== article && node.parentElement; node = node.parentElement) {
+    while (node.previousSibling) {
+      const before = node.previousSibling;
+      if (before instanceof HTMLLIElement && node.parentElement instanceof HTMLOListElement) {
+        node.parentElement.start++;
+      }
+      before.remove();
+    }
+  }
+}
+
+/**
+ * Below the link, or above it if there is more room there, and always within the window.
+ * @param {HTMLElement} card
+ * @param {HTMLElement} link
+ */
+export function place(card, link) {
+  const { clientWidth, clientHeight } = document.documentElement;
+  const anchor = (link.closest(".knowledge-neighbourhood") ?? link).getBoundingClientRect();
+  const [above, below] = [anchor.top - 2 * GAP, clientHeight - anchor.bottom - 2 * GAP];
+  const upwards = below < card.offsetHeight && above > below;
+  card.style.setProperty("--knowledge-room", `${upwards ? above : below}px`);
+  const top = upwards ? anchor.top - GAP - card.offsetHeight : anchor.bottom + GAP;
+  const left = Math.max(GAP, Math.min(anchor.left, clientWidth - card.offsetWidth - GAP));
+  Object.assign(card.style, { top: `${top + scrollY}px`, left: `${left + scrollX}px` });
+}

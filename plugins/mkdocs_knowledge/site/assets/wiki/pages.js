@@ -1,0 +1,46 @@
+/** Fetches other pages of the site, so that parts of them can be shown in this one. */
+
+export const SITE = new URL("../../../", import.meta.url).href;
+
+/** @type {Map<string, Promise<string>>} */
+const sources = new Map();
+
+/**
+ * A new copy of a page, with absolute addresses. It is empty if the page cannot be had.
+ * @param {string} address
+ */
+export async function fetchPage(address) {
+  const [url] = address.split(/[?#]/);
+  if (!sources.has(url)) sources.set(url, download(url));
+  const page = new DOMParser().parseFromString((await sources.get(url)) ?? "", "text/html");
+  for (const name of ["href", "src"]) {
+    for (const node of page.querySelectorAll(`main [${name}]`)) {
+      const value = node.getAttribute(name) ?? "";
+      if (URL.canParse(value, url)) node.setAttribute(name, new URL(value, url).href);
+    }
+  }
+  return page;
+}
+
+/** @param {string} url */
+async function download(url) {
+  const response = await fetch(url).catch(() => undefined);
+  if (response?.ok) return response.text();
+  sources.delete(url);
+  return "";
+}
+
+let copies = 0;
+
+/**
+ * Gives a part of another page ids of its own, so that its labels work none of this page's inputs.
+ * @param {Element} root
+ */
+export function isolate(root) {
+  const prefix = `__copy${++copies}`;
+  for (const name of ["id", "for", "name"]) {
+    for (const node of root.querySelectorAll(`[${name}]:not(svg *)`)) {
+      node.setAttribute(name, `${prefix}:${node.getAttribute(name)}`);
+    }
+  }
+}

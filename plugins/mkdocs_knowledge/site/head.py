@@ -1,0 +1,58 @@
+"""What a page's head tells link previews, search engines and feed readers."""
+
+from html import escape
+
+from mkdocs.structure.pages import Page
+
+from mkdocs_knowledge.markup.prose import as_plain
+from mkdocs_knowledge.site.feed import FEED_URL, has_feed
+from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.vault.paths import suffix
+from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.graph import Wiki
+
+_PREVIEW_IMAGES = frozenset({"gif", "jpeg", "jpg", "png", "webp"})
+
+
+class Head:
+    def __init__(self, setup: Setup, wiki: Wiki) -> None:
+        self._setup, self._wiki = setup, wiki
+        self._site_name = escape(setup.site_name)
+        self._feed = ""
+        if has_feed(setup, wiki):
+            self._feed = (
+                f'<link rel="alternate" type="application/atom+xml" title="{self._site_name}"'
+                f' href="{escape(setup.absolute(FEED_URL) or "")}">\n'
+            )
+
+    def extend(self, html: str, page: Page, article: Article | None) -> str:
+        """What the theme, a template or another plugin has already said stands."""
+        end = html.find("</head>")
+        if end < 0:
+            return html
+        head, tags = html[:end], self._feed
+        description = escape(as_plain(article.description)) if article else ""
+        if description and 'name="description"' not in head:
+            tags += f'<meta name="description" content="{description}">\n'
+        if "og:title" not in head:
+            tags += self._open_graph(page, article, description)
+        return f"{head}{tags}{html[end:]}"
+
+    def _open_graph(self, page: Page, article: Article | None, description: str) -> str:
+        listing_title = self._site_name if page.is_homepage else page.title
+        values = (
+            ("type", "article" if article and not page.is_homepage else "website"),
+            ("title", escape(article.title) if article else listing_title),
+            ("description", description),
+            ("site_name", self._site_name),
+            ("url", escape(page.canonical_url or "")),
+            ("image", article and self._image(article)),
+        )
+        return "".join([f'<meta property="og:{k}" content="{v}">\n' for k, v in values if v])
+
+    def _image(self, article: Article) -> str:
+        """The note's first picture, of the kinds that other sites show."""
+        for target in self._wiki.targets[article].values():
+            if isinstance(target, Attachment) and suffix(target.path) in _PREVIEW_IMAGES:
+                return escape(self._setup.absolute(target.url) or "")
+        return ""
