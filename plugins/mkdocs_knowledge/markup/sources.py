@@ -39,6 +39,7 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""")
 _CANDIDATE = re.compile(r"([^\s,]++)[^,]*+")
 _USELESS_WITHOUT_FILE = frozenset({"img", "source", "track", "link", "embed"})
+_MAY_LINK = re.compile(r"[\[=]")
 _ESCAPE = re.compile(r"\\([^\w\s])")
 
 
@@ -67,10 +68,23 @@ class Source:
     def start(self) -> int:
         return self.markup[0][0]
 
+    def shifted(self, by: int) -> "Source":
+        """The same source, in a text that has more before it."""
+        address, *markup = ((start + by, end + by) for start, end in (self.address, *self.markup))
+        return Source(self.form, self.reference, address, tuple(markup))
+
 
 def find_sources(text: str) -> list[Source]:
     """Each link, embed and definition outside code, math and comments, in the order of the text."""
     return sorted(_Finder(text).find(), key=lambda source: source.start)
+
+
+def commented_sources(text: str) -> Iterator[Source]:
+    """The links within comments, which no page shows, but which an editor follows."""
+    for kind, start, end in regions(text):
+        if kind in (Kind.COMMENT, Kind.UNCLOSED_COMMENT) and _MAY_LINK.search(text, start, end):
+            content = start + len("%%")
+            yield from (s.shifted(content) for s in find_sources(text[content:end].rstrip("%")))
 
 
 def typed_references(text: str) -> Iterator[tuple[int, Reference]]:
@@ -80,7 +94,7 @@ def typed_references(text: str) -> Iterator[tuple[int, Reference]]:
 
 class _Finder:
     def __init__(self, text: str) -> None:
-        self._text, self._prose = text, _prose_only(text)
+        self._text, self._prose = text, prose_only(text)
         self._definitions: dict[int, Source] = {}
         """By where they start."""
         self._named: dict[str, list[Source]] = {}
@@ -192,7 +206,7 @@ def _destination(found: re.Match[str]) -> Span:
     return found.span("bare" if found["bracketed"] is None else "bracketed")
 
 
-def _prose_only(text: str) -> str:
+def prose_only(text: str) -> str:
     """The text with filler for all else, so that every offset stays the same."""
     parts, position = [], 0
     for kind, start, end in regions(text):

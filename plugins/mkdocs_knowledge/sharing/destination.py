@@ -4,9 +4,7 @@ Whenever this is interrupted, the index lists every exported file in the folder,
 run can finish the job.
 """
 
-import shutil
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +12,7 @@ from mkdocs_knowledge.sharing.bundle import Bundle
 from mkdocs_knowledge.sharing.index import INDEX, digest, exported_paths
 from mkdocs_knowledge.vault.paths import VaultPath, folders_above
 from mkdocs_knowledge.vault.problems import UsageError
-
-_UNFINISHED = ".knowledge-export.tmp"
+from mkdocs_knowledge.vault.writing import put_copy, remove_empty_folders, remove_unfinished
 
 
 @dataclass(frozen=True)
@@ -56,16 +53,13 @@ class Destination:
         )
 
     def _remove(self, paths: Iterable[VaultPath]) -> int:
-        (self._folder / _UNFINISHED).unlink(missing_ok=True)
+        remove_unfinished(self._folder)
         removed = 0
         for path in paths:
             if (file := self._folder / path).is_file():
                 file.unlink()
                 removed += 1
-            # A folder's name can be private too, but only an empty one goes.
-            with suppress(OSError):
-                for folder in filter(None, folders_above(path)):
-                    (self._folder / folder).rmdir()
+            remove_empty_folders(self._folder, path)  # A folder's name can be private too.
         return removed
 
     def _is_free(self, path: VaultPath) -> bool:
@@ -80,18 +74,10 @@ class Destination:
 
     def _write(self, path: VaultPath, content: bytes | Path) -> bool:
         """A file that is right already is not touched, which spares sync tools the work."""
-        file, unfinished = self._folder / path, self._folder / _UNFINISHED
+        file = self._folder / path
         if file.is_file() and digest(file) == digest(content):
             return False
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            if isinstance(content, bytes):
-                unfinished.write_bytes(content)
-            else:
-                shutil.copyfile(content, unfinished)
-            unfinished.replace(file)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        put_copy(file, content, scratch=self._folder)
         return True
 
 

@@ -14,6 +14,7 @@ from mkdocs_knowledge.vault.discovery import discover
 from mkdocs_knowledge.vault.paths import is_note, stem
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.writing import create_file
 
 _STARTER = Path(__file__).with_name("starter")
 _PLACES = {
@@ -46,7 +47,7 @@ def set_up(folder: Path) -> Scaffold:
     elif not _is_required(root / "requirements.txt"):
         files |= wanted
         advice.append(f"Add `{wanted['requirements.txt'].decode().strip()}` to requirements.txt.")
-    created = [name for name in sorted(files) if _create(root / name, files[name])]
+    created = [name for name in sorted(files) if create_file(root / name, files[name])]
     return Scaffold(created, sorted(files.keys() - created), advice)
 
 
@@ -82,13 +83,3 @@ def _advice_on_place(root: Path) -> Iterator[str]:
 
 def _is_required(requirements: Path) -> bool:
     return NAME.encode() in requirements.read_bytes().lower().replace(b"_", b"-")
-
-
-def _create(file: Path, content: bytes) -> bool:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with file.open("xb") as stream:
-            stream.write(content)
-    except FileExistsError:
-        return False
-    return True

@@ -17,6 +17,7 @@ from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from mkdocs_knowledge.site.invocation import INVOCATION, Invocation, is_loopback
+from mkdocs_knowledge.site.options import scope_of
 from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.plugin import KnowledgePlugin
 from mkdocs_knowledge.site.project import Project
@@ -24,6 +25,7 @@ from mkdocs_knowledge.site.report import Summary, log
 from mkdocs_knowledge.site.survey import Survey, SurveyedError
 from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
 
 
 def build_site(
@@ -53,6 +55,13 @@ def survey_site(project: Project, invocation: Invocation) -> Survey:
         except SurveyedError as stop:
             return stop.survey
     raise UsageError("The site does not build; the messages above say why.")
+
+
+def scope_of_site(project: Project, invocation: Invocation) -> Scope:
+    """What the settings say about the vault's files, without reading any of them."""
+    with _running(project, invocation) as settings, tempfile.TemporaryDirectory() as site:
+        config = _load(settings | {"site_dir": site})
+        return scope_of(config, _plugin(config).config, INVOCATION.get())
 
 
 def _run(config: MkDocsConfig) -> bool:

@@ -3,14 +3,12 @@
 import json
 import os
 import shutil
-import sqlite3
-import tempfile
-from collections.abc import Iterable, Iterator, Set
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable, Set
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
+from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.problems import UsageError
 
 _FORMAT = 1
@@ -32,23 +30,9 @@ def check_output(site: Path, vault: Path) -> None:
         )
 
 
-@contextmanager
-def locked(site: Path) -> Iterator[None]:
-    """Keep other builds out. SQLite's lock works on every system, and ends with its process."""
-    file = Path(tempfile.gettempdir(), f"knowledge-{digest(str(site.resolve()))}.lock")
-    with closing(sqlite3.connect(file, timeout=0, check_same_thread=False)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise UsageError(
-                    f"Another build is writing to {site}. Wait for it to end."
-                ) from None
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                file.unlink()
+def locked(site: Path) -> AbstractContextManager[None]:
+    """Keep other builds out."""
+    return exclusive(site, "build")
 
 
 def set_aside(site: Path) -> None:

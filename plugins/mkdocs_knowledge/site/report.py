@@ -100,8 +100,12 @@ def log_problems(problems: Iterable[Problem], levels: Mapping[Kind, int]) -> tup
 
 
 def for_the_log(problem: Problem) -> Problem:
-    """A CI service's log is often public, so there it names nothing private."""
-    return problem.anonymous() if os.environ.get("CI") else problem
+    return problem.anonymous() if log_is_public() else problem
+
+
+def log_is_public() -> bool:
+    """A CI service's log often is, so there it names nothing private."""
+    return bool(os.environ.get("CI"))
 
 
 def _count(number: int, noun: str) -> str:

@@ -18,6 +18,7 @@ from mkdocs_knowledge.wiki.urls import Url
 
 @dataclass(frozen=True)
 class Survey:
+    setup: Setup
     config: MkDocsConfig
     options: Options
     reader: Reader
@@ -46,6 +47,7 @@ def survey(
 ) -> Survey:
     used = {attachment.path: attachment.url for attachment in wiki.used_attachments()}
     return Survey(
+        setup=setup,
         config=setup.config,
         options=setup.options,
         reader=reader,

@@ -19,7 +19,7 @@ Written: TypeAlias = "str | list[Written] | dict[str, Written]"
 _YAML_TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS = frozenset(_YAML_TAG + name for name in ("bool", "int", "float", "timestamp"))
 _CONSTRUCTOR = yaml.constructor.SafeConstructor()
-_TOP_LEVEL_KEY = re.compile(r"^(?=[^\s#-])", re.MULTILINE)
+TOP_LEVEL_KEY = re.compile(r"^(?=[^\s#-])", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ class _Reader:
     def salvage(self, block: Block) -> Iterator[Field]:
         """The keys that are valid on their own, so that one mistake costs one value."""
         line = block.line
-        for entry in _TOP_LEVEL_KEY.split(block.text):
+        for entry in TOP_LEVEL_KEY.split(block.text):
             try:
                 yield from self.fields(entry, line)
             except yaml.YAMLError:

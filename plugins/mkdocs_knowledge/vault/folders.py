@@ -1,7 +1,7 @@
 """Folder defaults: what `.meta.yml` files say about the notes below them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +28,11 @@ class Defaults:
 
 
 class Folders:
-    def __init__(self, root: Path, files: Iterable[Found]) -> None:
+    def __init__(
+        self, root: Path, files: Iterable[Found], contents: Mapping[VaultPath, bytes] | None = None
+    ) -> None:
+        """`contents` stand in for the files on disk."""
+        self._contents = contents or {}
         self.problems: list[Problem] = []
         self._own: dict[VaultPath, list[Defaults]] = defaultdict(list)
         self._inherited: dict[VaultPath, Defaults] = {}
@@ -50,8 +54,7 @@ class Folders:
         if file.refusal:
             return self._unreadable(file.path, 1, f"it {file.refusal[0]}")
         try:
-            with (root / file.path).open("rb") as stream:
-                text = decode(stream.read(limits.NOTE_BYTES))
+            text = decode(self._bytes(root, file.path))
         except OSError as error:
             return self._unreadable(file.path, 1, f"it cannot be read ({error.strerror})")
         # People often keep the closing fence of a frontmatter block.
@@ -67,6 +70,12 @@ class Folders:
         return Defaults(
             fields, Marking(marking.shareable, f"{marking.reason} for the folder", source=file.path)
         )
+
+    def _bytes(self, root: Path, path: VaultPath) -> bytes:
+        if path in self._contents:
+            return self._contents[path]
+        with (root / path).open("rb") as stream:
+            return stream.read(limits.NOTE_BYTES)
 
     def _unreadable(self, path: VaultPath, line: int, cause: str) -> Defaults:
         remedy = "Correct the `.meta.yml` file"

@@ -27,6 +27,8 @@ class Block:
     closed: bool = True
     fenced: bool = True
     """MkDocs and Logseq take metadata without fences. To us it is text that may hold a marker."""
+    start: int = 0
+    """Where the text stands in the note."""
 
 
 def head_blocks(text: str) -> Iterator[Block]:
@@ -40,11 +42,12 @@ def head_blocks(text: str) -> Iterator[Block]:
         closing = _CLOSING[fence].search(text, opening.end())
         stop, end = closing.span() if closing else (len(text), len(text))
         line += text.count("\n", position, opening.end())
-        yield Block(text[opening.end() : stop], line, end, fence == "+", bool(closing))
+        start = opening.end()
+        yield Block(text[start:stop], line, end, fence == "+", bool(closing), start=start)
         line += text.count("\n", opening.end(), end)
         position = end
     if not position:
         position = len(text) - len(text.lstrip())
         line += text.count("\n", 0, position)
     if lines := _UNFENCED.match(text, position):
-        yield Block(lines[0], line, lines.end(), fenced=False)
+        yield Block(lines[0], line, lines.end(), fenced=False, start=position)

@@ -39,7 +39,9 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
         redirect_from=values.texts("redirect_from"),
         flavor=values.flavor(),
         searchable=values.searchable(),
-        relations=tuple(r for key, field in values.by_key.items() for r in _relations(key, field)),
+        relations=tuple(
+            r for key, field in values.by_key.items() for r in relations_in(key, field)
+        ),
         generated=generated,
         verified=values.acts("verified"),
         status=values.text("status"),
@@ -54,7 +56,7 @@ class _Values:
     """Typed access to fields. A value of the wrong shape is a problem, and reads as absent."""
 
     def __init__(self, fields: Sequence[Field]) -> None:
-        self.by_key = {_plain_key(field.key): field for field in fields}
+        self.by_key = {plain_key(field.key): field for field in fields}
         self.problems: list[Problem] = []
 
     def text(self, key: str) -> str:
@@ -118,7 +120,7 @@ class _Values:
         self.problems.append(Problem(field.path, field.line, cause, remedy))
 
 
-def _plain_key(key: str) -> str:
+def plain_key(key: str) -> str:
     return key.lower().replace("-", "_").replace(" ", "_")
 
 
@@ -164,7 +166,7 @@ def _tags(field: Field) -> list[str]:
     return ["/".join(filter(None, item.lstrip("#").strip().split("/"))) for item in items]
 
 
-def _relations(key: str, field: Field) -> Iterator[Relation]:
+def relations_in(key: str, field: Field) -> Iterator[Relation]:
     if key in _NAMES:
         yield from (Relation(_NAMES[key], name, field.line) for name in _items(field.written))
     elif key in ("links", "sources", "resource"):

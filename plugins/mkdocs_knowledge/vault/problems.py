@@ -17,6 +17,15 @@ class Kind(IntEnum):
     """A reference leads to no note or file."""
     ANCHOR = auto()
     """A reference leads to a note, but to no heading or block in it."""
+    # A build reports none of the rest.
+    AMBIGUOUS = auto()
+    """A name fits several files."""
+    PRIVATE = auto()
+    """A published note links to one that is not, and so shows the words of that link."""
+    STALE = auto()
+    ORPHAN = auto()
+    MENTION = auto()
+    """A note is named, but not linked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +37,16 @@ class Problem:
     kind: Kind = Kind.INPUT
     secret: str = ""
     """More about the cause, which names a private file."""
+    column: int | None = None
+    """In characters, from 1."""
 
     def __str__(self) -> str:
-        return "{path}:{line}: {cause}. {remedy}.".format_map(self.as_json())
+        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+        return f"{place}: {self.message}"
+
+    @property
+    def message(self) -> str:
+        return "{cause}. {remedy}".format_map(self.as_json()) + "." * (self.remedy[-1:] != "?")
 
     def as_json(self) -> dict[str, object]:
         cause = f"{self.cause} ({self.secret})" if self.secret else self.cause
@@ -38,6 +54,7 @@ class Problem:
         return {
             "path": self.path,
             "line": self.line,
+            **({"column": self.column} if self.column else {}),
             "kind": kind,
             "cause": cause,
             "remedy": self.remedy,

@@ -1,13 +1,14 @@
 """Reads a vault, and withholds what is private before anything in it is parsed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, discover
-from mkdocs_knowledge.vault.folders import Folders
+from mkdocs_knowledge.vault.folders import Defaults, Folders
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import Block, head_blocks
 from mkdocs_knowledge.vault.markers import Marking, read_marking
@@ -44,6 +45,21 @@ class Reader:
             defaults_files,
         )
         """Equal between two readers if the folders' defaults are the same."""
+
+    def for_owner(self) -> "Reader":
+        """A reader of the same files, the private ones too."""
+        reader = copy(self)
+        reader._owner = True
+        return reader
+
+    def supposing(self, defaults: Sequence[Found], contents: Mapping[VaultPath, bytes]) -> "Reader":
+        """A reader to which the folders have these `.meta.yml` files instead of their own."""
+        reader = copy(self)
+        reader._folders = Folders(self.root, defaults, contents)
+        return reader
+
+    def folder_defaults(self, folder: VaultPath) -> Defaults:
+        return self._folders.defaults(folder)
 
     def vault(self) -> Vault:
         return self.collect(self.read_many(self.files))

@@ -6,7 +6,7 @@ from functools import cached_property
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.vault.notes import Note, Withheld
-from mkdocs_knowledge.vault.paths import is_note
+from mkdocs_knowledge.vault.paths import VaultPath, is_note
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.graph import Wiki
@@ -20,20 +20,29 @@ def find_problems(
     for article in wiki.articles.values() if articles is None else articles:
         yield from wiki.redirects.problems.get(article, ())
         for reference, line, target in broken_references(wiki, article):
-            if target:
-                cause = f"{target.path} has no heading or block `{reference.fragment}`"
-                yield Problem(article.path, line, cause, "Correct the link", Kind.ANCHOR)
-            elif not (file := withheld.find(reference, article.path)):
-                cause = f"there is no note or file named `{reference.target}`"
-                yield Problem(article.path, line, cause, "Add it, or correct the link", Kind.LINK)
-            elif not is_note(file.path):
-                yield _withheld_file(article, line, file)
+            file = None if target else withheld.find(reference, article.path)
+            if not (file and is_note(file.path)):
+                yield describe(article.path, line, reference, target or file)
 
 
-def _withheld_file(article: Article, line: int, file: Withheld) -> Problem:
+def describe(
+    path: VaultPath, line: int, reference: Reference, meant: Article | Withheld | None
+) -> Problem:
+    """A broken reference as a problem. `meant` is the note or the withheld file that it names."""
+    if isinstance(meant, Article):
+        cause = f"{meant.path} has no heading or block `{reference.fragment}`"
+        return Problem(path, line, cause, "Correct the link", Kind.ANCHOR)
+    if not meant:
+        cause = f"there is no note or file named `{reference.target}`"
+        return Problem(path, line, cause, "Add it, or correct the link", Kind.LINK)
+    secret = meant.reason if meant.outside else f"{meant.path}: {meant.reason}"
+    if is_note(meant.path):
+        cause = "this links to a note that is not published"
+        remedy = "Check that the link's words may be public, or remove it"
+        return Problem(path, line, cause, remedy, Kind.PRIVATE, secret)
     cause = "this uses a file that is never published"
     remedy = "Move the file to a shareable folder, or remove the link"
-    return Problem(article.path, line, cause, remedy, Kind.LINK, f"{file.path}: {file.reason}")
+    return Problem(path, line, cause, remedy, Kind.LINK, secret)
 
 
 def broken_references(

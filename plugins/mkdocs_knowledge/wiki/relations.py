@@ -43,20 +43,15 @@ class Related:
 
 
 def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
-    typed, title = strip_comments(relation.target).text.strip(), plain_text(relation.title)
-    if link := _MARKDOWN_LINK.fullmatch(typed):
-        typed, title = link[2], title or plain_text(link[1])
+    typed, link = _typed(relation)
+    title = plain_text(relation.title) or (plain_text(link[1]) if link else "")
     if _WEB_ADDRESS.match(typed):
         return Related(relation, title or typed.partition("://")[2], address=typed)
     if _OTHER_ADDRESS.match(typed):
         return Related(relation, title or typed)
-    if wiki_link := _WIKI_LINK.search(typed):
-        reference = read_wiki_link(wiki_link[0])
-        title = title or (plain_text(wiki_link[0]) if "|" in wiki_link[0] else "")
-    elif relation.key in _NAMES and not link and not is_note(typed.partition("#")[0]):
-        reference = Reference(Role.LINK, typed)  # `C#` and `Who?` are names, not addresses.
-    else:
-        reference = replace(read_address(typed, Role.LINK), wiki=relation.key != "sources")
+    reference, wiki_link = _reference(relation.key, typed, link), _WIKI_LINK.search(typed)
+    if wiki_link and "|" in wiki_link[0]:
+        title = title or plain_text(wiki_link[0])
     target = resolver.resolve(reference, source) if reference.target else None
     if isinstance(target, Attachment) and relation.key not in SHOWN:
         return Related(relation, "")  # A property that no page shows must publish no file.
@@ -66,6 +61,27 @@ def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
     if wiki_link or link or _must_exist(relation.key, typed):
         return Related(relation, "", None, reference)
     return Related(relation, title or plain_text(typed))
+
+
+def read_relation(relation: Relation) -> tuple[str, Reference]:
+    """The part of a relation that names its target, and what that says."""
+    typed, link = _typed(relation)
+    wiki_link = _WIKI_LINK.search(typed)
+    return wiki_link[0] if wiki_link else typed, _reference(relation.key, typed, link)
+
+
+def _typed(relation: Relation) -> tuple[str, re.Match[str] | None]:
+    typed = strip_comments(relation.target).text.strip()
+    link = _MARKDOWN_LINK.fullmatch(typed)
+    return link[2] if link else typed, link
+
+
+def _reference(key: str, typed: str, link: re.Match[str] | None) -> Reference:
+    if wiki_link := _WIKI_LINK.search(typed):
+        return read_wiki_link(wiki_link[0])
+    if key in _NAMES and not link and not is_note(typed.partition("#")[0]):
+        return Reference(Role.LINK, typed)  # `C#` and `Who?` are names, not addresses.
+    return replace(read_address(typed, Role.LINK), wiki=key != "sources")
 
 
 def _must_exist(key: str, typed: str) -> bool:

@@ -1,0 +1,1 @@
+"""The writers' commands: checking a vault, moving its files, and starting notes."""

@@ -1,0 +1,29 @@
+"""Keeps two processes from changing one folder at once."""
+
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from mkdocs_knowledge.cache import digest
+from mkdocs_knowledge.vault.problems import UsageError
+
+
+@contextmanager
+def exclusive(folder: Path, rival: str) -> Iterator[None]:
+    """SQLite's lock works on every system, and ends with its process."""
+    file = Path(tempfile.gettempdir(), f"knowledge-{digest(str(folder.resolve()))}.lock")
+    with closing(sqlite3.connect(file, timeout=0, check_same_thread=False)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise UsageError(
+                    f"Another {rival} is writing to {folder}. Wait for it to end."
+                ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                file.unlink()
