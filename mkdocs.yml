@@ -21,6 +21,7 @@ nav:
       - markdown.md
       - links.md
   - The site:
+      - reading.md
       - navigation.md
       - search.md
       - serve.md

@@ -99,11 +99,17 @@ def host():
 
 
 @pytest.fixture(scope="session")
-def browser():
+def missing():
+    """Report that a tool is absent: a reason to skip, except in CI."""
+    return pytest.fail if IN_CI else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def browser(missing):
     from playwright.sync_api import sync_playwright
 
     if not (chromium := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        (pytest.fail if IN_CI else pytest.skip)("The browser tests need Chromium on PATH.")
+        missing("The browser tests need Chromium on PATH.")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium)
         yield launched

@@ -6,7 +6,17 @@ from sites import SVG
 
 FOLDERS = ("", "a/", "a/b/", "My Folder/", "tags/")
 NAMES = ("Plan", "plan b", "plan-b", "index", "README", "a", "Café")
-OTHER_NAMES = ("Nick", "Big title", "a/Plan", "../Plan", "b/", "/a/Plan.md", "tags", "..")
+OTHER_NAMES = (
+    "Nick",
+    "Big title",
+    "a/Plan",
+    "../Plan",
+    "b/",
+    "/a/Plan.md",
+    "tags",
+    "..",
+    "/old/place/",
+)
 PICTURES = ("map.svg", "a/map.svg", "a/b/logo.svg")
 MARKERS = ("shareable: false", "publish: no", "draft: true", "Private: yes", "sharable: false")
 
@@ -36,6 +46,11 @@ _properties = st.sampled_from(
         "permalink: a/Plan",
         "updated: 2024-03-04",
         'people: ["[[Plan]]"]',
+        "redirect_from: [a/Plan.md, old/place/]",
+        "redirect_from: plan-b/",
+        "created: 2023-05-06",
+        'projects: ["[[a]]"]',
+        "category: Person",
         "links: [{target: a, relation: needs}]",
     ]
 )

@@ -14,6 +14,7 @@ NAVS = {
     "automatic": "",
     "written": "nav: [{Start: index.md}, {Part: [a/Plan.md, {Second: Plan.md}]}]",
 }
+_DATA = ("assets/knowledge/search", "assets/knowledge/network")
 _NOTICE = re.compile(rb'<aside class="knowledge-problems".*?</aside>')
 
 edits = st.one_of(
@@ -87,4 +88,4 @@ def test_the_server_and_the_cache_keep_up(running, tmp_path_factory, start, sequ
 
 
 def _is_made_from_notes(name):
-    return not name.startswith((".", "assets/")) or name.startswith("assets/knowledge/search")
+    return not name.startswith((".", "assets/")) or name.startswith(_DATA)

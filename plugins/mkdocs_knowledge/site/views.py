@@ -65,7 +65,8 @@ class Views:
 
     def article(self, article: Article, content: str, *, with_tags: bool) -> str:
         """The note's content, with its title and properties above and its backlinks below."""
-        above, end_tag, below = self._translated(content).partition("</h1>")
+        content = self._translated(content)
+        above, end_tag, below = content.partition("</h1>")
         title = above + end_tag if article.document.title else ""
         listings, properties = self._wiki.listings, article.note.properties
         backlinks = self._wiki.backlinks(article)

@@ -74,7 +74,7 @@ class Atlas {
   /** @param {number} id */
   show(id) {
     this.scene.chosen = id;
-    this.camera.frame([id, ...this.scene.adjacent[id]], id);
+    this.camera.frame([id, ...this.scene.adjacent[id]]);
   }
 
   followPointer() {

@@ -1,11 +1,12 @@
 /** The card that previews a page, from the section that a link leads to. */
 
 import { element } from "./elements.js";
-import { fetchPage, isolate } from "./pages.js";
+import { fetchPage, isolate, SITE } from "./pages.js";
 
 /** A glance must start no player, and bring along nothing that only works in its own page. */
 const LEFT_OUT =
-  "script, style, iframe, object, embed, audio, video, form, .headerlink, .md-content__button," +
+  "script, style, link, iframe, object, embed, audio, video, source, form, svg image," +
+  ".headerlink, .md-content__button," +
   ".md-source-file, .knowledge-backlinks, .knowledge-related, .knowledge-pages, .knowledge-atlas";
 const GAP = 8;
 
@@ -15,7 +16,7 @@ export async function makeCard(link) {
   const article = page.querySelector("article");
   if (!article) return undefined;
   for (const node of article.querySelectorAll(LEFT_OUT)) node.remove();
-  for (const image of article.querySelectorAll("img")) image.loading = "lazy";
+  for (const image of article.querySelectorAll("img")) keepIfOwn(image);
   const target = findTarget(article, link.hash.slice(1));
   const title = article.querySelector("h1");
   if (target) startAt(target, article);
@@ -32,6 +33,13 @@ export async function makeCard(link) {
   const formulas = /** @type {HTMLElement[]} */ ([...card.querySelectorAll("span.math")]);
   if (formulas.length) import("./math.js").then((math) => math.default(formulas));
   return card;
+}
+
+/** This page's author embedded nothing from another host. @param {HTMLImageElement} image */
+function keepIfOwn(image) {
+  image.loading = "lazy";
+  image.removeAttribute("srcset");
+  if (!image.src.startsWith(SITE) && !image.src.startsWith("data:")) image.replaceWith(image.alt);
 }
 
 /**

@@ -20,8 +20,11 @@ const ZOOMS = new Map([
 
 export class Camera {
   transform = zoomIdentity;
-  /** What stays in view while the layout moves, until the reader takes over. */
-  #subject = /** @type {{ ids: number[], centre?: number } | undefined} */ (undefined);
+  /**
+   * The notes that stay in view while the layout moves, until the reader takes over.
+   * @type {number[] | undefined}
+   */
+  #subject;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -32,7 +35,7 @@ export class Camera {
     this.canvas = canvas;
     this.scene = scene;
     this.changed = changed;
-    this.#subject = { ids: scene.ranked };
+    this.#subject = scene.ranked;
     this.zoom = zoom().scaleExtent([0.01, 8]).clickDistance(4);
     this.zoom.on("zoom", ({ transform, sourceEvent }) => {
       this.transform = transform;
@@ -59,12 +62,9 @@ export class Camera {
     return true;
   }
 
-  /**
-   * @param {number[]} ids The notes to bring into view.
-   * @param {number} [centre] The one to put in the middle.
-   */
-  frame(ids, centre) {
-    this.#subject = { ids, centre };
+  /** @param {number[]} ids The notes to bring into view. */
+  frame(ids) {
+    this.#subject = ids;
     this.keepFraming();
   }
 
@@ -83,12 +83,10 @@ export class Camera {
 
   /** @param {number} axis */
   #span(axis) {
-    const { ids = [], centre } = this.#subject ?? {};
     const { positions } = this.scene;
-    const values = Float32Array.from(ids, (id) => positions[2 * id + axis]).sort();
+    const values = Float32Array.from(this.#subject ?? [], (id) => positions[2 * id + axis]).sort();
     const [low, high] = [values[0], values[values.length - 1]];
-    const middle = centre === undefined ? (low + high) / 2 : positions[2 * centre + axis];
-    return { middle, radius: Math.max(high - middle, middle - low, 1) };
+    return { middle: (low + high) / 2, radius: Math.max((high - low) / 2, 1) };
   }
 
   /** @param {MouseEvent} event */
