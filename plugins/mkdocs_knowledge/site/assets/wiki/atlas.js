@@ -7,6 +7,7 @@ import { Painter } from "./atlas/painter.js";
 import { Scene } from "./atlas/scene.js";
 import { part } from "./elements.js";
 import { openNetwork } from "./network.js";
+import { SITE } from "./pages.js";
 
 /** @param {HTMLElement[]} roots */
 export default async function drawAtlas([root]) {
@@ -55,8 +56,9 @@ class Atlas {
     ).listen();
     this.followPointer();
     this.colour();
-    const wanted = Number(new URLSearchParams(location.search).get("note") ?? Number.NaN);
-    if (scene.notes[wanted]) this.show(wanted);
+    const url = new URLSearchParams(location.search).get("note");
+    const wanted = url !== null && scene.notes.find((note) => note.url === SITE + url);
+    if (wanted) this.show(wanted.id);
     this.layOut();
   }
 

@@ -29,7 +29,7 @@ export default async function drawNeighbourhood([mark]) {
   const lines = drawLines(dots);
   map.append(lines, ...dots.map((dot) => drawDot(dot, dot.node === note, lines)));
   const hidden = note.degree - neighbours.length;
-  const href = `${SITE}${graph}?note=${note.id}`;
+  const href = `${SITE}${graph}?note=${encodeURIComponent(mark.dataset.note ?? "")}`;
   const whole = element("a", { href }, labels.whole_graph, hidden ? ` (+${hidden})` : "");
   panel.ariaLabel = labels.local_graph;
   panel.append(element("p", {}, whole));
