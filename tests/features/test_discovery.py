@@ -132,4 +132,4 @@ def test_labels_follow_the_themes_language(build):
 
 def test_a_right_to_left_note_is_turned_round(build):
     site = build({"A.md": "مرحبا بالعالم and", "B.md": "Café, or مقهى in Arabic"})
-    assert [site.article(url).get("dir") for url in ("A/", "B/")] == ["rtl", None]
+    assert [site.article(url).parent.get("dir") for url in ("A/", "B/")] == ["rtl", None]

@@ -5,7 +5,8 @@ import unicodedata
 
 from mkdocs_knowledge.wiki.articles import Article
 
-_ARTICLE = '<article class="md-content__inner md-typeset"'
+# Material's rules look for the direction above the article, not on it.
+_CONTENT = '<div class="md-content"'
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -16,4 +17,4 @@ def with_direction(html: str, article: Article) -> str:
         return html
     classes = [unicodedata.bidirectional(letter) for letter in _LETTER.findall(opening, 0, 40)]
     right_to_left = len(classes) > 2 * classes.count("L")
-    return html.replace(_ARTICLE, f'{_ARTICLE} dir="rtl"', 1) if right_to_left else html
+    return html.replace(_CONTENT, f'{_CONTENT} dir="rtl"', 1) if right_to_left else html

@@ -26,10 +26,11 @@ export async function makeCard(link) {
   const name = title?.textContent ?? page.title;
   const card = element(
     "aside",
-    { className: "knowledge-card md-typeset", ariaLabel: name, tabIndex: 0, dir: article.dir },
+    { className: "knowledge-card md-typeset", ariaLabel: name, tabIndex: 0 },
     element("a", { className: "knowledge-card__title", href: link.href }, name),
     ...article.childNodes,
   );
+  card.dir = article.parentElement?.dir ?? "";
   const formulas = /** @type {HTMLElement[]} */ ([...card.querySelectorAll("span.math")]);
   if (formulas.length) import("./math.js").then((math) => math.default(formulas));
   return card;

@@ -108,7 +108,7 @@ function drawDot({ node, x, y }, isCentre, lines) {
   return dot;
 }
 
-/** The others show when they are pointed at. @param {HTMLElement} map */
+/** One that fits on neither side shows when it is pointed at. @param {HTMLElement} map */
 function chooseLabels(map) {
   const space = new LabelSpace();
   for (const dot of map.querySelectorAll("a, b")) {
@@ -117,6 +117,9 @@ function chooseLabels(map) {
     space.claim({ left, right: left + 1, top, bottom: top + 1 });
   }
   for (const label of map.querySelectorAll("span")) {
-    label.classList.toggle("crowded", !space.claim(label.getBoundingClientRect()));
+    for (const place of ["below", "above", "crowded"]) {
+      label.className = place;
+      if (place !== "crowded" && space.claim(label.getBoundingClientRect())) break;
+    }
   }
 }

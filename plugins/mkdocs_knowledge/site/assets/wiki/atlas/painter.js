@@ -4,6 +4,8 @@ import { LabelSpace } from "../labels.js";
 
 /** The total length of the lines in one frame, in pixels, which is what they cost. */
 const INK = 400_000;
+/** With more, lines of the usual strength would add up to a blot. */
+const MANY_ENDS = 10_000;
 const LABELS = 60;
 const LONGEST_LABEL = 32;
 const FADED = 0.18;
@@ -49,7 +51,8 @@ export class Painter {
     canvas.height = canvas.clientHeight * devicePixelRatio;
     context.scale(devicePixelRatio, devicePixelRatio);
 
-    this.#lines(scene.edges, style.color, lit ? 0.05 : 0.16);
+    const opacity = scene.edges.length > MANY_ENDS ? 0.07 : 0.16;
+    this.#lines(scene.edges, style.color, lit ? opacity / 3 : opacity);
     if (lit) this.#dots(scene.ranked, FADED);
     if (active !== undefined) {
       const own = [...scene.adjacent[active]].flatMap((id) => [active, id]);
