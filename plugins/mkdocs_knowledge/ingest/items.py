@@ -43,6 +43,8 @@ class Item:
     """Those whom the source itself names, such as a mail's sender or a chat's members."""
     attachments: tuple[Attachment, ...] = ()
     ocr_failed: bool = False
+    restricted: bool = False
+    """Upstream shows it only to some people, so its source's `shareable: true` must pass it by."""
 
 
 @dataclass(frozen=True, slots=True)

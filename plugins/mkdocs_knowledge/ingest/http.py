@@ -1,0 +1,262 @@
+"""The one HTTP client of ingestion: bounded in time and size, patient, and close with secrets.
+
+A message names only a server's origin, because a path or a query may hold a token.
+"""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from time import monotonic, sleep
+from typing import Self, TypeVar
+
+import httpx2
+import msgspec
+
+from mkdocs_knowledge.ingest.items import SourceError
+
+SECONDS = 60.0
+REPLY_BYTES = 50_000_000
+ATTEMPTS = 4
+LONGEST_WAIT = 120.0
+REDIRECTS = 10
+
+_Shape = TypeVar("_Shape")
+_TRY_AGAIN = "Try again later"
+_PASSING = frozenset({408, 429, 500, 502, 503, 504})
+_REMEDIES = {
+    400: "Check the settings that make up the request",
+    401: "Check the token: it may have expired",
+    403: "Check that the account may read it",
+    404: "Check the address, and that the account may see it",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    url: str
+    """They are sent to this address's scheme, host and port, and nowhere else."""
+    headers: Mapping[str, str] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    url: str = field(repr=False)
+    """After any redirects."""
+    status: int
+    headers: Mapping[str, str] = field(repr=False)
+    content: bytes = field(repr=False)
+
+    def json(self, shape: type[_Shape]) -> _Shape:
+        """A reply of another shape, such as a login page, is an error and never an empty result."""
+        try:
+            return msgspec.json.decode(self.content, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            cause = f"{origin(self.url)} did not answer with the expected JSON"
+            raise SourceError(cause, "Check the address, and that no login page hides it") from None
+
+
+class StatusError(SourceError):
+    """The server answered, with something other than success."""
+
+    def __init__(self, reply: Reply) -> None:
+        status = f"{reply.status} {httpx2.codes.get_reason_phrase(reply.status)}".strip()
+        remedy = _TRY_AGAIN if reply.status in _PASSING else "Check the address"
+        cause = f"{origin(reply.url)} answered {status}"
+        super().__init__(cause, _REMEDIES.get(reply.status, remedy))
+        self.reply, self.status = reply, reply.status
+
+
+class TooLargeError(SourceError):
+    """The reply is past the size limit."""
+
+
+class NoReplyError(SourceError):
+    """The connection failed, broke or timed out."""
+
+    def __init__(self, cause: str, *, sent: bool) -> None:
+        super().__init__(cause, "Check the address and the network, or try again later")
+        self.sent = sent
+        """Whether the server may have acted on the request."""
+
+
+def origin(url: str) -> str:
+    """The scheme, host and port. Raises `SourceError` for anything but a web address."""
+    address = _address(url)
+    return f"{address.scheme}://{address.netloc.decode()}"
+
+
+@dataclass
+class Client:
+    credentials: Credentials | None = None
+    seconds: float = SECONDS
+    """For one attempt, with its redirects and the whole of its reply."""
+    reply_bytes: int = REPLY_BYTES
+    """Counted after decompression."""
+    attempts: int = ATTEMPTS
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connections.close()
+
+    def get(
+        self,
+        url: str,
+        params: Mapping[str, str | int] | None = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+    ) -> Reply:
+        address = _address(url).copy_merge_params(params) if params else _address(url)
+        return self._persist(_Call("GET", address, headers or {}), repeatable=True)
+
+    def post(
+        self,
+        url: str,
+        content: bytes,
+        *,
+        repeatable: bool,
+        headers: Mapping[str, str] | None = None,
+    ) -> Reply:
+        """Send JSON, unless `headers` name another type. No redirect is followed.
+
+        What is not `repeatable` is sent again only if the server cannot have acted on it.
+        """
+        typed = httpx2.Headers({"Content-Type": "application/json"})
+        typed.update(_sendable(headers or {}))
+        return self._persist(_Call("POST", _address(url), typed, content), repeatable=repeatable)
+
+    @cached_property
+    def _connections(self) -> httpx2.Client:
+        return httpx2.Client()
+
+    def _persist(self, call: "_Call", *, repeatable: bool) -> Reply:
+        for attempt in range(1, self.attempts):
+            try:
+                return self._attempt(call)
+            except (StatusError, NoReplyError) as error:
+                if not _may_retry(error, repeatable):
+                    raise
+                sleep(_pause(error, attempt))
+        return self._attempt(call)
+
+    def _attempt(self, call: "_Call") -> Reply:
+        deadline = monotonic() + self.seconds
+        for _ in range(REDIRECTS + 1):
+            reply = self._exchange(call, deadline)
+            if httpx2.codes.is_success(reply.status):
+                return reply
+            moved = httpx2.codes.is_redirect(reply.status) and "location" in reply.headers
+            if not moved or call.method != "GET":
+                raise StatusError(reply)
+            call = _Call("GET", _address(reply.headers["location"], call.url), call.headers)
+        cause = f"{origin(str(call.url))} redirects more than {REDIRECTS} times"
+        raise SourceError(cause, "Check the address")
+
+    def _exchange(self, call: "_Call", deadline: float) -> Reply:
+        server = origin(str(call.url))
+        try:
+            response = self._connections.send(self._request(call, deadline), stream=True)
+            try:
+                content = self._read(response, server, deadline)
+            finally:
+                response.close()
+        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            raise _no_reply(server, error) from None
+        return Reply(str(call.url), response.status_code, response.headers, content)
+
+    def _request(self, call: "_Call", deadline: float) -> httpx2.Request:
+        """Not made by the library's client, which would add cookies that other ports have set."""
+        headers = httpx2.Headers({"User-Agent": "mkdocs-knowledge", "Accept-Encoding": "gzip"})
+        headers.update(_sendable(call.headers))
+        if self.credentials and origin(self.credentials.url) == origin(str(call.url)):
+            headers.update(_sendable(self.credentials.headers))
+        limits = {"timeout": httpx2.Timeout(max(deadline - monotonic(), 0.001)).as_dict()}
+        return httpx2.Request(
+            call.method, call.url, headers=headers, content=call.content, extensions=limits
+        )
+
+    def _read(self, response: httpx2.Response, server: str, deadline: float) -> bytes:
+        declared = response.headers.get("content-length", "")
+        self._check_size(int(declared) if declared.isdecimal() else 0, server)
+        content = bytearray()
+        for chunk in response.iter_bytes():
+            content += chunk
+            self._check_size(len(content), server)
+            if monotonic() > deadline:
+                raise httpx2.ReadTimeout("")
+        return bytes(content)
+
+    def _check_size(self, size: int, server: str) -> None:
+        if size > self.reply_bytes:
+            cause = f"the reply from {server} is larger than {self.reply_bytes / 1e6:g} MB"
+            raise TooLargeError(cause, "Download it yourself, and import the file")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _Call:
+    method: str
+    url: httpx2.URL
+    headers: Mapping[str, str]
+    content: bytes | None = None
+
+
+def _address(url: str, base: httpx2.URL | None = None) -> httpx2.URL:
+    try:
+        address = base.join(url) if base else httpx2.URL(url)
+        if address.scheme in ("http", "https") and address.host:
+            return address
+    except (httpx2.InvalidURL, ValueError):
+        pass
+    raise SourceError("the address is not a web address", "Give one that starts with https://")
+
+
+def _sendable(headers: Mapping[str, str]) -> dict[str, str]:
+    """The library's own complaint would quote the value."""
+    trimmed = {name: value.strip() for name, value in headers.items()}
+    for name, value in trimmed.items():
+        if not (value.isascii() and value.isprintable()):
+            cause = f"the header `{name}` holds a line break or a character outside ASCII"
+            raise SourceError(cause, "Check the setting that it comes from")
+    return trimmed
+
+
+def _no_reply(server: str, error: Exception) -> NoReplyError:
+    if isinstance(error, httpx2.ConnectError) and "CERTIFICATE" in str(error).upper():
+        return NoReplyError(f"the certificate of {server} is not trusted", sent=False)
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+        return NoReplyError(f"{server} cannot be reached", sent=False)
+    if isinstance(error, httpx2.TimeoutException):
+        return NoReplyError(f"{server} took too long to answer", sent=True)
+    return NoReplyError(f"the reply from {server} broke off or is damaged", sent=True)
+
+
+def _may_retry(error: StatusError | NoReplyError, repeatable: bool) -> bool:
+    if isinstance(error, NoReplyError):
+        return repeatable or not error.sent
+    return error.status in _PASSING if repeatable else error.status == 429
+
+
+def _pause(error: StatusError | NoReplyError, attempt: int) -> float:
+    asked = _retry_after(error.reply) if isinstance(error, StatusError) else None
+    if asked is None:
+        return random.uniform(0.25, 0.5) * 2.0**attempt
+    if asked > LONGEST_WAIT:
+        raise SourceError(f"{error.cause}, and asks for a pause of {asked:.0f} s", _TRY_AGAIN)
+    return asked
+
+
+def _retry_after(reply: Reply) -> float | None:
+    value = reply.headers.get("retry-after", "").strip()
+    if value.replace(".", "", 1).isdecimal():
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+    except ValueError:
+        return None
+    return max(
+        0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    )

@@ -1,0 +1,175 @@
+"""Reads files of any format, and the `file` source."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+from mkdocs_knowledge.ingest.items import Failure, Item, Ocr, Run, SourceError, Unchanged
+from mkdocs_knowledge.ingest.sources import limits
+from mkdocs_knowledge.ingest.sources.document import Document
+from mkdocs_knowledge.ingest.sources.finding import find, is_slack_folder
+from mkdocs_knowledge.ingest.sources.formats import (
+    HEAD_BYTES,
+    Format,
+    detect,
+    read_document,
+    unsupported,
+)
+from mkdocs_knowledge.ingest.sources.params import Params, as_list, one_of, read_params
+
+_Result = Item | Unchanged | Failure
+
+
+def is_supported(path: Path) -> bool:
+    try:
+        return _format(path) is not None
+    except OSError:
+        return detect(path.name, b"") is not None  # Reading it will say what is wrong.
+
+
+def read_file(path: Path, ocr: Ocr) -> Iterator[Item | Failure]:
+    """Raises nothing. A file that is one item has its absolute path for a key."""
+    for result in Files(ocr, {}).read(path, _printable(path.absolute()), _printable(path)):
+        if not isinstance(result, Unchanged):
+            yield result
+
+
+class Files:
+    """Reads files, but parses only those whose items are not all stored."""
+
+    def __init__(self, ocr: Ocr, versions: Mapping[str, str], date_order: str = "") -> None:
+        self._ocr, self._date_order = ocr, date_order
+        self._stored: dict[str, list[str]] = defaultdict(list)
+        for key, version in versions.items():
+            self._stored[version.partition("/")[0]].append(key)
+        self._versions = versions
+
+    def read(self, path: Path, key: str, place: str) -> Iterator[_Result]:
+        blank = Document(key, place, _printable(path.name), b"", self._ocr, path.parent)
+        try:
+            for document, kind in _documents(path, replace(blank, date_order=self._date_order)):
+                yield from self._results(document, kind, place)
+        except SourceError as error:
+            yield blank.failure(error)
+        except OSError as error:
+            yield Failure(place, f"it cannot be read ({error.strerror})", "Check the path")
+
+    def _results(self, document: Document, kind: Format, file: str) -> Iterable[_Result]:
+        """A version is the document's digest and its number of results, failures included.
+
+        So a document is read again after a run that stored only some of its items.
+        """
+        digest = sha256(f"{document.key}\0{document.date_order}\0".encode())
+        digest.update(document.content)
+        name = digest.hexdigest()[:32]
+        keys = self._stored.get(name, [])
+        if keys and all(self._versions[key] == f"{name}/{len(keys)}" for key in keys):
+            return map(Unchanged, keys)
+        results = list(read_document(document, kind))
+        return [
+            replace(
+                result, version=f"{name}/{len(results)}", origin={"file": file, **result.origin}
+            )
+            if isinstance(result, Item)
+            else result
+            for result in results
+        ]
+
+
+class FileParams(Params, frozen=True):
+    path: str | list[str] = []  # noqa: RUF012
+    paths: str | list[str] = []  # noqa: RUF012
+    date_order: str = ""
+
+
+class FileSource:
+    """Files, folders and patterns."""
+
+    formats = frozenset(Format)
+    """What is taken from a folder or a pattern."""
+
+    def __init__(self, params: Mapping[str, object]) -> None:
+        settings = read_params(params, FileParams)
+        one_of("date_order", settings.date_order, ("day-first", "month-first"))
+        self._date_order = settings.date_order
+        self._patterns = as_list(settings.path) + as_list(settings.paths)
+        if not self._patterns or not all(self._patterns):
+            raise ValueError("`paths` is missing, or has an empty entry")
+
+    def items(self, run: Run) -> Iterator[_Result]:
+        start = Path(os.path.abspath(run.folder))
+        found = [each for pattern in self._patterns for each in self._find(pattern, start)]
+        yield from (each for each in found if isinstance(each, Failure))
+        files, seen = Files(run.ocr, run.versions, self._date_order), set()
+        # Two exports may hold the same item, and the later one has more of it.
+        for path in sorted({each for each in found if isinstance(each, Path)}, key=_newest_first):
+            name = _printable(Path(os.path.relpath(path, start)).as_posix())
+            for result in files.read(path, name, name):
+                if isinstance(result, Failure):
+                    yield result
+                elif result.key not in seen:
+                    seen.add(result.key)
+                    yield result
+
+    def _find(self, pattern: str, start: Path) -> Iterator[Path | Failure]:
+        """A file that is named is always read, so that a wrong one is reported."""
+        is_named = (start / os.path.expanduser(pattern)).is_file()
+        for each in find(pattern, start):
+            if is_named or isinstance(each, Failure) or self._wants(each):
+                yield each
+
+    def _wants(self, path: Path) -> bool:
+        try:
+            return _format(path) in self.formats
+        except OSError:
+            return is_supported(path)
+
+
+class EmailSource(FileSource):
+    formats = frozenset({Format.EML, Format.MBOX, Format.MSG})
+
+
+class ChatSource(FileSource):
+    formats = frozenset({Format.CHAT_ARCHIVE, Format.TEAMS, Format.WHATSAPP})
+
+
+def _format(path: Path) -> Format | None:
+    if path.is_dir():
+        return Format.CHAT_ARCHIVE if is_slack_folder(path) else None
+    if path.exists() and not path.is_file():
+        return None  # Reading a pipe or a device may never end.
+    with path.open("rb") as file:
+        return detect(path.name, file.read(HEAD_BYTES))
+
+
+def _documents(path: Path, blank: Document) -> Iterator[tuple[Document, Format]]:
+    kind = _format(path)
+    if kind is None:
+        raise unsupported(path.name)
+    if kind is Format.MBOX:
+        from mkdocs_knowledge.ingest.sources.mbox import messages
+
+        with path.open("rb") as file:
+            yield from ((message, Format.EML) for message in messages(file, blank))
+    elif path.is_dir():
+        from mkdocs_knowledge.ingest.sources.archive import pack
+
+        yield replace(blank, content=pack(path, "**/*.json")), kind
+    else:
+        limits.check_size(path.stat().st_size, limits.FILE_BYTES)
+        yield replace(blank, content=path.read_bytes()), kind
+
+
+def _newest_first(path: Path) -> tuple[float, Path]:
+    try:
+        return -path.stat().st_mtime, path
+    except OSError:
+        return 0, path
+
+
+def _printable(path: Path | str) -> str:
+    """A name in another encoding than the system's holds surrogates, which cannot be written."""
+    return os.fsencode(path).decode(errors="backslashreplace")

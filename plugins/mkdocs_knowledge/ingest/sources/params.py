@@ -1,0 +1,52 @@
+"""A source's parameters, checked against the struct that declares them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import msgspec
+
+
+class Params(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(...)"  # Any value may be a secret.
+
+
+_Params = TypeVar("_Params", bound=Params)
+_Value = TypeVar("_Value", bound=str | int)
+_PLACE = re.compile(r" - at `\$\.(\w+)[^`]*`$")
+_EXPECTED = re.compile(r"Expected `([^`]+)`")
+_KINDS = {"str": "text", "array": "a list", "bool": "true or false", "int": "a number"}
+
+
+def read_params(params: Mapping[str, object], shape: type[_Params]) -> _Params:
+    """Raises ValueError, which names the parameter but never its value."""
+    fields = {field.name: field for field in msgspec.structs.fields(shape)}
+    if unknown := sorted(str(name) for name in params if name not in fields):
+        raise ValueError(f"`{unknown[0]}` is not one of its parameters: {', '.join(fields)}")
+    for name, field in fields.items():
+        if field.required and not params.get(name):
+            raise ValueError(f"`{name}` is missing")
+    try:
+        return msgspec.convert(dict(params), shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(_without_value(str(error))) from None
+
+
+def one_of(name: str, value: str, choices: Sequence[str]) -> None:
+    if value and value not in choices:
+        raise ValueError(f"`{name}` must be {' or '.join(choices)}")
+
+
+def as_list(value: _Value | Sequence[_Value]) -> list[str]:
+    """People write one value without the brackets."""
+    return [str(value)] if isinstance(value, str | int) else [str(each) for each in value]
+
+
+def _without_value(message: str) -> str:
+    place, expected = _PLACE.search(message), _EXPECTED.match(message)
+    subject = f"`{place[1]}`" if place else "a parameter"
+    if not expected:
+        return f"{subject} is not valid"
+    kinds = (_KINDS.get(kind, kind) for kind in expected[1].split(" | "))
+    return f"{subject} must be {' or '.join(kinds)}"
