@@ -1,4 +1,4 @@
-"""`_index.yaml`: a bundle's table of contents, and the record of which files an export owns."""
+"""`_index.yaml`: a table of contents, and in a bundle the record of which files an export owns."""
 
 import hashlib
 from collections.abc import Mapping
@@ -35,12 +35,14 @@ def digest(content: bytes | Path) -> str:
         return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
 
 
-def write_index(digests: Mapping[VaultPath, str], notes: Mapping[VaultPath, Entry]) -> bytes:
+def write_index(
+    digests: Mapping[VaultPath, str], notes: Mapping[VaultPath, Entry], generator: str = _GENERATOR
+) -> bytes:
     files = {path: {"path": path, "content_hash": digests[path]} for path in sorted(digests)}
     index = {
         "version": _VERSION,
         "okf_version": _OKF_VERSION,
-        "generator": _GENERATOR,
+        "generator": generator,
         "artifacts": [{**notes[path], **file} for path, file in files.items() if path in notes],
         "files": [file for path, file in files.items() if path not in notes],
     }

@@ -7,9 +7,8 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from pathspec import GitIgnoreSpec
 
+from mkdocs_knowledge.site.contexts import context_folders
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.vault.paths import VaultPath, holds
-from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
 
 
@@ -72,26 +71,9 @@ def scope_of(config: MkDocsConfig, options: Options, invocation: Invocation) -> 
     chosen = invocation.contexts or options.context or ()
     return Scope(
         private_by_default=options.default == "private",
-        contexts=_contexts(options, Path(config.docs_dir)),
+        contexts=context_folders(options.contexts, Path(config.docs_dir)),
         chosen=frozenset([chosen] if isinstance(chosen, str) else map(str, chosen)),
         within=invocation.within,
         exclusions={name: patterns for name, patterns in exclusions.items() if patterns},
         include=tuple(options.include),
     )
-
-
-def _contexts(options: Options, root: Path) -> dict[str, VaultPath]:
-    folders = {name: _folder(name, path) for name, path in options.contexts.items()}
-    for name, folder in folders.items():
-        # Were it misspelt, its notes would count as those of the context around it.
-        is_nested = sum(holds(other, folder) for other in folders.values()) > 1
-        if is_nested and not (root / folder).is_dir():
-            raise UsageError(f"The folder of the context `{name}`, {folder}, does not exist.")
-    return folders
-
-
-def _folder(context: str, path: str) -> VaultPath:
-    names = [name for name in path.replace("\\", "/").split("/") if name not in ("", ".")]
-    if ".." in names:
-        raise UsageError(f"The folder of the context `{context}` must lie inside `docs_dir`.")
-    return VaultPath("/".join(names))

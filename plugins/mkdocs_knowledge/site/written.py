@@ -26,7 +26,7 @@ def written_settings(file: Path) -> dict[str, Any]:
     for _ in range(_LONGEST_INHERITANCE):
         own = _load(file)
         parent = own.pop("INHERIT", None)
-        settings = own | settings
+        settings = _merged(own, settings)
         if not parent:
             return settings
         file = file.parent / str(parent)
@@ -40,6 +40,16 @@ def strings_in(setting: object) -> Iterator[str]:
     elif isinstance(setting, Mapping | list):
         for item in setting.values() if isinstance(setting, Mapping) else setting:
             yield from strings_in(item)
+
+
+def _merged(inherited: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """As MkDocs has it: mappings are merged at every depth, and all else is replaced."""
+    return inherited | {
+        key: _merged(inherited[key], value)
+        if isinstance(value, dict) and isinstance(inherited.get(key), dict)
+        else value
+        for key, value in own.items()
+    }
 
 
 def _load(file: Path) -> dict[str, Any]:
