@@ -14,7 +14,11 @@ const PARTS = [
 function enhance() {
   for (const [selector, load] of PARTS) {
     const found = all(selector);
-    if (found.length) load().then((part) => part.default(found));
+    if (!found.length) continue;
+    // The page reads well without any of them, as it must when the network drops out.
+    load()
+      .then((part) => part.default(found))
+      .catch(console.error);
   }
   // Judged here, because a built page must not depend on the day that it was built.
   for (const notice of all("[data-stale-after]")) {

@@ -98,6 +98,9 @@ let opened;
 
 export function openNetwork() {
   opened ??= read("index.json", { cache: "no-cache" }).then((index) => new Network(index));
+  opened.catch(() => {
+    opened = undefined; // With instant navigation, the next page tries again.
+  });
   return opened;
 }
 
