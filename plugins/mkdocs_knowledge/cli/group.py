@@ -9,13 +9,18 @@ from typing import Any
 import click
 
 from mkdocs_knowledge.cli.build import build
+from mkdocs_knowledge.cli.check import check
+from mkdocs_knowledge.cli.console import harmless
 from mkdocs_knowledge.cli.context import context
 from mkdocs_knowledge.cli.diff import diff
 from mkdocs_knowledge.cli.export import export
 from mkdocs_knowledge.cli.init import init
 from mkdocs_knowledge.cli.list import list_files
+from mkdocs_knowledge.cli.mv import mv
+from mkdocs_knowledge.cli.new import new
 from mkdocs_knowledge.cli.search import search
 from mkdocs_knowledge.cli.serve import serve
+from mkdocs_knowledge.cli.status import status
 from mkdocs_knowledge.vault.problems import UsageError
 
 FAILED, BAD_USAGE = 1, 2
@@ -26,7 +31,7 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo("\n".join(map(harmless, f"Error: {error}".split("\n"))), err=True)
             sys.exit(BAD_USAGE)
         except BrokenPipeError:
             raise  # Click ends quietly on this one.
@@ -38,7 +43,20 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[build, context, search, diff, export, init, list_files, serve],
+    commands=[
+        build,
+        check,
+        context,
+        search,
+        diff,
+        export,
+        init,
+        list_files,
+        mv,
+        new,
+        serve,
+        status,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-knowledge")

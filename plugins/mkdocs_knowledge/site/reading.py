@@ -1,6 +1,6 @@
 """From notes to articles."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
@@ -44,9 +44,15 @@ class Reading:
         self.urls |= assign_urls(self._of_kind(PrivateNote), space)[0]
         self._parsed: dict[VaultPath, Parsed] = {}
 
-    def parse_ahead(self, documents: Documents, advance: Callable[[], None]) -> None:
+    def parse_ahead(
+        self,
+        documents: Documents,
+        advance: Callable[[], None],
+        only: Iterable[VaultPath] | None = None,
+    ) -> None:
         """Parse, all at once, the notes whose documents depend on nothing but their text."""
-        keys = ((note, self._engines.key(note)) for note in self.notes.values())
+        notes = self.notes.values() if only is None else (self.notes[path] for path in only)
+        keys = ((note, self._engines.key(note)) for note in notes)
         jobs = {note.path: Job(key, note.body, note.properties.title) for note, key in keys if key}
         parsed = documents.parse_all(list(jobs.values()), self._engines.pure, advance)
         self._parsed = {path: parsed[job] for path, job in jobs.items()}

@@ -36,19 +36,19 @@ class Summary:
 
     def __str__(self) -> str:
         published = (
-            f"Published {_count(self.notes, 'note')}, {_count(self.listings, 'index page')} "
-            f"and {_count(self.attachments, 'attachment')} ({self.flavor} flavour)."
+            f"Published {counted(self.notes, 'note')}, {counted(self.listings, 'index page')} "
+            f"and {counted(self.attachments, 'attachment')} ({self.flavor} flavour)."
         )
-        lines = [f"{published} Withheld {_count(self.withheld_notes, 'note')}."]
+        lines = [f"{published} Withheld {counted(self.withheld_notes, 'note')}."]
         reasons = list(self.withheld_because.items())
         lines += [f"  {count:,} × {reason}" for reason, count in reasons[:_REASONS_LISTED]]
         if reasons:
             lines.append("  `knowledge list` gives the reason for each file.")
         if self.unused_attachments:
-            files = _count(self.unused_attachments, "file")
+            files = counted(self.unused_attachments, "file")
             lines.append(f"Left out {files} that no published note uses; see the `include` option.")
         lines.append(
-            f"{_count(len(self.problems), 'problem')}." if self.problems else "No problems."
+            f"{counted(len(self.problems), 'problem')}." if self.problems else "No problems."
         )
         return "\n".join(lines)
 
@@ -108,7 +108,7 @@ def log_is_public() -> bool:
     return bool(os.environ.get("CI"))
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -37,7 +37,7 @@ def _walk(root: Path, folder: VaultPath, scope: Scope) -> Iterator[Found]:
         return
     for entry in entries:
         path = join(folder, entry.name)
-        if _is_hidden(entry.name) and not scope.names(path):
+        if is_hidden(entry.name) and not scope.names(path):
             continue
         if not _is_unicode(entry.name):
             shown = VaultPath(path.encode(errors="replace").decode())
@@ -57,7 +57,7 @@ def _follow(root: Path, path: VaultPath, scope: Scope) -> Iterator[Found]:
     elif target.is_relative_to(root):
         # A linked folder's files are found where they really are.
         original = target.relative_to(root)
-        if target.is_file() and not any(map(_is_hidden, original.parts)):
+        if target.is_file() and not any(map(is_hidden, original.parts)):
             yield Found(path, original=VaultPath(original.as_posix()))
     elif not scope.names(path):
         cause = "is a symbolic link that leaves the vault"
@@ -68,7 +68,7 @@ def _follow(root: Path, path: VaultPath, scope: Scope) -> Iterator[Found]:
         yield from _walk(root, path, scope)
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     if name.startswith("."):
         return name.lower() not in DEFAULTS_FILES
     return name in ("node_modules", "__pycache__", "__MACOSX")

@@ -68,12 +68,15 @@ def _content(text: str) -> _Content:
 
 def _ways(text: str, key: str, value: Value) -> Iterator[list[Edit]]:
     """From the least to the most intrusive."""
-    body_start = len(text) - len(_content(text).body)
+    content = _content(text)
+    body_start = len(text) - len(content.body)
     blocks = [block for block in head_blocks(text) if block.start < body_start]
     for block in reversed(blocks):
         changes = _toml_changes if block.toml else _yaml_changes
         for start, end, typed in changes(block, plain_key(key), value):
             yield [Edit(block.start + start, block.start + end, typed)]
+    if plain_key(key) in content.values:
+        return  # Other tools refuse a key that stands twice.
     if not blocks:
         yield [Edit(0, 0, f"---\n{key}: {_written(value)}\n---\n")]
         return

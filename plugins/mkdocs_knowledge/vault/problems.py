@@ -5,6 +5,8 @@ from enum import IntEnum, auto
 
 from mkdocs_knowledge.vault.paths import VaultPath
 
+_ANONYMOUS = VaultPath("(withheld)")
+
 
 class Kind(IntEnum):
     """From the most to the least urgent."""
@@ -48,6 +50,10 @@ class Problem:
     def message(self) -> str:
         return "{cause}. {remedy}".format_map(self.as_json()) + "." * (self.remedy[-1:] != "?")
 
+    @property
+    def is_anonymous(self) -> bool:
+        return self.path == _ANONYMOUS
+
     def as_json(self) -> dict[str, object]:
         cause = f"{self.cause} ({self.secret})" if self.secret else self.cause
         kind = self.kind.name.lower()
@@ -62,7 +68,7 @@ class Problem:
 
     def anonymous(self) -> "Problem":
         """The same problem, with nothing in it that names a private file."""
-        path = VaultPath("(withheld)") if self.kind is Kind.WITHHELD else self.path
+        path = _ANONYMOUS if self.kind is Kind.WITHHELD else self.path
         return replace(self, path=path, secret="")
 
 

@@ -1,0 +1,78 @@
+"""`knowledge check`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+from mkdocs_knowledge.vault.problems import Kind
+
+
+@click.command()
+@options.vault_option
+@options.context_option
+@click.option("--orphans", is_flag=True, help="Also list the notes that no other links to.")
+@click.option("--stale", is_flag=True, help="Also list the notes that are past their stale_after.")
+@click.option(
+    "--older-than",
+    type=click.IntRange(min=0),
+    metavar="DAYS",
+    help="As --stale, and also the notes that have not changed for so long.",
+)
+@click.option("--mentions", is_flag=True, help="Also list where a note is named but not linked.")
+@click.option(
+    "--ignore",
+    multiple=True,
+    type=click.Choice([kind.name.lower() for kind in Kind]),
+    help="A kind of finding to leave out. May be repeated.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    show_default=True,
+    help="With github, findings become annotations, and name nothing private.",
+)
+@options.json_option
+def check(
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    orphans: bool,
+    stale: bool,
+    older_than: int | None,
+    mentions: bool,
+    ignore: tuple[str, ...],
+    form: str,
+    as_json: bool,
+) -> None:
+    """Find broken and ambiguous links, bad frontmatter, and links to private notes."""
+    from mkdocs_knowledge.editing.checking import USUAL_KINDS, check_vault
+    from mkdocs_knowledge.editing.formats import annotation, seen_from
+    from mkdocs_knowledge.site.commands import survey_site
+    from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.project import find_project
+    from mkdocs_knowledge.site.report import counted, log_is_public
+
+    show_log(verbose=False)
+    stale = stale or older_than is not None
+    asked = {Kind.ORPHAN: orphans, Kind.STALE: stale, Kind.MENTION: mentions}
+    kinds = USUAL_KINDS.union(filter(asked.get, asked)) - {Kind[name.upper()] for name in ignore}
+    project = find_project(vault)
+    survey = survey_site(project, Invocation(contexts=contexts))
+    discreet = form == "github" or log_is_public()
+    checked = check_vault(survey, kinds, discreet=discreet, older_than=older_than)
+    problems, here = checked.problems, Path.cwd().resolve()
+    if as_json or form == "json":
+        print_json([problem.as_json() for problem in problems])
+    elif problems:
+        lines = (
+            annotation(p, project) if form == "github" else str(seen_from(here, p, project))
+            for p in problems
+        )
+        click.echo("\n".join(map(harmless, lines)).encode())
+    notes = counted(len(checked.views.owner.articles), "note")
+    click.echo(f"Checked {notes}: {counted(len(problems), 'finding')}.", err=True)
+    sys.exit(1 if problems else 0)

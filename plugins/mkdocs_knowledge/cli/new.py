@@ -1,0 +1,51 @@
+"""`knowledge new`"""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import print_json, show_log
+
+
+@click.command()
+@click.argument("title", nargs=-1, required=True)
+@click.option(
+    "--category",
+    default="",
+    metavar="NAME",
+    help="Chooses the template and the folder: meeting, decision, project, person, reference, "
+    "link, or one of your own.",
+)
+@click.option("--folder", metavar="PATH", help="Default: that of the category, else inbox.")
+@click.option("--template", metavar="NAME", help="Default: that of the category, else note.")
+@click.option("--shareable", is_flag=True, help="Publish the note. Without this, it is private.")
+@options.vault_option
+@options.context_option
+@options.json_option
+def new(
+    title: tuple[str, ...],
+    category: str,
+    folder: str | None,
+    template: str | None,
+    shareable: bool,
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Start a private note from a template, and print its file's path."""
+    from mkdocs_knowledge.editing.creating import Wish, create_note
+    from mkdocs_knowledge.site.commands import scope_of_site
+    from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.project import find_project
+
+    show_log(verbose=False)
+    project = find_project(vault)
+    scope = scope_of_site(project, Invocation(contexts=contexts))
+    wish = Wish(" ".join(title), category, folder, template, shareable)
+    path = create_note(project.docs, scope, wish, datetime.now().astimezone())
+    if as_json:
+        print_json({"path": path, "file": str(project.docs / path), "shareable": shareable})
+    else:
+        click.echo(bytes(project.docs / path))

@@ -1,0 +1,31 @@
+"""`knowledge status`"""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+
+
+@click.command()
+@options.vault_option
+@options.context_option
+@options.json_option
+def status(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+    """Count the published and the private notes, and say what needs attention."""
+    from mkdocs_knowledge.editing.status import vault_status
+    from mkdocs_knowledge.site.commands import survey_site
+    from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.project import find_project
+    from mkdocs_knowledge.site.report import log_is_public
+
+    show_log(verbose=False)
+    project = find_project(vault)
+    survey = survey_site(project, Invocation(contexts=contexts))
+    found = vault_status(project, survey, discreet=log_is_public())
+    if as_json:
+        print_json(asdict(found))
+    else:
+        click.echo("\n".join(map(harmless, found.lines())).encode())

@@ -1,0 +1,50 @@
+"""Gathers all that `knowledge check` has to say about a vault."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from mkdocs_knowledge.editing.faults import LinkFaults
+from mkdocs_knowledge.editing.mentions import unlinked_mentions
+from mkdocs_knowledge.editing.upkeep import orphans, stale_notes
+from mkdocs_knowledge.editing.views import Views, open_views
+from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.problems import Kind, Problem
+
+USUAL_KINDS = frozenset(Kind) - {Kind.STALE, Kind.ORPHAN, Kind.MENTION}
+
+
+@dataclass(frozen=True)
+class Checked:
+    views: Views
+    problems: list[Problem]
+    """In the order of their files and lines."""
+
+
+def check_vault(
+    survey: Survey, kinds: Set[Kind], *, discreet: bool, older_than: int | None = None
+) -> Checked:
+    """If `discreet`, the result may be made public: private notes are neither read nor named."""
+    views = open_views(survey, private=not discreet)
+    found = {
+        problem if problem.column else replace(problem, column=1)
+        for problem in _problems(survey, views, kinds, older_than)
+        if problem.kind in kinds
+    }
+    problems = [problem.anonymous() for problem in found] if discreet else list(found)
+    return Checked(views, sorted(problems, key=lambda p: (p.path, p.line, p.column, p.message)))
+
+
+def _problems(
+    survey: Survey, views: Views, kinds: Set[Kind], older_than: int | None
+) -> Iterator[Problem]:
+    yield from (*survey.problems, *views.private_problems)
+    faults = LinkFaults(survey, views)
+    for article in views.owner.articles.values():
+        yield from faults.of(article)
+    if Kind.STALE in kinds:
+        yield from stale_notes(views, datetime.now(UTC), older_than)
+    if Kind.ORPHAN in kinds:
+        yield from orphans(views)
+    if Kind.MENTION in kinds:
+        yield from unlinked_mentions(views)

@@ -1,0 +1,100 @@
+"""Starts a note from a template: private unless asked otherwise, and never over another."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from mkdocs_knowledge.editing.move import as_spelt
+from mkdocs_knowledge.editing.templating import Templates
+from mkdocs_knowledge.vault.discovery import is_hidden
+from mkdocs_knowledge.vault.keys import mark, set_key
+from mkdocs_knowledge.vault.paths import VaultPath, fold, holds, is_index, join
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.text import UneditableError
+from mkdocs_knowledge.vault.writing import create_file
+
+FOLDERS = {
+    "meeting": "meetings",
+    "decision": "decisions",
+    "project": "projects",
+    "person": "people",
+    "reference": "references",
+    "link": "links",
+}
+"""Where the notes of each category go. All others go to the inbox."""
+
+_LONGEST_STEM = 120  # In bytes, which leaves room within Windows' limit for a whole path.
+# What Windows, a wiki-link or our own syntax cannot hold.
+_UNSAFE = re.compile(r"""[\s<>:"/\\|?*#^\[\]%`$~]+""")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Wish:
+    title: str
+    category: str = ""
+    folder: str | None = None
+    template: str | None = None
+    shareable: bool = False
+
+
+def create_note(root: Path, scope: Scope, wish: Wish, now: datetime) -> VaultPath:
+    title, home = _one_line(wish.title), _home(scope)
+    if not title:
+        raise UsageError("A note needs a title.")
+    path = _path(root, scope, home, wish, file_stem(title))
+    templates = Templates(list(dict.fromkeys((root / home, root / scope.within, root))))
+    template = _template(templates, wish)
+    try:
+        content = set_key(templates.filled(template, title, now).encode(), "title", title)
+        if wish.category:
+            content = set_key(content, "category", _one_line(wish.category))
+        content = mark(content, shareable=wish.shareable)
+    except UneditableError as error:
+        raise UsageError(f"The template {template} cannot be used: {error}.") from None
+    if not create_file(root / path, content):
+        raise UsageError(f"{path} exists already. Choose another title or folder.")
+    return path
+
+
+def file_stem(title: str) -> str:
+    """A name that every file system takes, that a wiki-link reaches, and that means no more."""
+    name = _UNSAFE.sub(" ", title).encode()[:_LONGEST_STEM].decode(errors="ignore").strip(". ")
+    name = _DEVICE.sub(r"\g<0> note", name, count=1) if _DEVICE.match(name) else name or "Untitled"
+    if Scope().why_excluded(VaultPath(f"{name}.md")):  # It would pass for a backup or a conflict.
+        name = " ".join(re.sub(r"[._()]", " ", name).split())
+    return f"{name} note" if is_index(f"{name}.md") else name
+
+
+def _one_line(text: str) -> str:
+    visible = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
+
+
+def _home(scope: Scope) -> VaultPath:
+    folders = [scope.contexts[name] for name in scope.chosen or scope.contexts]
+    if len(folders) > 1:
+        raise UsageError("A note belongs to one context. Name it with `--context`.")
+    return scope.within if not folders or holds(folders[0], scope.within) else folders[0]
+
+
+def _path(root: Path, scope: Scope, home: VaultPath, wish: Wish, stem: str) -> VaultPath:
+    folder = FOLDERS.get(fold(wish.category), "inbox") if wish.folder is None else wish.folder
+    names = [name for name in folder.replace("\\", "/").split("/") if name not in ("", ".")]
+    path = as_spelt(root, join(home, "/".join([*names, f"{stem}.md"])))
+    leaves = Path(folder).is_absolute() or not (root / path).resolve().is_relative_to(root)
+    if leaves or any(map(is_hidden, names)):
+        raise UsageError(f"`{folder}` is no folder of notes. Give one from the vault's root.")
+    if reason := scope.why_outside(path) or scope.why_excluded(path):
+        raise UsageError(f"{path} would be {reason}. Choose another folder.")
+    return path
+
+
+def _template(templates: Templates, wish: Wish) -> Path:
+    names = [wish.template] if wish.template else [wish.category, "note"]
+    if not (found := next(filter(None, map(templates.find, filter(None, names))), None)):
+        raise UsageError(f"There is no template `{wish.template}`. Add it to the folder templates.")
+    return found

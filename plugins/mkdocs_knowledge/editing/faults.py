@@ -1,0 +1,94 @@
+"""What is wrong with a vault's links: where each stands, and what it may have meant."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+
+from mkdocs_knowledge.editing.ambiguity import Ambiguity
+from mkdocs_knowledge.editing.places import Places
+from mkdocs_knowledge.editing.suggestions import last_name, names_in, parts_of
+from mkdocs_knowledge.editing.views import Views
+from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.findings import describe
+from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.wiki.resolver import Target
+from mkdocs_knowledge.wiki.withheld import WithheldNames
+
+_NAMED_RIVALS = 3
+_WRITE_MORE = "Write more of its path"
+
+
+def resolved_links(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, Target | None]]:
+    """Each reference of a note's properties and its text, with where it leads."""
+    yield from ((r.reference, r.target) for r in wiki.related[article] if r.reference)
+    references = article.document.references
+    yield from ((references[number], target) for number, target in wiki.targets[article].items())
+
+
+class LinkFaults:
+    """A published note is judged in the public view, so no suggestion for it is private."""
+
+    def __init__(self, survey: Survey, views: Views) -> None:
+        self._views, self._places = views, Places(survey.reader)
+        self._withheld = WithheldNames(survey.vault, survey.reader)
+        self._names, self._parts = cache(names_in), cache(parts_of)
+        self._ambiguity = cache(Ambiguity)
+
+    def of(self, article: Article) -> Iterator[Problem]:
+        wiki, seen = self._views.home_of(article), set()
+        yield from wiki.redirects.problems.get(article, ())
+        for reference, target in resolved_links(wiki, article):
+            key = reference.target, reference.fragment
+            if key not in seen and reference.role is not Role.TAG:
+                seen.add(key)
+                for problem in self._judge(wiki, article, reference, target):
+                    yield from self._places.of(problem, reference)
+
+    def _judge(
+        self, wiki: Wiki, article: Article, reference: Reference, target: Target | None
+    ) -> Iterator[Problem]:
+        if not target:
+            yield self._missing(wiki, article, reference)
+        elif isinstance(target, Article | Attachment) and reference.target:
+            yield from self._ambiguous(wiki, article, reference, target)
+        if isinstance(target, Article) and wiki.anchor(target, reference.fragment) is None:
+            problem = describe(article.path, article.note.first_line, reference, target)
+            meant = self._parts(target).closest(reference.fragment.rpartition("#")[2])
+            yield _suggesting(problem, meant)
+
+    def _missing(self, wiki: Wiki, article: Article, reference: Reference) -> Problem:
+        withheld = self._withheld.find(reference, article.path)
+        if withheld and withheld.outside and wiki is not self._views.public:
+            withheld = None
+        problem = describe(article.path, article.note.first_line, reference, withheld)
+        if withheld and wiki is not self._views.public:
+            cause = "this links to a file that is left out of the vault"
+            return replace(problem, cause=cause, remedy="Remove the link", kind=Kind.LINK)
+        if withheld:
+            return problem
+        return _suggesting(problem, self._names(wiki).closest(last_name(reference.target)))
+
+    def _ambiguous(
+        self, wiki: Wiki, article: Article, reference: Reference, target: Article | Attachment
+    ) -> Iterator[Problem]:
+        cause, secret = "", ""
+        if rivals := self._ambiguity(wiki).rivals(reference, article.path):
+            others = ", ".join(islice((p for p in rivals if p != target.path), _NAMED_RIVALS))
+            more = " and others" if len(rivals) > _NAMED_RIVALS + 1 else ""
+            cause = f"`{reference.target}` leads to {target.path}, but also fits {others}{more}"
+        elif wiki is not self._views.owner:
+            own = self._views.owner.resolve(reference, article)
+            if isinstance(own, Article | Attachment) and own.path != target.path:
+                cause = f"`{reference.target}` leads to {target.path} on the site"
+                cause, secret = f"{cause}, but to a private file in the vault", own.path
+        if cause:
+            line = article.note.first_line
+            yield Problem(article.path, line, cause, _WRITE_MORE, Kind.AMBIGUOUS, secret)
+
+
+def _suggesting(problem: Problem, name: str | None) -> Problem:
+    return replace(problem, remedy=f"Did you mean `{name}`?") if name else problem
