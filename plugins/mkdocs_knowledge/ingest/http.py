@@ -3,6 +3,7 @@
 A message names only a server's origin, because a path or a query may hold a token.
 """
 
+import logging
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -32,6 +33,8 @@ _REMEDIES = {
     403: "Check that the account may read it",
     404: "Check the address, and that the account may see it",
 }
+
+logging.getLogger("httpx2").setLevel(logging.WARNING)  # It logs every address in full.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,10 @@ class StatusError(SourceError):
 
 class TooLargeError(SourceError):
     """The reply is past the size limit."""
+
+
+class PauseError(SourceError):
+    """The server asks for a longer pause than a run will wait."""
 
 
 class NoReplyError(SourceError):
@@ -245,7 +252,7 @@ def _pause(error: StatusError | NoReplyError, attempt: int) -> float:
     if asked is None:
         return random.uniform(0.25, 0.5) * 2.0**attempt
     if asked > LONGEST_WAIT:
-        raise SourceError(f"{error.cause}, and asks for a pause of {asked:.0f} s", _TRY_AGAIN)
+        raise PauseError(f"{error.cause}, and asks for a pause of {asked:.0f} s", _TRY_AGAIN)
     return asked
 
 

@@ -1,6 +1,8 @@
 """Collects an item's attachments, each under a name of its own."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
@@ -9,6 +11,7 @@ from mkdocs_knowledge.ingest.sources import escaping, limits
 from mkdocs_knowledge.vault.paths import suffix
 
 _PICTURES = frozenset({"png", "jpg", "jpeg", "gif", "webp", "bmp", "avif"})
+_USED = re.compile(rf"\]\(({ATTACHMENT_SCHEME}[^()\s]++)\)")
 
 
 class Attachments:
@@ -46,10 +49,12 @@ class Attachments:
     def all(self) -> tuple[Attachment, ...]:
         return tuple(Attachment(name, content) for name, content in self._contents.items())
 
-    def unused(self, markdown: str) -> list[str]:
-        """A list's lines for those that the text does not show, so that none is out of reach."""
-        addresses = map(_address, self._contents)
-        return [f"- {shown(each)}" for each in addresses if f"({each})" not in markdown]
+    def section(self, markdown: str, left_out: Sequence[str] = ()) -> str:
+        """Lists those that the text does not show, so that none is out of reach."""
+        used = set(_USED.findall(markdown))
+        unused = [shown(each) for each in map(_address, self._contents) if each not in used]
+        entries = [*unused, *map(escaping.phrase, left_out)]
+        return escaping.section("Attachments", "\n".join(f"- {entry}" for entry in entries))
 
 
 def shown(address: str) -> str:

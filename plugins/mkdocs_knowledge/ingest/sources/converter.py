@@ -3,7 +3,7 @@
 import re
 from textwrap import indent
 
-from bs4 import NavigableString, Tag
+from bs4.element import NavigableString, Tag
 from markdownify import MarkdownConverter
 
 from mkdocs_knowledge.ingest.sources import escaping, tables
@@ -71,7 +71,8 @@ class Converter(MarkdownConverter):
     def convert_mark(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return _emphasis(el, text, parent_tags, "==", "mark")
 
-    convert_strong, convert_i, convert_tt = convert_b, convert_em, MarkdownConverter.convert_code
+    convert_strong, convert_i = convert_b, convert_em
+    convert_tt = MarkdownConverter.convert_code  # type: ignore[attr-defined]
     convert_s = convert_strike = convert_del
 
     def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:

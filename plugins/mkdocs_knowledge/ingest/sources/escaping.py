@@ -1,6 +1,7 @@
 """Text to Markdown that reads as the text was written."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
 
 _ADDRESS = (
@@ -61,6 +62,12 @@ def fence(code: str, language: str = "") -> str:
 
 def quoted(markdown: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in markdown.split("\n"))
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header. The cells are Markdown already."""
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def facts(values: dict[str, str]) -> str:

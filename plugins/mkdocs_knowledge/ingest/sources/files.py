@@ -80,8 +80,8 @@ class Files:
 
 
 class FileParams(Params, frozen=True):
-    path: str | list[str] = []  # noqa: RUF012
-    paths: str | list[str] = []  # noqa: RUF012
+    path: str | tuple[str, ...] = ()
+    paths: str | tuple[str, ...] = ()
     date_order: str = ""
 
 

@@ -24,8 +24,9 @@ Resolve = Callable[[str], str]
 
 _UNSEEN = ["head", "script", "style", "template", "noscript", "svg", "select", "title"]
 _MEANINGLESS = ["span", "font", "u", "small", "big", "ins", "time", "abbr", "label"]
+_VOID = ("br", "col", "hr", "img", "input")
 _INLINE_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,(.*)", re.DOTALL)
-_TOO_DEEP = ("its HTML is nested too deeply", "Save it as PDF or as text")
+TOO_DEEP = ("its HTML is nested too deeply", "Save it as PDF or as text")
 
 
 def parse(html: str) -> LexborHTMLParser:
@@ -33,7 +34,7 @@ def parse(html: str) -> LexborHTMLParser:
     try:
         check_html(html)
     except TooDeepError:
-        raise SourceError(*_TOO_DEEP) from None
+        raise SourceError(*TOO_DEEP) from None
     return LexborHTMLParser(html)
 
 
@@ -52,15 +53,13 @@ def to_markdown(html: str, attachments: Attachments, resolve: Resolve = str) -> 
             tables.prepare(table)
         return str(Converter().convert_soup(soup)).strip()
     except RecursionError:
-        raise SourceError(*_TOO_DEEP) from None
+        raise SourceError(*TOO_DEEP) from None
 
 
-def element(name: str, inner_html: str = "", **attributes: str) -> str:
+def element(name: str, inner_html: str = "", /, **attributes: str) -> str:
     """An element's HTML. `data_title` stands for `data-title`."""
     pairs = (f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
-    return f"<{name}{''.join(pairs)}>" + (
-        "" if name in ("img", "input") else f"{inner_html}</{name}>"
-    )
+    return f"<{name}{''.join(pairs)}>{inner_html}" + f"</{name}>" * (name not in _VOID)
 
 
 def _readdress(element: Tag, attachments: Attachments, resolve: Resolve) -> None:

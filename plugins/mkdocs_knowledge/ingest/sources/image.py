@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
 from mkdocs_knowledge.ingest.sources import escaping, limits
@@ -39,7 +39,7 @@ def _open(content: bytes) -> Image.Image:
         return Image.open(BytesIO(content), formats=_FORMATS)
     except Image.DecompressionBombError:
         raise SourceError(*_TOO_LARGE) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise SourceError("it is not an image, or is damaged", "Save it again as PNG") from None
 
 

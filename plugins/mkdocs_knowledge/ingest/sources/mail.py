@@ -51,12 +51,11 @@ class Mail:
 
     def item(self) -> Item:
         text = escaping.blocks(*map(self._markdown, self.bodies))
-        files = self._attachments.unused(text) + [f"- {escaping.phrase(n)}" for n in self.left_out]
         names = (person.known_as for person in (*self.senders, *self.to, *self.copies))
         return Item(
             self._key(text),
             escaping.one_line(self.subject) or "(no subject)",
-            escaping.blocks(self._head(), text, escaping.section("Attachments", "\n".join(files))),
+            escaping.blocks(self._head(), text, self._attachments.section(text, self.left_out)),
             origin={"message_id": self.identity} if self.identity else {},
             created=self.sent,
             people=tuple(dict.fromkeys(filter(None, names))),
@@ -66,7 +65,7 @@ class Mail:
     def _key(self, text: str) -> str:
         """Some programs give no id, and some give every mail the same one."""
         sent = self.sent.timestamp() if self.sent else 0
-        marks = [escaping.one_line(self.subject), sent]
+        marks: list[object] = [escaping.one_line(self.subject), sent]
         marks += [] if self.identity else [self._head(), text, *self._attachments.all()]
         return f"mail:{self.identity}:{sha256(repr(marks).encode()).hexdigest()[:12]}"
 

@@ -1,5 +1,6 @@
 """Markdown, whose frontmatter may give a title, tags, dates and a description, and nothing else."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -67,6 +68,8 @@ def _with_own_addresses(body: str, document: Document, attachments: Attachments)
 def _sibling(address: str, document: Document) -> str | None:
     path = unquote(address.partition("#")[0])
     if not is_note(path) or ":" in path or path.startswith("/"):
+        return None
+    if not os.path.isfile(os.path.join(document.folder or "", path)):
         return None
     key = posixpath.normpath(posixpath.join(posixpath.dirname(document.key), path))
     return ITEM_SCHEME + quote(key, safe="")

@@ -16,6 +16,8 @@ _SENDER_NAME, _SENDER_ADDRESS, _SENDER_SMTP_ADDRESS = 0x0C1A, 0x0C1F, 0x5D01
 _RECIPIENT_TYPE, _TO, _CC = 0x0C15, 1, 2
 _HTML, _COMPRESSED_RTF = 0x1013, 0x1009
 _DISPLAY_NAME, _CONTENT_ID = 0x3001, 0x3712
+_NEVER = 1601
+"""The year of Windows' time zero, which a draft has for its date."""
 
 
 def read(document: Document) -> Iterator[Item]:
@@ -25,10 +27,11 @@ def read(document: Document) -> Iterator[Item]:
         raise SourceError("it is not an Outlook mail", "Save it again, as .msg or .eml") from None
     if message.message_class.upper() == "IPM.NOTE.SMIME":
         raise SourceError("it is encrypted or sealed", "Save a decrypted copy from Outlook")
+    sent = message.sent_date
     mail = Mail(
         (message.properties.str_prop_value(_MESSAGE_ID) or "").strip("<> \0"),
         message.subject,
-        message.sent_date,
+        sent if sent and sent.year > _NEVER else None,
         [_sender(message)],
         _recipients(message, _TO),
         _recipients(message, _CC),

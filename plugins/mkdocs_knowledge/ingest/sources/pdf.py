@@ -1,21 +1,25 @@
-"""PDF. A page that has no text layer goes through OCR."""
+"""PDF. A page without a text layer goes through OCR, and a file with pictures is attached."""
 
 import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import partial
+from math import prod
 
 import pypdfium2 as pdfium
 from PIL.Image import Image
 from pypdfium2 import raw
 
 from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
-from mkdocs_knowledge.ingest.sources import escaping, limits, pdf_layout
-from mkdocs_knowledge.ingest.sources.attachments import Attachments, shown
+from mkdocs_knowledge.ingest.sources import escaping, limits
+from mkdocs_knowledge.ingest.sources.attachments import Attachments
 from mkdocs_knowledge.ingest.sources.document import Document
+from mkdocs_knowledge.ingest.sources.pdf_layout import Layout, Page
+from mkdocs_knowledge.ingest.sources.pdf_lines import read_lines
 from mkdocs_knowledge.ingest.sources.scans import NO_TEXT, Scans
 
+_Bounds = tuple[float, float, float, float]
 _SCALE = 300 / 72
 _LONGEST_SIDE = 4_000
 _STAMP_CHARACTERS = 100
@@ -28,16 +32,18 @@ def read(document: Document) -> Iterator[Item | Failure]:
     with closing(_open(document.content)) as pdf:
         pages = [_page(pdf, number, scans) for number in range(len(pdf))]
         metadata = {key: _metadata(pdf, key) for key in ("Title", "Subject", "CreationDate")}
-    text, heading = pdf_layout.to_markdown(pages)
+    layout = Layout([page for page, _ in pages])
+    text = layout.markdown()
     ocr_failed = not text or bool(scans.failures)
     if ocr_failed:
-        original = shown(attachments.add(f"{document.stem}.pdf", document.content))
-        text = escaping.blocks(text, NO_TEXT + " on some pages" * bool(text), original)
+        text = escaping.blocks(text, NO_TEXT + " on some pages" * bool(text))
+    if ocr_failed or any(has_pictures for _, has_pictures in pages):
+        attachments.add(f"{document.stem}.pdf", document.content)
     title = "" if _NO_TITLE.fullmatch(metadata["Title"]) else metadata["Title"]
     yield Item(
         document.key,
-        title or heading or document.stem,
-        text,
+        title or layout.title or document.stem,
+        escaping.blocks(text, attachments.section(text)),
         created=_date(metadata["CreationDate"]),
         description=metadata["Subject"],
         attachments=attachments.all(),
@@ -59,24 +65,21 @@ def _open(content: bytes) -> pdfium.PdfDocument:
     return pdf
 
 
-def _page(pdf: pdfium.PdfDocument, number: int, scans: Scans) -> pdf_layout.Page:
+def _page(pdf: pdfium.PdfDocument, number: int, scans: Scans) -> tuple[Page, bool]:
+    """Its text, and whether it has pictures."""
     with closing(pdf[number]) as page:
-        lines = pdf_layout.read_lines(page)
-        if _is_scan(page, sum(len(line.text) for line in lines)):
-            return scans.read(partial(_draw, page)) or lines
-        return lines
+        lines = read_lines(page)
+        pictures = [each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+        if _is_scan(page, sum(len(line.text) for line in lines), pictures):
+            return scans.read(partial(_draw, page)) or lines, True
+        return lines, bool(pictures)
 
 
-def _is_scan(page: pdfium.PdfPage, characters: int) -> bool:
+def _is_scan(page: pdfium.PdfPage, characters: int, pictures: list[_Bounds]) -> bool:
     if not characters:
         return any(page.get_objects())  # Letters may also be drawn as outlines.
-    if characters > _STAMP_CHARACTERS:
-        return False
-    width, height = page.get_size()
-    bounds = (each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    return any(
-        (right - left) * (top - low) > width * height / 2 for left, low, right, top in bounds
-    )
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    return characters <= _STAMP_CHARACTERS and covered > prod(page.get_size()) / 2
 
 
 def _draw(page: pdfium.PdfPage) -> Image:

@@ -1,7 +1,7 @@
 """Finds a type of source by its name, among ours and those of other packages."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib.metadata import entry_points
 
 from mkdocs_knowledge.ingest.items import Source
@@ -17,12 +17,10 @@ def source_type(name: str) -> type[Source]:
         names = ", ".join(sorted(known.names))
         raise UsageError(f"There is no type of source `{name}`. Choose one of: {names}.")
     entry, subject = known[name], f"The `{name}` source"
-    if entry.module.startswith("mkdocs_knowledge."):
-        with needs_extra(subject):
-            found: type[Source] = entry.load()
-        return found
+    is_ours = entry.module.startswith("mkdocs_knowledge.")
     try:
-        found = entry.load()
+        with needs_extra(subject) if is_ours else nullcontext():
+            found: type[Source] = entry.load()
     except (ImportError, AttributeError) as error:
         raise UsageError(f"{subject} cannot be loaded: {error}. Reinstall its package.") from None
     return found

@@ -3,6 +3,7 @@
 from bs4 import Tag
 
 from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.ingest.sources import escaping
 
 _COLUMNS = 1_000
 _GROUPS = ("thead", "tbody", "tfoot")
@@ -37,9 +38,8 @@ def grid(table: Tag, rows: list[dict[int, str]]) -> str:
     columns = sorted({column for row in rows for column in row})
     first = next(filter(None, (row.find_all(("td", "th")) for row in _rows(table))))
     has_header = len({cell.name for cell in first}) == 1 or not first[0].get_text().strip()
-    header, body = (rows[0], rows[1:]) if has_header else ({}, rows)
-    lines = [header, dict.fromkeys(columns, "---"), *body]
-    return "\n".join(f"| {' | '.join(row.get(each, '') for each in columns)} |" for row in lines)
+    lines = rows if has_header else [{}, *rows]
+    return escaping.table([[row.get(column, "") for column in columns] for row in lines])
 
 
 def _rows(table: Tag) -> list[Tag]:

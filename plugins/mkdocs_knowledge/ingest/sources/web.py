@@ -42,8 +42,8 @@ def page_summary(url: str) -> tuple[str, str]:
 
 
 class _Params(Params, frozen=True):
-    url: str | list[str] = []  # noqa: RUF012
-    urls: str | list[str] = []  # noqa: RUF012
+    url: str | tuple[str, ...] = ()
+    urls: str | tuple[str, ...] = ()
 
 
 class WebSource:

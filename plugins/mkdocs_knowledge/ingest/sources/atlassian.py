@@ -1,0 +1,152 @@
+"""What Confluence and Jira share: their settings, signing in, and downloading attachments."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple, Self, TypeVar
+from urllib.parse import urlsplit
+
+from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.ingest.sources import escaping, limits
+from mkdocs_knowledge.ingest.sources.attachments import Attachments
+from mkdocs_knowledge.ingest.sources.params import Params, one_of
+
+_Shape = TypeVar("_Shape")
+_CLOUD_HOSTS = (".atlassian.net", ".atlassian.com", ".jira.com")
+_REFUSED = ("AUTHENTICATED_FAILED", "AUTHENTICATION_DENIED")
+OUT_OF_SIGHT = (403, 404)
+"""The statuses of what the account may not see, or what was deleted a moment ago."""
+
+
+class Account(Params, frozen=True, kw_only=True):
+    base_url: str
+    api_key: str
+    email: str = ""
+    deployment: str = ""
+    attachments: bool = True
+
+    def check(self) -> None:
+        one_of("deployment", self.deployment, ("cloud", "datacenter"))
+        try:
+            http.origin(self.base_url)
+        except SourceError:
+            raise ValueError("`base_url` is not a web address") from None
+        parts = urlsplit(self.base_url)
+        if parts.username or parts.query or parts.fragment:  # It is written into every note.
+            raise ValueError("`base_url` must have no user, password, query or fragment")
+        if self.host.endswith(".atlassian.net") and not self.email:
+            raise ValueError("`email` is missing, and Atlassian Cloud needs it with a token")
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def is_cloud(self) -> bool:
+        if self.deployment:
+            return self.deployment == "cloud"
+        return self.host.endswith(_CLOUD_HOSTS) or "@" in self.email
+
+    @property
+    def authorization(self) -> str:
+        if not self.email:
+            return f"Bearer {self.api_key.strip()}"
+        return f"Basic {b64encode(f'{self.email}:{self.api_key.strip()}'.encode()).decode()}"
+
+
+class TokenError(SourceError):
+    def __init__(self, base: str) -> None:
+        cause = f"{http.origin(base)} does not accept the token"
+        super().__init__(cause, "It may have expired: check `api_key` and `email`")
+
+
+class Remote(NamedTuple):
+    """An attachment that is yet to be downloaded."""
+
+    identity: str
+    name: str
+    url: str
+
+
+class Site:
+    def __init__(self, base: str, account: Account) -> None:
+        self.base, self._account = base, account
+        credentials = http.Credentials(base, {"Authorization": account.authorization})
+        self._client = http.Client(credentials)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.__exit__()
+
+    def get(
+        self, path: str, shape: type[_Shape], params: dict[str, str | int] | None = None
+    ) -> _Shape:
+        return self._fetch(self.base + path, params, "application/json").json(shape)
+
+    def download(
+        self, remotes: Iterable[Remote], into: Attachments
+    ) -> tuple[dict[str, str], list[str]]:
+        """The addresses by identity, and which are left out, and why."""
+        addresses, left_out = {}, []
+        for remote in remotes:
+            content = self._content(remote, into.size)
+            if isinstance(content, bytes):
+                addresses[remote.identity] = into.add(remote.name, content)
+            else:
+                left_out.append(f"{remote.name} (not imported: {content})")
+        return addresses, left_out
+
+    def _content(self, remote: Remote, downloaded: int) -> bytes | str:
+        """Or why there is none. A passing fault is raised, so that the next run tries again."""
+        if not self._account.attachments:
+            return "attachments are switched off"
+        if downloaded > limits.DOWNLOADED_BYTES:
+            return "the attachments are too large together"
+        try:
+            return self._fetch(remote.url, None, "*/*").content
+        except http.TooLargeError:
+            return "it is too large"
+        except http.StatusError as error:
+            if error.status not in OUT_OF_SIGHT:
+                raise
+            return "it is gone, or the account may not read it"
+
+    def _fetch(self, url: str, params: dict[str, str | int] | None, accept: str) -> http.Reply:
+        try:
+            reply = self._client.get(url, params, headers={"Accept": accept})
+        except http.StatusError as error:
+            if error.status == 401 or _is_anonymous(error.reply):
+                raise TokenError(self.base) from None
+            raise
+        if _is_anonymous(reply):
+            raise TokenError(self.base)
+        return reply
+
+
+def concerns_one_item(error: SourceError) -> bool:
+    """After any other error, each further item would only wait and fail alike."""
+    if isinstance(error, http.StatusError):
+        return error.status not in (429, 503)
+    is_unreachable = isinstance(error, http.NoReplyError) and not error.sent
+    return not (is_unreachable or isinstance(error, TokenError | http.PauseError))
+
+
+def moment(written: str | None) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(written or "")
+    return None
+
+
+def comment(author: str, written: str | None, markdown: str) -> str:
+    time = f" {when:%Y-%m-%d %H:%M %z}" if (when := moment(written)) else ""
+    head = f"**{escaping.phrase(author) or 'Anonymous'}**{time}"
+    return escaping.blocks(head, escaping.quoted(markdown))
+
+
+def _is_anonymous(reply: http.Reply) -> bool:
+    """With an expired token, a server may answer 200 with what the public sees."""
+    return any(word in reply.headers.get("x-seraph-loginreason", "") for word in _REFUSED)

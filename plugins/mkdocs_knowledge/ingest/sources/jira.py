@@ -1,0 +1,148 @@
+"""The `jira` source, for Cloud and Data Center."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from urllib.parse import quote, urljoin
+
+from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Failure, Item, Run, SourceError, Unchanged
+from mkdocs_knowledge.ingest.sources import atlassian, escaping, hypertext
+from mkdocs_knowledge.ingest.sources.attachments import Attachments
+from mkdocs_knowledge.ingest.sources.jira_api import Cloud, DataCenter, Issue, Named
+from mkdocs_knowledge.ingest.sources.params import read_params
+
+_ATTACHMENT = re.compile(r"/(?:attachment|thumbnail|attachment/content)/(\d+)")
+_BROWSE = re.compile(r"/browse/([\w-]+)")
+
+
+class _Params(atlassian.Account, frozen=True, kw_only=True):
+    jql: str
+    comments: bool = True
+    restricted_comments: bool = False
+
+
+class JiraSource:
+    def __init__(self, params: Mapping[str, object]) -> None:
+        self._params = read_params(params, _Params)
+        self._params.check()
+
+    def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
+        with atlassian.Site(self._params.base_url.rstrip("/"), self._params) as site:
+            yield from _Import(site, self._params, run.versions).items()
+
+
+class _Import:
+    """An item's key is the issue's id, which a move to another project leaves as it is."""
+
+    def __init__(self, site: atlassian.Site, params: _Params, stored: Mapping[str, str]) -> None:
+        self._site, self._params, self._stored = site, params, stored
+        self._api = Cloud(site) if params.is_cloud else DataCenter(site)
+        # The query may no longer find an issue that is stored, so a version starts with its name.
+        self._keys = {version.partition(" ")[0]: key for key, version in stored.items()}
+
+    def items(self) -> Iterator[Item | Unchanged | Failure]:
+        self._api.sign_in()
+        issues = self._search()
+        self._keys |= {issue.key: key for key, issue in issues.items()}
+        for key, issue in issues.items():
+            version = f"{issue.key} {issue.fields.updated}"
+            try:
+                is_stored = self._stored.get(key) == version
+                yield Unchanged(key) if is_stored else self._item(issue, version)
+            except SourceError as error:
+                if not atlassian.concerns_one_item(error):
+                    raise
+                yield Failure(self._url(issue.key), error.cause, error.remedy)
+
+    def _search(self) -> dict[str, Issue]:
+        try:
+            return {str(issue.id): issue for issue in self._api.search(self._params.jql)}
+        except http.StatusError as error:
+            if error.status != 400:
+                raise
+            # The server's own words would quote the query, which may hold a secret.
+            remedy = "Try it in Jira's search. Cloud needs a filter in it, such as a project"
+            raise SourceError("Jira refuses the query in `jql`", remedy) from None
+
+    def _item(self, issue: Issue, version: str) -> Item:
+        fields, attachments = issue.fields, Attachments()
+        if fields.description and issue.rendered_fields.description is None:
+            raise SourceError("the server sent it without its text", "Try again later")
+        addresses, left_out = self._site.download(self._api.attachments(issue), attachments)
+        resolve = partial(self._resolve, addresses)
+        markdown = partial(hypertext.to_markdown, attachments=attachments, resolve=resolve)
+        comments = list(self._api.comments(issue)) if self._params.comments else []
+        kept = [c for c in comments if self._params.restricted_comments or not c.is_restricted]
+        remarks = (
+            atlassian.comment(str(c.author or ""), c.created, markdown(c.rendered_body))
+            for c in kept
+        )
+        text = escaping.blocks(
+            self._facts(issue),
+            markdown(issue.rendered_fields.description or ""),
+            escaping.section("Comments", escaping.blocks(*remarks)),
+        )
+        people = (fields.assignee, fields.reporter, *(each.author for each in kept))
+        return Item(
+            str(issue.id),
+            f"{issue.key}: {escaping.one_line(fields.summary)}",
+            escaping.blocks(text, attachments.section(text, left_out)),
+            version,
+            names=(issue.key,),
+            origin={"url": self._url(issue.key), "issue": issue.key},
+            created=atlassian.moment(fields.created),
+            updated=atlassian.moment(fields.updated),
+            tags=tuple(fields.labels or ()),
+            people=tuple(dict.fromkeys(str(person) for person in people if person)),
+            attachments=attachments.all(),
+            # The files of a restricted comment are among the issue's, even if it is left out.
+            restricted=bool(fields.security)
+            or any(each.is_restricted for each in (comments if addresses else kept)),
+        )
+
+    def _facts(self, issue: Issue) -> str:
+        fields = issue.fields
+        values = {
+            "Project": _words([fields.project]),
+            "Type": _words([fields.issuetype]),
+            "Status": _words([fields.status, fields.resolution]),
+            "Priority": _words([fields.priority]),
+            "Assignee": _words([fields.assignee]),
+            "Reporter": _words([fields.reporter]),
+            "Due": _words([fields.duedate]),
+            "Components": _words(fields.components or []),
+            "Fix versions": _words(fields.fix_versions or []),
+            "Parent": self._link(fields.parent),
+            "Subtasks": ", ".join(map(self._link, fields.subtasks or [])),
+            "Links": ", ".join(
+                f"{escaping.phrase(each.type.inward if each.inward_issue else each.type.outward)} "
+                + self._link(each.inward_issue or each.outward_issue)
+                for each in fields.issuelinks or []
+            ),
+        }
+        return escaping.facts(values)
+
+    def _link(self, issue: Named | None) -> str:
+        return escaping.link(escaping.phrase(issue.key), self._address(issue.key)) if issue else ""
+
+    def _resolve(self, attachments: Mapping[str, str], address: str) -> str:
+        whole = address if address.startswith("#") else urljoin(f"{self._site.base}/", address)
+        if not whole.startswith(f"{self._site.base}/"):
+            return whole
+        path = whole.removeprefix(self._site.base)
+        if path.startswith("/images/icons/"):
+            return ""
+        if file := _ATTACHMENT.search(path):
+            return attachments.get(file[1], whole)
+        return self._address(issue[1]) if (issue := _BROWSE.fullmatch(path)) else whole
+
+    def _address(self, name: str) -> str:
+        return ITEM_SCHEME + quote(self._keys[name]) if name in self._keys else self._url(name)
+
+    def _url(self, name: str) -> str:
+        return f"{self._site.base}/browse/{quote(name)}"
+
+
+def _words(values: Iterable[Named | str | None]) -> str:
+    return escaping.phrase(", ".join(dict.fromkeys(str(value) for value in values if value)))
