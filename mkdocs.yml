@@ -20,6 +20,7 @@ nav:
       - frontmatter.md
       - markdown.md
       - links.md
+      - writing.md
   - The site:
       - reading.md
       - navigation.md

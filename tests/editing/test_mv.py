@@ -109,7 +109,7 @@ def test_a_published_url_stays_alive_and_a_return_tidies_up(vault):
     site = notes.root.parent / "site"
     knowledge("build", notes.root, "-o", site)
     assert "new/My-place/" in str(Site(site).page("old/My-place/"))
-    notes.run("mv", "new", "old")
+    notes.run("mv", "new/My place.md", "old")
     assert "old/My-place" not in notes["old/My place.md"]
 
 
@@ -235,6 +235,11 @@ def test_a_move_that_would_do_harm_is_refused(vault, old, new, cause):
         **dict.fromkeys(("used.svg", "unused.svg", "inbox/slip.svg"), SVG),
     }
     assert cause in vault(files).refuses("mv", old, new)
+
+
+def test_a_private_name_is_kept_out_of_a_link_that_the_page_shows_as_text(vault):
+    notes = vault({"n.md": "<div>\n[her](Ada.md)\n</div>", "Ada.md": PRIVATE})
+    assert "would show a private name" in notes.refuses("mv", "Ada", "Let go")
 
 
 def test_contexts_stay_apart(vault):

@@ -100,7 +100,8 @@ def recover(project: Project, journal: Journal, *, renamed: bool) -> list[VaultP
     paths = (move.of(write.path) if renamed else write.path for write in journal.writes)
     for folder in {project.docs, *(_file(project, path).parent for path in paths)}:
         writing.remove_unfinished(folder)
-    writing.remove_empty_folders(project.docs, move.old if renamed else move.new)
+    if not renamed:
+        writing.remove_empty_folders(project.docs, move.new)
     (project.docs / JOURNAL).unlink()
     return changed
 

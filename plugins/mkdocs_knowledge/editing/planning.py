@@ -46,6 +46,7 @@ class _Planner:
         self._before = self._outlook.before
         self._originals: dict[VaultPath, bytes] = {}
         self._contents: dict[VaultPath, bytes] = {}
+        self._private_addresses: dict[VaultPath, set[str]] = {}
         self._warnings: list[str] = []
 
     def plan(self, navigation: Navigation | None) -> Plan:
@@ -64,6 +65,7 @@ class _Planner:
         redirects = dict(self._redirect(marked))
         after = self._outlook.after(self._contents)
         safeguards.check_published(survey, before, after)
+        safeguards.check_unshown(self._private_addresses, before, after)
         self._warnings += (*prove_links(survey, before, after), *self._beyond_reach())
         writes = [self._write(path, after, markers) for path in sorted(self._contents)]
         if navigation:
@@ -90,6 +92,7 @@ class _Planner:
             relinking = Relinking(path, decode(data), sources, (self._before, after), ambiguity)
             if edits := list(relinking.edits()):
                 self._originals[path] = data
+                self._private_addresses[path] = relinking.private_addresses
                 self._change(path, partial(edit_bytes, edits=edits))
                 yield self._move.of(path), relinking.count
             lost += relinking.lost

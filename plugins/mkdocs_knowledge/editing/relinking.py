@@ -43,6 +43,8 @@ class Relinking:
         """How many links are rewritten."""
         self.lost: list[Problem] = []
         """The links that no spelling can keep."""
+        self.private_addresses: set[str] = set()
+        """The new addresses in a published note that the site must not show."""
 
     def edits(self) -> Iterator[Edit]:
         in_scalars: dict[Scalar, list[Edit]] = defaultdict(list)
@@ -67,6 +69,8 @@ class Relinking:
             if not spelt or (not is_same and self._ambiguity.rivals(spelt[1], self._new_path)):
                 continue
             if all(meaning.is_kept_by(spelt[1], self._after) for meaning in meanings):
+                if not is_same and link.shape is Shape.ADDRESS and _is_secret(meanings):
+                    self.private_addresses.add(name)
                 return spelt[0]
         if any(meaning.target for meaning in meanings) and not link.commented:
             self.lost.append(self._problem(link, meanings))
@@ -83,7 +87,7 @@ class Relinking:
         self, link: Link, name: str, meanings: Sequence[Meaning]
     ) -> tuple[str, Reference] | None:
         """The link with another name, as it is typed and as it is read."""
-        is_secret = any(meaning.public and not meaning.target for meaning in meanings)
+        is_secret = _is_secret(meanings)
         is_plain = link.shape is Shape.BARE and not (is_secret or _NEEDS_BRACKETS.search(name))
         if link.shape is Shape.ADDRESS or is_plain:
             spaces = link.scalar is not None or self._text[link.start - 1] == "<"
@@ -131,3 +135,8 @@ class Relinking:
     @cached_property
     def _lines(self) -> Lines:
         return Lines(self._text)
+
+
+def _is_secret(meanings: Sequence[Meaning]) -> bool:
+    """Whether a published note has the link, and its target is not published."""
+    return any(meaning.public and not meaning.target for meaning in meanings)

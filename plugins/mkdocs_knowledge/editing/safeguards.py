@@ -1,6 +1,8 @@
 """What a move must not do. Each of these is judged on the foreseen vault, before any write."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
+from html import unescape
+from urllib.parse import unquote
 
 from mkdocs_knowledge.editing.faults import resolved_links
 from mkdocs_knowledge.editing.move import Move
@@ -86,6 +88,16 @@ def check_published(survey: Survey, before: State, after: State) -> None:
     if set(map(move.of, before.views.public.articles)) != after.views.public.articles.keys():
         raise UsageError(f"Moving {move.old} would change which notes are published.")
     _refuse_new({file.path for file in after.views.public.used_attachments()}, survey, move)
+
+
+def check_unshown(addresses: Mapping[VaultPath, Set[str]], before: State, after: State) -> None:
+    """What looks like a link in the source can be text on the page, as it is within raw HTML."""
+    for path in (path for path, names in addresses.items() if names):
+        pages = before.source(path), after.source(after.move.of(path))
+        old, new = (unquote(unescape(page.document.html)) for page in pages)
+        if old != new and any(new.count(name) > old.count(name) for name in addresses[path]):
+            cause = "a link that its page shows as text would show a private name"
+            raise UsageError(f"{path}: {cause}. Make it a wiki-link first.")
 
 
 def publishes_more(source: Article, links_of: Article, wikis: tuple[Wiki, Wiki]) -> bool:

@@ -12,7 +12,8 @@ _LONGEST = 100
 _POSTINGS = 1_500
 """How many entries of the index one look-up reads, from the rarest letters on."""
 _COMPARED = 8
-_ALIKE = 0.75
+_ALIKE, _ALIKE_IF_SHORT = 0.82, 0.75
+_SHORT = 5
 
 
 class Suggestions:
@@ -29,7 +30,7 @@ class Suggestions:
         if key not in self._answers:
             scores = ((_likeness(key, other), other) for other in self._candidates(key))
             score, best = max(scores, default=(0, ""))
-            self._answers[key] = self._names[best] if score >= _ALIKE else None
+            self._answers[key] = self._names[best] if score else None
         return self._answers[key]
 
     def _candidates(self, key: str) -> list[str]:
@@ -69,11 +70,13 @@ def _pieces(key: str) -> list[str]:
     """Runs of three letters. A short name can lose all of those to one slip, so it adds pairs."""
     padded = f"^{key}$"
     pieces = [padded[at : at + 3] for at in range(len(key))]
-    if len(key) <= 5:
+    if len(key) <= _SHORT:
         pieces += (padded[at : at + 2] for at in range(len(key) + 1))
     return list(dict.fromkeys(pieces))
 
 
 def _likeness(typed: str, name: str) -> float:
+    """Zero if they are too far apart. One slip changes more of a short name."""
+    needed = _ALIKE_IF_SHORT if len(typed) == len(name) <= _SHORT else _ALIKE
     matcher = SequenceMatcher(None, typed, name, autojunk=False)
-    return matcher.ratio() if matcher.real_quick_ratio() >= _ALIKE else 0
+    return ratio if matcher.quick_ratio() >= needed and (ratio := matcher.ratio()) >= needed else 0
