@@ -36,12 +36,13 @@ class Head:
             tags += f'<meta name="description" content="{description}">\n'
         if "og:title" not in head:
             tags += self._open_graph(page, article, description)
-        return f"{head}{tags}{html[end:]}"
+        return html.replace("</head>", f"{tags}</head>", 1)
 
     def _open_graph(self, page: Page, article: Article | None, description: str) -> str:
-        listing_title = self._site_name if page.is_homepage else page.title
+        is_home = page.file.dest_uri == "index.html"
+        listing_title = self._site_name if is_home else page.title
         values = (
-            ("type", "article" if article and not page.is_homepage else "website"),
+            ("type", "article" if article and not is_home else "website"),
             ("title", escape(article.title) if article else listing_title),
             ("description", description),
             ("site_name", self._site_name),

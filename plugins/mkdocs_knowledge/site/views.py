@@ -28,6 +28,7 @@ _RELATION = ' <span class="knowledge-relation" data-relation="{}">{}</span>'
 _DATE = ' <time datetime="{}">{}</time>'
 # Tells the browser which note this is, and what to add to it.
 _MARK = '<aside class="knowledge-related" data-note="{}" data-shows="{}" hidden></aside>'
+_LONGEST_OPEN_LIST, _OPEN_WHEN_FOLDED = 20, 15
 _PERMALINK = ' title="{}">¶</a>'
 
 
@@ -86,7 +87,7 @@ class Views:
             trust=trust(properties),
             is_dossier=is_dossier,
             backlinks=[
-                (category, [self._backlink(link, article, dated=is_dossier) for link in links])
+                (category, *_folded([self._backlink(b, article, dated=is_dossier) for b in links]))
                 for category, links in groups
                 if links
             ],
@@ -125,9 +126,11 @@ class Views:
     def _translated(self, content: str) -> str:
         """Documents are cached whatever the site's language, so they hold this label in English."""
         english, own = "Permanent link", self._labels["permalink"]
+        if own == english:
+            return content
         return content.replace(_PERMALINK.format(english), _PERMALINK.format(own))
 
-    def _backlink(self, link: Backlink, article: Article, *, dated: bool) -> Markup:
+    def _backlink(self, link: Backlink, article: Article, *, dated: bool) -> str:
         """There are too many of these for Jinja's pace."""
         source = link.source
         parts = [f'<li><a href="{href(article.url, source.url)}">{escape(source.title)}</a>']
@@ -137,8 +140,14 @@ class Views:
         for mention in link.mentions:
             words = mention.before, mention.label or article.title, mention.after
             parts.append("\n" + _SENTENCE.format(*map(as_html, words)))
-        return Markup("".join(parts) + "</li>\n")
+        return "".join(parts) + "</li>\n"
 
     def _render(self, name: str, url: Url, **values: object) -> str:
         template = self._env.get_template(f"knowledge/{name}.html")
         return template.render(values, labels=self._labels, href=partial(href, url))
+
+
+def _folded(entries: list[str]) -> tuple[Markup, Markup, int]:
+    """The entries that show at once, those that are folded away, and how many those are."""
+    cut = _OPEN_WHEN_FOLDED if len(entries) > _LONGEST_OPEN_LIST else len(entries)
+    return Markup("".join(entries[:cut])), Markup("".join(entries[cut:])), len(entries) - cut
