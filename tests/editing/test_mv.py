@@ -179,8 +179,11 @@ def test_no_other_byte_changes(vault, encoding, mark):
 )
 def test_a_rename_may_change_only_the_spelling(vault, old, new):
     notes = vault({f"{old}.md": "x", "n.md": f"[[{old}]] [x]({old}.md)"})
+    urls = {item["url"] for item in notes.json("list")}
     notes.run("mv", old, new)
-    assert snapshot(notes.root) == {f"{new}.md": b"x", "n.md": f"[[{new}]] [x]({new}.md)".encode()}
+    assert set(snapshot(notes.root)) == {f"{new}.md", "n.md"}
+    assert notes["n.md"] == f"[[{new}]] [x]({new}.md)"
+    assert {item["url"] for item in notes.json("list")} == urls
 
 
 def test_a_dry_run_reports_the_same_and_writes_nothing(vault):

@@ -138,9 +138,11 @@ class _Planner:
             new = public.articles.get(self._move.of(path))
             if not new or new.url == old.url or not (self._survey.reader.root / path).is_file():
                 continue
-            if fold(old.url) in taken:
-                fate = "differs only in case" if fold(new.url) == fold(old.url) else "is taken"
-                self._warnings.append(f"The old URL /{old.url} {fate}, so it gets no redirect.")
+            if fold(new.url) == fold(old.url):  # Many hosts could not tell the two apart.
+                self._change_head(path, partial(set_key, key="permalink", value=old.url))
+                self._warnings.append(f"{new.path} keeps the URL /{old.url} as its permalink.")
+            elif fold(old.url) in taken:
+                self._warnings.append(f"The old URL /{old.url} is taken, so it gets no redirect.")
             else:
                 urls = _old_urls(old, new)
                 self._change_head(path, partial(set_key, key="redirect_from", value=urls))
