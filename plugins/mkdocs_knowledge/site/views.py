@@ -41,6 +41,8 @@ class Templates:
             autoescape=True, trim_blocks=True, lstrip_blocks=True, cache_size=50
         )
         self.ours.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
+        # Each rendering copies the globals, which is slow from Jinja's own chain of mappings.
+        self.ours.make_globals = lambda d: {**env.globals, **(d or {})}  # type: ignore[method-assign]
         config, folders = setup.config, setup.config.theme.dirs
         theme = FileSystemLoader(folders[folders.index(str(TEMPLATES)) + 1 :])
         words: Any = env.get_template("partials/language.html").make_module({"config": config})

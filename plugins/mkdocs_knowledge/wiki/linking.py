@@ -19,7 +19,7 @@ _NUMBER = rf"{PLACEHOLDER}(\d{{1,9}})"
 _SLOT = re.compile(
     rf'<(?:(a [^>]*?href="){_NUMBER}("[^>]*>)(.*?)</a>'
     rf'|span data-embed="{_NUMBER}"></span>'
-    rf"|[a-z]+ [^>]*?{PLACEHOLDER}\d[^>]*>)",
+    rf"|[a-z]++ [^>]*{PLACEHOLDER}\d[^>]*+>)",
     re.DOTALL,
 )
 _SLOT_ATTRIBUTE = re.compile(rf' [\w-]+="[^"]*{PLACEHOLDER}\d[^"]*"')
