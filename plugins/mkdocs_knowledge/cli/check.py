@@ -54,7 +54,8 @@ def check(
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
-    from mkdocs_knowledge.site.report import counted, log_is_public
+    from mkdocs_knowledge.site.report import counted
+    from mkdocs_knowledge.vault.problems import log_is_public
 
     show_log(verbose=False)
     stale = stale or older_than is not None

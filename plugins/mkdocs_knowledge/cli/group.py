@@ -9,18 +9,22 @@ from typing import Any
 import click
 
 from mkdocs_knowledge.cli.build import build
+from mkdocs_knowledge.cli.capture import capture
 from mkdocs_knowledge.cli.check import check
 from mkdocs_knowledge.cli.console import harmless
 from mkdocs_knowledge.cli.context import context
 from mkdocs_knowledge.cli.diff import diff
 from mkdocs_knowledge.cli.export import export
+from mkdocs_knowledge.cli.ingest import ingest
 from mkdocs_knowledge.cli.init import init
+from mkdocs_knowledge.cli.link import link
 from mkdocs_knowledge.cli.list import list_files
 from mkdocs_knowledge.cli.mv import mv
 from mkdocs_knowledge.cli.new import new
 from mkdocs_knowledge.cli.search import search
 from mkdocs_knowledge.cli.serve import serve
 from mkdocs_knowledge.cli.status import status
+from mkdocs_knowledge.cli.tasks import tasks
 from mkdocs_knowledge.vault.problems import UsageError
 
 FAILED, BAD_USAGE = 1, 2
@@ -45,17 +49,21 @@ class _Group(click.Group):
     cls=_Group,
     commands=[
         build,
+        capture,
         check,
         context,
         search,
         diff,
         export,
+        ingest,
         init,
+        link,
         list_files,
         mv,
         new,
         serve,
         status,
+        tasks,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -23,6 +23,13 @@ context_option = click.option(
     help="A context to use. May be repeated.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+tags_option = click.option(
+    "--tags",
+    multiple=True,
+    metavar="TAG,TAG",
+    callback=lambda _, __, typed: [tag for tags in typed for tag in tags.split(",")],
+    help="Tags to give it. May be repeated.",
+)
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every problem.")
 
 

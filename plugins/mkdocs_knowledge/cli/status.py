@@ -1,6 +1,6 @@
 """`knowledge status`"""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -16,16 +16,22 @@ from mkdocs_knowledge.cli.console import harmless, print_json, show_log
 def status(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
     """Count the published and the private notes, and say what needs attention."""
     from mkdocs_knowledge.editing.status import vault_status
+    from mkdocs_knowledge.ingest.homes import find_homes
+    from mkdocs_knowledge.ingest.status import ingest_status
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
-    from mkdocs_knowledge.site.report import log_is_public
+    from mkdocs_knowledge.vault.problems import log_is_public
 
     show_log(verbose=False)
     project = find_project(vault)
     survey = survey_site(project, Invocation(contexts=contexts))
     found = vault_status(project, survey, discreet=log_is_public())
+    intake = ingest_status(
+        find_homes(vault, sorted(survey.setup.scope.chosen)), discreet=log_is_public()
+    )
+    found = replace(found, attention=found.attention + intake.attention)
     if as_json:
-        print_json(asdict(found))
+        print_json(asdict(intake) | asdict(found))
     else:
-        click.echo("\n".join(map(harmless, found.lines())).encode())
+        click.echo("\n".join(map(harmless, [*found.lines(), *intake.lines()])).encode())

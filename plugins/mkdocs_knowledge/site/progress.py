@@ -13,14 +13,16 @@ class Progress:
         self._due = time.monotonic() + _QUIET_START
         self._stage, self._done, self._total, self._width = "", 0, 0, 0
 
-    def start(self, stage: str, total: int) -> None:
+    def start(self, stage: str, total: int = 0) -> None:
+        """Without a total, it only counts."""
         self._stage, self._done, self._total = stage, 0, total
 
     def advance(self, count: int = 1) -> None:
         self._done += count
         if self._enabled and time.monotonic() >= self._due:
             self._due = time.monotonic() + _INTERVAL
-            self._show(f"{self._stage} {min(self._done, self._total):,} of {self._total:,}")
+            of_total = f"{min(self._done, self._total):,} of {self._total:,}"
+            self._show(f"{self._stage} {of_total if self._total else f'{self._done:,}'}")
 
     def clear(self) -> None:
         if self._width:

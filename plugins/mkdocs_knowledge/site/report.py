@@ -1,7 +1,6 @@
 """Tells the person who runs a build how it went. Every problem is printed here."""
 
 import logging
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from mkdocs.structure.files import get_files
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import is_note
-from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.vault.problems import Kind, Problem, log_is_public
 from mkdocs_knowledge.wiki.graph import Wiki
 
 LISTED = 20
@@ -101,11 +100,6 @@ def log_problems(problems: Iterable[Problem], levels: Mapping[Kind, int]) -> tup
 
 def for_the_log(problem: Problem) -> Problem:
     return problem.anonymous() if log_is_public() else problem
-
-
-def log_is_public() -> bool:
-    """A CI service's log often is, so there it names nothing private."""
-    return bool(os.environ.get("CI"))
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """Problems as values: where, why, and what to do about it."""
 
+import os
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
@@ -70,6 +71,11 @@ class Problem:
         """The same problem, with nothing in it that names a private file."""
         path = _ANONYMOUS if self.kind is Kind.WITHHELD else self.path
         return replace(self, path=path, secret="")
+
+
+def log_is_public() -> bool:
+    """A CI service's log often is, so there it names nothing private."""
+    return bool(os.environ.get("CI"))
 
 
 class UsageError(Exception):

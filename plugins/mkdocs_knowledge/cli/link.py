@@ -1,0 +1,50 @@
+"""`knowledge link`"""
+
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.ingest import no_commit_option, show_problems
+
+
+@click.command()
+@click.argument("url")
+@click.option("--title", default="", help="A title to use instead of the page's own.")
+@options.tags_option
+@click.option("--search", is_flag=True, help="List the saved links that hold this text instead.")
+@no_commit_option
+@options.vault_option
+@options.context_option
+@options.json_option
+def link(
+    url: str,
+    title: str,
+    tags: list[str],
+    search: bool,
+    no_commit: bool,
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Save a link with its title and description, or add tags to one that is saved."""
+    from mkdocs_knowledge.ingest import links
+    from mkdocs_knowledge.ingest.catalogue import Catalogue
+    from mkdocs_knowledge.ingest.homes import find_home
+    from mkdocs_knowledge.vault.problems import log_is_public
+
+    home = find_home(vault, contexts)
+    result: object
+    if search:
+        found = links.search_links(Catalogue(home), url)
+        rows = [{"path": c.path, "url": c.url, "title": c.title, "tags": c.tags} for c in found]
+        result, lines = rows, [f"{card.url}  {card.title}  ({card.path})" for card in found]
+    else:
+        path, outcome = links.link(home, url, tags, title, commits=not no_commit)
+        show_problems(outcome.anonymous() if log_is_public() else outcome, verbose=True)
+        result, lines = {"path": path, **outcome.as_json()}, [path]
+    if as_json:
+        print_json(result)
+    else:
+        click.echo("".join(f"{harmless(line)}\n" for line in lines), nl=False)

@@ -1,0 +1,71 @@
+"""Action items, and how a note holds them: `- [ ] @who: what (Deadline: when)`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import unescape
+
+from mkdocs_knowledge.ingest.literals import inline_text
+from mkdocs_knowledge.ingest.naming import one_line, slug
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.sources import prose_only
+
+_BOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,9}[.)]) ++\[([ xX])\] ++(\S.*)", re.MULTILINE)
+_ASSIGNEE = re.compile(r"(?<!\S)@([\w-]+):?")
+_DEADLINE = re.compile(
+    r"\(?(?:\b(?:deadline|due|by|bis|frist):*|📅) ?(\d{4}-\d\d-\d\d)\)?", re.IGNORECASE
+)
+_ESCAPE = re.compile(r"\\([^\w\s])|<(https?://[^\s<>]*)>|\*\*")
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    description: str
+    assignee: str = ""
+    deadline: str = ""
+    """An ISO date."""
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    action: Action
+    line: int
+    done: bool
+
+
+def boxes_in(body: str, first_line: int = 1) -> Iterator[Box]:
+    """Every check box outside code and comments."""
+    if not _BOX.search(body):
+        return
+    line, position = first_line, 0
+    for box in _BOX.finditer(prose_only(body)):
+        line, position = line + body.count("\n", position, box.start(1)), box.start(1)
+        action = _read(body[box.start(2) : box.end(2)].partition("\n")[0])
+        if action.description:
+            yield Box(action, line, box[1] != " ")
+
+
+def actions_section(actions: Sequence[Action]) -> str:
+    return "## Action Items\n\n" + "\n".join(map(_written, actions)) if actions else ""
+
+
+def as_words(markdown: str) -> str:
+    """One line without its links and escapes."""
+    return unescape(_ESCAPE.sub(lambda found: found[1] or found[2] or "", plain_text(markdown)))
+
+
+def _read(typed: str) -> Action:
+    text = as_words(typed)
+    assignee, deadline = _ASSIGNEE.search(text), _DEADLINE.search(text)
+    description = _DEADLINE.sub("", _ASSIGNEE.sub("", text, count=1), count=1)
+    return Action(
+        " ".join(description.split()).strip(" ,"),
+        assignee[1] if assignee else "",
+        deadline[1] if deadline else "",
+    )
+
+
+def _written(action: Action) -> str:
+    who = f"@{name}: " if (name := slug(action.assignee)) else ""
+    when = f" (Deadline: {action.deadline})" if action.deadline else ""
+    return f"- [ ] {who}{inline_text(one_line(action.description))}{when}"

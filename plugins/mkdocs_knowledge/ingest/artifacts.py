@@ -1,0 +1,74 @@
+"""The notes that ingestion writes, and the keys by which it knows them again."""
+
+from collections.abc import Mapping, Sequence
+
+from mkdocs_knowledge.sharing.index import as_yaml, digest
+from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.keys import Value, set_key
+from mkdocs_knowledge.vault.paths import ROOT
+from mkdocs_knowledge.vault.text import Edit, decode, edit_bytes
+
+ID = "import_id"
+"""Identifies a note wherever it is moved."""
+CONTENT_HASH = "content_hash"
+"""Of what the source gave."""
+TEXT_HASH = "text_hash"
+"""Of the text as it was written, which tells whether a person has edited it."""
+UPDATE_OF = "update_of"
+"""In a new version that waits beside its note: that note's id."""
+EARLIER = "superseded"
+"""Marks the text that a person had edited before accepting a new version."""
+CAPTURED = "captured"
+PENDING, OCR_FAILED, FETCH_FAILED = FLAGS = ("enrichment_pending", "ocr_failed", "fetch_failed")
+
+_ID_FORMAT = "v1"
+_SHORT = 20
+
+
+def import_id(source: str, key: str) -> str:
+    return f"{_ID_FORMAT}-{short_hash(source, key)}"
+
+
+def content_hash(*parts: str) -> str:
+    return digest("\0".join(parts).encode(errors="surrogatepass"))
+
+
+def short_hash(*parts: str) -> str:
+    return content_hash(*parts).partition(":")[2][:_SHORT]
+
+
+def text_hash(body: str) -> str:
+    """Editors and git change line ends and the last newline, which is no edit."""
+    return short_hash(body.strip())
+
+
+def write_note(fields: Mapping[str, object], body: str) -> bytes:
+    """Private, and with its HTML sanitised, whatever the fields or its folder say."""
+    if any(head_blocks(f"{body}\n")):
+        body = f"# Note\n\n{body}"  # Else its first lines would count as frontmatter.
+    given = {key: value for key, value in fields.items() if value or key == "tags"}
+    head = as_yaml(given | {"flavor": "obsidian", "shareable": False})
+    return f"---\n{head}---\n{body.rstrip()}\n".encode()
+
+
+def body_of(data: bytes) -> str:
+    text = decode(data)
+    return text[read_frontmatter(list(head_blocks(text)), ROOT).body_start :]
+
+
+def with_body(data: bytes, body: str) -> bytes:
+    end = len(decode(data))
+    return edit_bytes(data, [Edit(end - len(body_of(data)), end, f"{body.rstrip()}\n")])
+
+
+def with_keys(data: bytes, values: Mapping[str, Value]) -> bytes:
+    for key, value in values.items():
+        data = set_key(data, key, value)
+    return data
+
+
+def listed(value: object) -> list[str]:
+    """A property that may be a list, one string or absent."""
+    values = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+    return [str(each) for each in values if each]

@@ -1,0 +1,111 @@
+"""Puts a thought, an address or a file into the inbox at once. It reads nothing of the vault."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from mkdocs_knowledge.ingest import artifacts
+from mkdocs_knowledge.ingest.homes import INBOX, Home
+from mkdocs_knowledge.ingest.naming import (
+    as_tags,
+    capture_stem,
+    inert_name,
+    inert_url,
+    is_url,
+    numbered,
+    one_line,
+    printable,
+)
+from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.writing import create_file
+
+_LABEL_FORMAT = 1
+_TITLE_WORDS = 12
+_LOOKS_LIKE_A_PATH = re.compile(r"(?:\.{0,2}/|~/|[A-Za-z]:\\)\S*\.\w{2,5}")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What a captured file cannot hold itself. It lies beside the file, hidden."""
+
+    name: str
+    tags: list[str]
+
+
+def kind_of(typed: str) -> Literal["link", "file", "text"]:
+    return "link" if is_url(typed) else "file" if os.path.isfile(typed) else "text"
+
+
+def capture(home: Home, typed: str, tags: Sequence[str]) -> VaultPath:
+    """What a person types is their own Markdown, and is kept as it is."""
+    match kind_of(typed):
+        case "link":
+            url = inert_url(typed)
+            return _note(home, url, f"<{url}>", tags, type="link", url=url)
+        case "file":
+            return _file(home, Path(typed), tags)
+    if _LOOKS_LIKE_A_PATH.fullmatch(typed):
+        raise UsageError(f"There is no file {typed}.")
+    return _note(home, _title(typed), printable(typed), tags)
+
+
+def capture_piped(home: Home, data: bytes, tags: Sequence[str]) -> VaultPath:
+    """What comes down a pipe may be anyone's, so it is made harmless like an import."""
+    from mkdocs_knowledge.ingest.defusing import defuse  # Typed text needs no parser.
+
+    text = decode(data)
+    if "\0" in text:
+        raise UsageError("The input is not text. Capture it as a file.")
+    if is_url(text.strip()):
+        return capture(home, text.strip(), tags)
+    return _note(home, _title(text), defuse(text), tags)
+
+
+def label_file(file: Path) -> Path:
+    return file.with_name(f".{file.name}.json")
+
+
+def label_of(file: Path) -> Label:
+    try:
+        label = json.loads(label_file(file).read_bytes())
+        return Label(Path(label["name"]).name or file.name, as_tags(label["tags"]))
+    except (OSError, ValueError, LookupError, TypeError):
+        return Label(file.name, [])
+
+
+def _title(text: str) -> str:
+    first = next((line for line in text.split("\n") if any(map(str.isalnum, line))), "Note")
+    return " ".join(first.lstrip("#>-* ").split()[:_TITLE_WORDS])
+
+
+def _note(home: Home, title: str, body: str, tags: Sequence[str], **more: str) -> VaultPath:
+    if not body.strip():
+        raise UsageError("There is nothing to capture.")
+    now = datetime.now().astimezone()
+    fields = {"title": one_line(title), **more, "tags": as_tags(tags), "created": now.date()}
+    data = artifacts.write_note(fields | {artifacts.CAPTURED: True}, body)
+    if len(data) > limits.NOTE_BYTES:
+        raise UsageError(f"A note may have {limits.NOTE_BYTES:,} bytes. Capture it as a file.")
+    return _create(home, numbered(capture_stem(title, now), ".md"), data)
+
+
+def _file(home: Home, file: Path, tags: Sequence[str]) -> VaultPath:
+    _, dot, suffixes = inert_name(file.name).partition(".")
+    names = numbered(capture_stem(file.stem, datetime.now().astimezone()), dot + suffixes)
+    path = _create(home, names, file.read_bytes())
+    label = {"version": _LABEL_FORMAT, "name": file.name, "tags": as_tags(tags)}
+    create_file(label_file(home.root / path), json.dumps(label).encode())
+    return path
+
+
+def _create(home: Home, names: Iterable[str], data: bytes) -> VaultPath:
+    paths = (home.place(f"{INBOX}/{name}") for name in names)
+    return next(path for path in paths if create_file(home.root / path, data))

@@ -1,0 +1,151 @@
+"""What ingestion needs to know about each note of a context. Only changed files are read again."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from mkdocs_knowledge.cache import Cache
+from mkdocs_knowledge.ingest import artifacts
+from mkdocs_knowledge.ingest.actions import Box, boxes_in
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
+from mkdocs_knowledge.vault.paths import VaultPath, is_note, stem
+from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, Stamp, is_after, stamps_of
+from mkdocs_knowledge.versions import code_version
+
+
+class Card(msgspec.Struct, frozen=True, array_like=True):
+    path: VaultPath
+    title: str
+    type: str
+    tags: tuple[str, ...]
+    aliases: tuple[str, ...]
+    summary: str
+    url: str
+    source: str
+    id: str
+    update_of: str
+    content_hash: str
+    flags: tuple[str, ...]
+    relations: tuple[str, ...]
+    tasks: tuple[Box, ...]
+    """The open ones."""
+    shareable: bool
+    captured: bool
+    is_copy: bool
+    """Whether it is a new or an earlier version of another note."""
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """A note as it is on disk at this moment."""
+
+    data: bytes
+    note: Note
+
+    def get(self, key: str) -> str:
+        return _text(self.note, key)
+
+    @property
+    def shareable(self) -> bool:
+        return not isinstance(self.note, PrivateNote)
+
+    @property
+    def is_edited(self) -> bool:
+        return artifacts.text_hash(self.note.body) != self.get(artifacts.TEXT_HASH)
+
+
+_Kept = dict[VaultPath, tuple[Stamp, Card | None]]
+
+
+class Catalogue:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._cache = Cache("catalogue", str(home.root), home.name)
+        self._reader = Reader(home.root, home.scope, owner=True)
+        self._version = f"{code_version()} {home.scope.contexts} {self._reader.defaults}"
+        self.files = [f.path for f in self._reader.files if not home.scope.why_outside(f.path)]
+        self.cards: dict[VaultPath, Card] = {}
+        self.notes: dict[str, VaultPath] = {}
+        """By id."""
+        self.updates: dict[str, VaultPath] = {}
+        """The new versions that wait, by the id of their note."""
+        # Of two copies of a note, the one with the shorter path counts.
+        for card in sorted(self._read_all(), key=lambda card: len(card.path), reverse=True):
+            self.add(card)
+
+    def open(self, path: VaultPath, data: bytes | None = None) -> Opened:
+        data = (self._home.root / path).read_bytes() if data is None else data
+        note = self._reader.read(Found(path), data)
+        if not isinstance(note, Note):
+            raise OSError(0, note.reason if isinstance(note, Withheld) else "no note", path)
+        return Opened(data, note)
+
+    def card(self, path: VaultPath, data: bytes) -> Card | None:
+        """None for an attachment. Raises OSError for a note that no command could read."""
+        return _card(self.open(path, data).note) if is_note(path) else None
+
+    def moved(self, old: VaultPath, new: VaultPath) -> None:
+        if card := self.cards.pop(old, None):
+            self.add(msgspec.structs.replace(card, path=new))
+
+    def forget(self, path: VaultPath) -> None:
+        if card := self.cards.pop(path, None):
+            self.updates.pop(card.update_of, None)
+
+    def add(self, card: Card) -> None:
+        self.cards[card.path] = card
+        if card.update_of:
+            self.updates[card.update_of] = card.path
+        elif card.id:
+            self.notes[card.id] = card.path
+
+    def _read_all(self) -> list[Card]:
+        recent, before = time.time_ns() - COARSEST_CLOCK, self._load()
+        inside = set(filter(is_note, self.files))
+        files = [file for file in self._reader.files if file.path in inside and not file.original]
+        stamps = dict(zip(files, stamps_of(self._home.root, [f.path for f in files]), strict=True))
+        stale = [f for f in files if f.path not in before or before[f.path][0] != stamps[f]]
+        known = {file.path: before[file.path] for file in files if file.path in before}
+        for file, note in zip(stale, self._reader.read_many(stale), strict=True):
+            known[file.path] = stamps[file], _card(note) if isinstance(note, Note) else None
+        kept = {path: pair for path, pair in known.items() if not is_after(pair[0], recent)}
+        if kept != before:
+            self._cache.update({self._version: msgspec.msgpack.encode(kept)})
+        return [card for _, card in known.values() if card]
+
+    def _load(self) -> _Kept:
+        with suppress(msgspec.DecodeError):
+            return msgspec.msgpack.decode(self._cache.read(self._version) or b"", type=_Kept)
+        return {}
+
+
+def _card(note: Note) -> Card:
+    properties, source = note.properties, note.properties.data.get("source")
+    return Card(
+        path=note.path,
+        title=properties.title or stem(note.path),
+        type=properties.type or next(iter(properties.categories), ""),
+        tags=properties.tags,
+        aliases=properties.aliases,
+        summary=properties.description,
+        url=_text(note, "url"),
+        source=str(source.get("type", "")) if isinstance(source, dict) else "",
+        id=_text(note, artifacts.ID),
+        update_of=_text(note, artifacts.UPDATE_OF),
+        content_hash=_text(note, artifacts.CONTENT_HASH),
+        flags=tuple(flag for flag in artifacts.FLAGS if properties.data.get(flag) is True),
+        relations=tuple(relation.target for relation in properties.relations),
+        tasks=tuple(box for box in boxes_in(note.body, note.first_line) if not box.done),
+        shareable=not isinstance(note, PrivateNote),
+        captured=properties.data.get(artifacts.CAPTURED) is True,
+        is_copy=bool(_text(note, artifacts.UPDATE_OF) or _text(note, artifacts.EARLIER)),
+    )
+
+
+def _text(note: Note, key: str) -> str:
+    return str(note.properties.data.get(key) or "")

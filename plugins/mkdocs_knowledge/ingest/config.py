@@ -1,0 +1,192 @@
+"""`sources.yaml`: a context's sources and settings. All of it is checked before anything starts."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import PureWindowsPath
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from msgspec import Meta, Struct, field, to_builtins
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.ingest.templates import unknown_placeholder
+from mkdocs_knowledge.ingest.yamlfile import Document
+from mkdocs_knowledge.vault.problems import UsageError
+
+FILE = "sources.yaml"
+INTERVALS = {
+    "on-push": timedelta(0),
+    "hourly": timedelta(hours=1),
+    "daily": timedelta(days=1),
+    "weekly": timedelta(weeks=1),
+    "manual": None,
+}
+GIVEN_FILES, INBOX_FILES = OWN_SOURCES = ("files", "inbox")
+
+_SECRET_NAME = re.compile(r"token|secret|passw|api.?key|authorization|tasks\.url", re.IGNORECASE)
+_SHORTEST_SECRET = 8  # A shorter one, such as a local server's dummy key, may be any word.
+_MODELS = ("openai", "kiro")
+
+
+class _Strict(Struct, forbid_unknown_fields=True, frozen=True):
+    pass
+
+
+class SourceConfig(_Strict, frozen=True):
+    name: Annotated[str, Meta(min_length=1)]
+    type: str
+    params: dict[str, Any] = {}
+    target_folder: str = ""
+    sync_frequency: str = "manual"
+    enabled: bool = True
+    shareable: bool = False
+
+
+class ModelConfig(_Strict, frozen=True):
+    provider: str = ""
+    model: str = ""
+    base_url: str = ""
+    api_key: str = ""
+    timeout: Annotated[float, Meta(gt=0)] = 120
+
+    @property
+    def is_model(self) -> bool:
+        return self.provider in _MODELS
+
+
+class EnrichmentConfig(ModelConfig, frozen=True):
+    provider: str = "local"
+    confidence_threshold: Annotated[float, Meta(ge=0, le=1)] = 0.7
+
+
+class OcrConfig(ModelConfig, frozen=True):
+    provider: str = "tesseract"
+    languages: str = "eng"
+
+
+class WebhookConfig(_Strict, frozen=True):
+    url: str
+    headers: dict[str, str] = {}
+    body: dict[str, Any] | None = None
+    id_field: str = "id"
+
+
+class GitConfig(_Strict, frozen=True):
+    auto_commit: bool = True
+
+
+class Settings(_Strict, frozen=True):
+    create_tasks: bool | None = None
+    tasks: WebhookConfig | None = None
+    enrichment: EnrichmentConfig = field(default_factory=EnrichmentConfig)
+    ocr: OcrConfig = field(default_factory=OcrConfig)
+    git: GitConfig = field(default_factory=GitConfig)
+
+    @property
+    def webhook(self) -> WebhookConfig | None:
+        return None if self.create_tasks is False else self.tasks
+
+
+class _File(_Strict, frozen=True):
+    version: str | int = "1.0"
+    sources: list[SourceConfig] = []
+    settings: Settings = field(default_factory=Settings)
+
+
+@dataclass(frozen=True)
+class Config:
+    sources: list[SourceConfig]
+    settings: Settings
+    secrets: tuple[str, ...]
+    document: Document
+
+    def redact(self, text: str) -> str:
+        for secret in self.secrets:
+            text = text.replace(secret, "REDACTED")
+        return text
+
+
+def read_config(home: Home, *, needs_secrets: bool = True) -> Config:
+    """For a command that runs no source and no model, a variable may be unset."""
+    if home.file("sources.yml").exists() and not home.file(FILE).exists():
+        raise UsageError(f"{home.file('sources.yml')}: rename it to {FILE}.")
+    document = Document(home.file(FILE), os.environ, is_strict=needs_secrets)
+    file = document.read(_File)
+    faults = (*_source_faults(file, home), *_setting_faults(file.settings))
+    for place, cause in faults if needs_secrets else ():
+        raise document.error(place, cause)
+    return Config(file.sources, file.settings, _secrets(file, document), document)
+
+
+def _source_faults(file: _File, home: Home) -> Iterator[tuple[str, str]]:
+    if str(file.version).partition(".")[0] != "1":
+        yield "$.version", "only version 1.0 is known. Upgrade mkdocs-knowledge"
+    names = set(OWN_SOURCES)
+    for number, source in enumerate(file.sources):
+        place = f"$.sources[{number}]"
+        if source.name.casefold() in names:
+            yield f"{place}.name", "the name is taken. Give each source its own"
+        names.add(source.name.casefold())
+        yield from _choice(f"{place}.sync_frequency", source.sync_frequency, *INTERVALS)
+        if source.target_folder and not _is_usable(source.target_folder, home):
+            yield f"{place}.target_folder", "it must be a plainly named folder of this context"
+
+
+def _is_usable(folder: str, home: Home) -> bool:
+    path = PureWindowsPath(folder)
+    is_odd = any(re.search(r'^\.|[\x00-\x1f<>:"|?*#^\[\]]', part) for part in path.parts)
+    return not (path.anchor or is_odd) and home.owns(home.path(path.as_posix()))
+
+
+def _setting_faults(settings: Settings) -> Iterator[tuple[str, str]]:
+    yield from _model_faults("$.settings.enrichment", settings.enrichment, "local")
+    yield from _model_faults("$.settings.ocr", settings.ocr, "tesseract")
+    if not (tasks := settings.tasks):
+        if settings.create_tasks:
+            yield "$.settings.create_tasks", "it needs `tasks`, with the `url` to send them to"
+        return
+    if not is_url(tasks.url):
+        yield "$.settings.tasks.url", "it must be an http or https address"
+    if not all(t.isascii() and t.isprintable() for pair in tasks.headers.items() for t in pair):
+        yield "$.settings.tasks.headers", "a header may hold only one line of ASCII"
+    if name := unknown_placeholder(tasks.body):
+        yield "$.settings.tasks.body", f"a task has no `{name}`"
+
+
+def _model_faults(place: str, model: ModelConfig, own: str) -> Iterator[tuple[str, str]]:
+    yield from _choice(f"{place}.provider", model.provider, own, *_MODELS, "none")
+    if model.provider == "openai" and not (is_url(model.base_url) and model.model):
+        yield place, "`openai` needs a `model`, and an http or https `base_url`"
+    if not (model.api_key.isascii() and model.api_key.isprintable()):
+        yield f"{place}.api_key", "it may hold only one line of ASCII"
+
+
+def _choice(place: str, value: str, *known: str) -> Iterator[tuple[str, str]]:
+    if value not in known:
+        yield place, f"it must be one of {', '.join(known)}"
+
+
+def _secrets(file: _File, document: Document) -> tuple[str, ...]:
+    """Known by the name of their setting or of their variable. The longest come first."""
+    found = {text for place, text in _strings(to_builtins(file), "") if _SECRET_NAME.search(place)}
+    found |= {
+        os.environ.get(name, "").strip()
+        for place, names in document.variables.items()
+        for name in names
+        if _SECRET_NAME.search(f"{place} {name}") or ".headers." in place
+    }
+    spellings = {form for text in found for form in (text, quote(text, safe=""))}
+    long_enough = (text for text in spellings if len(text) >= _SHORTEST_SECRET)
+    return tuple(sorted(long_enough, key=lambda text: (-len(text), text)))
+
+
+def _strings(value: object, place: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _strings(inner, f"{place}.{key}")
+    elif isinstance(value, str):
+        yield place, value

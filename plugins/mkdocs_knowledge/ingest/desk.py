@@ -1,0 +1,140 @@
+"""One run's hands on one context: every write passes here, and is noted for the commit."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
+from mkdocs_knowledge.ingest.config import Config
+from mkdocs_knowledge.ingest.git import GitError, Repository, commit_message
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.outcomes import Effect, Outcome, problem
+from mkdocs_knowledge.vault import writing
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, is_note
+from mkdocs_knowledge.vault.text import UneditableError
+
+
+class Desk:
+    """In a dry run nothing reaches the disk, and all else goes on as if it had."""
+
+    def __init__(self, home: Home, config: Config, *, dry: bool, commits: bool) -> None:
+        self.home, self.config, self.dry = home, config, dry
+        self.catalogue = Catalogue(home)
+        self.outcome = Outcome(home.name, "")
+        commits = commits and config.settings.git.auto_commit and not dry
+        self._repository = Repository.holding(home.root) if commits else None
+        self._touched: set[VaultPath] = set()
+        self._wholly_ours: set[VaultPath] = set()
+        self._swept: set[VaultPath] = set()
+
+    def begin(self, source: str) -> Outcome:
+        self.outcome = Outcome(self.home.name, source)
+        return self.outcome
+
+    def reserve(self, names: Iterable[str]) -> VaultPath:
+        """The first of these that is free, even where case is ignored."""
+        paths = (self.home.place(n) for n in names if fold(self.home.path(n)) not in self._taken)
+        path = next(path for path in paths if not (self.home.root / path).exists())
+        self._taken.add(fold(path))
+        return path
+
+    def create(self, path: VaultPath, data: bytes) -> bool:
+        """False if there is such a file already."""
+        card = self.catalogue.card(path, data)
+        if self.dry:
+            is_new = not (self.home.root / path).exists()
+        else:
+            self._sweep(path)
+            is_new = writing.create_file(self.home.root / path, data)
+        if is_new:
+            self._record(path, card)
+        return is_new
+
+    def create_note(self, path: VaultPath, data: bytes) -> None:
+        if not self.create(path, data):
+            raise UneditableError("its name was taken during the run. Run the command again")
+
+    def replace(self, path: VaultPath, old: bytes, new: bytes) -> None:
+        """Refused if a person has saved the file since it was read."""
+        if new == old:
+            return
+        card = self.catalogue.card(path, new)
+        if not self.dry:
+            if (self.home.root / path).read_bytes() != old:
+                raise UneditableError("it was edited during the run. Run the command again")
+            self._sweep(path)
+            writing.replace_file(self.home.root / path, new)
+        self._record(path, card)
+
+    def put(self, path: VaultPath, data: bytes) -> None:
+        """Write a file that is nobody's but ours."""
+        self.adopt(path)
+        if not self.create(path, data):
+            self.replace(path, (self.home.root / path).read_bytes(), data)
+
+    def move(self, old: VaultPath, new: VaultPath) -> None:
+        if not self.dry:
+            writing.rename(self.home.root / old, self.home.root / new)
+        self.catalogue.moved(old, new)
+        self._touched |= {old, new}
+
+    def remove(self, path: VaultPath) -> None:
+        if not self.dry:
+            (self.home.root / path).unlink(missing_ok=True)
+        self.catalogue.forget(path)
+        self._touched.add(path)
+
+    def adopt(self, path: VaultPath) -> None:
+        """Take into the next commit a file that an earlier run wrote."""
+        self._touched.add(path)
+        self._wholly_ours.add(path)
+
+    def fail(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
+        self.outcome.errors.append(
+            problem(*map(self.config.redact, (place, cause, remedy, detail)))
+        )
+
+    def warn(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
+        self.outcome.warnings.append(
+            problem(*map(self.config.redact, (place, cause, remedy, detail)))
+        )
+
+    @contextmanager
+    def attempt(self, place: str) -> Iterator[None]:
+        """One file that cannot be written stops no other."""
+        try:
+            yield
+        except OSError as error:
+            self.fail(
+                place, f"it cannot be stored ({error.strerror})", "Check the file and the disk"
+            )
+        except UneditableError as error:
+            cause, _, remedy = str(error).rpartition(". ")
+            self.fail(place, cause, remedy)
+
+    def commit(self, action: str) -> None:
+        touched, self._touched, outcome = self._touched, set(), self.outcome
+        if not self._repository or not touched:
+            return
+        count = sum(change.effect is not Effect.UNCHANGED for change in outcome.changes)
+        count = count or sum(map(is_note, touched))
+        message = commit_message(self.home.name, action, count, self.config.redact(outcome.source))
+        try:
+            outcome.commit = self._repository.commit(touched, self._wholly_ours, message)
+        except GitError as error:
+            self.warn(outcome.source, "git did not commit", "Commit the files yourself", str(error))
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(map(fold, self.catalogue.files))
+
+    def _record(self, path: VaultPath, card: Card | None) -> None:
+        self._touched.add(path)
+        if card:
+            self.catalogue.add(card)
+
+    def _sweep(self, path: VaultPath) -> None:
+        """A killed run leaves its last write behind. `capture` writes into the inbox unlocked."""
+        if (folder := folder_of(path)) not in self._swept and not self.home.in_inbox(path):
+            self._swept.add(folder)
+            writing.remove_unfinished(self.home.root / folder)

@@ -1,0 +1,66 @@
+"""Stores attachments and originals, each set in a folder of its own that no link can publish."""
+
+from collections.abc import Sequence
+
+from mkdocs_knowledge.ingest.artifacts import short_hash
+from mkdocs_knowledge.ingest.desk import Desk
+from mkdocs_knowledge.ingest.items import Attachment
+from mkdocs_knowledge.ingest.naming import inert_name
+from mkdocs_knowledge.sharing.index import digest
+from mkdocs_knowledge.vault.paths import VaultPath
+
+_FOLDER = "attachments"
+_DEFAULTS = "# With `true`, a shareable note that uses these files publishes them.\nshareable: {}\n"
+
+
+def store_attachments(
+    desk: Desk, note_id: str, attachments: Sequence[Attachment], *, shareable: bool
+) -> dict[str, str]:
+    """Each one's path from the context's folder, by its name.
+
+    Other content gets another folder, so no file is replaced, and what a person has shared of one
+    version shares nothing of the next.
+    """
+    if not attachments:
+        return {}
+    contents = (part for each in attachments for part in (each.name, digest(each.content)))
+    folder = _open_folder(desk, short_hash(note_id, *contents), shareable=shareable)
+    paths: dict[str, str] = {}
+    taken = set()
+    for number, attachment in enumerate(attachments, 1):
+        name = inert_name(attachment.name)
+        while name in taken:
+            name = f"{number}-{name}"
+        taken.add(name)
+        paths[f"{attachment.name} ({number})" if attachment.name in paths else attachment.name] = (
+            f"{folder}/{name}"
+        )
+        _store(desk, f"{folder}/{name}", attachment.content)
+    return paths
+
+
+def original_name(content_digest: str, name: str) -> str:
+    """Where an inbox file goes once it is imported, from the context's folder."""
+    return f"{_FOLDER}/originals/{short_hash(content_digest)}/{inert_name(name)}"
+
+
+def keep_original(desk: Desk, path: VaultPath, name: str) -> None:
+    _open_folder(desk, "originals", shareable=False)
+    kept, root = desk.home.place(name), desk.home.root
+    if (root / kept).exists() and digest(root / kept) == digest(root / path):
+        desk.remove(path)
+    else:
+        desk.move(path, kept)
+
+
+def _open_folder(desk: Desk, name: str, *, shareable: bool) -> str:
+    """Its marker is there before any file."""
+    folder = f"{_FOLDER}/{name}"
+    _store(desk, f"{folder}/.meta.yml", _DEFAULTS.format(str(shareable).lower()).encode())
+    return folder
+
+
+def _store(desk: Desk, name: str, content: bytes) -> None:
+    path = desk.home.place(name)
+    if not desk.create(path, content) and (desk.home.root / path).read_bytes() == content:
+        desk.adopt(path)

@@ -1,0 +1,1 @@
+"""Finds a text's category, tags, people, projects and action items."""

@@ -1,0 +1,57 @@
+"""A model behind an OpenAI-compatible endpoint."""
+
+import json
+from base64 import b64encode
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.ingest.config import ModelConfig
+
+_REPLY_BYTES = 2_000_000
+
+
+class _Message(Struct):
+    content: str | None = None
+
+
+class _Choice(Struct):
+    message: _Message
+
+
+class _Completion(Struct):
+    choices: Annotated[list[_Choice], Meta(min_length=1)]
+
+
+class Endpoint:
+    def __init__(self, config: ModelConfig) -> None:
+        self._config = config
+        path, mark, query = config.base_url.partition("?")
+        self._url = f"{path.rstrip('/')}/chat/completions{mark}{query}"
+
+    def answer(
+        self, task: str, schema: dict[str, Any], text: str = "", image: bytes | None = None
+    ) -> str:
+        # No `temperature` and no `max_tokens`: some models refuse them.
+        request = {
+            "model": self._config.model,
+            "messages": [
+                {"role": "system", "content": task},
+                {"role": "user", "content": [_picture(image)] if image else text},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": schema},
+            },
+        }
+        key = self._config.api_key
+        credentials = http.Credentials(self._url, {"Authorization": f"Bearer {key}"} if key else {})
+        with http.Client(credentials, self._config.timeout, _REPLY_BYTES) as client:
+            reply = client.post(self._url, json.dumps(request).encode(), repeatable=True)
+        return reply.json(_Completion).choices[0].message.content or ""
+
+
+def _picture(image: bytes) -> dict[str, object]:
+    address = f"data:image/png;base64,{b64encode(image).decode()}"
+    return {"type": "image_url", "image_url": {"url": address}}

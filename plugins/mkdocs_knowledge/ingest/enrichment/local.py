@@ -1,0 +1,135 @@
+"""The default provider: the vault's own names, and English and German cues. It calls nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mkdocs_knowledge.ingest.actions import as_words
+from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Material
+from mkdocs_knowledge.ingest.enrichment.promises import NAME, find_actions, sentences
+from mkdocs_knowledge.ingest.enrichment.vocabulary import Entity, Lexicon, Vocabulary, words_of
+from mkdocs_knowledge.markup.prose import SUMMARY_LENGTH
+from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.vault.text import Edit, apply_edits
+
+_CUES = {
+    "meeting": "meeting|minutes|agenda|attendees|participants|stand-?up|retro(?:spective)?|sync"
+    "|kick-?off|workshop|call with|discussed|protokoll|besprechung|teilnehme(?:r|nde)|anwesend"
+    "|tagesordnung|sitzung|jour fixe|besprochen",
+    "decision": "decision|decided|adr|consequences|alternatives|rationale|approved|entscheidung"
+    "|entschieden|beschluss|beschlossen|begründung",
+    "project": "project|milestones?|roadmap|deliverables?|scope|status report|timeline"
+    "|projekt(?:plan|leitung|status)?|meilensteine?|zeitplan",
+    "reference": "how to|guide|manual|faq|glossary|policy|reference|documentation|specification"
+    "|anleitung|handbuch|richtlinie|glossar|leitfaden|dokumentation",
+}
+_CUE = re.compile(rf"\b(?:{'|'.join(f'(?P<{name}>{cues})' for name, cues in _CUES.items())})\b")
+_ROLL = re.compile(
+    r"(?i:attendees|participants|present|owner|author|teilnehme(?:r|nde)|anwesend|autor(?:in)?"
+    r"|verantwortlich): *(.+)"
+)
+_ADDRESSED = re.compile(rf"\b(?:Mrs?|Ms|Dr|Prof|Herrn?|Frau)\.? (?:Dr\. )?({NAME})")
+_NAMED_PROJECT = re.compile(r"\bProje[ck]t ([A-ZÀ-Þ][\w-]+)")
+_ROLES = re.compile(r"(?i:manage|plan|lead|status|team|overview|scope|goal|time|name|owner)")
+_ADDRESS = re.compile(r"\S*://\S+|\S+@\S+")
+_MAY_BE_MARKUP = re.compile(r"[\\&\[<*%]")
+
+_SURE, _LIKELY, _DOUBTFUL = 0.95, 0.75, 0.5
+_READ = 60_000  # Characters. What a long document is about shows in its start.
+_CUES_READ = 3_000
+_TITLE_WEIGHT = 3
+_DOCUMENT_WORDS = 150
+_TITLE_LENGTH = 80
+
+
+class LocalProvider:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+
+    def __call__(self, material: Material) -> Analysis:
+        lines = _lines(material.markdown[:_READ])
+        body = [line for line in lines if line.lstrip("# ") != material.title or line[0] != "#"]
+        text = _ADDRESS.sub(" ", "\n".join(body))
+        words = words_of(f"{material.title}\n{text}")
+        people = [*self._people(body, text), *_mentioned(self._vocabulary.people, words)]
+        present = Lexicon((g.name, Entity(g.name)) for g in people if g.confidence > _DOUBTFUL)
+        actions = list(find_actions(body, material.day, lambda name: self._person(name, present)))
+        assignees = (self._person(a.assignee, present) for a in actions if a.assignee)
+        return Analysis(
+            category=_category(material.title, text, len(words)),
+            title=next((ln.lstrip("# ") for ln in body[:1] if len(ln) <= _TITLE_LENGTH), ""),
+            summary=_summary(body),
+            tags=self._tags(material.title, words),
+            people=people + [Guess(name, _LIKELY) for name in assignees if name],
+            projects=self._projects(f"{material.title}\n{text}", words),
+            action_items=actions,
+        )
+
+    def _people(self, lines: Sequence[str], text: str) -> Iterator[Guess]:
+        for roll in filter(None, map(_ROLL.match, lines)):
+            for part in re.split(r"[,;]| and | und ", roll[1]):
+                if re.fullmatch(NAME, name := part.strip(" .")):
+                    known = self._vocabulary.people.by_first_name(name)
+                    yield Guess(known.name if known else name, _SURE)
+        yield from (Guess(name, _LIKELY) for name in _ADDRESSED.findall(text))
+
+    def _person(self, name: str, present: Lexicon) -> str | None:
+        for people in (present, self._vocabulary.people):
+            if entity := people.get(name) or people.by_first_name(name):
+                return entity.name
+        return None
+
+    def _projects(self, text: str, words: Sequence[str]) -> list[Guess]:
+        """A name of one word may be an ordinary word, unless it has its capital."""
+        known = [
+            Guess(entity.name, _SURE if typed[1:] or not typed[0].islower() else _DOUBTFUL)
+            for entity, typed in self._vocabulary.projects.find(words)
+        ]
+        starts = {guess.name.partition(" ")[0] for guess in known}
+        named = (n for n in _NAMED_PROJECT.findall(text) if n not in starts and not _ROLES.match(n))
+        return known + [Guess(name, _LIKELY) for name in named]
+
+    def _tags(self, title: str, words: Sequence[str]) -> list[Guess]:
+        """One mention tells more in a short text than in a long one."""
+        tags = self._vocabulary.tags
+        counts = Counter(entity.name for entity, typed in tags.find(words) if typed[0][1:])
+        counts.update({entity.name: _TITLE_WEIGHT for entity, _ in tags.find(words_of(title))})
+        needed = min(_TITLE_WEIGHT, 1 + len(words) // _DOCUMENT_WORDS)
+        return [Guess(t, _LIKELY if n >= needed else _DOUBTFUL) for t, n in counts.most_common()]
+
+
+def _lines(markdown: str) -> list[str]:
+    hidden = (Edit(r.start, r.end) for r in regions(markdown) if r.kind is not Kind.CODE)
+    lines = (line.strip().removesuffix("\\") for line in apply_edits(markdown, hidden).split("\n"))
+    words = (as_words(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
+    return [line for line in words if line]
+
+
+def _mentioned(people: Lexicon, words: Sequence[str]) -> Iterator[Guess]:
+    for entity, typed in people.find(words):
+        yield Guess(entity.name, _SURE if typed[1:] and not typed[0].islower() else _DOUBTFUL)
+
+
+def _category(title: str, text: str, words: int) -> Guess:
+    scores: Counter[str] = Counter()
+    for part, weight in ((title, _TITLE_WEIGHT), (text[:_CUES_READ], 1)):
+        for name, _ in sorted(
+            {(cue.lastgroup or "", cue[0]) for cue in _CUE.finditer(part.lower())}
+        ):
+            scores[name] += weight
+    is_long = words >= _DOCUMENT_WORDS
+    for name, score in scores.most_common(1):
+        if score >= _TITLE_WEIGHT or not is_long:
+            return Guess(name, _SURE if score >= _TITLE_WEIGHT else _LIKELY)
+    return Guess("reference", _LIKELY if is_long else _DOUBTFUL)
+
+
+def _summary(lines: Sequence[str]) -> str:
+    """The first sentences of prose, as many as fit."""
+    prose = (ln for ln in lines if ln[0].isalpha() and ln.count(" ") > 3 and ":" not in ln[:20])
+    summary = ""
+    for sentence in sentences(next(prose, "")):
+        if summary and len(summary) + len(sentence) > SUMMARY_LENGTH:
+            break
+        summary += f"{sentence} "
+    return summary.strip()

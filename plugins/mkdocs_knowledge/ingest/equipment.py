@@ -1,0 +1,66 @@
+"""Makes what a context's settings ask for. It contacts nothing, so it can refuse before a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mkdocs_knowledge.ingest.catalogue import Catalogue
+from mkdocs_knowledge.ingest.config import Config, SourceConfig, read_config
+from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
+from mkdocs_knowledge.ingest.enrichment.local import LocalProvider
+from mkdocs_knowledge.ingest.enrichment.models import Model, model_ocr, model_provider, open_model
+from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.items import Ocr, Source, SourceError
+from mkdocs_knowledge.ingest.sources.ocr import tesseract
+from mkdocs_knowledge.ingest.sources.registry import needs_extra, source_type
+from mkdocs_knowledge.vault.problems import UsageError
+
+
+@dataclass(frozen=True)
+class Equipment:
+    home: Home
+    config: Config
+    sources: Sequence[tuple[SourceConfig, Source]]
+    """Those that are enabled."""
+    ocr: Ocr
+    model: Model | None
+
+    def enricher(self, catalogue: Catalogue) -> Enricher:
+        settings, vocabulary = self.config.settings.enrichment, Vocabulary(catalogue.cards.values())
+        own = None if settings.provider == "none" else LocalProvider(vocabulary)
+        provider = model_provider(self.model) if self.model else own
+        return Enricher(provider, vocabulary, settings.confidence_threshold)
+
+
+def equip(home: Home, *, dry: bool) -> Equipment:
+    """A dry run asks no model: that may cost money, and sends text away."""
+    config = read_config(home)
+    settings = config.settings
+    if settings.webhook:
+        with needs_extra("Sending tasks"):
+            import mkdocs_knowledge.ingest.webhook  # noqa: F401
+    model = open_model(settings.enrichment) if settings.enrichment.is_model else None
+    sources = [(s, _source(config, number)) for number, s in enumerate(config.sources) if s.enabled]
+    return Equipment(home, config, sources, _ocr(config, dry=dry), None if dry else model)
+
+
+def _source(config: Config, number: int) -> Source:
+    source, place = config.sources[number], f"$.sources[{number}]"
+    try:
+        return source_type(source.type)(source.params)
+    except UsageError as error:
+        raise config.document.error(f"{place}.type", config.redact(str(error))) from None
+    except ValueError as error:
+        raise config.document.error(f"{place}.params", config.redact(str(error))) from None
+
+
+def _ocr(config: Config, *, dry: bool) -> Ocr:
+    settings = config.settings.ocr
+    if settings.is_model:
+        read = model_ocr(open_model(settings))
+        return (lambda _: "") if dry else read
+    return _no_ocr if settings.provider == "none" else tesseract(settings.languages)
+
+
+def _no_ocr(_: bytes) -> str:
+    raise SourceError("OCR is switched off", "Choose a `provider` under `ocr` in sources.yaml")

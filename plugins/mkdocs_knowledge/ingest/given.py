@@ -1,0 +1,43 @@
+"""The files, folders and addresses that are named on the command line, as a source."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.items import Failure, Item, Run, Unchanged
+from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.ingest.sources.files import Files, is_supported
+from mkdocs_knowledge.ingest.sources.finding import walk
+from mkdocs_knowledge.ingest.sources.registry import source_type
+from mkdocs_knowledge.vault.paths import is_note
+from mkdocs_knowledge.vault.problems import UsageError
+
+
+class Given:
+    def __init__(self, home: Home, names: Sequence[str]) -> None:
+        self._home = home
+        self._paths = [Path(name) for name in names if not is_url(name)]
+        urls = list(filter(is_url, names))
+        self._pages = source_type("web")({"urls": urls}) if urls else None
+        for path in self._paths:
+            if not path.exists():
+                raise UsageError(f"There is no file or folder {path}.")
+            if path.resolve().is_relative_to(home.root) and (path.is_dir() or is_note(path.name)):
+                raise UsageError(f"{path} is in the vault already. For the inbox, name no file.")
+
+    def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
+        files = Files(run.ocr, run.versions)
+        for given in self._paths:
+            for found in walk(given.resolve(), avoid=self._home.root):
+                if isinstance(found, Failure):
+                    yield found
+                elif not given.is_dir() or is_supported(found):
+                    yield from files.read(found, name := self._name(found), name)
+        yield from self._pages.items(run) if self._pages else ()
+
+    def _name(self, file: Path) -> str:
+        """Relative if it lies beside the vault, so that it is the same in a clone."""
+        root = self._home.root
+        name = Path(os.path.relpath(file, root)) if file.is_relative_to(root.parent) else file
+        return os.fsencode(name.as_posix()).decode(errors="backslashreplace")

@@ -1,0 +1,100 @@
+"""Routing: which context takes what comes in, and which of its folders."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.site.contexts import written_contexts
+from mkdocs_knowledge.site.project import Project, find_project
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, holds, join
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
+
+INBOX = "inbox"
+FOLDERS = {
+    "meeting": "meetings",
+    "decision": "decisions",
+    "project": "projects",
+    "reference": "references",
+    "link": "links",
+    INBOX: INBOX,
+}
+"""By category."""
+
+_WITHOUT_CONTEXTS = "default"
+
+
+@dataclass(frozen=True)
+class Home:
+    """A context, or a whole vault that has none."""
+
+    root: Path
+    """The vault's, from which every `VaultPath` starts."""
+    name: str
+    folder: VaultPath
+    scope: Scope
+
+    def path(self, name: str) -> VaultPath:
+        return join(self.folder, name)
+
+    def file(self, name: str) -> Path:
+        return self.root / self.path(name)
+
+    def owns(self, path: VaultPath) -> bool:
+        """Whether a path, with its symbolic links followed, lies here and in no inner context."""
+        real = (self.root / path).resolve()
+        if not real.is_relative_to(self.root):
+            return False
+        inside = VaultPath(real.relative_to(self.root).as_posix())
+        return not self.scope.contexts or self.scope.context_of(inside) == self.name
+
+    def place(self, name: str) -> VaultPath:
+        """The path of something to write. Raises OSError if it would end up elsewhere."""
+        if not self.owns(path := self.path(name)):
+            raise PermissionError(0, "it leads out of the context's folder", path)
+        return path
+
+    def in_inbox(self, path: VaultPath) -> bool:
+        return holds(self.path(INBOX), path)
+
+
+def folder_for(category: str) -> str:
+    return FOLDERS.get(category, INBOX)
+
+
+def find_homes(vault: Path | None, named: Sequence[str]) -> list[Home]:
+    """The contexts that are named, else that of the working folder, else those of the site."""
+    project = find_project(vault)
+    folders, published = written_contexts(project)
+    chosen = named or _implied(project, folders) or published
+    Scope(contexts=folders, chosen=frozenset(chosen))  # Refuses an unknown name, or none of many.
+    if not folders:
+        return [Home(project.docs, _WITHOUT_CONTEXTS, ROOT, Scope())]
+    return [
+        Home(project.docs, name, folders[name], Scope(contexts=folders, chosen=frozenset([name])))
+        for name in dict.fromkeys(chosen or folders)
+    ]
+
+
+def find_home(vault: Path | None, named: Sequence[str]) -> Home:
+    first, *others = find_homes(vault, named)
+    if others:
+        raise UsageError("This goes into one context. Name it with `--context`.")
+    return first
+
+
+def context_at(path: VaultPath, folders: Mapping[str, VaultPath]) -> str | None:
+    """The innermost context that holds a path, else the only one in its top-level folder."""
+    if holding := Scope(contexts=folders, chosen=frozenset(folders)).context_of(path):
+        return holding
+    top = fold(path).partition("/")[0]
+    beside = [name for name, folder in folders.items() if top and holds(top, folder)]
+    return beside[0] if len(beside) == 1 else None
+
+
+def _implied(project: Project, folders: Mapping[str, VaultPath]) -> list[str]:
+    here = project.docs / project.within if project.within else Path.cwd().resolve()
+    if not here.is_relative_to(project.docs):
+        return []
+    path = VaultPath("/".join(here.relative_to(project.docs).parts))
+    return [name] if (name := context_at(path, folders)) else []

@@ -1,0 +1,56 @@
+"""Writes words and code as Markdown that shows them as they are."""
+
+import re
+
+from mkdocs_knowledge.ingest.naming import inert_url
+from mkdocs_knowledge.markup.rewriting import as_markdown
+
+_KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
+# Beside a link or a footnote, these would make it an image, an address or a definition.
+_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z")
+_OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#=:]))(.)", re.MULTILINE)
+_LONE_TAG = re.compile(r"\A(?:</?\w+ ?/?>\s*?\n)*(?:</?\w+ ?/?>\Z)?")
+_LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,30}(?!\S)")
+# A page or an editor would run these, and a diagram can load an image from anywhere.
+_ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks", "run-", "ad-")
+
+
+def inline_text(words: str, *, links: bool = True) -> str:
+    words = words.replace("\n", " ")
+    parts, position = [], 0
+    for kept in _KEPT.finditer(words) if links else ():
+        parts.append(_escaped(words[position : kept.start()]))
+        address = kept["address"]
+        parts.append(f"<{inert_url(address)}>" if address else f"~~{_escaped(kept['struck'])}~~")
+        position = kept.end()
+    return "".join(parts) + _escaped(words[position:])
+
+
+def paragraph_text(inlines: str) -> str:
+    """Lines of which none starts another block."""
+    lines = "\n".join(filter(None, (line.strip(" \t") for line in inlines.split("\n"))))
+    return _OPENS_A_BLOCK.sub(r"\1\\\2", _LONE_TAG.sub("", lines))
+
+
+def code_span(code: str) -> str:
+    code = code.replace("\n", " ")
+    ticks = _longer_run(code, 1)
+    is_padded = code[:1] == "`" or code[-1:] == "`" or (code[:1] == code[-1:] == " " != code[1:2])
+    padding = " " if is_padded else ""
+    return f"{ticks}{padding}{code}{padding}{ticks}"
+
+
+def code_block(code: str, info: str) -> str:
+    language = found[0] if (found := _LANGUAGE.match(info)) else ""
+    language = "text" if language.lower().startswith(_ACTIVE_LANGUAGES) else language
+    fence, lines = _longer_run(code, 3), code.removesuffix("\n")
+    return f"{fence}{language}\n{lines}\n{fence}"
+
+
+def _longer_run(code: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
+def _escaped(words: str) -> str:
+    # Imports have one flavour, and in it a price can stay legible.
+    return _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", as_markdown(words).replace("&#36;", "\\$"))

@@ -1,0 +1,93 @@
+"""Ingestion's part of `knowledge status`: each source's last run, and what is pending or failed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mkdocs_knowledge.editing.status import Attention
+from mkdocs_knowledge.ingest import artifacts
+from mkdocs_knowledge.ingest.catalogue import Catalogue
+from mkdocs_knowledge.ingest.config import OWN_SOURCES, Config, read_config
+from mkdocs_knowledge.ingest.history import History
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.tasks import TaskMapping, open_tasks
+from mkdocs_knowledge.vault.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.problems import UsageError
+
+_KINDS = {
+    "settings": ("Contexts whose settings or state are faulty", "knowledge ingest --dry-run"),
+    "inbox_files": ("Files in the inbox", "knowledge ingest"),
+    "updates": ("New versions that wait beside their notes", "knowledge ingest --accept NOTE"),
+    artifacts.PENDING: ("Notes that wait for enrichment", "knowledge ingest --re-enrich"),
+    artifacts.FETCH_FAILED: ("Links without their title", "knowledge ingest --re-enrich"),
+    artifacts.OCR_FAILED: ("Scans whose text was not read", "knowledge status --json"),
+    "unsent_tasks": ("Notes with tasks to send", "knowledge ingest"),
+    "unconfirmed_tasks": (
+        "Notes with tasks that may not have arrived",
+        "knowledge ingest --resend",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class SourceStatus:
+    context: str
+    name: str
+    last_run: str | None
+    failed: int
+    failures: list[str]
+
+    def lines(self) -> Iterator[str]:
+        failed = f", {self.failed:,} failed" if self.failed else ""
+        yield f"{self.context}/{self.name}: {self.last_run or 'never run here'}{failed}"
+        yield from (f"  {failure}" for failure in self.failures[:5])
+
+
+@dataclass(frozen=True)
+class IngestStatus:
+    sources: list[SourceStatus]
+    pending: dict[str, list[VaultPath]]
+    attention: list[Attention]
+
+    def lines(self) -> Iterator[str]:
+        if self.sources:
+            yield from ("", "Last run of each source")
+            yield from (line for source in self.sources for line in source.lines())
+
+
+def ingest_status(homes: Sequence[Home], *, discreet: bool) -> IngestStatus:
+    sources: list[SourceStatus] = []
+    pending: dict[str, list[VaultPath]] = {kind: [] for kind in _KINDS}
+    for home in homes:
+        try:
+            config = read_config(home, needs_secrets=False)
+            sources += _sources(home, config, discreet=discreet)
+            for kind, path in dict.fromkeys(_pending(home, config)):
+                pending[kind].append(path)
+        except UsageError:
+            pending["settings"].append(home.folder)
+    pending = {kind: paths for kind, paths in pending.items() if paths}
+    attention = [Attention(kind, len(paths), *_KINDS[kind]) for kind, paths in pending.items()]
+    return IngestStatus(sources, {} if discreet else pending, attention)
+
+
+def _sources(home: Home, config: Config, *, discreet: bool) -> Iterator[SourceStatus]:
+    runs = History(home).runs
+    enabled = [source.name for source in config.sources if source.enabled]
+    for name in enabled + [name for name in OWN_SOURCES if name in runs]:
+        last = runs.get(name)
+        at = last.at.astimezone().isoformat(timespec="seconds") if last else None
+        failures = last.failures if last else []
+        yield SourceStatus(home.name, name, at, len(failures), [] if discreet else failures)
+
+
+def _pending(home: Home, config: Config) -> Iterator[tuple[str, VaultPath]]:
+    catalogue = Catalogue(home)
+    yield from (("inbox_files", p) for p in catalogue.files if home.in_inbox(p) and not is_note(p))
+    yield from (("updates", path) for path in sorted(catalogue.updates.values()))
+    for path, card in sorted(catalogue.cards.items()):
+        yield from ((flag, path) for flag in card.flags if not card.is_copy)
+    if config.settings.webhook:
+        mapping = TaskMapping(home)
+        for task in open_tasks(home, catalogue):
+            if task.artifact_id and (state := mapping.state(task)) != "sent":
+                yield "unconfirmed_tasks" if state == "unconfirmed" else "unsent_tasks", task.path

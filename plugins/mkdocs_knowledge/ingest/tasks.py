@@ -1,0 +1,135 @@
+"""The open action items of a vault, and `.task-mapping.yaml`, which says which were sent."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+import yaml
+
+from mkdocs_knowledge.ingest.artifacts import content_hash
+from mkdocs_knowledge.ingest.catalogue import Catalogue
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.naming import slug
+from mkdocs_knowledge.vault.paths import VaultPath, fold
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.writing import create_file, replace_file
+
+FILE = ".task-mapping.yaml"
+State = Literal["sent", "unconfirmed", "refused"]
+
+_FORMAT = 1
+_HEAD = f"version: {_FORMAT}\ntasks:\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    description: str
+    assignee: str
+    deadline: str
+    title: str
+    path: VaultPath
+    line: int
+    context: str
+    hash: str
+    """Of its note's id and its description: moving the note or the deadline makes no new task."""
+    artifact_id: str
+    shareable: bool
+
+    def __str__(self) -> str:
+        who = f"@{self.assignee}: " if self.assignee else ""
+        when = f" (Deadline: {self.deadline})" if self.deadline else ""
+        return f"{self.path}:{self.line}: {who}{self.description}{when}"
+
+
+class Entry(msgspec.Struct, frozen=True):
+    action_item_hash: str
+    artifact_id: str = ""
+    state: State = "sent"
+    task_id: str | int | None = None
+    created: str = ""
+
+
+class _File(msgspec.Struct):
+    version: int
+    tasks: list[Entry] | None = None
+
+
+def open_tasks(home: Home, catalogue: Catalogue) -> Iterator[Task]:
+    for path, card in sorted(catalogue.cards.items()):
+        for box in () if card.is_copy else card.tasks:
+            action = box.action
+            yield Task(
+                description=action.description,
+                assignee=action.assignee,
+                deadline=action.deadline,
+                title=card.title,
+                path=path,
+                line=box.line,
+                context=home.name,
+                hash=content_hash(card.id or path, fold(action.description)),
+                artifact_id=card.id,
+                shareable=card.shareable,
+            )
+
+
+def list_tasks(homes: Sequence[Home], assignee: str, *, only_shareable: bool) -> list[Task]:
+    """The most urgent first. An assignee is known by any part of their name."""
+    tasks = (task for home in homes for task in open_tasks(home, Catalogue(home)))
+    visible = (task for task in tasks if task.shareable or not only_shareable)
+    wanted = (task for task in visible if slug(assignee) in slug(task.assignee))
+    return sorted(wanted, key=lambda task: (not task.deadline, task.deadline))
+
+
+class TaskMapping:
+    """A log, in which a task's last line counts. To rewrite it for each would be quadratic."""
+
+    def __init__(self, home: Home) -> None:
+        self._file = home.file(FILE)
+        self.entries = {entry.action_item_hash: entry for entry in self._read()}
+        self._is_tidy = False
+
+    def state(self, task: Task) -> State | None:
+        return entry.state if (entry := self.entries.get(task.hash)) else None
+
+    def note(self, entry: Entry) -> None:
+        """It is on the disk when this returns."""
+        if not self._is_tidy:
+            self.tidy()
+        self.entries[entry.action_item_hash] = entry
+        with self._file.open("ab") as log:
+            log.write(_line(entry).encode())
+            log.flush()
+            os.fsync(log.fileno())
+
+    def tidy(self) -> None:
+        kept = (entry for entry in self.entries.values() if entry.state != "refused")
+        data = (_HEAD + "".join(map(_line, kept))).encode()
+        if not create_file(self._file, data):
+            replace_file(self._file, data)
+        self._is_tidy = True
+
+    def _read(self) -> list[Entry]:
+        if not self._file.exists():
+            return []
+        whole, _, last = (text := decode(self._file.read_bytes())).rpartition("\n")
+        is_torn = "- {".startswith(last[:3]) and not last.endswith("}")
+        try:
+            written = yaml.load(whole if is_torn else text, Loader=yaml.CSafeLoader)
+            file = msgspec.convert(written, _File, strict=False)
+        except (yaml.YAMLError, msgspec.ValidationError) as error:
+            mark = getattr(error, "problem_mark", None)
+            raise UsageError(
+                f"{self._file}:{mark.line + 1 if mark else 1}: the file is damaged. "
+                "Restore it: without it, every open task is sent again."
+            ) from None
+        if file.version != _FORMAT:
+            raise UsageError(f"{self._file} is in a newer format. Upgrade mkdocs-knowledge.")
+        return file.tasks or []
+
+
+def _line(entry: Entry) -> str:
+    return f"- {json.dumps(msgspec.to_builtins(entry))}\n"

@@ -1,0 +1,105 @@
+"""Brings a new version to a note that is there already, and loses nothing of either."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from mkdocs_knowledge.ingest import artifacts
+from mkdocs_knowledge.ingest.catalogue import Opened
+from mkdocs_knowledge.ingest.desk import Desk
+from mkdocs_knowledge.ingest.ledger import Fields
+from mkdocs_knowledge.ingest.naming import numbered
+from mkdocs_knowledge.ingest.outcomes import Effect
+from mkdocs_knowledge.vault.keys import Value
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+
+_LISTS = ("tags", "people", "projects")
+_TEXTS = ("title", "description")
+_NEW, _OLD = ".update.md", ".previous.md"
+
+
+def apply_update(desk: Desk, note: Opened, new: Opened, base: Fields) -> None:
+    """Take the new text, and of its properties those that a person has not changed from `base`."""
+    values: dict[str, Value] = dict(_merged(note, new, base))
+    for key in (artifacts.CONTENT_HASH, artifacts.TEXT_HASH, "updated"):
+        values |= {key: new.get(key)} if new.get(key) != note.get(key) and new.get(key) else {}
+    values |= {
+        flag: bool(new.get(flag)) for flag in artifacts.FLAGS if new.get(flag) != note.get(flag)
+    }
+    # Whatever flavour a person chose, they chose it for text that they had seen.
+    values["flavor"] = "obsidian"
+    data = artifacts.with_keys(artifacts.with_body(note.data, new.note.body), values)
+    desk.replace(note.note.path, note.data, data)
+    desk.outcome.count(Effect.UPDATED, note.note.path)
+
+
+def offer_update(desk: Desk, note: Opened, head: Mapping[str, object], body: str) -> None:
+    """Put the new version beside the note, as a private note of its own."""
+    note_id = note.get(artifacts.ID)
+    fields = {key: value for key, value in head.items() if key != artifacts.ID}
+    data = artifacts.write_note(fields | {artifacts.UPDATE_OF: note_id}, body)
+    waiting = desk.catalogue.open(path) if (path := desk.catalogue.updates.get(note_id)) else None
+    if path and waiting and not waiting.is_edited:
+        desk.replace(path, waiting.data, data)
+    else:
+        if path and waiting:  # It holds a person's work, and is an ordinary note from now on.
+            desk.replace(
+                path,
+                waiting.data,
+                artifacts.with_keys(
+                    waiting.data, {artifacts.UPDATE_OF: "", artifacts.EARLIER: True}
+                ),
+            )
+        desk.create_note(path := _beside(desk, note, _NEW), data)
+    desk.outcome.count(Effect.WAITING, path)
+    why = "you have edited the note" if note.is_edited else "the note is shareable"
+    remedy = "Take it with `knowledge ingest --accept NOTE`, or delete it"
+    desk.warn(path, f"this new version was not applied, because {why}", remedy)
+
+
+def waiting_note(desk: Desk, typed: str) -> str:
+    """The id of a note with a new version. Either is named, from here or from the vault's root."""
+    root, catalogue = desk.home.root, desk.catalogue
+    for file in (Path(typed).resolve(), (root / typed).resolve()):
+        path = VaultPath(file.relative_to(root).as_posix() if file.is_relative_to(root) else "")
+        note_id = (card.update_of or card.id) if (card := catalogue.cards.get(path)) else ""
+        if note_id in catalogue.updates and note_id in catalogue.notes:
+            return note_id
+    raise UsageError(f"No new version of {typed} is waiting.")
+
+
+def accept_update(desk: Desk, note_id: str, base: Fields) -> Fields:
+    """Returns the note's new base."""
+    note = desk.catalogue.open(desk.catalogue.notes[note_id])
+    new = desk.catalogue.open(desk.catalogue.updates[note_id])
+    if note.is_edited and note.note.body != new.note.body:
+        earlier = artifacts.write_note(
+            {"title": note.get("title"), artifacts.EARLIER: True}, note.note.body
+        )
+        desk.create_note(kept := _beside(desk, note, _OLD), earlier)
+        desk.warn(kept, "this is the text as you had edited it", "Delete it when you are done")
+    apply_update(desk, note, new, base)
+    desk.remove(new.note.path)
+    return {k: new.get(k) for k in _TEXTS} | {k: _list(new, k) for k in _LISTS}
+
+
+def _merged(note: Opened, new: Opened, base: Fields) -> Iterator[tuple[str, Value]]:
+    """Without a base, nobody can tell who changed what, and the note's own values stay."""
+    for key in _TEXTS:
+        if base and note.get(key) == base.get(key, "") != new.get(key):
+            yield key, new.get(key)
+    for key in _LISTS if base else ():
+        own, offered, before = _list(note, key), _list(new, key), base.get(key, [])
+        kept = [value for value in own if value in offered or value not in before]
+        merged = kept + [value for value in offered if value not in own and value not in before]
+        if merged != own:
+            yield key, merged
+
+
+def _list(opened: Opened, key: str) -> list[str]:
+    return artifacts.listed(opened.note.properties.data.get(key))
+
+
+def _beside(desk: Desk, note: Opened, ending: str) -> VaultPath:
+    name = note.note.path[len(desk.home.path("")) :]
+    return desk.reserve(numbered(name.rpartition(".")[0], ending))
