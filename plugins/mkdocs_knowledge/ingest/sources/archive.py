@@ -19,6 +19,7 @@ class Archive:
         members = [member for member in self._zip.infolist() if not member.is_dir()]
         _check(members)
         self._members = {_name(member): member for member in members}
+        self._unpacked: dict[str, bytes] = {}
         self.sizes = {
             name: member.file_size
             for name, member in sorted(self._members.items())
@@ -28,8 +29,10 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         """Never more than the size that the archive declares, which is what was checked."""
-        with self._zip.open(self._members[name]) as member:
-            return member.read(self.sizes[name])
+        if name not in self._unpacked:  # A chat may name one large file many times.
+            with self._zip.open(self._members[name]) as member:
+                self._unpacked[name] = member.read(self.sizes[name])
+        return self._unpacked[name]
 
 
 def pack(folder: Path, pattern: str) -> bytes:

@@ -1,11 +1,13 @@
 """A web page or an HTML file, without the site around its text."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from urllib.parse import urljoin
 
+from bs4 import BeautifulSoup
 from bs4.dammit import EncodingDetector
 from selectolax.lexbor import LexborHTMLParser
 
@@ -101,10 +103,11 @@ def _length(text: str) -> int:
     return sum(map(len, text.split()))
 
 
-def _guessed_article(html: str) -> str | None:
-    import trafilatura  # Slow to import, and most pages mark their article.
+def _guessed_article(html: str) -> str:
+    with warnings.catch_warnings(action="ignore"):  # About SOCKS, for a client that we do not use.
+        import trafilatura  # Slow to import, and most pages mark their article.
 
-    return trafilatura.extract(
+    found = trafilatura.extract(
         html,
         output_format="html",
         favor_recall=True,
@@ -113,3 +116,8 @@ def _guessed_article(html: str) -> str | None:
         include_images=True,
         include_links=True,
     )
+    soup = BeautifulSoup(found or "", "html.parser")
+    for code in soup.select(":is(p, li, td, th, a, h1, h2, h3, h4) > pre"):
+        if "\n" not in code.get_text():
+            code.name = "code"  # The library makes a block of all code.
+    return str(soup)

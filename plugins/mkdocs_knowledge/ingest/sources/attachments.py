@@ -17,16 +17,18 @@ _USED = re.compile(rf"\]\(({ATTACHMENT_SCHEME}[^()\s]++)\)")
 class Attachments:
     def __init__(self) -> None:
         self._contents: dict[str, bytes] = {}
+        self._names: dict[tuple[str, bytes], str] = {}
         self._repeats: Counter[str] = Counter()
+        self.size = 0
 
     def add(self, name: str, content: bytes) -> str:
-        """Returns its address."""
-        path = PurePosixPath(escaping.one_line(name).replace("\\", "/"))
-        unique = name = path.name or "attachment"
-        while self._contents.setdefault(unique, content) != content:
-            self._repeats[name] += 1
-            unique = f"{path.stem or name}-{self._repeats[name] + 1}{path.suffix}"
-        return _address(unique)
+        """Returns its address. A file that is added twice is kept once."""
+        name = PurePosixPath(escaping.one_line(name).replace("\\", "/")).name or "attachment"
+        if (name, content) not in self._names:
+            self._names[name, content] = unique = self._unique(name)
+            self._contents[unique] = content
+            self.size += len(content)
+        return _address(self._names[name, content])
 
     def add_picture(self, address: str, folder: Path | None) -> str | None:
         """Take a picture that lies in a document's own folder, or below it."""
@@ -42,10 +44,6 @@ class Attachments:
         except (OSError, ValueError):
             return None
 
-    @property
-    def size(self) -> int:
-        return sum(map(len, self._contents.values()))
-
     def all(self) -> tuple[Attachment, ...]:
         return tuple(Attachment(name, content) for name, content in self._contents.items())
 
@@ -55,6 +53,13 @@ class Attachments:
         unused = [shown(each) for each in map(_address, self._contents) if each not in used]
         entries = [*unused, *map(escaping.phrase, left_out)]
         return escaping.section("Attachments", "\n".join(f"- {entry}" for entry in entries))
+
+    def _unique(self, name: str) -> str:
+        unique, path = name, PurePosixPath(name)
+        while unique in self._contents:
+            self._repeats[name] += 1
+            unique = f"{path.stem}-{self._repeats[name] + 1}{path.suffix}"
+        return unique
 
 
 def shown(address: str) -> str:

@@ -8,7 +8,8 @@ from markdownify import MarkdownConverter
 
 from mkdocs_knowledge.ingest.sources import escaping, tables
 
-_WITHIN_A_LINE = frozenset({"b", "strong", "i", "em", "code", "a", "del", "s", "mark", "sup"})
+_EMPHASES = frozenset({"b", "strong", "i", "em"})
+_WITHIN_A_LINE = _EMPHASES | {"code", "a", "del", "s", "mark", "sup", "sub"}
 _LANGUAGE = re.compile(r"(?:language|lang|code|highlight-source)-([\w+#-]+)")
 _NOT_IN_NAME = re.compile(r"[^\w-]")
 _LINE_ENDS = re.compile(r"(?<!\s)\s*\n\s*")
@@ -60,16 +61,13 @@ class Converter(MarkdownConverter):
     convert_video = convert_audio = convert_iframe
 
     def convert_b(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return _emphasis(el, text, parent_tags, "**", "strong")
+        return _marked(text, "**") if _can_emphasise(el, text, parent_tags) else text
 
     def convert_em(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return _emphasis(el, text, parent_tags, "*", "em")
+        return _marked(text, "*") if _can_emphasise(el, text, parent_tags) else text
 
     def convert_del(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return _emphasis(el, text, parent_tags, "~~", "del")
-
-    def convert_mark(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return _emphasis(el, text, parent_tags, "==", "mark")
+        return text if "_noformat" in parent_tags else _marked(text, "~~")
 
     convert_strong, convert_i = convert_b, convert_em
     convert_tt = MarkdownConverter.convert_code  # type: ignore[attr-defined]
@@ -81,7 +79,7 @@ class Converter(MarkdownConverter):
         is_plain = "_noformat" in parent_tags or not text.strip()
         return text if is_plain else f"<{el.name}>{text}</{el.name}>"
 
-    convert_sub = convert_sup
+    convert_sub = convert_mark = convert_sup
 
     def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "pre" in parent_tags:
@@ -114,12 +112,13 @@ class Converter(MarkdownConverter):
             return text
         classes = (each.get_attribute_list("class") for each in (el, el.code) if each)
         language = _LANGUAGE.search(" ".join(name for names in classes for name in names if name))
-        return f"\n\n{escaping.fence(text.rstrip(), language[1] if language else '')}\n\n"
+        return f"\n\n{escaping.fence(text, language[1] if language else '')}\n\n"
 
     def convert_input(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if el.get("type") != "checkbox":
             return ""
-        return "[x] " if el.has_attr("checked") else "[ ] "
+        is_spaced = isinstance(el.next_sibling, str) and el.next_sibling[:1].isspace()
+        return ("[x]" if el.has_attr("checked") else "[ ]") + " " * (not is_spaced)
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         marker = f"{number}. " if (number := _name(el, "data-number")) else "- "
@@ -129,7 +128,8 @@ class Converter(MarkdownConverter):
 
     def convert_ul(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if el.parent and el.parent.name in ("ul", "ol"):  # Editors nest lists without an item.
-            return indent(text.strip("\n"), "   " if el.find_previous_sibling("li") else "") + "\n"
+            is_first = el.find_previous_sibling() is None
+            return indent(text.strip("\n"), "" if is_first else "   ") + "\n"
         # Only a list that starts at 1 can interrupt a paragraph.
         is_tight = "li" in parent_tags and text.startswith(("- ", "1. "))
         return ("\n" if is_tight else "\n\n") + text.strip("\n") + "\n\n"
@@ -159,20 +159,21 @@ def _name(element: Tag, attribute: str) -> str:
     return _NOT_IN_NAME.sub("", str(element.get(attribute, "")))
 
 
-def _emphasis(element: Tag, text: str, parents: set[str], mark: str, name: str) -> str:
+def _marked(text: str, mark: str) -> str:
     words = text.strip()
-    if not words or "_noformat" in parents or _BLANK_LINE.search(text) or element.name in parents:
-        return text
-    before = "" if text[0].isspace() else _neighbour(element.previous_sibling, -1)
-    after = "" if text[-1].isspace() else _neighbour(element.next_sibling, 0)
-    # CommonMark does not read a mark between a letter and punctuation, or beside another mark.
-    pairs = ((before, words[0]), (after, words[-1]))
-    if any(outer == "*" or (outer.isalnum() and not inner.isalnum()) for outer, inner in pairs):
-        return text.replace(words, f"<{name}>{words}</{name}>")
-    return text.replace(words, f"{mark}{words}{mark}")
+    return text.replace(words, f"{mark}{words}{mark}") if words else text
 
 
-def _neighbour(node: object, end: int) -> str:
-    if isinstance(node, Tag):
-        return "*" if node.name in ("b", "strong", "i", "em") else ""
-    return node[end] if isinstance(node, str) and node else ""
+def _can_emphasise(element: Tag, text: str, parents: set[str]) -> bool:
+    """CommonMark would show the stars beside other stars, or between a letter and punctuation."""
+    if not text or parents & {"_noformat", element.name} or _BLANK_LINE.search(text):
+        return False
+    before, after = element.previous_sibling, element.next_sibling
+    if isinstance(before, Tag) and before.name in _EMPHASES and not text[0].isspace():
+        return before.get_text()[-1:].isspace()
+    edges = ((before, -1, text[0]), (after, 0, text[-1]))
+    return not any(
+        outer and outer.get_text()[end:][:1].isalnum() and not (own.isalnum() or own.isspace())
+        for outer, end, own in edges
+        if not isinstance(outer, Tag) or outer.name in _EMPHASES
+    )

@@ -29,7 +29,6 @@ p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='List Bullet'] => ul > li:fresh
 p[style-name='List Number'] => ol > li:fresh
 """
-_NOTE = re.compile(r"#(footnote|endnote|comment)-(ref-)?(\d+)")
 _EQUATION = re.compile(rb"<m:oMath[ >]")
 _EQUATIONS_LEFT_OUT = "> [!warning] The original has equations, which were not imported"
 
@@ -91,27 +90,24 @@ def _unpacked(archive: Archive) -> BytesIO:
 
 def _mark_notes(page: LexborHTMLParser) -> None:
     """Footnotes, endnotes and comments all become footnotes."""
-    targets = {node.id: node for node in page.css("li[id], dt[id]")}
-    numbers: dict[str, int] = {}
-    definitions = []
-    links = [(node, _NOTE.fullmatch(node.attrs.sget("href"))) for node in page.css("a[href]")]
-    for node, note in links:
-        if note and note[2]:
-            node.decompose()  # The way back from a note.
-    for node, note in links:
-        if note and not note[2] and node.parent and (target := targets.get(note[0][1:])):
-            name = str(numbers.setdefault(note[0], len(numbers) + 1))
-            node.parent.attrs["data-footnote"] = name
-            definitions.append((target, name))
-    for target, name in dict(definitions).items():
-        _define(target, name)
+    for way_back in page.css('a[href^="#"][href*="-ref-"]'):
+        way_back.decompose()
+    targets = {f"#{node.id}": node for node in page.css("li[id], dt[id]")}
+    names: dict[str, str] = {}
+    for raised in page.css("sup"):
+        addresses = [node.attrs.sget("href") for node in raised.css("a[href]")]
+        if notes := [address for address in addresses if address in targets]:
+            numbers = (names.setdefault(note, str(len(names) + 1)) for note in notes)
+            raised.inner_html = "".join(hypertext.element("sup", data_footnote=n) for n in numbers)
+            raised.unwrap()
+    for note, name in names.items():
+        _define(targets[note], name)
 
 
 def _define(target: LexborNode, name: str) -> None:
     """A comment is a term, which names its author, and a description."""
-    is_comment = target.tag == "dt" and target.next
     inner = target.inner_html or ""
-    if is_comment and target.next:
+    if target.tag == "dt" and target.next:
         inner = f"<p>{inner}: {(target.next.inner_html or '').removeprefix('<p>')}"
         target.next.inner_html = ""
     target.inner_html = hypertext.element("div", inner, data_defines_footnote=name)

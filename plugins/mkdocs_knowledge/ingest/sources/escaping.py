@@ -4,23 +4,21 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-_ADDRESS = (
-    r"https?://(?:[^\s<>\[\]|\"`\\%()]|%(?!%)|\([^\s<>\[\]|\"`\\%()]*+\))+(?<![.,;:!?'*_~’”»])"
-)
+from mkdocs_knowledge.ingest.literals import code_block
+
+_ADDRESS = r"https?://(?=\w)(?:[^\s<>\[\]|\"`\\%()]|%(?!%)|\([^\s<>\[\]|\"`\\%()]*+\))+(?<![.,;:!?'*_~’”»])"
 _SIGN = (
     r"[\\`*\[\]|$^<]|(?<![^\W_])_|_(?![^\W_])|(?<![^\W_])#|&(?=#?\w+;)|(?<=\])\("
     r"|%(?=%)|(?<=%)%|=(?==)|(?<==)=|~(?=~)|(?<=~)~"
     # The wiki would take a backslash for a part of a bare address, so these are not left bare.
-    r"|(?:(?<=http)|(?<=https)):(?=//)|(?<=www)\.(?![\w./-]*+[,;:!?)]?(?:\s|$)(?<!_\s)(?<!_))"
+    r"|(?:(?<=http)|(?<=https)):(?=//)|(?<=www)\.(?![\w./-]{0,200}+[,;:!?)]?(?:\s|$)(?<!_\s)(?<!_))"
 )
 _SIGNS = re.compile(_SIGN)
 _SIGNS_AND_ADDRESSES = re.compile(rf"(?P<address>(?<![A-Za-z0-9]){_ADDRESS})|{_SIGN}")
 _BLOCK_START = re.compile(r"^( *)(?:(\d{1,9})(?=[.)](?:\s|$))|(?=>|[-+](?:[-\s]|$)|=\s*$|:-))")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 _BLANK_LINES = re.compile(r"\n{2,}")
-_BACKTICKS = re.compile(r"`+")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\[\]\\`\"|$]|%(?![0-9A-Fa-f]{2})")
-_NOT_IN_LANGUAGE = re.compile(r"[^\w+#.-]")
 HARD_BREAK = "  \n"
 
 
@@ -56,8 +54,7 @@ def link(label: str, address: str) -> str:
 
 
 def fence(code: str, language: str = "") -> str:
-    ticks = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
-    return f"{ticks}{_NOT_IN_LANGUAGE.sub('', language)}\n{code.strip(chr(10))}\n{ticks}"
+    return code_block(code.strip("\n"), language)
 
 
 def quoted(markdown: str) -> str:

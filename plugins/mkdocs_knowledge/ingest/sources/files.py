@@ -116,7 +116,7 @@ class FileSource:
 
     def _find(self, pattern: str, start: Path) -> Iterator[Path | Failure]:
         """A file that is named is always read, so that a wrong one is reported."""
-        is_named = (start / os.path.expanduser(pattern)).is_file()
+        is_named = os.path.isfile(start / os.path.expanduser(pattern))
         for each in find(pattern, start):
             if is_named or isinstance(each, Failure) or self._wants(each):
                 yield each

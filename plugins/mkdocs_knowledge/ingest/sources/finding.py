@@ -1,9 +1,11 @@
 """Finds the files that a path, a folder or a pattern stands for."""
 
-import glob
 import os
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
+
+from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.ingest.items import Failure
 
@@ -14,39 +16,38 @@ _HIDDEN = (".", "~$", "__MACOSX")
 
 def is_slack_folder(path: Path) -> bool:
     """An export that was unpacked, as some browsers do at once. It counts as one file."""
-    return (path / SLACK_INDEX).is_file()
+    return os.path.isfile(path / SLACK_INDEX)
 
 
 def find(pattern: str, start: Path) -> Iterator[Path | Failure]:
     """`start` holds the imported notes, so a search from above never enters it."""
     path = Path(os.path.normpath(start / os.path.expanduser(pattern)))
-    if path.exists():
+    if os.path.exists(path):
         yield from walk(path, avoid=start)
         return
-    if not _WILDCARDS.intersection(pattern):
+    folder = next(folder for folder in path.parents if os.path.exists(folder))
+    rest = path.relative_to(folder)
+    if not _WILDCARDS.intersection(rest.parts[0]):
         yield Failure(pattern, "there is no such file or folder", "Correct the path")
         return
-    fixed = next(folder for folder in path.parents if folder.exists())
-    if _is_missing_folder(path, fixed):
-        yield Failure(pattern, "there is no such folder", "Correct the path")
-    for name in sorted(glob.glob(str(path.relative_to(fixed)), root_dir=fixed, recursive=True)):
-        match = fixed / name
-        is_ours = start.is_relative_to(fixed) and match.is_relative_to(start)
-        if not _is_hidden(match) and not (is_ours and (match.parent != start or match.is_dir())):
-            yield from walk(match, avoid=start)
+    # The standard library's `**` follows links, out of the folder and round in circles.
+    wanted = GitIgnoreSpec.from_lines([f"/{rest.as_posix()}"])
+    for each in walk(folder, start, inf if "**" in rest.parts else len(rest.parts)):
+        if isinstance(each, Failure) or wanted.match_file(each.relative_to(folder)):
+            yield each
 
 
-def walk(path: Path, avoid: Path | None = None) -> Iterator[Path | Failure]:
+def walk(path: Path, avoid: Path | None = None, depth: float = inf) -> Iterator[Path | Failure]:
     """A folder's files, without hidden ones and without links that lead out of it."""
-    if not path.is_dir() or is_slack_folder(path):
+    if not os.path.isdir(path) or is_slack_folder(path):
         yield path
-    elif path == avoid:
+    elif path == avoid and depth > 1:
         yield Failure(str(path), "it holds the imported notes themselves", "Name another folder")
     else:
-        yield from _below(path, path.resolve(), avoid)
+        yield from _below(path, path.resolve(), avoid, depth)
 
 
-def _below(folder: Path, root: Path, avoid: Path | None) -> Iterator[Path | Failure]:
+def _below(folder: Path, root: Path, avoid: Path | None, depth: float) -> Iterator[Path | Failure]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
@@ -54,17 +55,16 @@ def _below(folder: Path, root: Path, avoid: Path | None) -> Iterator[Path | Fail
         return
     for entry in entries:
         path = folder / entry.name
-        if _is_hidden(path) or path == avoid:
+        if entry.name.startswith(_HIDDEN) or path == avoid:
             continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from [path] if is_slack_folder(path) else _below(path, root, avoid)
-        elif entry.is_file() and (not entry.is_symlink() or path.resolve().is_relative_to(root)):
+        if not entry.is_dir(follow_symlinks=False):
+            if os.path.isfile(path) and not (entry.is_symlink() and _leaves(path, root)):
+                yield path
+        elif is_slack_folder(path):
             yield path
+        elif depth > 1:
+            yield from _below(path, root, avoid, depth - 1)
 
 
-def _is_missing_folder(path: Path, existing: Path) -> bool:
-    return not _WILDCARDS.intersection(path.relative_to(existing).parts[0])
-
-
-def _is_hidden(path: Path) -> bool:
-    return path.name.startswith(_HIDDEN)
+def _leaves(link: Path, root: Path) -> bool:
+    return not link.resolve().is_relative_to(root)

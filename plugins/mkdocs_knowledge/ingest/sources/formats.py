@@ -6,7 +6,7 @@ from enum import Enum
 from importlib import import_module
 
 from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
-from mkdocs_knowledge.ingest.sources import limits
+from mkdocs_knowledge.ingest.sources import limits, whatsapp
 from mkdocs_knowledge.ingest.sources.document import Document, Reader
 from mkdocs_knowledge.ingest.sources.registry import INSTALL
 from mkdocs_knowledge.vault.paths import suffix
@@ -53,11 +53,6 @@ _SIGNATURES = {
 _MAILBOX = re.compile(r"From \S+ .*\n[\w-]+:")
 _MAIL = re.compile(r"(?i)(?:received|return-path|delivered-to|message-id|mime-version|from): ")
 _HTML = re.compile(r"(?i)\s*<(?:!doctype html|html)")
-_WHATSAPP = re.compile(
-    r"[\s\u200e\u200f]*"
-    r"(?:\[\d{1,4}[./-]\d\d?[./-]\d{1,4},?\s\d\d?[:.]\d\d[^\]\n]{0,12}\]\s[^:\n]{1,80}:"
-    r"|\d{1,4}[./-]\d\d?[./-]\d{1,4},?\s\d\d?[:.]\d\d(?:[:.]\d\d)?[\sAPMapm.]{0,7}\s[-–]\s)"
-)
 
 
 def detect(name: str, head: bytes) -> Format | None:
@@ -68,7 +63,7 @@ def detect(name: str, head: bytes) -> Format | None:
     if signed and (named or not ending.isalpha()):
         return signed
     if named is Format.TEXT:
-        return Format.WHATSAPP if _WHATSAPP.match(_text(head)) else named
+        return Format.WHATSAPP if whatsapp.is_export(_text(head)) else named
     if ending == "json":
         return Format.TEAMS if '"messageType"' in _text(head) else None
     if named or ending.isalpha():

@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from io import TextIOWrapper
 from typing import BinaryIO
 
 from mkdocs_knowledge.ingest.sources import limits
@@ -21,7 +21,7 @@ def messages(file: BinaryIO, mailbox: Document) -> Iterator[Document]:
     The standard library's reader opens the file for writing, and splits at every `From `.
     """
     content, start = bytearray(), 0
-    for number, line in enumerate(iter(partial(file.readline, limits.FILE_BYTES), b""), 1):
+    for number, line in enumerate(_lines(file), 1):
         line = line.removeprefix(BOM_UTF8) if number == 1 else line
         if line.startswith(b"From ") and _SEPARATOR.match(line[:1000]):
             yield from _message(mailbox, content, start)
@@ -31,7 +31,14 @@ def messages(file: BinaryIO, mailbox: Document) -> Iterator[Document]:
             raise LineError(number, cause, "Export it again, or name a single mail `.eml`")
         elif len(content) <= limits.FILE_BYTES:
             content += line[1:] if _ESCAPED.match(line) else line
-    yield from _message(mailbox, content, start)
+    yield from _message(mailbox, content, start) if start else [mailbox]  # An empty one.
+
+
+def _lines(file: BinaryIO) -> Iterator[bytes]:
+    """With any line ends. Latin-1 leaves every byte as it is."""
+    with TextIOWrapper(file, "latin-1", newline="") as text:
+        while line := text.readline(limits.FILE_BYTES):
+            yield line.encode("latin-1")
 
 
 def _message(mailbox: Document, content: bytearray, line: int) -> Iterator[Document]:

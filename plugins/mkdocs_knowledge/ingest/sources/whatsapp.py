@@ -40,13 +40,17 @@ class _Entry(NamedTuple):
     lines: list[str]
 
 
+def is_export(head: str) -> bool:
+    """A diary's lines may start alike, but name no author."""
+    lines = head.translate(_INVISIBLE).lstrip().split("\n")
+    starts = filter(None, map(_START.match, lines)) if _START.match(lines[0]) else ()
+    return any(_AUTHOR.match(start.string, start.end()) for start in starts)
+
+
 def read(document: Document, archive: Archive | None = None) -> Iterator[Item]:
     entries = _entries(decode(document.content).translate(_INVISIBLE))
     moments = _moments(entries, document.date_order)
     messages = [_message(*pair, archive) for pair in zip(entries, moments, strict=True)]
-    if not any(message.author for message in messages):  # A diary's lines may start alike.
-        yield Item(document.key, document.stem, escaping.plain(decode(document.content)))
-        return
     folder = document.folder if document.name == UNNAMED else None
     name = _AROUND_NAME.sub("", folder.resolve().name if folder else document.stem)
     yield from Conversation("whatsapp", name, name, messages).items()
@@ -55,14 +59,13 @@ def read(document: Document, archive: Archive | None = None) -> Iterator[Item]:
 def _entries(text: str) -> list[_Entry]:
     """A line that does not start as the first one does goes on with the message above."""
     entries: list[_Entry] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        start = _START.match(line if entries else line.lstrip())
+    skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
+    for number, line in enumerate(text.lstrip().split("\n"), skipped + 1):
+        start = _START.match(line)
         if start and (not entries or _shape(start) == _shape(entries[0].start)):
-            entries.append(_Entry(number, start, [start.string[start.end() :]]))
-        elif entries:
+            entries.append(_Entry(number, start, [line[start.end() :]]))
+        else:
             entries[-1].lines.append(line)
-        elif line.strip():
-            raise LineError(number, "this form of date and time is unknown", "Name it `.md`")
     return entries
 
 

@@ -1,0 +1,56 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ingest.sources.loopback import Server
+from ingest.sources.samples import no_ocr
+from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.ingest.sources.files import read_file
+from mkdocs_knowledge.ingest.sources.ocr import tesseract
+
+IN_CI = bool(os.environ.get("CI"))
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that the client would have slept."""
+    asked = []
+    monkeypatch.setattr(http, "sleep", asked.append)
+    monkeypatch.setenv("no_proxy", "*")
+    return asked
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(answer):
+        servers.append(Server(answer))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    """Save a file, and give all that is read from it."""
+    monkeypatch.chdir(tmp_path)
+
+    def save_and_read(name, content, ocr=no_ocr):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_file(path, ocr))
+
+    return save_and_read
+
+
+@pytest.fixture
+def real_ocr():
+    if not shutil.which("tesseract"):
+        (pytest.fail if IN_CI else pytest.skip)("The OCR tests need Tesseract on PATH.")
+    return tesseract("eng")

@@ -1,0 +1,138 @@
+import gzip
+import logging
+import threading
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from itertools import count, repeat
+
+import pytest
+
+from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
+from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.ingest.items import SourceError
+
+
+def get(url, **settings):
+    with http.Client(**settings) as client:
+        return client.get(url)
+
+
+def moved(location, status=302, **headers):
+    return Answer(status=status, headers={"Location": location, **headers})
+
+
+def test_passing_faults_are_retried_with_growing_pauses(serve, pauses):
+    server = serve(lambda _: b"fine")
+    server.fail(DROP, CUT_OFF, Answer(status=503))
+    assert get(server.url).content == b"fine"
+    assert len(pauses) == 3
+    assert pauses == sorted(pauses)
+
+
+def test_retry_after_is_obeyed_in_seconds_and_as_a_date(serve, pauses):
+    later = format_datetime(datetime.now(UTC) + timedelta(seconds=100), usegmt=True)
+    server = serve(lambda _: b"fine")
+    server.fail(SLOW_DOWN, Answer(status=503, headers={"Retry-After": later}))
+    get(server.url)
+    assert pauses == [7, pytest.approx(100, abs=50)]
+
+
+def test_a_long_pause_is_reported_and_not_cut_short(serve):
+    server = serve(lambda _: Answer(status=429, headers={"Retry-After": "3600"}))
+    with pytest.raises(SourceError, match="pause of 3600 s"):
+        get(server.url)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(("status", "requests"), [(401, 1), (404, 1), (500, http.ATTEMPTS)])
+def test_an_error_names_the_origin_and_nothing_more(serve, caplog, status, requests):
+    caplog.set_level(logging.INFO)
+    server = serve(lambda _: Answer("sesame", status))
+    with pytest.raises(http.StatusError, match=f"{server.url} answered {status}") as raised:
+        get(server.url.replace("//", "//ada:sesame@") + "/sesame?token=sesame")
+    assert "sesame" not in repr(raised.value) + repr(raised.value.reply) + caplog.text
+    assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("fault", "repeatable", "requests"),
+    [(DROP, False, 1), (Answer(status=500), False, 1), (SLOW_DOWN, False, 2), (DROP, True, 2)],
+)
+def test_a_post_is_repeated_only_if_that_is_safe(serve, fault, repeatable, requests):
+    server = serve(lambda _: b"made")
+    server.fail(fault)
+    with http.Client() as client:
+        if requests == 1:
+            with pytest.raises(SourceError):
+                client.post(server.url, b"{}", repeatable=repeatable)
+        else:
+            assert client.post(server.url, b"{}", repeatable=repeatable).content == b"made"
+    assert [request.body for request in server.requests] == [b"{}"] * requests
+
+
+def test_a_post_follows_no_redirect(serve):
+    other = serve(lambda _: b"")
+    server = serve(lambda _: moved(other.url, 307))
+    with http.Client() as client, pytest.raises(http.StatusError, match="307"):
+        client.post(server.url, b"private", repeatable=True)
+    assert not other.requests
+
+
+def test_credentials_and_cookies_stay_with_their_origin(serve):
+    other = serve(lambda _: moved(f"{home.url}/back"))
+    away = moved(other.url, **{"Set-Cookie": "session=sesame"})
+    home = serve(lambda request: b"done" if request.path == "/back" else away)
+    credentials = http.Credentials(home.url, {"X-Token": "sesame"})
+    assert get(home.url, credentials=credentials).content == b"done"
+    assert [request.headers["X-Token"] for request in home.requests] == ["sesame"] * 2
+    assert "sesame" not in str(other.requests[0].headers) + repr(credentials)
+
+
+def test_a_header_stays_one_header(serve):
+    server = serve(lambda _: b"")
+    with pytest.raises(SourceError, match="X-Token") as raised:
+        get(server.url, credentials=http.Credentials(server.url, {"X-Token": "sesame\r\nA: b"}))
+    assert "sesame" not in repr(raised.value)
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    ("location", "cause"), [("/again", "redirects more than"), ("file:///notes.md", "not a web")]
+)
+def test_a_bad_redirect_is_refused(serve, location, cause):
+    with pytest.raises(SourceError, match=cause):
+        get(serve(lambda _: moved(location)).url)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Answer(headers={"Content-Length": "100001"}),
+        Answer(repeat(bytes(10_000))),
+        Answer(gzip.compress(bytes(5_000_000)), headers={"Content-Encoding": "gzip"}),
+    ],
+    ids=["declared", "endless", "packed"],
+)
+def test_a_large_reply_is_refused(serve, answer):
+    with pytest.raises(http.TooLargeError, match=r"0\.1 MB"):
+        get(serve(lambda _: answer).url, reply_bytes=100_000)
+
+
+def test_a_reply_that_trickles_meets_the_deadline(serve, monkeypatch):
+    monkeypatch.setattr(http, "monotonic", count(step=10).__next__)
+    with pytest.raises(http.NoReplyError, match="took too long"):
+        get(serve(lambda _: Answer(repeat(b"."))).url, attempts=1)
+
+
+def test_a_silent_server_meets_the_deadline(serve):
+    released = threading.Event()
+    server = serve(lambda _: released.wait() and DROP)
+    with pytest.raises(http.NoReplyError, match="took too long|cannot be reached"):  # noqa: RUF043
+        get(server.url, seconds=0.1, attempts=1)
+    released.set()
+
+
+@pytest.mark.parametrize("body", [b"", b"<html>Log in</html>", b'{"a": "b"}'])
+def test_other_json_than_expected_is_an_error(serve, body):
+    with pytest.raises(SourceError, match="expected JSON"):
+        get(serve(lambda _: body).url).json(list[int])
