@@ -8,9 +8,9 @@ from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
 from mkdocs_knowledge.ingest.config import Config
 from mkdocs_knowledge.ingest.git import GitError, Repository, commit_message
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.outcomes import Effect, Outcome, problem
+from mkdocs_knowledge.ingest.outcomes import Outcome, problem
 from mkdocs_knowledge.vault import writing
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, is_note
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of
 from mkdocs_knowledge.vault.text import UneditableError
 
 
@@ -116,11 +116,12 @@ class Desk:
         touched, self._touched, outcome = self._touched, set(), self.outcome
         if not self._repository or not touched:
             return
-        count = sum(change.effect is not Effect.UNCHANGED for change in outcome.changes)
-        count = count or sum(map(is_note, touched))
-        message = commit_message(self.home.name, action, count, self.config.redact(outcome.source))
         try:
-            outcome.commit = self._repository.commit(touched, self._wholly_ours, message)
+            if paths := self._repository.changed(touched, self._wholly_ours):
+                count = len(self.catalogue.cards.keys() & paths)
+                source = self.config.redact(outcome.source)
+                message = commit_message(self.home.name, action, count, source)
+                outcome.commit = self._repository.commit(paths, message)
         except GitError as error:
             self.warn(outcome.source, "git did not commit", "Commit the files yourself", str(error))
 

@@ -35,23 +35,21 @@ class Repository:
         except GitError:
             return None
 
-    def commit(self, paths: Iterable[str], wholly_ours: Set[str], message: str) -> str:
-        """The commit's id, or nothing if git sees no change.
-
-        A file with uncommitted work from before the run is left out, unless all of it is ours.
-        """
+    def changed(self, paths: Iterable[str], wholly_ours: Set[str]) -> list[str]:
+        """A file with uncommitted work from before the run is left out, unless it is all ours."""
         now = self._status()
-        names = [
-            name
+        return [
+            path
             for path in sorted(paths)
             if (name := self._name(path)) in now
             and (name not in self._before or (path in wholly_ours and self._is_unstaged(name)))
         ]
-        if not names:
-            return ""
+
+    def commit(self, paths: Iterable[str], message: str) -> str:
+        """Returns the commit's id."""
         if any(self._own_file(name).exists() for name in _UNFINISHED):
             raise GitError("a merge or a rebase is under way")
-        self._commit("\0".join(names) + "\0", message)
+        self._commit("".join(f"{self._name(path)}\0" for path in paths), message)
         return _git(self._top, "rev-parse", "--short", "HEAD")
 
     def _commit(self, names: str, message: str) -> None:

@@ -61,7 +61,8 @@ class Document:
 
     def error(self, place: str, cause: str) -> UsageError:
         name = f"`{place[2:]}`: " if place[2:] else ""
-        return UsageError(f"{self._file}:{self._lines.get(place, 1)}: {name}{cause.rstrip('.')}.")
+        line = self._lines.get(place) or self._lines.get(place.rpartition(".")[0], 1)
+        return UsageError(f"{self._file}:{line}: {name}{cause.rstrip('.')}.")
 
     def _compose(self) -> yaml.Node | None:
         try:
