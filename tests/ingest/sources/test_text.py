@@ -64,6 +64,21 @@ def test_frontmatter_gives_only_title_tags_dates_and_description(read):
     assert f"{item.created:%F}" == "2026-02-03"
 
 
+@pytest.mark.parametrize(
+    ("text", "restricted"),
+    [
+        ("---\nprivate: true\n---\nText", True),
+        ("---\nsharable: no\n---\nText", True),
+        ("Text %%between us%%", True),
+        ("Text <!-- between us -->", True),
+        ("---\nprivate: false\n---\nText `%%in code%%`", False),
+    ],
+)
+def test_what_its_author_kept_back_is_restricted(read, text, restricted):
+    (item,) = read("note.md", text)
+    assert item.restricted is restricted
+
+
 def test_broken_frontmatter_names_its_line(read):
     (failure,) = read("note.md", "---\ntitle: a\ntags: b: c\n---\nText")
     assert failure.place == "note.md:3"

@@ -1,4 +1,4 @@
-"""Markdown, whose frontmatter may give a title, tags, dates and a description, and nothing else."""
+"""Markdown, whose frontmatter may describe the item or keep it private, and nothing else."""
 
 import os
 import posixpath
@@ -10,9 +10,11 @@ from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Item
 from mkdocs_knowledge.ingest.sources.attachments import Attachments
 from mkdocs_knowledge.ingest.sources.charsets import decode_declared
 from mkdocs_knowledge.ingest.sources.document import Document, LineError
+from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.regions import regions
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.markers import read_marking
 from mkdocs_knowledge.vault.normalise import normalise
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
 
@@ -23,7 +25,8 @@ _ADDRESS = re.compile(r"\]\((?:<([^<>\n]++)>|([^\s()<>]++))")
 
 def read(document: Document) -> Iterator[Item]:
     text, path = decode_declared(document.content, document.charset), VaultPath(document.name)
-    frontmatter = read_frontmatter(list(head_blocks(text)), path)
+    head = list(head_blocks(text))
+    frontmatter, marking = read_frontmatter(head, path), read_marking(head)
     for problem in frontmatter.problems:
         raise LineError(problem.line, problem.cause, problem.remedy)
     properties, _ = normalise(frontmatter.fields, path)
@@ -39,6 +42,8 @@ def read(document: Document) -> Iterator[Item]:
         description=properties.description,
         tags=properties.tags,
         attachments=attachments.all(),
+        # Imported text stays text, so its comments would show.
+        restricted=bool(marking and not marking.shareable) or strip_comments(body).text != body,
     )
 
 
