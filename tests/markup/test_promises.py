@@ -55,6 +55,12 @@ def test_a_comment_in_prose_leaves_no_trace(engine, before, comment, after):
 
 
 @each_flavor
+@pytest.mark.parametrize("title", ["> [!note] It`s\n> ", ">[!tip]- It`s\n>", "## It`s\n"])
+def test_a_stray_backtick_in_a_title_shields_no_comment(engine, title):
+    assert "hush" not in repr(parse(f"{title}Text %%hush%% and `code`", engine))
+
+
+@each_flavor
 @given(code=ANY_NOTE.filter(lambda code: "```" not in code and "\t" not in code))
 def test_fenced_code_stays_as_typed(engine, code):
     document = parse(f"```\nstart{code}end\n```", engine)

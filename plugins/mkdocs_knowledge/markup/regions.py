@@ -38,6 +38,7 @@ _CONTAINER_PREFIX = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))*+")
 _LONGEST_PREFIX = 400
 _LINE = re.compile(r"([ \t>]*+)(.*)\n?")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\n|[-*+] |\d+[.)] |#+ |```|~~~|\||<!--|%%)|\Z")
+_TITLE_LINE = re.compile(r"[ \t>]*+(?:#+ |(?<=[> ])\[!).*")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
 _BACKTICKS = re.compile(r"`+")
 _INLINE_MATH = re.compile(r"\$(?!\s)(?:[^$`\\\n]|\\.)++(?<!\s)\$(?!\d)")
@@ -164,9 +165,17 @@ class _Scanner:
     def _code_span(self, start: int, ticks: str) -> Region | None:
         if self._paragraph_end <= start and (end := _PARAGRAPH_END.search(self._text, start)):
             self._paragraph_end = end.start()
-        runs = _BACKTICKS.finditer(self._text, start + len(ticks), self._paragraph_end)
+        limit = self._title_end(start) or self._paragraph_end
+        runs = _BACKTICKS.finditer(self._text, start + len(ticks), limit)
         closer = next((run for run in runs if run[0] == ticks), None)
         return Region(Kind.CODE, start, closer.end()) if closer else None
+
+    def _title_end(self, position: int) -> int | None:
+        """A heading or a callout's title ends with its line, and so does any code in it."""
+        earliest = max(0, position - _LONGEST_PREFIX)
+        start = self._text.rfind("\n", earliest, position) + 1
+        title = _TITLE_LINE.match(self._text, start) if start or not earliest else None
+        return title.end() if title else None
 
     def _inline_math(self, start: int) -> Region | None:
         math = _INLINE_MATH.match(self._text, start)
