@@ -21,6 +21,10 @@ nav:
       - markdown.md
       - links.md
       - writing.md
+  - Getting knowledge in:
+      - ingestion.md
+      - sources.md
+      - enrichment.md
   - The site:
       - reading.md
       - navigation.md

@@ -22,7 +22,7 @@ class Feed:
 
     def items(self, run):
         for result in FEEDS[self.name]:
-            if isinstance(result, Exception):
+            if isinstance(result, BaseException):
                 raise result
             is_stored = isinstance(result, Item) and run.versions.get(result.key) == result.version
             yield Unchanged(result.key) if is_stored else result

@@ -121,7 +121,8 @@ def test_a_source_that_is_off_needs_no_secret(vault):
     ).ingest()
 
 
-def test_a_secret_reaches_no_note_log_or_commit(vault, monkeypatch):
+@pytest.mark.parametrize("params", [{"key": "${WIKI_TOKEN}"}, {"api_key": "made-up-for-this-test"}])
+def test_a_secret_reaches_no_note_log_or_commit(vault, monkeypatch, params):
     monkeypatch.setenv("WIKI_TOKEN", secret := "made-up-for-this-test")
     item = page(
         secret,
@@ -134,13 +135,17 @@ def test_a_secret_reaches_no_note_log_or_commit(vault, monkeypatch):
         item,
         Failure(secret, secret, secret),
         KeyError(secret),
-        params={"name": "wiki", "key": "${WIKI_TOKEN}"},
+        params={"name": "wiki", **params},
     )
+    write(notes.docs, {".gitignore": "sources.yaml"})
     output = notes.versioned().run("ingest", "-v", status=1).output
     assert notes.notes()
     assert (
         secret
-        not in output + str(notes.files()) + notes.git("log", "-p") + notes.run("status").output
+        not in output
+        + str(notes.files() | {"sources.yaml": ""})
+        + notes.git("log", "-p")
+        + notes.run("status").output
     )
 
 

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from ingest.intake import page
 from mkdocs_knowledge.ingest.defusing import defuse
 from mkdocs_knowledge.ingest.items import Attachment
+from mkdocs_knowledge.markup.engines import ObsidianEngine
+from mkdocs_knowledge.markup.parser import parse
 from sites import Site, write
 
 OWN = {"index.md": "Home. ![[chart.png]] [[Plan]]", "Own.md": "OWNTEXT", "unused.png": b"UNUSED"}
@@ -60,6 +62,20 @@ def test_a_shared_import_shows_only_text(vault, texts):
 def test_ordinary_markdown_keeps_its_meaning(text):
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
     assert pyromark.html(defuse(text), options=options) == pyromark.html(text, options=options)
+
+
+@pytest.mark.parametrize("text", ["[^1]: <div>[[Own]]", "a*#tag", "> " * 99 + "![[Own]]"])
+def test_corners_of_the_syntax_refer_to_nothing(text):
+    assert not parse(defuse(text), ObsidianEngine()).references
+
+
+def test_what_the_site_would_misread_hides_no_text():
+    for text in (
+        "https://example.org/ $`%%`",
+        "1. [^1]: > %%",
+        "<a b=https://example.org>$$`$%%``",
+    ):
+        assert "LASTWORD" in parse(defuse(f"{text}\n\nLASTWORD"), ObsidianEngine()).html
 
 
 def test_callouts_stay_and_a_remote_image_becomes_a_link():

@@ -72,6 +72,19 @@ def test_both_texts_are_kept_until_and_after_the_update_is_accepted(imported):
     assert imported.feed(page("Fourth text.")).ingest()["updated"] == 1
 
 
+def test_an_update_is_withdrawn_when_the_source_goes_back(imported):
+    imported.edit(NOTE, "First", "My")
+    assert imported.feed(page("Second text.")).ingest()["waiting"]
+    imported.feed(page(tags=("old", "kept", "unwanted"))).ingest()
+    assert imported.notes() == [NOTE]
+
+
+def test_an_interrupted_run_commits_what_it_has(vault):
+    notes = vault().feed(page(), KeyboardInterrupt()).versioned()
+    notes.run("ingest", status=1)
+    assert NOTE in notes.git("ls-files")
+
+
 def test_a_deleted_update_is_not_offered_again(imported):
     imported.edit(NOTE, "First", "My")
     imported.feed(page("Second text.")).ingest()

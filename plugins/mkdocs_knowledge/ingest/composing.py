@@ -17,6 +17,7 @@ from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, Item
 from mkdocs_knowledge.ingest.ledger import Fields
 from mkdocs_knowledge.ingest.literals import inline_text
 from mkdocs_knowledge.ingest.naming import as_tags, inert_url, is_url, one_line, printable, slug
+from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.sharing.index import digest
 
 _UNTELLING = re.compile(
@@ -103,17 +104,14 @@ def text_of(
     markdown: str, attachments: Mapping[str, str], items: Callable[[str], str | None]
 ) -> str:
     """Harmless Markdown, which ends with a list of the attachments that it does not use."""
-    unused = dict(attachments)
 
     def resolve(scheme: str, name: str) -> str | None:
-        if scheme != ATTACHMENT_SCHEME:
-            return items(name)
-        unused.pop(name, None)
-        return attachments.get(name)
+        return attachments.get(name) if scheme == ATTACHMENT_SCHEME else items(name)
 
     text = defuse(markdown, resolve)
-    listing = "\n".join(f"- [[{path}]]" for path in unused.values())
-    return f"{text}\n\n## Attachments\n\n{listing}".lstrip("\n") if unused else text
+    used = {reference.target for _, reference in typed_references(text)} if attachments else ()
+    listing = "\n".join(f"- [[{path}]]" for path in attachments.values() if path not in used)
+    return f"{text}\n\n## Attachments\n\n{listing}".lstrip("\n") if listing else text
 
 
 def body_of(draft: Draft, text: str) -> str:

@@ -188,5 +188,8 @@ def _strings(value: object, place: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, Mapping):
         for key, inner in value.items():
             yield from _strings(inner, f"{place}.{key}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _strings(inner, place)
     elif isinstance(value, str):
         yield place, value

@@ -5,8 +5,9 @@ markup that this module writes is markup: nothing needs to be recognised as dang
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
+from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
@@ -33,6 +34,13 @@ _INLINE = frozenset(
     "TaskListMarker".split()
 )
 _PLAIN_TAG = re.compile(r"</?(?:br|su[bp]|u|kbd|mark|strong|em|del) ?/?>", re.IGNORECASE)
+_FOREIGN_ELEMENT = re.compile(
+    r"<(?!/|(?:p|h[1-6r]|[uo]l|li|blockquote|pre|code|em|strong|del|mark|u|kbd|su[bp]|br|table"
+    r'|thead|tbody|t[rhd])(?: ?/)?>|a href="(?:https?:|mailto:|tel:|knowledge:|#)'
+    r'|img src="knowledge:|ol start="|code class="language-|t[hd] style="text-align'
+    r'|(?:div|sup) class="footnote-)',
+    re.IGNORECASE,
+)
 _OUTSIDE = re.compile(r"(?:https?://|mailto:|tel:)", re.IGNORECASE)
 _CALLOUT = re.compile(r"\A&#91;!([A-Za-z-]+)&#93;")
 _NOT_IN_A_LABEL = re.compile(r"[\[\]|<>`$%\\{}]")
@@ -54,8 +62,8 @@ class _Node:
 def defuse(markdown: str, resolve: Resolve = lambda *_: None) -> str:
     text = printable(re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", markdown))
     if tree := _parse(text):
-        written = _Writer(resolve).blocks(tree.children)
-        if _is_inert(written):
+        writer = _Writer(resolve)
+        if _is_inert(written := writer.blocks(tree.children), writer.targets):
             return written
     return code_block(text, "")
 
@@ -81,20 +89,22 @@ def _tagged(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def _is_inert(written: str) -> bool:
-    """The second line of defence: what was written as code must be read as code again."""
+def _is_inert(written: str, targets: Set[str]) -> bool:
+    """The second line of defence: the site's own engine must find nothing but what was meant."""
+    from mkdocs_knowledge.markup.engines import ObsidianEngine  # A rerun has nothing to render.
+
     if any(region.kind not in (Kind.CODE, Kind.FENCE) for region in regions(written)):
         return False
-    for kind, value in map(_tagged, pyromark.events(written, options=_OPTIONS)):
-        if kind == "Html" or (kind == "InlineHtml" and not _PLAIN_TAG.fullmatch(value)):
-            return False
-        if kind == "Start" and _tagged(value)[0] == "Image":
-            return False
-    return True
+    rendered = ObsidianEngine(trust_html=True).render(written)
+    if any(reference.target not in targets for reference in rendered.masker.references):
+        return False
+    hides_text = rendered.html.count("%%") < unescape(written).count("%%")
+    return not hides_text and not _FOREIGN_ELEMENT.search(rendered.html)
 
 
 class _Writer:
     def __init__(self, resolve: Resolve) -> None:
+        self.targets: set[str] = set()
         self._resolve = resolve
         self._footnotes: dict[str, int] = {}
         self._bar = "|"
@@ -128,8 +138,10 @@ class _Writer:
             case "Table":
                 return self._table(node)
             case "FootnoteDefinition":
-                opening = f"{self._footnote(node.value)}: "
-                return _indented(self.blocks(node.children), opening, "    ")
+                # On the line of its name, a fence is not known for one.
+                opens_with_text = all(first.kind == "Paragraph" for first in node.children[:1])
+                text = "\n\n" * (not opens_with_text) + self.blocks(node.children)
+                return _indented(text, f"{self._footnote(node.value)}: ", "    ")
             case "Rule":
                 return "***"  # Hyphens could open frontmatter.
         return paragraph_text(self._inlines(node.children))
@@ -192,6 +204,7 @@ class _Writer:
         name = unquote(name)
         if not (target := self._resolve(f"{scheme}:", name)):
             return inline_text(label or name)
+        self.targets.add(target)
         shown = " ".join(_NOT_IN_A_LABEL.sub(" ", label).split())
         embeds = is_image and address.startswith(ATTACHMENT_SCHEME) and suffix(target) in IMAGES
         return f"{'!' * embeds}[[{target}{self._bar if shown else ''}{shown}]]"

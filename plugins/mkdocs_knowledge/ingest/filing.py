@@ -33,8 +33,9 @@ class Links:
         names = set()
         for path in list(self._desk.catalogue.cards):
             file = self._desk.home.root / path
-            if file.is_file() and b"]" in (data := file.read_bytes()):
-                names |= {fold(stem(ref.target)) for _, ref in typed_references(decode(data))}
+            if file.is_file():  # A dry run knows of notes that it has not written.
+                references = typed_references(decode(file.read_bytes()))
+                names |= {fold(stem(reference.target)) for _, reference in references}
         return names
 
 

@@ -7,7 +7,8 @@ from mkdocs_knowledge.markup.rewriting import as_markdown
 
 _KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
 # Beside a link or a footnote, these would make it an image, an address or a definition.
-_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z")
+# After a star or an equals sign, `#` opens a tag.
+_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z|(?<=[*=>])#")
 _OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#=:]))(.)", re.MULTILINE)
 _LONE_TAG = re.compile(r"\A(?:</?\w+ ?/?>\s*?\n)*(?:</?\w+ ?/?>\Z)?")
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,30}(?!\S)")
@@ -52,5 +53,7 @@ def _longer_run(code: str, least: int) -> str:
 
 
 def _escaped(words: str) -> str:
-    # Imports have one flavour, and in it a price can stay legible.
-    return _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", as_markdown(words).replace("&#36;", "\\$"))
+    # Imports have one flavour. In it a price can stay legible, and an address can swallow the
+    # backslash before a backtick.
+    escaped = as_markdown(words).replace("&#36;", "\\$").replace("\\`", "&#96;")
+    return _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", escaped)

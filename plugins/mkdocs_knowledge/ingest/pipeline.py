@@ -105,12 +105,12 @@ class _Run:
         outcome = desk.begin(name)
         try:
             is_complete = _completes(desk, work)
-        finally:  # After Ctrl-C too, so that the next run need not fetch it all again.
+            with desk.attempt(name):
+                update_index(desk)
+                self._send_tasks()
+        finally:  # After Ctrl-C too, so that the next run goes on from here.
             self._save_ledger()
-        with desk.attempt(name):
-            update_index(desk)
-            self._send_tasks()
-        desk.commit(action)
+            desk.commit(action)
         if not desk.dry:
             self._history.note(outcome, started, is_complete=is_complete)
         return outcome

@@ -18,7 +18,7 @@ from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Failure, Item, Unchanged
 from mkdocs_knowledge.ingest.ledger import Record
 from mkdocs_knowledge.ingest.naming import file_stem, link_target, numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
-from mkdocs_knowledge.ingest.updating import apply_update, offer_update
+from mkdocs_knowledge.ingest.updating import apply_update, offer_update, withdraw_update
 from mkdocs_knowledge.vault.paths import VaultPath
 
 
@@ -115,6 +115,8 @@ class Store:
 
     def _keep(self, note_id: str, item: Item, content_hash: str, path: VaultPath) -> None:
         record = self._records.get(note_id)
+        if self._desk.catalogue.cards[path].content_hash == content_hash:
+            withdraw_update(self._desk, note_id)
         if not record or record.content_hash != content_hash:  # A run was killed before its commit.
             path = self._desk.catalogue.updates.get(note_id, path)
             if not self._desk.catalogue.open(path).is_edited:
@@ -172,9 +174,7 @@ class Store:
             return False
         new = desk.catalogue.open(note.note.path, artifacts.write_note(head, body))
         apply_update(desk, note, new, record.fields if record else {})
-        outdated = desk.catalogue.updates.get(draft.id)
-        if outdated and not desk.catalogue.open(outdated).is_edited:
-            desk.remove(outdated)
+        withdraw_update(desk, draft.id)
         return True
 
     def _may_replace(self, note: Opened, item: Item) -> bool:

@@ -57,6 +57,12 @@ def offer_update(desk: Desk, note: Opened, head: Mapping[str, object], body: str
     desk.warn(path, f"this new version was not applied, because {why}", remedy)
 
 
+def withdraw_update(desk: Desk, note_id: str) -> None:
+    """Remove a waiting version that the source has left behind, unless a person has edited it."""
+    if (path := desk.catalogue.updates.get(note_id)) and not desk.catalogue.open(path).is_edited:
+        desk.remove(path)
+
+
 def waiting_note(desk: Desk, typed: str) -> str:
     """The id of a note with a new version. Either is named, from here or from the vault's root."""
     root, catalogue = desk.home.root, desk.catalogue
