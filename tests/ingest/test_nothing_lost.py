@@ -27,6 +27,22 @@ def run(left, docs):
 run(int(sys.argv[1]), sys.argv[2])
 """
 
+RIVAL = """
+import pathlib, sys, time
+from mkdocs_knowledge.vault.locking import UsageError, exclusive
+
+folder, turns = pathlib.Path(sys.argv[1]), 0
+while turns < 100:
+    try:
+        with exclusive(folder, "test"):
+            (folder / "held").mkdir()
+            time.sleep(0.001)
+            (folder / "held").rmdir()
+        turns += 1
+    except UsageError:
+        pass
+"""
+
 
 @pytest.fixture
 def imported(vault):
@@ -196,6 +212,11 @@ def test_a_run_can_be_killed_at_any_moment(vault):
         assert contents(notes) == contents(whole)
         assert b"Minutes" in notes.files().values()
     assert (done.returncode, moment > 10) == (0, True)
+
+
+def test_the_lock_has_one_holder_however_many_try(tmp_path):
+    rivals = [subprocess.Popen([sys.executable, "-c", RIVAL, tmp_path]) for _ in range(3)]
+    assert [rival.wait() for rival in rivals] == [0, 0, 0]
 
 
 def test_two_runs_at_once_store_everything_once(vault):

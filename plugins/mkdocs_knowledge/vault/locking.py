@@ -3,7 +3,7 @@
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from mkdocs_knowledge.cache import digest
@@ -12,7 +12,10 @@ from mkdocs_knowledge.vault.problems import UsageError
 
 @contextmanager
 def exclusive(folder: Path, rival: str) -> Iterator[None]:
-    """SQLite's lock works on every system, and ends with its process."""
+    """SQLite's lock works on every system, and ends with its process.
+
+    The empty file stays: were it deleted, one process could lock the old one and another a new one.
+    """
     file = Path(tempfile.gettempdir(), f"knowledge-{digest(str(folder.resolve()))}.lock")
     with closing(sqlite3.connect(file, timeout=0, check_same_thread=False)) as lock:
         try:
@@ -22,8 +25,4 @@ def exclusive(folder: Path, rival: str) -> Iterator[None]:
                 raise UsageError(
                     f"Another {rival} is writing to {folder}. Wait for it to end."
                 ) from None
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                file.unlink()
+        yield
