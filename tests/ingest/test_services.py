@@ -12,6 +12,7 @@ from ingest.sources.loopback import DROP, SLOW_DOWN, Answer
 from mkdocs_knowledge.ingest.config import OcrConfig
 from mkdocs_knowledge.ingest.enrichment.deadlines import deadline_in
 from mkdocs_knowledge.ingest.enrichment.models import model_ocr, open_model
+from mkdocs_knowledge.ingest.items import Attachment
 from sites import write
 
 TASKS = '- [ ] @ada: Say "hi" {path} (Deadline: 2026-03-06)\n- [ ] Sweep'
@@ -112,6 +113,14 @@ def test_a_run_stops_asking_a_model_that_is_down(vault, serve):
     notes.ingest("--dry-run")
     assert not server.requests
     assert (notes.ingest()["created"], len(server.requests)) == (9, 3)
+
+
+def test_a_title_that_says_nothing_gives_way_to_the_first_line(vault):
+    picture = (Attachment("a.png", b"1"),)
+    scan = page("![a](attachment:a.png)\n\nInvoice 7", title="scan001.png", attachments=picture)
+    notes = vault().feed(scan)
+    notes.ingest()
+    assert notes.notes() == ["references/invoice-7.md"]
 
 
 def test_a_vision_model_reads_an_image(serve):

@@ -21,7 +21,8 @@ from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.sharing.index import digest
 
 _UNTELLING = re.compile(
-    r"(?:scan|img|image|dsc|screenshot|doc(?:ument)?|untitled|[\W\d_])*", re.IGNORECASE
+    r"(?:scan|img|image|dsc|screenshot|doc(?:ument)?|untitled|png|jpe?g|pdf|[\W\d_])*",
+    re.IGNORECASE,
 )
 
 

@@ -32,6 +32,7 @@ _ADDRESSED = re.compile(rf"\b(?:Mrs?|Ms|Dr|Prof|Herrn?|Frau)\.? (?:Dr\. )?({NAME
 _NAMED_PROJECT = re.compile(r"\bProje[ck]t ([A-ZÀ-Þ][\w-]+)")
 _ROLES = re.compile(r"(?i:manage|plan|lead|status|team|overview|scope|goal|time|name|owner)")
 _ADDRESS = re.compile(r"\S*://\S+|\S+@\S+")
+_PICTURE = re.compile(r"!\[\[[^\]]*\]\]")
 _MAY_BE_MARKUP = re.compile(r"[\\&\[<*%]")
 
 _SURE, _LIKELY, _DOUBTFUL = 0.95, 0.75, 0.5
@@ -101,6 +102,7 @@ class LocalProvider:
 def _lines(markdown: str) -> list[str]:
     hidden = (Edit(r.start, r.end) for r in regions(markdown) if r.kind is not Kind.CODE)
     lines = (line.strip().removesuffix("\\") for line in apply_edits(markdown, hidden).split("\n"))
+    lines = (line for line in lines if not _PICTURE.fullmatch(line))
     words = (as_words(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
     return [line for line in words if line]
 
