@@ -30,7 +30,7 @@ def test_formulas_are_typeset(page, address):
 
 def test_a_diagram_is_drawn_and_a_faulty_one_stays_as_its_source(page, address):
     page.goto(f"{address}Charts/")
-    good, faulty = page.locator("div.mermaid").all()
+    good, faulty = map(page.locator("div.mermaid").nth, (0, 1))
     expect(good.locator("svg")).to_contain_text("Sprout", timeout=30_000)
     expect(faulty).to_have_attribute("title", re.compile("diagram", re.IGNORECASE))
     expect(faulty.locator("code")).to_have_text("nonsense")

@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -237,3 +238,14 @@ def test_two_runs_at_once_store_everything_once(vault):
     with exclusive(notes.docs, "test"):
         assert "Wait for it" in notes.run("ingest", status=2).stderr
         notes.run("capture", "A capture waits for nobody")
+
+
+def test_of_two_exports_of_one_chat_the_newer_is_kept(vault, tmp_path):
+    first, second = "13/02/2026, 10:00 - Ada: Morning\n", "13/02/2026, 18:00 - Bo: Evening\n"
+    name = "WhatsApp Chat with Ada.txt"
+    exports = write(tmp_path / "exports", {f"a/{name}": first * 3, f"b/{name}": first * 3 + second})
+    os.utime(exports / "a" / name, (0, 0))
+    made = vault()
+    made.ingest(exports / "a" / name, exports / "b" / name)
+    (note,) = made.docs.rglob("*.md")
+    assert "Evening" in note.read_text(encoding="utf-8")

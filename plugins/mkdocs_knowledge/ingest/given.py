@@ -27,17 +27,16 @@ class Given:
                 raise UsageError(f"{path} is in the vault already. For the inbox, name no file.")
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
-        files = Files(run.ocr, run.versions)
-        for given in self._paths:
-            for found in walk(given.resolve(), avoid=self._home.root):
-                if isinstance(found, Failure):
-                    yield found
-                elif not given.is_dir() or is_supported(found):
-                    yield from files.read(found, name := self._name(found), name)
+        found = [
+            each
+            for given in self._paths
+            for each in walk(given.resolve(), avoid=self._home.root)
+            if isinstance(each, Failure) or not given.is_dir() or is_supported(each)
+        ]
+        yield from Files(run.ocr, run.versions).read_all(found, self._name)
         yield from self._pages.items(run) if self._pages else ()
 
-    def _name(self, file: Path) -> str:
+    def _name(self, file: Path) -> Path:
         """Relative if it lies beside the vault, so that it is the same in a clone."""
         root = self._home.root
-        name = Path(os.path.relpath(file, root)) if file.is_relative_to(root.parent) else file
-        return os.fsencode(name.as_posix()).decode(errors="backslashreplace")
+        return Path(os.path.relpath(file, root)) if file.is_relative_to(root.parent) else file

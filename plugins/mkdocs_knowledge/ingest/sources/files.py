@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -46,6 +46,21 @@ class Files:
         for key, version in versions.items():
             self._stored[version.partition("/")[0]].append(key)
         self._versions = versions
+
+    def read_all(
+        self, found: Sequence[Path | Failure], name_of: Callable[[Path], Path]
+    ) -> Iterator[_Result]:
+        yield from (each for each in found if isinstance(each, Failure))
+        seen = set()
+        # Two exports may hold the same item, and the later one has more of it.
+        for path in sorted({each for each in found if isinstance(each, Path)}, key=_newest_first):
+            name = _printable(name_of(path).as_posix())
+            for result in self.read(path, name, name):
+                if isinstance(result, Failure):
+                    yield result
+                elif result.key not in seen:
+                    seen.add(result.key)
+                    yield result
 
     def read(self, path: Path, key: str, place: str) -> Iterator[_Result]:
         blank = Document(key, place, _printable(path.name), b"", self._ocr, path.parent)
@@ -102,17 +117,8 @@ class FileSource:
     def items(self, run: Run) -> Iterator[_Result]:
         start = Path(os.path.abspath(run.folder))
         found = [each for pattern in self._patterns for each in self._find(pattern, start)]
-        yield from (each for each in found if isinstance(each, Failure))
-        files, seen = Files(run.ocr, run.versions, self._date_order), set()
-        # Two exports may hold the same item, and the later one has more of it.
-        for path in sorted({each for each in found if isinstance(each, Path)}, key=_newest_first):
-            name = _printable(Path(os.path.relpath(path, start)).as_posix())
-            for result in files.read(path, name, name):
-                if isinstance(result, Failure):
-                    yield result
-                elif result.key not in seen:
-                    seen.add(result.key)
-                    yield result
+        files = Files(run.ocr, run.versions, self._date_order)
+        return files.read_all(found, lambda path: Path(os.path.relpath(path, start)))
 
     def _find(self, pattern: str, start: Path) -> Iterator[Path | Failure]:
         """A file that is named is always read, so that a wrong one is reported."""
