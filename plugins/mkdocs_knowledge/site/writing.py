@@ -15,7 +15,8 @@ from mkdocs_knowledge.wiki.findings import find_problems
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 from mkdocs_knowledge.workers import can_fork, spread
 
-_PAGES_PER_JOB = 100
+_FEWEST_PAGES, _MOST_PAGES = 25, 100
+"""In one job. A small site needs small jobs to keep every core busy to the end."""
 
 
 def write_edition(
@@ -28,7 +29,8 @@ def write_edition(
         shutil.copyfile(source, site / file)
     edition.expect_every_page()
     files = list(edition.pages)
-    batches = [files[at : at + _PAGES_PER_JOB] for at in range(0, len(files), _PAGES_PER_JOB)]
+    size = min(max(len(files) // 16, _FEWEST_PAGES), _MOST_PAGES)
+    batches = [files[at : at + size] for at in range(0, len(files), size)]
     folder = f"{site}/"
     for file in THEME_PAGES:  # This also compiles the theme's templates, once for all the workers.
         _write(folder + file, edition.theme_page(file))
@@ -36,11 +38,11 @@ def write_edition(
     jobs.append(partial(_discard, site))
     jobs += [partial(_write_pages, edition, folder, withheld, batch) for batch in batches]
     # An edition is too large to send to a spawned worker.
-    each = spread if can_fork() and len(batches) > 1 else map
+    each = spread if can_fork() and len(files) > _MOST_PAGES else map
     problems = []
     for found in each(lambda number: jobs[number](), range(len(jobs))):
         problems += found
-        advance(_PAGES_PER_JOB)
+        advance(size)
     return problems
 
 
