@@ -10,7 +10,7 @@ from mkdocs_knowledge.editing.move import as_spelt
 from mkdocs_knowledge.editing.templating import Templates
 from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.keys import mark, set_key
-from mkdocs_knowledge.vault.paths import VaultPath, fold, holds, is_index, join
+from mkdocs_knowledge.vault.paths import DEVICE, VaultPath, fold, holds, is_index, join
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import UneditableError
@@ -29,7 +29,6 @@ FOLDERS = {
 _LONGEST_STEM = 120  # In bytes, which leaves room within Windows' limit for a whole path.
 # What Windows, a wiki-link or our own syntax cannot hold.
 _UNSAFE = re.compile(r"""[\s<>:"/\\|?*#^\[\]%`$~]+""")
-_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def create_note(root: Path, scope: Scope, wish: Wish, now: datetime) -> VaultPat
 def file_stem(title: str) -> str:
     """A name that every file system takes, that a wiki-link reaches, and that means no more."""
     name = _UNSAFE.sub(" ", title).encode()[:_LONGEST_STEM].decode(errors="ignore").strip(". ")
-    name = _DEVICE.sub(r"\g<0> note", name, count=1) if _DEVICE.match(name) else name or "Untitled"
+    name = DEVICE.sub(r"\g<0> note", name, count=1) if DEVICE.match(name) else name or "Untitled"
     if Scope().why_excluded(VaultPath(f"{name}.md")):  # It would pass for a backup or a conflict.
         name = " ".join(re.sub(r"[._()]", " ", name).split())
     return f"{name} note" if is_index(f"{name}.md") else name

@@ -7,13 +7,12 @@ from datetime import datetime
 from itertools import count
 from urllib.parse import quote, urlsplit
 
-from mkdocs_knowledge.vault.paths import INDEX_STEMS, NOTE_SUFFIXES
+from mkdocs_knowledge.vault.paths import DEVICE, INDEX_STEMS, NOTE_SUFFIXES
 
 _LONGEST_SLUG = 60  # In characters of up to four bytes, and a name may have 255.
 _LONGEST_LINE = 300
 _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")  # Windows has no files of these names.
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,8}$")
 # A browser would run these, and a build would read those as notes or as settings.
 _ACTIVE_SUFFIX = re.compile(r"\.(?:\w*html?|xht|mht|svgz?|xml|xslt?|rdf|rss|atom|[mc]?js|ya?ml)")
@@ -36,7 +35,7 @@ def slug(words: str, *, only_ascii: bool = False) -> str:
 
 def file_stem(words: str) -> str:
     name = slug(words) or "untitled"
-    return f"{name}-note" if name in INDEX_STEMS or _DEVICE.fullmatch(name) else name
+    return f"{name}-note" if name in INDEX_STEMS or DEVICE.match(name) else name
 
 
 def capture_stem(title: str, moment: datetime) -> str:
