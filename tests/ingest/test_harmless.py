@@ -64,6 +64,10 @@ def test_ordinary_markdown_keeps_its_meaning(text):
     assert pyromark.html(defuse(text), options=options) == pyromark.html(text, options=options)
 
 
+def test_an_address_stays_legible():
+    assert defuse("See <https://example.org/a_b?c=d>.") == "See <https://example.org/a_b?c=d>."
+
+
 @pytest.mark.parametrize("text", ["[^1]: <div>[[Own]]", "a*#tag", "> " * 99 + "![[Own]]"])
 def test_corners_of_the_syntax_refer_to_nothing(text):
     assert not parse(defuse(text), ObsidianEngine()).references

@@ -107,8 +107,9 @@ def test_a_full_disk_is_one_clear_line(vault, monkeypatch):
 def test_ctrl_c_leaves_no_half_site_and_no_traceback(tmp_path):
     vault = write(tmp_path / "vault", LARGE)
     interrupt = f"""
-import os
+import os, signal
 from mkdocs_knowledge.site import writing
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits "ignore".
 write = writing._write
 def interrupting(file, content):
     if "Note-100" in file:

@@ -193,6 +193,8 @@ class _Writer:
         if address.startswith((ATTACHMENT_SCHEME, ITEM_SCHEME)):
             return self._wiki_link(address, label, is_image=node.kind == "Image")
         pictures = "".join(self._link(c) for c in node.children if _is_own_image(c))
+        if _OUTSIDE.match(address) and label == address == inert_url(address):
+            return f"{pictures}<{address}>"
         if _OUTSIDE.match(address):
             shown = inline_text(label or address, links=False)
             return f"{pictures}[{shown}]({inert_url(address)})"
