@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from threading import Timer
 from time import monotonic, sleep
 from typing import Self, TypeVar
 
@@ -166,7 +167,7 @@ class Client:
     def _exchange(self, call: "_Call", deadline: float) -> Reply:
         server = origin(str(call.url))
         try:
-            response = self._connections.send(self._request(call, deadline), stream=True)
+            response = self._send(self._request(call, deadline), deadline)
             try:
                 content = self._read(response, server, deadline)
             finally:
@@ -174,6 +175,23 @@ class Client:
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise _no_reply(server, error) from None
         return Reply(str(call.url), response.status_code, response.headers, content)
+
+    def _send(self, request: httpx2.Request, deadline: float) -> httpx2.Response:
+        """The library's time limit is for each read, so headers that trickle would never end."""
+        connections = self._connections
+        watchdog = Timer(deadline - monotonic(), connections.close)
+        watchdog.start()
+        try:
+            return connections.send(request, stream=True)
+        except (httpx2.HTTPError, RuntimeError):  # The second is for a client that is closed.
+            if connections.is_closed:
+                raise httpx2.ReadTimeout("") from None
+            raise
+        finally:
+            watchdog.cancel()
+            watchdog.join()
+            if connections.is_closed:
+                del self._connections
 
     def _request(self, call: "_Call", deadline: float) -> httpx2.Request:
         """Not made by the library's client, which would add cookies that other ports have set."""

@@ -1,6 +1,9 @@
 import gzip
 import logging
+import socket
 import threading
+import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import count, repeat
@@ -122,6 +125,24 @@ def test_a_reply_that_trickles_meets_the_deadline(serve, monkeypatch):
     monkeypatch.setattr(http, "monotonic", count(step=10).__next__)
     with pytest.raises(http.NoReplyError, match="took too long"):
         get(serve(lambda _: Answer(repeat(b"."))).url, attempts=1)
+
+
+def test_headers_that_trickle_meet_the_deadline(serve):
+    def trickle(listener):
+        with suppress(OSError), listener.accept()[0] as connection:
+            connection.sendall(b"HTTP/1.1 200 OK\r\nSlow: ")
+            for _ in range(500):
+                connection.sendall(b".")
+                time.sleep(0.01)
+            connection.sendall(b"\r\nContent-Length: 0\r\n\r\n")
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, http.Client(attempts=1) as client:
+        threading.Thread(target=trickle, args=(listener,), daemon=True).start()
+        client.seconds = 0.3
+        with pytest.raises(http.NoReplyError, match="took too long"):
+            client.get(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        client.seconds = 60
+        assert client.get(serve(lambda _: Answer(b"next")).url).content == b"next"
 
 
 def test_a_silent_server_meets_the_deadline(serve):
