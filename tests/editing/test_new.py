@@ -4,8 +4,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mkdocs_knowledge.editing.creating import FOLDERS, Wish, create_note
+from mkdocs_knowledge.editing.creating import Wish, create_note
 from mkdocs_knowledge.markup.links import read_wiki_link
+from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.scope import Scope
@@ -15,7 +16,7 @@ NOW = datetime(2024, 3, 2, 15, 4)
 
 def test_each_category_has_its_folder_and_a_sound_template(vault):
     notes = vault({"index.md": "x"})
-    for category, folder in {**FOLDERS, "Recipe": "inbox"}.items():
+    for category, folder in {**CATEGORY_FOLDERS, "Recipe": "inbox"}.items():
         path = notes.json("new", "My", category, "--category", category)["path"]
         assert path == f"{folder}/My {category}.md"
     assert "## Agenda" in notes["meetings/My meeting.md"]

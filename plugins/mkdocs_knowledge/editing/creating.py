@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mkdocs_knowledge.editing.move import as_spelt
 from mkdocs_knowledge.editing.templating import Templates
+from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.keys import mark, set_key
 from mkdocs_knowledge.vault.paths import DEVICE, VaultPath, fold, holds, is_index, join
@@ -15,16 +16,6 @@ from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import UneditableError
 from mkdocs_knowledge.vault.writing import create_file
-
-FOLDERS = {
-    "meeting": "meetings",
-    "decision": "decisions",
-    "project": "projects",
-    "person": "people",
-    "reference": "references",
-    "link": "links",
-}
-"""Where the notes of each category go. All others go to the inbox."""
 
 _LONGEST_STEM = 120  # In bytes, which leaves room within Windows' limit for a whole path.
 # What Windows, a wiki-link or our own syntax cannot hold.
@@ -81,7 +72,9 @@ def _home(scope: Scope) -> VaultPath:
 
 
 def _path(root: Path, scope: Scope, home: VaultPath, wish: Wish, stem: str) -> VaultPath:
-    folder = FOLDERS.get(fold(wish.category), "inbox") if wish.folder is None else wish.folder
+    folder = (
+        CATEGORY_FOLDERS.get(fold(wish.category), INBOX) if wish.folder is None else wish.folder
+    )
     names = [name for name in folder.replace("\\", "/").split("/") if name not in ("", ".")]
     path = as_spelt(root, join(home, "/".join([*names, f"{stem}.md"])))
     leaves = Path(folder).is_absolute() or not (root / path).resolve().is_relative_to(root)

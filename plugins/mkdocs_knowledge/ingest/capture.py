@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from mkdocs_knowledge.ingest import artifacts
-from mkdocs_knowledge.ingest.homes import INBOX, Home
+from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import (
     as_tags,
     capture_stem,
@@ -22,6 +22,7 @@ from mkdocs_knowledge.ingest.naming import (
     printable,
 )
 from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import decode

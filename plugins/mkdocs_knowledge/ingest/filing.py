@@ -9,11 +9,12 @@ from mkdocs_knowledge.ingest.catalogue import Opened
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.enrichment.analysis import Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, Enrichment
-from mkdocs_knowledge.ingest.homes import INBOX, folder_for
+from mkdocs_knowledge.ingest.homes import folder_for
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.sources import typed_references
+from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.keys import Value, mark
 from mkdocs_knowledge.vault.paths import VaultPath, fold, name_of, stem
 from mkdocs_knowledge.vault.text import decode

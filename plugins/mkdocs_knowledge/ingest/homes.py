@@ -6,20 +6,13 @@ from pathlib import Path
 
 from mkdocs_knowledge.site.contexts import written_contexts
 from mkdocs_knowledge.site.project import Project, find_project
+from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, holds, join
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
 
-INBOX = "inbox"
-FOLDERS = {
-    "meeting": "meetings",
-    "decision": "decisions",
-    "project": "projects",
-    "reference": "references",
-    "link": "links",
-    INBOX: INBOX,
-}
-"""By category."""
+FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"} | {INBOX: INBOX}
+"""By category. No import is filed as a person."""
 
 _WITHOUT_CONTEXTS = "default"
 

@@ -17,6 +17,8 @@ WIKI_LINK = (
 IMAGES = frozenset({"apng", "avif", "bmp", "gif", "ico", "jpeg", "jpg", "png", "svg", "webp"})
 AUDIO = frozenset({"3gp", "aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wav"})
 VIDEO = frozenset({"m4v", "mkv", "mov", "mp4", "ogv", "webm"})
+USELESS_WITHOUT_FILE = frozenset({"img", "source", "track", "link", "embed"})
+"""These elements are left out with the file that they name."""
 
 _ANY_LINK = re.compile(rf"!?({WIKI_LINK})|!?\[([^\[\]\n]*+)\]\([^()\n]*+\)")
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?! |%20)|//")  # `Re: plans.md` is a name.

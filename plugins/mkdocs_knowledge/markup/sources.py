@@ -11,7 +11,13 @@ from html import unescape
 from typing import TypeAlias
 
 from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.markup.links import WIKI_LINK, is_external, read_address, read_wiki_link
+from mkdocs_knowledge.markup.links import (
+    USELESS_WITHOUT_FILE,
+    WIKI_LINK,
+    is_external,
+    read_address,
+    read_wiki_link,
+)
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.vault.paths import fold
 
@@ -38,7 +44,6 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""")
 _CANDIDATE = re.compile(r"([^\s,]++)[^,]*+")
-_USELESS_WITHOUT_FILE = frozenset({"img", "source", "track", "link", "embed"})
 _MAY_LINK = re.compile(r"[\[=]")
 _ESCAPE = re.compile(r"\\([^\w\s])")
 
@@ -178,7 +183,7 @@ class _Finder:
             self._anchor = None
             yield replace(anchor, markup=(*anchor.markup, tag)) if element == "/a" else anchor
         attributes = {found[1].lower(): found for found in _ATTRIBUTE.finditer(self._prose, *tag)}
-        depends = element in _USELESS_WITHOUT_FILE and not {"src", "srcset"} <= attributes.keys()
+        depends = element in USELESS_WITHOUT_FILE and not {"src", "srcset"} <= attributes.keys()
         for name, attribute in attributes.items():
             for address in self._addresses(element, name, attribute.span(attribute.lastindex or 0)):
                 if element == "a":

@@ -6,7 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Reference
-from mkdocs_knowledge.markup.links import default_label
+from mkdocs_knowledge.markup.links import USELESS_WITHOUT_FILE, default_label
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.wiki.articles import PLACEHOLDERS, Article, Attachment
 from mkdocs_knowledge.wiki.excerpts import ID_PREFIX, SOURCE_PAGE, Excerpts
@@ -23,7 +23,6 @@ _SLOT = re.compile(
     re.DOTALL,
 )
 _SLOT_ATTRIBUTE = re.compile(rf' [\w-]+="[^"]*{PLACEHOLDER}\d[^"]*"')
-_USELESS_WITHOUT_FILE = re.compile(r"<(?:img|source|track|link|embed) ")
 
 
 def address(wiki: Wiki, page: Url, target: Target, reference: Reference | None = None) -> str:
@@ -93,7 +92,7 @@ class _Page:
 
         filled = _SLOT_ATTRIBUTE.sub(attribute, tag)
         has_file = re.search(r' (?:src|srcset|href)="', filled)
-        return filled if has_file or not _USELESS_WITHOUT_FILE.match(tag) else ""
+        return filled if has_file or tag[1:].partition(" ")[0] not in USELESS_WITHOUT_FILE else ""
 
     def _embed(self, source: Article, number: int) -> str:
         target, found = self._wiki.targets[source].get(number), self._address(source, number)

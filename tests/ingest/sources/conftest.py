@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from ingest.sources.loopback import Server
-from ingest.sources.samples import no_ocr
+from ingest.sources.samples import no_ocr, read_file
 from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.sources.files import read_file
 from mkdocs_knowledge.ingest.sources.ocr import tesseract
 
 IN_CI = bool(os.environ.get("CI"))

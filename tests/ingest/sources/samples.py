@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from selectolax.lexbor import LexborHTMLParser
 
 from mkdocs_knowledge.ingest.items import Item, Run, SourceError
+from mkdocs_knowledge.ingest.sources.files import Files
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
@@ -15,6 +16,10 @@ from mkdocs_knowledge.markup.parser import parse
 
 def no_ocr(_image):
     raise SourceError("there is no OCR", "Install it")
+
+
+def read_file(path, ocr):
+    return Files(ocr, {}).read(path, str(path.absolute()), str(path))
 
 
 def run(kind, params, stored=(), folder=Path()):

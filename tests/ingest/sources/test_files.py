@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.sources.samples import kinds, no_ocr, picture, run, saved
+from ingest.sources.samples import kinds, no_ocr, picture, read_file, run, saved
 from ingest_corpus import make_corpus, pdf
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.sources import files, registry
@@ -59,7 +59,7 @@ def test_a_file_that_is_cut_off_raises_nothing(read, tmp_path):
 def test_what_is_no_file_is_a_failure(tmp_path):
     os.mkfifo(tmp_path / "pipe.txt")
     for name in ("missing.txt", "pipe.txt", ""):
-        assert kinds(files.read_file(tmp_path / name, no_ocr)) == ["Failure"]
+        assert kinds(read_file(tmp_path / name, no_ocr)) == ["Failure"]
 
 
 def test_only_changed_content_is_parsed(tmp_path, monkeypatch):
@@ -165,7 +165,7 @@ sys.modules.update(dict.fromkeys(["httpx2", "markdownify", "PIL", "pypdfium2", "
 from mkdocs_knowledge.ingest.sources import files, ocr, registry
 assert "bs4" not in sys.modules
 for name in ("a.txt", "a.pdf"):
-    print(*files.read_file(pathlib.Path(name), ocr.tesseract()))
+    print(*files.Files(ocr.tesseract(), {}).read(pathlib.Path(name), name, name))
 registry.source_type("jira")
 """
 

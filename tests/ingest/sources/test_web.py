@@ -3,14 +3,21 @@ import pytest
 from ingest.sources.loopback import DROP, Answer
 from ingest.sources.samples import kinds, run
 from ingest_corpus import Draft, pdf
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.sources.web import fetch_page, page_summary
+from mkdocs_knowledge.ingest.items import Failure, SourceError
+from mkdocs_knowledge.ingest.sources.web import page_summary
 
 HEAD = '<title>The\n depot</title><meta name="Description" content="Größe &amp; more">'
 
 
 def page(html, kind="text/html; charset=utf-8"):
     return Answer(html, headers={"Content-Type": kind})
+
+
+def fetch_page(url):
+    (result,) = run("web", {"url": url})
+    if isinstance(result, Failure):
+        raise SourceError(result.cause, result.remedy)
+    return result
 
 
 def test_an_article_is_fetched_and_nothing_that_it_names(serve):

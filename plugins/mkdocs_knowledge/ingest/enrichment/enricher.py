@@ -8,9 +8,10 @@ from mkdocs_knowledge.ingest.actions import Action, boxes_in
 from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Material, Provider
 from mkdocs_knowledge.ingest.enrichment.models import BadAnswerError
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary, words_of
-from mkdocs_knowledge.ingest.homes import FOLDERS, INBOX
+from mkdocs_knowledge.ingest.homes import FOLDERS
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.naming import as_tags, one_line
+from mkdocs_knowledge.vault.categories import INBOX
 
 _MOST_TAGS, _MOST_NAMES, _MOST_ACTIONS = 8, 30, 50
 _PATIENCE = 3  # Failures in a row, after which a run stops waiting for a model.

@@ -30,13 +30,6 @@ def is_supported(path: Path) -> bool:
         return detect(path.name, b"") is not None  # Reading it will say what is wrong.
 
 
-def read_file(path: Path, ocr: Ocr) -> Iterator[Item | Failure]:
-    """Raises nothing. A file that is one item has its absolute path for a key."""
-    for result in Files(ocr, {}).read(path, _printable(path.absolute()), _printable(path)):
-        if not isinstance(result, Unchanged):
-            yield result
-
-
 class Files:
     """Reads files, but parses only those whose items are not all stored."""
 

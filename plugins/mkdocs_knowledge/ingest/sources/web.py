@@ -26,12 +26,6 @@ _VAGUE_TYPES = ("text/plain", "application/octet-stream")
 _COLLECTIONS = (Format.MBOX, Format.CHAT_ARCHIVE, Format.TEAMS)
 
 
-def fetch_page(url: str, ocr: Ocr | None = None) -> Item:
-    """A web article, or the document behind an address. Its key is the address."""
-    with http.Client() as client:
-        return _item(*_download(client, url, ocr or tesseract()))
-
-
 def page_summary(url: str) -> tuple[str, str]:
     """The title and the description. Somebody is waiting, so there is one short attempt."""
     with http.Client(seconds=_SUMMARY_SECONDS, attempts=1) as client:
