@@ -10,6 +10,7 @@ import click
 
 from mkdocs_knowledge.cli.build import build
 from mkdocs_knowledge.cli.capture import capture
+from mkdocs_knowledge.cli.career.group import career
 from mkdocs_knowledge.cli.check import check
 from mkdocs_knowledge.cli.console import harmless
 from mkdocs_knowledge.cli.context import context
@@ -17,10 +18,13 @@ from mkdocs_knowledge.cli.diff import diff
 from mkdocs_knowledge.cli.export import export
 from mkdocs_knowledge.cli.ingest import ingest
 from mkdocs_knowledge.cli.init import init
+from mkdocs_knowledge.cli.lesson import lesson
 from mkdocs_knowledge.cli.link import link
 from mkdocs_knowledge.cli.list import list_files
+from mkdocs_knowledge.cli.memory import memory
 from mkdocs_knowledge.cli.mv import mv
 from mkdocs_knowledge.cli.new import new
+from mkdocs_knowledge.cli.pattern import pattern
 from mkdocs_knowledge.cli.search import search
 from mkdocs_knowledge.cli.serve import serve
 from mkdocs_knowledge.cli.status import status
@@ -59,6 +63,10 @@ class _Group(click.Group):
         init,
         link,
         list_files,
+        lesson,
+        pattern,
+        memory,
+        career,
         mv,
         new,
         serve,

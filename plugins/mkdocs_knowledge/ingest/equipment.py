@@ -12,7 +12,8 @@ from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.items import Ocr, Source, SourceError
 from mkdocs_knowledge.ingest.sources.ocr import tesseract
-from mkdocs_knowledge.ingest.sources.registry import needs_extra, source_type
+from mkdocs_knowledge.ingest.sources.registry import source_type
+from mkdocs_knowledge.vault.extras import needs_extra
 from mkdocs_knowledge.vault.problems import UsageError
 
 
@@ -37,7 +38,7 @@ def equip(home: Home, *, dry: bool) -> Equipment:
     config = read_config(home)
     settings = config.settings
     if settings.webhook:
-        with needs_extra("Sending tasks"):
+        with needs_extra("ingest", "Sending tasks"):
             import mkdocs_knowledge.ingest.webhook  # noqa: F401
     model = open_model(settings.enrichment) if settings.enrichment.is_model else None
     sources = [(s, _source(config, number)) for number, s in enumerate(config.sources) if s.enabled]

@@ -17,8 +17,8 @@ from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.literals import inline_text, paragraph_text
 from mkdocs_knowledge.ingest.naming import as_tags, file_stem, inert_url, is_url, numbered, one_line
 from mkdocs_knowledge.ingest.outcomes import Effect, Outcome
-from mkdocs_knowledge.ingest.sources.registry import needs_extra
 from mkdocs_knowledge.ingest.updating import apply_update
+from mkdocs_knowledge.vault.extras import needs_extra
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath, fold
 from mkdocs_knowledge.vault.problems import UsageError
@@ -157,7 +157,7 @@ def _fetched(desk: Desk, url: str, tags: Sequence[str], title: str) -> tuple[str
 
 def _summary(desk: Desk, url: str) -> tuple[str, str] | None:
     try:
-        with needs_extra("Fetching a title"):
+        with needs_extra("ingest", "Fetching a title"):
             from mkdocs_knowledge.ingest.sources.web import page_summary
         return page_summary(url)
     except SourceError as error:

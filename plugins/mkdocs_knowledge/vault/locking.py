@@ -11,13 +11,14 @@ from mkdocs_knowledge.vault.problems import UsageError
 
 
 @contextmanager
-def exclusive(folder: Path, rival: str) -> Iterator[None]:
+def exclusive(folder: Path, rival: str, *, patience: float = 0) -> Iterator[None]:
     """SQLite's lock works on every system, and ends with its process.
 
+    `patience` is how many seconds to wait for a rival.
     The empty file stays: were it deleted, one process could lock the old one and another a new one.
     """
     file = Path(tempfile.gettempdir(), f"knowledge-{digest(str(folder.resolve()))}.lock")
-    with closing(sqlite3.connect(file, timeout=0, check_same_thread=False)) as lock:
+    with closing(sqlite3.connect(file, timeout=patience, check_same_thread=False)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:

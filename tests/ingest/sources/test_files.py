@@ -176,7 +176,6 @@ def test_without_the_extra_text_is_read_and_the_rest_says_what_to_install(tmp_pa
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     text, document = done.stdout.splitlines()
     assert "markdown='Words'" in text
-    assert registry.INSTALL in document
-    assert done.stderr.endswith(
-        f"The `jira` source needs the `ingest` extra. {registry.INSTALL}.\n"
-    )
+    install = "Install it with `pip install 'mkdocs-knowledge[ingest]'`"
+    assert install in document
+    assert done.stderr.endswith(f"The `jira` source needs the `ingest` extra. {install}.\n")

@@ -10,6 +10,7 @@ from mkdocs_knowledge.ingest.config import ModelConfig
 from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Material, Provider
 from mkdocs_knowledge.ingest.homes import FOLDERS
 from mkdocs_knowledge.ingest.items import Ocr, SourceError
+from mkdocs_knowledge.vault.extras import needs_extra
 
 _Shape = TypeVar("_Shape")
 
@@ -44,9 +45,7 @@ def open_model(config: ModelConfig) -> Model:
         from mkdocs_knowledge.ingest.enrichment.kiro import Kiro
 
         return Kiro(config)
-    from mkdocs_knowledge.ingest.sources.registry import needs_extra
-
-    with needs_extra("A model's endpoint"):
+    with needs_extra("ingest", "A model's endpoint"):
         from mkdocs_knowledge.ingest.enrichment.endpoint import Endpoint
     return Endpoint(config)
 

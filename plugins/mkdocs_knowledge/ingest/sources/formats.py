@@ -8,7 +8,7 @@ from importlib import import_module
 from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
 from mkdocs_knowledge.ingest.sources import limits, whatsapp
 from mkdocs_knowledge.ingest.sources.document import Document, Reader
-from mkdocs_knowledge.ingest.sources.registry import INSTALL
+from mkdocs_knowledge.vault.extras import how_to_install
 from mkdocs_knowledge.vault.paths import suffix
 from mkdocs_knowledge.vault.text import decode
 
@@ -89,7 +89,9 @@ def read_document(document: Document, kind: Format) -> Iterator[Item | Failure]:
     except SourceError as error:
         yield document.failure(error)
     except ModuleNotFoundError:
-        yield Failure(document.place, "reading it needs the `ingest` extra", INSTALL)
+        yield Failure(
+            document.place, "reading it needs the `ingest` extra", how_to_install("ingest")
+        )
     except Exception as error:  # The parsers raise errors of every type for a damaged file.
         cause = f"it is damaged, or is not what its name says ({type(error).__name__})"
         yield Failure(document.place, cause, "Open it in its program, and save it again")

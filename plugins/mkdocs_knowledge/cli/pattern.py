@@ -1,0 +1,8 @@
+"""`knowledge pattern`"""
+
+import click
+
+
+@click.group()
+def pattern() -> None:
+    """Use, discover and draft reusable templates."""

@@ -1,0 +1,1 @@
+"""Lessons, patterns, traced entries, and the log of what happened to them."""
