@@ -27,7 +27,9 @@ INTERVALS = {
 }
 GIVEN_FILES, INBOX_FILES = OWN_SOURCES = ("files", "inbox")
 
-_SECRET_NAME = re.compile(r"token|secret|passw|api.?key|authorization|tasks\.url", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"token|secret|passw|api.?key|authorization|(?:tasks|events)\.url", re.IGNORECASE
+)
 _SHORTEST_SECRET = 8  # A shorter one, such as a local server's dummy key, may be any word.
 _MODELS = ("openai", "kiro")
 
@@ -68,9 +70,12 @@ class OcrConfig(ModelConfig, frozen=True):
     languages: str = "eng"
 
 
-class WebhookConfig(_Strict, frozen=True):
+class EventsConfig(_Strict, frozen=True):
     url: str
     headers: dict[str, str] = {}
+
+
+class WebhookConfig(EventsConfig, frozen=True):
     body: dict[str, Any] | None = None
     id_field: str = "id"
 
@@ -82,6 +87,7 @@ class GitConfig(_Strict, frozen=True):
 class Settings(_Strict, frozen=True):
     create_tasks: bool | None = None
     tasks: WebhookConfig | None = None
+    events: EventsConfig | None = None
     enrichment: EnrichmentConfig = field(default_factory=EnrichmentConfig)
     ocr: OcrConfig = field(default_factory=OcrConfig)
     git: GitConfig = field(default_factory=GitConfig)
@@ -122,6 +128,15 @@ def read_config(home: Home, *, needs_secrets: bool = True) -> Config:
     return Config(file.sources, file.settings, _secrets(file, document), document)
 
 
+def read_part(home: Home, name: str) -> Config:
+    """For a command that uses one of the settings: only its variables need to be set."""
+    config, part = read_config(home, needs_secrets=False), f"$.settings.{name}"
+    for place, cause in (*config.document.unset, *_setting_faults(config.settings)):
+        if place.startswith(part):
+            raise config.document.error(place, cause)
+    return config
+
+
 def _source_faults(file: _File, home: Home) -> Iterator[tuple[str, str]]:
     if str(file.version).partition(".")[0] != "1":
         yield "$.version", "only version 1.0 is known. Upgrade mkdocs-knowledge"
@@ -145,16 +160,22 @@ def _is_usable(folder: str, home: Home) -> bool:
 def _setting_faults(settings: Settings) -> Iterator[tuple[str, str]]:
     yield from _model_faults("$.settings.enrichment", settings.enrichment, "local")
     yield from _model_faults("$.settings.ocr", settings.ocr, "tesseract")
+    if settings.events:
+        yield from _webhook_faults("$.settings.events", settings.events)
     if not (tasks := settings.tasks):
         if settings.create_tasks:
             yield "$.settings.create_tasks", "it needs `tasks`, with the `url` to send them to"
         return
-    if not is_url(tasks.url):
-        yield "$.settings.tasks.url", "it must be an http or https address"
-    if not all(t.isascii() and t.isprintable() for pair in tasks.headers.items() for t in pair):
-        yield "$.settings.tasks.headers", "a header may hold only one line of ASCII"
+    yield from _webhook_faults("$.settings.tasks", tasks)
     if name := unknown_placeholder(tasks.body):
         yield "$.settings.tasks.body", f"a task has no `{name}`"
+
+
+def _webhook_faults(place: str, hook: EventsConfig) -> Iterator[tuple[str, str]]:
+    if not is_url(hook.url):
+        yield f"{place}.url", "it must be an http or https address"
+    if not all(t.isascii() and t.isprintable() for pair in hook.headers.items() for t in pair):
+        yield f"{place}.headers", "a header may hold only one line of ASCII"
 
 
 def _model_faults(place: str, model: ModelConfig, own: str) -> Iterator[tuple[str, str]]:

@@ -44,6 +44,8 @@ class Document:
         self._lines: dict[str, int] = {}
         self.variables: dict[str, list[str]] = {}
         """The names that are used at each place."""
+        self.unset: list[tuple[str, str]] = []
+        """The place and the cause of each error that a strict reading would have raised."""
 
     def read(self, shape: type[_Shape]) -> _Shape:
         root = self._compose()
@@ -121,9 +123,10 @@ class Document:
         try:
             return expand(text, self._environment)
         except KeyError as unset:
+            self.unset.append((place, f"the variable `{unset.args[0]}` is not set"))
             if not self._is_strict:
                 return text
-            raise self.error(place, f"the variable `{unset.args[0]}` is not set") from None
+            raise self.error(*self.unset[-1]) from None
 
 
 def _typed(node: yaml.Node) -> object:

@@ -1,6 +1,7 @@
 """The categories that have a folder of their own, for notes that we create."""
 
 INBOX = "inbox"
+MEMORY_STATE = ".memory"
 CATEGORY_FOLDERS = {
     "meeting": "meetings",
     "decision": "decisions",

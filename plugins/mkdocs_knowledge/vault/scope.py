@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pathspec import GitIgnoreSpec
 
+from mkdocs_knowledge.vault.categories import MEMORY_STATE
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, holds, is_note, join, name_of
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -50,7 +51,8 @@ class Scope:
 
     def names(self, path: str) -> bool:
         """Whether `include` spells out this name. A wildcard never reaches a dot-file or a link."""
-        return any(name_of(path) in pattern.split("/") for pattern in self.include)
+        name = name_of(path)
+        return name != MEMORY_STATE and any(name in each.split("/") for each in self.include)
 
     def why_outside(self, path: VaultPath) -> str | None:
         """Why a file is in another context or another part of the vault, if it is."""

@@ -1,0 +1,105 @@
+"""A context's log of what happened to its memory: one JSON object a line, only ever appended."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, BinaryIO
+
+import msgspec
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.memory.spans import span
+from mkdocs_knowledge.memory.state import PATIENCE, check_format, state_file, state_to_write
+from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.problems import Problem
+
+FILE = "events.jsonl"
+
+_FORMAT = 1
+
+
+class Change(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    TAGGED = "tagged"
+    REJECTED = "rejected"
+    CORRECTED = "corrected"
+    LESSON_ADDED = "lesson added"
+    PATTERN_CREATED = "pattern created"
+
+
+class Event(msgspec.Struct, frozen=True):
+    version: int
+    id: str
+    event: Change
+    at: datetime
+    context: str
+    subject: str
+    """An entry's id, or a note's path."""
+    details: dict[str, Any] = {}
+
+    def __str__(self) -> str:
+        return f"{self.at:%Y-%m-%d %H:%M:%S}  {self.event:15}  {self.subject}"
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def record(home: Home, change: Change, subject: str, /, **details: object) -> list[Problem]:
+    """Append an event and offer it to the webhook. Returns warnings: nothing is lost by them."""
+    append(home, change, subject, **details)
+    return deliver(home)
+
+
+def append(home: Home, change: Change, subject: str, /, **details: object) -> Event:
+    """It is on the disk when this returns. After the last of a batch, call `deliver`."""
+    event = Event(
+        _FORMAT, str(uuid.uuid4()), change, datetime.now(UTC), home.name, subject, details
+    )
+    file, line = state_to_write(home, FILE), msgspec.json.encode(event) + b"\n"
+    named = {"event": change.value, "event_id": event.id, "context": home.name, "subject": subject}
+    with span(change, details | named), file.open("a+b", buffering=0) as log:
+        with exclusive(file, "command", patience=PATIENCE):
+            data = memoryview(b"\n" * _is_torn(log) + line)
+            while data:
+                data = data[log.write(data) :]
+        os.fsync(log.fileno())
+    return event
+
+
+def deliver(home: Home, *, patient: bool = False) -> list[Problem]:
+    """Send what the webhook has not had yet: for a moment only, unless `patient`."""
+    if not home.file("sources.yaml").exists():
+        return []
+    from mkdocs_knowledge.memory.webhook import send_waiting  # Slow to import.
+
+    return send_waiting(home, patient=patient)
+
+
+def read_events(home: Home) -> list[Event]:
+    """The oldest first."""
+    return [event for event, _ in events_from(home, 0)]
+
+
+def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:
+    """Each event, and the offset of its line. A line that a crash has torn is passed over."""
+    file = state_file(home, FILE)
+    with suppress(FileNotFoundError), file.open("rb") as log:
+        log.seek(offset)
+        for line in log:
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                text = line.removeprefix(b"\xef\xbb\xbf")
+                check_format(file, msgspec.json.decode(text, type=_Versioned).version, _FORMAT)
+                yield msgspec.json.decode(text, type=Event), offset
+            offset += len(line)
+
+
+def _is_torn(log: BinaryIO) -> bool:
+    if not log.seek(0, os.SEEK_END):
+        return False
+    log.seek(-1, os.SEEK_END)
+    return log.read(1) != b"\n"

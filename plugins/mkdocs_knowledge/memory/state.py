@@ -1,0 +1,30 @@
+"""`.memory/`: a context's log, old versions and queue. It is user data, and never published."""
+
+from pathlib import Path
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.vault.categories import MEMORY_STATE
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.writing import create_file
+
+PATIENCE = 120.0
+"""How many seconds a writer waits for the others."""
+
+# Git must keep a submission's line ends, and the events of both sides of a merge.
+_ATTRIBUTES = b"* -text\n*.jsonl merge=union\n"
+
+
+def state_file(home: Home, name: str) -> Path:
+    return home.file(f"{MEMORY_STATE}/{name}")
+
+
+def state_to_write(home: Home, name: str) -> Path:
+    """Raises OSError if a symbolic link would lead it out of the context."""
+    file = home.root / home.place(f"{MEMORY_STATE}/{name}")
+    create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
+    return file
+
+
+def check_format(file: Path, version: int, known: int) -> None:
+    if version > known:
+        raise UsageError(f"{file} is in a newer format. Upgrade mkdocs-knowledge.")

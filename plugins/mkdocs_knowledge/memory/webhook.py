@@ -1,0 +1,92 @@
+"""Sends a context's events to an HTTP endpoint, in order and at least once.
+
+The log is the outbox. A bookmark names the last event that the endpoint took.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from itertools import islice
+from math import inf
+from time import monotonic
+
+import msgspec
+
+from mkdocs_knowledge.ingest.config import FILE as SETTINGS
+from mkdocs_knowledge.ingest.config import Config, EventsConfig, read_part
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.ingest.outcomes import problem
+from mkdocs_knowledge.memory.events import Event, events_from
+from mkdocs_knowledge.memory.state import PATIENCE, check_format, state_file, state_to_write
+from mkdocs_knowledge.vault.extras import needs_extra
+from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.vault.writing import put_copy
+
+_BOOKMARK = "webhook.json"
+_FORMAT = 1
+_MOMENT = 2.0  # Seconds that a write waits for the endpoint.
+_REMEDY = "They are kept, and go with the next change or with `knowledge memory events --send`"
+
+
+class _Bookmark(msgspec.Struct):
+    version: int
+    event: str
+    offset: int
+
+
+def send_waiting(home: Home, *, patient: bool) -> list[Problem]:
+    """The change is made already, so nothing that goes wrong here is more than a warning."""
+    try:
+        config = read_part(home, "events")
+        if config.settings.events:
+            _send_in_turn(home, config, config.settings.events, patient=patient)
+    except SourceError as error:
+        cause = error.cause
+    except (UsageError, OSError) as error:
+        cause = str(error).rstrip(".")
+    else:
+        return []
+    return [problem(home.path(SETTINGS), "events were not sent", _REMEDY, cause)]
+
+
+def _send_in_turn(home: Home, config: Config, hook: EventsConfig, *, patient: bool) -> None:
+    """Whoever has the turn looks again after giving it up, so a rival may leave its event."""
+    deadline = inf if patient else monotonic() + _MOMENT
+    bookmark = state_file(home, _BOOKMARK)
+    while any(_waiting(home)):
+        with ExitStack() as turn:
+            try:
+                turn.enter_context(exclusive(bookmark, "sender", patience=PATIENCE * patient))
+            except UsageError:
+                if patient:
+                    raise
+                return
+            _send(home, config, hook, deadline)
+
+
+def _send(home: Home, config: Config, hook: EventsConfig, deadline: float) -> None:
+    with needs_extra("ingest", "Sending events"):
+        from mkdocs_knowledge.ingest import http
+    seconds, attempts = (http.SECONDS, http.ATTEMPTS) if deadline == inf else (_MOMENT, 1)
+    credentials = http.Credentials(hook.url, hook.headers)
+    file = state_to_write(home, _BOOKMARK)
+    with http.Client(credentials, seconds, attempts=attempts) as client:
+        for event, offset in _waiting(home):
+            if monotonic() > deadline:
+                raise SourceError(f"it takes {http.origin(hook.url)} too long to take all", _REMEDY)
+            body = config.redact(msgspec.json.encode(event).decode()).encode()
+            client.post(hook.url, body, repeatable=True, headers={"Idempotency-Key": event.id})
+            put_copy(file, msgspec.json.encode(_Bookmark(_FORMAT, event.id, offset)), file.parent)
+
+
+def _waiting(home: Home) -> Iterator[tuple[Event, int]]:
+    """If a merge has moved the bookmark's event, any other may be new, so all are sent again."""
+    file = state_file(home, _BOOKMARK)
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        bookmark = msgspec.json.decode(file.read_bytes(), type=_Bookmark)
+        check_format(file, bookmark.version, _FORMAT)
+        events = events_from(home, bookmark.offset)
+        if [(e.id, at) for e, at in islice(events, 1)] == [(bookmark.event, bookmark.offset)]:
+            return events
+    return events_from(home, 0)
