@@ -1,0 +1,1 @@
+"""From the graph and a job posting to CVs, and to introductions."""

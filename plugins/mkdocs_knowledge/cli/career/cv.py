@@ -1,0 +1,72 @@
+"""`knowledge career cv`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import harmless, print_json
+
+FORMATS = ("md", "pdf", "docx")
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to make the private folder that holds the result.",
+)
+template_option = click.option(
+    "--template",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A Jinja template to use instead of the vault's or the built-in one.",
+)
+
+
+@click.command()
+@click.argument("who", metavar="PERSON|TANDEM")
+@click.option("--posting", metavar="FILE|URL|-", help="The job posting. Default: a general CV.")
+@click.option("--language", type=click.Choice(["en", "de"]), help="Default: the posting's.")
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(FORMATS),
+    multiple=True,
+    help="May be repeated. Default: all three.",
+)
+@click.option("--paper", type=click.Choice(["a4", "letter"]), default="a4", show_default=True)
+@template_option
+@output_option
+@options.vault_option
+@options.context_option
+@options.json_option
+def cv(
+    who: str,
+    posting: str | None,
+    language: str | None,
+    formats: tuple[str, ...],
+    paper: str,
+    template: Path | None,
+    output: Path | None,
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Write a CV that is tailored to a job posting, and a report on its requirements."""
+    from mkdocs_knowledge.career.documents.application import Order, apply
+
+    order = Order(who, posting, language, formats, paper, template, output)
+    result = apply(vault, contexts, order)
+    show_warnings(result.warnings + result.failures)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        click.echo("\n".join(harmless(str(file)) for file in result.files))
+        click.echo("".join(f"{harmless(line)}\n" for line in result.summary), nl=False, err=True)
+    sys.exit(bool(result.failures))
+
+
+def show_warnings(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.echo(click.style("warning: ", fg="yellow") + harmless(warning), err=True)

@@ -1,0 +1,36 @@
+"""`knowledge career export`"""
+
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.career.cv import show_warnings
+from mkdocs_knowledge.cli.console import harmless, print_json
+
+
+@click.command()
+@click.argument("person")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A new file to write. Default: standard output.",
+)
+@options.vault_option
+@options.context_option
+@options.json_option
+def export(
+    person: str, output: Path | None, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """Write a person's career as JSON Resume."""
+    from mkdocs_knowledge.career.resumes.exporting import export_resume
+
+    resume, warnings = export_resume(vault, contexts, person, output)
+    show_warnings(warnings)
+    if not output:
+        print_json(resume)
+    elif as_json:
+        print_json({"path": str(output)})
+    else:
+        click.echo(harmless(str(output)))
