@@ -54,6 +54,11 @@ def read(document: Document) -> Iterator[Item]:
     )
 
 
+def as_html(content: bytes) -> str:
+    """With the tabs and the cells that Markdown cannot hold."""
+    return _html(_open(content), Attachments())
+
+
 def _open(content: bytes) -> Archive:
     if content.startswith(_COMPOUND_FILE):
         cause = "it is protected by a password, or is in Word's old format"

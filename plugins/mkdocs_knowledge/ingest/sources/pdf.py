@@ -29,7 +29,7 @@ _NO_TITLE = re.compile(r"(?i)untitled.*|unbenannt.*|microsoft \w+ - .*|.*\.(?:do
 
 def read(document: Document) -> Iterator[Item | Failure]:
     scans, attachments = Scans(document), Attachments()
-    with closing(_open(document.content)) as pdf:
+    with closing(open_pdf(document.content)) as pdf:
         pages = [_page(pdf, number, scans) for number in range(len(pdf))]
         metadata = {key: _metadata(pdf, key) for key in ("Title", "Subject", "CreationDate")}
     layout = Layout([page for page, _ in pages])
@@ -52,7 +52,7 @@ def read(document: Document) -> Iterator[Item | Failure]:
     yield from scans.failures
 
 
-def _open(content: bytes) -> pdfium.PdfDocument:
+def open_pdf(content: bytes) -> pdfium.PdfDocument:
     try:
         pdf = pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:

@@ -29,7 +29,7 @@ _COLLECTIONS = (Format.MBOX, Format.CHAT_ARCHIVE, Format.TEAMS)
 def page_summary(url: str) -> tuple[str, str]:
     """The title and the description. Somebody is waiting, so there is one short attempt."""
     with http.Client(seconds=_SUMMARY_SECONDS, attempts=1) as client:
-        document, kind = _download(client, url, tesseract())
+        document, kind = download(client, url, tesseract())
     if kind is not Format.HTML:
         return document.name, ""
     return article.summary(article.parse_page(document))
@@ -56,14 +56,14 @@ class WebSource:
         with http.Client() as client:
             for url in self._urls:
                 try:
-                    document, kind = _download(client, url, run.ocr)
+                    document, kind = download(client, url, run.ocr)
                     is_stored = run.versions.get(document.key) == _version(document)
                     yield Unchanged(document.key) if is_stored else _item(document, kind)
                 except SourceError as error:
                     yield Failure(_public(url).partition("?")[0], error.cause, error.remedy)
 
 
-def _download(client: http.Client, url: str, ocr: Ocr) -> tuple[Document, Format | None]:
+def download(client: http.Client, url: str, ocr: Ocr) -> tuple[Document, Format | None]:
     reply = client.get(url, headers=_ACCEPT)
     headers = Message()
     for name in ("content-type", "content-disposition"):
