@@ -78,6 +78,11 @@ def unsupported(name: str) -> SourceError:
     return SourceError(f"{subject} is in no format that can be imported", remedy)
 
 
+def damaged(error: Exception) -> SourceError:
+    cause = f"it is damaged, or is not what its name says ({type(error).__name__})"
+    return SourceError(cause, "Open it in its program, and save it again")
+
+
 def read_document(document: Document, kind: Format) -> Iterator[Item | Failure]:
     """Whatever goes wrong is a failure of this one document."""
     try:
@@ -93,8 +98,7 @@ def read_document(document: Document, kind: Format) -> Iterator[Item | Failure]:
             document.place, "reading it needs the `ingest` extra", how_to_install("ingest")
         )
     except Exception as error:  # The parsers raise errors of every type for a damaged file.
-        cause = f"it is damaged, or is not what its name says ({type(error).__name__})"
-        yield Failure(document.place, cause, "Open it in its program, and save it again")
+        yield document.failure(damaged(error))
 
 
 def _text(head: bytes) -> str:
