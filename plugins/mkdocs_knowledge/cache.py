@@ -4,10 +4,11 @@ A cache may hold private text, so only its owner can read it, and it forgets wha
 no longer needed. It is never a reason to fail: what cannot be read or written is made again.
 """
 
+import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -16,6 +17,7 @@ from platformdirs import user_cache_path
 
 _FORMAT = 1
 _TABLE = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
+_ROWS = "SELECT key, checksum, value FROM entries"
 
 
 def digest(*parts: str) -> str:
@@ -32,23 +34,35 @@ class Cache:
 
     def read_all(self) -> dict[str, bytes]:
         with self._open() as database:
-            rows = database.execute("SELECT key, checksum, value FROM entries").fetchall()
+            rows = database.execute(_ROWS).fetchall()
             return {key: value for key, *row in rows if (value := _intact(*row)) is not None}
         return {}
 
     def read(self, key: str) -> bytes | None:
+        return self.read_many([key]).get(key)
+
+    def read_many(self, keys: Sequence[str]) -> dict[str, bytes]:
         with self._open() as database:
-            query = "SELECT checksum, value FROM entries WHERE key = ?"
-            return _intact(*row) if (row := database.execute(query, (key,)).fetchone()) else None
-        return None
+            query = f"{_ROWS} WHERE key IN (SELECT atom FROM json_each(?))"
+            rows = database.execute(query, (json.dumps(keys),))
+            return {key: value for key, *row in rows if (value := _intact(*row)) is not None}
+        return {}
+
+    def keys(self) -> set[str]:
+        with self._open() as database:
+            return _keys(database)
+        return set()
+
+    def add(self, added: Mapping[str, bytes]) -> None:
+        with self._open() as database, database:
+            _insert(database, added)
 
     def update(self, added: Mapping[str, bytes], kept: Iterable[str] = ()) -> None:
         """Store these, and forget all others but the kept ones."""
-        rows = [(key, zlib.crc32(value), value) for key, value in added.items()]
         with self._open() as database, database:
-            stale = {key for (key,) in database.execute("SELECT key FROM entries")} - set(kept)
+            stale = _keys(database) - set(kept)
             database.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in stale])
-            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+            _insert(database, added)
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -82,6 +96,15 @@ def _prepared(file: Path | str) -> sqlite3.Connection:
         database.close()
         raise
     return database
+
+
+def _keys(database: sqlite3.Connection) -> set[str]:
+    return {key for (key,) in database.execute("SELECT key FROM entries")}
+
+
+def _insert(database: sqlite3.Connection, entries: Mapping[str, bytes]) -> None:
+    rows = ((key, zlib.crc32(value), value) for key, value in entries.items())
+    database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
 
 def _intact(checksum: object, value: object) -> bytes | None:

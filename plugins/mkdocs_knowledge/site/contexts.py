@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from mkdocs_knowledge.site.project import Project
-from mkdocs_knowledge.site.written import strings_in, written_settings
+from mkdocs_knowledge.site.written import strings_in, written_options
 from mkdocs_knowledge.vault.paths import VaultPath, holds
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -22,20 +21,13 @@ def context_folders(contexts: Mapping[str, str], root: Path) -> dict[str, VaultP
 
 def written_contexts(project: Project) -> tuple[dict[str, VaultPath], tuple[str, ...]]:
     """The folder of each context, and those that the `context` option names."""
-    options = _written_options(project.settings) if project.settings else {}
+    options = written_options(project.settings) if project.settings else {}
     contexts = options.get("contexts") or {}
     if not isinstance(contexts, dict) or not all(
         isinstance(text, str) for pair in contexts.items() for text in pair
     ):
         raise UsageError(f"{project.settings}: write `contexts` as `name: folder` lines.")
     return context_folders(contexts, project.docs), tuple(strings_in(options.get("context")))
-
-
-def _written_options(settings: Path) -> dict[str, Any]:
-    plugins = written_settings(settings).get("plugins")
-    entries = plugins if isinstance(plugins, list) else [plugins]
-    found = (entry.get("knowledge") for entry in entries if isinstance(entry, dict))
-    return next((options for options in found if isinstance(options, dict)), {})
 
 
 def _folder(context: str, path: str) -> VaultPath:

@@ -61,6 +61,9 @@ class Options(Config):
     """Show the stars, forks and version of `repo_url`, for which each reader's browser asks GitHub
     or GitLab."""
 
+    embedding = c.Type(dict, default={})
+    """The model with which commands [[meaning#Models|search by meaning]]. A build uses none."""
+
 
 def scope_of(config: MkDocsConfig, options: Options, invocation: Invocation) -> Scope:
     by_default = GitIgnoreSpec.from_lines(["/templates/"])  # As MkDocs has it.

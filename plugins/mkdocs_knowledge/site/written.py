@@ -33,6 +33,14 @@ def written_settings(file: Path) -> dict[str, Any]:
     raise UsageError(f"{file}: `INHERIT` goes round in a circle.")
 
 
+def written_options(settings: Path) -> dict[str, Any]:
+    """Those of our plugin."""
+    plugins = written_settings(settings).get("plugins")
+    entries = plugins if isinstance(plugins, list) else [plugins]
+    found = (entry.get("knowledge") for entry in entries if isinstance(entry, dict))
+    return next((options for options in found if isinstance(options, dict)), {})
+
+
 def strings_in(setting: object) -> Iterator[str]:
     """Every string among a setting's values, at any depth."""
     if isinstance(setting, str):

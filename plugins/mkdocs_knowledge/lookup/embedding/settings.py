@@ -1,0 +1,44 @@
+"""Which model the plugin's `embedding` option names."""
+
+from importlib.util import find_spec
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.site.written import written_options
+from mkdocs_knowledge.vault.problems import UsageError
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    model: Annotated[str, Meta(min_length=1)] = DEFAULT_MODEL
+    file: str = ""
+    max_tokens: Annotated[int, Meta(ge=32, le=32_768)] = 256
+    pooling: Literal["mean", "cls"] = "mean"
+    query_prefix: str = ""
+    text_prefix: str = ""
+    base_url: str = ""
+    api_key: str | None = None
+
+
+class ModelError(UsageError):
+    """The model cannot be had, or does not answer."""
+
+
+def settings_of(project: Project) -> Settings:
+    written = written_options(project.settings).get("embedding") if project.settings else None
+    try:
+        settings = msgspec.convert(written or {}, Settings)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{project.settings}: `embedding` is not valid: {error}.") from None
+    if settings.base_url and "model" not in (written or {}):
+        raise UsageError(f"{project.settings}: `embedding` has a `base_url`, but no `model`.")
+    return settings
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, _LIBRARIES))
