@@ -21,9 +21,9 @@ class Found(NamedTuple):
     """The cause and the remedy, if it must not or cannot be read."""
 
 
-def discover(root: Path, scope: Scope) -> list[Found]:
+def discover(root: Path, scope: Scope, folder: VaultPath = ROOT) -> list[Found]:
     """Every file but the hidden ones, sorted by path."""
-    return sorted(_walk(root.resolve(), ROOT, scope), key=lambda found: found.path)
+    return sorted(_walk(root.resolve(), folder, scope), key=lambda found: found.path)
 
 
 def _walk(root: Path, folder: VaultPath, scope: Scope) -> Iterator[Found]:

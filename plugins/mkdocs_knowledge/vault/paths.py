@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NewType
 
+from mkdocs_knowledge.vault.entities.kinds import KB, TYPE_BY_FOLDER
+
 VaultPath = NewType("VaultPath", str)
 """A path from the vault's root, with `/` between its parts. The root itself is empty."""
 
@@ -13,8 +15,10 @@ NOTE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 INDEX_STEMS = ("index", "readme")
 DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 """Windows has no files whose names start like this."""
+YAML_SUFFIXES = (".yaml", ".yml")
 
 _DIGITS = re.compile(r"\d+")
+_ENTITY_FOLDER = re.compile(rf"(?:^|/){KB}/({'|'.join(TYPE_BY_FOLDER)})/")
 
 
 def fold(name: str) -> str:
@@ -33,6 +37,14 @@ def natural(name: str) -> str:
 
 def is_note(path: str) -> bool:
     return path.lower().endswith(NOTE_SUFFIXES)
+
+
+def entity_type(path: str) -> str | None:
+    """The type of entity that a file is by its place, whatever it holds."""
+    path = path.lower()
+    if not path.endswith(YAML_SUFFIXES) or name_of(path).startswith("."):
+        return None
+    return TYPE_BY_FOLDER[folder[1]] if (folder := _ENTITY_FOLDER.search(path)) else None
 
 
 def is_index(path: str) -> bool:

@@ -1,0 +1,216 @@
+"""A vault's entities, and what belongs to whom."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from mkdocs_knowledge.career.models import (
+    MODELS,
+    Certification,
+    Entity,
+    Experience,
+    Person,
+    Proficiency,
+    Project,
+    Skill,
+    Tandem,
+)
+from mkdocs_knowledge.career.records import Record, place_of
+from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.vault.entities.kinds import KINDS
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, entity_type, fold, join, name_of
+from mkdocs_knowledge.vault.problems import Kind, Problem, UsageError
+
+_Type = TypeVar("_Type", bound=Entity)
+
+_TYPE_NAMES: dict[type, str] = {model: name for name, model in MODELS.items()}
+
+
+class Reference(NamedTuple):
+    key: str
+    position: int
+    target: str
+    type: str
+
+
+def references(entity: Entity) -> Iterator[Reference]:
+    for key, wanted in KINDS[entity.type].references.items():
+        value = getattr(entity, key.replace("-", "_")) or ()
+        for position, target in enumerate([value] if isinstance(value, str) else value):
+            yield Reference(key, position, target, wanted)
+
+
+class Graph:
+    """Lists skip broken references, which `problems` and `broken_references` report."""
+
+    def __init__(self, records: Iterable[Record], folder: VaultPath = ROOT) -> None:
+        """`folder` is the one that holds `kb/`."""
+        self.folder = folder
+        self.files = sorted(records, key=lambda record: record.path)
+        self.records: dict[str, Record] = {}
+        """By id. Of two with one id, that which is named after it."""
+        for record in sorted(self.files, key=lambda r: not name_of(r.path).startswith(f"{r.id}.y")):
+            self.records.setdefault(record.id, record)
+        self.entities = {id_: r.entity for id_, r in sorted(self.records.items()) if r.entity}
+
+    def all(self, model: type[_Type]) -> list[_Type]:
+        return [entity for entity in self.entities.values() if type(entity) is model]
+
+    def find(self, entity_id: str | None, model: type[_Type]) -> _Type | None:
+        entity = self.entities.get(entity_id or "")
+        return entity if type(entity) is model else None
+
+    def get(self, typed: str, *models: type[_Type]) -> _Type:
+        """The entity with this id or name. Raises UsageError, which says where it was expected."""
+        for model in models:
+            if found := self.find(typed, model) or self.named(typed, model):
+                return found
+        raise UsageError(self._why_absent(typed, [_TYPE_NAMES[model] for model in models]))
+
+    def named(self, name: str, model: type[_Type]) -> _Type | None:
+        """The only one of a type with this name, alias or id, in any case."""
+        found = self._by_name.get((model, fold(name)), {})
+        return self.find(next(iter(found)), model) if len(found) == 1 else None
+
+    def free_id(self, name: str, taken: Iterable[str] = ()) -> str:
+        """An id for a new entity, which no file and none of `taken` has."""
+        used, wish = {*self.records, *taken}, id_for(name) or "entity"
+        numbered = (f"{wish}-{number}" for number in range(2, len(used) + 3))
+        return wish if wish not in used else next(id_ for id_ in numbered if id_ not in used)
+
+    def related(self, entity: Entity, model: type[_Type]) -> list[_Type]:
+        """Those that an entity names, in its order, and then those that name it."""
+        named = (r.target for r in references(entity) if r.type == _TYPE_NAMES[model])
+        ids = dict.fromkeys([*named, *self._referrers.get((entity.id, entity.type), ())])
+        return [found for id_ in ids if (found := self.find(id_, model))]
+
+    def experiences_of(self, person: Person) -> list[Experience]:
+        """The current ones first, and then the latest."""
+        return sorted(self.related(person, Experience), key=_recency, reverse=True)
+
+    def projects_of(self, person: Person) -> list[Project]:
+        """Also those of their experiences, but not one that names only other people."""
+        at_work = (p for job in self.experiences_of(person) for p in self.related(job, Project))
+        found = [*self.related(person, Project), *(p for p in at_work if not p.persons)]
+        return sorted({p.id: p for p in found}.values(), key=_recency, reverse=True)
+
+    def certifications_of(self, person: Person) -> list[Certification]:
+        return sorted(self.related(person, Certification), key=lambda c: c.date or "", reverse=True)
+
+    def skills_of(self, person: Person) -> list[Skill]:
+        """Those that they list, and those used in work that is theirs alone."""
+        return [s for id_ in self._skills.get(person.id, ()) if (s := self.find(id_, Skill))]
+
+    def partners_of(self, tandem: Tandem) -> list[Person]:
+        """Raises UsageError if one of the two is missing."""
+        return [self.get(partner, Person) for partner in tandem.partners]
+
+    def holders_of(self, skill: Skill) -> list[str]:
+        return self._holders.get(skill.id, [])
+
+    def proficiency(self, person: Person, skill: Skill) -> Proficiency:
+        """The person's own. What the skill's file says counts only if it can be nobody else's."""
+        own = person.skill_levels.get(skill.id, Proficiency())
+        if self.holders_of(skill) != [person.id] or self._may_hide_holders:
+            return own
+        years = skill.years if own.years is None else own.years
+        return Proficiency(level=own.level or skill.level, years=years)
+
+    def broken_references(self, entity: Entity) -> list[Problem]:
+        record = self.records[entity.id]
+        return [
+            self._broken(record, reference)
+            for reference in references(entity)
+            if not self.find(reference.target, MODELS[reference.type])
+        ]
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        found = [problem for record in self.files for problem in record.problems]
+        found += [self._duplicate(r) for r in self.files if self.records[r.id] is not r]
+        found += [p for entity in self.entities.values() for p in self.broken_references(entity)]
+        return sorted(found, key=lambda problem: (problem.path, problem.line))
+
+    @cached_property
+    def _referrers(self) -> dict[tuple[str, str], list[str]]:
+        referrers = defaultdict(list)
+        for entity in self.entities.values():
+            for reference in references(entity):
+                referrers[reference.target, reference.type].append(entity.id)
+        return referrers
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[type, str], set[str]]:
+        names: dict[tuple[type, str], set[str]] = defaultdict(set)
+        for entity in self.entities.values():
+            for name in (entity.id, entity.label, *entity.aliases):
+                names[type(entity), fold(name)].add(entity.id)
+        return names
+
+    @cached_property
+    def _skills(self) -> dict[str, list[str]]:
+        people = self.all(Person)
+        work: dict[str, list[Experience | Project]] = {
+            p.id: [*self.experiences_of(p), *self.projects_of(p)] for p in people
+        }
+        workers = _inverted({id_: [item.id for item in items] for id_, items in work.items()})
+        skills = {}
+        for person in people:
+            alone = (item for item in work[person.id] if len(workers[item.id]) == 1)
+            used = [skill for item in alone for skill in item.skills_used]
+            used += [skill for proof in self.certifications_of(person) for skill in proof.skills]
+            skills[person.id] = list(dict.fromkeys([*person.skills, *person.skill_levels, *used]))
+        return skills
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        return _inverted(self._skills)
+
+    @cached_property
+    def _may_hide_holders(self) -> bool:
+        """Whether a file that cannot be used might give a skill to a second person."""
+        people = sum(entity_type(record.path) == "person" for record in self.files)
+        return people > 1 and not all(record.entity for record in self.files)
+
+    def _duplicate(self, record: Record) -> Problem:
+        cause = f"the id `{record.id}` is also that of {self.records[record.id].path}"
+        return Problem(record.path, record.source.line(("id",)), cause, "Give each its own")
+
+    def _broken(self, record: Record, reference: Reference) -> Problem:
+        key, position, target, wanted = reference
+        line = record.source.line((key, target if key == "skill-levels" else position))
+        if not (other := self.records.get(target)):
+            fault = "does not exist"
+            remedy = f"Correct it, or create {join(self.folder, place_of(wanted, target))}"
+        elif other.entity:
+            fault, remedy = f"is of type {other.entity.type}", f"Name one of type {wanted}"
+        else:
+            fault, remedy = "has mistakes", f"Correct {other.path}"
+        cause = f"`{key}` names `{target}`, which {fault}"
+        return Problem(record.path, line, cause, remedy, Kind.LINK)
+
+    def _why_absent(self, typed: str, types: list[str]) -> str:
+        wanted, record = " or ".join(types), self.records.get(typed)
+        if record and record.entity:
+            return f"`{typed}` is of type {record.entity.type}, not {wanted}."
+        if record:
+            return "\n".join([f"`{typed}` cannot be used:", *map(str, record.problems)])
+        known = [id_ for id_, entity in self.entities.items() if entity.type in types]
+        expected = join(self.folder, place_of(types[0], id_for(typed) or "ID"))
+        near = get_close_matches(id_for(typed), known, 3) or known[:5]
+        hint = f" Known: {', '.join(near)}." if near else ""
+        return f"There is no {wanted} `{typed}`: expected {expected}.{hint}"
+
+
+def _recency(work: Experience | Project) -> tuple[str, str]:
+    return work.end or ("9999" if work.start else ""), work.start or ""
+
+
+def _inverted(lists: dict[str, list[str]]) -> dict[str, list[str]]:
+    inverted = defaultdict(list)
+    for key, items in lists.items():
+        for item in items:
+            inverted[item].append(key)
+    return inverted

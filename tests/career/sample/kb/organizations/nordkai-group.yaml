@@ -1,0 +1,7 @@
+id: nordkai-group
+type: organization
+created: 2024-01-15
+modified: 2026-09-01
+
+name: Nordkai Group
+industry: transport

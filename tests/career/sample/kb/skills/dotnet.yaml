@@ -1,0 +1,8 @@
+id: dotnet
+type: skill
+created: 2024-01-15
+modified: 2026-09-01
+
+name: .NET
+category: framework
+level: intermediate

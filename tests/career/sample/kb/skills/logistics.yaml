@@ -1,0 +1,8 @@
+id: logistics
+type: skill
+created: 2024-01-15
+modified: 2026-09-01
+
+name: Logistics
+category: domain
+aliases: [Logistik]

@@ -1,0 +1,8 @@
+id: scrum
+type: skill
+created: 2024-01-15
+modified: 2026-09-01
+
+name: Scrum
+category: methodology
+level: advanced
