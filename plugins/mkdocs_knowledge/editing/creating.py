@@ -32,7 +32,7 @@ class Wish:
 
 
 def create_note(root: Path, scope: Scope, wish: Wish, now: datetime) -> VaultPath:
-    title, home = _one_line(wish.title), _home(scope)
+    title, home = _one_line(wish.title), home_folder(scope)
     if not title:
         raise UsageError("A note needs a title.")
     path = _path(root, scope, home, wish, file_stem(title))
@@ -64,7 +64,7 @@ def _one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
 
 
-def _home(scope: Scope) -> VaultPath:
+def home_folder(scope: Scope) -> VaultPath:
     folders = [scope.contexts[name] for name in scope.chosen or scope.contexts]
     if len(folders) > 1:
         raise UsageError("A note belongs to one context. Name it with `--context`.")

@@ -63,7 +63,7 @@ def defuse(markdown: str, resolve: Resolve = lambda *_: None) -> str:
     text = printable(re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", markdown))
     if tree := _parse(text):
         writer = _Writer(resolve)
-        if _is_inert(written := writer.blocks(tree.children), writer.targets):
+        if is_inert(written := writer.blocks(tree.children), writer.targets):
             return written
     return code_block(text, "")
 
@@ -89,7 +89,7 @@ def _tagged(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def _is_inert(written: str, targets: Set[str]) -> bool:
+def is_inert(written: str, targets: Set[str]) -> bool:
     """The second line of defence: the site's own engine must find nothing but what was meant."""
     from mkdocs_knowledge.markup.engines import ObsidianEngine  # A rerun has nothing to render.
 

@@ -43,9 +43,13 @@ def code_span(code: str) -> str:
 
 def code_block(code: str, info: str) -> str:
     language = found[0] if (found := _LANGUAGE.match(info)) else ""
-    language = "text" if language.lower().startswith(_ACTIVE_LANGUAGES) else language
+    language = "text" if is_active(language) else language
     fence, lines = _longer_run(code, 3), code.removesuffix("\n")
     return f"{fence}{language}\n{lines}\n{fence}"
+
+
+def is_active(language: str) -> bool:
+    return language.lower().startswith(_ACTIVE_LANGUAGES)
 
 
 def _longer_run(code: str, least: int) -> str:

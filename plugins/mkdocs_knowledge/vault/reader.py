@@ -93,13 +93,12 @@ class Reader:
                 if place and private
                 else file.path
             )
-        try:
-            data = self._bytes(file.path) if content is None else content
-        except OSError as error:
-            return _refused(file.path, f"cannot be read ({error.strerror})", "Check the file")
-        if len(data) > limits.NOTE_BYTES:
-            return _refused(file.path, f"is larger than {limits.NOTE_BYTES:,} bytes", "Split it")
-        return self._note(file, decode(data))
+        text = self._text(file, content)
+        return self._note(file, text) if isinstance(text, str) else text
+
+    def unsealed_text(self, file: Found) -> str | Withheld:
+        """All the text of a note within the scope, private or not. For its owner's eyes only."""
+        return self._left_out(file) or self._text(file)
 
     def unseal(self, path: VaultPath) -> PrivateNote | None:
         """A withheld note, for checks and for reports to its owner. Nothing that writes may ask."""
@@ -114,6 +113,17 @@ class Reader:
     @cached_property
     def _readable(self) -> set[VaultPath]:
         return {file.path for file in self.files if not file.refusal}
+
+    def _text(self, file: Found, content: bytes | None = None) -> str | Withheld:
+        try:
+            data = self._bytes(file.path) if content is None else content
+        except OSError as error:
+            return _refused(file.path, f"cannot be read ({error.strerror})", "Check the file")
+        if len(data) > limits.NOTE_BYTES:
+            return _refused(file.path, f"is larger than {limits.NOTE_BYTES:,} bytes", "Split it")
+        if "\0" in (text := decode(data)):
+            return _refused(file.path, "holds a NUL byte", "Save it as UTF-8 text")
+        return text
 
     def _bytes(self, path: VaultPath) -> bytes:
         with open(f"{self.root}/{path}", "rb") as stream:
@@ -131,8 +141,6 @@ class Reader:
         return _refused(file.path, *file.refusal) if file.refusal else None
 
     def _note(self, file: Found, text: str) -> Note | Withheld:
-        if "\0" in text:
-            return _refused(file.path, "holds a NUL byte", "Save it as UTF-8 text")
         head = list(head_blocks(text))
         marking = self._marking(file, head)
         if not marking.shareable and not self._owner:

@@ -1,0 +1,148 @@
+"""Adds a lesson, as a private note. What it reports depends on the library's source alone."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from textwrap import shorten
+
+from mkdocs_knowledge.ingest.enrichment.promises import sentences
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.naming import as_tags, file_stem, one_line, slug
+from mkdocs_knowledge.memory import events
+from mkdocs_knowledge.memory.lessons.composing import as_example, as_field, private_note, tidied
+from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to
+from mkdocs_knowledge.memory.lessons.lesson import LESSON, Lesson, parse_lessons
+from mkdocs_knowledge.memory.lessons.library import Library, named, only
+from mkdocs_knowledge.memory.lessons.likeness import by_words
+from mkdocs_knowledge.memory.lessons.pattern import Pattern
+from mkdocs_knowledge.memory.lessons.sources import LESSONS
+from mkdocs_knowledge.vault.paths import VaultPath, join
+from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.writing import create_file
+
+LONGEST_FIELD = 100_000
+MOST_ITEMS = 100
+"""Of tags, and of related entries."""
+NEAR_DUPLICATE = 0.3
+
+_TEXTS = ("category", "problem", "solution", "pattern", "context", "example", "title")
+_REQUIRED = _TEXTS[:3]
+_MOST_SIMILAR = 3
+_TITLE_LENGTH = 80
+_PAUSES = (0.02, 0.1, 0.3)  # Before each retry, for a scanner or a sync client to let go.
+
+
+@dataclass(frozen=True)
+class NewLesson:
+    category: str
+    problem: str
+    solution: str
+    pattern: str = ""
+    context: str = ""
+    example: str = ""
+    title: str = ""
+    """Default: the start of the problem."""
+    tags: Sequence[str] = ()
+    related: Sequence[str] = ()
+    """Ids or names of lessons and patterns."""
+
+
+@dataclass(frozen=True)
+class Similar:
+    id: str
+    title: str
+    likeness: float
+
+
+@dataclass(frozen=True)
+class Added:
+    lesson: Lesson
+    similar: tuple[Similar, ...]
+    """Earlier lessons that it may repeat, the closest first."""
+    warnings: tuple[Problem, ...]
+
+
+def add_lesson(library: Library, home: Home, new: NewLesson) -> Added:
+    """Raises UsageError, with nothing written, if the lesson is not valid."""
+    new, earlier = _validated(new), library.lessons()
+    linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
+    content = _note(new, [link_to(_entry(name, linkable)) for name in new.related])
+    folder = folder_for(home, LESSONS, new.category, (lesson.path for lesson in earlier))
+    path = _write(home, join(folder, file_stem(new.title)), content)
+    (lesson,) = parse_lessons(path, decode(content)).entries
+    details = {"title": lesson.title, "category": lesson.category}
+    warnings = events.record(home, events.Change.LESSON_ADDED, path, **details)
+    return Added(lesson, _similar(lesson, earlier), tuple(warnings))
+
+
+def headline(text: str) -> str:
+    """The first sentence, as a title."""
+    lines = (line for line in text.split("\n") if slug(line) and not line.startswith("```"))
+    sentence = one_line(sentences(next(lines, text))[0].replace("`", "")).rstrip(".:")
+    return shorten(sentence, _TITLE_LENGTH, placeholder="…").lstrip("…") or sentence[:_TITLE_LENGTH]
+
+
+def _validated(new: NewLesson) -> NewLesson:
+    if long := [name for name in _TEXTS if len(getattr(new, name)) > LONGEST_FIELD]:
+        raise UsageError(f"The {long[0]} is longer than {LONGEST_FIELD:,} characters. Shorten it.")
+    if max(len(new.tags), len(new.related)) > MOST_ITEMS:
+        raise UsageError(f"A lesson takes at most {MOST_ITEMS} tags and as many related entries.")
+    texts = {name: tidied(getattr(new, name)) for name in _TEXTS}
+    if missing := [name for name in _REQUIRED if not slug(texts[name])]:
+        raise UsageError(
+            f"A lesson needs a category, a problem and a solution. Missing: {', '.join(missing)}."
+        )
+    texts["category"] = one_line(texts["category"])
+    texts["title"] = one_line(texts["title"]) or headline(texts["problem"])
+    return replace(new, **texts)
+
+
+def _entry(name: str, entries: Sequence[Lesson | Pattern]) -> Lesson | Pattern:
+    if not (entry := only(named(name, entries), name)):
+        raise UsageError(f"`{name}` is no lesson or pattern, so it cannot be related.")
+    return entry
+
+
+def _note(new: NewLesson, links: list[str]) -> bytes:
+    head = {
+        "title": new.title,
+        "type": LESSON,
+        "categories": [new.category, LESSON],
+        "tags": as_tags(new.tags),
+        "created": datetime.now().astimezone().isoformat(timespec="milliseconds"),
+        "related": list(dict.fromkeys(links)),
+    }
+    sections = {
+        "Problem": as_field(new.problem),
+        "Solution": as_field(new.solution),
+        "Pattern": new.pattern and as_field(new.pattern),
+        "Context": new.context and as_field(new.context),
+        "Example": new.example and as_example(new.example),
+    }
+    return private_note(head, sections)
+
+
+def _write(home: Home, start: str, content: bytes) -> VaultPath:
+    for pause in _PAUSES:
+        with suppress(OSError):
+            return _create(home, start, content)
+        time.sleep(pause)
+    return _create(home, start, content)
+
+
+def _create(home: Home, start: str, content: bytes) -> VaultPath:
+    """The name ends at random, since a counter would tell of a note that the caller cannot see."""
+    while True:
+        path = VaultPath(f"{start}-{secrets.token_hex(3)}.md")
+        if create_file(checked(home, path), content):
+            return path
+
+
+def _similar(lesson: Lesson, earlier: Sequence[Lesson]) -> tuple[Similar, ...]:
+    scored = ((other, by_words(lesson, other)) for other in earlier)
+    alike = (Similar(o.id, o.title, round(s, 2)) for o, s in scored if s >= NEAR_DUPLICATE)
+    return tuple(sorted(alike, key=lambda similar: -similar.likeness)[:_MOST_SIMILAR])

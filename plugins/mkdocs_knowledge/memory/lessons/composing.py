@@ -1,0 +1,78 @@
+"""Writes fields as a private note, in which they are harmless and read back as they were given."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from mkdocs_knowledge.ingest.defusing import defuse, is_inert
+from mkdocs_knowledge.ingest.literals import code_block, inline_text, is_active, paragraph_text
+from mkdocs_knowledge.ingest.naming import printable
+from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.memory.lessons.escapes import VERBATIM, in_prose
+from mkdocs_knowledge.memory.lessons.outline import read_sections
+from mkdocs_knowledge.sharing.index import as_yaml
+
+_LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
+_ENTITY = re.compile(r"&#(\d\d\d?);")
+_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
+_NOT_A_LANGUAGE = "`~ \t{."
+
+
+def tidied(text: str) -> str:
+    """Without control characters, trailing spaces, and blank lines around it."""
+    return "\n".join(line.rstrip() for line in _LINE_END.split(printable(text))).strip("\n")
+
+
+def private_note(head: Mapping[str, object], sections: Mapping[str, str]) -> bytes:
+    """`sections` are Markdown by heading. The flavour is the one that they are harmless in."""
+    fields = {key: value for key, value in head.items() if value}
+    frontmatter = as_yaml(fields | {"flavor": "obsidian", "shareable": False})
+    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items() if text)
+    return f"---\n{frontmatter}---\n{body}".encode()
+
+
+def as_field(text: str) -> str:
+    """The most legible Markdown that is safe and loses nothing. `text` must be tidied."""
+    ways = (way for written in _ways(text) for way in (_with_backslashes(written), written))
+    return next((way for way in ways if _holds(way, text)), code_block(text, VERBATIM))
+
+
+def as_example(text: str) -> str:
+    """As a field, but code that comes without fences is known by its lines or its symbols."""
+    is_bare_code = "`" not in text and "~~~" not in text and ("\n" in text or defuse(text) != text)
+    return code_block(text, VERBATIM) if is_bare_code else as_field(text)
+
+
+def _ways(text: str) -> Iterator[str]:
+    defused = defuse(text)
+    yield text if defused.split() == text.split() else defused
+    # What Markdown would change, such as `__init__` or `*args`, was meant as it was typed.
+    yield in_prose(text, _literal)
+
+
+def _literal(prose: str) -> str:
+    """Lists stay lists. Other indentation is lost, so such text ends up in a block of code."""
+    first, *others = prose.split("\n")
+    return "\n".join([inline_text(first), *map(_literal_line, others)])
+
+
+def _literal_line(line: str) -> str:
+    marker = found[0] if (found := _ITEM.match(line)) else ""
+    ending = " " * line.removeprefix(marker).endswith(" ")  # Before a span of code.
+    return marker + paragraph_text(inline_text(line.removeprefix(marker))) + ending
+
+
+def _with_backslashes(markdown: str) -> str:
+    return in_prose(markdown, lambda prose: _ENTITY.sub(lambda e: f"\\{chr(int(e[1]))}", prose))
+
+
+def _holds(markdown: str, text: str) -> bool:
+    """Whether it reads back as the text, leaves the next field alone, and does nothing."""
+    first, *others = read_sections(f"## Problem\n\n{markdown}\n\n## Solution\n\nend\n")
+    stays_inside = not others and [field.name for field in first.fields] == ["problem", "solution"]
+    is_same = stays_inside and (first.text("problem"), first.text("solution")) == (text, "end")
+    return is_same and not _runs(markdown) and is_inert(markdown, frozenset())
+
+
+def _runs(markdown: str) -> bool:
+    fences = (markdown[start:end] for kind, start, end in regions(markdown) if kind is Kind.FENCE)
+    return any(is_active(fence.lstrip(_NOT_A_LANGUAGE)) for fence in fences)

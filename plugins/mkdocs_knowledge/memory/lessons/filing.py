@@ -1,0 +1,55 @@
+"""Where a new lesson or pattern goes, and how it links to others."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from mkdocs_knowledge.editing.creating import home_folder
+from mkdocs_knowledge.ingest.homes import Home, find_home
+from mkdocs_knowledge.ingest.naming import file_stem, link_target
+from mkdocs_knowledge.memory.lessons.lesson import Lesson
+from mkdocs_knowledge.memory.lessons.library import same_name
+from mkdocs_knowledge.memory.lessons.pattern import Pattern
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folders_above, holds, join, name_of
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
+
+
+def home_in(root: Path, scope: Scope) -> Home:
+    """The scope's one context, with the site's exclusions. Raises UsageError if it has several."""
+    name = scope.context_of(home_folder(scope))
+    return replace(find_home(root, [name] if name else []), scope=scope)
+
+
+def folder_for(home: Home, kind: str, category: str, neighbours: Iterable[VaultPath]) -> VaultPath:
+    """`KIND/CATEGORY`, spelt and placed as the neighbours have it.
+
+    The disk is not asked, since its folders would tell of notes that the caller may not see.
+    """
+    top, name = home_folder(home.scope), file_stem(category)
+    own = (path for path in neighbours if home.scope.context_of(path) in (None, home.name))
+    folders = sorted({f for path in own for f in folders_above(path) if holds(top, f)}, key=_depth)
+    base = next((f for f in folders if fold(name_of(f)) == kind), join(top, kind))
+    inside = (folder for folder in folders if folder == join(base, name_of(folder)))
+    return next((f for f in inside if same_name(name_of(f), name)), join(base, name))
+
+
+def checked(home: Home, path: VaultPath) -> Path:
+    """The file to write, unless no command would find it there."""
+    if reason := home.scope.why_outside(path) or home.scope.why_excluded(path):
+        raise UsageError(f"{path} would be {reason}.")
+    if not home.owns(path):
+        raise UsageError(f"A symbolic link would lead {path} out of the vault or its context.")
+    return home.root / path
+
+
+def link_to(entry: Lesson | Pattern) -> str:
+    """For the frontmatter only: there, a link to a private note leaves no label behind."""
+    path = entry.path if isinstance(entry, Lesson) else entry.id
+    if not (target := link_target(path)):
+        raise UsageError(f"No link can name {path}. Rename it with `knowledge mv`.")
+    return f"[[{target}{entry.id.removeprefix(path)}]]"
+
+
+def _depth(folder: str) -> tuple[int, str]:
+    return folder.count("/"), folder

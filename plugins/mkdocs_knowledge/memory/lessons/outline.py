@@ -1,0 +1,155 @@
+"""A note as sections with fields, which are written `**Problem:** text` or under `## Problem`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from markdown.extensions.toc import slugify, unique
+
+from mkdocs_knowledge.markup.anchors import slug
+from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.sources import prose_only
+from mkdocs_knowledge.memory.lessons.escapes import unescaped
+from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.normalise import normalise
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.properties import Properties
+
+_NAMES = "problem solution pattern context example related template variables usage".split()
+_HEADINGS = {name: name for name in _NAMES} | {
+    "examples": "example",
+    "common mistakes": "mistakes",
+    "related lessons": "related",
+    "related patterns": "related",
+}
+# As headings, these would more likely name a group of lessons.
+_LABELS = _HEADINGS | {name: name for name in ("date", "feature", "category")}
+_MARK = re.compile(
+    r"^ {0,3}(?:(?P<hashes>#{1,6})[ \t]++(?P<title>.*+)"
+    r"|(?:[-*+] ++)?(?P<bold>\*\*|__)(?P<label>[A-Za-z ]{4,20}+)"
+    r"(?::(?P=bold)|(?P=bold)(?: ?:|[ \t]*+$))[ \t]*+)",
+    re.MULTILINE,
+)
+_EXPLICIT_ID = re.compile(r"\{:? *#([\w:/.-]+) *\}$")
+_EMPHASIS = re.compile(r"(?<!\S)(\*\*?|__?)(\S.{0,200}?)\1(?!\w)")
+_RULES = ("---", "***", "___")
+_LABEL_LEVEL = 7  # Deeper than any heading, so that each of them ends a label's field.
+
+
+class Field(NamedTuple):
+    name: str
+    markdown: str
+    line: int
+
+
+@dataclass
+class Section:
+    title: str = ""
+    anchor: str = ""
+    level: int = 0
+    line: int = 1
+    parent: "Section | None" = None
+    fields: list[Field] = field(default_factory=list)
+
+    def markdown(self, name: str) -> str:
+        """All the fields of this name, as they are typed."""
+        return "\n\n".join(f.markdown for f in self.fields if f.name == name and f.markdown)
+
+    def text(self, name: str) -> str:
+        return unescaped(self.markdown(name))
+
+    def line_of(self, name: str) -> int | None:
+        return next((each.line for each in self.fields if each.name == name), None)
+
+
+@dataclass(frozen=True)
+class Outline:
+    properties: Properties
+    sections: list[Section]
+
+    def whole(self) -> Section:
+        """The note as one section, with its title if it has one."""
+        first = (s.title for s in self.sections[:2] if s.level)
+        title = plain_text(self.properties.title) or next(first, "")
+        return Section(title, fields=[f for section in self.sections for f in section.fields])
+
+
+class _Mark(NamedTuple):
+    """A heading or a label."""
+
+    name: str | None
+    """Of the field that it opens."""
+    level: int
+    title: str
+    anchor: str
+    line: int
+    start: int
+    end: int
+
+
+def read_outline(path: VaultPath, text: str) -> Outline:
+    frontmatter = read_frontmatter(list(head_blocks(text)), path)
+    properties, _ = normalise(frontmatter.fields, path)
+    first_line = text.count("\n", 0, frontmatter.body_start) + 1
+    return Outline(properties, read_sections(text[frontmatter.body_start :], first_line))
+
+
+def read_sections(body: str, first_line: int = 1) -> list[Section]:
+    """The first holds what stands above all headings."""
+    sections = [Section()]
+    marks = list(_outermost(_marks(body, first_line)))
+    for mark, end in zip(marks, [*(m.start for m in marks[1:]), len(body)], strict=False):
+        if mark.name:
+            sections[-1].fields.append(Field(mark.name, _tidy(body[mark.end : end]), mark.line))
+            continue
+        parent = sections[-1]
+        while parent.parent and parent.level >= mark.level:
+            parent = parent.parent
+        sections.append(Section(mark.title, mark.anchor, mark.level, mark.line, parent))
+    return sections
+
+
+def _marks(body: str, line: int) -> Iterator[_Mark]:
+    anchors: set[str] = set()
+    counters: dict[str, int] = {}
+    position = 0
+    for found in _MARK.finditer(prose_only(body)):
+        line += body.count("\n", position, found.start())
+        position = found.start()
+        if found["hashes"]:
+            title, anchor = _heading(body[slice(*found.span("title"))])
+            name = _HEADINGS.get(title.rstrip(": ").lower())
+            anchor = unique(anchor, anchors, counters)
+            yield _Mark(name, len(found["hashes"]), title, anchor, line, *found.span())
+        elif name := _LABELS.get(found["label"].strip().lower()):
+            yield _Mark(name, _LABEL_LEVEL, "", "", line, *found.span())
+
+
+def _heading(typed: str) -> tuple[str, str]:
+    """Its words, and the id that the site gives it."""
+    typed = strip_comments(typed).text.strip()
+    if (unclosed := typed.rstrip("#")).endswith(" "):
+        typed = unclosed.rstrip()
+    explicit = _EXPLICIT_ID.search(typed)
+    typed = typed[: explicit.start()] if explicit else typed
+    title = unescaped(plain_text(typed if "`" in typed else _EMPHASIS.sub(r"\2", typed)))
+    return title, explicit[1] if explicit else slug(title, slugify)
+
+
+def _outermost(marks: Iterator[_Mark]) -> Iterator[_Mark]:
+    """Without a field's own subheadings. A template may also hold what looks like a field."""
+    last = None
+    for mark in marks:
+        is_inside = last and last.name and mark.level > last.level
+        if not (last and is_inside and (last.name == "template" or not mark.name)):
+            last = mark
+            yield mark
+
+
+def _tidy(markdown: str) -> str:
+    """Without comments, trailing spaces, and the rule that parts it from the next lesson."""
+    lines = [line.rstrip() for line in strip_comments(markdown).text.rstrip().split("\n")]
+    return "\n".join(lines[:-1] if lines[-1] in _RULES else lines).strip("\n")

@@ -1,0 +1,77 @@
+"""Where lessons and patterns are read from. Nothing else in this package reads a note."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+from typing import Protocol
+
+from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.paths import VaultPath, is_note, stem
+from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.scope import Scope
+
+LESSONS, PATTERNS = "lessons", "patterns"
+
+_COLLECTION = re.compile(r"lessons[-_ ]?learn(?:ed|t)", re.IGNORECASE)
+
+
+class Source(Protocol):
+    """The notes that exist for a caller."""
+
+    def paths(self) -> Iterable[VaultPath]:
+        """Asked anew for each operation. More than the candidates do no harm."""
+
+    def text(self, path: VaultPath) -> str | None:
+        """With its frontmatter, and `\\n` for line ends. None if there is no such note."""
+
+
+class OwnersFiles:
+    """The notes on disk within a scope, the private ones too."""
+
+    def __init__(self, root: Path, scope: Scope) -> None:
+        self._root, self._scope = root, scope
+        self._reader: Reader | None = None
+        self._files: dict[VaultPath, Found] = {}
+        self.problems: dict[VaultPath, Problem] = {}
+        """Why each note that was asked for could not be read."""
+
+    def paths(self) -> Iterable[VaultPath]:
+        self._reader = Reader(self._root, self._scope, owner=True)
+        self._files = {file.path: file for file in self._reader.files}
+        self.problems = {}
+        return self._files
+
+    def text(self, path: VaultPath) -> str | None:
+        if not self._reader or path not in self._files:
+            return None
+        text = self._reader.unsealed_text(self._files[path])
+        if isinstance(text, str):
+            return text
+        if text.problem:
+            self.problems[path] = text.problem
+        return None
+
+
+def may_hold_lessons(path: str) -> bool:
+    return LESSONS in path.lower() and (_is_under(LESSONS, path) or is_collection(path))
+
+
+def may_be_pattern(path: str) -> bool:
+    return _is_under(PATTERNS, path)
+
+
+def is_collection(path: str) -> bool:
+    """Whether this is a `lessons-learned.md`, in any spelling."""
+    return is_note(path) and bool(_COLLECTION.fullmatch(stem(path)))
+
+
+def folder_below(name: str, path: str) -> str:
+    """`backend`, for `patterns` and `patterns/backend/service.md`."""
+    pairs = pairwise(path.split("/")[:-1])
+    return next((inner for outer, inner in pairs if outer.lower() == name), "")
+
+
+def _is_under(folder: str, path: str) -> bool:
+    return f"/{folder}/" in f"/{path.lower()}" and is_note(path)
