@@ -8,6 +8,10 @@ import click
 from mkdocs_knowledge.cli import options
 from mkdocs_knowledge.cli.console import print_json
 
+_PACKAGE = Path(__file__).parent.parent
+_LIBRARIES = {"patterns": _PACKAGE / "memory/lessons/starter"}
+"""The folder of notes that each option adds to the vault."""
+
 _NEXT = """
 Run `knowledge serve` in {} to see the wiki. To publish it, push the folder to GitHub,
 and have Pages deploy from the branch gh-pages.
@@ -16,12 +20,14 @@ Keep the repository private: a public one shows its private notes to everyone.""
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path), default=".")
+@click.option("--patterns", is_flag=True, help="Add a library of eight patterns, as private notes.")
+@options.context_option
 @options.json_option
-def init(folder: Path, as_json: bool) -> None:
+def init(folder: Path, contexts: tuple[str, ...], as_json: bool, **wanted: bool) -> None:
     """Write settings, starter notes and a GitHub workflow to DIR, but never over a file."""
     from mkdocs_knowledge.sharing.scaffold import set_up
 
-    done = set_up(folder)
+    done = set_up(folder, [_LIBRARIES[name] for name in _LIBRARIES if wanted[name]], contexts)
     if as_json:
         print_json(asdict(done))
         return

@@ -11,7 +11,7 @@ from mkdocs_knowledge.editing.templating import Templates
 from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.keys import mark, set_key
-from mkdocs_knowledge.vault.paths import DEVICE, VaultPath, fold, holds, is_index, join
+from mkdocs_knowledge.vault.paths import DEVICE, VaultPath, fold, is_index, join
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import UneditableError
@@ -32,7 +32,7 @@ class Wish:
 
 
 def create_note(root: Path, scope: Scope, wish: Wish, now: datetime) -> VaultPath:
-    title, home = _one_line(wish.title), home_folder(scope)
+    title, home = _one_line(wish.title), scope.home_folder()
     if not title:
         raise UsageError("A note needs a title.")
     path = _path(root, scope, home, wish, file_stem(title))
@@ -62,13 +62,6 @@ def file_stem(title: str) -> str:
 def _one_line(text: str) -> str:
     visible = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
-
-
-def home_folder(scope: Scope) -> VaultPath:
-    folders = [scope.contexts[name] for name in scope.chosen or scope.contexts]
-    if len(folders) > 1:
-        raise UsageError("A note belongs to one context. Name it with `--context`.")
-    return scope.within if not folders or holds(folders[0], scope.within) else folders[0]
 
 
 def _path(root: Path, scope: Scope, home: VaultPath, wish: Wish, stem: str) -> VaultPath:

@@ -2,14 +2,15 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 
 from mkdocs_knowledge.sharing.requirement import NAME, requirement_files
-from mkdocs_knowledge.site.project import SETTINGS_NAMES
+from mkdocs_knowledge.site.contexts import written_contexts
+from mkdocs_knowledge.site.project import SETTINGS_NAMES, Project, project_of
 from mkdocs_knowledge.vault.discovery import discover
 from mkdocs_knowledge.vault.paths import is_note, stem
 from mkdocs_knowledge.vault.problems import UsageError
@@ -32,7 +33,8 @@ class Scaffold:
     """What is left for a person to do."""
 
 
-def set_up(folder: Path) -> Scaffold:
+def set_up(folder: Path, libraries: Sequence[Path] = (), contexts: Sequence[str] = ()) -> Scaffold:
+    """`libraries` are folders whose notes are added to the vault, or to one of its contexts."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Choose a folder.")
     root = folder.resolve()
@@ -41,6 +43,8 @@ def set_up(folder: Path) -> Scaffold:
     if not any(os.path.lexists(root / name) for name in SETTINGS_NAMES):
         files |= _new_site(root)
         advice += _advice_on_notes(root)
+    for library in libraries:
+        files |= _copies(library, _home(root, contexts))
     wanted = requirement_files(distribution(NAME))
     if not os.path.lexists(root / "requirements.txt"):
         files |= wanted
@@ -56,10 +60,21 @@ def _new_site(root: Path) -> dict[str, bytes]:
     settings = (_STARTER / "mkdocs.yml").read_text("utf-8").replace("SITE_NAME", name)
     files = {"mkdocs.yml": settings.encode(errors="replace")}
     if not _notes(root / "docs"):  # They would be published among the real ones.
-        files |= {
-            f"docs/{n}": (_STARTER / "docs" / n).read_bytes() for n in _notes(_STARTER / "docs")
-        }
+        files |= _copies(_STARTER / "docs", "docs")
     return files
+
+
+def _home(root: Path, contexts: Sequence[str]) -> str:
+    """Where the site keeps new notes, as seen from its own folder."""
+    settings = next((root / name for name in SETTINGS_NAMES if (root / name).is_file()), None)
+    project = project_of(settings) if settings else Project(root / "docs")
+    folders, published = written_contexts(project)
+    scope = Scope(contexts=folders, chosen=frozenset(contexts or published))
+    return os.path.relpath(project.docs / scope.home_folder(), root)
+
+
+def _copies(folder: Path, target: str) -> dict[str, bytes]:
+    return {Path(target, note).as_posix(): (folder / note).read_bytes() for note in _notes(folder)}
 
 
 def _notes(folder: Path) -> list[str]:

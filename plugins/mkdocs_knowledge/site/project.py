@@ -25,7 +25,7 @@ def find_project(vault: Path | None) -> Project:
     """Without a vault, take that of the nearest `mkdocs.yml`, or else the current folder."""
     if vault is None:
         nearest = next(_settings_above(Path.cwd()), None)
-        return Project(_docs(nearest), nearest) if nearest else Project(Path.cwd().resolve())
+        return project_of(nearest) if nearest else Project(Path.cwd().resolve())
     if not vault.is_dir():
         raise UsageError(f"{vault} is not a folder.")
     real = vault.resolve()
@@ -38,6 +38,10 @@ def find_project(vault: Path | None) -> Project:
             if settings.parent.resolve() == real and docs.is_dir():
                 return Project(docs, settings)  # The site's folder was named for its notes.
     return Project(real)
+
+
+def project_of(settings: Path) -> Project:
+    return Project(_docs(settings), settings)
 
 
 def _settings_above(start: Path) -> Iterator[Path]:

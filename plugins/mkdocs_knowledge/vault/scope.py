@@ -81,6 +81,13 @@ class Scope:
         holding = [name for name, folder in self.contexts.items() if holds(folder, path)]
         return max(holding, key=lambda name: len(self.contexts[name]), default=None)
 
+    def home_folder(self) -> VaultPath:
+        """The folder below which new notes go."""
+        folders = [self.contexts[name] for name in self.chosen or self.contexts]
+        if len(folders) > 1:
+            raise UsageError("A note belongs to one context. Name it with `--context`.")
+        return self.within if not folders or holds(folders[0], self.within) else folders[0]
+
     @cached_property
     def _included(self) -> GitIgnoreSpec:
         return GitIgnoreSpec.from_lines(self.include)

@@ -44,7 +44,8 @@ def as_example(text: str) -> str:
 
 def _ways(text: str) -> Iterator[str]:
     defused = defuse(text)
-    yield text if defused.split() == text.split() else defused
+    has_same_lines = re.split("\n+", defused) == re.split("\n+", text)
+    yield text if has_same_lines else defused
     # What Markdown would change, such as `__init__` or `*args`, was meant as it was typed.
     yield in_prose(text, _literal)
 

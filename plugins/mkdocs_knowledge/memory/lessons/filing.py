@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_knowledge.editing.creating import home_folder
 from mkdocs_knowledge.ingest.homes import Home, find_home
 from mkdocs_knowledge.ingest.naming import file_stem, link_target
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
@@ -17,7 +16,7 @@ from mkdocs_knowledge.vault.scope import Scope
 
 def home_in(root: Path, scope: Scope) -> Home:
     """The scope's one context, with the site's exclusions. Raises UsageError if it has several."""
-    name = scope.context_of(home_folder(scope))
+    name = scope.context_of(scope.home_folder())
     return replace(find_home(root, [name] if name else []), scope=scope)
 
 
@@ -26,7 +25,7 @@ def folder_for(home: Home, kind: str, category: str, neighbours: Iterable[VaultP
 
     The disk is not asked, since its folders would tell of notes that the caller may not see.
     """
-    top, name = home_folder(home.scope), file_stem(category)
+    top, name = home.scope.home_folder(), file_stem(category)
     own = (path for path in neighbours if home.scope.context_of(path) in (None, home.name))
     folders = sorted({f for path in own for f in folders_above(path) if holds(top, f)}, key=_depth)
     base = next((f for f in folders if fold(name_of(f)) == kind), join(top, kind))
