@@ -65,7 +65,8 @@ class Graph:
     def get(self, typed: str, *models: type[_Type]) -> _Type:
         """The entity with this id or name. Raises UsageError, which says where it was expected."""
         for model in models:
-            if found := self.find(typed, model) or self.named(typed, model):
+            found: _Type | None = self.find(typed, model)
+            if found := found or self.named(typed, model):
                 return found
         raise UsageError(self._why_absent(typed, [_TYPE_NAMES[model] for model in models]))
 

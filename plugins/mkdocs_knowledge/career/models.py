@@ -18,9 +18,8 @@ from mkdocs_knowledge.career.values import (
     Years,
     in_order,
 )
+from mkdocs_knowledge.vault.entities.kinds import FORMAT
 from mkdocs_knowledge.vault.entities.source import key_name
-
-FORMAT = 1
 
 
 class Part(BaseModel):

@@ -35,7 +35,11 @@ def place_of(type_name: str, entity_id: str) -> str:
 
 
 def read_record(path: VaultPath, data: bytes) -> Record:
-    source = read_source(decode(data), path)
+    return read_text(path, decode(data))
+
+
+def read_text(path: VaultPath, text: str) -> Record:
+    source = read_source(text, path)
     if source.problem:
         return Record(path, source, None, (source.problem,))
     entity, faults = _entity(source, path)
@@ -46,9 +50,9 @@ def read_record(path: VaultPath, data: bytes) -> Record:
 def _entity(source: Source, path: VaultPath) -> tuple[Entity | None, list[Fault]]:
     by_place = entity_type(path) or ""
     declared = str(source.values.get("type", "")).lower()
-    if declared != by_place and declared in KINDS:
-        cause = f"an entity of type `{declared}` does not belong here"
-        return None, [Fault(("type",), cause, f"Move it to {KB}/{KINDS[declared].folder}/")]
+    if not by_place or (declared != by_place and declared in KINDS):
+        folder = f"{KB}/{KINDS[declared].folder}/" if declared in KINDS else "its type's folder"
+        return None, [Fault(("type",), "the entity does not belong here", f"Move it to {folder}")]
     faults = []
     if declared != by_place:
         cause = f"`type` ({declared[:40]}) is not known" if declared else "`type` is missing"

@@ -1,7 +1,7 @@
 """Finds `kb/`, reads it, and makes the changes that keep it valid and its index current."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,16 @@ from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
 from mkdocs_knowledge.career.merging import Conflict, merge
 from mkdocs_knowledge.career.models import MODELS, Entity
-from mkdocs_knowledge.career.records import Record, place_of, read_record
+from mkdocs_knowledge.career.records import Record, place_of, read_record, read_text
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.ingest.homes import Home, find_home
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.discovery import Found, discover
+from mkdocs_knowledge.vault.discovery import Found, discover, read_limited
 from mkdocs_knowledge.vault.entities.kinds import KB
+from mkdocs_knowledge.vault.entities.recognition import is_entity
 from mkdocs_knowledge.vault.entities.source import Source
 from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.paths import VaultPath, entity_type
+from mkdocs_knowledge.vault.paths import YAML_SUFFIXES, VaultPath
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.text import UneditableError, decode
 from mkdocs_knowledge.vault.writing import create_file, replace_file
@@ -172,7 +172,8 @@ class Store:
 
     def _read(self) -> None:
         """Parse only the files whose bytes are not those of the last time."""
-        files = dict(map(self._file, self._found()))
+        read = (self._file(file) for file in self._found())
+        files = {pair[1].path: pair for pair in read if pair}
         if files != self._files:
             self._files, self._graph = files, None
 
@@ -182,23 +183,21 @@ class Store:
             for file in discover(self.home.root, scope, folder):
                 places = filter(None, (file.path, file.original))
                 is_out = any(scope.why_outside(p) or scope.why_excluded(p) for p in places)
-                if entity_type(file.path) and not is_out:
+                if file.path.lower().endswith(YAML_SUFFIXES) and not is_out:
                     yield file
 
-    def _file(self, file: Found) -> tuple[VaultPath, tuple[bytes, Record]]:
-        fault, remedy = file.refusal or ("cannot be read", "Check its permissions")
-        with suppress(OSError):
-            if not file.refusal:
-                with open(f"{self.home.root}/{file.path}", "rb") as stream:
-                    data = stream.read(limits.NOTE_BYTES)
-                known = self._files.get(file.path)
-                is_same = known and known[0] == data
-                return file.path, known if known and is_same else (
-                    data,
-                    read_record(file.path, data),
-                )
-        problem = Problem(file.path, 1, f"the file {fault}", remedy)
-        return file.path, (b"", Record(file.path, Source(), None, (problem,)))
+    def _file(self, file: Found) -> tuple[bytes, Record] | None:
+        """None for YAML that is no entity."""
+        if file.refusal:
+            return _unread(file.path, *file.refusal)
+        try:
+            data = read_limited(f"{self.home.root}/{file.path}")
+        except OSError as error:
+            return _unread(file.path, f"cannot be read ({error.strerror})", "Check the file")
+        if data and (known := self._files.get(file.path)) and known[0] == data:
+            return known
+        text = decode(data)
+        return (data, read_text(file.path, text)) if is_entity(file.path, text) else None
 
     def _stored(self, place: str) -> str | None:
         file = self.home.file(place)
@@ -214,6 +213,10 @@ class Store:
         if stored != text and not create_file(file, text.encode()):
             replace_file(file, text.encode())
         return stored != text
+
+
+def _unread(path: VaultPath, fault: str, remedy: str) -> tuple[bytes, Record]:
+    return b"", Record(path, Source(), None, (Problem(path, 1, f"the file {fault}", remedy),))
 
 
 def _as_stored(known: Entity, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,12 +7,11 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
 from mkdocs_knowledge.vault.dates import read_date
-from mkdocs_knowledge.vault.entities.kinds import ONGOING
+from mkdocs_knowledge.vault.entities.kinds import ID, ONGOING
 from mkdocs_knowledge.vault.paths import DEVICE
 
 _Item = TypeVar("_Item")
 
-ID_PATTERN = r"^[a-z0-9]+(-[a-z0-9]+)*$"
 _LONGEST_ID = 100
 _DATE_PATTERN = r"^\d{4}(-\d\d(-\d\d)?)?$"
 _IN_WORDS = str.maketrans(
@@ -72,8 +71,8 @@ Text = Annotated[
 ]
 Id = Annotated[
     str,
-    StringConstraints(pattern=ID_PATTERN, max_length=_LONGEST_ID),
-    _schema(type=["string", "integer"], pattern=ID_PATTERN),
+    StringConstraints(pattern=ID.pattern, max_length=_LONGEST_ID),
+    _schema(type=["string", "integer"], pattern=ID.pattern),
 ]
 Date = Annotated[
     str, BeforeValidator(_iso_date), _schema(type=["string", "integer"], pattern=_DATE_PATTERN)

@@ -1,6 +1,6 @@
 """What is wrong with a vault's links: where each stands, and what it may have meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -11,10 +11,12 @@ from mkdocs_knowledge.editing.suggestions import last_name, names_in, parts_of
 from mkdocs_knowledge.editing.views import Views
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.paths import entity_type
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.findings import describe
 from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.wiki.relations import Related
 from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
@@ -46,7 +48,16 @@ class LinkFaults:
             if key not in seen and reference.role is not Role.TAG:
                 seen.add(key)
                 for problem in self._judge(wiki, article, reference, target):
-                    yield from self._places.of(problem, reference)
+                    yield from self._placed(problem, reference, wiki.related[article])
+
+    def _placed(
+        self, problem: Problem, reference: Reference, relations: Sequence[Related]
+    ) -> Iterator[Problem]:
+        if not entity_type(problem.path):
+            yield from self._places.of(problem, reference)
+        elif problem.kind is not Kind.PRIVATE:  # An entity shows no word of a private one.
+            lines = (r.relation.line for r in relations if r.reference == reference)
+            yield replace(problem, line=next(lines, problem.line))
 
     def _judge(
         self, wiki: Wiki, article: Article, reference: Reference, target: Target | None

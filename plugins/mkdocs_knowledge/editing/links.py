@@ -11,7 +11,7 @@ from mkdocs_knowledge.markup.links import WIKI_LINK, is_external
 from mkdocs_knowledge.markup.sources import Form, Source, commented_sources, find_sources
 from mkdocs_knowledge.vault.fields import Field, Written
 from mkdocs_knowledge.vault.normalise import plain_key, relations_in
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, is_note
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, entity_type, is_note
 from mkdocs_knowledge.vault.scalars import ITEM, Scalar, head_scalars, scalars_in
 from mkdocs_knowledge.wiki.relations import read_relation
 
@@ -45,6 +45,8 @@ class Link:
 
 def links_in(path: VaultPath, text: str, *, comments: bool = False) -> Iterator[Link]:
     """The links of a note, or of a folder's defaults."""
+    if entity_type(path):
+        return  # Its text is shown as it is typed, and it names others by their ids.
     if not is_note(path):
         yield from _in_scalars(scalars_in(text))
         return

@@ -11,7 +11,7 @@ from mkdocs_knowledge.vault.paths import (
     VaultPath,
     fold,
     folders_above,
-    is_note,
+    is_markdown,
     join,
     name_of,
     suffix,
@@ -86,7 +86,11 @@ def _destination(root: Path, old: VaultPath, new: VaultPath, *, into: bool) -> V
     is_respelling = fold(new) == fold(old) and as_spelt(root, new) == old
     if not is_respelling and (into or os.path.isdir(root / as_spelt(root, new))):
         return join(as_spelt(root, new), name_of(old))
-    if (root / old).is_file() and suffix(old) and not (is_note if is_note(old) else suffix)(new):
+    if (
+        (root / old).is_file()
+        and suffix(old)
+        and not (is_markdown if is_markdown(old) else suffix)(new)
+    ):
         new = VaultPath(new + posixpath.splitext(old)[1])
     folder, _, name = new.rpartition("/")
     return join(as_spelt(root, folder), name)
@@ -96,7 +100,7 @@ def _check_names(root: Path, move: Move) -> None:
     if move.covers(move.new):
         fault = "is there already" if move.old == move.new else "cannot be moved into itself"
         raise UsageError(f"{move.old} {fault}.")
-    if (root / move.old).is_file() and is_note(move.old) != is_note(move.new):
+    if (root / move.old).is_file() and is_markdown(move.old) != is_markdown(move.new):
         raise UsageError(f"{move.old} is an attachment, and cannot become a note.")
     for name in (*move.old.split("/"), *move.new.split("/")):
         if is_hidden(name) or name.lower() in DEFAULTS_FILES:

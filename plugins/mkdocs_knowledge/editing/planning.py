@@ -16,7 +16,14 @@ from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.keys import mark, set_key
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, folders_above, is_note
+from mkdocs_knowledge.vault.paths import (
+    VaultPath,
+    entity_type,
+    fold,
+    folder_of,
+    folders_above,
+    is_note,
+)
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import UneditableError, decode, edit_bytes
 from mkdocs_knowledge.wiki.articles import Article
@@ -138,7 +145,9 @@ class _Planner:
             new = public.articles.get(self._move.of(path))
             if not new or new.url == old.url or not (self._survey.reader.root / path).is_file():
                 continue
-            if fold(new.url) == fold(old.url):  # Many hosts could not tell the two apart.
+            if entity_type(path):
+                self._warnings.append(f"The entity {path} moves from /{old.url} to /{new.url}.")
+            elif fold(new.url) == fold(old.url):  # Many hosts could not tell the two apart.
                 self._change_head(path, partial(set_key, key="permalink", value=old.url))
                 self._warnings.append(f"{new.path} keeps the URL /{old.url} as its permalink.")
             elif fold(old.url) in taken:

@@ -11,9 +11,11 @@ from mkdocs_knowledge.site.attachments import wanted_by_site
 from mkdocs_knowledge.site.files import vault_file
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
 from mkdocs_knowledge.vault.notes import Note
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_note, join
+from mkdocs_knowledge.vault.paths import VaultPath, entity_type, folder_of, is_markdown, join
 from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.text import decode
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.graph import Wiki
 
@@ -34,6 +36,7 @@ def check_scope(survey: Survey, move: Move) -> None:
         if not move.covers(file.path):
             continue
         old, new = file.path, move.of(file.path)
+        _check_entity(survey, old, new)
         if reason := scope.why_outside(old):
             raise UsageError(f"{move.old} is {reason}, or holds something that is.")
         if scope.why_outside(new) or scope.context_of(old) != scope.context_of(new):
@@ -42,6 +45,20 @@ def check_scope(survey: Survey, move: Move) -> None:
             raise UsageError(
                 f"{new} would be {reason}, where no link reaches. Choose another place."
             )
+
+
+def _check_entity(survey: Survey, old: VaultPath, new: VaultPath) -> None:
+    """Its id fixes its place, and its place is what keeps its source from being published."""
+    if not (may_hold_one(survey.reader.root, old) or entity_type(new)):
+        return
+    text, root = decode((survey.reader.root / old).read_bytes()), survey.reader.root.name
+    if is_entity(old, text, root=root):
+        raise UsageError(
+            f"{old} is an entity, which others find by its id and its folder. "
+            "Move it by hand, and then run `knowledge career validate`."
+        )
+    if is_entity(new, text):
+        raise UsageError(f"{new} would be taken for an entity. Choose another place.")
 
 
 def check_attachments(survey: Survey, before: State, after: State, nav: list[str]) -> None:
@@ -126,7 +143,7 @@ def _usable(survey: Survey, after: State) -> set[VaultPath]:
 def _wanted(survey: Survey, after: State, nav: list[str]) -> set[VaultPath]:
     files = {}
     for old in (*survey.vault.attachments, *survey.vault.withheld):
-        if not is_note(old):
+        if not is_markdown(old):
             file = files[str(after.move.of(old))] = vault_file(after.move.of(old), survey.config)
             file.abs_src_path = str(survey.setup.root / old)
     return wanted_by_site(_usable(survey, after), survey.setup.scope, files, survey.config, nav)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_knowledge.markup.rewriting import as_markdown
+from mkdocs_knowledge.vault.escaping import as_markdown
 from mkdocs_knowledge.vault.paths import fold, is_note, stem
 from mkdocs_knowledge.vault.scalars import Scalar, head_scalars
 from mkdocs_knowledge.vault.text import Edit, apply_edits, decode

@@ -8,14 +8,9 @@ from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import WIKI_LINK, read_wiki_link
 from mkdocs_knowledge.markup.regions import line_prefix
 from mkdocs_knowledge.markup.sources import Form, Source, find_sources
+from mkdocs_knowledge.vault.escaping import as_markdown, at_line_start, block_escapes
 from mkdocs_knowledge.vault.text import Edit, apply_edits
 
-# What either engine, or our own syntax, could take for markup.
-_INLINE_MARKUP = re.compile(
-    r"[\\`*\[\]<{|~^$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|=(?==)|%(?=%)|:(?=//)"
-)
-_BLOCK_MARKER = re.compile(r"(?:\d{1,9}(?=[.)][\s\]])|(?=[-+][\s\]]|[>#]|!!!|\?\?\?|---|===))")
-_TAKES_A_BACKSLASH = "\\`*_#>+-.!"  # In both engines, and without starting a formula.
 _WIKI_LINK = re.compile(rf"!?{WIKI_LINK}")
 _WIKI_TARGET = re.compile(r"(!?\[\[\s*)([^#|]*?(?:#(?=\s*(?:\\?\||\]\]$)))?)\s*(?:#|\\?\||\]\]$)")
 _LOCATION = re.compile(r"(?:&#|[^#?])*")
@@ -69,31 +64,16 @@ def retarget_address(typed: str, path: str, *, spaces: bool) -> str:
     return "/".join(segments) + typed[len(location) :]
 
 
-def as_markdown(words: str) -> str:
-    """What to write within a line for these words to be shown as they are."""
-    return _INLINE_MARKUP.sub(lambda found: _escaped(found[0]), words)
-
-
 def _unlinking(text: str, source: Source) -> Iterator[Edit]:
     reference = source.reference
     if source.form is Form.WIKI and reference and reference.role is Role.LINK:
         label = as_markdown(reference.label)
         if line_prefix(text, source.start) is not None:
-            label = apply_edits(label, _block_escapes(f"{label} ", 0))
+            label = at_line_start(label)
         yield Edit(*source.markup[0], label)
         return
     yield from (Edit(*span) for span in source.markup)
     if len(source.markup) > 1 and source.form is not Form.HTML:
         label_start = source.markup[0][1]
         if text[label_start] == "#" or line_prefix(text, source.start) is not None:
-            yield from _block_escapes(text, label_start)
-
-
-def _block_escapes(text: str, label_start: int) -> Iterator[Edit]:
-    """Without its brackets, a label such as `1. Plan` would start a list."""
-    if marker := _BLOCK_MARKER.match(text, label_start):
-        yield Edit(marker.end(), marker.end() + 1, _escaped(text[marker.end()]))
-
-
-def _escaped(character: str) -> str:
-    return f"\\{character}" if character in _TAKES_A_BACKSLASH else f"&#{ord(character)};"
+            yield from block_escapes(text, label_start)

@@ -15,6 +15,7 @@ from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.engines import MkDocsEngine
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
+from mkdocs_knowledge.sharing.entities import with_exported_names
 from mkdocs_knowledge.site.snippets import may_include
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.articles import Article
@@ -34,7 +35,8 @@ def shared_body(article: Article, survey: Survey) -> str:
     if isinstance(engine, MkDocsEngine) and _SNIPPETS in engine.extensions:
         text, _ = visible_text(_with_snippets(text, engine, survey))
     page = _Page(article, survey.wiki)
-    return unlink(drop_unused_definitions(page.without_stray_comments(text)), page.is_missing)
+    text = unlink(drop_unused_definitions(page.without_stray_comments(text)), page.is_missing)
+    return with_exported_names(text, article, survey.wiki)
 
 
 class _Page:

@@ -9,11 +9,12 @@ from pathlib import Path
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.prose import as_plain
 from mkdocs_knowledge.sharing.bodies import shared_body
+from mkdocs_knowledge.sharing.entities import exported_path
 from mkdocs_knowledge.sharing.frontmatter import shown_properties, written_date
 from mkdocs_knowledge.sharing.index import Entry, as_yaml, digest, write_index
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index, name_of
+from mkdocs_knowledge.vault.paths import VaultPath, entity_type, folder_of, is_index, name_of
 from mkdocs_knowledge.vault.properties import UNTYPED, Flavor, Properties
 from mkdocs_knowledge.wiki.articles import Article, title_of
 
@@ -43,11 +44,12 @@ def make_bundle(survey: Survey) -> Bundle:
     articles, contents = survey.wiki.articles, attachment_contents(survey)
     used = {file.path for file in survey.wiki.used_attachments()} & contents.keys()
     flavor = _usual_flavor(survey)
+    named = {exported_path(article, survey.wiki): article for article in articles.values()}
     return Bundle(
-        notes={path: _note(article, survey, flavor).encode() for path, article in articles.items()},
+        notes={path: _note(article, survey, flavor).encode() for path, article in named.items()},
         attachments={path: contents[path] for path in used},
         settings=dict(_settings(survey, flavor)),
-        entries={path: _entry(article, survey) for path, article in articles.items()},
+        entries={path: _entry(article, survey) for path, article in named.items()},
     )
 
 
@@ -80,7 +82,7 @@ def _note(article: Article, survey: Survey, flavor: Flavor) -> str:
         fields["title"] = article.title
     if (own := survey.engines.flavor(article.note)) is not flavor:
         fields["flavor"] = own.value
-    if article.note.properties.lines.keys() & {"shareable", "publish"}:
+    if article.note.properties.lines.keys() & {"shareable", "publish"} or entity_type(article.path):
         fields["shareable"] = True
     body = shared_body(article, survey)
     starts_like_metadata = any(head_blocks(body)) or _BARE_METADATA.match(body)

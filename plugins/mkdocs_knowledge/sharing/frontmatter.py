@@ -11,11 +11,13 @@ from datetime import UTC, date, time
 
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text
+from mkdocs_knowledge.sharing.entities import respelt
 from mkdocs_knowledge.site.meta import as_text
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.dates import Date
 from mkdocs_knowledge.vault.properties import Act, Properties
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.relations import SHOWN, Related
 
 _UNNAMED_LINKS = "links_to"
@@ -79,17 +81,18 @@ def _relations(article: Article, survey: Survey) -> dict[str, object]:
         key = related.relation.key
         if key in SHOWN or key in survey.options.properties:
             if related.label:
-                entries[key].append(_entry(related, article))
+                entries[key].append(_entry(related, article, survey.wiki))
         elif isinstance(related.target, Article) and related.reference:
-            entries[_UNNAMED_LINKS].append(f"[[{related.reference.target}]]")
+            name = respelt(related.reference.target, related.target, survey.wiki)
+            entries[_UNNAMED_LINKS].append(f"[[{name}]]")
     return {
         key: values[0] if key == "resource" and len(values) == 1 else values
         for key, values in entries.items()
     }
 
 
-def _entry(related: Related, article: Article) -> object:
-    relation, target = related.relation, _target(related)
+def _entry(related: Related, article: Article, wiki: Wiki) -> object:
+    relation, target = related.relation, respelt(_target(related), related.target, wiki)
     details = {"relation": plain_text(relation.name), "title": plain_text(relation.title)}
     if relation.key == "sources":
         return _present({"id": _cited_id(related, article), "resource": target, **details})

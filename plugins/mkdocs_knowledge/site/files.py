@@ -9,6 +9,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key
 
 from mkdocs_knowledge.site.theme import asset_files
 from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.entities.recognition import may_hold_one
 from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
 from mkdocs_knowledge.vault.reader import Reader
@@ -16,13 +17,16 @@ from mkdocs_knowledge.wiki.urls import Url, encode, file_of
 
 
 class VaultFile(File):
+    is_page = False
+
     def is_documentation_page(self) -> bool:
-        return is_note(self.src_uri)  # MkDocs would publish the source of `Note.MD`.
+        return self.is_page  # MkDocs would publish the source of `Note.MD`, or of an entity.
 
 
 def admit(files: Files, vault: Vault, config: MkDocsConfig) -> Files:
     """Swap what MkDocs found in `docs_dir` for what we found, before any other plugin looks."""
-    own = [vault_file(path, config) for path in (*vault.notes, *vault.attachments)]
+    own = [vault_file(path, config, is_page=True) for path in vault.notes]
+    own += [vault_file(path, config) for path in vault.attachments]
     theme = [file for file in theme_files(files, config) if file.src_uri not in vault.attachments]
     return Files([*sorted(own, key=file_sort_key), *theme])
 
@@ -48,12 +52,14 @@ def theme_folder(file: File, config: MkDocsConfig) -> str | None:
     return next((d for d in config.theme.dirs if Path(d, file.src_uri).is_file()), None)
 
 
-def vault_file(path: VaultPath, config: MkDocsConfig) -> File:
+def vault_file(path: VaultPath, config: MkDocsConfig, *, is_page: bool = False) -> File:
     hidden = config.not_in_nav and config.not_in_nav.match_file(path)
     inclusion = InclusionLevel.NOT_IN_NAV if hidden else InclusionLevel.INCLUDED
-    return VaultFile(
+    file = VaultFile(
         path, config.docs_dir, config.site_dir, config.use_directory_urls, inclusion=inclusion
     )
+    file.is_page = is_page
+    return file
 
 
 def review(files: Files, vault: Vault, reader: Reader, config: MkDocsConfig) -> Vault:
@@ -70,9 +76,13 @@ def review(files: Files, vault: Vault, reader: Reader, config: MkDocsConfig) -> 
         if isinstance(file, VaultFile) and file.abs_src_path:
             read.append(vault.notes.get(path) or path)
             continue
-        result = reader.read(Found(path), file.content_bytes if is_note(path) else None)
+        is_text = is_note(path) or may_hold_one(reader.root, path)
+        result = reader.read(Found(path), file.content_bytes if is_text else None)
         if isinstance(result, Withheld):
             files.remove(file)
+        elif isinstance(result, Note) and not file.is_documentation_page():
+            files.remove(file)  # MkDocs would copy an entity's source.
+            files.append(vault_file(path, config, is_page=True))
         if not isinstance(result, str) or path in vault.attachments:
             read.append(result)
     return reader.collect(read)

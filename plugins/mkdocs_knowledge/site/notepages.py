@@ -60,7 +60,7 @@ class NotePages:
     def _hold(self, path: VaultPath, url: Url) -> _Held:
         if (held := self._held.get(path)) and held.url == url:
             return held
-        file = vault_file(path, self._setup.config)
+        file = vault_file(path, self._setup.config, is_page=True)
         set_url(file, url)
         return _Held(url, file)
 

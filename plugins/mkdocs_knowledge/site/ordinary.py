@@ -47,7 +47,9 @@ class OrdinaryBuild:
 
     def __init__(self, setup: Setup, progress: Progress) -> None:
         self.setup, self._config, self._progress = setup, setup.config, progress
-        self._reader = Reader(setup.root, setup.scope, owner=setup.invocation.private)
+        self._reader = Reader(
+            setup.root, setup.scope, owner=setup.invocation.private, language=setup.language
+        )
         self.vault = self._reader.vault()
         self.engines = Engines(setup.config, setup.options, setup.flavor)
         has_secrets = setup.options.leak_check and any(map(is_note, self.vault.withheld))

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.markers import read_marking
 from mkdocs_knowledge.vault.notes import Vault
-from mkdocs_knowledge.vault.paths import is_note
+from mkdocs_knowledge.vault.paths import is_markdown
 from mkdocs_knowledge.vault.text import decode
 
 
@@ -16,8 +17,11 @@ def may_include(root: Path, vault: Vault, snippet: str) -> bool:
     ends = {Path(*_through_vault(file, root)), file.resolve()}
     inside = [end.relative_to(root).as_posix() for end in ends if end.is_relative_to(root)]
     if inside:
-        return all(path in vault.notes or path in vault.attachments for path in inside)
-    marking = is_note(file.name) and read_marking(list(head_blocks(decode(file.read_bytes()))))
+        # An entity's source holds more than its page shows.
+        return all(p in vault.attachments or (p in vault.notes and is_markdown(p)) for p in inside)
+    if may_hold_one(file.resolve().parent, file.name):
+        return not is_entity(file.resolve().as_posix(), decode(file.read_bytes()))
+    marking = is_markdown(file.name) and read_marking(list(head_blocks(decode(file.read_bytes()))))
     return not marking or marking.shareable
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, join
 from mkdocs_knowledge.vault.scope import Scope
 
 DEFAULTS_FILES = (".meta.yml", ".meta.yaml")
 OUTPUT_MARKER = ".knowledge-site"
 """The file by which a folder is known as a build's output."""
+_USUAL_BYTES = 65_536
 
 
 class Found(NamedTuple):
@@ -24,6 +26,13 @@ class Found(NamedTuple):
 def discover(root: Path, scope: Scope, folder: VaultPath = ROOT) -> list[Found]:
     """Every file but the hidden ones, sorted by path."""
     return sorted(_walk(root.resolve(), folder, scope), key=lambda found: found.path)
+
+
+def read_limited(file: str) -> bytes:
+    """All of a note, or enough of it to tell that it is too large."""
+    with open(file, "rb") as stream:
+        start = stream.read(_USUAL_BYTES)  # Asking for the limit would allocate all of it.
+        return start + stream.read(limits.NOTE_BYTES) if len(start) == _USUAL_BYTES else start
 
 
 def _walk(root: Path, folder: VaultPath, scope: Scope) -> Iterator[Found]:

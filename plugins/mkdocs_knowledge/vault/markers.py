@@ -51,6 +51,10 @@ def read_marking(blocks: Sequence[Block]) -> Marking | None:
     return private
 
 
+def is_true(value: str) -> bool:
+    return _TRUTHS.get(value.lower(), False)
+
+
 def _markings(block: Block, first: bool) -> Iterator[Marking]:
     oddity = _oddity(block, first)
     may_opt_in = block.fenced and not oddity

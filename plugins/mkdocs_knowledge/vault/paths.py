@@ -18,7 +18,12 @@ DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 YAML_SUFFIXES = (".yaml", ".yml")
 
 _DIGITS = re.compile(r"\d+")
-_ENTITY_FOLDER = re.compile(rf"(?:^|/){KB}/({'|'.join(TYPE_BY_FOLDER)})/")
+# What is dropped into an inbox is an attachment, and `.meta.yml` belongs to its folder.
+_ENTITY = re.compile(
+    rf"(?P<root>(?:(?!inbox/)[^/]*+/)*?{KB})/(?P<folder>{'|'.join(TYPE_BY_FOLDER)})/"
+    r"(?:[^/]*+/)*+[^.][^/]*\.ya?ml",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def fold(name: str) -> str:
@@ -36,15 +41,23 @@ def natural(name: str) -> str:
 
 
 def is_note(path: str) -> bool:
+    """Whether it is Markdown, or lies where an entity does."""
+    return is_markdown(path) or bool(entity_type(path))
+
+
+def is_markdown(path: str) -> bool:
     return path.lower().endswith(NOTE_SUFFIXES)
 
 
 def entity_type(path: str) -> str | None:
-    """The type of entity that a file is by its place, whatever it holds."""
-    path = path.lower()
-    if not path.endswith(YAML_SUFFIXES) or name_of(path).startswith("."):
-        return None
-    return TYPE_BY_FOLDER[folder[1]] if (folder := _ENTITY_FOLDER.search(path)) else None
+    """The type of entity that a file is by its place."""
+    found = path.lower().endswith(YAML_SUFFIXES) and _ENTITY.fullmatch(path)
+    return TYPE_BY_FOLDER[found["folder"].lower()] if found else None
+
+
+def entity_root(path: str) -> str:
+    """The `kb/` that holds an entity."""
+    return found["root"] if (found := _ENTITY.fullmatch(path)) else KB
 
 
 def is_index(path: str) -> bool:
@@ -59,7 +72,7 @@ def name_of(path: str) -> str:
 def stem(path: str) -> str:
     """The file's name, without its suffix if it is a note."""
     name = name_of(path)
-    return name.rpartition(".")[0] if is_note(name) else name
+    return name.rpartition(".")[0] if is_note(path) else name
 
 
 def suffix(path: str) -> str:

@@ -7,14 +7,23 @@ from pathlib import Path
 from typing import TypeVar
 
 from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, discover
+from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, discover, read_limited
+from mkdocs_knowledge.vault.entities.notes import EntityFile
+from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
 from mkdocs_knowledge.vault.folders import Defaults, Folders
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import Block, head_blocks
 from mkdocs_knowledge.vault.markers import Marking, read_marking
 from mkdocs_knowledge.vault.normalise import normalise
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_note, name_of
+from mkdocs_knowledge.vault.paths import (
+    VaultPath,
+    entity_type,
+    folder_of,
+    is_markdown,
+    is_note,
+    name_of,
+)
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import decode
@@ -23,15 +32,18 @@ from mkdocs_knowledge.workers import can_fork, spread
 _Kind = TypeVar("_Kind", bound=Note)
 
 _BATCH = 400
-_USUAL_BYTES = 65_536
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
+_ENTITY_REMEDY = "Correct it. `knowledge career validate` lists its mistakes"
 
 
 class Reader:
     """With `owner`, private notes are read too. That is for the owner's eyes, never a build."""
 
-    def __init__(self, root: Path, scope: Scope, *, owner: bool = False) -> None:
-        self.root, self.scope, self._owner = root, scope, owner
+    def __init__(
+        self, root: Path, scope: Scope, *, owner: bool = False, language: str = "en"
+    ) -> None:
+        """`language` is that of the headings on an entity's page."""
+        self.root, self.scope, self._owner, self._language = root, scope, owner, language
         found = discover(root, scope)
         self.files: list[Found] = []
         defaults_files: list[Found] = []
@@ -85,16 +97,11 @@ class Reader:
         """A note, an attachment's path, or neither. `content` stands in for the file on disk."""
         if withheld := self._left_out(file):
             return withheld
-        if not is_note(file.path):
-            place = self._place(file)
-            private = place and not place.shareable and not self._owner
-            return (
-                Withheld(file.path, place.reason, source=place.source)
-                if place and private
-                else file.path
-            )
-        text = self._text(file, content)
-        return self._note(file, text) if isinstance(text, str) else text
+        if not (is_note(file.path) or self._may_be_entity(file)):
+            return self._attachment(file)
+        if not isinstance(text := self._text(file, content), str):
+            return text
+        return self._note(file, text) if is_markdown(file.path) else self._yaml(file, text)
 
     def unsealed_text(self, file: Found) -> str | Withheld:
         """All the text of a note within the scope, private or not. For its owner's eyes only."""
@@ -108,6 +115,8 @@ class Reader:
             text = decode(self._bytes(path))
         except OSError:
             return None
+        if entity_type(path):
+            return EntityFile(path, text, self._language).note(PrivateNote, (), "withheld")
         return self._parsed(PrivateNote, path, text, list(head_blocks(text)), "withheld")
 
     @cached_property
@@ -126,9 +135,7 @@ class Reader:
         return text
 
     def _bytes(self, path: VaultPath) -> bytes:
-        with open(f"{self.root}/{path}", "rb") as stream:
-            start = stream.read(_USUAL_BYTES)  # Asking for the limit would allocate all of it.
-            return start + stream.read(limits.NOTE_BYTES) if len(start) == _USUAL_BYTES else start
+        return read_limited(f"{self.root}/{path}")
 
     def _left_out(self, file: Found) -> Withheld | None:
         for path in filter(None, (file.path, file.original)):
@@ -136,6 +143,8 @@ class Reader:
                 return Withheld(file.path, reason, outside=True)
             if reason := self.scope.why_excluded(path):
                 return Withheld(file.path, reason)
+        if file.original and entity_type(file.original) and not entity_type(file.path):
+            return _refused(file.path, "is a symbolic link to an entity", "Remove it")
         if file.original and is_note(file.original) and not is_note(file.path):
             return _refused(file.path, "is a symbolic link to a note", "End its name with `.md`")
         return _refused(file.path, *file.refusal) if file.refusal else None
@@ -144,16 +153,34 @@ class Reader:
         head = list(head_blocks(text))
         marking = self._marking(file, head)
         if not marking.shareable and not self._owner:
-            cause = f"the note is withheld, because {marking.reason}"
-            doubt = Problem(file.path, marking.line, cause, _MARKER_REMEDY, Kind.WITHHELD)
-            return Withheld(
-                file.path,
-                marking.reason,
-                doubt if marking.doubtful else None,
-                source=marking.source,
-            )
+            return _withheld(file.path, marking, _MARKER_REMEDY)
         kind = Note if marking.shareable else PrivateNote
         return self._parsed(kind, file.path, text, head, marking.reason)
+
+    def _yaml(self, file: Found, text: str) -> Note | Withheld | VaultPath:
+        if not is_entity(file.path, text, root=self.root.name):
+            return self._attachment(file)
+        if not entity_type(file.path):
+            return Withheld(file.path, "an entity that is not in its folder of the vault's `kb/`")
+        return self._entity(file, text)
+
+    def _entity(self, file: Found, text: str) -> Note | Withheld:
+        entity = EntityFile(file.path, text, self._language)
+        marking = entity.marking()
+        if not marking.shareable and not self._owner:
+            return _withheld(file.path, marking, _ENTITY_REMEDY)
+        defaults = self._folders.defaults(folder_of(file.path)).fields
+        return entity.note(Note if marking.shareable else PrivateNote, defaults, marking.reason)
+
+    def _may_be_entity(self, file: Found) -> bool:
+        """One can lie in the wrong folder, and the vault can be `kb/` itself."""
+        return any(may_hold_one(self.root, path) for path in (file.path, file.original) if path)
+
+    def _attachment(self, file: Found) -> Withheld | VaultPath:
+        place = self._place(file)
+        if place and not place.shareable and not self._owner:
+            return Withheld(file.path, place.reason, source=place.source)
+        return file.path
 
     def _parsed(
         self, kind: type[_Kind], path: VaultPath, text: str, head: Sequence[Block], reason: str
@@ -186,6 +213,14 @@ class Reader:
         if self.scope.in_inbox(file.path):
             return Marking(False, "in the inbox")
         return self._folders.defaults(folder_of(file.path)).marking
+
+
+def _withheld(path: VaultPath, marking: Marking, remedy: str) -> Withheld:
+    cause = f"the note is withheld, because {marking.reason}"
+    doubt = Problem(path, marking.line, cause, remedy, Kind.WITHHELD)
+    return Withheld(
+        path, marking.reason, doubt if marking.doubtful else None, source=marking.source
+    )
 
 
 def _refused(path: VaultPath, fault: str, remedy: str) -> Withheld:

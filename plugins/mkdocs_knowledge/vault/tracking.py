@@ -22,8 +22,8 @@ class Tracker:
     reader: Reader
     vault: Vault
 
-    def __init__(self, root: Path, scope: Scope, *, owner: bool) -> None:
-        self._root, self._scope, self._owner = root, scope, owner
+    def __init__(self, root: Path, scope: Scope, *, owner: bool, language: str = "en") -> None:
+        self._root, self._scope, self._owner, self._language = root, scope, owner, language
         self._defaults: object = None
         self._known: dict[VaultPath, _Known] = {}
         self._trusted_before = 0
@@ -31,7 +31,7 @@ class Tracker:
     def refresh(self) -> bool:
         """Whether anything has changed. A note that has not stays the same object."""
         recent = time.time_ns() - COARSEST_CLOCK
-        reader = Reader(self._root, self._scope, owner=self._owner)
+        reader = Reader(self._root, self._scope, owner=self._owner, language=self._language)
         changed = reader.defaults != self._defaults
         before = {} if changed else self._known
         stamps = dict(

@@ -1,6 +1,7 @@
 """Finds a path from what a link calls it."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from mkdocs_knowledge.vault.paths import INDEX_STEMS, VaultPath, fold, join, nam
 
 ANY_KEY = ""
 """The key of names like `..` and `index`, which say nothing about what they lead to."""
+_OTHER_SUFFIX = re.compile(r"\.(?:html|ya?ml)$")  # Those of a page and of an entity.
 
 
 class Names:
@@ -46,7 +48,7 @@ class Names:
 def key_of(name: str) -> str:
     """What a name has in common with every path, title, alias or URL that it can match."""
     key = fold(name_of(name.rstrip("/#")))
-    while (shorter := stem(key.removesuffix(".html"))) != key:
+    while (shorter := stem(_OTHER_SUFFIX.sub("", key) if "." in key else key)) != key:
         key = shorter
     return ANY_KEY if key in (".", "..", *INDEX_STEMS) else key
 

@@ -1,9 +1,12 @@
 """The types of entity: where each is kept, and which of its keys name other entities."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 KB = "kb"
+FORMAT = 1
+ID = re.compile(r"^[a-z0-9]+(-[a-z0-9]+)*$")
 
 
 class EntityKind(NamedTuple):
