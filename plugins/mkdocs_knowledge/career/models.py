@@ -135,6 +135,7 @@ class Person(Header):
     type: Literal["person"] = "person"
     name: Name
     headline: Text | None = None
+    pronouns: Text | None = Field(None, description="For introductions, such as `she/her`.")
     contact: Contact = Field(default_factory=Contact)
     share_contact: bool = Field(False, description="Whether a shareable page shows `contact`.")
     summary: Text | None = None
