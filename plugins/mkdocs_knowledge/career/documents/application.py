@@ -1,0 +1,193 @@
+"""`knowledge career cv`: from a posting and the graph to a folder of documents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mkdocs_knowledge.cache import digest
+from mkdocs_knowledge.career.documents.blocks import markdown_blocks
+from mkdocs_knowledge.career.documents.evidence import lexicon_for
+from mkdocs_knowledge.career.documents.fit import Fit
+from mkdocs_knowledge.career.documents.folders import PRIVATE_HEAD, deliver, output_folder
+from mkdocs_knowledge.career.documents.lines import Line
+from mkdocs_knowledge.career.documents.postings import Posting, language_of, read_posting
+from mkdocs_knowledge.career.documents.profiles import Profile
+from mkdocs_knowledge.career.documents.reading import fetch
+from mkdocs_knowledge.career.documents.sheets import Sheet, UnprintableError
+from mkdocs_knowledge.career.documents.tailoring import Tailor, Values, tandem_values
+from mkdocs_knowledge.career.documents.templating import Templates
+from mkdocs_knowledge.career.documents.wording import Wording
+from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.models import Person, Tandem
+from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.ingest.naming import slug
+from mkdocs_knowledge.vault.extras import how_to_install, needs_extra
+
+REPORT = "report.md"
+_PRINTED = ("pdf", "docx")
+_KEYWORDS = 20
+_LANGUAGE_NAMES = {"en": "English", "de": "German"}
+
+
+class Order(NamedTuple):
+    who: str
+    posting: str | None = None
+    language: str | None = None
+    formats: Sequence[str] = ()
+    paper: str = "a4"
+    template: Path | None = None
+    output: Path | None = None
+
+
+class Cv(NamedTuple):
+    id: str
+    name: str
+    markdown: str
+    keywords: list[str]
+
+
+@dataclass
+class Result:
+    posting: Posting
+    language: str
+    requirements: list[dict[str, Any]]
+    summary: list[str]
+    warnings: list[str]
+    failures: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "posting": self.posting.title,
+            "language": self.language,
+            "documents": [str(file) for file in self.files if file.name != REPORT],
+            "report": next((str(file) for file in self.files if file.name == REPORT), None),
+            "requirements": self.requirements,
+            "warnings": self.warnings + self.failures,
+        }
+
+
+def apply(vault: Path | None, contexts: Sequence[str], order: Order) -> Result:
+    store = open_store(vault, contexts)
+    who, profiles = applicants(store.graph, order.who)
+    lexicon = lexicon_for(*profiles)
+    posting = read_posting(fetch(order.posting), lexicon) if order.posting else Posting()
+    own_language = _language_of(profiles)
+    language = order.language or (posting.language if order.posting else own_language or "en")
+    fit, templates = Fit(posting, profiles, lexicon), Templates(store.home.root)
+    cvs = write_cvs(who, profiles, fit, language, templates, order.template)
+
+    gaps = list(dict.fromkeys(gap for profile in profiles for gap in profile.gaps()))
+    warnings = [*templates.warnings, *gaps, *_untranslated(own_language, language)]
+    result = Result(posting, language, fit.requirements, list(fit.summary()), warnings)
+    files = dict(_files(cvs, order, result))
+    if order.posting or gaps:
+        files[REPORT] = _stored(_report(result, profiles, gaps, templates))
+
+    name = "-".join(filter(None, [who.id, slug(posting.title, only_ascii=True)]))
+    purpose = digest(repr(posting), language)
+    folder = deliver(output_folder(store.home, "cvs", order.output), name, purpose, files)
+    result.files = [folder / file for file in files]
+    return result
+
+
+def applicants(graph: Graph, typed: str) -> tuple[Person | Tandem, list[Profile]]:
+    who: Person | Tandem = graph.get(typed, Person, Tandem)  # type: ignore[assignment]
+    people = graph.partners_of(who) if isinstance(who, Tandem) else [who]
+    profiles = [Profile(graph, person, date.today()) for person in people]
+    for profile in profiles:
+        profile.require_facts("a CV")
+    return who, profiles
+
+
+def write_cvs(
+    who: Person | Tandem,
+    profiles: Sequence[Profile],
+    fit: Fit,
+    language: str,
+    templates: Templates,
+    chosen: Path | None = None,
+) -> list[Cv]:
+    """One for a person. For a tandem, the joint one and then each partner's."""
+    wording = Wording(language, profiles[0].today)
+    people = [Tailor(profile, fit.relevance(profile), wording).values() for profile in profiles]
+    shared = {"labels": wording.labels, "language": language}
+    cvs = []
+    if isinstance(who, Tandem):
+        tandem = tandem_values(who, people)
+        values = shared | {"tandem": tandem, "partners": people}
+        markdown = templates.render("cv-tandem.md", values, chosen)
+        cvs.append(Cv(who.id, tandem["name"], markdown, _keywords(people)))
+        chosen = None
+    for person in people:
+        markdown = templates.render("cv-individual.md", shared | {"person": person}, chosen)
+        cvs.append(Cv(person["id"], person["name"], markdown, _keywords([person])))
+    return cvs
+
+
+def _keywords(people: Sequence[Values]) -> list[str]:
+    names = (skill["name"] for person in people for skill in person["key_skills"])
+    return list(dict.fromkeys(names))[:_KEYWORDS]
+
+
+def _files(cvs: Sequence[Cv], order: Order, result: Result) -> Iterator[tuple[str, bytes]]:
+    writers = _writers(order.formats, result.warnings)
+    label = Wording(result.language, date.today()).labels["cv"]
+    for cv in cvs:
+        if "md" in order.formats or not order.formats:
+            yield f"{cv.id}-cv.md", _stored(cv.markdown)
+        blocks, title = markdown_blocks(cv.markdown), f"{cv.name} – {label}"
+        sheet = Sheet(blocks, title, cv.name, result.language, order.paper, cv.keywords)
+        for suffix, write in writers.items():
+            try:
+                yield f"{cv.id}-cv.{suffix}", write(sheet)
+            except UnprintableError as error:
+                result.failures.append(f"{cv.id}-cv.{suffix} was not written: {error}.")
+
+
+def _writers(formats: Sequence[str], warnings: list[str]) -> dict[str, Callable[[Sheet], bytes]]:
+    """A missing extra is an error only for a format that was asked for by name."""
+    wanted = [each for each in _PRINTED if each in formats or not formats]
+    with needs_extra("career", "Writing PDF or DOCX"):
+        try:
+            return {each: import_module(f"{__package__}.{each}").write for each in wanted}
+        except ModuleNotFoundError:
+            if formats:
+                raise
+    warnings.append(f"PDF and DOCX need the `career` extra. {how_to_install('career')}.")
+    return {}
+
+
+def _report(
+    result: Result, profiles: Sequence[Profile], gaps: list[str], templates: Templates
+) -> str:
+    values = {
+        "title": result.posting.title,
+        "names": {profile.person.id: profile.person.label for profile in profiles},
+        "summary": result.summary,
+        "requirements": result.requirements,
+        "gaps": gaps,
+    }
+    return templates.render("cv-report.md", values)
+
+
+def _stored(markdown: str) -> bytes:
+    return (PRIVATE_HEAD + markdown).encode()
+
+
+def _language_of(profiles: Sequence[Profile]) -> str | None:
+    texts = [profile.person.summary for profile in profiles]
+    texts += [role.description for profile in profiles for role in profile.roles[:5]]
+    lines = [Line(text) for text in texts if text]
+    return language_of(lines) if lines else None
+
+
+def _untranslated(own: str | None, language: str) -> Iterator[str]:
+    if own and own != language:
+        yield (
+            f"Headings and dates are {_LANGUAGE_NAMES[language]}, but the profile's own text is "
+            f"{_LANGUAGE_NAMES[own]} and is not translated. `--language {own}` makes them agree."
+        )

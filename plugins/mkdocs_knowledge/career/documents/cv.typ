@@ -1,0 +1,66 @@
+// The layout of a CV: one column, and real headings and lists in reading order.
+#let cv = json(bytes(sys.inputs.cv))
+#let (accent, muted) = (rgb(cv.accent), rgb(cv.muted))
+#let margin = (x: 20mm, y: 18mm)
+
+#set document(title: cv.title, author: cv.author, keywords: cv.keywords)
+// Ligatures and hyphenation would break words for a program that reads the text back.
+#set text(font: "Libertinus Serif", lang: cv.language, ligatures: false, hyphenate: false)
+#set page(paper: cv.paper, margin: margin, footer: context {
+  let (last,) = counter(page).final()
+  if last > 1 { align(right, text(9pt, muted)[#cv.author · #counter(page).display() / #last]) }
+})
+
+#let inline(spans) = for (words, bold, italic, address) in spans {
+  let body = words.replace("\t", "  ")
+  if bold { body = strong(body) }
+  if italic { body = emph(body) }
+  if address != "" { link(address, body) } else { body }
+}
+
+#let element(it) = if it.kind == "heading" {
+  let aside = text(weight: "regular", size: 0.95em, fill: muted, it.aside)
+  heading(level: it.level, inline(it.spans) + if it.aside != "" { h(1fr) + h(1em) + box(aside) })
+} else if it.kind == "subtitle" {
+  block(sticky: it.sticky, text(muted, par(inline(it.spans))))
+} else if it.kind == "paragraph" {
+  par(inline(it.spans))
+} else if it.kind == "rule" {
+  line(length: 100%, stroke: 0.4pt + muted)
+} else {
+  let listing = if it.kind == "bullet" { list } else { enum }
+  listing(indent: (it.level - 1) * 1.2em + 0.3em, ..it.items.map(inline))
+}
+
+#let body(size, air) = {
+  set text(size)
+  set par(leading: 0.58em * air, spacing: 0.78em * air)
+  set list(marker: text(accent)[•], spacing: 0.62em * air, tight: false)
+  show heading: set text(size * 1.03)
+  show heading: set block(above: 1.25em * air, below: 0.6em * air)
+  show heading.where(level: 1): set text(size * 2.2, accent)
+  show heading.where(level: 1): set block(below: 0.5em)
+  show heading.where(level: 2): set text(size * 1.24, accent)
+  show heading.where(level: 2): it => block(
+    width: 100%,
+    above: 1.25em * air,
+    below: 0.65em * air,
+    inset: (bottom: 0.34em),
+    stroke: (bottom: 0.5pt + accent),
+    sticky: true,
+    it,
+  )
+  for it in cv.blocks { element(it) }
+}
+
+// Set a little tighter if that saves a page which would hold only a few lines.
+#let settings = ((11pt, 1.08), (10.5pt, 1.0), (10pt, 0.92))
+#context if cv.blocks.len() > 200 { body(..settings.at(1)) } else {
+  let (width, height) = (page.width - 2 * margin.x, page.height - 2 * margin.y)
+  let pages(setting) = {
+    let filled = measure(body(..setting), width: width).height / height
+    calc.ceil(filled + 0.04 * calc.floor(filled))  // A page break leaves some room unused.
+  }
+  let fewest = pages(settings.last())
+  body(..settings.find(setting => pages(setting) == fewest))
+}

@@ -1,0 +1,149 @@
+"""Finds the things that a text names: skills, under any of their names, and nothing like them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from mkdocs_knowledge.career.documents.words import Key, Word, is_initial, key_of, words_of
+
+_ENDINGS = ("s", "en", "n")
+_JOINS = frozenset([*",;:()/", "and", "or", "und", "oder", "and/or", "und/oder", "bzw", "sowie"])
+_SAYS_SKILL = frozenset(
+    "experience knowledge skills expertise proficiency developer developers development engineer "
+    "engineers programming programmer code services backend based is would required preferred "
+    "kenntnisse kenntnissen erfahrung erfahrungen entwickler entwicklerin entwicklung "
+    "programmierung umfeld ist von".split()
+)
+_ORDINARY_BEFORE = frozenset(
+    "series class klasse plan vitamin grade level type typ category appendix building section "
+    "hepatitis usb mr mrs ms herr frau dr the pokémon".split()
+)
+_ORDINARY_AFTER = re.compile(
+    r"(?i)[ -](?:live|to[ -]market|level|suite|ahead|\d{4})\b|\s?[&+]\s?D\b"
+)
+_BRACKETS = re.compile(r"(.+?) \((.+)\)")
+
+
+class Mention(NamedTuple):
+    thing: Key
+    """The key of its first name."""
+    first: int
+    end: int
+    """Both count words."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    things: dict[Key, Key]
+    broader: dict[Key, set[Key]]
+    everyday: dict[str, str]
+    fillers: frozenset[str]
+    collectives: frozenset[str]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    data = yaml.load(Path(__file__).with_name("vocabulary.yaml").read_bytes(), yaml.CSafeLoader)
+    groups = [list(map(key_of, line.split(", "))) for line in data["synonyms"].splitlines()]
+    broader = defaultdict(set)
+    for kind, members in data["kinds"].items():
+        for member in members.split(", "):
+            broader[key_of(member)].add(key_of(kind))
+    return Vocabulary(
+        {name: group[0] for group in groups for name in group},
+        dict(broader),
+        {name.lower(): name for name in data["everyday"].split()},
+        frozenset(data["fillers"].split()),
+        frozenset(data["collectives"].split()),
+    )
+
+
+def with_broader(things: Iterable[Key]) -> set[Key]:
+    broader = vocabulary().broader
+    return {each for thing in things for each in (thing, *broader.get(thing, ()))}
+
+
+class Lexicon:
+    def __init__(self, skills: Iterable[Sequence[str]] = ()) -> None:
+        """Each skill is given as its name and its aliases."""
+        self._things = dict(vocabulary().things)
+        for names in skills:
+            keys = list(_keys(names))
+            thing = next(filter(None, map(self._thing, keys)), keys[0] if keys else ())
+            self._things |= {key: thing for key in keys if not self._thing(key)}
+        self._beginnings = {key[:end] for key in self._things for end in range(1, len(key))}
+
+    def things_named(self, names: Sequence[str]) -> set[Key]:
+        return set(filter(None, map(self._thing, _keys(names))))
+
+    def things_in(self, text: str) -> set[Key]:
+        return {mention.thing for mention in self.mentions(text, words_of(text))}
+
+    def mentions(self, text: str, words: Sequence[Word]) -> Iterator[Mention]:
+        """The longest name wins, so `React Native` does not name `React`."""
+        keys, at = tuple(word.key for word in words), 0
+        while at < len(keys):
+            found = self._longest(keys, at)
+            if found and (found.end > at + 1 or self._is_meant(text, words, at)):
+                yield found
+            at = found.end if found else at + 1
+
+    def _longest(self, keys: Key, first: int) -> Mention | None:
+        found = None
+        for end in range(first + 1, len(keys) + 1):
+            if thing := self._thing(keys[first:end]):
+                found = Mention(thing, first, end)
+            if keys[first:end] not in self._beginnings:
+                break
+        return found
+
+    def _thing(self, key: Key) -> Key | None:
+        if key in self._things:
+            return self._things[key]
+        for ending in _ENDINGS:
+            stem = key[-1].removesuffix(ending)
+            is_inflected = 2 < len(stem) < len(key[-1]) and stem not in vocabulary().everyday
+            if is_inflected and (thing := self._things.get((*key[:-1], stem))):
+                return thing
+        return None
+
+    def _is_meant(self, text: str, words: Sequence[Word], at: int) -> bool:
+        """Whether a name that is an everyday word too stands here as a name."""
+        word = words[at]
+        spelling = vocabulary().everyday.get(word.key)
+        if not spelling and not (len(word.key) <= 2 and word.key.isalpha()):
+            return True
+        before = words[at - 1].key if at else ""
+        after = words[at + 1].key if at + 1 < len(words) else ""
+        if before in _ORDINARY_BEFORE and after not in _SAYS_SKILL | vocabulary().collectives:
+            return False
+        if _ORDINARY_AFTER.match(text, word.end) or is_initial(text, word.start):
+            return False
+        if word.text not in (spelling, word.text.upper()):
+            return self._is_listed(words, at)
+        is_open = after in _JOINS or after in _SAYS_SKILL or not after or (after,) in self._things
+        # A sentence's first word has its capital anyway, and a hyphen makes another word.
+        is_doubtful = not before or before == ":" or text.startswith("-", word.end)
+        return is_open or not is_doubtful or (word.text.isupper() and len(word.text) > 1)
+
+    def _is_listed(self, words: Sequence[Word], at: int) -> bool:
+        """As in `python, go, rust`: alone between commas, and near another name."""
+        beside = (words[each].key for each in (at - 1, at + 1) if 0 <= each < len(words))
+        near = (words[each].key for each in (at - 2, at + 2) if 0 <= each < len(words))
+        is_among_names = len(words) == 1 or any((key,) in self._things for key in near)
+        return is_among_names and all(key in _JOINS or key in ("with", "in") for key in beside)
+
+
+def _keys(names: Iterable[str]) -> Iterator[Key]:
+    """`Amazon Web Services (AWS)` is two names, but `Python (Django)` does not name Django."""
+    for name in names:
+        spellings = [name]
+        if found := _BRACKETS.fullmatch(name):
+            spellings = [found[1], *filter(str.isupper, [found[2]])]
+        yield from filter(None, map(key_of, spellings))

@@ -1,0 +1,87 @@
+"""A posting or a CV, in any format, as the lines that its author wrote."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mkdocs_knowledge.career.documents.blocks import Block
+from mkdocs_knowledge.ingest.naming import printable
+
+BULLET = re.compile(
+    r"(?:[•●○◦▪■▸►‣·✓✔➢→\uf0a7\uf0b7\uf0d8\uf0fc]|[-–—*+](?=\s)|\d\d?[.)](?= \D))\s*"
+)
+_ATX_HEADING = re.compile(r"(#{1,6}) +")
+_RULE = re.compile(r"[-=_*~─ ]{3,}")
+_MARKUP = re.compile(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\\(?=[^\w\s])|(?<=\])\(http[^()\s]*\)")
+_GAP = re.compile(r"\s*\t\s*| {3,}")
+_SPACE = re.compile(r"[^\S\t]+")
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff\ufffe]")
+_WRAPPED_FROM = 60
+_OPEN_END = re.compile(r"(?:[,&/(-]|\b(?:and|or|with|in|of|the|as|und|oder|mit|von|der|wie))$")
+
+
+class Line(NamedTuple):
+    text: str
+    """A tab parts what stood in two columns."""
+    heading: int = 0
+    """Its level, if it is marked as one."""
+    bullet: bool = False
+    bold: bool = False
+
+
+def read_line(text: str, *, heading: int = 0, bullet: bool = False, bold: bool = False) -> Line:
+    """A bullet may also be typed."""
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", printable(text))).strip()
+    if not heading and (typed := BULLET.match(text)):
+        text, bullet = text[typed.end() :], True
+    return Line(_SPACE.sub(" ", _GAP.sub("\t", text)), heading, bullet, bold)
+
+
+def block_lines(blocks: Iterable[Block]) -> list[Line]:
+    return [line for block in blocks for line in _block_lines(block) if line.text]
+
+
+def text_lines(text: str) -> list[Line]:
+    """Of plain text or simple Markdown, which may be wrapped at a fixed width."""
+    lines: list[Line] = []
+    above = ""
+    for typed in text.splitlines():
+        line = _typed_line(typed.strip())
+        if line.text and above.strip() and lines and _continues(lines[-1], above, line, typed):
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {line.text}")
+        elif line.text:
+            lines.append(line)
+        above = typed if line.text else ""
+    return lines
+
+
+def ends_openly(text: str) -> bool:
+    """Whether it stops where no sentence can."""
+    return bool(_OPEN_END.search(text[-10:]))
+
+
+def _block_lines(block: Block) -> Iterator[Line]:
+    heading = block.level if block.kind == "heading" else 0
+    bold = {span.text.strip() for span in block.spans if span.bold}
+    for number, text in enumerate(block.text.split("\n")):
+        is_item = block.kind in ("bullet", "numbered") and not number
+        yield read_line(text, heading=heading, bullet=is_item, bold=text.strip() in bold)
+
+
+def _typed_line(text: str) -> Line:
+    if _RULE.fullmatch(text):
+        return Line("")
+    marks = _ATX_HEADING.match(text)
+    words = _MARKUP.sub("", text[marks.end() :] if marks else text)
+    is_bold = text.startswith("**") and text.rstrip(":").endswith("**")
+    return read_line(words, heading=len(marks[1]) if marks else 0, bold=is_bold)
+
+
+def _continues(before: Line, above: str, line: Line, typed: str) -> bool:
+    if before.heading or line.heading or line.bullet or line.bold or "\t" in line.text:
+        return False
+    if before.bullet and typed[0].isspace():
+        return True
+    is_unfinished = ends_openly(before.text) or line.text[0].islower()
+    return len(above) >= _WRAPPED_FROM and is_unfinished and not above.endswith((".", "  "))

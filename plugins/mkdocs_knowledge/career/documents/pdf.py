@@ -1,0 +1,64 @@
+"""Writes PDF/A with Typst. The text is passed as data, so none of it can be read as markup."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path
+
+import typst
+
+from mkdocs_knowledge.career.documents.blocks import Block
+from mkdocs_knowledge.career.documents.sheets import (
+    ACCENT,
+    MUTED,
+    Sheet,
+    UnprintableError,
+    split_aside,
+    with_neighbours,
+)
+
+_LAYOUT = Path(__file__).with_name("cv.typ")
+_PAPERS = {"a4": "a4", "letter": "us-letter"}
+
+
+def write(sheet: Sheet) -> bytes:
+    """The system's fonts are searched only for letters that the embedded ones lack."""
+    try:
+        return _compiled(sheet, system_fonts=False)
+    except typst.TypstError:
+        pass
+    try:
+        return _compiled(sheet, system_fonts=True)
+    except typst.TypstError as error:
+        cause = error.message.split("\n")[0].removeprefix("PDF/A-2u error: ")
+        remedy = "Install a font that has these letters, such as Noto"
+        raise UnprintableError(f"{cause}. {remedy}") from None
+
+
+def _compiled(sheet: Sheet, *, system_fonts: bool) -> bytes:
+    data = vars(sheet) | {
+        "blocks": list(_elements(sheet.blocks)),
+        "paper": _PAPERS[sheet.paper],
+        "accent": ACCENT,
+        "muted": MUTED,
+    }
+    return typst.compile(
+        str(_LAYOUT),
+        font_paths=typst.Fonts(include_system_fonts=system_fonts),
+        sys_inputs={"cv": json.dumps(data)},
+        pdf_standards="a-2u",  # It refuses a letter that would be a box, or could not be copied.
+        timestamp=datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0),
+    )
+
+
+def _elements(blocks: list[Block]) -> Iterator[dict[str, object]]:
+    runs = groupby(with_neighbours(blocks), key=lambda each: (each[0].kind, each[0].level))
+    for (kind, level), run in runs:
+        if kind in ("bullet", "numbered"):
+            yield {"kind": kind, "level": level, "items": [block.spans for block, *_ in run]}
+            continue
+        for block, is_subtitle, sticky in run:
+            spans, aside = split_aside(block)
+            role = "subtitle" if is_subtitle else kind
+            yield {"kind": role, "level": level, "spans": spans, "aside": aside, "sticky": sticky}

@@ -1,0 +1,79 @@
+"""The lines of a PDF, with those joined again that only the page's width had parted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+
+from mkdocs_knowledge.career.documents.lines import BULLET, Line, ends_openly, read_line
+from mkdocs_knowledge.ingest.sources import pdf_lines
+from mkdocs_knowledge.ingest.sources.pdf import open_pdf
+from mkdocs_knowledge.ingest.sources.pdf_lines import HYPHEN
+
+_HEADING_RATIO = 1.12
+# These are multiples of the font's size.
+_LINE_STEP, _HANGING_INDENT, _LETTER_WIDTH = 1.75, 2.5, 0.55
+_SHORTEST_WRAPPED = 35
+_PAGE_NUMBER = re.compile(
+    r"(?i)(?:.*[\t·|])? ?(?:page |seite )?\d{1,2}(?: ?(?:/|of|von) ?\d{1,2})?"
+)
+
+
+def printed_lines(content: bytes) -> list[Line]:
+    with closing(open_pdf(content)) as pdf:
+        pages = [_without_footer(pdf_lines.read_lines(page)) for page in pdf]
+    sizes: Counter[float] = Counter()
+    for line in (line for page in pages for line in page):
+        sizes[line.size] += len(line.text)
+    usual = max(sizes, key=sizes.__getitem__, default=0)
+    larger = sorted((size for size in sizes if size > usual * _HEADING_RATIO), reverse=True)
+    lines = (
+        read_line(text, heading=larger.index(size) + 1 if size in larger else 0)
+        for page in pages
+        for text, size in _joined(page)
+    )
+    return [line for line in lines if line.text]
+
+
+def _without_footer(page: list[pdf_lines.Line]) -> list[pdf_lines.Line]:
+    lowest = min(page, key=lambda line: line.baseline, default=None)
+    return [line for line in page if line is not lowest or not _PAGE_NUMBER.fullmatch(_text(line))]
+
+
+def _joined(page: list[pdf_lines.Line]) -> Iterator[tuple[str, float]]:
+    margins = _margins(page)
+    text = ""
+    for line, below in zip(page, [*page[1:], None], strict=False):
+        text += _text(line)
+        if below and text.endswith(HYPHEN):
+            text = text[:-1] + "-" * (not below.text[0].islower())
+        elif below and _wraps(line, below, margins[round(line.cells[-1].left)]):
+            text += " "
+        else:
+            yield text, line.size
+            text = ""
+
+
+def _margins(page: list[pdf_lines.Line]) -> dict[int, float]:
+    """Where the column ends, by where a line starts. A column holds every line that crosses it."""
+    cells = [line.cells[-1] for line in page]
+    return {
+        left: max(cell.right for cell in cells if cell.left - 20 <= left <= cell.right + 1)
+        for left in {round(cell.left) for cell in cells}
+    }
+
+
+def _wraps(line: pdf_lines.Line, below: pdf_lines.Line, margin: float) -> bool:
+    last, size = line.cells[-1], line.size
+    is_under = 0 < line.baseline - below.baseline < size * _LINE_STEP and below.size == size
+    is_aligned = -1 < below.cells[0].left - last.left < size * _HANGING_INDENT
+    if not (is_under and is_aligned) or len(below.cells) > 1 or BULLET.match(below.text):
+        return False
+    next_word = (len(below.text.partition(" ")[0]) + 1) * size * _LETTER_WIDTH
+    is_full = last.right + next_word > margin and len(last.text) >= _SHORTEST_WRAPPED
+    is_hanging = bool(BULLET.match(last.text)) and below.cells[0].left > last.left + 1
+    return is_hanging or ends_openly(last.text) or (is_full and not last.text.endswith("."))
+
+
+def _text(line: pdf_lines.Line) -> str:
+    return "\t".join(cell.text for cell in line.cells)

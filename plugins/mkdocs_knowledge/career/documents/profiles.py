@@ -1,0 +1,95 @@
+"""The facts of one person, and of nobody else. Every document is made from these."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.models import (
+    Certification,
+    Experience,
+    Organization,
+    Person,
+    Proficiency,
+    Project,
+    Skill,
+)
+from mkdocs_knowledge.career.values import in_order
+from mkdocs_knowledge.vault.problems import UsageError
+
+Work = Experience | Project
+
+
+@dataclass(frozen=True)
+class Profile:
+    graph: Graph
+    person: Person
+    today: date
+
+    @cached_property
+    def roles(self) -> list[Experience]:
+        return self.graph.experiences_of(self.person)
+
+    @cached_property
+    def projects(self) -> list[Project]:
+        return self.graph.projects_of(self.person)
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        return {skill.id: skill for skill in self.graph.skills_of(self.person)}
+
+    @cached_property
+    def certifications(self) -> list[Certification]:
+        found = self.graph.certifications_of(self.person)
+        return [each for each in found if each.person in (None, self.person.id)]
+
+    def skills_in(self, work: Work) -> list[Skill]:
+        """Shared work also lists the skills of the others."""
+        return [
+            self.skills[each] for each in dict.fromkeys(work.skills_used) if each in self.skills
+        ]
+
+    def proficiency(self, skill: Skill) -> Proficiency:
+        return self.graph.proficiency(self.person, skill)
+
+    def organization(self, work: Work) -> Organization | None:
+        return self.graph.find(work.organization, Organization)
+
+    def employer(self, work: Work) -> str:
+        return organization.name if (organization := self.organization(work)) else ""
+
+    def has_passed(self, end: str | None) -> bool:
+        return not in_order(self.today.isoformat(), end)
+
+    def has_begun(self, start: str | None) -> bool:
+        return in_order(start, self.today.isoformat())
+
+    def years_in(self, works: Iterable[Work]) -> float:
+        """Time in two roles at once counts once."""
+        return len({month for work in works for month in self._months(work)}) / 12
+
+    def require_facts(self, document: str) -> None:
+        if not (self.roles or self.skills or self.projects or self.person.education):
+            lead = f"{self.person.label} has no experience, skill, project or education yet"
+            commands = f"`knowledge career interview {self.person.id}` or `knowledge career import`"
+            cause = f"{lead}, and {document} needs at least one. Add them with {commands}."
+            raise UsageError("\n".join([cause, *self.gaps()]))
+
+    def gaps(self) -> Iterator[str]:
+        """What had to be left out. A file with mistakes might be anybody's."""
+        for entity in (self.person, *self.roles, *self.projects):
+            yield from map(str, self.graph.broken_references(entity))
+        unusable = (record for record in self.graph.files if not record.entity)
+        yield from (str(problem) for record in unusable for problem in record.problems[:1])
+
+    def _months(self, work: Work) -> range:
+        """A bare year stands for its middle."""
+        if not work.start:
+            return range(0)
+        now = self.today.year * 12 + self.today.month
+        return range(_month(work.start, 7), min(_month(work.end, 6) + 1, now) if work.end else now)
+
+
+def _month(day: str, otherwise: int) -> int:
+    return int(day[:4]) * 12 + int(day[5:7] or otherwise)

@@ -1,0 +1,127 @@
+"""Fetches a posting or a CV from a file, an address or standard input, and reads its lines."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.career.documents.blocks import html_blocks, markdown_blocks
+from mkdocs_knowledge.career.documents.lines import Line, block_lines, text_lines
+from mkdocs_knowledge.ingest.items import Failure, SourceError
+from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.ingest.sources import limits
+from mkdocs_knowledge.ingest.sources.charsets import decode_declared
+from mkdocs_knowledge.ingest.sources.document import Document
+from mkdocs_knowledge.ingest.sources.formats import (
+    HEAD_BYTES,
+    Format,
+    damaged,
+    detect,
+    read_document,
+)
+from mkdocs_knowledge.ingest.sources.ocr import tesseract
+from mkdocs_knowledge.vault.extras import needs_extra
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.problems import UsageError
+
+FILE_BYTES = 50_000_000
+CHARACTERS = 1_000_000
+_PLAIN = (None, Format.TEXT, Format.MARKDOWN, Format.WHATSAPP)
+_ZIP = b"PK\x03\x04"
+
+
+@dataclass(frozen=True)
+class Given:
+    document: Document
+    kind: Format | None
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in _PLAIN
+
+    def text(self) -> str:
+        with self._reading():
+            return decode_declared(self.document.content, self.document.charset)
+
+    def lines(self) -> list[Line]:
+        with self._reading():
+            lines = self._own_lines() or self._converted_lines()
+            if sum(len(line.text) for line in lines) > CHARACTERS:
+                cause = f"it has more than {CHARACTERS:,} characters"
+                raise SourceError(cause, "Give only the part that matters")
+        return lines
+
+    def _own_lines(self) -> list[Line]:
+        """Columns and tabs tell a CV's parts, and a conversion to Markdown would lose them."""
+        if self.is_text:
+            text = self.text()
+            head = next(head_blocks(text), None)
+            return text_lines(text[head.end :] if head and head.fenced and head.closed else text)
+        if self.kind is Format.PDF:
+            from mkdocs_knowledge.career.documents.printed import printed_lines
+
+            return printed_lines(self.document.content)
+        if self.kind is Format.DOCX:
+            from mkdocs_knowledge.ingest.sources.docx import as_html
+
+            return block_lines(html_blocks(as_html(self.document.content)))
+        return []
+
+    def _converted_lines(self) -> list[Line]:
+        """Of a web page, a mail or a scan."""
+        items = list(read_document(self.document, self.kind or Format.TEXT))
+        if failure := next((item for item in items if isinstance(item, Failure)), None):
+            raise SourceError(failure.cause, failure.remedy)
+        texts = (item.markdown for item in items if not isinstance(item, Failure))
+        return block_lines(markdown_blocks("\n\n".join(texts)))
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        place = self.document.place
+        with _failing_at(place), needs_extra("career", f"Reading {place}"):
+            try:
+                yield
+            except (SourceError, ModuleNotFoundError):
+                raise
+            except Exception as error:  # The parsers raise errors of every type for a damaged file.
+                raise damaged(error) from error
+
+
+def fetch(source: str) -> Given:
+    if is_url(source):
+        return _downloaded(source)
+    place = "standard input" if source == "-" else source
+    with _failing_at(place):
+        content = sys.stdin.buffer.read(FILE_BYTES + 1) if source == "-" else _content(Path(source))
+        limits.check_size(len(content), FILE_BYTES)
+    file = Path(source)
+    kind = detect(file.name, content[:HEAD_BYTES])
+    if kind is None and content.startswith(_ZIP):
+        kind = Format.DOCX
+    return Given(Document(place, place, file.name, content, tesseract(), file.parent), kind)
+
+
+def _content(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(FILE_BYTES + 1)
+    except OSError as error:
+        raise SourceError(error.strerror or "", "Name a file, a web address or `-`") from None
+
+
+def _downloaded(url: str) -> Given:
+    with needs_extra("career", "Reading a web address"):
+        from mkdocs_knowledge.ingest import http
+        from mkdocs_knowledge.ingest.sources.web import download
+
+    with _failing_at("the address"), http.Client(attempts=2) as client:
+        return Given(*download(client, url, tesseract()))
+
+
+@contextmanager
+def _failing_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except SourceError as error:
+        raise UsageError(f"Cannot read {place}: {error.cause}. {error.remedy}.") from None

@@ -1,0 +1,90 @@
+"""Jinja templates, run in a sandbox. Whatever they print is escaped, so that it stays text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from traceback import extract_tb
+
+from jinja2 import FunctionLoader, StrictUndefined, Template, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from mkdocs_knowledge.ingest.sources import escaping
+from mkdocs_knowledge.site.project import find_project
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.text import decode
+
+BUILT_IN = Path(__file__).with_name("templates")
+
+
+@dataclass
+class Templates:
+    root: Path
+    """The vault's."""
+    warnings: list[str] = field(default_factory=list)
+    _compiled: dict[Path, Template] = field(default_factory=dict)
+
+    def render(self, name: str, values: Mapping[str, object], chosen: Path | None = None) -> str:
+        """Markdown, without any frontmatter: a template cannot make its result shareable."""
+        file = self._find(name, chosen)
+        try:
+            if file not in self._compiled:
+                self._compiled[file] = _compiled(file)
+            text = self._compiled[file].render(values)
+        except OSError:
+            raise
+        except Exception as error:  # A template can raise whatever Python can.
+            cause = error.message if isinstance(error, TemplateSyntaxError) else error
+            fault = f"the template is broken: {str(cause).rstrip('.')}"
+            raise UsageError(f"{file}:{_line(error, file)}: {fault}.") from None
+        ends = [block.end for block in head_blocks(text) if block.fenced and block.closed]
+        return _tidy(text[max(ends, default=0) :])
+
+    def _find(self, name: str, chosen: Path | None) -> Path:
+        """Only these two `templates` folders are never published."""
+        if chosen and chosen.is_file():
+            return chosen
+        settings = find_project(self.root).settings
+        roots = (self.root, *([settings.parent] if settings else []))
+        own = (file for root in roots if (file := root / "templates" / name).is_file())
+        found = next(own, BUILT_IN / name)
+        if chosen:
+            instead = f"the built-in {name}" if found.parent == BUILT_IN else found
+            self.warnings.append(f"There is no template {chosen}, so {instead} is used.")
+        return found
+
+
+def _compiled(file: Path) -> Template:
+    source = decode(file.read_bytes())
+    environment = ImmutableSandboxedEnvironment(
+        loader=FunctionLoader(lambda name: None if name else (source, str(file), None)),
+        undefined=StrictUndefined,
+        autoescape=True,  # So that a macro's result is known to be Markdown already.
+        finalize=_as_text,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["link"] = _link
+    return environment.get_template("")
+
+
+def _as_text(value: object) -> Markup:
+    return value if isinstance(value, Markup) else Markup(escaping.phrase(str(value)))
+
+
+def _link(text: str, url: str) -> Markup:
+    words = _as_text(text)
+    return Markup(escaping.link(str(words), url)) if url else words
+
+
+def _line(error: Exception, file: Path) -> int:
+    if isinstance(error, TemplateSyntaxError):
+        return error.lineno
+    frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]
+    return (frames[-1].lineno if frames else None) or 1
+
+
+def _tidy(markdown: str) -> str:
+    """Sections that are left out leave blank lines."""
+    return "\n\n".join(filter(None, (part.strip("\n") for part in markdown.split("\n\n")))) + "\n"
