@@ -1,16 +1,21 @@
 """The Python API. Every other module may change from one version to the next."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Unpack
 
 from mkdocs_knowledge.lookup.briefing import MOST_POINTERS, Pointer, briefing
-from mkdocs_knowledge.lookup.finder import Finder, Result
+from mkdocs_knowledge.lookup.finder import Finder
+from mkdocs_knowledge.lookup.likeness import Duplicate, Related
+from mkdocs_knowledge.lookup.questions import Result, Terms
 from mkdocs_knowledge.site.scripts import SharedNote, shareable_notes
 from mkdocs_knowledge.vault.problems import UsageError
 
 __all__ = [
+    "Duplicate",
     "Finder",
     "Pointer",
+    "Related",
     "Result",
     "SharedNote",
     "UsageError",
@@ -26,13 +31,12 @@ def search(
     *,
     contexts: Sequence[str] = (),
     shareable: bool = False,
-    tags: Iterable[str] = (),
-    categories: Iterable[str] = (),
     limit: int = 10,
+    **terms: Unpack[Terms],
 ) -> list[Result]:
     """Search the vault as it is now. For many queries in a row, a `Finder` is quicker."""
     finder = Finder(vault, contexts=contexts, shareable=shareable)
-    return finder.search(query, tags=tags, categories=categories, limit=limit)
+    return finder.search(query, limit=limit, **terms)
 
 
 def context(
@@ -42,7 +46,8 @@ def context(
     contexts: Sequence[str] = (),
     shareable: bool = False,
     budget: int | None = None,
+    **terms: Unpack[Terms],
 ) -> list[Pointer]:
     """At most ten notes to read, best first, within a budget of tokens."""
-    results = search(query, vault, contexts=contexts, shareable=shareable, limit=MOST_POINTERS)
-    return briefing(results, budget)
+    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    return briefing(finder.search(query, limit=MOST_POINTERS, **terms), budget)

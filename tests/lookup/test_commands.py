@@ -134,5 +134,5 @@ def test_a_finder_keeps_its_view_until_it_is_refreshed(vault):
 
 
 def test_the_public_api_is_what_the_manual_lists():
-    expected = "Finder Pointer Result SharedNote UsageError context search shareable_notes"
-    assert sorted(api.__all__) == expected.split()
+    expected = "Duplicate Finder Pointer Related Result SharedNote UsageError"
+    assert sorted(api.__all__) == [*expected.split(), "context", "search", "shareable_notes"]

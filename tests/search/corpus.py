@@ -23,7 +23,7 @@ def entry(path, text="", *, title="", sections=(), description="", **labels):
 
 
 def searcher(*entries, language="en"):
-    return Searcher.from_files(build_index(entries, language))
+    return Searcher(build_index(entries, language).__getitem__)
 
 
 def made_up_entries(count):

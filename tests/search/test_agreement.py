@@ -42,7 +42,7 @@ def test_the_same_results(tmp_path, host, page):
     base = host(Site(write(tmp_path, {"index.html": "<title>Empty</title>", "404.html": ""})))
     chance = random.Random(2)
     queries = ODD + [query for note in entries[:25] for query in queries_about(note, chance)]
-    notes = Searcher.from_files(files)
+    notes = Searcher(files.__getitem__)
     page.goto(base)
 
     for asked, limit in ((queries, 10), (queries[:30], 25)):

@@ -50,7 +50,7 @@ def test_a_query_reads_few_files():
 
 
 def test_every_word_is_found_whichever_shard_it_falls_in():
-    notes = Searcher.from_files(FILES)
+    notes = Searcher(FILES.__getitem__)
     note = max(ENTRIES, key=lambda entry: len(entry.sections[-1].text))
     for word in set(words(note.sections[-1].text)):
         assert [hit.path for hit in notes.search(f'"{word}" path:{note.path}')] == [note.path]
@@ -59,7 +59,7 @@ def test_every_word_is_found_whichever_shard_it_falls_in():
 def test_another_format_is_refused():
     manifest = json.loads(FILES[MANIFEST]) | {"format": 0}
     with pytest.raises(FormatError):
-        Searcher.from_files({MANIFEST: json.dumps(manifest).encode()})
+        Searcher(lambda _: json.dumps(manifest).encode())
 
 
 def test_a_note_can_keep_out_of_the_search(build):

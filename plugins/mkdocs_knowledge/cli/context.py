@@ -2,17 +2,22 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli import options, searching
 from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.lookup.questions import Terms
 
 
 @click.command(context_settings=options.QUERY_SETTINGS)
 @options.query_argument
 @options.vault_option
 @options.context_option
+@searching.terms_options
 @click.option(
     "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="The most tokens to spend."
 )
@@ -25,6 +30,7 @@ def context(
     budget: int | None,
     shareable: bool,
     as_json: bool,
+    **terms: "Unpack[Terms]",
 ) -> None:
     """Give an agent at most ten notes to read, with their summaries, best first."""
     from mkdocs_knowledge.lookup.briefing import MOST_POINTERS, briefing
@@ -32,7 +38,7 @@ def context(
 
     show_log(verbose=False)
     finder = Finder(vault, contexts=contexts, shareable=shareable)
-    pointers = briefing(finder.search(" ".join(query), limit=MOST_POINTERS), budget)
+    pointers = briefing(finder.search(" ".join(query), limit=MOST_POINTERS, **terms), budget)
     if as_json:
         print_json([asdict(pointer) for pointer in pointers])
     elif pointers:

@@ -15,6 +15,7 @@ from mkdocs_knowledge.cli.check import check
 from mkdocs_knowledge.cli.console import harmless
 from mkdocs_knowledge.cli.context import context
 from mkdocs_knowledge.cli.diff import diff
+from mkdocs_knowledge.cli.duplicates import duplicates
 from mkdocs_knowledge.cli.export import export
 from mkdocs_knowledge.cli.ingest import ingest
 from mkdocs_knowledge.cli.init import init
@@ -25,6 +26,7 @@ from mkdocs_knowledge.cli.memory import memory
 from mkdocs_knowledge.cli.mv import mv
 from mkdocs_knowledge.cli.new import new
 from mkdocs_knowledge.cli.pattern import pattern
+from mkdocs_knowledge.cli.related import related
 from mkdocs_knowledge.cli.search import search
 from mkdocs_knowledge.cli.serve import serve
 from mkdocs_knowledge.cli.status import status
@@ -67,6 +69,8 @@ class _Group(click.Group):
         pattern,
         memory,
         career,
+        related,
+        duplicates,
         mv,
         new,
         serve,

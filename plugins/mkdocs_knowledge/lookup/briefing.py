@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import ceil
 
-from mkdocs_knowledge.lookup.finder import Result
+from mkdocs_knowledge.lookup.questions import Result
 
 MOST_POINTERS = 10
 _BYTES_PER_TOKEN = 3

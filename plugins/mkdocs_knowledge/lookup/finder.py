@@ -1,31 +1,32 @@
-"""Searches a vault, with the analyser, the syntax and the ranking of the site's search box."""
+"""Searches a vault: by words as the site's search box does, by meaning, or by both."""
 
-import json
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
-from mkdocs_knowledge.lookup.store import Store, note_key
+from mkdocs_knowledge.lookup import likeness
+from mkdocs_knowledge.lookup.conditions import read_conditions
+from mkdocs_knowledge.lookup.embedding import embedder
+from mkdocs_knowledge.lookup.embedding.settings import is_installed, settings_of
+from mkdocs_knowledge.lookup.likeness import Duplicate, Related
+from mkdocs_knowledge.lookup.modes import Mode, checked
+from mkdocs_knowledge.lookup.naming import article_named
+from mkdocs_knowledge.lookup.questions import Question, Result, answer
+from mkdocs_knowledge.lookup.snapshot import Snapshot
+from mkdocs_knowledge.lookup.store import Store
 from mkdocs_knowledge.search.query import Filter
-from mkdocs_knowledge.search.searcher import Hit, Searcher
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.project import find_project
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.lookup.embedding.caching import Embedder
+    from mkdocs_knowledge.site.survey import Survey
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    path: str
-    url: str | None
-    """From the site's root, with the matching section's anchor. A private note has none."""
-    title: str
-    score: float
-    snippet: str
-    heading: str
-    """That of the section which the snippet is from."""
-    summary: str
-    """The note's description, or the start of its text."""
-    private: bool
+_Answer = TypeVar("_Answer")
+_MOMENT_OF_READING = 300_000
+"""Characters: a second or two of a local model's time."""
 
 
 class Finder:
@@ -39,38 +40,82 @@ class Finder:
         shareable: bool = False,
     ) -> None:
         """With `shareable`, private notes do not exist, not even for the ranking."""
-        project = find_project(None if vault is None else Path(vault))
-        self._store = Store(project, Invocation(contexts=tuple(contexts), private=not shareable))
-        self._searcher: Searcher | None = None
-        self.refresh()
+        self._project = find_project(None if vault is None else Path(vault))
+        self._invocation = Invocation(contexts=tuple(contexts), private=not shareable)
+        self._store = Store(self._project, self._invocation)
+        self._embedder: Embedder | None = None
+        self._store.refresh()
+        self._snapshot: Snapshot | None = self._open()
 
     def refresh(self) -> None:
         if self._store.refresh():
-            self._searcher = None
+            self._snapshot = None
+            if self._embedder and self._embedder.settings != settings_of(self._project):
+                self._embedder = None
 
     def search(
         self,
         query: str,
         *,
+        mode: Mode = "keyword",
         tags: Iterable[str] = (),
         categories: Iterable[str] = (),
+        where: Iterable[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
         limit: int = 10,
     ) -> list[Result]:
         filters = [Filter("tag", tag) for tag in tags] + [Filter("category", c) for c in categories]
+        conditions = read_conditions(where, since, until)
+        question = Question(query, checked(mode), filters, conditions, max(limit, 0))
+        return self._ask(lambda vault: answer(vault, question))
+
+    def related(
+        self, note: str | Path, *, mode: Mode | None = None, limit: int = 10
+    ) -> list[Related]:
+        """`note` is a file, or its path in the vault, or any name that a wiki-link could use."""
+        return self._ask(lambda v: likeness.related(v, self._path(v, note), _best(mode), limit))
+
+    def duplicates(
+        self, *, mode: Mode | None = None, threshold: float | None = None
+    ) -> list[Duplicate]:
+        return self._ask(lambda vault: likeness.duplicates(vault, _best(mode), threshold))
+
+    def prompt_mode(self) -> Mode:
+        """The best of those that answer without a download or a long wait."""
+        is_at_hand = self._embedder or embedder.is_ready(self._project)
+        is_prompt = is_at_hand and self._ask(Snapshot.backlog) <= _MOMENT_OF_READING
+        return "hybrid" if is_prompt else "keyword"
+
+    def survey(self) -> "Survey":
+        """The linked notes themselves. This is no part of the public API."""
+        return self._store.survey()
+
+    def _ask(self, ask: Callable[[Snapshot], _Answer]) -> _Answer:
         try:
-            return self._search(query, limit, filters)
-        except KeyError:  # The cache is damaged, or another process has replaced it meanwhile.
-            self._store.rebuild()
-            self._searcher = None
-            return self._search(query, limit, filters)
+            self._snapshot = self._snapshot or self._open()
+            return ask(self._snapshot)
+        except KeyError:  # Some of its files were made before an edit, and some after.
+            self._store.refresh()
+            self._snapshot = self._open()
+            return ask(self._snapshot)
 
-    def _search(self, query: str, limit: int, filters: Sequence[Filter]) -> list[Result]:
-        self._searcher = self._searcher or Searcher(self._store.read)
-        return [self._result(hit) for hit in self._searcher.search(query, limit, filters)]
+    def _open(self) -> Snapshot:
+        return Snapshot(self._store.read, self._model, whole=self._invocation.private)
 
-    def _result(self, hit: Hit) -> Result:
-        private, summary = json.loads(self._store.read(note_key(hit.path)))
-        url = None if private else hit.url
-        return Result(
-            hit.path, url, hit.title, hit.score, hit.snippet, hit.heading, summary, private
-        )
+    def _model(self) -> "Embedder":
+        contexts = [*self._invocation.contexts, *filter(None, [self._project.within])]
+        self._embedder = self._embedder or embedder.open_embedder(self._project, contexts)
+        return self._embedder
+
+    def _path(self, vault: Snapshot, note: str | Path) -> str:
+        """A plain path is found without reading the notes."""
+        if isinstance(note, Path):
+            file, root = note.parent.resolve() / note.name, self._project.docs
+            note = (file.relative_to(root) if file.is_relative_to(root) else note).as_posix()
+        known = (path for path in (note, f"{note}.md") if path in vault.links)
+        return next(known, None) or article_named(note, self.survey()).path
+
+
+def _best(mode: Mode | None) -> Mode:
+    return checked(mode) if mode else "hybrid" if is_installed() else "keyword"

@@ -1,8 +1,10 @@
 """Tells whether anything that an index was made from has changed, without reading the notes."""
 
+import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from zlib import crc32
 
@@ -10,6 +12,7 @@ from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.site.written import strings_in, written_settings
 from mkdocs_knowledge.vault.discovery import discover
+from mkdocs_knowledge.vault.history import head_of
 from mkdocs_knowledge.vault.paths import is_note
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, is_after, stamps_of
@@ -18,14 +21,27 @@ from mkdocs_knowledge.versions import code_version
 
 @dataclass(frozen=True)
 class State:
+    settings: str
+    """A digest of the code, the settings and their scripts."""
     stamps: str
-    """A digest of the code, the settings, and every file's name, size and times."""
+    """A digest of every file's name, size and times, and of the commit that dates them."""
     young: dict[str, int]
     """Checksums of the files that were so new that another edit might not change their times."""
 
+    @classmethod
+    def from_json(cls, stored: bytes) -> "State | None":
+        try:
+            return cls(**json.loads(stored))
+        except TypeError:  # Another version of the code stored it.
+            return None
+
+    @cached_property
+    def key(self) -> str:
+        return digest(repr(self))
+
     def still_holds(self, now: "State", project: Project) -> bool:
         same_content = all(_checksum(project.docs / f) == crc for f, crc in self.young.items())
-        return self.stamps == now.stamps and same_content
+        return (self.settings, self.stamps) == (now.settings, now.stamps) and same_content
 
 
 def state_of(project: Project) -> State:
@@ -39,7 +55,8 @@ def state_of(project: Project) -> State:
         path: _checksum(project.docs / path) for path in young if _is_read(path)
     }
     parts = [code_version(), repr(settings), *map(str, _named_files(project, settings))]
-    return State(digest(*parts, *paths, str(hash(tuple(filter(None, stamps))))), checksums)
+    files = digest(head_of(project.docs), *paths, str(hash(tuple(filter(None, stamps)))))
+    return State(digest(*parts), files, checksums)
 
 
 def _include(plugins: object) -> Iterator[str]:

@@ -1,71 +1,68 @@
-"""A vault's search index in the user's cache, made anew whenever the vault has changed."""
+"""What is known of a vault, in the user's cache, made anew whenever the vault has changed."""
 
 import json
-from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.lookup.freshness import State, state_of
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.project import Project
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.site.survey import Survey
+
 _STATE = "state"
 
 
 class Store:
-    """Reads the index's files, and under `note_key` what a result needs beyond them."""
+    """The files that `lookup.tables` makes, each when it is first asked for."""
 
     def __init__(self, project: Project, invocation: Invocation) -> None:
         self._project, self._invocation = project, invocation
         scope = [project.within, str(invocation.private), *sorted(invocation.contexts)]
         self._cache = Cache("search", str(project.docs), str(project.settings), *scope)
         self._state: State | None = None
-        self.read: Callable[[str], bytes] = self._read_cached
+        self._made: dict[str, bytes] = {}
+        self._survey: Survey | None = None
+        self._is_surveyed = False
 
     def refresh(self) -> bool:
-        """Whether the files are other than they were at the last call."""
-        now = state_of(self._project)
-        if self._state and self._state.still_holds(now, self._project):
+        """Whether the vault is other than it was at the last call."""
+        # Taken before any note is read, so that an edit meanwhile is noticed next time.
+        before, now = self._state, state_of(self._project)
+        if before and before.still_holds(now, self._project):
             return False
+        if before and before.settings != now.settings:
+            self._survey = None
+        self._made, self._is_surveyed = {}, False
         stored = self._cache.read(_STATE)
-        self._state = State(**json.loads(stored)) if stored else None
-        if self._state and self._state.still_holds(now, self._project):
-            self.read = self._read_cached
-        else:
-            self.rebuild(now)
+        self._state = State.from_json(stored) if stored else None
+        if not self._state or not self._state.still_holds(now, self._project):
+            self._state = now
+            self._cache.update({_STATE: json.dumps(asdict(now)).encode()})
         return True
 
-    def rebuild(self, state: State | None = None) -> None:
-        # Taken before the notes are read, so that an edit meanwhile is noticed next time.
-        self._state = state or state_of(self._project)
-        files = {**self._make(), _STATE: json.dumps(asdict(self._state)).encode()}
-        self._cache.update(files)
-        self.read = files.__getitem__
+    def read(self, name: str) -> bytes:
+        """Raises KeyError if the file has left the cache, and the vault no longer gives it."""
+        assert self._state, "`refresh` comes first"
+        prefix = self._state.key
+        if (content := self._made.get(name) or self._cache.read(prefix + name)) is not None:
+            return content
+        # This loads MkDocs and the parsers, which a fresh cache does without.
+        from mkdocs_knowledge.lookup.tables import table_with
 
-    def _read_cached(self, name: str) -> bytes:
-        if (content := self._cache.read(name)) is None:
-            raise KeyError(name)
-        return content
+        files = table_with(name, self.survey())
+        self._made |= files
+        self._cache.add({prefix + name: content for name, content in files.items()})
+        return files[name]
 
-    def _make(self) -> Mapping[str, bytes]:
-        # These load MkDocs and the parsers, which a fresh index does without.
-        from mkdocs_knowledge.markup.prose import as_plain
-        from mkdocs_knowledge.search.index import build_index
+    def survey(self) -> "Survey":
         from mkdocs_knowledge.site.commands import survey_site
-        from mkdocs_knowledge.site.entries import search_entries
-        from mkdocs_knowledge.vault.notes import PrivateNote
 
-        survey = survey_site(self._project, self._invocation)
-        articles = survey.wiki.articles.values()
-        language = str(survey.config.theme.get("language") or "en")
-        notes = {
-            note_key(a.path): json.dumps(
-                [isinstance(a.note, PrivateNote), as_plain(a.description)]
-            ).encode()
-            for a in articles
-        }
-        return {**build_index(search_entries(articles), language), **notes}
-
-
-def note_key(path: str) -> str:
-    return f"notes/{path}"
+        if not self._survey or not self._is_surveyed:
+            again = self._survey and self._survey.again
+            self._survey = None
+            self._survey = again() if again else survey_site(self._project, self._invocation)
+            self._is_surveyed = True
+        return self._survey

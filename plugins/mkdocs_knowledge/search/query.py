@@ -57,6 +57,12 @@ def parse(text: str) -> Query:
     return query._replace(words=_distinct(_complete_last(query.words))[:MAX_WORDS])
 
 
+def wanted_text(text: str) -> str:
+    """What was typed, of any length, without its filters and exclusions."""
+    clauses = (clause.groups("") for clause in _CLAUSE.finditer(_CURLY_QUOTES.sub('"', text)))
+    return " ".join(quoted or bare for minus, field, quoted, bare in clauses if not minus + field)
+
+
 def _add_text(query: Query, text: str, *, quoted: bool, excluded: bool) -> None:
     typed = analyser.words(text)
     is_phrase = quoted or (excluded and len(_words(typed, "exact")) > 1)

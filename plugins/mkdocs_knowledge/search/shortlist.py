@@ -25,7 +25,7 @@ def shortlist(index: StoredIndex, query: Query) -> Shortlist:
     words = [ranking.matches(index, expansion) for expansion in expansions]
     checks = [prepare(index, phrase) for phrase in query.phrases]
     scores = _scores(index, query, expansions, words)
-    notes = sorted(_narrow(index, set(scores), query, checks))
+    notes = sorted(narrow(index, set(scores), query, checks))
     notes.sort(key=scores.__getitem__, reverse=True)
     wanted = {row.term: number for number, found in enumerate(expansions) for row, _ in found.rows}
     return Shortlist(notes, scores, words, wanted, checks)
@@ -42,7 +42,7 @@ def _scores(
     return dict.fromkeys(range(index.note_count), 0) if lists else {}
 
 
-def _narrow(
+def narrow(
     index: StoredIndex, notes: set[int], query: Query, checks: list[PhraseCheck]
 ) -> set[int]:
     for wanted in query.filters:

@@ -38,9 +38,9 @@ def excerpt(passage: Passage, wanted: Wanted) -> Excerpt:
     if best is None or best.words <= in_title:
         # The reader asked for the note itself, so it opens at the top.
         opening = next((text for _, _, text in passage.pieces if text), "")
-        return Excerpt("", "", _quote(opening, 0))
+        return Excerpt("", "", quote(opening, 0))
     anchor, heading, text = best.piece
-    return Excerpt(anchor, heading, _quote(text, best.start))
+    return Excerpt(anchor, heading, quote(text, best.start))
 
 
 def _words_in(marks: list[Mark]) -> set[int]:
@@ -63,7 +63,7 @@ def _spots_in(piece: Piece, wanted: Wanted) -> Iterator[_Spot]:
         yield _Spot(piece, first.start, seen | in_heading, len(in_heading), span)
 
 
-def _quote(text: str, match: int) -> str:
+def quote(text: str, match: int) -> str:
     """Start at the match's own block if that is near, and never in the middle of a word."""
     start = text.rfind("\n", 0, match) + 1
     lead = ""

@@ -1,5 +1,7 @@
 """The direct way of building: MkDocs copies the theme's files, and we make all the rest."""
 
+from dataclasses import replace
+
 from jinja2 import Environment
 from mkdocs.structure.files import Files
 
@@ -30,7 +32,9 @@ class DirectBuild:
     def __init__(self, setup: Setup, files: Files, progress: Progress) -> None:
         self.setup, self._progress = setup, progress
         self.theme = {file.src_uri: file for file in theme_files(files, setup.config)}
-        self._tracker = Tracker(setup.root, setup.scope, owner=setup.invocation.private)
+        self._tracker = Tracker(
+            setup.root, setup.scope, owner=setup.invocation.private, language=setup.language
+        )
         self._historian = Historian(setup.root)
         self._documents, self._note_pages = documents_of(setup), NotePages(setup)
         self._engines = Engines(setup.config, setup.options, setup.flavor)
@@ -94,7 +98,7 @@ class DirectBuild:
 
     def _survey(self) -> Survey:
         edition = self.edition
-        return survey(
+        found = survey(
             self.setup,
             self._tracker.reader,
             self._engines,
@@ -103,3 +107,8 @@ class DirectBuild:
             {path: Url(path) for path in edition.wanted},
             self.input_problems(),
         )
+        return replace(found, again=self._survey_again)
+
+    def _survey_again(self) -> Survey:
+        self.refresh()
+        return self._survey()

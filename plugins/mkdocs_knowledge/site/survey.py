@@ -1,6 +1,6 @@
 """What a build would publish, for the commands that report on it rather than write it."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -34,6 +34,8 @@ class Survey:
     """The Markdown of the notes that a hook or another plugin has changed, as it left them."""
     generated: Mapping[VaultPath, bytes] = field(default_factory=dict)
     """The attachments that another plugin has added or replaced."""
+    again: "Callable[[], Survey] | None" = None
+    """Gives that of the vault as it is then, and reads only the notes that have changed."""
 
 
 def survey(

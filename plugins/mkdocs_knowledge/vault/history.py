@@ -38,10 +38,15 @@ class Historian:
         self._root, self._head = root, ""
 
     def refresh(self) -> bool:
-        head = _git(self._root, "rev-parse", "HEAD")
+        head = head_of(self._root)
         if changed := head != self._head:
             self._head, self.history = head, read_history(self._root)
         return changed
+
+
+def head_of(root: Path) -> str:
+    """The commit that is checked out, if there is one."""
+    return _git(root, "rev-parse", "HEAD")
 
 
 def read_history(root: Path) -> History:

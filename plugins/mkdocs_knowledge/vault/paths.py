@@ -17,6 +17,7 @@ DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 """Windows has no files whose names start like this."""
 YAML_SUFFIXES = (".yaml", ".yml")
 
+_LESSONS_FILE = re.compile(r"lessons[-_ ]?learn(?:ed|t)", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 # What is dropped into an inbox is an attachment, and `.meta.yml` belongs to its folder.
 _ENTITY = re.compile(
@@ -63,6 +64,11 @@ def entity_root(path: str) -> str:
 def is_index(path: str) -> bool:
     """Whether this note stands for its folder."""
     return stem(path).lower() in INDEX_STEMS
+
+
+def is_lessons_file(path: str) -> bool:
+    """Whether this is a `lessons-learned.md`, in any spelling, which has a section per lesson."""
+    return is_note(path) and bool(_LESSONS_FILE.fullmatch(stem(path)))
 
 
 def name_of(path: str) -> str:

@@ -69,6 +69,11 @@ class Wiki:
     def resolve(self, reference: Reference, source: Article) -> Target | None:
         return self._resolver.resolve(reference, source)
 
+    def article_named(self, name: str) -> Article | None:
+        """By a path, a file's name, an alias, a title or a URL."""
+        target = self._resolver.named(name) if name else None
+        return target if isinstance(target, Article) else None
+
     def anchor(self, article: Article, fragment: str) -> Anchor | None:
         """None if the fragment names nothing in the article."""
         return self._fragments[article].find(fragment) if fragment else Anchor("")

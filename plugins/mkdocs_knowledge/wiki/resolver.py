@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, is_note, join, stem
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, folder_of, is_note, join, stem
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.listings import Listing, Listings
 from mkdocs_knowledge.wiki.names import Names, shortness
@@ -84,6 +84,12 @@ class Resolver:
                 else None
             )
         )
+
+    def named(self, name: str) -> Target | None:
+        """What a wiki-link would lead to from the vault's root."""
+        if path := self._file_names.find(Reference(Role.LINK, name), ROOT):
+            return self._files[path]
+        return self._called.get(fold(name)) or self._published(name, Url(""))
 
     @cached_property
     def _folder_names(self) -> Names:

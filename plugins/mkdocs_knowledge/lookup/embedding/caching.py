@@ -57,12 +57,12 @@ def stacked(embedded: Sequence[Embedded]) -> Vectors:
 
 class Embedder:
     def __init__(self, model: Model, settings: Settings, owner: Sequence[str]) -> None:
-        self.name, self._model, self._settings = settings.model, model, settings
+        self.name, self._model, self.settings = settings.model, model, settings
         method = (model.identity, settings.max_tokens, settings.pooling, settings.text_prefix)
         self._cache = Cache("vectors", _FORMAT, repr(method), *owner)
 
     def query(self, text: str) -> Vectors:
-        first = self.chunks(self._settings.query_prefix + _sound(text[:_LONGEST_QUERY]))[0]
+        first = self.chunks(self.settings.query_prefix + _sound(text[:_LONGEST_QUERY]))[0]
         vector: Vectors = unit(self._model.embed([first]))[0]
         return vector
 
@@ -73,7 +73,7 @@ class Embedder:
         return unit(np.stack(rows)) if rows else stacked([])
 
     def chunks(self, text: str, room: int = 0) -> list[str]:
-        return list(chunks(text, self._model.tokens, self._settings.max_tokens - room))
+        return list(chunks(text, self._model.tokens, self.settings.max_tokens - room))
 
     def backlog(self, texts: Sequence[Text]) -> int:
         """How many characters the model has yet to read."""
@@ -118,8 +118,8 @@ class Embedder:
 
     def _lead(self, lead: str) -> str:
         """It gets at most half of the tokens."""
-        kept = self.chunks(_sound(lead), room=self._settings.max_tokens // 2)[0]
-        return self._settings.text_prefix + (f"{kept}\n" if kept else "")
+        kept = self.chunks(_sound(lead), room=self.settings.max_tokens // 2)[0]
+        return self.settings.text_prefix + (f"{kept}\n" if kept else "")
 
 
 def _length(text: Text) -> int:

@@ -1,0 +1,47 @@
+"""`knowledge duplicates`"""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options, searching
+from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+from mkdocs_knowledge.lookup.modes import Mode
+
+
+@click.command()
+@options.vault_option
+@options.context_option
+@searching.likeness_option
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0.5, 1),
+    help="The least likeness. Default: 0.8 of the words, or 0.95 in meaning.",
+)
+@options.shareable_option
+@options.json_option
+def duplicates(
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    mode: Mode | None,
+    threshold: float | None,
+    shareable: bool,
+    as_json: bool,
+) -> None:
+    """List the pairs of notes that say nearly the same, the closest first."""
+    from mkdocs_knowledge.lookup.finder import Finder
+
+    show_log(verbose=False)
+    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    pairs = finder.duplicates(mode=mode, threshold=threshold)
+    if as_json:
+        print_json([asdict(pair) for pair in pairs])
+        return
+    for pair in pairs:
+        names = (pair.path, pair.other_path)
+        if pair.path == pair.other_path:  # Two lessons of one file.
+            names = (f"{pair.path}#{pair.title}", f"#{pair.other_title}")
+        click.echo(f"{int(pair.score * 100):>3}%  {'  =  '.join(map(harmless, names))}")
+    if not pairs:
+        click.echo("No note repeats another.", err=True)

@@ -1,0 +1,43 @@
+"""`knowledge related`"""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options, searching
+from mkdocs_knowledge.cli.console import print_json, show_log
+from mkdocs_knowledge.lookup.modes import Mode
+
+
+@click.command()
+@click.argument("note")
+@options.vault_option
+@options.context_option
+@searching.likeness_option
+@searching.limit_option
+@options.shareable_option
+@options.json_option
+def related(
+    note: str,
+    vault: Path | None,
+    contexts: tuple[str, ...],
+    mode: Mode | None,
+    limit: int,
+    shareable: bool,
+    as_json: bool,
+) -> None:
+    """List the notes that are most like NOTE: a path, or any name that a wiki-link could use."""
+    from mkdocs_knowledge.lookup.finder import Finder
+
+    show_log(verbose=False)
+    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    found = finder.related(Path(note) if os.path.isfile(note) else note, mode=mode, limit=limit)
+    if as_json:
+        print_json([asdict(each) for each in found])
+        return
+    for each in found:
+        searching.print_note(each.path, each.title, each.summary, private=each.private)
+    if not found:
+        click.echo("No note is like it.", err=True)
