@@ -11,6 +11,7 @@ from mkdocs_knowledge.career.models import (
     Certification,
     Entity,
     Experience,
+    Organization,
     Person,
     Proficiency,
     Project,
@@ -20,7 +21,7 @@ from mkdocs_knowledge.career.models import (
 from mkdocs_knowledge.career.records import Record, place_of
 from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.vault.entities.kinds import KINDS
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, entity_type, fold, join, name_of
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, join, name_of
 from mkdocs_knowledge.vault.problems import Kind, Problem, UsageError
 
 _Type = TypeVar("_Type", bound=Entity)
@@ -64,16 +65,16 @@ class Graph:
 
     def get(self, typed: str, *models: type[_Type]) -> _Type:
         """The entity with this id or name. Raises UsageError, which says where it was expected."""
-        for model in models:
-            found: _Type | None = self.find(typed, model)
-            if found := found or self.named(typed, model):
-                return found
+        found: list[_Type | None] = [self.find(typed, m) or self.named(typed, m) for m in models]
+        if entity := next(filter(None, found), None):
+            return entity
         raise UsageError(self._why_absent(typed, [_TYPE_NAMES[model] for model in models]))
 
     def named(self, name: str, model: type[_Type]) -> _Type | None:
-        """The only one of a type with this name, alias or id, in any case."""
-        found = self._by_name.get((model, fold(name)), {})
-        return self.find(next(iter(found)), model) if len(found) == 1 else None
+        """The only one of a type with this name or, failing that, this id or alias."""
+        found = (self._by_name.get((model, fold(name), rank)) for rank in range(3))
+        best = next(filter(None, found), set())
+        return self.find(min(best), model) if len(best) == 1 else None
 
     def free_id(self, name: str, taken: Iterable[str] = ()) -> str:
         """An id for a new entity, which no file and none of `taken` has."""
@@ -107,6 +108,25 @@ class Graph:
     def partners_of(self, tandem: Tandem) -> list[Person]:
         """Raises UsageError if one of the two is missing."""
         return [self.get(partner, Person) for partner in tandem.partners]
+
+    def belongings(self, person: Person) -> list[Entity]:
+        """Everything that their CV could draw on."""
+        jobs = self.experiences_of(person)
+        employers = (
+            self.find(id_, Organization) for id_ in dict.fromkeys(j.organization for j in jobs)
+        )
+        return [
+            *jobs,
+            *filter(None, employers),
+            *self.skills_of(person),
+            *self.projects_of(person),
+            *self.certifications_of(person),
+            *self.related(person, Tandem),
+        ]
+
+    def owners_of(self, entity: Entity) -> list[str]:
+        """The people whose experience, project or certification this is."""
+        return self._owners.get(entity.id, [])
 
     def holders_of(self, skill: Skill) -> list[str]:
         return self._holders.get(skill.id, [])
@@ -143,27 +163,30 @@ class Graph:
         return referrers
 
     @cached_property
-    def _by_name(self) -> dict[tuple[type, str], set[str]]:
-        names: dict[tuple[type, str], set[str]] = defaultdict(set)
+    def _by_name(self) -> dict[tuple[type, str, int], set[str]]:
+        names: dict[tuple[type, str, int], set[str]] = defaultdict(set)
         for entity in self.entities.values():
-            for name in (entity.id, entity.label, *entity.aliases):
-                names[type(entity), fold(name)].add(entity.id)
+            for rank, name in enumerate((entity.label, entity.id, *entity.aliases)):
+                names[type(entity), fold(name), min(rank, 2)].add(entity.id)
         return names
 
     @cached_property
-    def _skills(self) -> dict[str, list[str]]:
+    def _owners(self) -> dict[str, list[str]]:
+        lists = (self.experiences_of, self.projects_of, self.certifications_of)
         people = self.all(Person)
-        work: dict[str, list[Experience | Project]] = {
-            p.id: [*self.experiences_of(p), *self.projects_of(p)] for p in people
-        }
-        workers = _inverted({id_: [item.id for item in items] for id_, items in work.items()})
-        skills = {}
-        for person in people:
-            alone = (item for item in work[person.id] if len(workers[item.id]) == 1)
-            used = [skill for item in alone for skill in item.skills_used]
-            used += [skill for proof in self.certifications_of(person) for skill in proof.skills]
-            skills[person.id] = list(dict.fromkeys([*person.skills, *person.skill_levels, *used]))
-        return skills
+        return _inverted({p.id: [item.id for of in lists for item in of(p)] for p in people})
+
+    @cached_property
+    def _skills(self) -> dict[str, list[str]]:
+        return {person.id: list(dict.fromkeys(self._held(person))) for person in self.all(Person)}
+
+    def _held(self, person: Person) -> Iterator[str]:
+        yield from (*person.skills, *person.skill_levels)
+        work: list[Experience | Project] = [*self.experiences_of(person), *self.projects_of(person)]
+        for item in work:
+            yield from item.skills_used if len(self.owners_of(item)) == 1 else ()
+        for certification in self.certifications_of(person):
+            yield from certification.skills
 
     @cached_property
     def _holders(self) -> dict[str, list[str]]:
@@ -172,7 +195,7 @@ class Graph:
     @cached_property
     def _may_hide_holders(self) -> bool:
         """Whether a file that cannot be used might give a skill to a second person."""
-        people = sum(entity_type(record.path) == "person" for record in self.files)
+        people = sum(record.type == "person" for record in self.files)
         return people > 1 and not all(record.entity for record in self.files)
 
     def _duplicate(self, record: Record) -> Problem:

@@ -115,11 +115,13 @@ class Proficiency(Part):
 class Header(Part):
     id: Id
     type: str
-    format: int = Field(FORMAT, ge=1, le=FORMAT, description="The version of this format.")
+    format: int = Field(default=FORMAT, ge=1, le=FORMAT, description="The version of this format.")
     created: Date | None = None
     modified: Date | None = None
-    shareable: bool = Field(False, description="Whether it has a page in the published wiki.")
-    aliases: Words = Field((), description="Other names. For a skill, its synonyms.")
+    shareable: bool = Field(
+        default=False, description="Whether it has a page in the published wiki."
+    )
+    aliases: Words = Field(default=(), description="Other names. For a skill, its synonyms.")
     tags: Words = ()
 
     @property
@@ -137,12 +139,16 @@ class Person(Header):
     headline: Text | None = None
     pronouns: Text | None = Field(None, description="For introductions, such as `she/her`.")
     contact: Contact = Field(default_factory=Contact)
-    share_contact: bool = Field(False, description="Whether a shareable page shows `contact`.")
+    share_contact: bool = Field(
+        default=False, description="Whether a shareable page shows `contact`."
+    )
     summary: Text | None = None
     languages: Many[Language] = ()
     education: tuple[Education, ...] = ()
     skills: Ids = ()
-    skill_levels: dict[Id, Proficiency] = Field({}, description="This person's own, by skill.")
+    skill_levels: dict[Id, Proficiency] = Field(
+        default={}, description="This person's own, by skill."
+    )
     experiences: Ids = ()
     projects: Ids = ()
     certifications: Ids = ()

@@ -23,6 +23,11 @@ class Record:
     problems: tuple[Problem, ...]
 
     @property
+    def type(self) -> str:
+        """By its folder. Empty if it lies in none for entities."""
+        return self.entity.type if self.entity else entity_type(self.path) or ""
+
+    @property
     def id(self) -> str:
         """The one that it gives, or else its file's name."""
         typed = self.source.values.get("id")

@@ -6,58 +6,35 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
+from mkdocs_knowledge.career.changes import ConflictError, InvalidError, change_of, validated
 from mkdocs_knowledge.career.dumping import dumped
-from mkdocs_knowledge.career.faults import Fault, faults_in
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
-from mkdocs_knowledge.career.merging import Conflict, merge
-from mkdocs_knowledge.career.models import MODELS, Entity
-from mkdocs_knowledge.career.records import Record, place_of, read_record, read_text
+from mkdocs_knowledge.career.loading import Loaded, load
+from mkdocs_knowledge.career.merging import Conflict
+from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
+from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.ingest.homes import Home, find_home
-from mkdocs_knowledge.vault.discovery import Found, discover, read_limited
 from mkdocs_knowledge.vault.entities.kinds import KB
-from mkdocs_knowledge.vault.entities.recognition import is_entity
-from mkdocs_knowledge.vault.entities.source import Source
 from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.paths import YAML_SUFFIXES, VaultPath
-from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import UneditableError, decode
 from mkdocs_knowledge.vault.writing import create_file, replace_file
+
+__all__ = ["ConflictError", "InvalidError", "Store", "entity_text", "open_store", "validated"]
 
 _PATIENCE = 10  # Seconds.
 
 
-class InvalidError(UsageError):
-    """The values would not make a valid entity, so nothing was written."""
-
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__(" ".join(map(str, faults)))
-        self.faults = faults
-
-
-class ConflictError(UsageError):
-    """The values disagree with what is known, so nothing was written."""
-
-    def __init__(self, conflicts: Sequence[Conflict]) -> None:
-        super().__init__("; ".join(map(str, conflicts)) + ".")
-        self.conflicts = conflicts
-
-
 def open_store(vault: Path | None, contexts: Sequence[str] = ()) -> "Store":
     """That of the `kb/` at the root of a vault, or of one of its contexts."""
-    return Store(find_home(vault, contexts))
-
-
-def validated(values: Mapping[str, Any]) -> Entity:
-    """The entity that values under the keys of a file make. Raises InvalidError."""
-    try:
-        return MODELS[values["type"]].model_validate(dict(values))
-    except ValidationError as error:
-        raise InvalidError(faults_in(error)) from None
+    home = find_home(vault, contexts)
+    if home.file("graph-index.yaml").exists() and not home.file(KB).exists():
+        raise UsageError(f"{home.file('')} is a `kb/` itself. The vault is the folder around it.")
+    return Store(home)
 
 
 def entity_text(entity: Entity) -> str:
@@ -67,17 +44,25 @@ def entity_text(entity: Entity) -> str:
 class Store:
     def __init__(self, home: Home) -> None:
         self.home = home
-        self._files: dict[VaultPath, tuple[bytes, Record]] = {}
+        self.written: list[VaultPath] = []
+        """The entities' files that have been written so far, each time that they were."""
+        self._files = load(home, {})
         self._graph: Graph | None = None
-        self._is_writing = self._has_written = False
-        self._read()
+        self._is_writing = False
 
     @property
     def graph(self) -> Graph:
         """As of the last write, or of the opening."""
         if self._graph is None:
-            self._graph = Graph((record for _, record in self._files.values()), self.home.folder)
+            self._graph = Graph((file.record for file in self._files.values()), self.home.folder)
         return self._graph
+
+    def filled_graph(self) -> Graph:
+        """Raises UsageError if there is none, which more often than not means a wrong folder."""
+        if not self._files:
+            start = "Start with `knowledge career interview NAME`, or name the vault with --vault"
+            raise UsageError(f"There is no entity in {self.home.file(KB)}. {start}.")
+        return self.graph
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -86,24 +71,26 @@ class Store:
             yield
             return
         with exclusive(self.home.file(KB), "career command", patience=_PATIENCE):
-            self._stored_index()
-            self._read()
-            self._is_writing, self._has_written = True, False
+            self._stored_index()  # Refuses a newer one before anything is written.
+            if (files := load(self.home, self._files)) != self._files:
+                self._files, self._graph = files, None
+            self._is_writing, before, count = True, self.graph, len(self.written)
             try:
                 yield
+                self._keep_levels(before)
             finally:
                 self._is_writing = False
-                if self._has_written:
+                if len(self.written) > count:
                     self.write_index()
 
     def create(self, entity: Entity) -> VaultPath:
         """Write a new entity, dated today. An id that is taken raises UsageError."""
         today = date.today().isoformat()
-        dates = {"created": entity.created or entity.modified or today}
-        entity = validated({"modified": today} | dates | entity.as_data())
+        dates = {"created": entity.modified or today, "modified": max(today, entity.created or "")}
+        entity = validated(dates | entity.as_data())
         with self.writing():
             path = self.home.place(place_of(entity.type, entity.id))
-            taken = next((r.path for _, r in self._files.values() if r.id == entity.id), None)
+            taken = next((p for p, file in self._files.items() if file.record.id == entity.id), "")
             data = entity_text(entity).encode()
             if taken or not create_file(self.home.root / path, data):
                 raise UsageError(f"The id `{entity.id}` is taken, by {taken or path}.")
@@ -114,8 +101,7 @@ class Store:
 
     def conflicts(self, entity_id: str, changes: Mapping[str, Any]) -> list[Conflict]:
         """Where `update` would have to change a value. Raises InvalidError."""
-        known = self._entity(entity_id)
-        return merge(known.as_data(), _as_stored(known, changes))[1]
+        return change_of(self._entity(entity_id), changes).conflicts
 
     def update(
         self, entity_id: str, changes: Mapping[str, Any], *, overwrite: bool | None = None
@@ -127,14 +113,14 @@ class Store:
         """
         with self.writing():
             known = self._entity(entity_id)
-            old = known.as_data()
-            new, conflicts = merge(old, _as_stored(known, changes), overwrite=bool(overwrite))
+            old, new, conflicts = change_of(known, changes, overwrite=bool(overwrite))
             if conflicts and overwrite is None:
                 raise ConflictError(conflicts)
-            if new == old:
-                return known
-            new["modified"] = max(date.today().isoformat(), known.created or "")
-            return self._rewrite(self.graph.records[known.id].path, old, new)
+            return known if new == old else self._rewrite(known, old, new)
+
+    def confirm(self, entity_id: str) -> None:
+        """Date an entity today: a person has said that it still holds."""
+        self.update(entity_id, {"modified": date.today().isoformat()}, overwrite=True)
 
     def index_is_current(self) -> bool:
         return self._stored_index() == index_text(self.graph)
@@ -151,53 +137,36 @@ class Store:
     def _entity(self, entity_id: str) -> Entity:
         return self.graph.entities.get(entity_id) or self.graph.get(entity_id, *MODELS.values())
 
-    def _rewrite(self, path: VaultPath, old: dict[str, Any], new: dict[str, Any]) -> Entity:
+    def _rewrite(self, known: Entity, old: dict[str, Any], new: dict[str, Any]) -> Entity:
         """The result is read again, and an edit that would change anything else is refused."""
-        wanted = validated(new)
+        new = new | {"modified": max(date.today().isoformat(), known.created or "")}
+        path, wanted = self.graph.records[known.id].path, validated(new)
+        if not self.home.owns(path):
+            raise UsageError(f"{path} cannot be changed: it leads out of the context's folder.")
         try:
-            data = spliced(self._files[path][0], old, new)
+            data = spliced(self._files[path].data or b"", old, new)
         except UneditableError as error:
             raise UsageError(f"{path} cannot be changed: {error}.") from None
         record = read_record(path, data)
         if not record.entity or record.entity.as_data() != wanted.as_data():
             raise UsageError(f"{path} cannot be changed safely. Write it without YAML's anchors.")
-        if not self.home.owns(path):
-            raise UsageError(f"{path} cannot be changed: it leads out of the context's folder.")
         replace_file(self.home.root / path, data)
         self._keep(data, record)
         return wanted
 
+    def _keep_levels(self, before: Graph) -> None:
+        """A level in a skill's file goes to its one holder's profile when a second one comes."""
+        levels: dict[str, dict[str, object]] = {}
+        for skill in before.all(Skill) if before is not self.graph else ():
+            if len(holders := before.holders_of(skill)) == 1 < len(self.graph.holders_of(skill)):
+                had = before.proficiency(before.get(holders[0], Person), skill).as_data()
+                levels.setdefault(holders[0], {}).update({skill.id: had} if had else {})
+        for person, own in levels.items():
+            self.update(person, {"skill-levels": own}, overwrite=False)
+
     def _keep(self, data: bytes, record: Record) -> None:
-        self._files[record.path], self._graph, self._has_written = (data, record), None, True
-
-    def _read(self) -> None:
-        """Parse only the files whose bytes are not those of the last time."""
-        read = (self._file(file) for file in self._found())
-        files = {pair[1].path: pair for pair in read if pair}
-        if files != self._files:
-            self._files, self._graph = files, None
-
-    def _found(self) -> Iterator[Found]:
-        folder, scope = self.home.path(KB), self.home.scope
-        if (self.home.root / folder).is_dir():
-            for file in discover(self.home.root, scope, folder):
-                places = filter(None, (file.path, file.original))
-                is_out = any(scope.why_outside(p) or scope.why_excluded(p) for p in places)
-                if file.path.lower().endswith(YAML_SUFFIXES) and not is_out:
-                    yield file
-
-    def _file(self, file: Found) -> tuple[bytes, Record] | None:
-        """None for YAML that is no entity."""
-        if file.refusal:
-            return _unread(file.path, *file.refusal)
-        try:
-            data = read_limited(f"{self.home.root}/{file.path}")
-        except OSError as error:
-            return _unread(file.path, f"cannot be read ({error.strerror})", "Check the file")
-        if data and (known := self._files.get(file.path)) and known[0] == data:
-            return known
-        text = decode(data)
-        return (data, read_text(file.path, text)) if is_entity(file.path, text) else None
+        self._files[record.path], self._graph = Loaded(data, record), None
+        self.written.append(record.path)
 
     def _stored(self, place: str) -> str | None:
         file = self.home.file(place)
@@ -213,21 +182,3 @@ class Store:
         if stored != text and not create_file(file, text.encode()):
             replace_file(file, text.encode())
         return stored != text
-
-
-def _unread(path: VaultPath, fault: str, remedy: str) -> tuple[bytes, Record]:
-    return b"", Record(path, Source(), None, (Problem(path, 1, f"the file {fault}", remedy),))
-
-
-def _as_stored(known: Entity, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Changes in the form in which they would be read, so that `April 2023` equals `2023-04`."""
-    proposed = validated({**known.as_data(), **changes, "id": known.id, "type": known.type})
-    values = proposed.as_data()
-    every = proposed.model_dump(mode="json", by_alias=True)
-    # `end: present` and `shareable: false` are statements too, though they equal the default.
-    stated = {
-        k: every[k]
-        for k in ("end", "shareable", "share-contact")
-        if changes.get(k) is not None and k in every
-    }
-    return {key: values[key] for key in changes if key in values} | stated

@@ -1,0 +1,54 @@
+"""Reads the files of a `kb/`, and parses again only those whose bytes have changed."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from mkdocs_knowledge.career.records import Record, read_text
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.vault.discovery import Found, discover, read_limited
+from mkdocs_knowledge.vault.entities.kinds import KB
+from mkdocs_knowledge.vault.entities.recognition import is_entity
+from mkdocs_knowledge.vault.entities.source import Source
+from mkdocs_knowledge.vault.paths import YAML_SUFFIXES, VaultPath, name_of
+from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.text import decode
+
+
+class Loaded(NamedTuple):
+    data: bytes | None
+    record: Record
+
+
+def load(home: Home, earlier: Mapping[VaultPath, Loaded]) -> dict[VaultPath, Loaded]:
+    files = (_loaded(home, file, earlier.get(file.path)) for file in _found(home))
+    return {file.record.path: file for file in files if file}
+
+
+def _found(home: Home) -> Iterator[Found]:
+    if not home.file(KB).is_dir():
+        return
+    for file in discover(home.root, home.scope, home.path(KB)):
+        places = [path for path in (file.path, file.original) if path]
+        is_out = any(home.scope.why_outside(p) or home.scope.why_excluded(p) for p in places)
+        is_yaml = file.path.lower().endswith(YAML_SUFFIXES) and name_of(file.path)[0] != "."
+        if is_yaml and not is_out:
+            yield file
+
+
+def _loaded(home: Home, file: Found, earlier: Loaded | None) -> Loaded | None:
+    """None for YAML that is no entity."""
+    if file.refusal:
+        return _unread(file.path, *file.refusal)
+    try:
+        data = read_limited(f"{home.root}/{file.path}")
+    except OSError as error:
+        return _unread(file.path, f"cannot be read ({error.strerror})", "Check the file")
+    if earlier and earlier.data == data:
+        return earlier
+    text = decode(data)
+    return Loaded(data, read_text(file.path, text)) if is_entity(file.path, text) else None
+
+
+def _unread(path: VaultPath, fault: str, remedy: str) -> Loaded:
+    problem = Problem(path, 1, f"the file {fault}", remedy)
+    return Loaded(None, Record(path, Source(), None, (problem,)))

@@ -1,0 +1,1 @@
+"""Reviews: how complete and how current the graph is, and what to do next."""

@@ -1,0 +1,37 @@
+"""`knowledge career index`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import print_json
+
+
+@click.command()
+@click.option("--check", is_flag=True, help="Write nothing, and fail if it is out of date.")
+@options.vault_option
+@options.context_option
+@options.json_option
+def index(check: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+    """Write kb/graph-index.yaml, which lists every entity and relation."""
+    from mkdocs_knowledge.career.index import INDEX
+    from mkdocs_knowledge.career.store import open_store
+
+    store = open_store(vault, contexts)
+    graph, path = store.filled_graph(), store.home.path(INDEX)
+    was_current = store.index_is_current() if check else not store.write_index()
+    left_out = len(graph.files) - len(graph.entities)
+    if as_json:
+        counts = {"entities": len(graph.entities), "left_out": left_out}
+        print_json({"path": path, "was_current": was_current, **counts})
+    elif was_current:
+        click.echo(f"{path} is up to date.")
+    else:
+        click.echo(
+            f"{path} is out of date. Run this without --check." if check else f"Wrote {path}."
+        )
+    if left_out:
+        click.echo(f"Left out for their mistakes: {left_out:,}. `validate` lists them.", err=True)
+    sys.exit(1 if left_out or (check and not was_current) else 0)

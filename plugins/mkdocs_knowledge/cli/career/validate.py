@@ -1,0 +1,30 @@
+"""`knowledge career validate`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import harmless, print_json
+
+
+@click.command()
+@options.vault_option
+@options.context_option
+@options.json_option
+def validate(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+    """Find missing and mistyped fields, wrong dates, duplicate ids and broken references."""
+    from mkdocs_knowledge.career.store import open_store
+    from mkdocs_knowledge.editing.formats import seen_from
+    from mkdocs_knowledge.site.project import find_project
+
+    graph, project = open_store(vault, contexts).filled_graph(), find_project(vault)
+    if as_json:
+        print_json([problem.as_json() for problem in graph.problems])
+    elif graph.problems:
+        here = Path.cwd().resolve()
+        lines = (str(seen_from(here, problem, project)) for problem in graph.problems)
+        click.echo("\n".join(map(harmless, lines)).encode())
+    click.echo(f"Entities: {len(graph.files):,}. Mistakes: {len(graph.problems):,}.", err=True)
+    sys.exit(1 if graph.problems else 0)
