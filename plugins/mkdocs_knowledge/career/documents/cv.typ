@@ -1,7 +1,7 @@
 // The layout of a CV: one column, and real headings and lists in reading order.
 #let cv = json(bytes(sys.inputs.cv))
 #let (accent, muted) = (rgb(cv.accent), rgb(cv.muted))
-#let margin = (x: 20mm, y: 18mm)
+#let margin = (x: 20mm, y: 17mm)
 
 #set document(title: cv.title, author: cv.author, keywords: cv.keywords)
 // Ligatures and hyphenation would break words for a program that reads the text back.
@@ -15,7 +15,8 @@
   let body = words.replace("\t", "  ")
   if bold { body = strong(body) }
   if italic { body = emph(body) }
-  if address != "" { link(address, body) } else { body }
+  // An address is never broken, unless it might not fit on a line.
+  if address == "" { body } else if words.len() < 60 { box(link(address, body)) } else { link(address, body) }
 }
 
 #let element(it) = if it.kind == "heading" {
@@ -34,7 +35,7 @@
 
 #let body(size, air) = {
   set text(size)
-  set par(leading: 0.58em * air, spacing: 0.78em * air)
+  set par(leading: 0.56em * air, spacing: 0.85em * air)
   set list(marker: text(accent)[•], spacing: 0.62em * air, tight: false)
   show heading: set text(size * 1.03)
   show heading: set block(above: 1.25em * air, below: 0.6em * air)
@@ -54,7 +55,7 @@
 }
 
 // Set a little tighter if that saves a page which would hold only a few lines.
-#let settings = ((11pt, 1.08), (10.5pt, 1.0), (10pt, 0.92))
+#let settings = ((11pt, 1.08), (10.5pt, 1.0), (10pt, 0.88))
 #context if cv.blocks.len() > 200 { body(..settings.at(1)) } else {
   let (width, height) = (page.width - 2 * margin.x, page.height - 2 * margin.y)
   let pages(setting) = {

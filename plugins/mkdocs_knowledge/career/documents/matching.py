@@ -20,6 +20,7 @@ SKILL_LEVELS = {
 _YEARS_FOR_STRONG = 3
 """Of use, where a skill has no level."""
 _SHOWN = 3
+_NOTHING = "No evidence in the profile"
 _DEGREES = {pieces.BACHELOR: "bachelor's", pieces.MASTER: "master's", pieces.DOCTOR: "doctoral"}
 
 
@@ -66,9 +67,11 @@ def judge(choices: Sequence[Choice], people: Sequence[Evidence]) -> Verdict:
     elif any(each.proofs and is_telling(each.need) for findings in best for each in findings):
         status = Status.PARTLY_MET
     else:
-        names = (_none_of(choice) for choice in choices)
-        return Verdict(Status.NOT_MET, (), tuple(names) or ("It names nothing to look for",))
-    proofs = (proof for findings in best for each in findings for proof in each.proofs)
+        known = (each for each in choices if any(n.kind is not Kind.PHRASE for n in each))
+        return Verdict(Status.NOT_MET, (), tuple(map(_none_of, known)) or (_NOTHING,))
+    proofs = [proof for findings in best for each in findings for proof in each.proofs]
+    quoted = {proof.text.partition(": “")[0] for proof in proofs if ": “" in proof.text}
+    proofs = [proof for proof in proofs if proof.text not in quoted]
     gaps = (
         findings[0].gap if findings[0].proofs else _none_of(choice)
         for choice, findings in zip(choices, best, strict=True)
@@ -181,12 +184,9 @@ def _language(need: Need, person: Person) -> Finding:
 
 def _degree(need: Need, evidence: Evidence) -> Finding:
     profile = evidence.profile
-    finished = [
-        each
-        for each in profile.person.education
-        if rank(each.degree or "", Kind.DEGREE) and (profile.has_passed(each.end) or not each.start)
-    ]
-    findings = [_studied(need, education, evidence) for education in finished]
+    finished = filter(profile.has_finished, profile.person.education)
+    degrees = (each for each in finished if rank(each.degree or "", Kind.DEGREE))
+    findings = [_studied(need, education, evidence) for education in degrees]
     return max(findings, key=lambda finding: finding.status, default=Finding(need))
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.models import (
     Certification,
+    Education,
     Experience,
     Organization,
     Person,
@@ -64,6 +65,10 @@ class Profile:
 
     def has_begun(self, start: str | None) -> bool:
         return in_order(start, self.today.isoformat())
+
+    def has_finished(self, education: Education) -> bool:
+        """One without any dates counts as finished."""
+        return self.has_passed(education.end) or not (education.start or education.end)
 
     def years_in(self, works: Iterable[Work]) -> float:
         """Time in two roles at once counts once."""

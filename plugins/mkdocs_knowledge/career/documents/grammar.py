@@ -1,0 +1,136 @@
+"""The English that it takes to say a CV's fragments aloud."""
+
+import re
+from collections.abc import Sequence
+
+from mkdocs_knowledge.career.documents.tongues import language_code
+
+ROLE_NOUNS = frozenset(
+    "accountant administrator adviser advisor advocate analyst architect assistant associate author "
+    "coach consultant coordinator designer developer director doctor economist editor educator "
+    "engineer entrepreneur executive expert fellow founder head intern journalist lawyer lead leader "
+    "lecturer manager master mathematician nurse officer owner physician physicist planner president "
+    "professional professor programmer researcher scientist specialist strategist student teacher "
+    "technician tester trainee trainer writer".split()
+)
+_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()
+_SPELT_OUT = re.compile(r"(?:[A-Z]{1,4}|[A-Z]\.?(?:Sc|Eng|Phil|Ed|Res|hD))(?![A-Za-z])|ML(?=Ops)")
+_SAID_AS_A_WORD = re.compile(r"(?:NASA|NATO|REST|RUST|LEAD|HEAD|SOC|SEM|LEAN|FULL)\b")
+_VOWEL_SOUND = re.compile(
+    r"(?i)(?!uni(?![dmn])|u[bkrst][aeiou]|eu|one\b)[aeiouäöüé]|ho(?:n|ur)|8|1[18]\b"
+)
+_UNIQUE_OFFICE = re.compile(
+    r"(?i)(?:(?:deputy|acting|interim|global|managing|executive|senior) )*"
+    r"(?:head|chief|director|vice|president|chair\w*|dean|[se]?vp|c[a-z]{1,2}o|the)\b"
+    r"|professor of|.*(?:founder|,)"
+)
+_TAKES_THE = re.compile(
+    r"(?:(?:Technical )?University|Ministry|Department|City|(?:\w+ )*Institute) (?:of|for) "
+)
+_LEGAL_FORM = re.compile(
+    r",? (?:GmbH(?: & Co\. KG)?|AG|SE|AB|KG|LLC|plc|(?:Inc|Ltd|e\. ?V|B\.V)\.?)$"
+)
+_IRREGULAR_PAST = frozenset(
+    "became began brought built chose cut drew drove found gave grew held kept led made met oversaw "
+    "put ran rebuilt rewrote sold set shrank sped spoke taught took won wrote".split()
+)
+_ADJECTIVES = frozenset(
+    "accomplished advanced based certified dedicated distributed embedded experienced focused "
+    "interested motivated qualified seasoned skilled speed".split()
+)
+_PASSIVE = re.compile(
+    r"(?i)(?:awarded|named|elected|appointed|nominated|invited|recogni[sz]ed|involved|tasked"
+    r"|promoted (?:to|from|twice)|selected (?:as|for|to)|hired (?:as|to)|featured in|ranked)\b"
+)
+_PRESENT = frozenset(
+    "advises analyses analyzes builds coaches conducts coordinates creates defines delivers designs "
+    "develops directs drives has heads helps holds investigates is leads maintains manages mentors "
+    "operates oversees owns plans researches runs specialises specializes studies supervises "
+    "supports teaches trains turns works writes".split()
+)
+_ANOTHER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
+
+
+def with_article(noun: str) -> str:
+    if _SPELT_OUT.match(noun) and not _SAID_AS_A_WORD.match(noun):
+        return f"an {noun}" if noun[0] in "AEFHILMNORSX" else f"a {noun}"
+    return f"an {noun}" if _VOWEL_SOUND.match(noun) else f"a {noun}"
+
+
+def as_office(title: str) -> str:
+    """One is "an Engineer", but "Head of Sales". What follows a comma is closed by one."""
+    return title + "," * ("," in title) if _UNIQUE_OFFICE.match(title) else with_article(title)
+
+
+def spoken_name(organization: str) -> str:
+    name = _LEGAL_FORM.sub("", organization)
+    return f"the {name}" if _TAKES_THE.match(name) else name
+
+
+def listed(items: Sequence[str]) -> str:
+    """A last comma only where the items have an `and` of their own."""
+    *others, last = items or [""]
+    needs_comma = any(" and " in item or "," in item for item in others)
+    return f"{', '.join(others)}{',' * needs_comma} and {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{_NUMBERS[number] if number < len(_NUMBERS) else number} {noun}{'s' * (number != 1)}"
+
+
+def in_lower_case(name: str) -> str:
+    """Of a field, such as "Machine Learning". Acronyms and languages keep their capitals."""
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda w: w[0] if language_code(w[0]) else w[0].lower(), name)
+
+
+def as_sentence(text: str) -> str:
+    text = text.replace(",,", ",").rstrip(", ")
+    return text if text.rstrip("”").endswith((".", "!", "?")) else f"{text}."
+
+
+def past_predicate(text: str) -> str | None:
+    """What can follow a name: "Cut costs" gives "cut costs". None if it is no such clause."""
+    first, rest = _opening(text)
+    if _ANOTHER_SUBJECT.search(rest) or first in _ADJECTIVES or not rest:
+        return None
+    if _PASSIVE.match(first + rest):
+        return f"was {first}{rest}"
+    verb = first.removeprefix("co-")
+    if verb.endswith("ly"):
+        return first + rest if past_predicate(rest.strip()) else None
+    return first + rest if verb.endswith("ed") or verb in _IRREGULAR_PAST else None
+
+
+def predicate(text: str, *, is_current: bool) -> str | None:
+    """The same for a description, which is in the present only while the work goes on."""
+    first, rest = _opening(text)
+    if _ANOTHER_SUBJECT.search(rest):
+        return None
+    if first in ("responsible", "accountable") or (first + rest).startswith("in charge of"):
+        return f"{'is' if is_current else 'was'} {first}{rest}"
+    if is_current and f"{first}s" in _PRESENT and text.startswith("I ") and " and " not in rest:
+        return f"{first}s{rest}"
+    return first + rest if is_current and first in _PRESENT else past_predicate(text)
+
+
+def as_complement(text: str, names: Sequence[str]) -> str | None:
+    """What can follow "is": "Data engineer who…" gives "a data engineer who…"."""
+    text = re.sub(r"^(?:I am |I['’]m )?(?:[Aa]n? )?", "", text).rstrip(".")
+    words = text.split()[:5]
+    at = next((at for at, word in enumerate(words) if word.lower().rstrip(",") in ROLE_NOUNS), None)
+    if at is None or _ANOTHER_SUBJECT.search(text) or predicate(text, is_current=True):
+        return None
+    is_title = at > 0 and words[at][0].isupper()
+    is_name = words[0] in names or language_code(words[0]) or words[0].endswith("-based")
+    if words[0] in ("Head", "Director", "Professor") and words[1:2] == ["of"]:
+        return text
+    return with_article(text if is_title or is_name else _lowered(text))
+
+
+def _opening(text: str) -> tuple[str, str]:
+    first, space, rest = text.removeprefix("I ").rstrip(". ").partition(" ")
+    return _lowered(first), space + rest
+
+
+def _lowered(text: str) -> str:
+    return text[0].lower() + text[1:] if re.match(r"[A-Z][a-z]+(?![A-Za-z])", text) else text

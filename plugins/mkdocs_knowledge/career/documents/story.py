@@ -1,0 +1,199 @@
+"""The facts of a profile that bear on a topic, each as a phrase that a sentence can take."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from mkdocs_knowledge.career.documents import grammar
+from mkdocs_knowledge.career.documents.evidence import Evidence, lexicon_for
+from mkdocs_knowledge.career.documents.grammar import spoken_name, with_article
+from mkdocs_knowledge.career.documents.needs import Need
+from mkdocs_knowledge.career.documents.pieces import DOCTOR, Kind, pieces_of, rank
+from mkdocs_knowledge.career.documents.profiles import Profile, Work
+from mkdocs_knowledge.career.documents.relevance import Relevance, ranked
+from mkdocs_knowledge.career.documents.words import sentences
+from mkdocs_knowledge.career.models import Certification, Education, Experience, Project, Skill
+
+_Fact = TypeVar("_Fact", Experience, Project, Skill, Certification)
+
+_THING, _WORD = 3, 1
+# Every other talk has one of these in its title.
+_OF_ANY_TALK = frozenset(
+    "after age before better beyond day days from future guide introduction journey learned learnt "
+    "lessons make making new next not now one real scale story ten things three time tips today two "
+    "when why without year years".split()
+)
+_FIELDS = ("domain", "soft-skill")
+_SELF_EMPLOYED = re.compile(
+    r"(?i)self[- ]employed|freelance\w*|independent|selbstst?ändig|freiberuflich"
+)
+
+
+class Deed(NamedTuple):
+    role: Experience
+    predicate: str
+
+
+class Story:
+    def __init__(self, profile: Profile, topic: str) -> None:
+        self.profile, self.person, self._topic = profile, profile.person, topic
+        lexicon = lexicon_for(profile)
+        self._pieces = pieces_of(topic, lexicon)
+        self._relevance = Relevance(Evidence(profile, lexicon, "en"), dict(self._weights()))
+
+    @property
+    def is_on_topic(self) -> bool:
+        facts = (self.skills, self.roles, self.projects, self.publications, self.certifications)
+        return any(facts) or bool(self.summary)
+
+    @property
+    def topic_is_a_title(self) -> bool:
+        return self._topic[:1].isupper() and [p.kind for p in self._pieces] != [Kind.THING]
+
+    @cached_property
+    def latest_role(self) -> Experience | None:
+        """It says who the speaker is, whatever the topic."""
+        return next((r for r in self.profile.roles if self.profile.has_begun(r.start)), None)
+
+    @cached_property
+    def roles(self) -> list[Experience]:
+        return self._relevant(r for r in self.profile.roles if self.profile.has_begun(r.start))
+
+    @cached_property
+    def projects(self) -> list[Project]:
+        return self._relevant(p for p in self.profile.projects if self.profile.has_begun(p.start))
+
+    @cached_property
+    def skills(self) -> list[Skill]:
+        known = (s for s in self.profile.skills.values() if self._level(s) != "beginner")
+        return self._relevant(ranked(known, self.years_with))
+
+    @cached_property
+    def certifications(self) -> list[str]:
+        valid = (c for c in self.profile.certifications if not self.profile.has_passed(c.expires))
+        return [certification.name for certification in self._relevant(valid)]
+
+    @cached_property
+    def publications(self) -> list[str]:
+        latest = sorted(self.person.publications, key=lambda each: each.date or "", reverse=True)
+        return [
+            f"“{each.title.rstrip('.')}”" + f" ({source})" * bool(source)
+            for each in latest
+            if self._bears(each.title)
+            for source in [", ".join(filter(None, [each.venue, (each.date or "")[:4]]))]
+        ]
+
+    @cached_property
+    def degrees(self) -> list[Education]:
+        """Those that are finished, the highest first."""
+        done = (each for each in self.person.education if self.profile.has_finished(each))
+        return ranked((each for each in done if each.degree), _rank)
+
+    @property
+    def is_doctor(self) -> bool:
+        return any(_rank(each) == DOCTOR for each in self.degrees)
+
+    @cached_property
+    def summary(self) -> list[str]:
+        """As predicates."""
+        names = [skill.name for skill in self.profile.skills.values()]
+        return [
+            said
+            for text in _sentences(self.person.summary)
+            if self._bears(text) and (said := self._about(text, names))
+        ]
+
+    @cached_property
+    def deeds(self) -> list[Deed]:
+        """Those that name the topic, and all of a role that was about it."""
+        found = [
+            (self._relevance.of_text(text), Deed(role, said))
+            for role in self.roles
+            for text in role.achievements
+            if self._bears(text) or self._is_all_on_topic(role)
+            if (said := grammar.past_predicate(next(_sentences(text))))
+        ]
+        return [deed for _, deed in ranked(found, lambda each: each[0])]
+
+    def duty(self, role: Experience) -> str | None:
+        text = next(_sentences(role.description), "")
+        is_relevant = self._bears(text) or self._is_all_on_topic(role)
+        return grammar.predicate(text, is_current=self.is_current(role)) if is_relevant else None
+
+    def is_current(self, work: Work) -> bool:
+        return bool(work.start) and not self.profile.has_passed(work.end)
+
+    def years_with(self, skill: Skill) -> int:
+        return int(self.profile.proficiency(skill).years or 0)
+
+    def position(self, role: Experience) -> str:
+        """Such as "an Engineer at Acme"."""
+        employer = self.profile.employer(role)
+        if _SELF_EMPLOYED.fullmatch(employer):
+            return with_article(f"self-employed {role.title}")
+        return grammar.as_office(role.title) + self.place(role)
+
+    def place(self, work: Work) -> str:
+        employer = self.profile.employer(work)
+        is_named = employer and not _SELF_EMPLOYED.fullmatch(employer)
+        return f" at {spoken_name(employer)}" if is_named else ""
+
+    @property
+    def industry(self) -> str:
+        organization = self.latest_role and self.profile.organization(self.latest_role)
+        return grammar.in_lower_case(organization.industry or "") if organization else ""
+
+    def _weights(self) -> Iterator[tuple[Need, int]]:
+        for piece in self._pieces:
+            if piece.kind is Kind.THING:
+                yield Need(piece.kind, piece.text, piece.key), _THING
+            elif piece.kind is Kind.PHRASE:
+                words = (word for word in piece.text.split() if word.lower() not in _OF_ANY_TALK)
+                yield from ((Need(piece.kind, word), _WORD) for word in words)
+
+    def _relevant(self, facts: Iterable[_Fact]) -> list[_Fact]:
+        kept = (fact for fact in facts if self._relevance.of(fact) or not self._topic)
+        return ranked(kept, self._relevance.of)
+
+    def _bears(self, text: str) -> bool:
+        return bool(self._relevance.of_text(text)) or not self._topic
+
+    def _is_all_on_topic(self, role: Experience) -> bool:
+        """By its title or its foremost skill, if no achievement stands out as the relevant one."""
+        is_about = self._bears(role.title) or self._relevant(self.profile.skills_in(role)[:1])
+        return bool(is_about) and not any(map(self._bears, role.achievements))
+
+    def _level(self, skill: Skill) -> str | None:
+        return self.profile.proficiency(skill).level
+
+    def _about(self, text: str, names: list[str]) -> str | None:
+        for name in filter(None, (self.person.label, self.person.name.first)):
+            text = text.removeprefix(f"{name} ")
+        if said := grammar.predicate(text, is_current=True):
+            return said
+        return f"is {complement}" if (complement := grammar.as_complement(text, names)) else None
+
+
+def is_field(skill: Skill) -> bool:
+    """One works in a field, and with a tool."""
+    return skill.category in _FIELDS or (skill.category == "methodology" and " " in skill.name)
+
+
+def said(skill: Skill) -> str:
+    return grammar.in_lower_case(skill.name) if is_field(skill) else skill.name
+
+
+def degree(education: Education) -> str:
+    title = education.degree or ""
+    title += " degree" * bool(re.fullmatch(r"(?i)(?:bachelor|master)(?:['’]s)?", title))
+    field = f" in {education.field}" if education.field else ""
+    return f"{with_article(title)}{field} from {spoken_name(education.institution)}"
+
+
+def _rank(education: Education) -> int:
+    return rank(education.degree or "", Kind.DEGREE)
+
+
+def _sentences(text: str | None) -> Iterator[str]:
+    return sentences(" ".join((text or "").split()))
