@@ -10,3 +10,5 @@ CATEGORY_FOLDERS = {
     "reference": "references",
     "link": "links",
 }
+LESSON, PATTERN = "lesson", "pattern"
+"""The `type` of these notes, and a category of theirs that lists them all."""

@@ -11,7 +11,7 @@ import yaml
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import Block, head_blocks
 from mkdocs_knowledge.vault.markers import read_marking
-from mkdocs_knowledge.vault.normalise import plain_key
+from mkdocs_knowledge.vault.normalise import plain_key, texts_in
 from mkdocs_knowledge.vault.paths import ROOT
 from mkdocs_knowledge.vault.scalars import quoted, yaml_entries
 from mkdocs_knowledge.vault.text import Edit, UneditableError, apply_edits, decode, edit_bytes
@@ -45,6 +45,22 @@ def set_key(data: bytes, key: str, value: Value) -> bytes:
     raise UneditableError(
         f"`{key}` cannot be set in its frontmatter. Write that as plain `key: value` lines"
     )
+
+
+def add_item(data: bytes, key: str, item: str) -> bytes:
+    """A note's bytes with one more item in the key's list, and as private as they were."""
+    head = list(head_blocks(decode(data)))
+    written = {plain_key(f.key): f.written for f in read_frontmatter(head, ROOT).fields}.get(
+        key, ""
+    )
+    if isinstance(written, dict) or any(isinstance(each, dict) for each in written):
+        raise UneditableError(f"its `{key}` is no plain list")
+    items = list(texts_in(written))
+    edited = data if item in items else set_key(data, key, [*items, item])
+    before, after = read_marking(head), read_marking(list(head_blocks(decode(edited))))
+    if (before and before.shareable) != (after and after.shareable):
+        raise UneditableError("frontmatter would hide its privacy marker")
+    return edited
 
 
 def mark(data: bytes, *, shareable: bool) -> bytes:

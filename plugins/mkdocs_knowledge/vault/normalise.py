@@ -64,14 +64,14 @@ class _Values:
             return ""
         if isinstance(field.written, dict):
             self._report(field, "is not text", "Put quotes around it")
-        return " ".join(", ".join(_texts(field.written)).split())
+        return " ".join(", ".join(texts_in(field.written)).split())
 
     def items(self, key: str) -> list[str]:
         return _items(self.by_key[key].written) if key in self.by_key else []
 
     def texts(self, key: str) -> tuple[str, ...]:
         """Like `items`, for values in which a comma separates nothing."""
-        return tuple(_texts(self.by_key[key].written)) if key in self.by_key else ()
+        return tuple(texts_in(self.by_key[key].written)) if key in self.by_key else ()
 
     def date(self, keys: Sequence[str], part: str = "") -> Date | None:
         """The first date under these keys. Material's blog nests both dates under `date`."""
@@ -107,7 +107,7 @@ class _Values:
         return not (isinstance(search, dict) and search.get("exclude") in (True, "true"))
 
     def _date(self, field: Field, written: Written) -> Date | None:
-        if not (text := next(_texts(written), "")):
+        if not (text := next(texts_in(written), "")):
             return None
         try:
             return read_date(text)
@@ -136,25 +136,25 @@ def _unquoted_link(written: Written) -> str:
     return ""
 
 
-def _texts(written: Written) -> Iterator[str]:
+def texts_in(written: Written) -> Iterator[str]:
     if link := _unquoted_link(written):
         yield link
     elif isinstance(written, list):
         for item in written:
-            yield from _texts(item)
+            yield from texts_in(item)
     elif isinstance(written, str) and written.strip():
         yield written.strip()
 
 
 def _text(entry: dict[str, Written], key: str) -> str:
-    return next(_texts(entry.get(key, "")), "")
+    return next(texts_in(entry.get(key, "")), "")
 
 
 def _items(written: Written) -> list[str]:
     """A list as it is; one string split at its commas."""
     if isinstance(written, str):
         return [item.strip() for item in _ITEM.findall(written) if item.strip()]
-    return list(_texts(written))
+    return list(texts_in(written))
 
 
 def _tags(field: Field) -> list[str]:
@@ -172,7 +172,7 @@ def relations_in(key: str, field: Field) -> Iterator[Relation]:
     elif key in ("links", "sources", "resource"):
         yield from filter(None, (_relation(key, e, field.line) for e in _entries(field.written)))
     elif key not in _NO_RELATIONS:
-        for text in _texts(field.written):
+        for text in texts_in(field.written):
             yield from (Relation(key, link, field.line) for link in _WIKI_LINK.findall(text))
 
 

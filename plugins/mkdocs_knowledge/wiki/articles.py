@@ -6,6 +6,7 @@ from functools import cached_property
 
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Document
 from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.vault.categories import LESSON
 from mkdocs_knowledge.vault.dates import Date
 from mkdocs_knowledge.vault.history import Dates
 from mkdocs_knowledge.vault.notes import Note
@@ -22,6 +23,9 @@ from mkdocs_knowledge.wiki.names import key_of
 from mkdocs_knowledge.wiki.urls import Url
 
 PLACEHOLDERS = re.compile(rf"{PLACEHOLDER}(\d{{1,9}})")
+
+_STATES_A_PROBLEM = re.compile(r"^[-+*_# ]{2,9}problem\b", re.IGNORECASE | re.MULTILINE)
+_END_OF_TIME = 1e12  # In seconds, after any date.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,7 @@ class Article:
     created: Date | None
     updated: Date | None
     order: str
-    """Its place among its neighbours: by title, unless its file's name starts with a number."""
+    """Its place among its neighbours."""
     links_are_urls: bool = False
     """Whether `../guide/` is first read against the page's URL, as it is in MkDocs."""
 
@@ -89,7 +93,6 @@ def make_article(
     properties = note.properties
     title = title_of(note, document, fallback_title)
     created, updated = _dates(properties.created, properties.updated, history)
-    name = stem(note.path)
     return Article(
         path=note.path,
         url=url,
@@ -101,9 +104,17 @@ def make_article(
         categories=_labels(properties.categories),
         created=created,
         updated=updated,
-        order=natural(name if name[:1].isdigit() else title),
+        order=_order(note, title, created),
         links_are_urls=links_are_urls,
     )
+
+
+def _order(note: Note, title: str, created: Date | None) -> str:
+    """By title, or by a file's name that starts with a number. Lessons learned: newest first."""
+    name, is_lesson = stem(note.path), fold(note.properties.type) == LESSON
+    if is_lesson and created and _STATES_A_PROBLEM.search(note.body):
+        return f" {_END_OF_TIME - created.moment.timestamp():017.3f} {natural(title)}"
+    return natural(name if name[:1].isdigit() else title)
 
 
 def _labels(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -6,19 +6,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from textwrap import shorten
 
-from mkdocs_knowledge.ingest.enrichment.promises import sentences
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.naming import as_tags, file_stem, one_line, slug
+from mkdocs_knowledge.ingest.naming import as_tags, file_stem, one_line
 from mkdocs_knowledge.memory import events
-from mkdocs_knowledge.memory.lessons.composing import as_example, as_field, private_note, tidied
+from mkdocs_knowledge.memory.lessons.composing import (
+    as_example,
+    as_field,
+    headline,
+    private_note,
+    tidied,
+)
 from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to
-from mkdocs_knowledge.memory.lessons.lesson import LESSON, Lesson, parse_lessons
+from mkdocs_knowledge.memory.lessons.lesson import Lesson, parse_lessons
 from mkdocs_knowledge.memory.lessons.library import Library, named, only
-from mkdocs_knowledge.memory.lessons.likeness import by_words
+from mkdocs_knowledge.memory.lessons.likeness import near_duplicates
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
 from mkdocs_knowledge.memory.lessons.sources import LESSONS
+from mkdocs_knowledge.vault.categories import LESSON
 from mkdocs_knowledge.vault.paths import VaultPath, join
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.text import decode
@@ -27,12 +32,11 @@ from mkdocs_knowledge.vault.writing import create_file
 LONGEST_FIELD = 100_000
 MOST_ITEMS = 100
 """Of tags, and of related entries."""
-NEAR_DUPLICATE = 0.3
 
 _TEXTS = ("category", "problem", "solution", "pattern", "context", "example", "title")
 _REQUIRED = _TEXTS[:3]
 _MOST_SIMILAR = 3
-_TITLE_LENGTH = 80
+_NAME_WORDS = 6
 _PAUSES = (0.02, 0.1, 0.3)  # Before each retry, for a scanner or a sync client to let go.
 
 
@@ -72,18 +76,11 @@ def add_lesson(library: Library, home: Home, new: NewLesson) -> Added:
     linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
     content = _note(new, [link_to(_entry(name, linkable)) for name in new.related])
     folder = folder_for(home, LESSONS, new.category, (lesson.path for lesson in earlier))
-    path = _write(home, join(folder, file_stem(new.title)), content)
+    path = _write(home, join(folder, file_stem(" ".join(new.title.split()[:_NAME_WORDS]))), content)
     (lesson,) = parse_lessons(path, decode(content)).entries
     details = {"title": lesson.title, "category": lesson.category}
     warnings = events.record(home, events.Change.LESSON_ADDED, path, **details)
     return Added(lesson, _similar(lesson, earlier), tuple(warnings))
-
-
-def headline(text: str) -> str:
-    """The first sentence, as a title."""
-    lines = (line for line in text.split("\n") if slug(line) and not line.startswith("```"))
-    sentence = one_line(sentences(next(lines, text))[0].replace("`", "")).rstrip(".:")
-    return shorten(sentence, _TITLE_LENGTH, placeholder="…").lstrip("…") or sentence[:_TITLE_LENGTH]
 
 
 def _validated(new: NewLesson) -> NewLesson:
@@ -92,7 +89,7 @@ def _validated(new: NewLesson) -> NewLesson:
     if max(len(new.tags), len(new.related)) > MOST_ITEMS:
         raise UsageError(f"A lesson takes at most {MOST_ITEMS} tags and as many related entries.")
     texts = {name: tidied(getattr(new, name)) for name in _TEXTS}
-    if missing := [name for name in _REQUIRED if not slug(texts[name])]:
+    if missing := [name for name in _REQUIRED if not texts[name].strip()]:
         raise UsageError(
             f"A lesson needs a category, a problem and a solution. Missing: {', '.join(missing)}."
         )
@@ -119,9 +116,9 @@ def _note(new: NewLesson, links: list[str]) -> bytes:
     sections = {
         "Problem": as_field(new.problem),
         "Solution": as_field(new.solution),
-        "Pattern": new.pattern and as_field(new.pattern),
-        "Context": new.context and as_field(new.context),
-        "Example": new.example and as_example(new.example),
+        "Pattern": as_field(new.pattern),
+        "Context": as_field(new.context),
+        "Example": as_example(new.example),
     }
     return private_note(head, sections)
 
@@ -143,6 +140,5 @@ def _create(home: Home, start: str, content: bytes) -> VaultPath:
 
 
 def _similar(lesson: Lesson, earlier: Sequence[Lesson]) -> tuple[Similar, ...]:
-    scored = ((other, by_words(lesson, other)) for other in earlier)
-    alike = (Similar(o.id, o.title, round(s, 2)) for o, s in scored if s >= NEAR_DUPLICATE)
-    return tuple(sorted(alike, key=lambda similar: -similar.likeness)[:_MOST_SIMILAR])
+    closest = near_duplicates(lesson, earlier)[:_MOST_SIMILAR]
+    return tuple(Similar(other.id, other.title, round(score, 2)) for other, score in closest)

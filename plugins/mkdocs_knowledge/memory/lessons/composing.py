@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from textwrap import shorten
 
 from mkdocs_knowledge.ingest.defusing import defuse, is_inert
+from mkdocs_knowledge.ingest.enrichment.promises import sentences
 from mkdocs_knowledge.ingest.literals import code_block, inline_text, is_active, paragraph_text
-from mkdocs_knowledge.ingest.naming import printable
+from mkdocs_knowledge.ingest.naming import one_line, printable, slug
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.memory.lessons.escapes import VERBATIM, in_prose
 from mkdocs_knowledge.memory.lessons.outline import read_sections
@@ -14,12 +16,21 @@ from mkdocs_knowledge.sharing.index import as_yaml
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
 _ENTITY = re.compile(r"&#(\d\d\d?);")
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
+_CODE_SIGN = re.compile(r"\w[(\[]|[{}<>]| = ")
+_TITLE_LENGTH = 80
 _NOT_A_LANGUAGE = "`~ \t{."
 
 
 def tidied(text: str) -> str:
     """Without control characters, trailing spaces, and blank lines around it."""
     return "\n".join(line.rstrip() for line in _LINE_END.split(printable(text))).strip("\n")
+
+
+def headline(text: str) -> str:
+    """The first sentence, as a title."""
+    lines = (line for line in text.split("\n") if slug(line) and not line.startswith("```"))
+    sentence = one_line(sentences(next(lines, text))[0].replace("`", "")).rstrip(".:")
+    return shorten(sentence, _TITLE_LENGTH, placeholder="…").lstrip("…") or sentence[:_TITLE_LENGTH]
 
 
 def private_note(head: Mapping[str, object], sections: Mapping[str, str]) -> bytes:
@@ -37,9 +48,13 @@ def as_field(text: str) -> str:
 
 
 def as_example(text: str) -> str:
-    """As a field, but code that comes without fences is known by its lines or its symbols."""
-    is_bare_code = "`" not in text and "~~~" not in text and ("\n" in text or defuse(text) != text)
-    return code_block(text, VERBATIM) if is_bare_code else as_field(text)
+    return code_block(text, VERBATIM) if is_bare_code(text) else as_field(text)
+
+
+def is_bare_code(example: str) -> bool:
+    """Code that comes without fences is known by its several lines, or by its symbols."""
+    is_marked = "`" in example or "~~~" in example
+    return not is_marked and ("\n" in example or bool(_CODE_SIGN.search(example)))
 
 
 def _ways(text: str) -> Iterator[str]:

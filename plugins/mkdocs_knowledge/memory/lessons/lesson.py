@@ -8,9 +8,11 @@ from typing import Generic, NamedTuple, TypeVar
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.sources import typed_references
+from mkdocs_knowledge.memory.lessons.escapes import unescaped
 from mkdocs_knowledge.memory.lessons.outline import Outline, Section, read_outline
 from mkdocs_knowledge.memory.lessons.sources import LESSONS, folder_below, is_collection
 from mkdocs_knowledge.sharing.frontmatter import written_date
+from mkdocs_knowledge.vault.categories import LESSON, PATTERN
 from mkdocs_knowledge.vault.dates import Date, read_date
 from mkdocs_knowledge.vault.paths import VaultPath, fold, stem
 from mkdocs_knowledge.vault.problems import Problem
@@ -19,11 +21,9 @@ from mkdocs_knowledge.wiki.relations import read_relation
 
 Entry = TypeVar("Entry")
 
-LESSON, PATTERN = "lesson", "pattern"
-"""The `type` of the notes that we write, and a category of theirs that lists them all."""
-
 _REQUIRED = ("problem", "solution")
 _GROUP = re.compile(r"(?<=\S) (?:patterns|lessons)$", re.IGNORECASE)
+_REMARK = re.compile(" [-–—] ")
 _NOTE_IN_CODE = re.compile(r"`([^`\n]+\.md(?:#[^`\n]+)?)`")
 
 
@@ -46,7 +46,7 @@ class Lesson:
     feature: str
     tags: tuple[str, ...]
     related: tuple[str, ...]
-    """The targets of its links, as they are typed."""
+    """The names of other notes, as they are typed."""
 
 
 @dataclass(frozen=True)
@@ -87,14 +87,20 @@ def first_line(section: Section, name: str) -> str:
 
 
 def related_in(section: Section, properties: Properties) -> tuple[str, ...]:
-    typed = section.markdown("related")
-    references = [read_relation(r)[1] for r in properties.relations if r.key == "related"]
-    references += (reference for _, reference in typed_references(typed))
-    return tuple(dict.fromkeys([*map(target_of, references), *_NOTE_IN_CODE.findall(typed)]))
+    names = [target_of(read_relation(r)[1]) for r in properties.relations if r.key == "related"]
+    names += (name for line in section.markdown("related").split("\n") for name in _names_in(line))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def target_of(reference: Reference) -> str:
     return f"{reference.target}#{reference.fragment}" if reference.fragment else reference.target
+
+
+def _names_in(line: str) -> list[str]:
+    """Its links, the notes that it names in code, or else its words up to a remark."""
+    links = [target_of(reference) for _, reference in typed_references(line)]
+    words = unescaped(_REMARK.split(line.lstrip("-*+ "))[0]).strip("*")
+    return links or _NOTE_IN_CODE.findall(line) or [words]
 
 
 def _places(path: VaultPath, outline: Outline) -> Iterator[_Place]:
@@ -113,9 +119,11 @@ def _places(path: VaultPath, outline: Outline) -> Iterator[_Place]:
 def _group(section: Section) -> str:
     """`Backend`, below `## Backend Patterns`."""
     parent = section.parent
-    is_group = parent and parent.level and not is_collection(f"{parent.title}.md")
-    is_title = parent and parent.level == 1 and not _GROUP.search(parent.title)
-    return _GROUP.sub("", parent.title) if parent and is_group and not is_title else ""
+    if not parent or is_collection(f"{parent.title}.md"):
+        return ""
+    name = _GROUP.sub("", parent.title)
+    is_note_title = parent.level == 1 and name == parent.title
+    return "" if is_note_title else name
 
 
 def _date(path: VaultPath, place: _Place, problems: list[Problem]) -> Date | None:

@@ -1,7 +1,9 @@
 """The lessons and patterns of a source. Each call reads it anew, and parses only what changed."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from mkdocs_knowledge.markup.links import read_wiki_link
@@ -15,6 +17,7 @@ from mkdocs_knowledge.vault.problems import Problem, UsageError
 
 _Named = TypeVar("_Named", bound=Lesson | Pattern)
 
+_RANDOM_END = re.compile(r"[0-9a-f]{6}")
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -55,9 +58,10 @@ def named(name: str, entries: Sequence[_Named]) -> list[_Named]:
     path, fragment = _parts(name.replace("\\", "/"))
     ids = [(entry, *_parts(entry.id)) for entry in entries]
     placed = [(entry, own) for entry, own, anchor in ids if _fits(fragment, anchor, entry)]
+    endings = (path, f"-{name}") if _RANDOM_END.fullmatch(name) else path.removesuffix("/")
     return (
         [entry for entry, own in placed if own == path]
-        or [entry for entry, own in placed if own.endswith(path) or (fragment and path == "/")]
+        or [entry for entry, own in placed if own.endswith(endings)]
         or [entry for entry in entries if fold(entry.title) == fold(name)]
     )
 
@@ -100,6 +104,7 @@ def _age(lesson: Lesson) -> tuple[datetime, str, int]:
     return read_date(lesson.date).moment if lesson.date else _UNDATED, lesson.path, lesson.line
 
 
+@lru_cache(maxsize=20_000)
 def _parts(name: str) -> tuple[str, str]:
     path, _, fragment = name.partition("#")
     steps = join(folder_of(path), stem(path)).split("/")

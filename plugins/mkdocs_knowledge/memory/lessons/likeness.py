@@ -1,11 +1,22 @@
 """How alike the problems of two lessons are, from 0 to 1."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from math import sqrt
+from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.search.analyser import terms, words
 from mkdocs_knowledge.search.stems import stems
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.lookup.embedding.caching import Embedder
+
+# `scripts/benchmark-lessons` measures what these find, on a labelled sample.
+_RECURS_IN_MEANING = 0.42
+_RECURS_IN_WORDS = 0.15
+_REPEATS = 0.4
 
 _COMPARED = 2_000  # Characters of a field. A pasted log says no more after them.
 _FILLERS = frozenset(
@@ -20,13 +31,61 @@ _FILLERS = frozenset(
 )
 
 
-def by_words(first: Lesson, second: Lesson) -> float:
-    """The cosine of their sets of stems. It depends on these two alone, however few there are."""
-    own, other = _stems(first.problem, first.solution), _stems(second.problem, second.solution)
-    return len(own & other) / sqrt(len(own) * len(other)) if own and other else 0
+class _Wording(NamedTuple):
+    problem: frozenset[str]
+    whole: frozenset[str]
+    """The stems of the problem and of the solution."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    row: Callable[[int], Sequence[float]]
+    """How alike one of the lessons is to each of them."""
+    recurs: float
+    """The likeness from which two are taken for the same problem."""
+
+
+def in_words(lessons: Sequence[Lesson]) -> Measure:
+    wordings = list(map(_wording, lessons))
+    return Measure(
+        "keyword", lambda at: [_likeness(wordings[at], w) for w in wordings], _RECURS_IN_WORDS
+    )
+
+
+def in_meaning(lessons: Sequence[Lesson], embedder: "Embedder") -> Measure:
+    texts = (f"{each.problem[:_COMPARED]}\n{each.solution[:_COMPARED]}" for each in lessons)
+    vectors = embedder.vectors(texts)
+    return Measure("semantic", lambda at: (vectors @ vectors[at]).tolist(), _RECURS_IN_MEANING)
+
+
+def near_duplicates(lesson: Lesson, others: Sequence[Lesson]) -> list[tuple[Lesson, float]]:
+    """By words alone, which takes no model and no time. The closest come first."""
+    own = _wording(lesson)
+    scored = ((other, _likeness(own, _wording(other))) for other in others)
+    return sorted((pair for pair in scored if pair[1] >= _REPEATS), key=lambda pair: -pair[1])
+
+
+def _wording(lesson: Lesson) -> _Wording:
+    problem = _stems(lesson.problem[:_COMPARED])
+    return _Wording(problem, problem | _stems(lesson.solution[:_COMPARED]))
+
+
+def _likeness(first: _Wording, second: _Wording) -> float:
+    """It depends on these two alone, so it holds among three lessons as among thousands.
+
+    Squared, the problem counts on its own only where it is nearly the same.
+    """
+    if first.whole.isdisjoint(second.whole):
+        return 0
+    return max(_cosine(first.whole, second.whole), _cosine(first.problem, second.problem) ** 2)
+
+
+def _cosine(first: frozenset[str], second: frozenset[str]) -> float:
+    return len(first & second) / sqrt(len(first) * len(second) or 1)
 
 
 @lru_cache(maxsize=20_000)
-def _stems(*fields: str) -> frozenset[str]:
-    found = {term for field in fields for word in words(field[:_COMPARED]) for term in terms(word)}
+def _stems(text: str) -> frozenset[str]:
+    found = {term for word in words(text) for term in terms(word)}
     return frozenset(stems(found - _FILLERS, {}, "en").values())

@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mkdocs_knowledge.editing.suggestions import Suggestions
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.lessons.filing import home_in
+from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
+from mkdocs_knowledge.memory.lessons.pattern import Pattern
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
 from mkdocs_knowledge.site.commands import scope_of_site
+from mkdocs_knowledge.site.contexts import written_contexts
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.project import Project, find_project
-from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.categories import LESSON, PATTERN
+from mkdocs_knowledge.vault.paths import fold, stem
+from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.scope import Scope
 
 
@@ -30,9 +36,43 @@ class Opened:
     def problems(self) -> list[Problem]:
         return [*self.files.problems.values(), *self.library.problems]
 
+    def lesson(self, name: str) -> Lesson:
+        if found := self.library.lesson(name):
+            return found
+        raise self._unknown(LESSON, name, [lesson.id for lesson in self.library.lessons()])
+
+    def pattern(self, name: str) -> Pattern:
+        if found := self.library.pattern(name):
+            return found
+        raise self._unknown(PATTERN, name, [pattern.name for pattern in self.library.patterns()])
+
+    def _unknown(self, kind: str, name: str, names: list[str]) -> UsageError:
+        """A note of that name may have been left out for a fault, which is then the news."""
+        wanted = fold(stem(name.partition("#")[0]))
+        faults = [str(problem) for problem in self.problems if fold(stem(problem.path)) == wanted]
+        close = Suggestions(names).closest(name)
+        advice = f"Did you mean `{close}`?" if close else f"See `knowledge {kind} list`."
+        return UsageError("\n".join([f"There is no {kind} `{name}`. {advice}", *faults]))
+
 
 def open_library(vault: Path | None, contexts: Sequence[str] = ()) -> Opened:
     project = find_project(vault)
     scope = scope_of_site(project, Invocation(contexts=tuple(contexts)))
     files = OwnersFiles(project.docs, scope)
     return Opened(project, scope, files, Library(files))
+
+
+def split_contexts(
+    vault: Path | None, typed: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those that name a part of the vault, and those that say when a lesson applies.
+
+    Where there are parts, a misspelt one must not pass for text: the lesson would go to another.
+    """
+    folders, _ = written_contexts(find_project(vault))
+    if folders and (unknown := [name for name in typed if name not in folders]):
+        raise UsageError(
+            f"There is no context named `{unknown[0]}`. Known: {', '.join(sorted(folders))}. "
+            "To say when the lesson applies, use `--when`."
+        )
+    return (typed, ()) if folders else ((), typed)

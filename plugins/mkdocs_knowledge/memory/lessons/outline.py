@@ -140,13 +140,19 @@ def _heading(typed: str) -> tuple[str, str]:
 
 
 def _outermost(marks: Iterator[_Mark]) -> Iterator[_Mark]:
-    """Without a field's own subheadings. A template may also hold what looks like a field."""
+    """Without a field's own subheadings."""
     last = None
     for mark in marks:
-        is_inside = last and last.name and mark.level > last.level
-        if not (last and is_inside and (last.name == "template" or not mark.name)):
+        if not (last and _is_content(mark, last)):
             last = mark
             yield mark
+
+
+def _is_content(mark: _Mark, last: _Mark) -> bool:
+    """A template may also hold what looks like a field."""
+    if not last.name or mark.level <= last.level:
+        return False
+    return not mark.name or (last.name == "template" and mark.name != "variables")
 
 
 def _tidy(markdown: str) -> str:

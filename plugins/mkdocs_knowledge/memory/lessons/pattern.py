@@ -1,7 +1,7 @@
 """What a pattern is, whether a note's text is one, and how its template is filled in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from mkdocs_knowledge.memory.lessons.escapes import VERBATIM, Code, as_code, unescaped
@@ -15,7 +15,7 @@ _NAME = r"[^\W\d]\w*+(?:-\w++)*+"
 # `${x}` and `{{x}}` belong to the template's own language.
 _PLACEHOLDER = re.compile(rf"(?<!\$)(?!(?<=\{{)\{{{_NAME}\}}\}})\{{({_NAME})\}}")
 _DECLARED = re.compile(rf"(?<!\$)\{{({_NAME})\}}|^(?:[-*+|]|\d+[.)]) +\**`({_NAME})`")
-_LEAD = re.compile(r"[`*\s|:–—-]*")
+_LEAD = re.compile(r"[`*]*[\s|:–—-]*")
 _PREFIX = re.compile(r"\Apattern: *", re.IGNORECASE)
 
 
@@ -23,6 +23,9 @@ _PREFIX = re.compile(r"\Apattern: *", re.IGNORECASE)
 class Variable:
     name: str
     description: str
+
+    def __str__(self) -> str:
+        return f"{{{self.name}}}  {self.description}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,8 @@ def apply(pattern: Pattern, values: Mapping[str, str]) -> Applied:
     names, listed = placeholders(pattern.template), [v.name for v in pattern.variables]
     if unknown := [name for name in values if name not in names]:
         raise UsageError(
-            f"The template of {pattern.name} has no {_braced(unknown)}. "
-            f"Its variables: {_braced(listed) or 'none'}."
+            f"The template of {pattern.name} has no {braced(unknown)}. "
+            f"Its variables: {braced(listed) or 'none'}."
         )
     return Applied(
         text=_PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), pattern.template),
@@ -120,5 +123,5 @@ def _variables(note: Section, names: list[str]) -> tuple[Variable, ...]:
     return tuple(Variable(name, described[name]) for name in names if name in described)
 
 
-def _braced(names: list[str]) -> str:
+def braced(names: Iterable[str]) -> str:
     return ", ".join(f"{{{name}}}" for name in names)
