@@ -133,3 +133,17 @@ def page(browser):
     yield opened
     context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def model(missing, tmp_path_factory):
+    """The files of the default embedding model, which is downloaded once."""
+    from mkdocs_knowledge.lookup.embedding.files import download, files_at_hand
+    from mkdocs_knowledge.lookup.embedding.settings import ModelError, Settings
+    from mkdocs_knowledge.site.project import Project
+
+    try:
+        project = Project(tmp_path_factory.mktemp("model"))
+        return files_at_hand(Settings(), project) or download(Settings())
+    except ModelError as error:
+        missing(str(error))

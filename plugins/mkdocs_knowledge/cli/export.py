@@ -28,6 +28,7 @@ def export(folder: Path, vault: Path | None, contexts: tuple[str, ...], as_json:
     project = find_project(vault)
     destination = Destination(folder, project.docs)
     survey = survey_site(project, Invocation(contexts=contexts))
+    survey.refuse_leaks()
     problems = log_problems(survey.problems, {})
     done = destination.update(make_bundle(survey))
     for path in done.blocked:

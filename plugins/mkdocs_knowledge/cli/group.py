@@ -22,6 +22,7 @@ from mkdocs_knowledge.cli.init import init
 from mkdocs_knowledge.cli.lesson import lesson
 from mkdocs_knowledge.cli.link import link
 from mkdocs_knowledge.cli.list import list_files
+from mkdocs_knowledge.cli.mcp import mcp
 from mkdocs_knowledge.cli.memory import memory
 from mkdocs_knowledge.cli.mv import mv
 from mkdocs_knowledge.cli.new import new
@@ -71,6 +72,7 @@ class _Group(click.Group):
         career,
         related,
         duplicates,
+        mcp,
         mv,
         new,
         serve,

@@ -1,4 +1,4 @@
-"""Conditions on a note's properties and its date."""
+"""Conditions on a note's properties, date and path."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,8 +31,13 @@ class Conditions:
     since: str
     until: str
     """In ISO form, as exact as they were given."""
+    paths: frozenset[str] | None
 
     def __bool__(self) -> bool:
+        return self.concern_properties or self.paths is not None
+
+    @property
+    def concern_properties(self) -> bool:
         return bool(self.where or self.since or self.until)
 
     def hold(self, day: str, properties: Mapping[str, Sequence[str]]) -> bool:
@@ -45,9 +50,13 @@ class Conditions:
 
 
 def read_conditions(
-    where: Iterable[str], since: date | str | None, until: date | str | None
+    where: Iterable[str],
+    since: date | str | None,
+    until: date | str | None,
+    paths: Iterable[str] | None,
 ) -> Conditions:
-    return Conditions(tuple(map(_condition, where)), _day(since), _day(until))
+    among = None if paths is None else frozenset(paths)
+    return Conditions(tuple(map(_condition, where)), _day(since), _day(until), among)
 
 
 def comparable(text: str) -> str:

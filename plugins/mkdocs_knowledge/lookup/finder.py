@@ -63,10 +63,11 @@ class Finder:
         where: Iterable[str] = (),
         since: date | str | None = None,
         until: date | str | None = None,
+        paths: Iterable[str] | None = None,
         limit: int = 10,
     ) -> list[Result]:
         filters = [Filter("tag", tag) for tag in tags] + [Filter("category", c) for c in categories]
-        conditions = read_conditions(where, since, until)
+        conditions = read_conditions(where, since, until, paths)
         question = Question(query, checked(mode), filters, conditions, max(limit, 0))
         return self._ask(lambda vault: answer(vault, question))
 

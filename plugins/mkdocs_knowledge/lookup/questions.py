@@ -24,6 +24,7 @@ class Terms(TypedDict, total=False):
     where: Iterable[str]
     since: date | str | None
     until: date | str | None
+    paths: Iterable[str] | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,8 +45,12 @@ class Snapshot:
         return Neighbours(self.links)
 
     def meeting(self, conditions: Conditions) -> Set[int]:
-        facts = (self._properties[path] for path in self.paths)
-        return {note for note, (day, values) in enumerate(facts) if conditions.hold(day, values)}
+        paths = set(self.paths) if conditions.paths is None else conditions.paths
+        if conditions.concern_properties:
+            paths = {
+                path for path, facts in self._properties.items() if conditions.hold(*facts)
+            } & paths
+        return {note for note, path in enumerate(self.paths) if path in paths}
 
     @cached_property
     def meanings(self) -> "Meanings":

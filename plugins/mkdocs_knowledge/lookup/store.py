@@ -63,6 +63,8 @@ class Store:
         if not self._survey or not self._is_surveyed:
             again = self._survey and self._survey.again
             self._survey = None
-            self._survey = again() if again else survey_site(self._project, self._invocation)
-            self._is_surveyed = True
+            survey = again() if again else survey_site(self._project, self._invocation)
+            if not self._invocation.private:
+                survey.refuse_leaks()
+            self._survey, self._is_surveyed = survey, True
         return self._survey

@@ -53,6 +53,11 @@ def make_bundle(survey: Survey) -> Bundle:
     )
 
 
+def shared_note(article: Article, survey: Survey) -> str:
+    """Its Markdown, as a bundle has it."""
+    return _note(article, survey, _usual_flavor(survey))
+
+
 def attachment_contents(survey: Survey) -> dict[VaultPath, bytes | Path]:
     """Those of the published attachments, as a plugin has made them or else as they lie on disk."""
     on_disk = {path: Path(survey.config.docs_dir, path) for path in survey.vault.attachments}

@@ -1,8 +1,10 @@
 """The ordinary way of building: MkDocs walks through the pages, so that hooks, other plugins and
 the site's templates see every one."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse
 
 from jinja2 import Environment, Template
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -158,7 +160,17 @@ class OrdinaryBuild:
         generated = {
             VaultPath(f.src_uri): f.content_bytes for f in made if not f.is_documentation_page()
         }
-        return replace(found, rewritten=self.walk.rewritten, generated=generated)
+        leaks = partial(self._leaks_in, wiki, generated)
+        return replace(found, rewritten=self.walk.rewritten, generated=generated, leaks=leaks)
+
+    def _leaks_in(self, wiki: Wiki, generated: Mapping[VaultPath, bytes]) -> list[Problem]:
+        if not self.guard:
+            return []
+        for article in filterfalse(self._is_untouched, wiki.articles.values()):
+            self.guard.see_page(f"{article.title}\n{article.document.html}", article.path)
+        for file in wiki.used_attachments():
+            self.guard.see_page(generated.get(file.path, b"").decode(errors="ignore"), file.path)
+        return self.guard.leaks()
 
     def _input_problems(self) -> list[Problem]:
         return [*self._problems, *self.vault.problems, *self._reading.problems()]

@@ -7,10 +7,11 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.site.report import log_problems
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.urls import Url
@@ -34,8 +35,16 @@ class Survey:
     """The Markdown of the notes that a hook or another plugin has changed, as it left them."""
     generated: Mapping[VaultPath, bytes] = field(default_factory=dict)
     """The attachments that another plugin has added or replaced."""
+    leaks: Callable[[], list[Problem]] = list
+    """Looks for private text in what other code has added."""
     again: "Callable[[], Survey] | None" = None
     """Gives that of the vault as it is then, and reads only the notes that have changed."""
+
+    def refuse_leaks(self) -> None:
+        """For whatever hands the notes on. The error names nothing private."""
+        if leaks := self.leaks():
+            log_problems(leaks, {})
+            raise UsageError("A hook or a plugin has added private text, so nothing is shared.")
 
 
 def survey(

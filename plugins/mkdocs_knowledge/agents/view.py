@@ -1,0 +1,89 @@
+"""The vault as an agent sees it. Every tool goes through here, so none can see more."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.lookup.finder import Finder
+from mkdocs_knowledge.lookup.naming import article_named
+from mkdocs_knowledge.memory.lessons.filing import home_in
+from mkdocs_knowledge.memory.lessons.library import Library
+from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
+from mkdocs_knowledge.sharing.bundle import shared_note
+from mkdocs_knowledge.site.commands import scope_of_site
+from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.site.project import find_project
+from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.wiki.articles import Article
+
+
+class View:
+    """Each method looks at the disk and the settings anew, so an edit shows at once."""
+
+    def __init__(self, vault: Path | None, contexts: Sequence[str], *, private: bool) -> None:
+        self._project = find_project(vault)
+        self.private, self._contexts = private, tuple(contexts)
+        self._vault = vault or self._project.docs
+        self._finder: Finder | None = None
+        self._published = _Published()
+        self._library = Library(self._published)
+        self._scope()  # Wrong settings stop the server before a client waits for it.
+
+    def finder(self) -> Finder:
+        project = find_project(self._vault)  # A `mkdocs.yml` may have come or gone.
+        if self._finder and project == self._project:
+            self._finder.refresh()
+        else:
+            self._finder = Finder(self._vault, contexts=self._contexts, shareable=not self.private)
+            self._project = project
+        return self._finder
+
+    def survey(self) -> Survey:
+        return self.finder().survey()
+
+    def note(self, name: str) -> tuple[Article, Survey]:
+        survey = self.survey()
+        return article_named(name, survey), survey
+
+    def text(self, article: Article, survey: Survey) -> str:
+        """The file itself for its owner's agent, and else what an export would hold."""
+        on_disk = self.private and survey.reader.unsealed_text(Found(article.path))
+        return on_disk if isinstance(on_disk, str) else shared_note(article, survey)
+
+    def library(self) -> Library:
+        if self.private:
+            self._library.source = OwnersFiles(*self._scope())
+        else:
+            self._published.follow(self.survey())
+        return self._library
+
+    def home(self) -> Home:
+        """Raises UsageError if the view has several contexts."""
+        return home_in(*self._scope())
+
+    def _scope(self) -> tuple[Path, Scope]:
+        project = find_project(self._vault)
+        return project.docs, scope_of_site(project, Invocation(contexts=self._contexts))
+
+
+class _Published:
+    """A source of lessons and patterns."""
+
+    def __init__(self) -> None:
+        self._survey: Survey | None = None
+        self._texts: dict[VaultPath, str] = {}
+
+    def follow(self, survey: Survey) -> None:
+        if survey is not self._survey:
+            self._survey, self._texts = survey, {}
+
+    def paths(self) -> Iterable[VaultPath]:
+        return self._survey.wiki.articles if self._survey else ()
+
+    def text(self, path: VaultPath) -> str | None:
+        if path not in self._texts and self._survey and path in self.paths():
+            self._texts[path] = shared_note(self._survey.wiki.articles[path], self._survey)
+        return self._texts.get(path)

@@ -1,0 +1,39 @@
+"""`knowledge mcp`"""
+
+from pathlib import Path
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import show_log
+
+
+@click.command()
+@options.vault_option
+@options.context_option
+@click.option("--private", is_flag=True, help="Let agents read private notes and comments too.")
+@click.option("--write", is_flag=True, help="Let agents remember, add lessons and tag notes.")
+@click.option(
+    "--http",
+    "address",
+    metavar="[HOST:]PORT",
+    help="Listen on this machine instead of stdio. Clients send the token in KNOWLEDGE_MCP_TOKEN, "
+    "or else the one that is printed.",
+)
+def mcp(
+    vault: Path | None, contexts: tuple[str, ...], private: bool, write: bool, address: str | None
+) -> None:
+    """Serve the vault to agents over MCP: by default read-only, and only what is published."""
+    from mkdocs_knowledge.vault.extras import needs_extra
+
+    with needs_extra("mcp", "The MCP server"):
+        from mkdocs_knowledge.agents.http import serve_http
+        from mkdocs_knowledge.agents.server import make_server
+    from mkdocs_knowledge.agents.view import View
+
+    show_log(verbose=False)
+    server = make_server(View(vault, contexts, private=private), write=write)
+    if address is None:
+        server.run()
+    else:
+        serve_http(server, address)
