@@ -62,13 +62,13 @@ def _ways(text: str) -> Iterator[str]:
     has_same_lines = re.split("\n+", defused) == re.split("\n+", text)
     yield text if has_same_lines else defused
     # What Markdown would change, such as `__init__` or `*args`, was meant as it was typed.
-    yield in_prose(text, _literal)
+    yield in_prose(f"\n\n{text}", _literal)[2:]
 
 
 def _literal(prose: str) -> str:
     """Lists stay lists. Other indentation is lost, so such text ends up in a block of code."""
-    first, *others = prose.split("\n")
-    return "\n".join([inline_text(first), *map(_literal_line, others)])
+    after_code, *others = prose.split("\n")
+    return "\n".join([inline_text(after_code), *map(_literal_line, others)])
 
 
 def _literal_line(line: str) -> str:

@@ -56,6 +56,8 @@ def named(name: str, entries: Sequence[_Named]) -> list[_Named]:
     if name.startswith("[[") and name.endswith("]]"):
         name = target_of(read_wiki_link(name))
     path, fragment = _parts(name.replace("\\", "/"))
+    if path == "/" and not fragment:
+        return []
     ids = [(entry, *_parts(entry.id)) for entry in entries]
     placed = [(entry, own) for entry, own, anchor in ids if _fits(fragment, anchor, entry)]
     endings = (path, f"-{name}") if _RANDOM_END.fullmatch(name) else path.removesuffix("/")

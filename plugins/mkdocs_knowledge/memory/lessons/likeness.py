@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import sqrt
+from math import log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from mkdocs_knowledge.lookup.embedding.caching import Embedder
 
 # `scripts/benchmark-lessons` measures what these find, on a labelled sample.
-_RECURS_IN_MEANING = 0.42
-_RECURS_IN_WORDS = 0.15
+_RECURS_IN_MEANING = (0.25, 0.05)
+_RECURS_IN_WORDS = (0.07, 0.023)
+_CROWD = 150
 _REPEATS = 0.4
 
 _COMPARED = 2_000  # Characters of a field. A pasted log says no more after them.
@@ -48,15 +49,14 @@ class Measure:
 
 def in_words(lessons: Sequence[Lesson]) -> Measure:
     wordings = list(map(_wording, lessons))
-    return Measure(
-        "keyword", lambda at: [_likeness(wordings[at], w) for w in wordings], _RECURS_IN_WORDS
-    )
+    recurs = _threshold(len(lessons), *_RECURS_IN_WORDS)
+    return Measure("keyword", lambda at: [_likeness(wordings[at], w) for w in wordings], recurs)
 
 
 def in_meaning(lessons: Sequence[Lesson], embedder: "Embedder") -> Measure:
     texts = (f"{each.problem[:_COMPARED]}\n{each.solution[:_COMPARED]}" for each in lessons)
-    vectors = embedder.vectors(texts)
-    return Measure("semantic", lambda at: (vectors @ vectors[at]).tolist(), _RECURS_IN_MEANING)
+    vectors, recurs = embedder.vectors(texts), _threshold(len(lessons), *_RECURS_IN_MEANING)
+    return Measure("semantic", lambda at: (vectors @ vectors[at]).tolist(), recurs)
 
 
 def near_duplicates(lesson: Lesson, others: Sequence[Lesson]) -> list[tuple[Lesson, float]]:
@@ -64,6 +64,14 @@ def near_duplicates(lesson: Lesson, others: Sequence[Lesson]) -> list[tuple[Less
     own = _wording(lesson)
     scored = ((other, _likeness(own, _wording(other))) for other in others)
     return sorted((pair for pair in scored if pair[1] >= _REPEATS), key=lambda pair: -pair[1])
+
+
+def _threshold(lessons: int, base: float, slope: float) -> float:
+    """The more lessons there are, the closer three come by chance, so the more is asked.
+
+    Beyond a crowd it stays, or it would pass the likeness of true paraphrases.
+    """
+    return base + slope * log(min(lessons, _CROWD) or 1)
 
 
 def _wording(lesson: Lesson) -> _Wording:

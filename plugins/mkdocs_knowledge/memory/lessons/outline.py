@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from markdown.extensions.toc import slugify, unique
@@ -11,7 +12,7 @@ from mkdocs_knowledge.markup.anchors import slug
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.sources import prose_only
-from mkdocs_knowledge.memory.lessons.escapes import unescaped
+from mkdocs_knowledge.memory.lessons.escapes import in_prose, unescaped
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.normalise import normalise
@@ -135,7 +136,7 @@ def _heading(typed: str) -> tuple[str, str]:
         typed = unclosed.rstrip()
     explicit = _EXPLICIT_ID.search(typed)
     typed = typed[: explicit.start()] if explicit else typed
-    title = unescaped(plain_text(typed if "`" in typed else _EMPHASIS.sub(r"\2", typed)))
+    title = unescaped(plain_text(in_prose(typed, partial(_EMPHASIS.sub, r"\2"))))
     return title, explicit[1] if explicit else slug(title, slugify)
 
 
