@@ -11,6 +11,13 @@ from mkdocs_knowledge.cli.console import print_json
 _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = {"patterns": _PACKAGE / "memory/lessons/starter"}
 """The folder of notes that each option adds to the vault."""
+_SKILLS = _PACKAGE / "career/skills"
+_SKILL_FOLDERS = {
+    "kiro": ".kiro/skills",
+    "claude": ".claude/skills",
+    "cursor": ".cursor/skills",
+    **dict.fromkeys(("codex", "copilot", "gemini"), ".agents/skills"),
+}
 
 _NEXT = """
 Run `knowledge serve` in {} to see the wiki. To publish it, push the folder to GitHub,
@@ -21,13 +28,24 @@ Keep the repository private: a public one shows its private notes to everyone.""
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path), default=".")
 @click.option("--patterns", is_flag=True, help="Add a library of eight patterns, as private notes.")
+@click.option(
+    "--skills",
+    "agents",
+    type=click.Choice(sorted(_SKILL_FOLDERS), case_sensitive=False),
+    multiple=True,
+    help="Add the four career skills for this agent. May be repeated.",
+)
 @options.context_option
 @options.json_option
-def init(folder: Path, contexts: tuple[str, ...], as_json: bool, **wanted: bool) -> None:
+def init(
+    folder: Path, agents: tuple[str, ...], contexts: tuple[str, ...], as_json: bool, **wanted: bool
+) -> None:
     """Write settings, starter notes and a GitHub workflow to DIR, but never over a file."""
     from mkdocs_knowledge.sharing.scaffold import set_up
 
-    done = set_up(folder, [_LIBRARIES[name] for name in _LIBRARIES if wanted[name]], contexts)
+    libraries = [_LIBRARIES[name] for name in _LIBRARIES if wanted[name]]
+    skills = {_SKILL_FOLDERS[agent]: _SKILLS for agent in agents}
+    done = set_up(folder, libraries, contexts, beside=skills)
     if as_json:
         print_json(asdict(done))
         return

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.metadata import distribution
@@ -33,8 +33,17 @@ class Scaffold:
     """What is left for a person to do."""
 
 
-def set_up(folder: Path, libraries: Sequence[Path] = (), contexts: Sequence[str] = ()) -> Scaffold:
-    """`libraries` are folders whose notes are added to the vault, or to one of its contexts."""
+def set_up(
+    folder: Path,
+    libraries: Sequence[Path] = (),
+    contexts: Sequence[str] = (),
+    *,
+    beside: Mapping[str, Path] | None = None,
+) -> Scaffold:
+    """`libraries` are folders whose notes are added to the vault, or to one of its contexts.
+
+    `beside` are more such folders, by where in the site's own folder they go.
+    """
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Choose a folder.")
     root = folder.resolve()
@@ -45,6 +54,8 @@ def set_up(folder: Path, libraries: Sequence[Path] = (), contexts: Sequence[str]
         advice += _advice_on_notes(root)
     for library in libraries:
         files |= _copies(library, _home(root, contexts))
+    for target, source in (beside or {}).items():
+        files |= _copies(source, target)
     wanted = requirement_files(distribution(NAME))
     if not os.path.lexists(root / "requirements.txt"):
         files |= wanted
