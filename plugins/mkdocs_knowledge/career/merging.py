@@ -38,6 +38,8 @@ class _Merger:
         self.conflicts: list[Conflict] = []
 
     def merged(self, known: Any, new: Any, place: Place) -> Any:
+        if known is None and isinstance(new, list):
+            known = []
         if known is None or known == new:
             return new
         if isinstance(known, Mapping) and isinstance(new, Mapping):

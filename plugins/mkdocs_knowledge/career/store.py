@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.ingest.homes import Home, find_home
-from mkdocs_knowledge.vault.entities.kinds import KB
+from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
@@ -32,8 +33,13 @@ _PATIENCE = 10  # Seconds.
 def open_store(vault: Path | None, contexts: Sequence[str] = ()) -> "Store":
     """That of the `kb/` at the root of a vault, or of one of its contexts."""
     home = find_home(vault, contexts)
-    if home.file("graph-index.yaml").exists() and not home.file(KB).exists():
-        raise UsageError(f"{home.file('')} is a `kb/` itself. The vault is the folder around it.")
+    own = home.file(KB)
+    nearby = (folder / KB for folder in own.parents[1:3] if not own.exists())
+    if other := next((kb for kb in nearby if (kb / KINDS["person"].folder).is_dir()), None):
+        raise UsageError(
+            f"The entities are expected in {own}, but lie in {other}. "
+            "Move them, name their vault with --vault, or create the folder to start afresh."
+        )
     return Store(home)
 
 
@@ -46,13 +52,16 @@ class Store:
         self.home = home
         self.written: list[VaultPath] = []
         """The entities' files that have been written so far, each time that they were."""
-        self._files = load(home, {})
         self._graph: Graph | None = None
         self._is_writing = False
 
+    @cached_property
+    def _files(self) -> dict[VaultPath, Loaded]:
+        return load(self.home, {})
+
     @property
     def graph(self) -> Graph:
-        """As of the last write, or of the opening."""
+        """As of the last write, or else of the first look."""
         if self._graph is None:
             self._graph = Graph((file.record for file in self._files.values()), self.home.folder)
         return self._graph

@@ -25,8 +25,8 @@ def respelt(typed: str, target: Target | None, wiki: Wiki) -> str:
     """A reference that names an entity's file, with the name that the export gives that file."""
     if not (isinstance(target, Article) and entity_type(target.path)):
         return typed
-    is_prolonged = exported_path(target, wiki).startswith(target.path)
-    return _SUFFIX.sub(r"\g<0>.md" if is_prolonged else ".md", typed, count=1)
+    ending = exported_path(target, wiki)[target.path.rindex(".") :]
+    return _SUFFIX.sub(ending, typed, count=1)
 
 
 def with_exported_names(text: str, article: Article, wiki: Wiki) -> str:

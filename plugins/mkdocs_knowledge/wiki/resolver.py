@@ -7,7 +7,16 @@ from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, folder_of, is_note, join, stem
+from mkdocs_knowledge.vault.paths import (
+    ROOT,
+    VaultPath,
+    entity_type,
+    fold,
+    folder_of,
+    is_note,
+    join,
+    stem,
+)
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.listings import Listing, Listings
 from mkdocs_knowledge.wiki.names import Names, shortness
@@ -22,8 +31,11 @@ class FileNames:
     def __init__(self, paths: Iterable[VaultPath], indexes: Mapping[VaultPath, VaultPath]) -> None:
         paths = list(paths)
         notes = [(join(folder_of(path), stem(path)), path) for path in paths if is_note(path)]
+        files = [(path, path) for path in paths]
+        # An entity knows another's id, and not which of the two suffixes its file has.
+        files += [(f"{name}.yaml", path) for name, path in notes if entity_type(path)]
         self._folders = Names(indexes.items())
-        self._forms = (Names((path, path) for path in paths), Names(notes), self._folders)
+        self._forms = (Names(files), Names(notes), self._folders)
 
     def find(self, reference: Reference, folder: VaultPath) -> VaultPath | None:
         name = reference.target

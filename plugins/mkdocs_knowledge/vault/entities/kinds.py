@@ -9,15 +9,25 @@ FORMAT = 1
 ID = re.compile(r"^[a-z0-9]+(-[a-z0-9]+)*$")
 
 
+HEADER = frozenset("id type format created modified shareable aliases tags".split())
+
+
 class EntityKind(NamedTuple):
     folder: str
+    plain: str
+    """Its keys that name no other entity, with spaces between them."""
     references: Mapping[str, str]
-    """The type that each key refers to."""
+    """The type that each of the others refers to."""
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return HEADER.union(self.plain.split(), self.references)
 
 
 KINDS = {
     "person": EntityKind(
         "profiles",
+        "name pronouns headline contact share-contact summary languages education publications",
         {
             "experiences": "experience",
             "projects": "project",
@@ -28,6 +38,7 @@ KINDS = {
     ),
     "experience": EntityKind(
         "experiences",
+        "title location start end description achievements",
         {
             "person": "person",
             "organization": "organization",
@@ -35,13 +46,24 @@ KINDS = {
             "projects": "project",
         },
     ),
-    "skill": EntityKind("skills", {}),
-    "organization": EntityKind("organizations", {"parent": "organization"}),
-    "project": EntityKind(
-        "projects", {"organization": "organization", "persons": "person", "skills-used": "skill"}
+    "skill": EntityKind("skills", "name category level years context", {}),
+    "organization": EntityKind(
+        "organizations", "name industry website", {"parent": "organization"}
     ),
-    "certification": EntityKind("certifications", {"person": "person", "skills": "skill"}),
-    "tandem": EntityKind("tandems", {"partners": "person"}),
+    "project": EntityKind(
+        "projects",
+        "name description start end",
+        {"organization": "organization", "persons": "person", "skills-used": "skill"},
+    ),
+    "certification": EntityKind(
+        "certifications", "name issuer date expires", {"person": "person", "skills": "skill"}
+    ),
+    "tandem": EntityKind(
+        "tandems",
+        "name shared-vision complementary-skills collaboration-model combined-narrative "
+        "joint-competencies",
+        {"partners": "person"},
+    ),
 }
 TYPE_BY_FOLDER = {kind.folder: name for name, kind in KINDS.items()}
 ONGOING = frozenset({"present", "current", "now", "today", "ongoing", "heute", "aktuell"})

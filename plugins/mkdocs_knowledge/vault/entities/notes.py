@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from mkdocs_knowledge.vault.entities.kinds import FORMAT, ID, KINDS
-from mkdocs_knowledge.vault.entities.pages import Page, text_of, title_of
+from mkdocs_knowledge.vault.entities.pages import Page, Values, text_of, title_of
 from mkdocs_knowledge.vault.entities.source import Source, read_source
 from mkdocs_knowledge.vault.fields import Field, Written
 from mkdocs_knowledge.vault.head import Block
@@ -56,7 +56,7 @@ class EntityFile:
         with_contact = issubclass(kind, PrivateNote) or self._says("share-contact")
         return kind(
             path=self._path,
-            body=Page(source.values, self._language).markdown(with_contact=with_contact),
+            body=Page(self._known, self._language).markdown(with_contact=with_contact),
             first_line=1,
             properties=replace(properties, flavor=Flavor.OBSIDIAN, relations=relations),
             problems=tuple(filter(None, [source.problem, *problems])),
@@ -67,12 +67,18 @@ class EntityFile:
     def _source(self) -> Source:
         return read_source(self._text, self._path)
 
+    @cached_property
+    def _known(self) -> Values:
+        """A person's stray `website` is a contact detail, though an organization's is not."""
+        keys = KINDS[self._type].keys
+        return {key: value for key, value in self._source.values.items() if key in keys}
+
     def _says(self, key: str) -> bool:
         return is_true(str(self._source.values.get(key)))
 
     def _fields(self) -> Iterator[Field]:
         """Hooks and templates get these, so they hold no contact detail and no other's id."""
-        values = self._source.values
+        values = self._known
         own: dict[str, Written] = {key: text_of(values.get(key)) for key in ("created", "modified")}
         own["title"] = title_of(values) or stem(self._path).replace("-", " ").title()
         own |= {"type": self._type, "description": text_of(values.get("headline"))}
@@ -93,7 +99,7 @@ class EntityFile:
         root, seen = entity_root(self._path), set()
         for key, wanted in KINDS[self._type].references.items():
             for position, entity_id in enumerate(self._words(key)):
-                target = f"[[/{root}/{KINDS[wanted].folder}/{entity_id}]]"
+                target = f"[[/{root}/{KINDS[wanted].folder}/{entity_id}.yaml]]"
                 if target not in seen and ID.fullmatch(entity_id):
                     seen.add(target)
                     line = self._source.line((key, position))

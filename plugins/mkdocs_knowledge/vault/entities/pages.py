@@ -73,7 +73,7 @@ class Page:
             years and self._word("year" if years == "1" else "years").format(years),
             self._period(values).capitalize() or _date(values.get("date")),
             expires and self._word("expires").format(expires),
-            values.get("location") if "title" in values else "",  # A person's is a contact detail.
+            values.get("location"),
         ]
         return _line(*facts, between=" · ")
 

@@ -7,16 +7,7 @@ from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
 from mkdocs_knowledge.vault.entities.source import key_name
 from mkdocs_knowledge.vault.paths import YAML_SUFFIXES, entity_type
 
-KEYS = frozenset(
-    "id type format created modified shareable aliases tags name headline contact share-contact "
-    "summary languages education skills skill-levels experiences projects certifications "
-    "publications title organization person location start end description achievements "
-    "skills-used category level years context industry parent website persons issuer date expires "
-    "partners shared-vision complementary-skills collaboration-model combined-narrative "
-    "joint-competencies".split()
-)
-"""All that any type of entity has."""
-
+_KEYS = frozenset(key for kind in KINDS.values() for key in kind.keys)
 _TYPE = re.compile(rf"""\btype["']?\s*:\s*["']?(?:{"|".join(KINDS)})\b""", re.IGNORECASE)
 _ID = re.compile(r"""\bid["']?\s*:""", re.IGNORECASE)
 _TOP_LEVEL_KEY = re.compile(r"""^(?:- )?["']?(\w[\w -]{0,40})["']?:""", re.MULTILINE)
@@ -44,4 +35,4 @@ def _is_foreign(text: str) -> bool:
     if _TYPE.search(text):
         return False
     keys = set(map(key_name, _TOP_LEVEL_KEY.findall(text)))
-    return keys.isdisjoint({"id", "contact", "shareable"}) and len(keys - KEYS) > len(keys & KEYS)
+    return keys.isdisjoint({"id", "contact", "shareable"}) and len(keys - _KEYS) > len(keys & _KEYS)
