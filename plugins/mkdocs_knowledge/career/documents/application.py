@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.career.documents.blocks import markdown_blocks
@@ -95,7 +95,7 @@ def apply(vault: Path | None, contexts: Sequence[str], order: Order) -> Result:
 
 
 def applicants(graph: Graph, typed: str) -> tuple[Person | Tandem, list[Profile]]:
-    who: Person | Tandem = graph.get(typed, Person, Tandem)  # type: ignore[assignment]
+    who = cast(Person | Tandem, graph.get(typed, Person, Tandem))
     people = graph.partners_of(who) if isinstance(who, Tandem) else [who]
     profiles = [Profile(graph, person, date.today()) for person in people]
     for profile in profiles:

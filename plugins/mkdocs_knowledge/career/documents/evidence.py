@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from mkdocs_knowledge.career.documents.lexicon import Lexicon, vocabulary, with_broader
 from mkdocs_knowledge.career.documents.profiles import Profile, Work

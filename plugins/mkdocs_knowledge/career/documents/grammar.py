@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from mkdocs_knowledge.career.documents.tongues import language_code
 
 ROLE_NOUNS = frozenset(
-    "accountant administrator adviser advisor advocate analyst architect assistant associate author "
-    "coach consultant coordinator designer developer director doctor economist editor educator "
-    "engineer entrepreneur executive expert fellow founder head intern journalist lawyer lead leader "
-    "lecturer manager master mathematician nurse officer owner physician physicist planner president "
-    "professional professor programmer researcher scientist specialist strategist student teacher "
-    "technician tester trainee trainer writer".split()
+    "accountant administrator adviser advisor advocate analyst architect assistant associate "
+    "author coach consultant coordinator designer developer director doctor economist editor "
+    "educator engineer entrepreneur executive expert fellow founder head intern journalist lawyer "
+    "lead leader lecturer manager master mathematician nurse officer owner physician physicist "
+    "planner president professional professor programmer researcher scientist specialist "
+    "strategist student teacher technician tester trainee trainer writer".split()
 )
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()
 _SPELT_OUT = re.compile(r"(?:[A-Z]{1,4}|[A-Z]\.?(?:Sc|Eng|Phil|Ed|Res|hD))(?![A-Za-z])|ML(?=Ops)")
@@ -31,8 +31,8 @@ _LEGAL_FORM = re.compile(
     r",? (?:GmbH(?: & Co\. KG)?|AG|SE|AB|KG|LLC|plc|(?:Inc|Ltd|e\. ?V|B\.V)\.?)$"
 )
 _IRREGULAR_PAST = frozenset(
-    "became began brought built chose cut drew drove found gave grew held kept led made met oversaw "
-    "put ran rebuilt rewrote sold set shrank sped spoke taught took won wrote".split()
+    "became began brought built chose cut drew drove found gave grew held kept led made met "
+    "oversaw put ran rebuilt rewrote sold set shrank sped spoke taught took won wrote".split()
 )
 _ADJECTIVES = frozenset(
     "accomplished advanced based certified dedicated distributed embedded experienced focused "
@@ -43,10 +43,10 @@ _PASSIVE = re.compile(
     r"|promoted (?:to|from|twice)|selected (?:as|for|to)|hired (?:as|to)|featured in|ranked)\b"
 )
 _PRESENT = frozenset(
-    "advises analyses analyzes builds coaches conducts coordinates creates defines delivers designs "
-    "develops directs drives has heads helps holds investigates is leads maintains manages mentors "
-    "operates oversees owns plans researches runs specialises specializes studies supervises "
-    "supports teaches trains turns works writes".split()
+    "advises analyses analyzes builds coaches conducts coordinates creates defines delivers "
+    "designs develops directs drives has heads helps holds investigates is leads maintains "
+    "manages mentors operates oversees owns plans researches runs specialises specializes studies "
+    "supervises supports teaches trains turns works writes".split()
 )
 _ANOTHER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
 

@@ -59,7 +59,7 @@ def _technical(story: Story, voice: Voice, topic: str) -> Script:
     yield LONG, _projects(story)
     yield LONG, _including("Formal credentials include", story.certifications[:2])
     yield _BREAK
-    yield SHORT, f"Today’s talk goes into the details of {topic or 'that work'}"
+    yield SHORT, f"Today’s talk goes into the details of {topic}" if topic else "Enjoy the talk"
     yield MEDIUM, f"Over to you, {voice.name}"
 
 
@@ -210,7 +210,7 @@ def _said(subject: str, predicate: str) -> str:
 
 
 def _spoken(texts: Sequence[str]) -> str:
-    """A sentence that would be a paragraph by itself joins the one before, unless it is the last."""
+    """A middle paragraph of one sentence joins the first."""
     parts = groupby(texts, key=lambda text: text == _BREAK[1])
     paragraphs = [list(map(as_sentence, part)) for is_break, part in parts if not is_break]
     if len(paragraphs) > 2 and len(paragraphs[1]) == 1:

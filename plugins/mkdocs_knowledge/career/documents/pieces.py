@@ -21,6 +21,8 @@ class Kind(Enum):
     CERTIFICATE = auto()
     EXPERIENCE = auto()
     EXAMPLE = auto()
+    ONE = auto()
+    """As in "at least one cloud (AWS, GCP)"."""
     ALIKE = auto()
     COLLECTIVE = auto()
     FILLER = auto()
@@ -48,7 +50,7 @@ _NUMBERS = {
 } | {"a": 1, "several": 2, "multiple": 2, "mehr": 2, "mehrere": 2, "many": 5, "lang": 5}
 _NUMBER = rf"\d\d?|{'|'.join(_NUMBERS)}"
 _YEARS = re.compile(
-    rf"(?i)({_NUMBER})(?: \(\d+\))?(?: ?(?:[-–]|to|bis) ?(?:{_NUMBER}))?(?: ?\+| or more| plus)?"
+    rf"(?i)(?:at least |mindestens )?({_NUMBER})(?: \(\d+\))?(?: ?(?:[-–]|to|bis) ?(?:{_NUMBER}))?(?: ?\+| or more| plus)?"
     r"[ -]?(?:years?|yrs?|jahre?n?|jährige\w?)\b"
 )
 # The first that fits wins.
@@ -72,12 +74,14 @@ _WORDINGS = [
     (Kind.EXAMPLE, 0, r"such as|e\. ?g|z\. ?b|for (?:example|instance)|like|wie|beispielsweise"),
     (Kind.EXAMPLE, 0, r"bspw|zum beispiel|(?:(?:at least )?one (?:or more )?|any )of(?: the)?"),
     (Kind.EXAMPLE, 0, r"(?:ideally|preferably|idealerweise|vorzugsweise)(?! (?:with|in|im|mit)\b)"),
-    (Kind.FILLER, 0, r"ideally|preferably|idealerweise|vorzugsweise|at least (?:one|a)|one or more"),
+    (Kind.FILLER, 0, r"ideally|preferably|idealerweise|vorzugsweise"),
+    (Kind.ONE, 0, r"at least (?:one|a)|one or more|mindestens eine[mnr]?"),
     (Kind.FILLER, 0, r"(?:written|spoken|verbal|oral) (?:and|&) (?:written|spoken|verbal|oral)"),
     (Kind.FILLER, 0, r"wort und schrift|or (?:higher|above|better)|oder höher"),
-    (Kind.ALIKE, 0, r"similar|equivalent|comparable|related(?: \w+)??(?: field| discipline)|related"),
-    (Kind.ALIKE, 0, r"(?:vergleichbar|ähnlich|verwandt)\w*(?: (?:qualifikation|ausbildung|stud\w+))?"),
-    (Kind.EXPERIENCE, 0, r"experienced?|knowledge|familiar(?:ity)?|understanding|expertise|exposure"),
+    (Kind.ALIKE, 0, r"similar|equivalent|comparable|related(?:(?: \w+)? (?:field|discipline))?"),
+    (Kind.ALIKE, 0, r"(?:vergleichbar|ähnlich|verwandt)\w*(?: (?:qualif|ausbild|stud)\w+)?"),
+    (Kind.EXPERIENCE, 0, r"experienced?|knowledge|familiar(?:ity)?|understanding|expertise"),
+    (Kind.EXPERIENCE, 0, r"exposure|verständnis"),
     (Kind.EXPERIENCE, 0, r"background|command|kenntnisse?n?|erfahrung(?:en)?|kompetenz|know-?how"),
     (Kind.OR, 0, r"and/or|und/oder|or|oder|bzw|alternativ(?:ely)?"),
     (Kind.AND, 0, r"and|und|sowie|as well as|including|davon"),
@@ -104,7 +108,9 @@ def pieces_of(text: str, lexicon: Lexicon) -> list[Piece]:
     pieces: list[Piece] = []
     for piece in _pieces(text, lexicon):
         before = pieces[-1] if pieces else Piece(Kind.END, "")
-        if piece.kind is Kind.PHRASE and before.kind in (Kind.PHRASE, Kind.LANGUAGE):
+        if piece.kind is Kind.OPEN and any(each.kind is Kind.ONE for each in pieces):
+            pieces += [piece, Piece(Kind.EXAMPLE, "")]
+        elif piece.kind is Kind.PHRASE and before.kind in (Kind.PHRASE, Kind.LANGUAGE):
             # "German tax law" asks for no German.
             pieces[-1] = Piece(Kind.PHRASE, f"{before.text} {piece.text}")
         elif not (

@@ -34,9 +34,9 @@ class Section(Enum):
 
 # The first that fits wins: "Preferred qualifications" are optional.
 _HEADINGS = {
-    Section.OPTIONAL: r"nice[ -]to[ -]haves?|good to have|bonus (?:points|skills|if)|^bonus$|preferred"
-    r"|desir(?:able|ed)|\bplus(?:es)?\b|stand out|even better|extra credit|optional|great if"
-    r"|wünschenswert|von vorteil|pluspunkt|idealerweise|punkte[ns]|kann-",
+    Section.OPTIONAL: r"nice[ -]to[ -]haves?|good to have|bonus (?:points|skills|if)|^bonus$"
+    r"|preferred|desir(?:able|ed)|\bplus(?:es)?\b|stand out|even better|extra credit|optional"
+    r"|great if|wünschenswert|von vorteil|pluspunkt|idealerweise|punkte[ns]|kann-",
     Section.OTHER: r"benefits?|perks|we offer|our offer|in it for you|you(?:.ll| will)? get|salary"
     r"|compensation|about (?!you|the (?:role|job|position))|who we are|why (?:join|work|us)|apply"
     r"|application|(?:hiring|interview) process|equal opp|diversity|contact|our (?:values|culture)"
@@ -51,16 +51,19 @@ _HEADINGS = {
     r"|you(?:.ll| will) (?:do|be|work)|day[ -]to[ -]day|stack|aufgabe|tätigkeit|erwartet"
     r"|(?:deine|ihre|die) (?:rolle|mission)|verantwortung$",
 }
-_HEADING_PATTERNS = {section: re.compile(words, re.I) for section, words in _HEADINGS.items()}
+_HEADING_PATTERNS = {
+    section: re.compile(words, re.IGNORECASE) for section, words in _HEADINGS.items()
+}
 _LONGEST_HEADING, _LONGEST_BARE_HEADING, _LONGEST_TITLE = 9, 5, 16
 """In words."""
 _ASKS = re.compile(
     r"(?i)\byou(?:.ve| have| bring| know| are| speak| hold|(?:.ll| will)? need| should| must)\b"
     r"|\brequire[sd]?\b|\bmust\b|\bessential\b|looking for someone|\bwe (?:need|expect)\b"
-    r"|\bcandidates? (?:has|have|will|should)|experience (?:with|in|as)\b|years.? (?:of )?experience"
-    r"|knowledge of|familiar|proficien|\bfluen|degree in|kenntnis|erfahrung|studium|voraus"
-    r"|\b(?:du (?:hast|bist|bringst|beherrschst|sprichst|kennst)|(?:bringst|hast|sprichst) du)\b"
-    r"|\b(?:sie (?:haben|verfügen|bringen|beherrschen|sprechen)|(?:verfügen|bringen) sie)\b"
+    r"|\bcandidates? (?:has|have|will|should)|experience (?:with|in|as)\b"
+    r"|years.? (?:of )?experience|knowledge of|familiar|proficien|\bfluen|degree in|kenntnis"
+    r"|erfahrung|studium|voraus|\b(?:du (?:hast|bist|bringst|beherrschst|sprichst|kennst)"
+    r"|(?:bringst|hast|sprichst) du)\b|\b(?:sie (?:haben|verfügen|bringen|beherrschen|sprechen)"
+    r"|(?:verfügen|bringen) sie)\b"
 )
 _OPTIONAL = re.compile(
     r"(?i)\ba (?:\w+ )?(?:plus|bonus)\b|nice[ -]to[ -]have|an (?:advantage|asset)|advantageous"

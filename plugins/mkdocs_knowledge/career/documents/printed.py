@@ -14,6 +14,9 @@ _HEADING_RATIO = 1.12
 # These are multiples of the font's size.
 _LINE_STEP, _HANGING_INDENT, _LETTER_WIDTH = 1.75, 2.5, 0.55
 _SHORTEST_WRAPPED = 35
+_INDENT = 20  # Points.
+_NARROWEST_PAGE = 0.8
+"""The share of a page's width up to which its text may run, at least."""
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:.*[\t·|])? ?(?:page |seite )?\d{1,2}(?: ?(?:/|of|von) ?\d{1,2})?"
 )
@@ -22,6 +25,7 @@ _PAGE_NUMBER = re.compile(
 def printed_lines(content: bytes) -> list[Line]:
     with closing(open_pdf(content)) as pdf:
         pages = [_without_footer(pdf_lines.read_lines(page)) for page in pdf]
+        width = pdf[0].get_width() if pages else 0
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
         sizes[line.size] += len(line.text)
@@ -30,7 +34,7 @@ def printed_lines(content: bytes) -> list[Line]:
     lines = (
         read_line(text, heading=larger.index(size) + 1 if size in larger else 0)
         for page in pages
-        for text, size in _joined(page)
+        for text, size in _joined(page, width)
     )
     return [line for line in lines if line.text]
 
@@ -40,8 +44,8 @@ def _without_footer(page: list[pdf_lines.Line]) -> list[pdf_lines.Line]:
     return [line for line in page if line is not lowest or not _PAGE_NUMBER.fullmatch(_text(line))]
 
 
-def _joined(page: list[pdf_lines.Line]) -> Iterator[tuple[str, float]]:
-    margins = _margins(page)
+def _joined(page: list[pdf_lines.Line], width: float) -> Iterator[tuple[str, float]]:
+    margins = _margins(page, width)
     text = ""
     for line, below in zip(page, [*page[1:], None], strict=False):
         text += _text(line)
@@ -54,13 +58,17 @@ def _joined(page: list[pdf_lines.Line]) -> Iterator[tuple[str, float]]:
             text = ""
 
 
-def _margins(page: list[pdf_lines.Line]) -> dict[int, float]:
+def _margins(page: list[pdf_lines.Line], width: float) -> dict[int, float]:
     """Where the column ends, by where a line starts. A column holds every line that crosses it."""
     cells = [line.cells[-1] for line in page]
-    return {
-        left: max(cell.right for cell in cells if cell.left - 20 <= left <= cell.right + 1)
+    margins = {
+        left: max((c.right for c in cells if c.left - _INDENT <= left <= c.right + 1), default=left)
         for left in {round(cell.left) for cell in cells}
     }
+    # On a page of short lines, even the longest had room.
+    longest = max(margins.values(), default=0)
+    least = width * _NARROWEST_PAGE
+    return {left: max(end, least) if end == longest else end for left, end in margins.items()}
 
 
 def _wraps(line: pdf_lines.Line, below: pdf_lines.Line, margin: float) -> bool:

@@ -83,7 +83,8 @@ class Profile:
 
     def gaps(self) -> Iterator[str]:
         """What had to be left out. A file with mistakes might be anybody's."""
-        for entity in (self.person, *self.roles, *self.projects):
+        entities: list[Person | Work] = [self.person, *self.roles, *self.projects]
+        for entity in entities:
             yield from map(str, self.graph.broken_references(entity))
         unusable = (record for record in self.graph.files if not record.entity)
         yield from (str(problem) for record in unusable for problem in record.problems[:1])

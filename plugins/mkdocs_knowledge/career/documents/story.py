@@ -21,8 +21,8 @@ _THING, _WORD = 3, 1
 # Every other talk has one of these in its title.
 _OF_ANY_TALK = frozenset(
     "after age before better beyond day days from future guide introduction journey learned learnt "
-    "lessons make making new next not now one real scale story ten things three time tips today two "
-    "when why without year years".split()
+    "lessons make making new next not now one real scale story ten things three time tips today "
+    "two when why without year years".split()
 )
 _FIELDS = ("domain", "soft-skill")
 _SELF_EMPLOYED = re.compile(

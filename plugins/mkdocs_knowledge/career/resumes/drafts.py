@@ -1,0 +1,36 @@
+"""What a CV says, before it is held against the graph."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Values = dict[str, Any]
+DraftType = Literal[
+    "person", "skill", "experience", "project", "certification", "education", "language",
+    "publication",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Values have the keys of an entity's file, but name other entities in words and not by id.
+
+    An `organization` is given by its own values.
+    """
+
+    type: DraftType
+    readings: list[Values]
+    """Several if the text can be understood in several ways."""
+
+
+@dataclass
+class Resume:
+    drafts: list[Draft] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """What became no draft."""
+
+    def add(self, kind: DraftType, *readings: Values) -> None:
+        self.drafts.append(Draft(kind, list(map(filled, readings))))
+
+
+def filled(values: Values) -> Values:
+    return {key: value for key, value in values.items() if value not in (None, "", [], {})}

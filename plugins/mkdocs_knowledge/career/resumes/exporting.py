@@ -1,0 +1,134 @@
+"""`knowledge career export`: one person's career as JSON Resume."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from mkdocs_knowledge.career.documents.profiles import Profile, Work
+from mkdocs_knowledge.career.models import Experience, Organization, Part, Person, Project
+from mkdocs_knowledge.career.resumes.drafts import Values, filled
+from mkdocs_knowledge.career.resumes.jsonresume import (
+    BASICS,
+    CONTACT,
+    EXTENSION,
+    FORMAT,
+    LISTED_APART,
+    LOCAL,
+    ORGANIZATIONS,
+    SECTIONS,
+)
+from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.notes import Withheld
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.writing import create_file
+
+
+def export_resume(
+    vault: Path | None, contexts: Sequence[str], person: str, file: Path | None
+) -> tuple[Values, list[str]]:
+    """With what had to be left out."""
+    store = open_store(vault, contexts)
+    graph = store.filled_graph()
+    profile = Profile(graph, graph.get(person, Person), date.today())
+    resume = as_resume(profile)
+    if file:
+        _refuse_publishable(store.home, file)
+        content = (json.dumps(resume, indent=2, ensure_ascii=False) + "\n").encode()
+        if not create_file(file, content) and file.read_bytes() != content:
+            raise UsageError(f"{file} exists and differs. Remove it, or name another file.")
+    return resume, list(profile.gaps())
+
+
+def _refuse_publishable(home: Home, file: Path) -> None:
+    """JSON cannot say that it is private, so its folder must."""
+    if (real := file.resolve()).is_relative_to(home.root):
+        path = VaultPath(real.relative_to(home.root).as_posix())
+        read = Reader(home.root, home.scope).read(Found(path), b"")
+        if not isinstance(read, Withheld) or read.outside:
+            remedy = f"Write it into {home.file('inbox')}, or outside the vault"
+            raise UsageError(f"A link or `include` could publish {file}. {remedy}.")
+
+
+def as_resume(profile: Profile) -> Values:
+    person = profile.person
+    sections = {
+        "work": [_work(profile, role) for role in profile.roles],
+        "education": map(_data, person.education),
+        "certificates": [
+            _data(each)
+            | {"skills": [profile.skills[s].name for s in each.skills if s in profile.skills]}
+            for each in profile.certifications
+        ],
+        "publications": map(_data, person.publications),
+        "skills": [
+            _without(_data(skill), "level", "years") | profile.proficiency(skill).as_data()
+            for skill in profile.skills.values()
+        ],
+        "languages": map(_data, person.languages),
+        "projects": [_work(profile, project) for project in profile.projects],
+    }
+    items = {name: [_item(name, each) for each in listed] for name, listed in sections.items()}
+    return filled({"basics": _basics(profile), **items, "meta": {EXTENSION: {"format": FORMAT}}})
+
+
+def _data(part: Part) -> Values:
+    """Without keys of a person's own making, which may be notes to themselves."""
+    return _without(part.as_data(), *LOCAL, *(part.model_extra or ()))
+
+
+def _without(values: Mapping[str, Any], *keys: str) -> Values:
+    return {key: value for key, value in values.items() if key not in keys}
+
+
+def _work(profile: Profile, work: Work) -> Values:
+    own = {project.id for project in profile.projects}
+    projects = profile.graph.related(work, Project) if isinstance(work, Experience) else []
+    return _data(work) | {
+        "organization": _organization(profile, profile.organization(work), ()),
+        "skills-used": [skill.name for skill in profile.skills_in(work)],
+        "projects": [project.name for project in projects if project.id in own],
+    }
+
+
+def _organization(profile: Profile, found: Organization | None, seen: tuple[str, ...]) -> Values:
+    if not found or found.id in seen:
+        return {}
+    parent = profile.graph.find(found.parent, Organization)
+    return filled(_data(found) | {"parent": _organization(profile, parent, (*seen, found.id))})
+
+
+def _item(section: str, values: Values) -> Values:
+    item = _standard(values, SECTIONS[section][1])
+    if organization := values.get("organization"):
+        item = _standard(organization, ORGANIZATIONS[section]) | item
+    return filled(item | {EXTENSION: filled(values)})
+
+
+def _standard(values: Values, fields: Mapping[str, str]) -> Values:
+    """Takes those out of `values` that the schema has a field for."""
+    return {
+        name: values.pop(key)
+        for name, key in fields.items()
+        if key in values and (key not in ("website", "url") or is_url(values[key]))
+    }
+
+
+def _basics(profile: Profile) -> Values:
+    person = profile.person
+    values, contact = _without(_data(person), *LISTED_APART), _data(person.contact)
+    city, _, region = contact.pop("location", "").partition(", ")
+    linkedin = contact.pop("linkedin", "")
+    network = {"network": "LinkedIn", "url" if is_url(linkedin) else "username": linkedin}
+    basics = {"name": person.label} | _standard(values, BASICS) | _standard(contact, CONTACT)
+    basics |= {"location": filled({"city": city, "region": region})}
+    basics |= {"profiles": [network] if linkedin else []}
+    return filled(
+        basics | {EXTENSION: filled(values | {"name": _data(person.name), "contact": contact})}
+    )

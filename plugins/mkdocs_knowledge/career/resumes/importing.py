@@ -1,0 +1,186 @@
+"""`knowledge career import`: proposals from a CV, of which only the confirmed ones are saved."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from mkdocs_knowledge.career.changes import validated
+from mkdocs_knowledge.career.documents.reading import fetch
+from mkdocs_knowledge.career.merging import Conflict
+from mkdocs_knowledge.career.models import Person
+from mkdocs_knowledge.career.resumes.drafts import Resume, Values
+from mkdocs_knowledge.career.resumes.planning import Planner
+from mkdocs_knowledge.career.resumes.proposals import Proposal, Reading
+from mkdocs_knowledge.career.resumes.recognition import Known
+from mkdocs_knowledge.career.resumes.saving import Choice, save
+from mkdocs_knowledge.career.resumes.structured import read_structured
+from mkdocs_knowledge.career.resumes.written import read_written
+from mkdocs_knowledge.career.store import Store, open_store
+from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.vault.problems import UsageError
+
+Ask = Callable[[Sequence[str], str, Sequence[str]], str]
+"""Shows lines, asks a question, and gives one of the answers."""
+
+DRAFTS = 5_000
+
+
+def start_import(vault: Path | None, contexts: Sequence[str], source: str, person: str) -> "Import":
+    store, given = open_store(vault, contexts), fetch(source)
+    known, place = Known(store.graph), given.document.place
+    if given.is_text and given.text().lstrip().startswith(("{", "[{")):
+        resume = read_structured(given.text(), place)
+    else:
+        resume = read_written(given.lines(), lambda name: bool(known.organization(name)))
+    if len(resume.drafts) > DRAFTS:
+        raise UsageError(f"{place} has more than {DRAFTS:,} entries. Split it into parts.")
+    if len(resume.drafts) < 2 and not resume.drafts[0].readings[0].get("contact"):
+        raise UsageError(
+            f"Found no entries in {place}. A CV needs English or German headings, such as "
+            "`Experience`, `Education` and `Skills`, or else must be JSON Resume."
+        )
+    return Import(store, known, resume, _owner(known, resume, person))
+
+
+class Import:
+    def __init__(self, store: Store, known: Known, resume: Resume, person: Person) -> None:
+        self._store, self._person, self._unread = store, person, resume.unread
+        self.proposals = {each.key: each for each in Planner(known, person).proposals(resume)}
+        self._is_new = person.id not in store.graph.entities
+        self.warnings = [
+            str(record.problems[0]) for record in store.graph.files if not record.entity
+        ]
+
+    def accept(self, typed: Sequence[str], replace: Sequence[str]) -> None:
+        """Nothing is saved unless every word is understood."""
+        readings = dict(self._chosen(word) for word in typed if word != "all")
+        if "all" in typed:
+            plain = (each for each in self.proposals.values() if len(each.readings) == 1)
+            readings = {each.key: each.readings[0] for each in plain} | readings
+        won = {word: self._conflicts(word, readings) for word in replace}
+        if self._is_new and "person" not in readings:
+            raise UsageError(f"{self._person.label} is not in the graph yet. Accept `person` too.")
+        self._save(
+            [
+                Choice(
+                    each, readings[key], [c for w in won if w.startswith(f"{key}.") for c in won[w]]
+                )
+                for key, each in self.proposals.items()
+                if key in readings
+            ]
+        )
+
+    def confirm(self, ask: Ask) -> None:
+        """Each answer is saved at once."""
+        waiting = [each for each in self.proposals.values() if each.status != "known"]
+        while waiting:
+            proposal = waiting.pop(0)
+            answer = self._answer(proposal, ask)
+            if answer == "quit" or (answer == "n" and proposal.key == "person" and self._is_new):
+                return
+            if answer != "n":
+                reading = proposal.readings[int(answer) - 1 if answer.isdigit() else 0]
+                self._save([Choice(proposal, reading, _settled(reading, ask))])
+            if answer == "all":
+                plain = [each for each in waiting if each.status in ("new", "adds")]
+                self._save([Choice(each, each.readings[0], []) for each in plain])
+                waiting = [each for each in waiting if not each.saved]
+
+    def as_json(self) -> Values:
+        return {
+            "person": self._person.id,
+            "proposals": [each.as_json() for each in self.proposals.values()],
+            "unread": self._unread,
+            "written": list(dict.fromkeys(self._store.written)),
+        }
+
+    def summary(self) -> Iterator[str]:
+        saved = sum(each.saved and each.status != "known" for each in self.proposals.values())
+        waiting = [p for p in self.proposals.values() if not p.saved and p.status != "known"]
+        known = sum(each.status == "known" for each in self.proposals.values())
+        yield from (line for proposal in waiting for line in _described(proposal))
+        yield from (f"Not understood: {text}" for text in self._unread)
+        name = self._person.label
+        yield f"{name}: {saved} saved, {known} known already, {len(waiting)} not saved."
+        if waiting:
+            yield "To save one, add `--accept KEY`, or `--accept KEY=2` for its second reading."
+
+    def _answer(self, proposal: Proposal, ask: Ask) -> str:
+        lines, count = list(_described(proposal)), len(proposal.readings)
+        if count == 1:
+            return ask(lines, "Save it?", ["y", "n", "all", "quit"])
+        return ask(lines, "Which reading is right?", [*map(str, range(1, count + 1)), "n", "quit"])
+
+    def _chosen(self, typed: str) -> tuple[str, Reading]:
+        key, _, number = typed.partition("=")
+        if key not in self.proposals:
+            raise UsageError(f"There is no proposal `{key}`. Without `--accept`, they are listed.")
+        readings = {str(at): each for at, each in enumerate(self.proposals[key].readings, 1)}
+        if (number := number or "1" * (len(readings) == 1)) not in readings:
+            choices = " or ".join(f"`{key}={each}`" for each in readings)
+            raise UsageError(f"Name a reading of `{key}`: {choices}.")
+        return key, readings[number]
+
+    def _conflicts(self, typed: str, readings: dict[str, Reading]) -> list[Conflict]:
+        key, _, name = typed.partition(".")
+        if key not in readings:
+            raise UsageError(f"`--replace {typed}` needs `--accept {key}`.")
+        if not (found := [each for each in readings[key].conflicts if each.field == name]):
+            fields = ", ".join(each.field for each in readings[key].conflicts) or "none"
+            raise UsageError(f"`{key}` has no conflict in `{name}`. Its conflicts: {fields}.")
+        return found
+
+    def _save(self, choices: Sequence[Choice]) -> None:
+        save(self._store, self._person, choices)
+        for choice in choices:
+            choice.proposal.saved = True
+
+
+def _owner(known: Known, resume: Resume, typed: str) -> Person:
+    """The person whom `--person` or the CV names, who may be new."""
+    values = resume.drafts[0].readings[0]
+    if not (name := values.get("name") or typed):
+        raise UsageError("Found no name in the CV. Say whose it is with `--person`.")
+    named = validated({"id": "new", "type": "person", "name": name})
+    bare = re.sub(r"^(?:(?:Dr|Prof)\b\S* )+", "", named.label)
+    found = (
+        known.graph.named(each, Person) for each in ([typed] if typed else [named.label, bare])
+    )
+    if person := next(filter(None, found), None):
+        return person
+    wish = typed or str(values.get("id") or bare)
+    if (record := known.graph.records.get(id_for(wish))) and not record.entity:
+        known.graph.get(record.id, Person)  # Says what is wrong with the file.
+    return Person.model_validate({"id": known.graph.free_id(wish), "name": name})
+
+
+def _settled(reading: Reading, ask: Ask) -> list[Conflict]:
+    """The conflicts in which the CV's value wins."""
+    return [
+        each
+        for each in reading.conflicts
+        if ask(_both_values(each), "Which holds?", ["saved", "cv"]) == "cv"
+    ]
+
+
+def _described(proposal: Proposal) -> Iterator[str]:
+    yield f"{proposal.key} ({proposal.status})"
+    for number, reading in enumerate(proposal.readings, 1):
+        if len(proposal.readings) > 1:
+            yield f"  Reading {number}"
+        yield from (f"    {key}: {_shown(value)}" for key, value in reading.values.items())
+        yield from (f"  {line}" for each in reading.conflicts for line in _both_values(each))
+
+
+def _both_values(conflict: Conflict) -> list[str]:
+    return [
+        f"Conflict in {conflict.field} of {conflict.entity}",
+        f"  saved: {_shown(conflict.existing)}",
+        f"  cv:    {_shown(conflict.proposed)}",
+    ]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        return value.get("display") or ", ".join(map(_shown, value.values()))
+    return "; ".join(map(_shown, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,102 @@
+"""Finds the dates of an entry, in the styles of English and German CVs."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge.vault.entities.kinds import ONGOING
+
+PRESENT = "present"
+
+_MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\b\.?"
+)
+_YEAR = r"(?:19|20)\d\d"
+_SEASON = r"(?:spring|summer|autumn|fall|winter|sommer|herbst|frühjahr) "
+_DATE = (
+    rf"(?:\d\d?[./]\d\d?[./]{_YEAR}|{_YEAR}[-/.](?:0[1-9]|1[0-2])(?:-[0-3]\d)?(?![./\d])"
+    rf"|(?:0?[1-9]|1[0-2]) ?[./] ?{_YEAR}|(?:0[1-9]|1[0-2])/\d\d"
+    rf"|{_MONTH},? ?(?:{_YEAR}|['’]\d\d)|(?:{_SEASON})?{_YEAR})"
+)
+_NOW = "|".join([*sorted(ONGOING), "date", "currently", "jetzt", "dato", "laufend"])
+_DASH = r"\s*(?:[-–—‒−→]+|to|until|till|bis)\s*"
+_PERIOD = re.compile(
+    rf"(?i)(?<![\w./])\(?(?:(?P<since>since|seit|ab) |from |von )?"
+    rf"(?P<start>{_DATE}|{_MONTH}(?={_DASH}{_MONTH})|\d\d(?={_DASH}\d\d[./]{_YEAR}))"
+    rf"(?:{_DASH}(?:(?P<end>{_DATE}|\d\d)|(?P<now>{_NOW}))|(?P<open> ?[-–—](?=\t|$)))?(?!\w)\)?"
+    r"(?: ?[(·] ?\d+ (?:years?|yrs?|months?|mos?|jahre?|monate?)\b[^)\t|]{0,20}\)?)?"
+)
+_EDGES = " \t,|·•:;–—-()"
+
+
+class Period(NamedTuple):
+    start: str
+    end: str
+    """`present`, a date, or nothing if a single date was given."""
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {"start": self.start, "end": self.end or self.start}
+
+
+class Dated(NamedTuple):
+    periods: list[Period]
+    """Two if it can be read in two ways."""
+    rest: str
+
+
+def find_period(text: str) -> Dated | None:
+    """One that opens or closes a line or a cell. In the middle of a sentence it dates nothing."""
+    found = (each for each in _PERIOD.finditer(text) if _stands_apart(text, each))
+    for each in sorted(found, key=lambda each: len(each[0]), reverse=True):
+        if periods := _readings(each):
+            parts = (text[: each.start()].strip(_EDGES[:-1]), text[each.end() :].strip(_EDGES[:-2]))
+            return Dated(periods, "\t".join(filter(None, parts)))
+    return None
+
+
+def _stands_apart(text: str, found: re.Match[str]) -> bool:
+    before, after = text[: found.start()].rstrip(" "), text[found.end() :].lstrip(" ")
+    opens, closes = before[-1:] in _EDGES or found[0][0] == "(", after[:1] in _EDGES
+    is_range = bool(found["end"] or found["now"] or found["since"])
+    is_exact = not found["start"].isdigit()
+    return (opens and closes) or ((not before or not after) and (is_range or is_exact))
+
+
+def _readings(found: re.Match[str]) -> list[Period]:
+    start, end = found["start"], found["end"] or ""
+    if len(end) == 2:
+        end = re.findall(_YEAR, start)[0][:2] + end if re.search(_YEAR, start) else ""
+    if not re.search(r"\d\d\d|[/'’]", start):  # "Jan - Mar 2020"
+        start += ("/" if start.isdigit() else " ") + end[-4:]
+    is_open = found["now"] or found["open"] or (found["since"] and not end)
+    periods = [
+        Period(first, PRESENT if is_open else last)
+        for day_first in (True, False)
+        if (first := _iso(start, day_first)) is not None
+        if (last := _iso(end, day_first)) is not None
+    ]
+    years = re.fullmatch(r"(\d\d)(\d\d)[-/](\d\d)", found[0].strip("()"))
+    if years and int(years[3]) > int(years[2]):  # "2011-12"
+        periods.append(Period(years[1] + years[2], years[1] + years[3]))
+    return list(dict.fromkeys(periods))
+
+
+def _iso(text: str, day_first: bool) -> str | None:
+    text = re.sub(rf"(?i){_SEASON}", "", text)
+    text = re.sub(r"^(\d\d/|\D+)(\d\d)$", lambda short: short[1] + _in_full(short[2]), text)
+    if numbers := re.fullmatch(r"(\d\d?)/(\d\d?)/(\d{4})", text):
+        day, month = numbers.group(1, 2) if day_first else numbers.group(2, 1)
+        text = f"{numbers[3]}-{month:0>2}-{day:0>2}" if int(month) <= 12 else "?"
+    elif numbers := re.fullmatch(r"(\d\d?) ?[./] ?(\d{4})|(\d{4})[./](\d\d)", text):
+        text = f"{numbers[2] or numbers[3]}-{numbers[1] or numbers[4]:0>2}"
+    try:
+        return text and str(read_date(re.sub(r"['’,]|(?<=[^\W\d])\.", " ", text)))
+    except ValueError:
+        return None
+
+
+def _in_full(year: str) -> str:
+    return ("20" if int(year) <= date.today().year % 100 + 10 else "19") + year

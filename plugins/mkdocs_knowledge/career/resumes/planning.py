@@ -1,0 +1,169 @@
+"""What saving each draft would do to the graph: the entities to create, the values to add."""
+
+from collections.abc import Iterator
+
+from mkdocs_knowledge.career.changes import InvalidError, change_of, validated
+from mkdocs_knowledge.career.merging import Conflict
+from mkdocs_knowledge.career.models import Entity, Person, Skill
+from mkdocs_knowledge.career.resumes.drafts import Draft, Resume, Values, filled
+from mkdocs_knowledge.career.resumes.proposals import LINKS, Proposal, Reading, Step
+from mkdocs_knowledge.career.resumes.recognition import Known, as_in_profile, news
+from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.vault.entities.source import key_name
+from mkdocs_knowledge.vault.paths import fold
+
+# The list of the profile that each type of draft goes into.
+_LISTS = {
+    "skill": "skills",
+    "project": "projects",
+    "experience": "experiences",
+    "certification": "certifications",
+    "education": "education",
+    "language": "languages",
+    "publication": "publications",
+}
+_IN_PROFILE = ("education", "language", "publication")
+
+
+class Planner:
+    def __init__(self, known: Known, person: Person) -> None:
+        """`person` need not be in the graph yet."""
+        self._known, self._graph, self._person = known, known.graph, person
+        self._saved = self._graph.find(person.id, Person)
+        self._ids: dict[tuple[str, ...], str] = {}
+
+    def proposals(self, resume: Resume) -> list[Proposal]:
+        """What is not valid joins the resume's unread parts."""
+        found: dict[str, Proposal] = {}
+        for draft in _in_order(resume.drafts):
+            if readings := self._valid_readings(draft, resume.unread):
+                settled = [each for each in readings if each.status == "known"]
+                key = _free_key(draft, found)
+                found[key] = Proposal(key, draft.type, settled[:1] or readings)
+        return list(found.values())
+
+    def _valid_readings(self, draft: Draft, unread: list[str]) -> list[Reading]:
+        """All else needs the person, who therefore loses only the faulty keys."""
+        readings = []
+        for values in draft.readings:
+            try:
+                readings.append(self._reading(draft.type, values))
+            except InvalidError as error:
+                unread.append(f"{draft.type} {_label(values)}: {error}")
+                if draft.type == "person":
+                    faulty = {fault.place[0] for fault in error.faults}
+                    sound = {key: values[key] for key in values if key_name(key) not in faulty}
+                    readings.append(self._reading(draft.type, sound))
+        return readings
+
+    def _reading(self, kind: str, values: Values) -> Reading:
+        reading = Reading(values, id=self._person.id)
+        if kind == "person":
+            own = {key: value for key, value in values.items() if key not in ("id", "name")}
+            reading.steps.append(Step(kind, reading.id, news(self._person, own)))
+        elif kind in _IN_PROFILE:
+            reading.steps.append(self._listing(kind, as_in_profile(kind, values, self._person)))
+        else:
+            self._plan_entity(kind, reading)
+        changes = [self._check(step, reading) for step in reading.steps]
+        is_new = reading.id not in self._graph.entities or (kind in _IN_PROFILE and any(changes))
+        reading.status = "new" if is_new else "adds" if any(changes) else "known"
+        reading.status = "conflict" if reading.conflicts else reading.status
+        return reading
+
+    def _plan_entity(self, kind: str, reading: Reading) -> None:
+        values = dict(reading.values)
+        own = filled({key: values.pop(key, None) for key in ("level", "years")})
+        reading.id = self._entity(kind, values, reading.steps)
+        if not self._is_held(kind, reading.id):
+            reading.steps.append(self._listing(kind, reading.id))
+        if kind == "skill" and (levels := self._new_levels(reading, own)):
+            reading.steps.append(
+                Step("person", self._person.id, {"skill-levels": {reading.id: levels}})
+            )
+
+    def _entity(self, kind: str, given: Values, steps: list[Step]) -> str:
+        values = {key: value for key, value in given.items() if key != "id"}
+        for key in ("organization", "parent"):
+            if isinstance(values.get(key), dict):
+                values[key] = self._entity("organization", values[key], steps)
+        for key in LINKS.keys() & values.keys():
+            values[key] = list(filter(None, (self._id_of(LINKS[key], n) for n in values[key])))
+        entity = validated(values | {"id": "new", "type": kind})
+        if found := self._known.entity(kind, values | entity.as_data(), self._saved):
+            entity_id, values = found.id, news(found, values)
+        else:
+            entity_id = self._new_id(kind, entity, given.get("id"))
+            owner = (
+                {"persons": [self._person.id]} if kind == "project" else {"person": self._person.id}
+            )
+            values |= {} if kind in ("skill", "organization") else owner
+        self._ids.setdefault((kind, fold(entity.label)), entity_id)
+        steps.append(Step(kind, entity_id, values))
+        return entity_id
+
+    def _id_of(self, kind: str, name: str) -> str | None:
+        return self._ids.get((kind, fold(name.strip())))
+
+    def _new_id(self, kind: str, entity: Entity, wish: object) -> str:
+        """An organization is named by several entries, and is one all the same."""
+        if kind == "organization" and (made := self._id_of(kind, entity.label)):
+            return made
+        employer = getattr(entity, "organization", "") if kind == "experience" else ""
+        words = str(wish or f"{employer} {entity.label}").strip()
+        entity_id = self._graph.free_id(words, [self._person.id, *self._ids.values()])
+        self._ids["id", entity_id] = entity_id
+        return entity_id
+
+    def _listing(self, kind: str, item: object) -> Step:
+        return Step("person", self._person.id, {_LISTS[kind]: [item]})
+
+    def _is_held(self, kind: str, entity_id: str) -> bool:
+        if kind != "skill":
+            return entity_id in self._graph.entities
+        skill = self._graph.find(entity_id, Skill)
+        return bool(skill and self._person.id in self._graph.holders_of(skill))
+
+    def _new_levels(self, reading: Reading, given: Values) -> Values:
+        """A level that the skill's own file gives would be overruled without a word."""
+        skill = self._graph.find(reading.id, Skill)
+        had = self._graph.proficiency(self._person, skill).as_data() if skill else {}
+        for key in sorted(given.keys() & had.keys()):
+            if given[key] != had[key]:
+                place = f"skill-levels.{reading.id}.{key}"
+                reading.conflicts.append(Conflict(self._person.id, place, had[key], given[key]))
+        return {key: value for key, value in given.items() if key not in had}
+
+    def _check(self, step: Step, reading: Reading) -> bool:
+        """Whether a step changes anything. Raises InvalidError."""
+        known = self._graph.entities.get(step.id) or (step.type == "person" and self._person)
+        if not known:
+            return True
+        old, new, conflicts = change_of(known, step.values)
+        reading.conflicts += conflicts
+        return old != new
+
+
+def _label(values: Values) -> str:
+    keys = ("title", "name", "language", "degree", "institution")
+    label = next((values[key] for key in keys if key in values), "")
+    return " ".join(map(str, label.values())) if isinstance(label, dict) else str(label)
+
+
+def _in_order(drafts: list[Draft]) -> Iterator[Draft]:
+    """What is linked to comes first. A skill that is named twice is one."""
+    skills: dict[str, Values] = {}
+    for values in (draft.readings[0] for draft in drafts if draft.type == "skill"):
+        name = fold(_label(values))
+        skills[name] = values | skills.get(name, {})
+    merged = [Draft("skill", [values]) for values in skills.values()]
+    for kind in ("person", *_LISTS):
+        yield from merged if kind == "skill" else (d for d in drafts if d.type == kind)
+
+
+def _free_key(draft: Draft, taken: dict[str, Proposal]) -> str:
+    if draft.type == "person":
+        return "person"
+    wish = f"{draft.type}:{id_for(_label(draft.readings[0])) or 1}"
+    numbered = (f"{wish}-{number}" for number in range(2, len(taken) + 3))
+    return wish if wish not in taken else next(key for key in numbered if key not in taken)

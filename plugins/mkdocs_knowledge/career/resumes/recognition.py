@@ -1,0 +1,131 @@
+"""Finds the entity that a CV means, however it spells its name."""
+
+from datetime import date
+from functools import cached_property
+
+from mkdocs_knowledge.career.documents.evidence import names_of
+from mkdocs_knowledge.career.documents.grammar import spoken_name
+from mkdocs_knowledge.career.documents.lexicon import Lexicon
+from mkdocs_knowledge.career.documents.tongues import language_code
+from mkdocs_knowledge.career.documents.wording import Wording
+from mkdocs_knowledge.career.documents.words import Key
+from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.models import (
+    Certification,
+    Entity,
+    Experience,
+    Language,
+    Organization,
+    Person,
+    Project,
+    Skill,
+)
+from mkdocs_knowledge.career.resumes.drafts import Values, filled
+from mkdocs_knowledge.career.resumes.periods import PRESENT
+from mkdocs_knowledge.career.values import in_order
+from mkdocs_knowledge.vault.paths import fold
+
+
+class Known:
+    """The graph as it was when the import began."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self._lexicon = graph, Lexicon()
+
+    def organization(self, name: str) -> Organization | None:
+        """`Acme` is `Acme GmbH`, but `Acme AG` is not."""
+        if exact := self.graph.named(name, Organization):
+            return exact
+        alike = self._organizations.get(fold(spoken_name(name)), [])
+        found = [each for each in alike if fold(spoken_name(name)) in (fold(name), fold(each.name))]
+        return found[0] if len(found) == 1 else None
+
+    def skill(self, name: str) -> Skill | None:
+        synonyms = (self._skills.get(thing) for thing in self._lexicon.things_named([name]))
+        return self.graph.named(name, Skill) or next(filter(None, synonyms), None)
+
+    def entity(self, kind: str, values: Values, person: Person | None) -> Entity | None:
+        """Roles, projects and certifications are only ever the person's own."""
+        if kind == "skill":
+            return self.skill(values["name"])
+        if kind == "organization":
+            return self.organization(values["name"])
+        if person is None:
+            return None
+        if kind == "experience":
+            return self._role(values, person)
+        own: list[Project] | list[Certification] = (
+            self.graph.projects_of(person)
+            if kind == "project"
+            else self.graph.certifications_of(person)
+        )
+        return next((each for each in own if fold(each.name) == fold(values["name"])), None)
+
+    def _role(self, values: Values, person: Person) -> Experience | None:
+        """At one employer, that of the same title at the same time, or else of the same dates."""
+        start, end = values["start"], None if values.get("end") == PRESENT else values.get("end")
+        roles = [
+            r for r in self.graph.experiences_of(person) if r.organization == values["organization"]
+        ]
+        titled = [role for role in roles if fold(role.title) == fold(values["title"])]
+        likeliest = (
+            *(role for role in titled if role.start == start),
+            *(role for role in titled if in_order(role.start, end) and in_order(start, role.end)),
+            *(role for role in roles if role.start == start and role.end in (end, None)),
+        )
+        return next(iter(likeliest), None)
+
+    @cached_property
+    def _organizations(self) -> dict[str, list[Organization]]:
+        found: dict[str, list[Organization]] = {}
+        for each in self.graph.all(Organization):
+            found.setdefault(fold(spoken_name(each.name)), []).append(each)
+        return found
+
+    @cached_property
+    def _skills(self) -> dict[Key, Skill]:
+        skills = reversed(self.graph.all(Skill))
+        return {thing: s for s in skills for thing in self._lexicon.things_named(names_of(s))}
+
+
+def news(known: Entity, values: Values) -> Values:
+    """Another spelling of its name, a vaguer date or a shorter address are no news."""
+    return _unknown({key: value for key, value in values.items() if key != "name"}, known.as_data())
+
+
+def as_in_profile(kind: str, values: Values, person: Person) -> Values:
+    """An item in the words of the profile's own, so that the two are seen to be one."""
+    if kind == "language":
+        code = language_code(str(values.get("language")))
+        alike = [each for each in person.languages if code and language_code(each.language) == code]
+        return _language(values, alike[0]) if alike else values
+    listed = person.education if kind == "education" else person.publications
+    for saved in (each.as_data() for each in listed):
+        names = {key: saved[key] for key in ("institution", "degree", "title") if key in saved}
+        if all(fold(str(values.get(key))) == fold(name) for key, name in names.items()):
+            return _unknown(values, saved) | names
+    return values
+
+
+def _language(values: Values, saved: Language) -> Values:
+    levels = (saved.level, str(values.get("level", "")))
+    english = {Wording("en", date.today()).fluency(level) for level in levels}
+    return (
+        values
+        | {"language": saved.language}
+        | ({"level": saved.level} if len(english) == 1 else {})
+    )
+
+
+def _unknown(values: Values, saved: Values) -> Values:
+    unknown = {key: value for key, value in values.items() if not _repeats(key, value, saved)}
+    if isinstance(contact := unknown.get("contact"), dict):
+        unknown["contact"] = _unknown(contact, saved.get("contact", {}))
+    return filled(unknown)
+
+
+def _repeats(key: str, value: object, saved: Values) -> bool:
+    had, given = (" ".join(str(each).split()) for each in (saved.get(key, ""), value))
+    if key in ("linkedin", "website"):
+        return had.rstrip("/").endswith(given.rstrip("/"))
+    return had.startswith(given) if key in ("start", "end", "date", "expires") else had == given

@@ -1,0 +1,65 @@
+"""Writes the proposals that were confirmed."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mkdocs_knowledge.career.changes import validated
+from mkdocs_knowledge.career.merging import Conflict, merge
+from mkdocs_knowledge.career.models import Person
+from mkdocs_knowledge.career.resumes.drafts import Values, filled
+from mkdocs_knowledge.career.resumes.proposals import LINKS, Proposal, Reading, Step
+from mkdocs_knowledge.career.store import Store
+
+
+class Choice(NamedTuple):
+    proposal: Proposal
+    reading: Reading
+    replaced: list[Conflict]
+    """The conflicts in which the CV's value wins."""
+
+
+def save(store: Store, person: Person, choices: Sequence[Choice]) -> None:
+    """Each file is written once, and the profile after those that it lists."""
+    steps = _merged([s for c in choices if c.reading.status != "known" for s in c.reading.steps])
+    with store.writing():
+        graph = store.graph
+        saved = graph.find(person.id, Person)
+        held = {each.id for each in graph.belongings(saved)} if saved else set()
+        held |= {choice.reading.id for choice in choices}
+        if not saved:
+            store.create(person)
+        for step in sorted(steps, key=lambda step: step.type == "person"):
+            values = _with_links_to(held, step.values)
+            if step.type == "person" or step.id in graph.entities:
+                store.update(step.id, values, overwrite=False)
+            else:
+                store.create(validated(values | {"id": step.id, "type": step.type}))
+        _replace(store, [conflict for choice in choices for conflict in choice.replaced])
+
+
+def _merged(steps: Sequence[Step]) -> list[Step]:
+    merged: dict[str, Step] = {}
+    for step in steps:
+        earlier = merged[step.id].values if step.id in merged else {}
+        merged[step.id] = step._replace(values=merge(earlier, step.values)[0])
+    return list(merged.values())
+
+
+def _with_links_to(held: set[str], values: Values) -> Values:
+    """A link to a skill that was declined would give it to the person after all."""
+    links = {key: [id_ for id_ in values[key] if id_ in held] for key in LINKS if key in values}
+    return filled(values | links)
+
+
+def _replace(store: Store, conflicts: Sequence[Conflict]) -> None:
+    """Those of one entity together, since a start and an end may be valid only as a pair."""
+    for entity_id in dict.fromkeys(conflict.entity for conflict in conflicts):
+        values = store.graph.entities[entity_id].as_data()
+        for conflict in (each for each in conflicts if each.entity == entity_id):
+            *path, last = re.findall(r"[^.\[\]]+", conflict.field)
+            inner: Any = values
+            for key in path:
+                inner = inner[int(key)] if isinstance(inner, list) else inner.setdefault(key, {})
+            inner[last] = conflict.proposed
+        store.update(entity_id, values, overwrite=True)

@@ -1,0 +1,128 @@
+"""Reads a CV that was written for people."""
+
+import re
+from collections.abc import Sequence
+
+from mkdocs_knowledge.career.documents.lexicon import Lexicon
+from mkdocs_knowledge.career.documents.lines import Line
+from mkdocs_knowledge.career.documents.words import Key
+from mkdocs_knowledge.career.resumes import lists
+from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled
+from mkdocs_knowledge.career.resumes.education import read_education
+from mkdocs_knowledge.career.resumes.outline import HEAD, OTHER, section_named, sections
+from mkdocs_knowledge.career.resumes.roles import IsKnown, is_title, read_projects, read_roles
+
+_DOCUMENT = re.compile(r"(?i)\W*\b(?:curriculum vitae|lebenslauf|r[eé]sum[eé]|cv)\b\W*|^name:?\s")
+_NAME = re.compile(
+    r"[^\W\da-z][\w'’.-]*(?: (?:[^\W\da-z][\w'’.-]*|v[ao]n|de[lnr]?|d[ai]|zu|bin)){1,4}"
+)
+_HONORIFIC = re.compile(r"^(?:(?:Dr|Prof|Dipl)\b\S* )+")
+_CONTACTS = {
+    "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
+    "linkedin": re.compile(r"(?i)(?<!\S)\S*(?:linkedin\.com|\.\w+)/in/\S+"),
+    "website": re.compile(r"(?i)https?://\S+|www\.\S+|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,6}(?:/\S*)?$"),
+    "phone": re.compile(r"(?!\d\d?\.\d\d?\.\d{4})(?:[+(]|\b)\d(?:[ ()/.–-]{0,3}\d){7,15}"),
+}
+_LABEL = re.compile(
+    r"(?i)(?:(?P<place>address|location|adresse|anschrift|wohnort)|e-?mail|phone|tel(?:efon|\.)?"
+    r"|mobile?|web(?:site)?|linkedin)(?::\s*|\t|$)"
+)
+_PLACE = re.compile(r".*\b\d{4,5} [^\W\d].*|[^\W\d][\w .-]{1,30}, [^\W\d][\w .]{1,25}")
+_PRIVATE = re.compile(r"(?i)geb(?:oren|urts|\.)|born|birth|familienstand|nationalit|staatsang")
+_SEPARATOR = re.compile(r"\t| [|·•] ")
+_SHORTEST_SUMMARY = 12
+"""In words."""
+
+
+def read_written(lines: Sequence[Line], is_known: IsKnown) -> Resume:
+    resume, name = Resume(), _name_line(lines)
+    parts = sections(lines, name)
+    resume.add("person", _person(name, parts[HEAD], parts["summary"], resume))
+    lists.read_skills(parts["skill"], resume)
+    lists.read_languages(parts["language"], resume)
+    read_roles(parts["experience"], resume, is_known)
+    read_projects(parts["project"], resume, is_known)
+    read_education(parts["education"], resume)
+    lists.read_certifications(parts["certification"], resume)
+    lists.read_publications(parts["publication"], resume)
+    resume.unread += [line.text for line in parts[OTHER]]
+    _unify_skills(resume)
+    return resume
+
+
+def _unify_skills(resume: Resume) -> None:
+    """`K8s` in a role is the `Kubernetes` of the list of skills."""
+    lexicon, names = Lexicon(), dict[Key, str]()
+
+    def first_name(name: str) -> str:
+        return names.setdefault(min(lexicon.things_named([name]), default=(name,)), name)
+
+    for draft in resume.drafts:
+        for values in draft.readings:
+            if draft.type == "skill":
+                values["name"] = first_name(values["name"])
+            if "skills-used" in values:
+                values["skills-used"] = list(map(first_name, values["skills-used"]))
+
+
+def _name_line(lines: Sequence[Line]) -> Line | None:
+    """The largest line that reads as a name, or else one near the top."""
+    largest = [line for line in lines if line.heading == 1 or line.text.lower().startswith("name")]
+    names = (line for line in [*largest, *lines[:6]] if _name_in(line))
+    return next(names, None)
+
+
+def _name_in(line: Line) -> str:
+    text = _DOCUMENT.sub("", line.text).strip()
+    name = re.split(r"\t|, | [|·–—-] ", text)[0]
+    is_name = _NAME.fullmatch(name) or (line.heading == 1 and name[:1] > "ӿ")
+    return name if is_name and not section_named(name) and not _is_a_title(name, line) else ""
+
+
+def _is_a_title(name: str, line: Line) -> bool:
+    return is_title(name) and line.heading != 1
+
+
+def _person(name: Line | None, head: list[Line], summary: list[Line], resume: Resume) -> Values:
+    contact: Values = {}
+    beside = _SEPARATOR.split(name.text)[1:] if name and not _DOCUMENT.search(name.text) else []
+    texts = [*beside, *(line.text for line in head if not _DOCUMENT.fullmatch(line.text))]
+    rest = [part for text in texts for part in _without_contacts(text, contact)]
+    headline = next((t for t in rest if is_title(t) and len(t.split()) < _SHORTEST_SUMMARY), "")
+    prose = [text for text in rest if len(text.split()) >= _SHORTEST_SUMMARY]
+    resume.unread += [text for text in rest if text != headline and text not in prose]
+    return {
+        "name": _name(_name_in(name)) if name else None,
+        "headline": headline,
+        "contact": contact,
+        "summary": " ".join([*prose, *(line.text for line in summary)]),
+    }
+
+
+def _name(text: str) -> Values:
+    display = text.title() if text.isupper() else text
+    words = _HONORIFIC.sub("", display).split()
+    first, last = words if len(words) == 2 else ("", "")
+    return filled({"first": first, "last": last, "display": display})
+
+
+def _without_contacts(text: str, contact: Values) -> list[str]:
+    """Moves the details that it holds into `contact`."""
+    if _PRIVATE.match(text) or len(text.split()) > 3 * _SHORTEST_SUMMARY:
+        return [text]
+    if (label := _LABEL.match(text)) and label["place"]:
+        contact.setdefault("location", text[label.end() :])
+        return []
+    parts = (_LABEL.sub("", part, count=1).strip() for part in _SEPARATOR.split(text))
+    return [part for part in parts if part and not _is_contact(part, contact)]
+
+
+def _is_contact(text: str, contact: Values) -> bool:
+    rest = text
+    for key, pattern in _CONTACTS.items():
+        if key not in contact and (found := pattern.search(rest)):
+            contact[key], rest = found[0].rstrip(",;"), rest.replace(found[0], "")
+    if "location" not in contact and _PLACE.fullmatch(rest.strip(" ,")) and not is_title(rest):
+        contact["location"] = rest.strip(" ,")
+        return True
+    return rest != text
