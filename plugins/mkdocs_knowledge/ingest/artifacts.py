@@ -11,6 +11,8 @@ from mkdocs_knowledge.vault.text import Edit, decode, edit_bytes
 
 ID = "import_id"
 """Identifies a note wherever it is moved."""
+ENTRY = "entry"
+"""The same for a traced entry."""
 CONTENT_HASH = "content_hash"
 """Of what the source gave."""
 TEXT_HASH = "text_hash"

@@ -28,6 +28,8 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     url: str
     source: str
     id: str
+    entry: str
+    """The id of a traced entry."""
     update_of: str
     content_hash: str
     flags: tuple[str, ...]
@@ -136,6 +138,7 @@ def _card(note: Note) -> Card:
         url=_text(note, "url"),
         source=str(source.get("type", "")) if isinstance(source, dict) else "",
         id=_text(note, artifacts.ID),
+        entry=_text(note, artifacts.ENTRY),
         update_of=_text(note, artifacts.UPDATE_OF),
         content_hash=_text(note, artifacts.CONTENT_HASH),
         flags=tuple(flag for flag in artifacts.FLAGS if properties.data.get(flag) is True),

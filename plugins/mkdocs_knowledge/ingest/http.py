@@ -70,7 +70,7 @@ class StatusError(SourceError):
         remedy = _TRY_AGAIN if reply.status in _PASSING else "Check the address"
         cause = f"{origin(reply.url)} answered {status}"
         super().__init__(cause, _REMEDIES.get(reply.status, remedy))
-        self.reply, self.status = reply, reply.status
+        self.reply, self.status, self.pause = reply, reply.status, _retry_after(reply)
 
 
 class TooLargeError(SourceError):
@@ -266,8 +266,7 @@ def _may_retry(error: StatusError | NoReplyError, repeatable: bool) -> bool:
 
 
 def _pause(error: StatusError | NoReplyError, attempt: int) -> float:
-    asked = _retry_after(error.reply) if isinstance(error, StatusError) else None
-    if asked is None:
+    if (asked := error.pause) is None:
         return random.uniform(0.25, 0.5) * 2.0**attempt
     if asked > LONGEST_WAIT:
         raise PauseError(f"{error.cause}, and asks for a pause of {asked:.0f} s", _TRY_AGAIN)

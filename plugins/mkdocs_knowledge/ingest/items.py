@@ -67,6 +67,9 @@ class Failure:
 class SourceError(Exception):
     """Nothing more can be had from a file or a source."""
 
+    pause: float | None = None
+    """How many seconds a server has asked us to wait."""
+
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)
         self.cause, self.remedy = cause, remedy

@@ -25,8 +25,8 @@ class _Completion(Struct):
 
 
 class Endpoint:
-    def __init__(self, config: ModelConfig) -> None:
-        self._config = config
+    def __init__(self, config: ModelConfig, *, retries: bool = True) -> None:
+        self._config, self._attempts = config, http.ATTEMPTS if retries else 1
         path, mark, query = config.base_url.partition("?")
         self._url = f"{path.rstrip('/')}/chat/completions{mark}{query}"
 
@@ -47,7 +47,7 @@ class Endpoint:
         }
         key = self._config.api_key
         credentials = http.Credentials(self._url, {"Authorization": f"Bearer {key}"} if key else {})
-        with http.Client(credentials, self._config.timeout, _REPLY_BYTES) as client:
+        with http.Client(credentials, self._config.timeout, _REPLY_BYTES, self._attempts) as client:
             reply = client.post(self._url, json.dumps(request).encode(), repeatable=True)
         return reply.json(_Completion).choices[0].message.content or ""
 

@@ -49,7 +49,7 @@ class Vocabulary:
     """Imports add nothing to it, so that one wrong guess does not breed others."""
 
     def __init__(self, cards: Iterable[Card]) -> None:
-        written = (card for card in cards if not (card.id or card.is_copy or is_index(card.path)))
+        written = (c for c in cards if not (c.id or c.entry or c.is_copy or is_index(c.path)))
         own = sorted(written, key=lambda card: card.path)
         self.people = Lexicon(_named(own, {"person", "people", "persons", "personen"}))
         self.projects = Lexicon(_named(own, {"project", "projects", "projekt", "projekte"}))

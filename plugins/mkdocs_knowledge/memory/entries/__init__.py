@@ -1,0 +1,1 @@
+"""Traced entries: what agents produce, kept as private notes with their origin and versions."""

@@ -1,0 +1,142 @@
+"""What no note holds: each entry's versions, every submission's bytes, and the review queue."""
+
+import hashlib
+from contextlib import AbstractContextManager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.memory.entries.facts import Facts, Fault
+from mkdocs_knowledge.memory.entries.submissions import Submission, is_id
+from mkdocs_knowledge.memory.state import PATIENCE, check_format, state_file, state_to_write
+from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.writing import create_file, replace_file
+
+FORMAT = 1
+
+
+class Revision(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    number: int
+    at: datetime
+    content: str
+    """The checksum of what was submitted, under which that is kept."""
+    text: str
+    """A checksum that is the same in any encoding and with any line ends."""
+    claimed: Facts
+    facts: Facts
+    """After classification and corrections, and before a person's annotations."""
+    corrections: tuple[str, ...] = ()
+    retries: int = 0
+    retry_seconds: float = 0
+
+
+class _Filed(Struct, kw_only=True):
+    version: int = FORMAT
+    id: str = ""
+
+
+class Record(_Filed, kw_only=True):
+    name: str
+    place: str
+    path: VaultPath
+    revisions: list[Revision] = []
+    shown: int = 0
+    """The revision that the note holds. A later one waits for a person."""
+    written: Facts = field(default_factory=Facts)
+    """As we left the note, to tell a person's changes from ours."""
+    annotations: Facts = field(default_factory=Facts)
+    edits: list[str] = []
+    """The checksums of notes that a person had edited before a new version replaced them."""
+
+
+class Case(_Filed, kw_only=True):
+    """An item of the review queue."""
+
+    name: str
+    place: str
+    at: datetime
+    content: str
+    claimed: Facts
+    annotations: Facts = field(default_factory=Facts)
+    faults: list[Fault]
+    is_stored: bool = False
+    """Whether it is about an entry, whose id it has, rather than a rejected submission."""
+
+
+_Kind = TypeVar("_Kind", bound=_Filed)
+
+
+class Shelf(Generic[_Kind]):
+    """A file for each, so that a write costs the same however many there are, and git can merge."""
+
+    def __init__(self, home: Home, folder: str, kind: type[_Kind]) -> None:
+        self._home, self._folder, self._kind = home, folder, kind
+
+    def get(self, name: str) -> _Kind | None:
+        with suppress(FileNotFoundError):
+            return self._read(self._file(name)) if is_id(name) else None
+        return None
+
+    def all(self) -> list[_Kind]:
+        files = sorted(state_file(self._home, self._folder).glob("*.json"))
+        return [each for file in files if (each := self.get(file.stem))]
+
+    def put(self, item: _Kind) -> None:
+        file = state_to_write(self._home, f"{self._folder}/{item.id}.json")
+        data = msgspec.json.format(msgspec.json.encode(item)) + b"\n"
+        if not create_file(file, data):
+            replace_file(file, data)
+
+    def remove(self, name: str) -> None:
+        self._file(name).unlink(missing_ok=True)
+
+    def _file(self, name: str) -> Path:
+        return state_file(self._home, f"{self._folder}/{name}.json")
+
+    def _read(self, file: Path) -> _Kind:
+        data = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        try:
+            check_format(file, msgspec.json.decode(data, type=_Filed).version, FORMAT)
+            return msgspec.json.decode(data, type=self._kind)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise UsageError(f"{file} is damaged ({error}). Restore it.") from None
+
+
+class Twin(_Filed, kw_only=True):
+    """Leads from a file's content and trace to the entry that has them."""
+
+    entry: str
+
+
+class Archive:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.records = Shelf(home, "entries", Record)
+        self.queue = Shelf(home, "queue", Case)
+        self.dismissed = Shelf(home, "dismissed", Case)
+        self.twins = Shelf(home, "known", Twin)
+
+    def locked(self) -> AbstractContextManager[None]:
+        return exclusive(state_file(self.home, "entries"), "command", patience=PATIENCE)
+
+    def keep(self, content: bytes) -> str:
+        name = checksum(content)
+        create_file(state_to_write(self.home, f"content/{name}"), content)
+        return name
+
+    def submission(self, filed: Record | Case, content: str, claimed: Facts) -> Submission:
+        """As it was handed in."""
+        return Submission(filed.name, self.content_file(content).read_bytes(), claimed, filed.place)
+
+    def content_file(self, name: str) -> Path:
+        return state_file(self.home, f"content/{Path(name).name}")
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

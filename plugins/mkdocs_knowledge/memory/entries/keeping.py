@@ -1,0 +1,201 @@
+"""Takes submissions in. Each ends as a version, as a known duplicate, or in the review queue."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.items import Failure
+from mkdocs_knowledge.ingest.naming import printable
+from mkdocs_knowledge.ingest.outcomes import problem
+from mkdocs_knowledge.memory import events
+from mkdocs_knowledge.memory.entries import rules, versions
+from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision
+from mkdocs_knowledge.memory.entries.asking import Classifier
+from mkdocs_knowledge.memory.entries.differences import change_summary
+from mkdocs_knowledge.memory.entries.drafts import Draft, draft_of
+from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
+from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
+from mkdocs_knowledge.memory.entries.submissions import FOLDER, Submission
+from mkdocs_knowledge.memory.entries.tally import count_duplicates
+from mkdocs_knowledge.memory.events import Change
+from mkdocs_knowledge.memory.spans import span
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import Problem, UsageError
+
+Status = Literal["created", "updated", "corrected", "duplicate", "queued", "dismissed", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """For a named submission, `id` and whether it is `queued` follow from the submission alone.
+
+    All else tells of the entries that exist, and is only for those who may see private notes.
+    """
+
+    id: str
+    """The entry's, or the case's if it is `queued`."""
+    name: str
+    status: Status
+    path: VaultPath | None = None
+    revision: int | None = None
+    corrections: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    """Why it waits for review, whether or not it was stored."""
+
+    def problems(self) -> Iterator[Problem]:
+        for fault in self.faults:
+            yield replace(problem(self.name, fault.cause, fault.remedy), line=fault.line)
+
+
+def remember(home: Home, submission: Submission) -> tuple[Receipt, list[Problem]]:
+    """Take one submission in. The warnings are those of the webhook."""
+    keeper = Keeper(home)
+    return keeper.add(submission), keeper.finish()
+
+
+class Keeper:
+    def __init__(self, home: Home) -> None:
+        self.archive, self.notes, self.classifier = Archive(home), Notes(home), Classifier(home)
+        self._home, self._duplicates = home, 0
+
+    def add_all(self, found: Iterable[Submission | Failure]) -> Iterator[Receipt]:
+        """One that cannot be read or written stops no other."""
+        for each in found:
+            if isinstance(each, Failure):
+                yield self._failed(each)
+                continue
+            try:
+                yield self.add(each)
+            except (OSError, UsageError) as error:
+                cause = f"it cannot be stored ({str(error).rstrip('.')})"
+                yield _failure(Failure(each.name, cause, "Correct that, and submit it again"))
+
+    def add(
+        self, submission: Submission, said: Facts | None = None, *, as_is: bool = False
+    ) -> Receipt:
+        """`said` are a person's annotations. With `as_is`, malformed text is stored too."""
+        draft = draft_of(self.archive, submission, said, as_is=as_is)
+        with span("add", {"context": self._home.name, "subject": draft.id} | draft.facts.known()):
+            if known := self._known(draft):
+                return known
+            draft = draft.classified(self.classifier)  # Slow, so before the lock.
+            with self.archive.locked():
+                return self._known(draft) or (self._queue if draft.faults else self._store)(draft)
+
+    def finish(self) -> list[Problem]:
+        """Call it after the last submission."""
+        count_duplicates(self.archive, self._duplicates)
+        self._duplicates = 0
+        return events.deliver(self._home)
+
+    def _known(self, draft: Draft) -> Receipt | None:
+        if draft.case and not draft.faults:
+            return None
+        record = self.archive.records.get(draft.id) or self._twin(draft)
+        if not record or not versions.is_known(record, draft.text, draft.claimed):
+            return None
+        if not (note := self.notes.of(record)):
+            return None
+        self._duplicates += 1
+        return Receipt(record.id, draft.name, "duplicate", note.path, len(record.revisions))
+
+    def _twin(self, draft: Draft) -> Record | None:
+        """A copy of a file makes no second entry. A name that was chosen for it does."""
+        twin = self.archive.twins.get(versions.twin_of(draft.text, draft.facts).id)
+        record = self.archive.records.get(twin.entry) if twin and draft.submission.place else None
+        return record if record and record.revisions[-1].text == draft.text else None
+
+    def _queue(self, draft: Draft) -> Receipt:
+        case, before = self._case(draft, draft.faults), self.archive.queue.get(draft.case_id)
+        if not before or (before.claimed, before.annotations) != (case.claimed, case.annotations):
+            self.archive.queue.put(case)
+            causes = [fault.cause for fault in draft.faults]
+            origin = draft.facts.only(rules.ORIGIN).known()
+            events.append(self._home, Change.REJECTED, case.id, **origin, reasons=causes)
+        return Receipt(case.id, draft.name, "queued", faults=draft.faults)
+
+    def _store(self, draft: Draft) -> Receipt:
+        archive, path = self.archive, self._home.path(f"{FOLDER}/{draft.id}.md")
+        record = archive.records.get(draft.id) or Record(
+            id=draft.id, name=draft.name, place=draft.submission.place, path=path
+        )
+        note = self.notes.of(record)
+        archive.keep(draft.submission.content)
+        record.revisions.append(revision := draft.revision(len(record.revisions) + 1))
+        held = self._show(record, note, draft)
+        faults = tuple(filter(None, (held, draft.verdict.fault if draft.verdict else None)))
+        self._flag(draft, faults)
+        archive.records.put(record)
+        if draft.submission.place:
+            archive.twins.put(versions.twin_of(draft.text, draft.facts, draft.id))
+        archive.queue.remove(draft.case_id)
+        status = self._announce(record, draft, faults)
+        return Receipt(
+            record.id,
+            draft.name,
+            status,
+            record.path,
+            revision.number,
+            revision.corrections,
+            faults,
+        )
+
+    def _show(self, record: Record, note: NoteFile | None, draft: Draft) -> Fault | None:
+        if note:
+            record.path, record.annotations = note.path, note.annotations(record)
+        record.annotations = draft.annotations.only(LASTING).over(record.annotations)
+        if not (held := versions.why_held(note)):
+            versions.show_latest(self.archive, record, note, draft.body)
+        is_new_text = not record.shown or record.revisions[record.shown - 1].text != draft.text
+        return held if is_new_text else None
+
+    def _flag(self, draft: Draft, faults: Sequence[Fault]) -> None:
+        if faults:
+            self.archive.queue.put(self._case(draft, faults, is_stored=True))
+        else:
+            self.archive.queue.remove(draft.id)
+
+    def _case(self, draft: Draft, faults: Sequence[Fault], *, is_stored: bool = False) -> Case:
+        return Case(
+            id=draft.id if is_stored else draft.case_id,
+            name=draft.name,
+            place=draft.submission.place,
+            at=datetime.now(UTC),
+            content=self.archive.keep(draft.submission.content),
+            claimed=draft.submission.claimed.harmless(),
+            annotations=draft.annotations,
+            faults=list(faults),
+            is_stored=is_stored,
+        )
+
+    def _announce(self, record: Record, draft: Draft, faults: Sequence[Fault]) -> Status:
+        *earlier, revision = record.revisions
+        status: Status = "corrected" if draft.case else "updated" if earlier else "created"
+        details = revision.facts.only((*rules.ORIGIN, "edition", "version", "tags")).known()
+        details |= {"path": record.path, "revision": revision.number}
+        more = {
+            "corrections": revision.corrections,
+            "review": [fault.cause for fault in faults],
+            "case": draft.case and draft.case.id,
+            **(self._delta(record, earlier[-1], draft) if earlier else {}),
+        }
+        details |= {key: value for key, value in more.items() if value}
+        events.append(self._home, Change(status), record.id, **details)
+        return status
+
+    def _delta(self, record: Record, previous: Revision, draft: Draft) -> dict[str, str]:
+        before = versions.content_of(self.archive, record, previous)
+        changes = change_summary(before.source, draft.content.source)
+        return {"previous_version": previous.facts.version, "changes": changes}
+
+    def _failed(self, failure: Failure) -> Receipt:
+        subject = printable(failure.place)
+        events.append(self._home, Change.REJECTED, subject, reasons=[failure.cause])
+        return _failure(failure)
+
+
+def _failure(failure: Failure) -> Receipt:
+    fault = Fault("content", printable(failure.cause), failure.remedy)
+    return Receipt("", printable(failure.place), "failed", faults=(fault,))

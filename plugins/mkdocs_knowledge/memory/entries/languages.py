@@ -1,0 +1,82 @@
+"""A text file's language, and whether it is well-formed in it."""
+
+import json
+from collections.abc import Iterator
+
+import yaml
+
+from mkdocs_knowledge.ingest.sources.document import LineError
+from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.paths import name_of, suffix
+
+MARKDOWN, GHERKIN, JSON, JSON_LINES, YAML, TEXT = (
+    "Markdown", "Gherkin", "JSON", "JSON Lines", "YAML", "Text",
+)  # fmt: skip
+
+# Pygments takes a fifth of a second to look at all its lexers, and calls `.sql` Transact-SQL.
+_USUAL = {
+    "cs": ("C#", "csharp"),
+    "feature": (GHERKIN, "gherkin"),
+    "h": ("C", "c"),
+    "http": ("HTTP", "http"),
+    "js": ("JavaScript", "javascript"),
+    "json": (JSON, "json"),
+    "py": ("Python", "python"),
+    "sql": ("SQL", "sql"),
+    "ts": ("TypeScript", "typescript"),
+    **dict.fromkeys(("jsonl", "ndjson"), (JSON_LINES, "json")),
+    **dict.fromkeys(("yaml", "yml"), (YAML, "yaml")),
+    **dict.fromkeys(("txt", "log", "prompt"), (TEXT, "text")),
+}
+_REMEDY = "Correct it and submit it again"
+
+
+def language_of(name: str) -> tuple[str, str]:
+    """Its name, and what a block of code calls it."""
+    if usual := _USUAL.get(suffix(name)):
+        return usual
+    from pygments.lexers import find_lexer_class_for_filename
+
+    names = (name_of(name), name_of(name).lower())
+    lexer = next(filter(None, map(find_lexer_class_for_filename, names)), None)
+    return (lexer.name, lexer.aliases[0]) if lexer and lexer.aliases else (TEXT, "text")
+
+
+def head_of(text: str, language: str) -> dict[str, object]:
+    """The keys at the top of a data file. Raises `LineError` if it is malformed."""
+    if language == YAML:
+        return dict(_yaml_head(text))
+    lines = {JSON: [text], JSON_LINES: text.split("\n")}.get(language, [])
+    values = (_json(line, number) for number, line in enumerate(lines) if line.strip())
+    first = next(values, None)
+    for _ in values:
+        pass
+    return first if isinstance(first, dict) else {}
+
+
+def _json(text: str, lines_above: int) -> object:
+    try:
+        return json.loads(text, parse_int=str)
+    except json.JSONDecodeError as error:
+        cause = f"it is not valid JSON ({error.msg})"
+        raise LineError(lines_above + error.lineno, cause, _REMEDY) from None
+    except RecursionError:
+        raise LineError(lines_above + 1, "it is nested too deeply", _REMEDY) from None
+
+
+def _yaml_head(text: str) -> Iterator[tuple[str, object]]:
+    """From the parser's events, so that no tag is obeyed and no alias is expanded."""
+    depth, top = 0, []
+    try:
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
+            if depth == 1 and isinstance(event, yaml.NodeEvent):
+                top.append(getattr(event, "value", ""))
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > limits.MARKUP_DEPTH:
+                raise yaml.MarkedYAMLError(problem="it is nested too deeply")
+    except yaml.YAMLError as error:
+        line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
+        detail = getattr(error, "problem", None) or getattr(error, "reason", "")
+        raise LineError(line, f"it is not valid YAML ({detail})", _REMEDY) from None
+    return zip(top[::2], top[1::2], strict=False)

@@ -1,0 +1,120 @@
+"""A submission's bytes as text. Documents go to ingestion's readers, and all else is code."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import msgspec
+
+from mkdocs_knowledge.ingest.defusing import defuse
+from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
+from mkdocs_knowledge.ingest.literals import code_block, inline_text
+from mkdocs_knowledge.ingest.sources import markdown
+from mkdocs_knowledge.ingest.sources.charsets import decode_declared
+from mkdocs_knowledge.ingest.sources.document import Document, LineError
+from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, read_document
+from mkdocs_knowledge.memory.entries import languages
+from mkdocs_knowledge.memory.entries.facts import Facts, Fault
+from mkdocs_knowledge.memory.entries.submissions import Submission
+from mkdocs_knowledge.sharing.index import as_yaml
+from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.paths import ROOT, name_of, suffix
+
+_DOCUMENTS = (Format.PDF, Format.DOCX)
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # Not the escapes of a coloured log.
+_BINARY_SHARE = 0.02
+# In a data file, a bare `module` or `agent` is about something else.
+_DATA_KEYS = {
+    "traceid": "trace",
+    "agentid": "agent",
+    "moduleid": "module",
+    "domaincontext": "domain",
+    "artifacttype": "type",
+}
+_FRONTMATTER_KEYS = _DATA_KEYS | {name: name for name in (*_DATA_KEYS.values(), "version")}
+_NOT_SHOWN = {*_FRONTMATTER_KEYS, "title", "description", "tags", "shareable", "publish"}
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    source: str
+    """All of its text, in which versions are compared."""
+    text: str
+    """What the note shows."""
+    stated: Facts
+    """What it says about itself."""
+    fence: str | None = None
+    """What a block of code calls its language. None for Markdown."""
+    fault: Fault | None = None
+
+    def body(self, title: str) -> str:
+        """Harmless. It opens with a heading, so that no line can be taken for frontmatter."""
+        text = defuse(self.text) if self.fence is None else code_block(self.text, self.fence)
+        return text if text.startswith("# ") else f"# {inline_text(title)}\n\n{text}"
+
+
+def read_content(submission: Submission) -> Content:
+    kind = SUFFIXES.get(suffix(submission.name))
+    document = Document("", submission.name, submission.name, submission.content, _no_ocr)
+    try:
+        if kind and kind in _DOCUMENTS:
+            return _document(document, kind)
+        text = _text(submission.content)
+    except SourceError as error:
+        return Content("", "", Facts(), fault=Fault("content", error.cause, error.remedy))
+    language, fence = languages.MARKDOWN, "markdown"
+    if kind is not Format.MARKDOWN:
+        language, fence = languages.language_of(submission.name)
+    own = Facts(title=name_of(submission.name), language=language)
+    try:
+        if kind is Format.MARKDOWN:
+            return _markdown(document, text)
+        stated = _stated(languages.head_of(text, language), _DATA_KEYS)
+        return Content(text, text, stated.over(own), fence)
+    except LineError as error:
+        remedy = f"{error.remedy}, or keep it as it is with `--accept`"
+        return Content(text, text, own, fence, Fault("format", error.cause, remedy, error.line))
+
+
+def _text(content: bytes) -> str:
+    text = decode_declared(content, None).rstrip("\0")
+    if not text.strip():
+        raise SourceError("it is empty", "Submit it again when it has content")
+    if len(_BINARY.findall(text)) > max(len(text) * _BINARY_SHARE, 2):
+        raise SourceError("it is not text", "Submit a description of it")
+    return text
+
+
+def _markdown(document: Document, text: str) -> Content:
+    """Its other properties are shown as code, where they can be found and can set nothing."""
+    item = next(markdown.read(document))
+    fields = {f.key: f.written for f in read_frontmatter(list(head_blocks(text)), ROOT).fields}
+    others = {key: value for key, value in fields.items() if _plain(key) not in _NOT_SHOWN}
+    shown = f"\n\n{code_block(as_yaml(others), 'yaml')}" if others else ""
+    stated = _stated(fields, _FRONTMATTER_KEYS).over(_described(item, languages.MARKDOWN))
+    return Content(text, item.markdown + shown, stated)
+
+
+def _document(document: Document, kind: Format) -> Content:
+    item = next(read_document(document, kind))
+    if isinstance(item, Failure):
+        raise SourceError(item.cause, item.remedy)
+    return Content(item.markdown, item.markdown, _described(item, kind.name))
+
+
+def _described(item: Item, language: str) -> Facts:
+    return Facts(title=item.title, description=item.description, tags=item.tags, language=language)
+
+
+def _stated(values: Mapping[str, object], names: Mapping[str, str]) -> Facts:
+    found = {names.get(_plain(key)): value for key, value in values.items()}
+    return msgspec.convert({k: v for k, v in found.items() if k and isinstance(v, str)}, Facts)
+
+
+def _plain(key: str) -> str:
+    return key.lower().replace("_", "").replace("-", "")
+
+
+def _no_ocr(_: bytes) -> str:
+    raise SourceError("it is a scan", "Import it with `knowledge ingest`, which has OCR")

@@ -1,0 +1,83 @@
+"""What is handed in, and the ids that follow from it alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mkdocs_knowledge.ingest.artifacts import ENTRY, short_hash
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.items import Failure
+from mkdocs_knowledge.ingest.naming import slug
+from mkdocs_knowledge.ingest.sources import limits
+from mkdocs_knowledge.ingest.sources.finding import walk
+from mkdocs_knowledge.memory.entries.facts import Facts
+from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, name_of
+from mkdocs_knowledge.vault.problems import UsageError
+
+FOLDER = "memory"
+KEY = ENTRY
+"""The frontmatter key that holds an entry's id, wherever its note is moved."""
+
+_ID = re.compile(r"[a-z0-9-]{1,60}-[0-9a-f]{12}")
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    name: str
+    """Its suffix tells the format. It is never used as a path."""
+    content: bytes = field(repr=False)
+    claimed: Facts = field(default_factory=Facts)
+    place: str = ""
+    """Where a file lies, which tells it from others of its name."""
+
+    @classmethod
+    def of_text(cls, text: str, claimed: Facts) -> "Submission":
+        """Markdown, which is known by its title."""
+        return cls(f"{claimed.title.strip()}.md", text.encode(errors="replace"), claimed)
+
+    def id(self, *within: str) -> str:
+        words = slug(name_of(self.name).removesuffix(".md"), only_ascii=True) or KEY
+        return f"{words}-{short_hash(self.place or self.name, *map(fold, within))[:12]}"
+
+
+def is_id(text: str) -> bool:
+    return bool(_ID.fullmatch(text))
+
+
+def entry_path(home: Home, entry: str) -> VaultPath | None:
+    """Where an entry's note is put. None for what is no id. It looks at no file."""
+    return home.path(f"{FOLDER}/{entry}.md") if is_id(entry) else None
+
+
+def from_files(
+    home: Home, paths: Sequence[Path], claimed: Facts, name: str = ""
+) -> Iterator[Submission | Failure]:
+    """A folder stands for all its files but the hidden ones."""
+    if name and (len(paths) > 1 or paths[0].is_dir()):
+        raise UsageError("`--name` names one file.")
+    for path in map(Path.resolve, paths):
+        if path.is_relative_to(home.root) and (path.is_dir() or is_note(path.name)):
+            raise UsageError(f"{path} is in the vault already.")
+    for path in paths:
+        for found in walk(path.absolute(), avoid=home.root):
+            yield found if isinstance(found, Failure) else _read(home, found, claimed, name)
+
+
+def _read(home: Home, file: Path, claimed: Facts, name: str) -> Submission | Failure:
+    try:
+        if file.stat().st_size > limits.FILE_BYTES:
+            cause = f"it is larger than {limits.FILE_BYTES / 1e6:g} MB, so no copy was kept"
+            return Failure(str(file), cause, "Split it into parts")
+        content = file.read_bytes()
+    except OSError as error:
+        return Failure(str(file), f"it cannot be read ({error.strerror})", "Check the file")
+    if name:
+        return Submission(name, content, claimed)
+    return Submission(file.name, content, claimed, _place(file.parent.resolve() / file.name, home))
+
+
+def _place(file: Path, home: Home) -> str:
+    """From the top of its repository, or from beside the vault, so that a clone gives the same."""
+    top = next((each for each in file.parents if (each / ".git").exists()), home.root.parent)
+    return (file.relative_to(top) if file.is_relative_to(top) else file).as_posix()

@@ -1,0 +1,75 @@
+"""An agent adds tags to a note. It takes none away, and brings back none that a person took out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mkdocs_knowledge.ingest.artifacts import with_keys
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.memory import events
+from mkdocs_knowledge.memory.entries.archive import Archive
+from mkdocs_knowledge.memory.entries.facts import Facts
+from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, NoteFile
+from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
+from mkdocs_knowledge.memory.entries.submissions import KEY
+from mkdocs_knowledge.vault.discovery import is_hidden
+from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note
+from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.vault.text import UneditableError
+from mkdocs_knowledge.vault.writing import replace_file
+
+
+@dataclass(frozen=True, slots=True)
+class Tagging:
+    path: VaultPath
+    tags: tuple[str, ...]
+    """All that the note itself has now."""
+    added: tuple[str, ...]
+    refused: tuple[str, ...]
+    """A person has taken them out, or the entry has as many as it may."""
+
+
+def tag_note(
+    home: Home, path: VaultPath, tags: Sequence[str], agent: str
+) -> tuple[Tagging, list[Problem]]:
+    """The caller decides whether this agent may see the note. The warnings are the webhook's."""
+    offered, archive = Facts(tags=tuple(tags), agent=agent).harmless(), Archive(home)
+    if not 0 < len(offered.tags) <= MOST_TAGS:
+        raise UsageError(f"Give one to {MOST_TAGS} tags, each with a letter or a digit.")
+    with archive.locked():
+        note = _open(home, path)
+        tagging = _decide(archive, note, offered.tags)
+        if tagging.added:
+            _write(home, note, tagging)
+            details = {"path": path, "agent": offered.agent, "tags": tagging.added}
+            events.append(home, events.Change.TAGGED, note.text(KEY) or path, **details)
+    return tagging, events.deliver(home)
+
+
+def _open(home: Home, path: VaultPath) -> NoteFile:
+    is_plain = is_note(path) and "\0" not in path and not any(map(is_hidden, path.split("/")))
+    if not (is_plain and home.owns(path) and (home.root / path).is_file()):
+        raise UsageError(f"There is no note {path}.")
+    return NoteFile.read(home, path)
+
+
+def _decide(archive: Archive, note: NoteFile, offered: Sequence[str]) -> Tagging:
+    record = archive.records.get(note.text(KEY))
+    automatic = record.revisions[record.shown - 1].facts.tags if record else ()
+    present, declined = _folded(note.tags), _folded([*note.agent_tags, *automatic])
+    new = [tag for tag in offered if fold(tag) not in present]
+    room = max(MOST_TAGS - len(note.tags), 0) if record else None
+    added = tuple(tag for tag in new if fold(tag) not in declined)[:room]
+    refused = tuple(tag for tag in new if tag not in added)
+    return Tagging(note.path, (*note.tags, *added), added, refused)
+
+
+def _write(home: Home, note: NoteFile, tagging: Tagging) -> None:
+    values = {"tags": tagging.tags, AGENT_TAGS: [*note.agent_tags, *tagging.added]}
+    try:
+        replace_file(home.root / note.path, with_keys(note.data, values))
+    except UneditableError as error:
+        raise UsageError(f"{note.path}: {error}.") from None
+
+
+def _folded(tags: Iterable[str]) -> set[str]:
+    return set(map(fold, tags))
