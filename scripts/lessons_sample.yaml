@@ -1,6 +1,6 @@
 # Invented, model-labelled lessons, as [problem, solution]. Those under one name are the same
 # problem; those under `alone` are other problems of the same fields. The thresholds in
-# memory/lessons/likeness.py were chosen on `tuning`, and `check` played no part in that.
+# memory/lessons/likeness.py were fitted to `tuning` alone.
 tuning:
   pool:
     - [The API hung under load because database connections were never returned to the pool., Close each connection in a finally block.]

@@ -144,7 +144,7 @@ def suggest(
         arguments = shlex.join([*place, *(lesson.id for lesson in group.lessons)])
         click.secho(f"  knowledge pattern promote {harmless(arguments)}\n", dim=True)
     none = f"No problem without a pattern has come up {least} times. " * (not found.groups)
-    click.echo(f"{none}The lessons were compared {_COMPARED[found.mode]}.", err=True)
+    click.echo(f"{none}Lessons compared {_COMPARED[found.mode]}: {found.compared:,}.", err=True)
 
 
 @pattern.command()

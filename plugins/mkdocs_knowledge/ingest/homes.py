@@ -14,7 +14,7 @@ from mkdocs_knowledge.vault.scope import Scope
 FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"} | {INBOX: INBOX}
 """By category. No import is filed as a person."""
 
-_WITHOUT_CONTEXTS = "default"
+WITHOUT_CONTEXTS = "default"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def find_homes(vault: Path | None, named: Sequence[str]) -> list[Home]:
     chosen = named or _implied(project, folders) or published
     Scope(contexts=folders, chosen=frozenset(chosen))  # Refuses an unknown name, or none of many.
     if not folders:
-        return [Home(project.docs, _WITHOUT_CONTEXTS, ROOT, Scope())]
+        return [Home(project.docs, WITHOUT_CONTEXTS, ROOT, Scope())]
     return [
         Home(project.docs, name, folders[name], Scope(contexts=folders, chosen=frozenset([name])))
         for name in dict.fromkeys(chosen or folders)

@@ -45,7 +45,7 @@ def test_three_of_a_kind_are_suggested_until_they_are_promoted(vault, monkeypatc
     assert groups(vault) == ("keyword", [three])
     assert groups(vault, "--at-least=2") == ("keyword", [two, three])
     result = vault.run("pattern", "suggest")
-    assert result.stderr == "The lessons were compared by their words.\n"
+    assert result.stderr == "Lessons compared by their words: 5.\n"
     assert knowledge(*shlex.split(result.stdout.strip().splitlines()[-1])[1:]).exit_code == 0
     assert groups(vault) == ("keyword", [])
 
@@ -110,6 +110,12 @@ def test_lessons_without_code_give_a_checklist(vault):
     assert (pattern["problem"], pattern["solution"]) == ("Stuck", "![[x]]")
 
 
+def test_links_become_labels_but_the_brackets_of_code_stay(vault):
+    problem = 'handlers[name](event), f[x]() and table[["a"]] broke '
+    vault.write({"lessons/x.md": f"**Problem:** {problem}[[db/Redis]]\n**Solution:** Mend it"})
+    assert vault.json("pattern", "promote", "x")["problem"] == f"{problem}Redis"
+
+
 def test_a_shared_pattern_shows_no_trace_of_its_private_lessons(vault, build):
     ids = forgetful(vault)
     by_hand = (
@@ -170,7 +176,9 @@ def test_a_file_that_an_edit_would_harm_is_left_alone(vault, head):
 def test_a_promotion_that_cannot_be_made_changes_nothing(vault):
     name = vault.add()["id"]
     vault.write({"patterns/backend/taken.md": "Mine"})
+    vault.write({"lessons/drawn.md": "**Problem:** a\n**Solution:** ![[sketch.png]]"})
     before = snapshot(vault.root)
+    assert "neither code" in vault.run("pattern", "promote", "drawn", "--title=T", status=2).stderr
     assert "`a`, `b`" in vault.run("pattern", "promote", name, "a", "b", status=2).stderr
     assert "exists" in vault.run("pattern", "promote", name, "--title=Taken", status=2).stderr
     assert snapshot(vault.root) == before

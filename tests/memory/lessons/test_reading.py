@@ -78,6 +78,7 @@ def test_lessons_are_known_by_place_and_shape(vault):
             "lessons/piano/week 1.md": "# Scales\n\n**Problem:** The left hand drags",
             "piano lessons/two.md": lesson,
             "elsewhere.md": lesson,
+            "lessons/patterns/a pattern.md": f"{lesson}\n## Template\n\nx",
             "lessons/one.sync-conflict-20250101.md": lesson,
         }
     )

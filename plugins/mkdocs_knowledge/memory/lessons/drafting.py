@@ -8,7 +8,7 @@ from mkdocs_knowledge.ingest.literals import code_block, code_span
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.markup.rewriting import unlink
-from mkdocs_knowledge.markup.sources import find_sources
+from mkdocs_knowledge.markup.sources import Source, find_sources
 from mkdocs_knowledge.memory.lessons.composing import as_field, is_bare_code
 from mkdocs_knowledge.memory.lessons.escapes import Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.lesson import Lesson, target_of
@@ -16,6 +16,7 @@ from mkdocs_knowledge.memory.lessons.library import named
 from mkdocs_knowledge.memory.lessons.pattern import placeholders
 from mkdocs_knowledge.memory.lessons.sources import may_hold_lessons
 from mkdocs_knowledge.vault.paths import fold
+from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import Edit, apply_edits
 
 _ANOTHER = "another lesson"
@@ -36,7 +37,8 @@ def anonymous(lesson: Lesson, everyone: Sequence[Lesson]) -> Lesson:
 
     def prose(text: str) -> str:
         nameless = _nameless(text, everyone)
-        unlinked = unlink(nameless, lambda _: True)
+        links = {link.reference for link in _links(nameless)}
+        unlinked = unlink(nameless, links.__contains__)
         return (nameless if unlinked == nameless else unescaped(unlinked)).strip()
 
     return replace(
@@ -54,6 +56,8 @@ def draft(lessons: Sequence[Lesson], problem: str = "", solution: str = "") -> d
     principles = _distinct(lesson.pattern for lesson in lessons)
     fixes = _distinct(lesson.solution for lesson in lessons)
     template = _code_template(lessons)
+    if not template and not fixes:
+        raise UsageError("These lessons have neither code nor a solution in words to draft from.")
     checklist = _Template(Code("markdown", _list(fixes, "- [ ] "), is_closed=True), {})
     return {
         "Problem": as_field(problem or lessons[0].problem),
@@ -105,22 +109,22 @@ def _shape(tokens: list[str]) -> list[str]:
 
 
 def _nameless(text: str, lessons: Sequence[Lesson]) -> str:
-    links = (
-        link
-        for link in find_sources(text)
-        if link.reference and _is_lesson(link.reference, lessons)
-    )
+    links = (link for link in find_sources(text) if _is_lesson(link.reference, lessons))
     text = apply_edits(text, (Edit(link.start, link.markup[-1][1], _ANOTHER) for link in links))
     return _FILE.sub(lambda name: _ANOTHER if named(name[0], lessons) else name[0], text)
 
 
-def _is_lesson(reference: Reference, lessons: Sequence[Lesson]) -> bool:
-    is_placed = not reference.target or may_hold_lessons(
-        f"{reference.target.removesuffix('.md')}.md"
-    )
-    return is_placed or bool(
-        named(reference.target, lessons) or named(target_of(reference), lessons)
-    )
+def _links(text: str) -> Iterator[Source]:
+    """Not the brackets of `handlers[name](event)` or `table[["a"]]`."""
+    return (link for link in find_sources(text) if not text[link.start - 1 : link.start].isalnum())
+
+
+def _is_lesson(reference: Reference | None, lessons: Sequence[Lesson]) -> bool:
+    if not reference or not reference.target:
+        return bool(reference and reference.fragment)  # A section of the lesson's own note.
+    names = (reference.target, target_of(reference))
+    is_placed = may_hold_lessons(reference.target.removesuffix(".md") + ".md")
+    return is_placed or any(named(name, lessons) for name in names)
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

@@ -10,7 +10,12 @@ from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.memory.lessons.escapes import unescaped
 from mkdocs_knowledge.memory.lessons.outline import Outline, Section, read_outline
-from mkdocs_knowledge.memory.lessons.sources import LESSONS, folder_below, is_collection
+from mkdocs_knowledge.memory.lessons.sources import (
+    LESSONS,
+    folder_below,
+    is_collection,
+    may_be_pattern,
+)
 from mkdocs_knowledge.sharing.frontmatter import written_date
 from mkdocs_knowledge.vault.categories import LESSON, PATTERN
 from mkdocs_knowledge.vault.dates import Date, read_date
@@ -65,6 +70,8 @@ class _Place(NamedTuple):
 
 def parse_lessons(path: VaultPath, text: str) -> Parsed[Lesson]:
     outline = read_outline(path, text)
+    if may_be_pattern(path) and outline.whole().line_of("template"):
+        return Parsed()
     is_ours = is_collection(path) or fold(outline.properties.type) == LESSON
     lessons, problems = [], list[Problem]()
     for place in _places(path, outline):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mkdocs_knowledge.lookup.embedding.caching import Embedder
 
 # `scripts/benchmark-lessons` measures what these find, on a labelled sample.
-_RECURS_IN_MEANING = (0.25, 0.05)
+_RECURS_IN_MEANING = (0.25, 0.045)
 _RECURS_IN_WORDS = (0.07, 0.023)
 _CROWD = 150
 _REPEATS = 0.4
@@ -54,8 +54,12 @@ def in_words(lessons: Sequence[Lesson]) -> Measure:
 
 
 def in_meaning(lessons: Sequence[Lesson], embedder: "Embedder") -> Measure:
-    texts = (f"{each.problem[:_COMPARED]}\n{each.solution[:_COMPARED]}" for each in lessons)
-    vectors, recurs = embedder.vectors(texts), _threshold(len(lessons), *_RECURS_IN_MEANING)
+    """Read apart, a problem and its solution tell lessons apart better than read as one text."""
+    from mkdocs_knowledge.lookup.embedding.vectors import unit  # It needs the `ai` extra.
+
+    problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
+    solutions = embedder.vectors(lesson.solution[:_COMPARED] for lesson in lessons)
+    vectors, recurs = unit(problems + solutions), _threshold(len(lessons), *_RECURS_IN_MEANING)
     return Measure("semantic", lambda at: (vectors @ vectors[at]).tolist(), recurs)
 
 

@@ -14,6 +14,8 @@ from mkdocs_knowledge.memory.lessons.likeness import Measure, in_meaning, in_wor
 from mkdocs_knowledge.site.project import Project
 
 RECURRING = 3
+MOST_COMPARED = 2_000
+"""The newest. Each is compared with each other."""
 
 _Scores = Sequence[Sequence[float]]
 
@@ -31,6 +33,7 @@ class Suggestion:
 class Suggestions:
     mode: str
     """`semantic` or `keyword`: how the lessons were compared."""
+    compared: int
     groups: tuple[Suggestion, ...]
 
 
@@ -43,12 +46,12 @@ def suggest(
     least: int = RECURRING,
 ) -> Suggestions:
     """Without a mode, by meaning if that needs no download. `contexts` choose the model's cache."""
-    lessons = _without_pattern(library)
+    lessons = _without_pattern(library)[:MOST_COMPARED]
     if mode == "semantic" or (not mode and is_ready(project)):
         measure = in_meaning(lessons, open_embedder(project, contexts))
     else:
         measure = in_words(lessons)
-    return Suggestions(measure.name, recurring(lessons, measure, least))
+    return Suggestions(measure.name, len(lessons), recurring(lessons, measure, least))
 
 
 def recurring(
