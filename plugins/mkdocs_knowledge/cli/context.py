@@ -37,8 +37,9 @@ def context(
     from mkdocs_knowledge.lookup.finder import Finder
 
     show_log(verbose=False)
+    typed = searching.typed_query(query, terms)
     finder = Finder(vault, contexts=contexts, shareable=shareable)
-    pointers = briefing(finder.search(" ".join(query), limit=MOST_POINTERS, **terms), budget)
+    pointers = briefing(finder.search(typed, limit=MOST_POINTERS, **terms), budget)
     if as_json:
         print_json([asdict(pointer) for pointer in pointers])
     elif pointers:

@@ -43,5 +43,5 @@ def _refuse_unknown_options(
     return words
 
 
-query_argument = click.argument("query", nargs=-1, required=True, callback=_refuse_unknown_options)
+query_argument = click.argument("query", nargs=-1, callback=_refuse_unknown_options)
 shareable_option = click.option("--shareable", is_flag=True, help="Leave out the private notes.")

@@ -30,12 +30,13 @@ def search(
     as_json: bool,
     **terms: "Unpack[Terms]",
 ) -> None:
-    """Search your notes, private ones too. With "" as the query, list what the filters match."""
+    """Search your notes, private ones too. Without a query, list what the filters match."""
     from mkdocs_knowledge.lookup.finder import Finder
 
     show_log(verbose=False)
+    typed = searching.typed_query(query, terms)
     finder = Finder(vault, contexts=contexts, shareable=shareable)
-    results = finder.search(" ".join(query), limit=limit, **terms)
+    results = finder.search(typed, limit=limit, **terms)
     if as_json:
         print_json([asdict(result) for result in results])
         return

@@ -1,6 +1,6 @@
 """The options and the output that the commands which look for notes share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import click
@@ -54,6 +54,12 @@ def terms_options(command: _Command) -> _Command:
     for option in reversed(_TERMS):
         command = option(command)
     return command
+
+
+def typed_query(words: tuple[str, ...], terms: Mapping[str, object]) -> str:
+    if not words and not any(value for name, value in terms.items() if name != "mode"):
+        raise click.UsageError("Give a query, or a filter such as `--tag`.")
+    return " ".join(words)
 
 
 def print_note(path: str, title: str, text: str, *, private: bool) -> None:

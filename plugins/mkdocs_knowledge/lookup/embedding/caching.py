@@ -10,7 +10,7 @@ import numpy as np
 
 from mkdocs_knowledge.cache import Cache, digest
 from mkdocs_knowledge.lookup.embedding.chunking import chunks
-from mkdocs_knowledge.lookup.embedding.settings import Settings
+from mkdocs_knowledge.lookup.embedding.settings import ModelError, Settings
 from mkdocs_knowledge.lookup.embedding.vectors import Vectors, unit
 from mkdocs_knowledge.search.packing import pack
 from mkdocs_knowledge.site.progress import Progress
@@ -18,6 +18,7 @@ from mkdocs_knowledge.site.progress import Progress
 log = logging.getLogger("mkdocs.plugins.knowledge")
 
 _FORMAT = "1"
+_WIDTH = "width"
 _SAVED_EVERY = 40_000
 """Characters. An interruption loses no more work than this."""
 _WORTH_ANNOUNCING = 300
@@ -60,10 +61,11 @@ class Embedder:
         self.name, self._model, self.settings = settings.model, model, settings
         method = (model.identity, settings.max_tokens, settings.pooling, settings.text_prefix)
         self._cache = Cache("vectors", _FORMAT, repr(method), *owner)
+        self._width: bytes | None = None
 
     def query(self, text: str) -> Vectors:
         first = self.chunks(self.settings.query_prefix + _sound(text[:_LONGEST_QUERY]))[0]
-        vector: Vectors = unit(self._model.embed([first]))[0]
+        vector: Vectors = self._embed([first])[0]
         return vector
 
     def vectors(self, texts: Iterable[str]) -> Vectors:
@@ -85,7 +87,7 @@ class Embedder:
         known = self._cache.read_many(keys)
         known |= self._make({k: t for k, t in zip(keys, texts, strict=True) if k not in known})
         if forget_others:
-            self._cache.update({}, kept=keys)
+            self._cache.update({}, kept=[*keys, _WIDTH])
         return [_DECODER.decode(known[key]) for key in keys]
 
     def _make(self, texts: Mapping[str, Text]) -> dict[str, bytes]:
@@ -111,10 +113,21 @@ class Embedder:
             for text, lead in zip(texts, leads, strict=True)
         ]
         wholes = [lead + part for lead, body in zip(leads, bodies, strict=True) for part in body]
-        rows = iter(unit(self._model.embed([whole or " " for whole in wholes])))
+        rows = iter(self._embed([whole or " " for whole in wholes]))
         for body in bodies:
             starts = [0, *accumulate(map(len, body[:-1]))]
             yield msgspec.msgpack.encode(Embedded(starts, b"".join(next(rows) for _ in body)))
+
+    def _embed(self, texts: Sequence[str]) -> Vectors:
+        vectors = unit(self._model.embed(texts))
+        width = str(vectors.shape[1]).encode()
+        known, self._width = self._width or self._cache.read(_WIDTH), width
+        if known is None:
+            self._cache.add({_WIDTH: width})
+        elif known != width:
+            self._cache.update({_WIDTH: width})
+            raise ModelError(f"{self.name} now gives vectors of another length. Try again.")
+        return vectors
 
     def _lead(self, lead: str) -> str:
         """It gets at most half of the tokens."""
