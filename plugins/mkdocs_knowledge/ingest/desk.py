@@ -6,10 +6,11 @@ from functools import cached_property
 
 from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
 from mkdocs_knowledge.ingest.config import Config
-from mkdocs_knowledge.ingest.git import GitError, Repository, commit_message
+from mkdocs_knowledge.ingest.git import Repository, commit_message
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.outcomes import Outcome, problem
 from mkdocs_knowledge.vault import writing
+from mkdocs_knowledge.vault.git import GitError
 from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of
 from mkdocs_knowledge.vault.text import UneditableError
 
@@ -123,7 +124,9 @@ class Desk:
                 message = commit_message(self.home.name, action, count, source)
                 outcome.commit = self._repository.commit(paths, message)
         except GitError as error:
-            self.warn(outcome.source, "git did not commit", "Commit the files yourself", str(error))
+            self.warn(
+                outcome.source, "git did not commit", "Commit the files yourself", error.cause
+            )
 
     @cached_property
     def _taken(self) -> set[str]:

@@ -1,7 +1,5 @@
 """A project as it was in a git commit, unpacked beside the repository rather than in it."""
 
-import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
@@ -9,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_knowledge.site.project import Project, find_project
+from mkdocs_knowledge.vault.git import GitError, git
 from mkdocs_knowledge.vault.problems import UsageError
 
 _SUBMODULE = "160000"
@@ -17,10 +16,10 @@ _SUBMODULE = "160000"
 def find_commit(project: Project, revision: str) -> str:
     repository = _repository(project)
     try:
-        return _git(
+        return git(
             repository, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
         )
-    except UsageError:
+    except GitError:
         raise UsageError(
             f"The repository has no commit `{revision}`. If the clone is shallow, fetch it first."
         ) from None
@@ -56,7 +55,7 @@ def _home(project: Project) -> Path:
 
 
 def _repository(project: Project) -> Path:
-    repository = Path(_git(_home(project), "rev-parse", "--show-toplevel")).resolve()
+    repository = Path(git(_home(project), "rev-parse", "--show-toplevel")).resolve()
     if not project.docs.is_relative_to(repository):
         raise UsageError(f"{project.docs} is not in the git repository of {project.settings}.")
     return repository
@@ -66,20 +65,9 @@ def _unpack(repository: Path, commit: str, copy: Path, index: Path) -> None:
     """As a checkout would. `git archive` leaves out submodules and what is `export-ignore`."""
     copy.mkdir(parents=True, exist_ok=True)
     index.unlink(missing_ok=True)
-    _git(repository, "-c", "core.sparseCheckout=false", "read-tree", commit, index=index)
-    _git(repository, "checkout-index", "--all", f"--prefix={copy.as_posix()}/", index=index)
-    for entry in _git(repository, "ls-files", "--stage", "-z", index=index).split("\0"):
+    git(repository, "-c", "core.sparseCheckout=false", "read-tree", commit, index=index)
+    git(repository, "checkout-index", "--all", f"--prefix={copy.as_posix()}/", index=index)
+    for entry in git(repository, "ls-files", "--stage", "-z", index=index).split("\0"):
         details, _, path = entry.partition("\t")
         if details.startswith(_SUBMODULE) and (repository / path / ".git").exists():
             _unpack(repository / path, details.split()[1], copy / path, index)
-
-
-def _git(folder: Path, *arguments: str, index: Path | None = None) -> str:
-    environment = os.environ | ({"GIT_INDEX_FILE": str(index)} if index else {})
-    try:
-        done = subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True)
-    except FileNotFoundError:
-        raise UsageError("This command needs git. Install it.") from None
-    if done.returncode:
-        raise UsageError(f"git failed in {folder}: {os.fsdecode(done.stderr).strip()}")
-    return os.fsdecode(done.stdout).removesuffix("\n")

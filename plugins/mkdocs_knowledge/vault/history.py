@@ -1,7 +1,5 @@
 """When git says that each note was first and last committed."""
 
-import os
-import subprocess
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from mkdocs_knowledge.vault.dates import Date
+from mkdocs_knowledge.vault.git import GitError, git
 from mkdocs_knowledge.vault.paths import VaultPath
 
 _COMMIT = "\x01"
@@ -46,13 +45,13 @@ class Historian:
 
 def head_of(root: Path) -> str:
     """The commit that is checked out, if there is one."""
-    return _git(root, "rev-parse", "HEAD")
+    return _ask(root, "rev-parse", "HEAD")
 
 
 def read_history(root: Path) -> History:
     """Empty where there is no git, no repository or no commit."""
-    log = _git(root, *_LOG, f"--format={_COMMIT}%aI %P", "--", ".")
-    shallow = bool(log) and _git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
+    log = _ask(root, *_LOG, f"--format={_COMMIT}%aI %P", "--", ".")
+    shallow = bool(log) and _ask(root, "rev-parse", "--is-shallow-repository") == "true"
     dates: dict[str, Dates] = {}
     for commit in log.split(_COMMIT)[1:]:
         header, *paths = commit.split("\0")
@@ -66,9 +65,8 @@ def read_history(root: Path) -> History:
     return History(dates)
 
 
-def _git(root: Path, *arguments: str) -> str:
+def _ask(root: Path, *arguments: str) -> str:
     try:
-        done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+        return git(root, *arguments)
+    except GitError:
         return ""
-    return os.fsdecode(done.stdout)
