@@ -23,9 +23,11 @@ def serve(
     vault: Path | None, address: str | None, private: bool, contexts: tuple[str, ...], verbose: bool
 ) -> None:
     """Serve the wiki of the notes in VAULT, and reload it when they change."""
+    from mkdocs_knowledge.memory.entries.dashboard import dashboard
     from mkdocs_knowledge.site.commands import serve_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
 
     show_log(verbose=verbose, server=True)
-    serve_site(find_project(vault), Invocation(contexts=contexts, private=private), address)
+    asked = Invocation(contexts=contexts, private=private, dashboard=dashboard if private else None)
+    serve_site(find_project(vault), asked, address)

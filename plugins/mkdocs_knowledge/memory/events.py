@@ -80,9 +80,10 @@ def deliver(home: Home, *, patient: bool = False) -> list[Problem]:
     return send_waiting(home, patient=patient)
 
 
-def read_events(home: Home) -> list[Event]:
-    """The oldest first."""
-    return [event for event, _ in events_from(home, 0)]
+def read_events(home: Home, since: datetime | None = None) -> list[Event]:
+    """The oldest first. A time without a zone is in UTC."""
+    start = since and since.replace(tzinfo=since.tzinfo or UTC)
+    return [event for event, _ in events_from(home, 0) if not start or event.at >= start]
 
 
 def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:

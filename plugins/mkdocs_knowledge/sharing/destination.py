@@ -4,12 +4,12 @@ Whenever this is interrupted, the index lists every exported file in the folder,
 run can finish the job.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_knowledge.sharing.bundle import Bundle
-from mkdocs_knowledge.sharing.index import INDEX, digest, exported_paths
+from mkdocs_knowledge.sharing.index import GENERATOR, INDEX, digest, exported_paths
 from mkdocs_knowledge.vault.paths import VaultPath, folders_above
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import put_copy, remove_empty_folders, remove_unfinished
@@ -25,11 +25,19 @@ class Export:
     """Left out, because something that no export wrote is in their way."""
 
 
+@dataclass(frozen=True)
+class Written:
+    written: int
+    removed: int
+    blocked: tuple[VaultPath, ...]
+
+
 class Destination:
-    def __init__(self, folder: Path, vault: Path) -> None:
+    def __init__(self, folder: Path, vault: Path, generator: str = GENERATOR) -> None:
+        """A folder belongs to the one `generator` that its index names."""
         self._folder = folder.resolve()
         _check_place(self._folder, vault.resolve())
-        owned = exported_paths(self._folder)
+        owned = exported_paths(self._folder, generator)
         if owned is None and any(self._folder.glob("[!.]*")):
             raise UsageError(
                 f"{folder} holds files, and was not made by an export. Empty it, or choose another."
@@ -37,20 +45,25 @@ class Destination:
         self._owned = {path for path in owned or () if not self._is_behind_a_link(path)}
 
     def update(self, bundle: Bundle) -> Export:
-        files = bundle.files()
+        done = self.put(bundle.files(), bundle.index)
+        return Export(
+            notes=len(bundle.notes.keys() - done.blocked),
+            attachments=len(bundle.attachments.keys() - done.blocked),
+            written=done.written,
+            removed=done.removed,
+            blocked=done.blocked,
+        )
+
+    def put(
+        self, files: Mapping[VaultPath, bytes | Path], index: Callable[[set[VaultPath]], bytes]
+    ) -> Written:
         self._folder.mkdir(parents=True, exist_ok=True)
         # First, so that no later failure can keep a note that has turned private.
         removed = self._remove(self._owned - files.keys())
         paths = {path for path in files if self._is_free(path)}
-        self._write(INDEX, bundle.index(paths))
+        self._write(INDEX, index(paths))
         written = sum(self._write(path, files[path]) for path in sorted(paths))
-        return Export(
-            notes=len(paths & bundle.notes.keys()),
-            attachments=len(paths & bundle.attachments.keys()),
-            written=written,
-            removed=removed,
-            blocked=tuple(sorted(files.keys() - paths)),
-        )
+        return Written(written, removed, tuple(sorted(files.keys() - paths)))
 
     def _remove(self, paths: Iterable[VaultPath]) -> int:
         remove_unfinished(self._folder)

@@ -15,7 +15,7 @@ Entry: TypeAlias = Mapping[str, object]
 
 _VERSION = "1.0"
 _OKF_VERSION = "0.2"
-_GENERATOR = "knowledge export"
+GENERATOR = "knowledge export"
 _UNFOLDED = 1 << 30  # A folded line could look like a privacy marker.
 
 
@@ -36,7 +36,7 @@ def digest(content: bytes | Path) -> str:
 
 
 def write_index(
-    digests: Mapping[VaultPath, str], notes: Mapping[VaultPath, Entry], generator: str = _GENERATOR
+    digests: Mapping[VaultPath, str], notes: Mapping[VaultPath, Entry], generator: str = GENERATOR
 ) -> bytes:
     files = {path: {"path": path, "content_hash": digests[path]} for path in sorted(digests)}
     index = {
@@ -49,7 +49,7 @@ def write_index(
     return as_yaml(index).encode()
 
 
-def exported_paths(folder: Path) -> set[VaultPath] | None:
+def exported_paths(folder: Path, generator: str = GENERATOR) -> set[VaultPath] | None:
     """What an earlier export wrote here, or None if there was none."""
     file = folder / INDEX
     if not file.is_file():
@@ -59,7 +59,7 @@ def exported_paths(folder: Path) -> set[VaultPath] | None:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise _damaged(f"{file}:{mark.line + 1 if mark else 1}", "is not valid YAML") from None
-    if not isinstance(index, dict) or index.get("generator") != _GENERATOR:
+    if not isinstance(index, dict) or index.get("generator") != generator:
         return None
     if str(index.get("version")).partition(".")[0] != _VERSION.partition(".")[0]:
         raise UsageError(f"{file} is in a newer format. Upgrade mkdocs-knowledge.")

@@ -21,6 +21,7 @@ from mkdocs_knowledge.vault.history import Historian
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.tracking import Tracker
 from mkdocs_knowledge.wiki.findings import find_problems
+from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
@@ -80,6 +81,10 @@ class DirectBuild:
         mark_output(site, [*attachments, *edition.pages])
         self._progress.start("Writing", len(edition.pages))
         self._problems = write_edition(edition, site, self.withheld_names(), self._progress.advance)
+
+    @property
+    def wiki(self) -> Wiki:
+        return self.edition.wiki
 
     def withheld_names(self) -> WithheldNames:
         return WithheldNames(self.edition.vault, self._tracker.reader)

@@ -4,13 +4,18 @@ MkDocs makes the plugin itself, and reloads its settings at will, so this reache
 context variable. No setting can ask for private notes.
 """
 
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from ipaddress import ip_address
+from pathlib import Path
 
 import click
 
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath
+
+Dashboard = Callable[[Path, Sequence[str], Callable[[VaultPath], str | None]], str]
+"""From the vault, its contexts that are served, and the address of each note, to HTML."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Invocation:
     """The part of `docs_dir` that was named as the vault."""
     contexts: tuple[str, ...] = ()
     private: bool = False
+    dashboard: Dashboard | None = None
+    """The memory's, for a server that shows private notes."""
     live: bool = False
     """Our own server is running, with live reload."""
     preview: bool = False

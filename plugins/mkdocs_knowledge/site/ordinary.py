@@ -97,7 +97,7 @@ class OrdinaryBuild:
         )
         notes = {article.path for article in pages}
         others = [f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded()]
-        wiki = make_wiki(self.setup, pages, others, attachments - wanted)
+        self.wiki = wiki = make_wiki(self.setup, pages, others, attachments - wanted)
         if self.setup.invocation.survey:
             raise SurveyedError(self._survey(wiki, wanted, files))
         templates = Templates(env, self.setup)

@@ -23,4 +23,8 @@ def preview_notice(site_url: str | None, labels: Labels, *, asked: bool) -> str 
 
 def mark_preview(html: str, notice: str) -> str:
     html = html.replace("</head>", f"{_ROBOTS}</head>", 1)
-    return html.replace(_BANNER_PLACE, _BANNER_PLACE + _BANNER.format(notice), 1)
+    return with_banner(html, _BANNER.format(notice))
+
+
+def with_banner(html: str, banner: str) -> str:
+    return html.replace(_BANNER_PLACE, _BANNER_PLACE + banner, 1)

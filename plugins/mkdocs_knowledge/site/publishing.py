@@ -8,6 +8,7 @@ from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge.site.dashboard import with_dashboard_link
 from mkdocs_knowledge.site.data import Maker
 from mkdocs_knowledge.site.direction import with_direction
 from mkdocs_knowledge.site.files import url_of
@@ -123,6 +124,8 @@ class Publishing:
             article = self.wiki.articles.get(VaultPath(page.file.src_uri))
             html = self._head.extend(html, page, article)
             html = with_direction(html, article) if article else html
+        if self._setup.invocation.dashboard:
+            html = with_dashboard_link(html, self._setup.base_path)
         notice = self._setup.preview_notice
         return mark_preview(html, notice) if notice else html
 

@@ -19,6 +19,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 
 from mkdocs_knowledge.site.build import Build
+from mkdocs_knowledge.site.dashboard import DASHBOARD_URL, dashboard_page
 from mkdocs_knowledge.site.direct import DirectBuild
 from mkdocs_knowledge.site.invocation import INVOCATION, is_loopback
 from mkdocs_knowledge.site.live import Answer, LiveSite
@@ -90,6 +91,8 @@ class _Answers:
         """None leaves it to MkDocs, which serves the files of the last whole build."""
         with self._lock:
             with self._catching_errors():
+                if not self._error and (answer := self._dashboard(url)):
+                    return answer
                 if self._site and not self._error:
                     return self._site.answer(url)
             page = _ERROR_PAGE.format(escape(self._error)).encode()
@@ -98,6 +101,14 @@ class _Answers:
                 if self._error
                 else None
             )
+
+    def _dashboard(self, url: str) -> Answer | None:
+        build = self._build() if f"{url.removesuffix('/')}/" == DASHBOARD_URL else None
+        if not (build and build.way and (dashboard := build.setup.invocation.dashboard)):
+            return None
+        live, built = self._site and self._site.answer("404.html"), build.setup.site / "404.html"
+        frame = live.content if live else built.read_bytes() if built.exists() else b""
+        return Answer("index.html", dashboard_page(dashboard, build.setup, build.way.wiki, frame))
 
     def _send(self, answer: Answer, respond: StartResponse) -> Iterable[bytes]:
         server, content = self._server, answer.content

@@ -74,6 +74,9 @@ class Embedder:
         rows = [stacked([each]).mean(axis=0) for each in embedded]
         return unit(np.stack(rows)) if rows else stacked([])
 
+    def tokens(self, text: str) -> int:
+        return self._model.tokens(text)
+
     def chunks(self, text: str, room: int = 0) -> list[str]:
         return list(chunks(text, self._model.tokens, self.settings.max_tokens - room))
 

@@ -34,6 +34,7 @@ class Revision(Struct, frozen=True, omit_defaults=True, kw_only=True):
     corrections: tuple[str, ...] = ()
     retries: int = 0
     retry_seconds: float = 0
+    model_failed: bool = False
 
 
 class _Filed(Struct, kw_only=True):

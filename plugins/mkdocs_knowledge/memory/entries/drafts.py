@@ -64,7 +64,7 @@ class Draft:
         claimed = self.annotations.over(self.submission.claimed)
         return Revision(
             number=number,
-            at=datetime.now(UTC).replace(microsecond=0),
+            at=datetime.now(UTC),
             content=checksum(self.submission.content),
             text=self.text,
             claimed=self.claimed,
@@ -72,6 +72,7 @@ class Draft:
             corrections=tuple(map(printable, rules.corrections(claimed, self.facts))),
             retries=self.verdict.retries,
             retry_seconds=self.verdict.retry_seconds,
+            model_failed=bool(self.verdict.fault),
         )
 
 

@@ -44,9 +44,15 @@ class Receipt:
     faults: tuple[Fault, ...] = ()
     """Why it waits for review, whether or not it was stored."""
 
+    def __str__(self) -> str:
+        revision = f", revision {self.revision}" if self.revision else ""
+        corrections = f" ({'; '.join(self.corrections)})" if self.corrections else ""
+        return f"{self.status:9} {self.id}  {self.name}{revision}{corrections}"
+
     def problems(self) -> Iterator[Problem]:
         for fault in self.faults:
-            yield replace(problem(self.name, fault.cause, fault.remedy), line=fault.line)
+            remedy = fault.remedy.replace("`--", f"`knowledge memory review {self.id} --", 1)
+            yield replace(problem(self.name, fault.cause, remedy), line=fault.line)
 
 
 def remember(home: Home, submission: Submission) -> tuple[Receipt, list[Problem]]:

@@ -1,17 +1,20 @@
 """What is handed in, and the ids that follow from it alone."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mkdocs_knowledge.ingest.artifacts import ENTRY, short_hash
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.homes import Home, find_home
 from mkdocs_knowledge.ingest.items import Failure
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources import limits
 from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.memory.entries.facts import Facts
+from mkdocs_knowledge.site.contexts import written_contexts
+from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, name_of
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -19,6 +22,7 @@ FOLDER = "memory"
 KEY = ENTRY
 """The frontmatter key that holds an entry's id, wherever its note is moved."""
 
+_PIPED = Path("-")
 _ID = re.compile(r"[a-z0-9-]{1,60}-[0-9a-f]{12}")
 
 
@@ -50,12 +54,29 @@ def entry_path(home: Home, entry: str) -> VaultPath | None:
     return home.path(f"{FOLDER}/{entry}.md") if is_id(entry) else None
 
 
+def home_of_edition(vault: Path | None, contexts: Sequence[str], edition: str) -> tuple[Home, str]:
+    """Where the vault has contexts, an edition is one of them, and is spelt as that is."""
+    folders, _ = written_contexts(find_project(vault))
+    if not (folders and edition.strip()):
+        return find_home(vault, contexts), edition
+    name = next((name for name in folders if fold(name) == fold(edition.strip())), edition)
+    if set(contexts) - {name}:
+        raise UsageError("An edition is a context, and `--context` names another.")
+    return find_home(vault, [name]), name
+
+
 def from_files(
     home: Home, paths: Sequence[Path], claimed: Facts, name: str = ""
 ) -> Iterator[Submission | Failure]:
-    """A folder stands for all its files but the hidden ones."""
+    """A folder stands for all its files but the hidden ones, and `-` for standard input."""
     if name and (len(paths) > 1 or paths[0].is_dir()):
         raise UsageError("`--name` names one file.")
+    if _PIPED in paths:
+        if not name:
+            raise UsageError("Standard input needs a `--name`, whose suffix tells its format.")
+        content = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        yield _too_large(name, len(content)) or Submission(name, content, claimed)
+        return
     for path in map(Path.resolve, paths):
         if path.is_relative_to(home.root) and (path.is_dir() or is_note(path.name)):
             raise UsageError(f"{path} is in the vault already.")
@@ -66,15 +87,19 @@ def from_files(
 
 def _read(home: Home, file: Path, claimed: Facts, name: str) -> Submission | Failure:
     try:
-        if file.stat().st_size > limits.FILE_BYTES:
-            cause = f"it is larger than {limits.FILE_BYTES / 1e6:g} MB, so no copy was kept"
-            return Failure(str(file), cause, "Split it into parts")
+        if failure := _too_large(str(file), file.stat().st_size):
+            return failure
         content = file.read_bytes()
     except OSError as error:
         return Failure(str(file), f"it cannot be read ({error.strerror})", "Check the file")
     if name:
         return Submission(name, content, claimed)
     return Submission(file.name, content, claimed, _place(file.parent.resolve() / file.name, home))
+
+
+def _too_large(place: str, size: int) -> Failure | None:
+    cause = f"it is larger than {limits.FILE_BYTES / 1e6:g} MB, so no copy was kept"
+    return Failure(place, cause, "Split it into parts") if size > limits.FILE_BYTES else None
 
 
 def _place(file: Path, home: Home) -> str:

@@ -1,0 +1,42 @@
+"""The page on which `serve --private` shows the memory's coverage, activity and review queue."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined, Template
+
+from mkdocs_knowledge.ingest.homes import find_homes
+from mkdocs_knowledge.memory.entries.holdings import Holdings
+from mkdocs_knowledge.memory.entries.status import Status
+from mkdocs_knowledge.vault.paths import VaultPath
+
+_DAYS = 30
+
+
+def dashboard(
+    vault: Path, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
+) -> str:
+    """Its HTML, from the files as they are now. `address` gives that of a note's page."""
+    status = Status([Holdings(home) for home in find_homes(vault, contexts)])
+    entries = {entry.record.id: entry for entry in status.entries}
+
+    def link(subject: str) -> str | None:
+        return address(entries[subject].note.path if subject in entries else VaultPath(subject))
+
+    return _template().render(
+        status=status,
+        metrics=status.metrics(),
+        coverage=status.coverage(),
+        days=status.days(datetime.now(UTC).date(), _DAYS),
+        entries=entries,
+        link=link,
+    )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+    return environment.from_string(source)

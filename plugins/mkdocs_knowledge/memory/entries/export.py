@@ -1,0 +1,93 @@
+"""Writes the memory out for other programs. It holds private text, so no site may get it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.lookup.embedding.embedder import is_ready
+from mkdocs_knowledge.lookup.embedding.settings import ModelError, is_installed
+from mkdocs_knowledge.memory.entries.holdings import Holdings
+from mkdocs_knowledge.memory.entries.reports import Reports
+from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
+from mkdocs_knowledge.sharing.destination import Destination
+from mkdocs_knowledge.sharing.index import INDEX, digest, write_index
+from mkdocs_knowledge.site.project import SETTINGS_NAMES, Project
+from mkdocs_knowledge.site.written import written_settings
+from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
+from mkdocs_knowledge.vault.extras import how_to_install
+from mkdocs_knowledge.vault.problems import UsageError
+
+_GENERATOR = "knowledge memory export"
+_NO_EXTRA = f"they need the `ai` extra. {how_to_install('ai')}"
+_NO_MODEL = "the model is not on this machine. `knowledge search --mode semantic` downloads it"
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    folder: str
+    entries: int
+    files: list[str]
+    blocked: list[str]
+    """Left out, because something that no export wrote is in their way."""
+    no_vectors: str | None
+    """Why there are none."""
+    is_complete: bool
+
+    def shortfalls(self) -> Iterator[str]:
+        for name in self.blocked:
+            yield f"error: {name} is left out: something that no export wrote is in its way."
+        if self.no_vectors:
+            yield f"warning: no vectors were written: {self.no_vectors}."
+
+
+def export_memory(project: Project, homes: Sequence[Home], folder: Path) -> Exported:
+    _check_unpublished(folder.resolve(), project)
+    destination = Destination(folder, project.docs, _GENERATOR)
+    holdings = list(map(Holdings, homes))
+    vectors, cause = _vectors(project, holdings)
+    files = Reports(holdings, vectors).files()
+    done = destination.put(
+        files, lambda paths: write_index({p: digest(files[p]) for p in paths}, {}, _GENERATOR)
+    )
+    return Exported(
+        folder=str(folder),
+        entries=sum(len(each.entries) for each in holdings),
+        files=sorted(files.keys() - done.blocked),
+        blocked=list(done.blocked),
+        no_vectors=cause,
+        is_complete=not done.blocked and cause in (None, _NO_EXTRA, _NO_MODEL),
+    )
+
+
+def _vectors(
+    project: Project, holdings: Sequence[Holdings]
+) -> tuple[dict[str, Vector] | None, str | None]:
+    if not is_ready(project):
+        return None, _NO_MODEL if is_installed() else _NO_EXTRA
+    try:
+        return vectors_of(project, holdings), None
+    except ModelError as error:
+        return None, str(error).rstrip(".")
+
+
+def _check_unpublished(folder: Path, project: Project) -> None:
+    above = (folder, *folder.parents)
+    settings = {each / name for each in above for name in SETTINGS_NAMES} | {project.settings}
+    published = {each for file in settings if file and file.is_file() for each in _published(file)}
+    published |= {each for each in above if (each / OUTPUT_MARKER).exists()}
+    published |= {each for each in folder.parents if (each / INDEX).exists()}
+    if public := published.intersection(above):
+        raise UsageError(
+            f"The export holds private text, and {min(public)} may be published. "
+            "Choose another folder."
+        )
+
+
+def _published(file: Path) -> Iterator[Path]:
+    settings = written_settings(file)
+    theme = settings.get("theme")
+    own_theme = theme.get("custom_dir") if isinstance(theme, dict) else None
+    for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), own_theme):
+        if name:
+            yield (file.parent / str(name)).resolve()

@@ -1,0 +1,145 @@
+"""What a trace has produced, what that was made from, and what was made from it."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.memory.entries.archive import Record, Revision
+from mkdocs_knowledge.memory.entries.holdings import Holdings, find, moment
+from mkdocs_knowledge.vault.paths import name_of, stem
+from mkdocs_knowledge.vault.problems import UsageError
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    name: str
+    id: str | None
+    """If it is an entry."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One version of an entry."""
+
+    id: str
+    name: str
+    revision: int
+    version: str
+    at: datetime
+    trace: str
+    agent: str
+    module: str
+    edition: str
+    inputs: tuple[Input, ...]
+
+    def lines(self) -> Iterator[str]:
+        origin = f"by {self.agent} in {self.module}, trace {self.trace}"
+        yield f"  {moment(self.at)}  {self.id}  {self.name}, version {self.version}, {origin}"
+        for each in self.inputs:
+            yield f"    from {each.name}" + (f" ({each.id})" if each.id else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    id: str
+    steps: list[Step]
+    made_from: list[Step]
+    """Directly or not, the nearest first. So is `used_by`."""
+    used_by: list[Step]
+    queued: list[str]
+    """The trace's submissions that wait for review."""
+
+    def lines(self) -> Iterator[str]:
+        parts = {self.id: self.steps, "Made from": self.made_from, "Used by": self.used_by}
+        for heading, steps in parts.items():
+            yield from [f"{heading}:"] * bool(steps)
+            yield from (line for step in steps for line in step.lines())
+        yield from (f"Waits for review: {case}" for case in self.queued)
+
+
+def lineage_of(homes: Sequence[Home], typed: str) -> Lineage:
+    """Of a trace, or else of an entry."""
+    holdings = list(map(Holdings, homes))
+    steps = [step for each in holdings for step in steps_of(each.records)]
+    cases = (case for each in holdings for case in each.queue if not case.is_stored)
+    queued = [case.id for case in cases if case.annotations.over(case.claimed).trace == typed]
+    own = [step for step in steps if step.trace == typed]
+    if not own and not queued:
+        if not (found := find(homes, typed)):
+            raise UsageError(f"There is no trace or entry `{typed}`.")
+        own = [step for step in steps if step.id == found[1]]
+    made_from, used_by = _relatives(own, steps)
+    return Lineage(typed, own, made_from, used_by, queued)
+
+
+def steps_of(records: Sequence[Record]) -> list[Step]:
+    """The oldest first."""
+    resolve = _Resolver(records)
+    steps = (_step(record, each, resolve) for record in records for each in record.revisions)
+    return sorted(steps, key=lambda step: step.at)
+
+
+class _Resolver:
+    """An input is an entry's id, or a name that only one has in the trace, module or edition."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self._ids = {record.id for record in records}
+        self._named: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for record in records:
+            names = {record.place, record.name, stem(record.name)} - {""}
+            for key in (k for each in record.revisions for n in names for k in _keys(n, each)):
+                self._named[key].add(record.id)
+
+    def __call__(self, name: str, record: Record, revision: Revision) -> Input:
+        if stem(name) in self._ids:
+            return Input(name, stem(name))
+        keys = (*_keys(name, revision), *_keys(name_of(name), revision))
+        fitting = (self._named.get(key, set()) for key in keys)
+        others = (ids - {record.id} for ids in fitting if len(ids) <= 2)
+        return Input(name, next((min(ids) for ids in others if len(ids) == 1), None))
+
+
+def _keys(name: str, revision: Revision) -> list[tuple[str, ...]]:
+    facts = revision.facts
+    key = (name, facts.edition)
+    return [(*key, "trace", facts.trace), (*key, "module", facts.module), key]
+
+
+def _step(record: Record, revision: Revision, resolve: _Resolver) -> Step:
+    origin = revision.facts.only(("version", "trace", "agent", "module", "edition")).known()
+    return Step(
+        id=record.id,
+        name=record.name,
+        revision=revision.number,
+        at=revision.at,
+        inputs=tuple(resolve(name, record, revision) for name in revision.facts.inputs),
+        **origin,
+    )
+
+
+def _relatives(own: Sequence[Step], steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    versions: dict[str | None, list[Step]] = defaultdict(list)
+    users: dict[str | None, list[Step]] = defaultdict(list)
+    for step in steps:
+        versions[step.id].append(step)
+        for each in step.inputs:
+            users[each.id].append(step)
+
+    def sources(step: Step) -> Iterator[Step]:
+        """Each input in the version that it had then, or else in its first."""
+        for known in filter(None, (versions[each.id] for each in step.inputs)):
+            yield next((each for each in reversed(known) if each.at <= step.at), known[0])
+
+    return _reached(own, sources), _reached(own, lambda step: users[step.id])
+
+
+def _reached(start: Sequence[Step], neighbours: Callable[[Step], Iterable[Step]]) -> list[Step]:
+    seen, waiting = dict.fromkeys(start), deque(start)
+    while waiting:
+        for step in neighbours(waiting.popleft()):
+            if step not in seen:
+                seen[step] = None
+                waiting.append(step)
+    return list(seen)[len(start) :]
