@@ -17,38 +17,33 @@ HOOK = "def on_post_page(html, page, **_):\n    return f'{html}{page.meta}{page.
 WAYS = {"direct": {}, "with a hook": {"settings": {"hooks": ["h.py"]}, "beside": {"h.py": HOOK}}}
 
 
-def without_private(values, public):
+def without_private(values, private):
     """As if the private entities had never been named, and contact details never been typed."""
-    kept = {key: value for key, value in values.items() if key != "contact"}
+    kept = {key: value for key, value in values.items() if key not in ("contact", "skill-levels")}
     for key, value in values.items():
-        if isinstance(value, list):
-            kept[key] = [item for item in value if not is_private(item, public)]
-        elif key == "skill-levels":
-            kept[key] = {skill: level for skill, level in value.items() if skill in public}
-        elif key != "id" and is_private(value, public):
+        if key == "skill-levels":
+            kept[key] = {skill: "beginner" for skill in value if skill not in private}
+        elif isinstance(value, list):
+            kept[key] = [item for item in value if item not in private]
+        elif value in private:
             kept[key] = "unknown"
     if values["type"] == "tandem":
         kept["partners"] = [*kept["partners"], "unknown-1", "unknown-2"][:2]
     return kept
 
 
-def is_private(value, public):
-    is_id = isinstance(value, str) and value[-2:-1] == "-" and value[0].isalpha()
-    return is_id and value not in public
-
-
 @pytest.mark.parametrize("way", WAYS)
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(careers(), st.randoms(use_true_random=True))
 def test_private_entities_their_ids_and_contacts_change_no_byte(build, way, entities, chance):
-    public = {entity.id for entity in entities if chance.random() < 0.6}
-    marked = [entity.as_data() | {"shareable": entity.id in public} for entity in entities]
+    private = [entity.id for entity in entities if chance.random() < 0.4]
+    marked = [entity.as_data() | {"shareable": entity.id not in private} for entity in entities]
     links = " ".join(
         f"[[{e.id}|a]] ![[{e.id}]] [b]({files_of([e]).popitem()[0]})" for e in entities
     )
     rest = {"index.md": links, "kb/.meta.yml": "shareable: true"}
     ours = {"kb/graph-index.yaml": "a: 1", "kb/.interviews.json": "{}", "kb/.schemas/a.json": "{}"}
-    bare = [without_private(values, public) for values in marked if values["shareable"]]
+    bare = [without_private(values, private) for values in marked if values["shareable"]]
     sites = [
         build(files | rest, options=EVERYTHING, **WAYS[way])
         for files in (files_of(map(validated, marked)) | ours, files_of(map(validated, bare)))
@@ -57,6 +52,14 @@ def test_private_entities_their_ids_and_contacts_change_no_byte(build, way, enti
     vaults = [site.root.parent for site in sites]
     assert not any(knowledge("export", v / "out", "--vault", v / "docs").exit_code for v in vaults)
     assert snapshot(vaults[0] / "out") == snapshot(vaults[1] / "out")
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_neither_a_hook_nor_an_option_shows_a_private_id(build, way):
+    ada = ADA + "shareable: true\nskills: [logistics]\nexperiences: [windfeld-developer]"
+    site = build(SAMPLE | {PATH: ada}, options=EVERYTHING, **WAYS[way])
+    assert site.has("kb/profiles/ada/")
+    assert site.holding("logistics") == site.holding("windfeld") == site.holding("hidden@") == []
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from mkdocs_knowledge.vault.entities.source import Place, key_name
 
 _ID = ("is not an id", "Use up to 100 lower-case letters, digits and single hyphens")
 _PAIRS = ("is not a set of keys", "Write indented `key: value` lines below it")
+_SWITCH = ("is neither true nor false", "Write `true` or `false`")
 _YEARS = ("is not a number from 0 to 80", "Write one like `4` or `2.5`")
 _WORDING = {
     "missing": ("is missing", "Add it"),
@@ -22,7 +23,8 @@ _WORDING = {
     "tuple_type": ("is not a list", "Start each item's line with `- `"),
     "model_type": _PAIRS,
     "dict_type": _PAIRS,
-    "bool_parsing": ("is neither true nor false", "Write `true` or `false`"),
+    "bool_parsing": _SWITCH,
+    "bool_type": _SWITCH,
 }
 _BY_KEY = {
     "years": _YEARS,
