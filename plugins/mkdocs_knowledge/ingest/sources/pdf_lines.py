@@ -85,7 +85,9 @@ def _baseline(layer: pdfium.PdfTextPage, index: int) -> float:
 
 
 def _is_beside(before: Span, word: Span) -> bool:
-    return abs(before.baseline - word.baseline) < max(before.size, word.size) * _SAME_LINE
+    """A small line may start close under a large one, but then it starts further left."""
+    size = (min if word.left < before.left else max)(before.size, word.size)
+    return abs(before.baseline - word.baseline) < size * _SAME_LINE
 
 
 def _line(words: list[Span]) -> Line:
