@@ -1,9 +1,8 @@
 """`knowledge career cv`: from a posting and the graph to a folder of documents."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -16,18 +15,17 @@ from mkdocs_knowledge.career.documents.lines import Line
 from mkdocs_knowledge.career.documents.postings import Posting, language_of, read_posting
 from mkdocs_knowledge.career.documents.profiles import Profile
 from mkdocs_knowledge.career.documents.reading import fetch
-from mkdocs_knowledge.career.documents.sheets import Sheet, UnprintableError
+from mkdocs_knowledge.career.documents.sheets import Sheet
 from mkdocs_knowledge.career.documents.tailoring import Tailor, Values, tandem_values
 from mkdocs_knowledge.career.documents.templating import Templates
-from mkdocs_knowledge.career.documents.wording import Wording
+from mkdocs_knowledge.career.documents.typesetting import typeset
+from mkdocs_knowledge.career.documents.wording import Wording, all_labels
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.models import Person, Tandem
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
-from mkdocs_knowledge.vault.extras import how_to_install, needs_extra
 
 REPORT = "report.md"
-_PRINTED = ("pdf", "docx")
 _KEYWORDS = 20
 _LANGUAGE_NAMES = {"en": "English", "de": "German"}
 
@@ -83,13 +81,14 @@ def apply(vault: Path | None, contexts: Sequence[str], order: Order) -> Result:
     gaps = list(dict.fromkeys(gap for profile in profiles for gap in profile.gaps()))
     warnings = [*templates.warnings, *gaps, *_untranslated(own_language, language)]
     result = Result(posting, language, fit.requirements, list(fit.summary()), warnings)
-    files = dict(_files(cvs, order, result))
+    files = _files(cvs, order, result)
     if order.posting or gaps:
         files[REPORT] = _stored(_report(result, profiles, gaps, templates))
 
     name = "-".join(filter(None, [who.id, slug(posting.title, only_ascii=True)]))
     purpose = digest(repr(posting), language)
-    folder = deliver(output_folder(store.home, "cvs", order.output), name, purpose, files)
+    version = digest(order.paper, *(cv.markdown for cv in cvs))
+    folder = deliver(output_folder(store.home, "cvs", order.output), name, purpose, files, version)
     result.files = [folder / file for file in files]
     return result
 
@@ -133,32 +132,25 @@ def _keywords(people: Sequence[Values]) -> list[str]:
     return list(dict.fromkeys(names))[:_KEYWORDS]
 
 
-def _files(cvs: Sequence[Cv], order: Order, result: Result) -> Iterator[tuple[str, bytes]]:
-    writers = _writers(order.formats, result.warnings)
-    label = Wording(result.language, date.today()).labels["cv"]
-    for cv in cvs:
-        if "md" in order.formats or not order.formats:
-            yield f"{cv.id}-cv.md", _stored(cv.markdown)
-        blocks, title = markdown_blocks(cv.markdown), f"{cv.name} – {label}"
-        sheet = Sheet(blocks, title, cv.name, result.language, order.paper, cv.keywords)
-        for suffix, write in writers.items():
-            try:
-                yield f"{cv.id}-cv.{suffix}", write(sheet)
-            except UnprintableError as error:
-                result.failures.append(f"{cv.id}-cv.{suffix} was not written: {error}.")
-
-
-def _writers(formats: Sequence[str], warnings: list[str]) -> dict[str, Callable[[Sheet], bytes]]:
-    """A missing extra is an error only for a format that was asked for by name."""
-    wanted = [each for each in _PRINTED if each in formats or not formats]
-    with needs_extra("career", "Writing PDF or DOCX"):
-        try:
-            return {each: import_module(f"{__package__}.{each}").write for each in wanted}
-        except ModuleNotFoundError:
-            if formats:
-                raise
-    warnings.append(f"PDF and DOCX need the `career` extra. {how_to_install('career')}.")
-    return {}
+def _files(cvs: Sequence[Cv], order: Order, result: Result) -> dict[str, bytes]:
+    label = all_labels()[result.language]["cv"]
+    sheets = {
+        f"{cv.id}-cv": Sheet(
+            markdown_blocks(cv.markdown),
+            f"{cv.name} – {label}",
+            cv.name,
+            result.language,
+            order.paper,
+            cv.keywords,
+        )
+        for cv in cvs
+    }
+    printed = typeset(sheets, order.formats)
+    result.warnings += printed.warnings
+    result.failures += printed.failures
+    wants_markdown = "md" in order.formats or not order.formats
+    texts = {f"{cv.id}-cv.md": _stored(cv.markdown) for cv in cvs if wants_markdown}
+    return texts | printed.files
 
 
 def _report(

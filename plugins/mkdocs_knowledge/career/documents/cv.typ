@@ -54,14 +54,16 @@
   for it in cv.blocks { element(it) }
 }
 
-// Set a little tighter if that saves a page which would hold only a few lines.
-#let settings = ((11pt, 1.08), (10.5pt, 1.0), (10pt, 0.88))
-#context if cv.blocks.len() > 200 { body(..settings.at(1)) } else {
+// Set tighter if that saves a page which would hold only a few lines.
+#let (roomy, usual, tight) = ((11pt, 1.08), (10.5pt, 1.0), (10pt, 0.88))
+#context if cv.blocks.len() > 200 { body(..usual) } else {
   let (width, height) = (page.width - 2 * margin.x, page.height - 2 * margin.y)
+  let filled = measure(body(..roomy), width: width).height / height
+  // Measuring is slow, and a setting's height is nearly in proportion to its lines' distance.
+  let step((size, air)) = size * (0.66 + 0.66 * air)
   let pages(setting) = {
-    let filled = measure(body(..setting), width: width).height / height
-    calc.ceil(filled + 0.04 * calc.floor(filled))  // A page break leaves some room unused.
+    let share = filled * (step(setting) / step(roomy))
+    calc.ceil(share + 0.04 * calc.floor(share))  // A page break leaves some room unused.
   }
-  let fewest = pages(settings.last())
-  body(..settings.find(setting => pages(setting) == fewest))
+  body(..(roomy, usual, tight).find(setting => pages(setting) == pages(tight)))
 }

@@ -1,10 +1,12 @@
 """Each result gets a private folder of its own, in which nothing of a person's is replaced."""
 
-import json
 import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import numbered
@@ -16,45 +18,56 @@ PRIVATE_HEAD = "---\nshareable: false\n---\n"
 
 _DEFAULTS = {".meta.yml": b"shareable: false\n"}
 _RECEIPT = ".knowledge-written.json"
-_FORMAT = 1
 _PATIENCE = 10  # Seconds.
+
+
+class _Receipt(msgspec.Struct):
+    purpose: str
+    version: str
+    files: dict[str, str]
+    """Their digests, by their names."""
+    format: Literal[1] = 1
 
 
 def output_folder(home: Home, name: str, chosen: Path | None) -> Path:
     return chosen or home.root / home.place(f"output/{name}")
 
 
-def deliver(parent: Path, name: str, purpose: str, files: Mapping[str, bytes]) -> Path:
-    """Write into `name`, or `name-2` if that was edited or was made for another `purpose`."""
+def deliver(
+    parent: Path, name: str, purpose: str, files: Mapping[str, bytes], version: str = ""
+) -> Path:
+    """Write into `name`, or `name-2` if that was edited or was made for another `purpose`.
+
+    Our earlier files in other formats stay only if they are of the same `version`.
+    """
     files = _DEFAULTS | dict(files)  # The folder is private before anything is in it.
     with exclusive(parent, "career command", patience=_PATIENCE):
         folders = (parent / each for each in numbered(name, ""))
-        folder, earlier = next(
-            (each, ours) for each in folders if (ours := _ours(each, purpose, files)) is not None
-        )
+        folder, earlier = next((f, ours) for f in folders if (ours := _ours(f, purpose, files)))
+        kept = earlier.files if earlier.version == version else {}
         for file_name, content in files.items():
             _put(folder / file_name, content)
-        for stale in earlier - files.keys():
+        for stale in earlier.files.keys() - files.keys() - kept.keys():
             (folder / stale).unlink()
         digests = {file_name: sha256(content).hexdigest() for file_name, content in files.items()}
-        receipt = {"format": _FORMAT, "purpose": purpose, "files": digests}
-        _put(folder / _RECEIPT, json.dumps(receipt, indent=2).encode())
+        _put(folder / _RECEIPT, msgspec.json.encode(_Receipt(purpose, version, kept | digests)))
     return folder
 
 
-def _ours(folder: Path, purpose: str, files: Mapping[str, bytes]) -> set[str] | None:
-    """The files that are there as we wrote them. None if the folder is not ours to use."""
+def _ours(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Receipt | None:
+    """Of the files that are there as we wrote them. None if the folder is not ours to use."""
     if not os.path.lexists(folder):
-        return set()
+        return _Receipt(purpose, "", {})
     try:
-        receipt = json.loads((folder / _RECEIPT).read_bytes())
-        if folder.is_symlink() or (receipt["format"], receipt["purpose"]) != (_FORMAT, purpose):
-            return None
-        present = {*receipt["files"], *files} & set(os.listdir(folder))
+        receipt = msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=_Receipt)
+        present = {*receipt.files, *files} & set(os.listdir(folder))
         digests = {name: sha256((folder / name).read_bytes()).hexdigest() for name in present}
-        return present if digests.items() <= receipt["files"].items() else None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (OSError, msgspec.DecodeError):
         return None
+    is_ours = receipt.purpose == purpose and digests.items() <= receipt.files.items()
+    return (
+        _Receipt(purpose, receipt.version, digests) if is_ours and not folder.is_symlink() else None
+    )
 
 
 def _put(file: Path, content: bytes) -> None:

@@ -5,13 +5,19 @@ from collections.abc import Sequence
 
 from mkdocs_knowledge.career.documents.tongues import language_code
 
-ROLE_NOUNS = frozenset(
+_ROLE_NOUNS = frozenset(
     "accountant administrator adviser advisor advocate analyst architect assistant associate "
     "author coach consultant coordinator designer developer director doctor economist editor "
     "educator engineer entrepreneur executive expert fellow founder head intern journalist lawyer "
     "lead leader lecturer manager master mathematician nurse officer owner physician physicist "
     "planner president professional professor programmer researcher scientist specialist "
     "strategist student teacher technician tester trainee trainer writer".split()
+)
+_OTHER_ROLES = re.compile(
+    r"(?i)\b(?:c[etfoi]o|vp|freelancer)\b|(?:entwickler|leiter|berater|ingenieur|referent"
+    r"|mitarbeiter|architekt|student|praktikant|manager|analyst|führer|assistent|bearbeiter"
+    r"|techniker|spezialist|administrator|koordinator|informatiker|gründer|dozent|disponent"
+    r"|planer)(?:in)?\b|leitung\b|praktikum|kauf(?:mann|frau)"
 )
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()
 _SPELT_OUT = re.compile(r"(?:[A-Z]{1,4}|[A-Z]\.?(?:Sc|Eng|Phil|Ed|Res|hD))(?![A-Za-z])|ML(?=Ops)")
@@ -49,6 +55,11 @@ _PRESENT = frozenset(
     "supervises supports teaches trains turns works writes".split()
 )
 _ANOTHER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
+
+
+def is_title(text: str) -> bool:
+    """Whether it names a job, in English or in German."""
+    return bool(_ROLE_NOUNS & set(re.findall(r"\w+", text.lower())) or _OTHER_ROLES.search(text))
 
 
 def with_article(noun: str) -> str:
@@ -117,7 +128,9 @@ def as_complement(text: str, names: Sequence[str]) -> str | None:
     """What can follow "is": "Data engineer who…" gives "a data engineer who…"."""
     text = re.sub(r"^(?:I am |I['’]m )?(?:[Aa]n? )?", "", text).rstrip(".")
     words = text.split()[:5]
-    at = next((at for at, word in enumerate(words) if word.lower().rstrip(",") in ROLE_NOUNS), None)
+    at = next(
+        (at for at, word in enumerate(words) if word.lower().rstrip(",") in _ROLE_NOUNS), None
+    )
     if at is None or _ANOTHER_SUBJECT.search(text) or predicate(text, is_current=True):
         return None
     is_title = at > 0 and words[at][0].isupper()

@@ -13,7 +13,8 @@ BULLET = re.compile(
 )
 _ATX_HEADING = re.compile(r"(#{1,6}) +")
 _RULE = re.compile(r"[-=_*~─ ]{3,}")
-_MARKUP = re.compile(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\\(?=[^\w\s])|(?<=\])\(http[^()\s]*\)")
+_MARKUP = re.compile(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\\(?=[^\w\s])")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _GAP = re.compile(r"\s*\t\s*| {3,}")
 _SPACE = re.compile(r"[^\S\t]+")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff\ufffe]")
@@ -73,7 +74,7 @@ def _typed_line(text: str) -> Line:
     if _RULE.fullmatch(text):
         return Line("")
     marks = _ATX_HEADING.match(text)
-    words = _MARKUP.sub("", text[marks.end() :] if marks else text)
+    words = _MARKUP.sub("", _LINK.sub(r"\1", text[marks.end() :] if marks else text))
     is_bold = text.startswith("**") and text.rstrip(":").endswith("**")
     return read_line(words, heading=len(marks[1]) if marks else 0, bold=is_bold)
 

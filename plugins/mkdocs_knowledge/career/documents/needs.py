@@ -4,6 +4,7 @@ Every word that is neither known nor a filler becomes a need of its own. So what
 keeps a requirement from being met, and is never passed over.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from mkdocs_knowledge.career.documents.lexicon import Lexicon, with_broader
 from mkdocs_knowledge.career.documents.pieces import ANY_DEGREE, ITEMS, Kind, Piece, pieces_of
 from mkdocs_knowledge.career.documents.words import Key
 
+_OPTIONAL_PREFIX = re.compile(r"\(\w+-\)")  # "(Wirtschafts-)Informatik"
 _QUALIFIERS = {
     Kind.YEARS: "years",
     Kind.LEVEL: "level",
@@ -36,7 +38,7 @@ Choice = tuple[Need, ...]
 
 def needs_of(text: str, lexicon: Lexicon) -> list[Choice]:
     """All of the choices must be met."""
-    clauses = _clauses(pieces_of(text, lexicon))
+    clauses = _clauses(pieces_of(_OPTIONAL_PREFIX.sub("", text), lexicon))
     return list(dict.fromkeys(c for each in clauses for c in _choices(_qualified(each))))
 
 

@@ -50,7 +50,8 @@ _NUMBERS = {
 } | {"a": 1, "several": 2, "multiple": 2, "mehr": 2, "mehrere": 2, "many": 5, "lang": 5}
 _NUMBER = rf"\d\d?|{'|'.join(_NUMBERS)}"
 _YEARS = re.compile(
-    rf"(?i)(?:at least |mindestens )?({_NUMBER})(?: \(\d+\))?(?: ?(?:[-–]|to|bis) ?(?:{_NUMBER}))?(?: ?\+| or more| plus)?"
+    rf"(?i)(?:at least |mindestens )?({_NUMBER})(?: \(\d+\))?"
+    rf"(?: ?(?:[-–]|to|bis) ?(?:{_NUMBER}))?(?: ?\+| or more| plus)?"
     r"[ -]?(?:years?|yrs?|jahre?n?|jährige\w?)\b"
 )
 # The first that fits wins.
@@ -79,7 +80,7 @@ _WORDINGS = [
     (Kind.FILLER, 0, r"(?:written|spoken|verbal|oral) (?:and|&) (?:written|spoken|verbal|oral)"),
     (Kind.FILLER, 0, r"wort und schrift|or (?:higher|above|better)|oder höher"),
     (Kind.ALIKE, 0, r"similar|equivalent|comparable|related(?:(?: \w+)? (?:field|discipline))?"),
-    (Kind.ALIKE, 0, r"(?:vergleichbar|ähnlich|verwandt)\w*(?: (?:qualif|ausbild|stud)\w+)?"),
+    (Kind.ALIKE, 0, r"(?:vergleichbar|ähnlich|verwandt)\w*(?: (?:quali|ausb|stud|fach)\w*)?"),
     (Kind.EXPERIENCE, 0, r"experienced?|knowledge|familiar(?:ity)?|understanding|expertise"),
     (Kind.EXPERIENCE, 0, r"exposure|verständnis"),
     (Kind.EXPERIENCE, 0, r"background|command|kenntnisse?n?|erfahrung(?:en)?|kompetenz|know-?how"),

@@ -17,6 +17,7 @@ _SHORTEST_WRAPPED = 35
 _INDENT = 20  # Points.
 _NARROWEST_PAGE = 0.8
 """The share of a page's width up to which its text may run, at least."""
+_LABEL = re.compile(r"[A-Z]\w+(?: \w+)?: ")
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:.*[\t·|])? ?(?:page |seite )?\d{1,2}(?: ?(?:/|of|von) ?\d{1,2})?"
 )
@@ -75,7 +76,8 @@ def _wraps(line: pdf_lines.Line, below: pdf_lines.Line, margin: float) -> bool:
     last, size = line.cells[-1], line.size
     is_under = 0 < line.baseline - below.baseline < size * _LINE_STEP and below.size == size
     is_aligned = -1 < below.cells[0].left - last.left < size * _HANGING_INDENT
-    if not (is_under and is_aligned) or len(below.cells) > 1 or BULLET.match(below.text):
+    is_own = len(below.cells) > 1 or BULLET.match(below.text) or _LABEL.match(below.text)
+    if is_own or not (is_under and is_aligned):
         return False
     next_word = (len(below.text.partition(" ")[0]) + 1) * size * _LETTER_WIDTH
     is_full = last.right + next_word > margin and len(last.text) >= _SHORTEST_WRAPPED

@@ -28,6 +28,8 @@ def split_aside(block: Block) -> tuple[list[Span], str]:
     aside = ""
     while block.kind == "heading" and len(spans) > 1 and spans[-1].italic:
         aside = spans.pop().text + aside
+    if aside:
+        spans[-1] = spans[-1]._replace(text=spans[-1].text.rstrip())
     return spans, aside
 
 

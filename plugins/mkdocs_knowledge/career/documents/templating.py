@@ -28,12 +28,11 @@ class Templates:
     def render(self, name: str, values: Mapping[str, object], chosen: Path | None = None) -> str:
         """Markdown, without any frontmatter: a template cannot make its result shareable."""
         file = self._find(name, chosen)
+        source = decode(file.read_bytes())
         try:
             if file not in self._compiled:
-                self._compiled[file] = _compiled(file)
+                self._compiled[file] = _compiled(source, file)
             text = self._compiled[file].render(values)
-        except OSError:
-            raise
         except Exception as error:  # A template can raise whatever Python can.
             cause = error.message if isinstance(error, TemplateSyntaxError) else error
             fault = f"the template is broken: {str(cause).rstrip('.')}"
@@ -55,10 +54,9 @@ class Templates:
         return found
 
 
-def _compiled(file: Path) -> Template:
-    source = decode(file.read_bytes())
+def _compiled(source: str, file: Path) -> Template:
     environment = ImmutableSandboxedEnvironment(
-        loader=FunctionLoader(lambda name: None if name else (source, str(file), None)),
+        loader=FunctionLoader(lambda name: _only_itself(name, source, file)),
         undefined=StrictUndefined,
         autoescape=True,  # So that a macro's result is known to be Markdown already.
         finalize=_as_text,
@@ -67,6 +65,12 @@ def _compiled(file: Path) -> Template:
     )
     environment.filters["link"] = _link
     return environment.get_template("")
+
+
+def _only_itself(name: str, source: str, file: Path) -> tuple[str, str, None]:
+    if name:
+        raise ValueError(f"it cannot read another file, such as {name}")
+    return source, str(file), None
 
 
 def _as_text(value: object) -> Markup:

@@ -180,6 +180,7 @@ synonyms: |
   physics, Physik
   electrical engineering, Elektrotechnik
   mechanical engineering, Maschinenbau
+  technical field, technical discipline, quantitative field, STEM, MINT, technisches Fach, technischen Fach
 
 # Whoever has one of those on the right has the one on the left, and not the reverse.
 kinds:
@@ -204,6 +205,7 @@ kinds:
   software development: backend, frontend
   machine learning: deep learning, PyTorch, TensorFlow, scikit-learn
   artificial intelligence: machine learning, deep learning, large language model
+  technical field: computer science, business informatics, mathematics, physics, electrical engineering, mechanical engineering
   agile: Scrum, Kanban, SAFe
 
 # Names that are everyday words too, as is any of one or two letters. They must be spelt as here.
@@ -213,36 +215,50 @@ everyday: >-
 
 # Words that ask for nothing by themselves.
 fillers: >-
-  a ability able about across additional advantage advantageous all already also an any applicant
-  applicants applying appreciated are area areas as asset at be been being beneficial big bonus both
-  bring brings build building built but by can candidate candidates code comfort comfortable
-  commercial completed concepts confident create creating current daily deliver delivering
-  demonstrable demonstrated deploying design designed designing desirable desired develop developed
-  developer developing development do does domain especially essential etc expect expected field
-  fields following for from gained great had hands has have having helpful highly hold how i ideal ie
-  if implement implementing in including industry into is it its join know knows least level looking
-  made maintain maintaining major mandatory min minimum modern more must necessary need needed needs
-  nice of on operate operating operated our over own particularly plus possess practical practice
-  practices best preferred previous principles prior professional professionally programming proven
-  real record relevant require required requirement requires role run running sector seeking several
-  should skill skilled skills so some someone speak speaker speaking spoken such that the their them
-  they this to total track university up us use used useful using valid verbal very want way we
-  welcome well were what which who will with within work worked working world would write writing
-  written you your
-  abgeschlossene abgeschlossenen abgeschlossenes ab alle als am an auch auf aus ausserdem bei beim
-  beherrschen beherrschst bereich bereichen bereits berufs besitzen besitzt betrieb bist bringen
-  bringst bringt darueber das davon dein deine deinem deinen dem den der des dich die dir du ein eine
-  einem einen einer eines einsatz einschlaegige einschlaegigen entwickler entwicklerin entwicklung
-  erfolgreich erforderlich erwarten erwuenscht fach fachrichtung fuer gaengigen gaengiger gern gerne
-  gesammelt haben hast hat hinaus hochschul idealfall ihr ihre ihrem ihren im insbesondere ist kannst
-  kein kennen kennst koennen konntest mehr mind mindestens mit moderne modernen moderner muss
-  nachweisbare nachweisliche nachweislich niveau noch praktische praktischen praktischer praxis
-  profil programmier programmierung relevante runden rundet schon schrift setzen sich sie sind
-  sowohl sprach sprechen sprichst ueber um umfeld umgang unser unsere verfuegen verfuegst vertraut von
-  voraus voraussetzung vorteil vorteilhaft waere waeren wir wort wuenschenswert zu zudem zum zur zwingend
+  a ability able about acquired across additional adept advantage advantageous all already also an
+  any applicant applicants applied apply applying appreciated are area areas around as asset at be
+  been before being beneficial best big bonus both bring brings build building built but by can
+  candidate candidates capable code combined comfort comfortable commercial completed concepts
+  confident could create created creating critical crucial cumulative current daily day definite
+  definitely deliver delivered delivering demonstrable demonstrated deploy deployed deploying design
+  designed designing desirable desired develop developed developer developers developing development
+  do does doing domain done earned effectively either employ employing engineer especially essential
+  etc ever everyday expect expected familiar field fields first firsthand following for from
+  fundamentals gained grasp great had hands has have having helpful highly history hold how huge i
+  ideal ie if implement implemented implementing important in including industry into is it its join
+  just key know knows least level leverage leveraging looking made maintain maintained maintaining
+  major mandatory may might min minimum modern more must necessary need needed needs nice obtained
+  of on operate operated operating other our over overall own particularly past plus possess
+  practical practice practices preferred previous principles prior professional professionally
+  program programming proven read reading real really recent recently record relevant require
+  required requirement requires role run running sector seeking set setting several ship shipped
+  shipping should skill skilled skills so some someone speak speaker speaking speaks spent spoken
+  standards successful successfully such than that the their them then there these they this those
+  to too total track truly university up us use used useful using utilising utilizing valid verbal
+  versed very want way we welcome well were what which who will with within work worked working
+  world would write writing written wrote you your
+  ab abgeschlossene abgeschlossenen abgeschlossenes aktuellen alle als am anwendung anwendungen
+  arbeiten arbeitest auch auf aufbau aus ausserdem beherrschen beherrschst bei beim bereich
+  bereichen bereits beruflich berufliche berufs besitzen besitzt betrieb bist bringen bringst bringt
+  dabei damit daneben darueber das davon dein deine deinem deinen dem den der des dich die dir du
+  ebenfalls ebenso ein eine einem einen einer eines eingesetzt einsatz einschlaegige einschlaegigen
+  einsetzen entwickeln entwickelst entwickelt entwickler entwicklerin entwicklung erfolgreich
+  erforderlich erwarten erwartet erworben erwuenscht fach fachrichtung fuer gaengige gaengigen
+  gaengiger gearbeitet gefragt gern gerne gesammelt haben hast hat hinaus hochschul idealfall ihr
+  ihre ihrem ihren im implementierung insbesondere ist jeweils kannst kein kennen kennst koennen
+  koenntest konntest konzeption mehr mind mindestens mit mitbringen moderne modernen moderner
+  muessen muss musst nachweisbare nachweislich nachweisliche niveau noch noetig notwendig nutzung
+  praktische praktischen praktischer praxis profil programmier programmieren programmierst
+  programmierung relevante relevanten relevanter runden rundet sammeln schon schrift setzen sich sie
+  sind sollten solltest sowohl sprach sprechen sprichst ueber um umfeld umgang unbedingt uns unser
+  unsere verfuegen verfuegst vertraut von voraus vorausgesetzt voraussetzung vorhanden vorteil
+  vorteilhaft waere waeren werden wir wird wort wuenschen wuenschenswert zu zudem zum zur
+  zusaetzlich zwingend
+  branchen educated kommunizierst kommunizieren
 
 # What a list of examples may stand for.
 collectives: >-
   ecosystem environment environments framework frameworks language languages libraries library
   method methodologies methods platform platforms solutions stack technologies technology tool tooling
-  tools bibliotheken methoden plattformen sprache sprachen technologien werkzeuge werkzeugen
+  tools workloads scripting
+  bibliotheken methoden plattformen sprache sprachen technologien werkzeuge werkzeugen

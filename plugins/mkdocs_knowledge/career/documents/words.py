@@ -23,6 +23,7 @@ _WORD = re.compile(
 _COMPOUND = re.compile(r"(?i)(.{2,}?)(kenntnisse?n?|erfahrung(?:en)?|kompetenz|studium|umfeld)")
 _SENTENCE_END = re.compile(rf"(?i:{_ABBREVIATION})|(?P<end>[.!?])\s+(?=[^\Wa-zäöü]|\.NET)")
 _INITIAL = re.compile(r"(?<![\w+#])[A-Z]\. ([^\W\d]+)")
+_NO_SURNAME = re.compile(r"\w{3}(?:[ae]nc[ey]|ity|tion|ous|ants|ates|ment|ally|ung|keit)$|^[A-Z]+$")
 _OPENS_A_SENTENCE = frozenset(
     "a an the you your we our it this if in as experience knowledge familiarity strong good "
     "excellent fluent solid bonus ideally nice please also du sie wir dein deine ihr ihre das die "
@@ -58,8 +59,9 @@ def sentences(text: str) -> Iterator[str]:
 
 def is_initial(text: str, position: int) -> bool:
     """Whether this is the `R` of "R. Smith", and not that of "and R. You will"."""
-    name = found[1] if (found := _INITIAL.match(text, max(position, 0))) else ""
-    return name[:1].isupper() and name.lower() not in _OPENS_A_SENTENCE
+    if not (found := _INITIAL.match(text, max(position, 0))) or not found[1][0].isupper():
+        return False
+    return not (found[1].lower() in _OPENS_A_SENTENCE or _NO_SURNAME.search(found[1]))
 
 
 def _parts(found: re.Match[str]) -> Iterator[Word]:

@@ -28,6 +28,10 @@ class Resume:
     unread: list[str] = field(default_factory=list)
     """What became no draft."""
 
+    @property
+    def person(self) -> Values:
+        return next(draft.readings[0] for draft in self.drafts if draft.type == "person")
+
     def add(self, kind: DraftType, *readings: Values) -> None:
         self.drafts.append(Draft(kind, list(map(filled, readings))))
 

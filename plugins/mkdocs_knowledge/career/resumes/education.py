@@ -15,7 +15,7 @@ _DEGREE = re.compile(
     r"(?i)\b(?:(?:bachelor|master|doctor)(?:['’]s)?(?: degree| of (?:science|arts|engineering|laws"
     r"|philosophy|business administration))?(?!\w)|[bm]\.? ?(?:sc|eng|a|s)\b\.?|ph\.? ?d\b\.?|mba\b"
     r"|dipl(?:oma?\b|\.-\w+\.)|dr\.(?: rer\. \w+\.|-ing\.)?|promotion|abitur|a-levels|staatsexamen"
-    r"|ausbildung)(?: \((?:hons|fh|[bm]\.? ?\w{1,3}\.?)\))?"
+    r"|ausbildung)(?: \((?:hons|fh|dr\.[-\w. ]+|[bm]\.? ?\w{1,3}\.?)\))?"
 )
 _STUDIES = re.compile(r"(?i)^(?:studium(?: der| des)?|abschluss:?|in|of|zu[mr])(?: |$)|\(\)")
 _GRADE = re.compile(r"(?i)\b(?:gpa|grade|note|abschlussnote|thesis|schwerpunkt)\b")
@@ -66,6 +66,8 @@ def _education(parts: list[str], resume: Resume) -> Values | None:
     follows = beside[0] if beside and not SCHOOL.search(beside[0]) else ""
     leads = pieces[0] if pieces[0] not in (titled, institution) else ""
     field = field or (follows if follows != institution else "") or leads
+    used = (titled, institution)
+    resume.unread += [each for each in pieces if each not in used and _field(each) != _field(field)]
     return {"institution": institution, "degree": degree, "field": field}
 
 

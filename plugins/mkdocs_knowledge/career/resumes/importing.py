@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.documents.reading import fetch
+from mkdocs_knowledge.career.documents.reading import Given, fetch
 from mkdocs_knowledge.career.merging import Conflict
-from mkdocs_knowledge.career.models import Person
+from mkdocs_knowledge.career.models import Name, Person
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values
 from mkdocs_knowledge.career.resumes.planning import Planner
 from mkdocs_knowledge.career.resumes.proposals import Proposal, Reading
@@ -17,6 +17,7 @@ from mkdocs_knowledge.career.resumes.structured import read_structured
 from mkdocs_knowledge.career.resumes.written import read_written
 from mkdocs_knowledge.career.store import Store, open_store
 from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.vault.paths import fold
 from mkdocs_knowledge.vault.problems import UsageError
 
 Ask = Callable[[Sequence[str], str, Sequence[str]], str]
@@ -27,19 +28,24 @@ DRAFTS = 5_000
 
 def start_import(vault: Path | None, contexts: Sequence[str], source: str, person: str) -> "Import":
     store, given = open_store(vault, contexts), fetch(source)
-    known, place = Known(store.graph), given.document.place
-    if given.is_text and given.text().lstrip().startswith(("{", "[{")):
-        resume = read_structured(given.text(), place)
-    else:
-        resume = read_written(given.lines(), lambda name: bool(known.organization(name)))
+    known = Known(store.graph)
+    resume = _read(given, known)
     if len(resume.drafts) > DRAFTS:
-        raise UsageError(f"{place} has more than {DRAFTS:,} entries. Split it into parts.")
-    if len(resume.drafts) < 2 and not resume.drafts[0].readings[0].get("contact"):
+        raise UsageError(f"{given.document.place} has more than {DRAFTS:,} entries. Split it.")
+    return Import(store, known, resume, _owner(known, resume, person))
+
+
+def _read(given: Given, known: Known) -> Resume:
+    place = given.document.place
+    if given.is_text and given.text().lstrip().startswith(("{", "[{")):
+        return read_structured(given.text(), place)
+    resume = read_written(given.lines(), lambda name: bool(known.organization(name)))
+    if len(resume.drafts) < 2 and not resume.person.get("contact"):
         raise UsageError(
             f"Found no entries in {place}. A CV needs English or German headings, such as "
             "`Experience`, `Education` and `Skills`, or else must be JSON Resume."
         )
-    return Import(store, known, resume, _owner(known, resume, person))
+    return resume
 
 
 class Import:
@@ -50,6 +56,9 @@ class Import:
         self.warnings = [
             str(record.problems[0]) for record in store.graph.files if not record.entity
         ]
+        named = str(Name.model_validate(resume.person.get("name") or person.label))
+        if fold(person.label) not in fold(named):
+            self.warnings.append(f"The CV is that of {named}, and is read for {person.label}.")
 
     def accept(self, typed: Sequence[str], replace: Sequence[str]) -> None:
         """Nothing is saved unless every word is understood."""
@@ -138,7 +147,7 @@ class Import:
 
 def _owner(known: Known, resume: Resume, typed: str) -> Person:
     """The person whom `--person` or the CV names, who may be new."""
-    values = resume.drafts[0].readings[0]
+    values = resume.person
     if not (name := values.get("name") or typed):
         raise UsageError("Found no name in the CV. Say whose it is with `--person`.")
     named = validated({"id": "new", "type": "person", "name": name})

@@ -42,7 +42,7 @@ _PATTERNS = {
     for name, words in _HEADINGS.items()
 }
 _SPACED_LETTERS = re.compile(r"(?:\w\s){4,}\w")
-_BROKEN_PERIOD = re.compile(r"[\w./ ]{0,16}\d ?(?:[-–—]|bis|to)(?=\t)")
+_BROKEN_PERIOD = re.compile(r"[\w./ ]{0,16}\d ?(?:[-–—]|bis|to)(?=\t|$)")
 _SEPARATOR = re.compile(r"\t| [|·•–—@-] | (?:at|bei) (?=[A-ZÄÖÜ]|the )")
 COMMA = re.compile(r", (?!(?:Inc|LLC|Ltd)\b)")
 _CONTRACT = re.compile(r"(?i)(?:full|part)[- ]time|contract|permanent|vollzeit|teilzeit")

@@ -60,6 +60,7 @@ def find_period(text: str) -> Dated | None:
 def _stands_apart(text: str, found: re.Match[str]) -> bool:
     before, after = text[: found.start()].rstrip(" "), text[found.end() :].lstrip(" ")
     opens, closes = before[-1:] in _EDGES or found[0][0] == "(", after[:1] in _EDGES
+    opens = opens and not text.endswith(":", 0, found.start())  # "ISO 27001:2013"
     is_range = bool(found["end"] or found["now"] or found["since"])
     is_exact = not found["start"].isdigit()
     return (opens and closes) or ((not before or not after) and (is_range or is_exact))

@@ -100,7 +100,8 @@ def as_in_profile(kind: str, values: Values, person: Person) -> Values:
         alike = [each for each in person.languages if code and language_code(each.language) == code]
         return _language(values, alike[0]) if alike else values
     listed = person.education if kind == "education" else person.publications
-    for saved in (each.as_data() for each in listed):
+    items = [each.as_data() for each in listed]
+    for saved in items if values not in items else ():
         names = {key: saved[key] for key in ("institution", "degree", "title") if key in saved}
         if all(fold(str(values.get(key))) == fold(name) for key, name in names.items()):
             return _unknown(values, saved) | names

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from mkdocs_knowledge.career.documents.grammar import ROLE_NOUNS, past_predicate
+from mkdocs_knowledge.career.documents.grammar import is_title, past_predicate
 from mkdocs_knowledge.career.documents.lines import Line
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values
 from mkdocs_knowledge.career.resumes.education import SCHOOL
@@ -15,12 +15,6 @@ from mkdocs_knowledge.career.resumes.periods import Period
 IsKnown = Callable[[str], bool]
 """Whether the graph has an organization of this name."""
 
-_ROLE = re.compile(
-    r"(?i)\b(?:c[etfoi]o|vp|freelancer)\b|(?:entwickler|leiter|berater|ingenieur|referent"
-    r"|mitarbeiter|architekt|student|praktikant|manager|analyst|führer|assistent|bearbeiter"
-    r"|techniker|spezialist|administrator|koordinator|informatiker|gründer|dozent|disponent"
-    r"|planer)(?:in)?\b|leitung\b|praktikum|kauf(?:mann|frau)"
-)
 _COMPANY = re.compile(
     r"\b(?:g?GmbH|AG|SE|KG|AB|Inc|LLC|LLP|Ltd|Limited|plc|Corp\w*|Co|Company|Group|Gruppe|Bank"
     r"|e\. ?V|B\.V|Labs|Partners|Foundation|Hospital|Council|Stadtwerke|Klinikum|Self-employed"
@@ -59,10 +53,6 @@ def read_projects(lines: Sequence[Line], resume: Resume, is_known: IsKnown) -> N
         body["description"] = "\n".join([body["description"], *points]).strip()
         values = {"name": name, "organization": owner and {"name": owner}} | body
         resume.add("project", *(values | period.values for period in entry.periods))
-
-
-def is_title(text: str) -> bool:
-    return bool(ROLE_NOUNS & set(re.findall(r"\w+", text.lower())) or _ROLE.search(text))
 
 
 def _organization(text: str, is_known: IsKnown) -> int:

@@ -27,22 +27,28 @@ def save(store: Store, person: Person, choices: Sequence[Choice]) -> None:
         saved = graph.find(person.id, Person)
         held = {each.id for each in graph.belongings(saved)} if saved else set()
         held |= {choice.reading.id for choice in choices}
-        if not saved:
-            store.create(person)
         for step in sorted(steps, key=lambda step: step.type == "person"):
             values = _with_links_to(held, step.values)
-            if step.type == "person" or step.id in graph.entities:
+            if step.id in graph.entities:
                 store.update(step.id, values, overwrite=False)
             else:
-                store.create(validated(values | {"id": step.id, "type": step.type}))
+                name = person.as_data() if step.type == "person" else {}
+                store.create(validated(name | values | {"id": step.id, "type": step.type}))
         _replace(store, [conflict for choice in choices for conflict in choice.replaced])
 
 
 def _merged(steps: Sequence[Step]) -> list[Step]:
+    """Lists are joined as they are: a talk that was given twice is two publications."""
     merged: dict[str, Step] = {}
     for step in steps:
         earlier = merged[step.id].values if step.id in merged else {}
-        merged[step.id] = step._replace(values=merge(earlier, step.values)[0])
+        values = {key: value for key, value in step.values.items() if not isinstance(value, list)}
+        lists = {
+            key: [*had, *(item for item in step.values[key] if item not in had)]
+            for key in step.values.keys() - values.keys()
+            for had in [earlier.get(key, [])]
+        }
+        merged[step.id] = step._replace(values=merge(earlier, values)[0] | lists)
     return list(merged.values())
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
+from mkdocs_knowledge.career.documents.grammar import is_title
 from mkdocs_knowledge.career.documents.lexicon import Lexicon
 from mkdocs_knowledge.career.documents.lines import Line
 from mkdocs_knowledge.career.documents.words import Key
@@ -10,7 +12,7 @@ from mkdocs_knowledge.career.resumes import lists
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled
 from mkdocs_knowledge.career.resumes.education import read_education
 from mkdocs_knowledge.career.resumes.outline import HEAD, OTHER, section_named, sections
-from mkdocs_knowledge.career.resumes.roles import IsKnown, is_title, read_projects, read_roles
+from mkdocs_knowledge.career.resumes.roles import IsKnown, read_projects, read_roles
 
 _DOCUMENT = re.compile(r"(?i)\W*\b(?:curriculum vitae|lebenslauf|r[eé]sum[eé]|cv)\b\W*|^name:?\s")
 _NAME = re.compile(
@@ -68,7 +70,8 @@ def _unify_skills(resume: Resume) -> None:
 def _name_line(lines: Sequence[Line]) -> Line | None:
     """The largest line that reads as a name, or else one near the top."""
     largest = [line for line in lines if line.heading == 1 or line.text.lower().startswith("name")]
-    names = (line for line in [*largest, *lines[:6]] if _name_in(line))
+    top = takewhile(lambda line: section_named(line.text) in (None, HEAD), lines[:6])
+    names = (line for line in [*largest, *top] if _name_in(line))
     return next(names, None)
 
 
