@@ -16,6 +16,7 @@ _LONGEST_ID = 100
 _DATE_PATTERN = r"^\d{4}(-\d\d(-\d\d)?)?$"
 _IN_WORDS = str.maketrans(
     {"+": "p", "#": "-sharp", "&": "-and-", "ä": "ae", "ö": "oe", "ü": "ue", "ø": "o", "ł": "l"}
+    | {"ı": "i", "đ": "d", "æ": "ae"}
 )
 
 

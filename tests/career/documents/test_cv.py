@@ -217,3 +217,13 @@ def test_nothing_that_is_written_is_ever_published(tmp_path):
         assert knowledge("career", *command, "maren-oduya", "--vault", docs).exit_code == 0
     assert (docs / "maren-oduya/maren-oduya-cv.pdf").exists()
     assert built("after") == before
+
+
+def test_a_context_keeps_its_own_documents(tmp_path):
+    settings = "site_name: Test\nplugins: [{knowledge: {contexts: {work: work, home: home}}}]"
+    files = {f"docs/work/{path}": content for path, content in SAMPLE.items()}
+    write(tmp_path, files | {"mkdocs.yml": settings, "docs/home/index.md": "# Home"})
+    arguments = ("career", "cv", "maren-oduya", "--format=md", "--vault", tmp_path / "docs")
+    made = Path(knowledge(*arguments, "--context=work").stdout.strip())
+    assert made.is_relative_to(tmp_path / "docs/work/output/cvs")
+    assert knowledge(*arguments, "--context=home").exit_code == 2

@@ -144,6 +144,7 @@ def test_a_shared_project_does_not_lend_its_skills():
         ("Python, Go, Kubernetes", [("Python, Go, Kubernetes", False)]),
         ("Requirements: SQL\nNice to have: Go", [("SQL", False), ("Go", True)]),
         ("Requirements\n- SQL (Go is a plus)", [("SQL", False), ("Go is a plus", True)]),
+        ("Requirements: • SQL • Java. Benefits: • Go course", [("SQL", False), ("Java", False)]),
         ("Requirements\n- Go (a plus)", [("Go (a plus)", True)]),
         ("Requirements\n- SQL\n- No Java experience required", [("SQL", False)]),
         ("Profil\n- SQL, Go von Vorteil", [("SQL", False), ("Go von Vorteil", True)]),

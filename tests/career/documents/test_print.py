@@ -79,3 +79,10 @@ def test_a_few_lines_too_many_do_not_start_a_page(cv, vault):
     person(vault, "Ada Quill", [f"Result {number}" for number in range(48)])
     pdf = cv("--paper", "a4", who="ada", formats=["pdf"])["documents"][0]
     assert len(pypdfium2.PdfDocument(pdf)) == 1
+
+
+def test_control_characters_break_no_format(cv, vault):
+    person(vault, "Ada\x01 Quill\n", ["Rang the \x07bell"])
+    _, pdf, word = cv(who="ada", formats=())["documents"]
+    assert "Rang the bell" in pdf_text(pdf)
+    assert docx.Document(word).core_properties.author == "Ada Quill"

@@ -24,6 +24,7 @@ from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.models import Person, Tandem
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
+from mkdocs_knowledge.ingest.sources.escaping import one_line
 
 REPORT = "report.md"
 _KEYWORDS = 20
@@ -137,11 +138,11 @@ def _files(cvs: Sequence[Cv], order: Order, result: Result) -> dict[str, bytes]:
     sheets = {
         f"{cv.id}-cv": Sheet(
             markdown_blocks(cv.markdown),
-            f"{cv.name} – {label}",
-            cv.name,
+            f"{one_line(cv.name)} – {label}",
+            one_line(cv.name),
             result.language,
             order.paper,
-            cv.keywords,
+            list(map(one_line, cv.keywords)),
         )
         for cv in cvs
     }

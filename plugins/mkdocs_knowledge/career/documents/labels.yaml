@@ -24,6 +24,7 @@ en:
   expires: valid until
   expired: expired
   month: MMM y
+  quotes: “”
   years: years
   year: year
   programming-language: Programming languages
@@ -66,6 +67,7 @@ de:
   expires: gültig bis
   expired: abgelaufen
   month: MM/y
+  quotes: „“
   years: Jahre
   year: Jahr
   programming-language: Programmiersprachen
@@ -75,8 +77,8 @@ de:
   soft-skill: Führung und Zusammenarbeit
   domain: Fachgebiete
   beginner: Grundkenntnisse
-  intermediate: gute Kenntnisse
-  advanced: sehr gute Kenntnisse
+  intermediate: gut
+  advanced: sehr gut
   expert: Expertenwissen
   native: Muttersprache
   fluent: fließend

@@ -25,7 +25,8 @@ _ORDINARY_BEFORE = frozenset(
     "hepatitis usb mr mrs ms herr frau dr the pokémon".split()
 )
 _ORDINARY_AFTER = re.compile(
-    r"(?i)[ -](?:live|to[ -]market|level|suite|ahead|the extra|above|beyond|further|\d{4})\b|\s?[&+]\s?D\b"
+    r"(?i)[ -](?:live|to[ -]market|level|suite|ahead|the extra|above|beyond|further|\d{4})\b"
+    r"|\s?[&+]\s?D\b"
 )
 _BRACKETS = re.compile(r"(.+?) \((.+)\)")
 

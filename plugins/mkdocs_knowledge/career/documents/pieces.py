@@ -107,9 +107,11 @@ class Piece(NamedTuple):
 
 def pieces_of(text: str, lexicon: Lexicon) -> list[Piece]:
     pieces: list[Piece] = []
+    wants_one = False
     for piece in _pieces(text, lexicon):
+        wants_one = wants_one or piece.kind is Kind.ONE
         before = pieces[-1] if pieces else Piece(Kind.END, "")
-        if piece.kind is Kind.OPEN and any(each.kind is Kind.ONE for each in pieces):
+        if piece.kind is Kind.OPEN and wants_one:
             pieces += [piece, Piece(Kind.EXAMPLE, "")]
         elif piece.kind is Kind.PHRASE and before.kind in (Kind.PHRASE, Kind.LANGUAGE):
             # "German tax law" asks for no German.

@@ -14,7 +14,7 @@ from mkdocs_knowledge.career.documents.words import sentences
 from mkdocs_knowledge.vault.problems import UsageError
 
 REQUIREMENTS = 500
-SENTENCE_CHARACTERS = 5_000
+SENTENCE_CHARACTERS = 2_000
 
 
 _ASKS = re.compile(

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from mkdocs_knowledge.career.documents.grammar import is_title
 from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.lines import Line
+from mkdocs_knowledge.career.documents.lines import Line, read_line
 
 
 class Section(Enum):
@@ -40,13 +40,14 @@ _HEADINGS = {
 _HEADING_PATTERNS = {
     section: re.compile(words, re.IGNORECASE) for section, words in _HEADINGS.items()
 }
+_LOST_BREAK = re.compile(r" (?=• )|(?<=[a-z)]\.) (?=[A-Z][\w’' -]{2,30}:)")
 _LONGEST_HEADING, _LONGEST_BARE_HEADING, _LONGEST_TITLE = 9, 5, 16
 """In words."""
 
 
 def in_sections(lines: Sequence[Line]) -> Iterator[tuple[Section, Line]]:
     section, in_list = Section.UNKNOWN, False
-    for line in lines:
+    for line in _taken_apart(lines):
         label, colon, rest = line.text.partition(": ")
         if (opened := _opened_by(line)) is not None:
             section, in_list = opened, False
@@ -57,6 +58,14 @@ def in_sections(lines: Sequence[Line]) -> Iterator[tuple[Section, Line]]:
             is_after = in_list and not line.bullet and section is not Section.OTHER
             yield Section.UNKNOWN if is_after else section, line
             in_list = in_list or line.bullet
+
+
+def _taken_apart(lines: Sequence[Line]) -> Iterator[Line]:
+    """A posting that was pasted may have lost its line breaks."""
+    for line in lines:
+        first, *others = _LOST_BREAK.split(line.text)
+        yield line._replace(text=first)
+        yield from map(read_line, others)
 
 
 def _opened_by(line: Line) -> Section | None:

@@ -50,7 +50,7 @@ synonyms: |
   GraphQL
   gRPC
   REST, RESTful, REST API, RESTful API, REST-Schnittstelle
-  API, Schnittstelle
+  API
   microservice, microservice architecture, Microservice-Architektur
   distributed system, verteilte Systeme, verteilten Systemen, verteilter Systeme
   software architecture, Softwarearchitektur, Software-Architektur
@@ -140,7 +140,7 @@ synonyms: |
   Linux
   DevOps
   site reliability engineering, site reliability engineer, SRE
-  observability, monitoring
+  observability
   Prometheus
   Grafana
   information security, IT security, cybersecurity, cyber security, IT-Sicherheit, Informationssicherheit

@@ -1,5 +1,6 @@
 """What a CV says, before it is held against the graph."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -38,3 +39,15 @@ class Resume:
 
 def filled(values: Values) -> Values:
     return {key: value for key, value in values.items() if value not in (None, "", [], {})}
+
+
+def name_values(text: str) -> Values:
+    """Only of two words is it plain which is the first name."""
+    display = text.title() if text.isupper() else text
+    words = without_honorifics(display).split()
+    first, last = words if len(words) == 2 else ("", "")
+    return filled({"first": first, "last": last, "display": display})
+
+
+def without_honorifics(name: str) -> str:
+    return re.sub(r"^(?:(?:Dr|Prof|Dipl)\b\S* )+", "", name)

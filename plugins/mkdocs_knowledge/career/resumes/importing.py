@@ -1,6 +1,5 @@
 """`knowledge career import`: proposals from a CV, of which only the confirmed ones are saved."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.documents.reading import Given, fetch
 from mkdocs_knowledge.career.merging import Conflict
 from mkdocs_knowledge.career.models import Name, Person
-from mkdocs_knowledge.career.resumes.drafts import Resume, Values
+from mkdocs_knowledge.career.resumes.drafts import Resume, Values, without_honorifics
 from mkdocs_knowledge.career.resumes.planning import Planner
 from mkdocs_knowledge.career.resumes.proposals import Proposal, Reading
 from mkdocs_knowledge.career.resumes.recognition import Known
@@ -24,6 +23,7 @@ Ask = Callable[[Sequence[str], str, Sequence[str]], str]
 """Shows lines, asks a question, and gives one of the answers."""
 
 DRAFTS = 5_000
+PARAGRAPH_CHARACTERS = 10_000
 
 
 def start_import(vault: Path | None, contexts: Sequence[str], source: str, person: str) -> "Import":
@@ -39,7 +39,10 @@ def _read(given: Given, known: Known) -> Resume:
     place = given.document.place
     if given.is_text and given.text().lstrip().startswith(("{", "[{")):
         return read_structured(given.text(), place)
-    resume = read_written(given.lines(), lambda name: bool(known.organization(name)))
+    lines = given.lines()
+    if any(len(line.text) > PARAGRAPH_CHARACTERS for line in lines):
+        raise UsageError(f"{place} has a paragraph of over {PARAGRAPH_CHARACTERS:,} characters.")
+    resume = read_written(lines, lambda name: bool(known.organization(name)))
     if len(resume.drafts) < 2 and not resume.person.get("contact"):
         raise UsageError(
             f"Found no entries in {place}. A CV needs English or German headings, such as "
@@ -151,7 +154,7 @@ def _owner(known: Known, resume: Resume, typed: str) -> Person:
     if not (name := values.get("name") or typed):
         raise UsageError("Found no name in the CV. Say whose it is with `--person`.")
     named = validated({"id": "new", "type": "person", "name": name})
-    bare = re.sub(r"^(?:(?:Dr|Prof)\b\S* )+", "", named.label)
+    bare = without_honorifics(named.label)
     found = (
         known.graph.named(each, Person) for each in ([typed] if typed else [named.label, bare])
     )

@@ -12,7 +12,7 @@ from mkdocs_knowledge.career.resumes.outline import COMMA
 from mkdocs_knowledge.career.resumes.periods import find_period
 
 _ITEM = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=\d)|[^,;|·•\t])+")
-_DETAILED = re.compile(r"(.+?)(?: ?\((.*)\)|(?::| [–—-]) (.+))")
+_DETAILED = re.compile(r"(.{1,100}?)(?: ?\((.*)\)|(?::| [–—-]) (.+))")
 _RATING = re.compile(r"\s*[●○★☆■□◆◇]+")
 _YEARS = re.compile(r"(?i)(\d\d?(?:[.,]\d)?)\+? (?:years?|yrs?|jahre?)")
 _CATEGORIES = {

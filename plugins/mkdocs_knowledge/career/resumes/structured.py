@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled
+from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled, name_values
 from mkdocs_knowledge.career.resumes.jsonresume import (
     BASICS,
     CONTACT,
@@ -48,7 +48,8 @@ def _resume(data: Values) -> Resume:
         for number, item in enumerate(_shaped(data.pop(section, None), list, f"`{section}`")):
             place = f"{section}[{number}]"
             item = {"name": item} if isinstance(item, str) and kind == "skill" else item
-            for values in _items(section, _shaped(item, dict, f"`{place}`"), place):
+            item = _shaped(item, dict, f"`{place}`")
+            for values in _items(section, item, place):
                 resume.add(kind, values)
             _note_rest(item, f"{place}.", resume)
     _note_rest({k: v for k, v in data.items() if k not in _ABOUT_THE_FILE}, "", resume)
@@ -65,8 +66,9 @@ def _person(basics: Values, resume: Resume) -> Values:
     parts = [place.get(key) for key in _PLACE] if isinstance(place, dict) else [place]
     contact["location"] = ", ".join(map(str, filter(None, parts)))
     for each in _shaped(basics.pop("profiles", None), list, "`basics.profiles`"):
-        address = _shaped(each, dict, "`basics.profiles`").get("url") or each.get("username")
-        if str(each.get("network")).lower() == "linkedin":
+        profile = _shaped(each, dict, "`basics.profiles`")
+        address = profile.get("url") or profile.get("username")
+        if str(profile.get("network")).lower() == "linkedin":
             contact["linkedin"] = address
         else:
             resume.unread.append(f"basics.profiles: {address}")
@@ -74,7 +76,7 @@ def _person(basics: Values, resume: Resume) -> Values:
     # Another program may have changed the name, and not our parts of it.
     is_same = name == (own.get("display") or " ".join(map(str, own.values())))
     values = {key: value for key, value in extension.items() if key not in LISTED_APART}
-    values |= {"name": own if is_same else filled({"display": name}), "contact": filled(contact)}
+    values |= {"name": own if is_same else name_values(str(name or "")), "contact": filled(contact)}
     values |= _taken(basics, BASICS)
     _note_rest(basics, "basics.", resume)
     return values

@@ -9,7 +9,7 @@ from mkdocs_knowledge.career.documents.lexicon import Lexicon
 from mkdocs_knowledge.career.documents.lines import Line
 from mkdocs_knowledge.career.documents.words import Key
 from mkdocs_knowledge.career.resumes import lists
-from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled
+from mkdocs_knowledge.career.resumes.drafts import Resume, Values, name_values
 from mkdocs_knowledge.career.resumes.education import read_education
 from mkdocs_knowledge.career.resumes.outline import HEAD, OTHER, section_named, sections
 from mkdocs_knowledge.career.resumes.roles import IsKnown, read_projects, read_roles
@@ -18,7 +18,6 @@ _DOCUMENT = re.compile(r"(?i)\W*\b(?:curriculum vitae|lebenslauf|r[eé]sum[eé]|
 _NAME = re.compile(
     r"[^\W\da-z][\w'’.-]*(?: (?:[^\W\da-z][\w'’.-]*|v[ao]n|de[lnr]?|d[ai]|zu|bin)){1,4}"
 )
-_HONORIFIC = re.compile(r"^(?:(?:Dr|Prof|Dipl)\b\S* )+")
 _CONTACTS = {
     "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "linkedin": re.compile(r"(?i)(?<!\S)\S*(?:linkedin\.com|\.\w+)/in/\S+"),
@@ -95,18 +94,11 @@ def _person(name: Line | None, head: list[Line], summary: list[Line], resume: Re
     prose = [text for text in rest if len(text.split()) >= _SHORTEST_SUMMARY]
     resume.unread += [text for text in rest if text != headline and text not in prose]
     return {
-        "name": _name(_name_in(name)) if name else None,
+        "name": name_values(_name_in(name)) if name else None,
         "headline": headline,
         "contact": contact,
         "summary": " ".join([*prose, *(line.text for line in summary)]),
     }
-
-
-def _name(text: str) -> Values:
-    display = text.title() if text.isupper() else text
-    words = _HONORIFIC.sub("", display).split()
-    first, last = words if len(words) == 2 else ("", "")
-    return filled({"first": first, "last": last, "display": display})
 
 
 def _without_contacts(text: str, contact: Values) -> list[str]:
