@@ -205,9 +205,12 @@ def _print(result: object, lines: Iterable[str], *, as_json: bool) -> None:
 
 
 def _shown(receipt: "Receipt", *, as_json: bool) -> "Receipt":
+    from mkdocs_knowledge.vault.problems import log_is_public
+
     if not as_json:
-        click.echo(harmless(str(receipt)))
-    _warn(receipt.problems(), "error" if receipt.status in ("queued", "failed") else "warning")
+        click.echo(receipt.status if log_is_public() else harmless(str(receipt)))
+    kind = "error" if receipt.status in ("queued", "failed") else "warning"
+    _warn(receipt.problems(anonymous=log_is_public()), kind)
     return receipt
 
 

@@ -17,7 +17,8 @@ DASHBOARD_URL = "_memory/"
 
 _BANNER = (
     '<aside class="md-banner" aria-label="Private view"><div class="md-banner__inner md-grid '
-    'md-typeset">Private notes are shown. <a href="{}">Memory dashboard</a></div></aside>'
+    'md-typeset">Private notes are shown. <a href="{}" style="color: inherit; text-decoration: '
+    'underline">Memory dashboard</a></div></aside>'
 )
 
 

@@ -17,12 +17,14 @@ _BY_NAME = {
     "log": "log logs",
     "plan": "plan roadmap backlog",
     "architecture": "architecture adr design",
-    "api-contract": "openapi swagger asyncapi proto graphql http",
+    "api-contract": "openapi swagger asyncapi",
 }
-_SUBJECTS = ("prompt", "trace", "log", "plan", "architecture")  # `log.py` is no log.
+_OF_CODE = ("template", "test")  # `log.py` is no log, and `plan.py` no plan.
+_IN_A_LAYER = ("code", "template", "script", "api-contract")
 _BY_LANGUAGE = {
     languages.GHERKIN: "test",
     languages.JSON_LINES: "log",
+    **dict.fromkeys(("HTTP", "Protocol Buffer", "GraphQL"), "api-contract"),
     **dict.fromkeys((languages.JSON, languages.YAML, "TOML", "INI", "XML"), "configuration"),
     **dict.fromkeys(("Bash", "PowerShell", "Batchfile", "SQL"), "script"),
     **dict.fromkeys((languages.MARKDOWN, languages.TEXT, "PDF", "DOCX"), "documentation"),
@@ -64,14 +66,16 @@ def classify(name: str, title: str, content: Content) -> Classification:
     # Every line of a log repeats its keys, and a file's suffix is no subject.
     text = _JSON_KEY.sub(" ", content.text) if language == languages.JSON_LINES else content.text
     subject = title.partition(".")[0] if name.endswith(title) else title
-    layer = _best(_LAYERS, _words(f"{name} {start}")) or kind.title().replace("-", "")
-    return Classification(kind, layer, tuple(keywords(subject, text)))
+    layer = _best(_LAYERS, _words(f"{name} {start}")) if kind in _IN_A_LAYER else ""
+    return Classification(
+        kind, layer or kind.title().replace("-", ""), tuple(keywords(subject, text))
+    )
 
 
 def _type(name: str, language: str, start: str) -> str:
     usual = _BY_LANGUAGE.get(language, "code")
     named = _best(_BY_NAME, _words(name))
-    if named and language != languages.GHERKIN and (usual != "code" or named not in _SUBJECTS):
+    if named and language != languages.GHERKIN and (usual != "code" or named in _OF_CODE):
         return named
     shown = (pair for pair, cue in _BY_TEXT.items() if re.search(cue, start, re.MULTILINE))
     return next((kind for origin, kind in shown if origin == usual), usual)

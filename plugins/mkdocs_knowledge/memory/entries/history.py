@@ -7,7 +7,7 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.archive import Archive, Record
 from mkdocs_knowledge.memory.entries.differences import change_summary, diff
 from mkdocs_knowledge.memory.entries.holdings import find, moment
-from mkdocs_knowledge.memory.entries.versions import content_of
+from mkdocs_knowledge.memory.entries.versions import source_of
 from mkdocs_knowledge.vault.problems import UsageError
 
 _TOO_MUCH = "Too much has changed to show it here."
@@ -63,7 +63,8 @@ def _versions(archive: Archive, record: Record) -> Iterator[Version]:
     before = ""
     for revision in record.revisions:
         number, facts = revision.number, revision.facts
-        text = content_of(archive, record, revision).source
+        kept = source_of(archive, record, revision)
+        text = before if kept is None else kept
         yield Version(
             revision=number,
             version=facts.version,
@@ -72,7 +73,7 @@ def _versions(archive: Archive, record: Record) -> Iterator[Version]:
             agent=facts.agent,
             is_shown=number == record.shown,
             file=str(archive.content_file(revision.content)),
-            changes=change_summary(before, text),
+            changes="its content was deleted" if kept is None else change_summary(before, text),
             diff=diff(before, text, f"{record.name}@{number - 1}", f"{record.name}@{number}"),
         )
         before = text

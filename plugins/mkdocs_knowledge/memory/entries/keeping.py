@@ -49,9 +49,10 @@ class Receipt:
         corrections = f" ({'; '.join(self.corrections)})" if self.corrections else ""
         return f"{self.status:9} {self.id}  {self.name}{revision}{corrections}"
 
-    def problems(self) -> Iterator[Problem]:
+    def problems(self, *, anonymous: bool = False) -> Iterator[Problem]:
+        command = f"`knowledge memory review {'ID' if anonymous else self.id} --"
         for fault in self.faults:
-            remedy = fault.remedy.replace("`--", f"`knowledge memory review {self.id} --", 1)
+            remedy = fault.remedy.replace("`--", command, 1)
             yield replace(problem(self.name, fault.cause, remedy), line=fault.line)
 
 
@@ -133,11 +134,11 @@ class Keeper:
         held = self._show(record, note, draft)
         faults = tuple(filter(None, (held, draft.verdict.fault if draft.verdict else None)))
         self._flag(draft, faults)
-        archive.records.put(record)
+        status = self._announce(record, draft, faults)
+        archive.records.put(record)  # Until now, a rerun after a crash does all of this again.
         if draft.submission.place:
             archive.twins.put(versions.twin_of(draft.text, draft.facts, draft.id))
         archive.queue.remove(draft.case_id)
-        status = self._announce(record, draft, faults)
         return Receipt(
             record.id,
             draft.name,
@@ -192,8 +193,8 @@ class Keeper:
         return status
 
     def _delta(self, record: Record, previous: Revision, draft: Draft) -> dict[str, str]:
-        before = versions.content_of(self.archive, record, previous)
-        changes = change_summary(before.source, draft.content.source)
+        before = versions.source_of(self.archive, record, previous)
+        changes = change_summary(before or "", draft.content.source)
         return {"previous_version": previous.facts.version, "changes": changes}
 
     def _failed(self, failure: Failure) -> Receipt:

@@ -58,7 +58,7 @@ def _json(text: str, lines_above: int) -> object:
     try:
         return json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        cause = f"it is not valid JSON ({error.msg})"
+        cause = f"it is not valid JSON ({error.msg.removesuffix(' at').removesuffix(' starting')})"
         raise LineError(lines_above + error.lineno, cause, _REMEDY) from None
     except RecursionError:
         raise LineError(lines_above + 1, "it is nested too deeply", _REMEDY) from None

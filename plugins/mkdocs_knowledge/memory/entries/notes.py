@@ -113,7 +113,10 @@ def shown_facts(revision: Revision, annotations: Facts, old: NoteFile | None) ->
 
 
 def new_note(record: Record, revision: Revision, facts: Facts, body: str) -> bytes:
-    return artifacts.write_note(_fields(record, revision, facts, body), body)
+    fields = _fields(record, revision, facts, body)
+    # On one line. As an item on a line of its own, `draft: 2` would read as a privacy marker.
+    inputs = {"inputs": names} if (names := fields.pop("inputs")) else {}
+    return artifacts.with_keys(artifacts.write_note(fields, body), inputs)
 
 
 def renewed_note(

@@ -1,5 +1,6 @@
 """A submission's bytes as text. Documents go to ingestion's readers, and all else is code."""
 
+import codecs
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from mkdocs_knowledge.vault.paths import ROOT, name_of, suffix
 
 _DOCUMENTS = (Format.PDF, Format.DOCX)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # Not the escapes of a coloured log.
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _BINARY_SHARE = 0.02
 # In a data file, a bare `module` or `agent` is about something else.
 _DATA_KEYS = {
@@ -78,11 +80,14 @@ def read_content(submission: Submission) -> Content:
 
 
 def _text(content: bytes) -> str:
+    not_text = SourceError("it is not text", "Submit it as UTF-8 text, PDF or DOCX")
+    if b"\0" in content.rstrip(b"\0") and not content.startswith(_WIDE_MARKS):
+        raise not_text
     text = decode_declared(content, None).rstrip("\0")
     if not text.strip():
         raise SourceError("it is empty", "Submit it again when it has content")
     if len(_BINARY.findall(text)) > max(len(text) * _BINARY_SHARE, 2):
-        raise SourceError("it is not text", "Submit a description of it")
+        raise not_text
     return text
 
 

@@ -34,6 +34,12 @@ def content_of(archive: Archive, record: Record, revision: Revision) -> Content:
     return read_content(archive.submission(record, revision.content, revision.claimed))
 
 
+def source_of(archive: Archive, record: Record, revision: Revision) -> str | None:
+    """None if a person has deleted what was submitted, perhaps for a secret in it."""
+    is_kept = archive.content_file(revision.content).exists()
+    return content_of(archive, record, revision).source if is_kept else None
+
+
 def why_held(note: NoteFile | None) -> Fault | None:
     if note and not note.is_marked_private:
         return Fault("held", "its note is shared, so the new version waits", _ACCEPT)
@@ -50,7 +56,7 @@ def show_latest(archive: Archive, record: Record, old: NoteFile | None, body: st
         data, keeps_all = new_note(record, revision, facts, body), False
         with suppress(UneditableError):
             data = renewed_note(old, record, revision, facts, body)
-            keeps_all = bool(record.shown) and not old.is_edited
+            keeps_all = old.body.strip() == body.strip() or bool(record.shown and not old.is_edited)
         if not keeps_all:
             record.edits.append(archive.keep(old.data))
         replace_file(home.root / old.path, data)

@@ -1,0 +1,22 @@
+from functools import partial
+
+import pytest
+
+from ingest.sources.conftest import pauses, serve  # noqa: F401
+from memory.entries.workspace import Workspace
+from mkdocs_knowledge.memory.entries import asking
+
+
+@pytest.fixture
+def make(tmp_path):
+    return partial(Workspace.make, tmp_path)
+
+
+@pytest.fixture
+def vault(make):
+    return make({"index.md": "# Home\n"})
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting(monkeypatch, pauses):  # noqa: F811
+    monkeypatch.setattr(asking, "sleep", pauses.append)
