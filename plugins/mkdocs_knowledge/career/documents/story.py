@@ -185,7 +185,7 @@ def said(skill: Skill) -> str:
 
 
 def degree(education: Education) -> str:
-    title = education.degree or ""
+    title = re.sub(r"^Promotion\b.*", "doctorate", education.degree or "")
     title += " degree" * bool(re.fullmatch(r"(?i)(?:bachelor|master)(?:['’]s)?", title))
     field = f" in {education.field}" if education.field else ""
     return f"{with_article(title)}{field} from {spoken_name(education.institution)}"

@@ -10,6 +10,8 @@ DraftType = Literal[
     "publication",
 ]  # fmt: skip
 
+_TWO_NAMES = re.compile(r"(\S+) (?:\w\. )*((?:[a-z]{2,3} )*\S+)")
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -42,10 +44,10 @@ def filled(values: Values) -> Values:
 
 
 def name_values(text: str) -> Values:
-    """Only of two words is it plain which is the first name."""
+    """With more than an initial or a `von` in the middle, it is not plain where the last begins."""
     display = text.title() if text.isupper() else text
-    words = without_honorifics(display).split()
-    first, last = words if len(words) == 2 else ("", "")
+    parts = _TWO_NAMES.fullmatch(without_honorifics(display))
+    first, last = parts.groups() if parts else ("", "")
     return filled({"first": first, "last": last, "display": display})
 
 

@@ -1,5 +1,6 @@
 """Finds the entity that a CV means, however it spells its name."""
 
+from collections import defaultdict
 from datetime import date
 from functools import cached_property
 
@@ -11,13 +12,11 @@ from mkdocs_knowledge.career.documents.wording import Wording
 from mkdocs_knowledge.career.documents.words import Key
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.models import (
-    Certification,
     Entity,
     Experience,
     Language,
     Organization,
     Person,
-    Project,
     Skill,
 )
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
@@ -31,6 +30,7 @@ class Known:
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self._lexicon = graph, Lexicon()
+        self._own: dict[str, dict[tuple[str, str], list[Entity]]] = {}
 
     def organization(self, name: str) -> Organization | None:
         """`Acme` is `Acme GmbH`, but `Acme AG` is not."""
@@ -52,21 +52,24 @@ class Known:
             return self.organization(values["name"])
         if person is None:
             return None
+        own = self._belongings(person)
         if kind == "experience":
-            return self._role(values, person)
-        own: list[Project] | list[Certification] = (
-            self.graph.projects_of(person)
-            if kind == "project"
-            else self.graph.certifications_of(person)
-        )
-        return next((each for each in own if fold(each.name) == fold(values["name"])), None)
+            return self._role(values, own.get((kind, values["organization"]), []))
+        return next(iter(own.get((kind, fold(values["name"])), [])), None)
 
-    def _role(self, values: Values, person: Person) -> Experience | None:
-        """At one employer, that of the same title at the same time, or else of the same dates."""
+    def _belongings(self, person: Person) -> dict[tuple[str, str], list[Entity]]:
+        """By type and name. Roles are under their organization instead."""
+        if person.id not in self._own:
+            own = self._own[person.id] = defaultdict(list)
+            for each in self.graph.belongings(person):
+                name = each.organization if isinstance(each, Experience) else fold(each.label)
+                own[each.type, name].append(each)
+        return self._own[person.id]
+
+    def _role(self, values: Values, there: list[Entity]) -> Experience | None:
+        """That of the same title at the same time, or else of the same dates."""
         start, end = values["start"], None if values.get("end") == PRESENT else values.get("end")
-        roles = [
-            r for r in self.graph.experiences_of(person) if r.organization == values["organization"]
-        ]
+        roles = [each for each in there if isinstance(each, Experience)]
         titled = [role for role in roles if fold(role.title) == fold(values["title"])]
         likeliest = (
             *(role for role in titled if role.start == start),

@@ -53,9 +53,9 @@ def _resume(data: Values) -> Resume:
                 resume.add(kind, values)
             _note_rest(item, f"{place}.", resume)
     _note_rest({k: v for k, v in data.items() if k not in _ABOUT_THE_FILE}, "", resume)
-    for draft in list(resume.drafts):
-        for name in draft.readings[0].get("skills-used", ()):
-            resume.add("skill", {"name": name})
+    used = (name for draft in resume.drafts for name in draft.readings[0].get("skills-used", ()))
+    for name in dict.fromkeys(used):
+        resume.add("skill", {"name": name})
     return resume
 
 
