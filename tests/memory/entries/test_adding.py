@@ -1,7 +1,9 @@
+import io
 import json
 import subprocess
 import sys
 
+import docx
 import pytest
 from click.testing import CliRunner
 
@@ -45,6 +47,21 @@ def test_an_entry_is_an_ordinary_private_note(vault):
     hits = vault.json("search", "--where", "agent=planner", "--since", head["created"][:10])
     assert [hit["path"] for hit in hits] == [path]
     assert "0 findings" in vault.run("check").output
+
+
+def test_text_without_spaces_is_tagged_by_its_words(vault):
+    assert vault.head(vault.add("# 退款计划\n\n退款通过网关。")["path"])["tags"][:2] == [
+        "退款",
+        "计划",
+    ]
+
+
+def test_a_document_is_read_as_ingestion_reads_it(vault):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph("Refunds take a fortnight.")
+    document.save(saved)
+    path = vault.add(saved.getvalue(), "policy.docx")["path"]
+    assert vault.found("fortnight") == [path]
 
 
 def test_the_same_submission_gets_the_same_labels_in_any_vault(make):

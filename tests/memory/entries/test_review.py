@@ -67,11 +67,12 @@ def test_a_version_waits_behind_a_persons_text_which_is_never_lost(vault):
     path = vault.add()["path"]
     vault.edit(path, "batch.", "batch. Ask Ada first.")
     edited = vault.files()[path]
-    receipt = vault.add(CHANGED, status=1)
+    receipt = vault.add(CHANGED, type="draft", status=1)
     assert (receipt["status"], vault.files()[path]) == ("updated", edited)
     assert [each["is_shown"] for each in vault.history("plan.md")["versions"]] == [True, False]
-    vault.review(receipt["id"], "--accept")
+    vault.review(receipt["id"], "--accept", "--type", "plan")
     assert "quarterly" in vault.text(path)
+    assert vault.head(path)["type"] == "plan"
     assert vault.holds(edited)
     assert vault.review() == []
 
@@ -135,7 +136,7 @@ def test_after_three_retries_it_is_stored_and_queued(vault, model):
     assert len(model.requests) == 4
     assert vault.found("nightly") == [receipt["path"]]
     assert "503" in vault.review()[0]["faults"][0]["cause"]
-    vault.review(receipt["id"], "--retry", status=1)
+    assert vault.review(receipt["id"], "--retry", status=1)["status"] == "queued"
     vault.review(receipt["id"], "--retry")
     assert vault.head(receipt["path"])["type"] == "architecture"
     assert (vault.review(), vault.changes()) == ([], ["created", "corrected"])

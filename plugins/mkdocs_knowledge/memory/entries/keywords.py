@@ -35,7 +35,8 @@ def keywords(title: str, text: str) -> list[str]:
 def _candidates(text: str) -> Iterator[str]:
     for word in analyser.words(text):
         if analyser.is_unspaced(word):
-            yield from (pair for pair in analyser.pairs(word) if pair[1:])
+            # Most words have two characters, and a pair that spans two words means nothing.
+            yield from (pair for pair in analyser.pairs(word)[::2] if pair[1:])
             continue
         for part in map(analyser.lower, analyser.parts(word) or [word]):
             if _SHORTEST <= len(part) <= _LONGEST and part not in GENERIC and _WORD.fullmatch(part):

@@ -14,7 +14,7 @@ from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revis
 from mkdocs_knowledge.memory.entries.drafts import draft_of
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
 from mkdocs_knowledge.memory.entries.holdings import Holdings, find, moment
-from mkdocs_knowledge.memory.entries.keeping import Keeper, Receipt
+from mkdocs_knowledge.memory.entries.keeping import Keeper, Receipt, Status
 from mkdocs_knowledge.memory.entries.notes import NoteFile
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.vault.problems import Problem, UsageError
@@ -114,23 +114,25 @@ class _Correction:
         record.path, record.annotations = note.path, note.annotations(record)
 
     def make(self, said: Facts, action: Action) -> Receipt:
-        before, changes = list(self._faults), self._changes(said)
+        record, open_before, changes = self._record, len(self._faults), self._changes(said)
+        if said.only(LASTING).known():
+            lasting = rules.annotated(said.only(LASTING), self._note.facts)
+            record.annotations = lasting.over(record.annotations)
+            self._settle("model")
         if action == "accept":
             self._accept()
         elif action == "retry":
             self._retry()
         if changes:
             self._annotate(changes)
-        if lasting := rules.annotated(said.only(LASTING), self._note.facts).known():
-            self._record.annotations = Facts(**lasting).over(self._record.annotations)
-            self._settle("model")
         self._save()
-        is_settled = len(self._faults) < len(before)
+        is_settled = len(self._faults) < open_before
         if changes or is_settled:
             change = Change.CORRECTED if is_settled or changes.keys() != {"tags"} else Change.TAGGED
-            events.append(self._archive.home, change, self._record.id, by="person", **changes)
-        record, faults = self._record, tuple(self._faults)
-        return Receipt(record.id, record.name, "corrected", record.path, record.shown, (), faults)
+            events.append(self._archive.home, change, record.id, by="person", **changes)
+        status: Status = "queued" if self._faults and not changes else "corrected"
+        faults = tuple(self._faults)
+        return Receipt(record.id, record.name, status, record.path, record.shown, (), faults)
 
     def _changes(self, said: Facts) -> dict[str, str | tuple[str, ...]]:
         now = self._note.facts
