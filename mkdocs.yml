@@ -16,6 +16,7 @@ hooks:
 nav:
   - index.md
   - getting-started.md
+  - moving.md
   - Writing:
       - frontmatter.md
       - markdown.md
@@ -32,6 +33,14 @@ nav:
       - serve.md
       - gen-files.md
       - problems.md
+  - Memory and agents:
+      - meaning.md
+      - lessons.md
+      - memory.md
+      - agents.md
+  - Career:
+      - career.md
+      - cvs.md
   - Sharing:
       - privacy.md
       - contexts.md

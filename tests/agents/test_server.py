@@ -215,3 +215,11 @@ def test_over_http_only_the_token_and_this_machines_name_are_let_in(vault, conne
 def test_any_other_address_is_refused(vault, address, cause):
     result = knowledge("mcp", "--vault", vault, "--http", address)
     assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_an_entity_is_read_but_never_tagged(tmp_path, inside):
+    skill = {"kb/skills/go.yaml": "id: go\ntype: skill\nname: Go\nshareable: true\n"}
+    before, ask = snapshot(write(tmp_path, skill)), inside(tmp_path, write=True)
+    assert ask("read", path="go")["title"] == "Go"
+    assert "is an entity" in ask.reply("tag", path="go", tags=["fast"])
+    assert snapshot(tmp_path).items() >= before.items()

@@ -7,12 +7,10 @@ from statistics import fmean
 import pytest
 
 from mkdocs_knowledge.ingest.homes import find_home
-from mkdocs_knowledge.lookup.embedding.embedder import is_ready
 from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import suggesting
 from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
 from mkdocs_knowledge.memory.lessons.likeness import Measure
-from mkdocs_knowledge.site.project import Project
 from sites import knowledge, snapshot
 
 SECTION = "missing-configyml"
@@ -50,9 +48,8 @@ def test_three_of_a_kind_are_suggested_until_they_are_promoted(vault, monkeypatc
     assert groups(vault) == ("keyword", [])
 
 
+@pytest.mark.usefixtures("model")
 def test_the_model_finds_one_problem_in_other_words(vault):
-    if not is_ready(Project(vault.root)):
-        pytest.skip("The model has not been downloaded.")
     assert groups(vault) == ("semantic", [])
     same = {
         vault.add("The importer ran out of RAM on a huge file.", "Stream it.")["id"],

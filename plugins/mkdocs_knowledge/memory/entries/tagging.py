@@ -12,7 +12,7 @@ from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, NoteFile
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
 from mkdocs_knowledge.memory.entries.submissions import KEY
 from mkdocs_knowledge.vault.discovery import is_hidden
-from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note
+from mkdocs_knowledge.vault.paths import VaultPath, fold, is_markdown, is_note
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.text import UneditableError
 from mkdocs_knowledge.vault.writing import replace_file
@@ -49,6 +49,8 @@ def _open(home: Home, path: VaultPath) -> NoteFile:
     is_plain = is_note(path) and "\0" not in path and not any(map(is_hidden, path.split("/")))
     if not (is_plain and home.owns(path) and (home.root / path).is_file()):
         raise UsageError(f"There is no note {path}.")
+    if not is_markdown(path):
+        raise UsageError(f"{path} is an entity, whose `tags` only its owner edits.")
     return NoteFile.read(home, path)
 
 
