@@ -33,7 +33,7 @@ class FileNames:
         notes = [(join(folder_of(path), stem(path)), path) for path in paths if is_note(path)]
         files = [(path, path) for path in paths]
         # An entity knows another's id, and not which of the two suffixes its file has.
-        files += [(f"{name}.yaml", path) for name, path in notes if entity_type(path)]
+        files += [(VaultPath(f"{name}.yaml"), path) for name, path in notes if entity_type(path)]
         self._folders = Names(indexes.items())
         self._forms = (Names(files), Names(notes), self._folders)
 
