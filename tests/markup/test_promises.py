@@ -109,3 +109,41 @@ def test_html_that_skips_the_sanitiser_has_nothing_that_could_run(html):
 def test_the_sanitiser_takes_out_what_could_run(html):
     assert not is_plain(html)
     assert "run" not in sanitise(html)
+
+
+@each_flavor
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "%%\nhush\n```mermaid\n%% hush\n```\nhush\n%%",
+        "%% ```r\nhush %% 2 + hush %% 3\n``` %%",
+        "> %%\n> ~~~\n> hush %% hush\n> ~~~\n> hush %%",
+        "<!--\n```mermaid\nhush --> hush\n```\nhush\n-->",
+        "%%\n```dataview\nhush\n```%%",
+        "%% hush\n```\n%%",
+    ],
+)
+def test_a_comment_may_hold_code_with_its_own_marks(engine, comment):
+    html = parse(f"{comment}\n\nseen\n\n```r\nn %% 2\n```\n\n%% hush %% last", engine).html
+    assert "hush" not in html
+    assert all(text in html for text in ("seen", "%%", "last"))
+
+
+@each_flavor
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%%\n```\n%%\n\n```\ncode\n```\n\n```\n\n```\n%% hush %%",
+        "```\ncode\n%% hush\n```\nhush\n%%\n\ntext %% hush %%",
+        "\t%% hush\n\nhush %%",
+    ],
+)
+def test_what_either_reading_of_a_comment_hides_is_hidden(engine, text):
+    html = parse(f"seen\n\n{text}", engine).html
+    assert "seen" in html
+    assert "hush" not in html
+
+
+@pytest.mark.parametrize("code", ["```r\nn %% 2\n```", "```mermaid\n%% a\n```", "`%%`"])
+def test_an_operator_opens_no_comment_even_if_a_later_one_is_unclosed(code):
+    assert strip_comments(f"{code}\nseen %% hush").text == f"{code}\nseen "

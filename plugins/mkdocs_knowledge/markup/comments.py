@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from mkdocs_knowledge.markup.regions import Kind, Region, line_prefix, regions
+from mkdocs_knowledge.markup.regions import COMMENTS, Kind, Region, line_prefix, regions
 
-_COMMENTS = (Kind.COMMENT, Kind.UNCLOSED_COMMENT)
 _DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
 _BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
 _IN_HTML = re.compile(
@@ -30,7 +29,7 @@ def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
     kept: list[str] = []
     position, unclosed_line = 0, None
     for region in regions(text):
-        if region.kind not in _COMMENTS:
+        if region.kind not in COMMENTS:
             continue
         if keep_directives and _DIRECTIVE.fullmatch(text, region.start, region.end):
             continue

@@ -1,11 +1,11 @@
 """Finds the parts of a note that are not prose: code, math and comments.
 
-Whichever opens first wins. Each character is looked at a bounded number of times, whatever
-the input.
+Whichever opens first wins. Where a comment and a block of code overlap, what either reading would
+hide is a comment. Each character is looked at a bounded number of times, whatever the input.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ class Region(NamedTuple):
     end: int
 
 
+COMMENTS = (Kind.COMMENT, Kind.UNCLOSED_COMMENT)
+
 _RAW = "pre|code|script|style|textarea"
 _OPENER = re.compile(
     rf"%%|<!--|``*|~~~+|\$\$?|\\[\\`$]|<(?:{_RAW})(?=[\s>])|\n[ \t]*\n(?= {{4}}| {{0,3}}\t)"
@@ -37,6 +39,10 @@ _RAW_ELEMENT = re.compile(f"<(?:{_RAW})")
 _CONTAINER_PREFIX = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))*+")
 _LONGEST_PREFIX = 400
 _LINE = re.compile(r"([ \t>]*+)(.*)\n?")
+_FENCE_IN_COMMENT = re.compile(
+    r"(?:^|(?<=%%)|(?<=<!--))[ \t>]*+(`{3,9}+|~{3,9}+)[^`\n]*+$", re.MULTILINE
+)
+_LOOSE_MARK = re.compile(r"^[ \t>]*+%%|%%[ \t]*+$", re.MULTILINE)
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*+(?:\n|[-*+] |\d+[.)] |#+ |```|~~~|\||<!--|%%)|\Z")
 _TITLE_LINE = re.compile(r"[ \t>]*+(?:#+ |(?<=[> ])\[!).*")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
@@ -51,7 +57,39 @@ _PRICE_RANGE = re.compile(
 
 
 def regions(text: str) -> Iterator[Region]:
-    return _Scanner(text).scan() if _may_hold_one(text) else iter(())
+    if not _may_hold_one(text):
+        return iter(())
+    scanner = _Scanner(text, passes_over_code=True)
+    found = list(scanner.scan())
+    doubtful = list(_opened_in_code(text, found))
+    if scanner.has_passed_over_code:
+        literal = _Scanner(text, passes_over_code=False).scan()
+        doubtful += (region for region in literal if region.kind in COMMENTS)
+    return iter(_united([*found, *doubtful]) if doubtful else found)
+
+
+def _opened_in_code(text: str, found: list[Region]) -> Iterator[Region]:
+    """A `%%` that nothing closes may itself close one that stands alone in a block of code."""
+    if not found or found[-1].kind is not Kind.UNCLOSED_COMMENT or text[found[-1].start] != "%":
+        return
+    for kind, start, end in found:
+        is_odd = kind in (Kind.FENCE, Kind.CODE) and text.count("%%", start, end) % 2
+        is_diagram = text[start:end].lstrip("`~ ").startswith("mermaid")  # `%%` is its own mark.
+        if is_odd and not is_diagram and (mark := _LOOSE_MARK.search(text, start, end)):
+            yield Region(Kind.UNCLOSED_COMMENT, text.index("%%", mark.start()), len(text))
+
+
+def _united(found: Iterable[Region]) -> list[Region]:
+    """Comments that overlap become one, and cut short any code that they overlap."""
+    united: list[Region] = []
+    for region in sorted(found, key=lambda region: region.start):
+        if not united or (last := united[-1]).end <= region.start:
+            united.append(region)
+        elif last.kind not in COMMENTS:
+            united[-1:] = [last._replace(end=region.start), region]
+        elif region.kind in COMMENTS and region.end > last.end:
+            united[-1] = region._replace(start=last.start)
+    return united
 
 
 def _may_hold_one(text: str) -> bool:
@@ -69,8 +107,10 @@ def line_prefix(text: str, position: int) -> str | None:
 
 
 class _Scanner:
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, *, passes_over_code: bool) -> None:
+        """`passes_over_code`: a block of code within a comment cannot end that comment."""
+        self._text, self._passes_over_code = text, passes_over_code
+        self.has_passed_over_code = False
         self._containers = Containers(text)
         self._paragraph_end = 0
         self._never_closed: set[str] = set()
@@ -107,7 +147,23 @@ class _Scanner:
     def _comment(self, start: int, content: int, closer: str) -> Region:
         if (end := self._text.find(closer, content)) < 0:
             return Region(Kind.UNCLOSED_COMMENT, start, len(self._text))
+        if self._passes_over_code:
+            end = self._past_code(content, end, closer)
         return Region(Kind.COMMENT, start, end + len(closer))
+
+    def _past_code(self, position: int, end: int, closer: str) -> int:
+        """The first closer from `end` on that is in no whole block of code, if there is one."""
+        while opening := _FENCE_IN_COMMENT.search(self._text, position, end):
+            fence = re.compile(rf"\n[ \t>]*+{opening[1]}++[ \t]*+(\w?)")
+            closing = fence.search(self._text, opening.end())
+            if not closing or closing[1]:
+                break  # With a language, it opens another block.
+            position = closing.end()
+            if position > end:
+                if (later := self._text.find(closer, position)) < 0:
+                    break
+                end, self.has_passed_over_code = later, True
+        return end
 
     def _raw_element(self, start: int, name: str) -> Region | None:
         closer = f"</{name}>"
