@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mkdocs_knowledge.site.invocation import is_loopback
-from mkdocs_knowledge.site.report import log
+from mkdocs_knowledge.vault.log import log
 from mkdocs_knowledge.vault.problems import UsageError
 
 TOKEN_VARIABLE = "KNOWLEDGE_MCP_TOKEN"

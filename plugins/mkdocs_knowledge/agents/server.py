@@ -15,7 +15,7 @@ from mkdocs_knowledge.agents.learning import Learning
 from mkdocs_knowledge.agents.reading import Reading
 from mkdocs_knowledge.agents.view import View
 from mkdocs_knowledge.agents.writing import Writing
-from mkdocs_knowledge.site.report import log
+from mkdocs_knowledge.vault.log import log
 from mkdocs_knowledge.vault.problems import UsageError
 
 _INSTRUCTIONS = """\

@@ -16,7 +16,7 @@ from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 from mkdocs_knowledge.memory.lessons import adding
-from mkdocs_knowledge.site.report import log_problems
+from mkdocs_knowledge.vault.log import log_problems
 
 _ANY_AGENT = "mcp-client"
 
@@ -74,7 +74,7 @@ class Writing:
             inputs=inputs,
         )
         receipt, warnings = keeping.remember(self._view.home(), Submission.of_text(text, facts))
-        log_problems(warnings, {})
+        log_problems(warnings)
         if not self._view.private and receipt.status != "queued":
             return Remembered(receipt.id, "kept", [])  # "Updated" would tell of a private note.
         remarks = [*receipt.corrections, *(problem.message for problem in receipt.problems())]
@@ -97,12 +97,12 @@ class Writing:
             category, problem, solution, pattern, context, example, title, tags, related
         )
         added = adding.add_lesson(self._view.library(), self._view.home(), new)
-        log_problems(added.warnings, {})
+        log_problems(added.warnings)
         return Recorded(added.lesson.id, added.similar)
 
     def tag(self, path: Name, tags: Lines, agent: Line = "") -> Tagged:
         """Add tags to a note. One that a person has taken out is not added again."""
         article, _ = self._view.note(path)
         tagging, warnings = tag_note(self._view.home(), article.path, tags, agent or _ANY_AGENT)
-        log_problems(warnings, {})
+        log_problems(warnings)
         return Tagged(tagging.path, tagging.added)

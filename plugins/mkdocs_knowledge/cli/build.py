@@ -6,7 +6,10 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+)
 
 
 @click.command()
@@ -23,10 +26,10 @@ from mkdocs_knowledge.cli.console import print_json, show_log
 @click.option(
     "--preview", is_flag=True, help="Mark every page as a preview: noindex, and a banner."
 )
-@options.context_option
-@options.json_option
+@options.usual_options
 @options.verbose_option
 def build(
+    folder: Path | None,
     vault: Path | None,
     output: Path | None,
     site_url: str | None,
@@ -34,18 +37,20 @@ def build(
     preview: bool,
     contexts: tuple[str, ...],
     as_json: bool,
-    verbose: bool,
 ) -> None:
-    """Build the wiki of the notes in VAULT. It needs no settings, and writes nothing there."""
+    """Build the wiki as a static site.
+
+    VAULT needs no settings, and nothing is written there.
+    """
     from mkdocs_knowledge.site.commands import build_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
 
-    show_log(verbose=verbose)
     invocation = Invocation(contexts=contexts, preview=preview)
-    summary, site, passed = build_site(find_project(vault), invocation, output, site_url, strict)
+    project = find_project(options.one_vault(folder, vault))
+    summary, site, passed = build_site(project, invocation, output, site_url, strict)
     if summary and as_json:
         print_json({"site": str(site), **summary.as_json()})
     elif summary:
-        click.echo(f"The site is in {site}")
+        print_lines([f"The site is in {site}"])
     sys.exit(0 if passed else 1)

@@ -5,16 +5,19 @@ from pathlib import Path
 
 import click
 
-from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json
+from mkdocs_knowledge.cli import completion, options
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_text,
+)
 
 
 @click.command()
-@click.argument("words", metavar="TEXT|URL|FILE|-", nargs=-1, required=True)
+@click.argument(
+    "words", metavar="TEXT|URL|FILE|-", nargs=-1, required=True, shell_complete=completion.files
+)
 @options.tags_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def capture(
     words: tuple[str, ...],
     tags: list[str],
@@ -22,7 +25,10 @@ def capture(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Put text, an address, a file or standard input into the inbox, as something private."""
+    """Put text, an address or a file into the private inbox.
+
+    With -, standard input is taken. The new file's path is printed.
+    """
     from mkdocs_knowledge.ingest.capture import capture, capture_piped
     from mkdocs_knowledge.ingest.homes import find_home
 
@@ -32,6 +38,6 @@ def capture(
     else:
         path = capture(home, " ".join(words), tags)
     if as_json:
-        print_json({"context": home.name, "path": path})
+        print_json({"context": home.name, "path": path, "file": str(home.root / path)})
     else:
-        click.echo(path)
+        print_text(str(home.root / path))

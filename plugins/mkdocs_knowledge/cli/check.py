@@ -6,13 +6,15 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+    tell,
+)
 from mkdocs_knowledge.vault.problems import Kind
 
 
 @click.command()
-@options.vault_option
-@options.context_option
 @click.option("--orphans", is_flag=True, help="Also list the notes that no other links to.")
 @click.option("--stale", is_flag=True, help="Also list the notes that are past their stale_after.")
 @click.option(
@@ -36,7 +38,7 @@ from mkdocs_knowledge.vault.problems import Kind
     show_default=True,
     help="With github, findings become annotations, and name nothing private.",
 )
-@options.json_option
+@options.usual_options
 def check(
     vault: Path | None,
     contexts: tuple[str, ...],
@@ -48,7 +50,10 @@ def check(
     form: str,
     as_json: bool,
 ) -> None:
-    """Find broken and ambiguous links, bad frontmatter, and links to private notes."""
+    """Find broken links and other faults.
+
+    Those are ambiguous links, bad frontmatter, and links to private notes.
+    """
     from mkdocs_knowledge.editing.checking import USUAL_KINDS, check_vault
     from mkdocs_knowledge.editing.formats import annotation, seen_from
     from mkdocs_knowledge.site.commands import survey_site
@@ -57,7 +62,6 @@ def check(
     from mkdocs_knowledge.site.report import counted
     from mkdocs_knowledge.vault.problems import log_is_public
 
-    show_log(verbose=False)
     stale = stale or older_than is not None
     asked = {Kind.ORPHAN: orphans, Kind.STALE: stale, Kind.MENTION: mentions}
     kinds = USUAL_KINDS.union(filter(asked.get, asked)) - {Kind[name.upper()] for name in ignore}
@@ -68,12 +72,11 @@ def check(
     problems, here = checked.problems, Path.cwd().resolve()
     if as_json or form == "json":
         print_json([problem.as_json() for problem in problems])
-    elif problems:
-        lines = (
+    else:
+        print_lines(
             annotation(p, project) if form == "github" else str(seen_from(here, p, project))
             for p in problems
         )
-        click.echo("\n".join(map(harmless, lines)).encode())
     notes = counted(len(checked.views.owner.articles), "note")
-    click.echo(f"Checked {notes}: {counted(len(problems), 'finding')}.", err=True)
+    tell(f"Checked {notes}: {counted(len(problems), 'finding')}.")
     sys.exit(1 if problems else 0)

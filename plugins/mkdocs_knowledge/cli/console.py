@@ -3,8 +3,11 @@
 import json
 import logging
 import re
+from collections.abc import Iterable
 
 import click
+
+from mkdocs_knowledge.vault.log import log
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PREFIXES = {logging.WARNING: ("warning: ", "yellow"), logging.ERROR: ("error: ", "red")}
@@ -13,26 +16,55 @@ _PREFIXES = {logging.WARNING: ("warning: ", "yellow"), logging.ERROR: ("error: "
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix, colour = _PREFIXES.get(record.levelno, ("", None))
-        message = "\n".join(map(harmless, self.format(record).split("\n")))
-        click.echo(click.style(prefix, fg=colour) + message, err=True)
+        message = harmless_lines(self.format(record))
+        click.echo((prefix and click.style(prefix, fg=colour)) + message, err=True)
 
 
-def show_log(*, verbose: bool, server: bool = False) -> None:
-    """Show our messages, MkDocs' warnings and, for a server, what it is doing."""
+def show_log() -> None:
+    """Show our messages and MkDocs' warnings."""
     mkdocs = logging.getLogger("mkdocs")
     mkdocs.handlers[:] = [_Handler()]
     mkdocs.propagate = False
     mkdocs.setLevel(logging.WARNING)
-    logging.getLogger("mkdocs.livereload").setLevel(logging.INFO if server else logging.NOTSET)
-    logging.getLogger("mkdocs.plugins.knowledge").setLevel(
-        logging.DEBUG if verbose else logging.INFO
-    )
+    log.setLevel(logging.INFO)
+
+
+def tell(*messages: str, level: int = logging.INFO) -> None:
+    """Say something that is no result. A `Problem` goes to `log_problems` instead."""
+    for message in messages:
+        log.log(level, "%s", harmless(message))
+
+
+def warn(*messages: str) -> None:
+    tell(*messages, level=logging.WARNING)
+
+
+def complain(*messages: str) -> None:
+    """Name a part of the job that has failed."""
+    tell(*messages, level=logging.ERROR)
 
 
 def print_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2, ensure_ascii=False).encode())
+    print_text(json.dumps(result, indent=2, ensure_ascii=False))
+
+
+def print_lines(lines: Iterable[str], *, otherwise: str = "") -> None:
+    """`otherwise` is told if there are none."""
+    if shown := list(map(harmless, lines)):
+        print_text("\n".join(shown))
+    elif otherwise:
+        tell(otherwise)
+
+
+def print_text(text: str) -> None:
+    """As UTF-8 whatever the locale, and with a file's name in the bytes that it has on disk."""
+    click.echo(text.encode(errors="surrogateescape"))
 
 
 def harmless(text: str) -> str:
     """A note's text on one line, without the control characters that a terminal would obey."""
     return _CONTROL.sub(" ", text)
+
+
+def harmless_lines(text: str) -> str:
+    return "\n".join(map(harmless, text.split("\n")))

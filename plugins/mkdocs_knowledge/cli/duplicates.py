@@ -6,13 +6,15 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options, searching
-from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+    tell,
+)
 from mkdocs_knowledge.lookup.modes import Mode
 
 
 @click.command()
-@options.vault_option
-@options.context_option
 @searching.likeness_option
 @click.option(
     "--threshold",
@@ -20,7 +22,7 @@ from mkdocs_knowledge.lookup.modes import Mode
     help="The least likeness. Default: 0.8 of the words, or 0.95 in meaning.",
 )
 @options.shareable_option
-@options.json_option
+@options.usual_options
 def duplicates(
     vault: Path | None,
     contexts: tuple[str, ...],
@@ -29,10 +31,9 @@ def duplicates(
     shareable: bool,
     as_json: bool,
 ) -> None:
-    """List the pairs of notes that say nearly the same, the closest first."""
+    """List the pairs of notes that say nearly the same."""
     from mkdocs_knowledge.lookup.finder import Finder
 
-    show_log(verbose=False)
     finder = Finder(vault, contexts=contexts, shareable=shareable)
     pairs = finder.duplicates(mode=mode, threshold=threshold)
     if as_json:
@@ -42,6 +43,6 @@ def duplicates(
         names = (pair.path, pair.other_path)
         if pair.path == pair.other_path:  # Two lessons of one file.
             names = (f"{pair.path}#{pair.title}", f"#{pair.other_title}")
-        click.echo(f"{int(pair.score * 100):>3}%  {'  =  '.join(map(harmless, names))}")
+        print_lines([f"{int(pair.score * 100):>3}%  {'  =  '.join(names)}"])
     if not pairs:
-        click.echo("No note repeats another.", err=True)
+        tell("No note repeats another.")

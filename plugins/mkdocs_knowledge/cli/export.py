@@ -7,33 +7,37 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    complain,
+    print_json,
+)
+from mkdocs_knowledge.vault.log import log_problems
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
+@options.verbose_option
 def export(folder: Path, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
-    """Write the shareable notes and their attachments to DIR, with nothing private in them."""
+    """Copy the shareable notes and their attachments to DIR.
+
+    Nothing private is left in them.
+    """
     from mkdocs_knowledge.sharing.bundle import make_bundle
     from mkdocs_knowledge.sharing.destination import Destination
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
-    from mkdocs_knowledge.site.report import log_problems
 
-    show_log(verbose=False)
     project = find_project(vault)
     destination = Destination(folder, project.docs)
     survey = survey_site(project, Invocation(contexts=contexts))
     survey.refuse_leaks()
-    problems = log_problems(survey.problems, {})
+    problems = log_problems(survey.problems)
     done = destination.update(make_bundle(survey))
     for path in done.blocked:
         cause = "is left out, because something that no export wrote is in its way"
-        click.echo(f"error: {folder / path} {cause}. Move that away.", err=True)
+        complain(f"{folder / path} {cause}. Move that away.")
     if as_json:
         found = [problem.as_json() for problem in problems]
         print_json({"folder": str(folder), **asdict(done), "problems": found})

@@ -3,7 +3,6 @@
 A subcommand imports what it needs only when it runs, so that `--help` is quick.
 """
 
-import sys
 from typing import Any
 
 import click
@@ -12,7 +11,7 @@ from mkdocs_knowledge.cli.build import build
 from mkdocs_knowledge.cli.capture import capture
 from mkdocs_knowledge.cli.career.group import career
 from mkdocs_knowledge.cli.check import check
-from mkdocs_knowledge.cli.console import harmless
+from mkdocs_knowledge.cli.console import harmless, harmless_lines, show_log
 from mkdocs_knowledge.cli.context import context
 from mkdocs_knowledge.cli.diff import diff
 from mkdocs_knowledge.cli.duplicates import duplicates
@@ -34,51 +33,46 @@ from mkdocs_knowledge.cli.status import status
 from mkdocs_knowledge.cli.tasks import tasks
 from mkdocs_knowledge.vault.problems import UsageError
 
-FAILED, BAD_USAGE = 1, 2
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Publish": [init, serve, build, list_files, diff, export],
+    "Write": [new, mv, check, status],
+    "Bring knowledge in": [capture, link, ingest, tasks],
+    "Find": [search, related, duplicates],
+    "Remember, and serve agents": [lesson, pattern, memory, context, mcp],
+    "Career": [career],
+}
+
+
+class _BadUsage(click.ClickException):
+    exit_code = 2
 
 
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        show_log()
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            click.echo("\n".join(map(harmless, f"Error: {error}".split("\n"))), err=True)
-            sys.exit(BAD_USAGE)
+            raise _BadUsage(harmless_lines(str(error))) from None
         except BrokenPipeError:
             raise  # Click ends quietly on this one.
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"Error: {place}{error.strerror or error}.", err=True)
-            sys.exit(FAILED)
+            raise click.ClickException(harmless(f"{place}{error.strerror or error}.")) from None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{c.name:{width}}", c.get_short_help_str(formatter.width)) for c in commands]
+                )
 
 
 @click.group(
     cls=_Group,
-    commands=[
-        build,
-        capture,
-        check,
-        context,
-        search,
-        diff,
-        export,
-        ingest,
-        init,
-        link,
-        list_files,
-        lesson,
-        pattern,
-        memory,
-        career,
-        related,
-        duplicates,
-        mcp,
-        mv,
-        new,
-        serve,
-        status,
-        tasks,
-    ],
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    epilog="Start with `knowledge serve FOLDER`. Each command has its own --help.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-knowledge")

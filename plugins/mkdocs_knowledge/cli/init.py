@@ -6,7 +6,12 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+    tell,
+    warn,
+)
 
 _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = {"patterns": _PACKAGE / "memory/lessons/starter"}
@@ -19,10 +24,11 @@ _SKILL_FOLDERS = {
     **dict.fromkeys(("codex", "copilot", "gemini"), ".agents/skills"),
 }
 
-_NEXT = """
-Run `knowledge serve` in {} to see the wiki. To publish it, push the folder to GitHub,
-and have Pages deploy from the branch gh-pages.
-Keep the repository private: a public one shows its private notes to everyone."""
+_WORKFLOW = ".github/workflows/pages.yml"
+_TO_PUBLISH = (
+    "To publish it, push the folder to GitHub, and have Pages deploy from the branch gh-pages.",
+    "Keep the repository private: a public one shows its private notes to everyone.",
+)
 
 
 @click.command()
@@ -40,7 +46,10 @@ Keep the repository private: a public one shows its private notes to everyone.""
 def init(
     folder: Path, agents: tuple[str, ...], contexts: tuple[str, ...], as_json: bool, **wanted: bool
 ) -> None:
-    """Write settings, starter notes and a GitHub workflow to DIR, but never over a file."""
+    """Set up a wiki that GitHub Pages can publish.
+
+    Settings, starter notes and a workflow are written to DIR, but never over a file.
+    """
     from mkdocs_knowledge.sharing.scaffold import set_up
 
     libraries = [_LIBRARIES[name] for name in _LIBRARIES if wanted[name]]
@@ -50,8 +59,7 @@ def init(
         print_json(asdict(done))
         return
     for verb, names in (("created", done.created), ("kept   ", done.kept)):
-        for name in names:
-            click.echo(f"{verb}  {folder / name}")
-    for advice in done.advice:
-        click.echo(f"warning: {advice}", err=True)
-    click.echo(_NEXT.format(folder.resolve()), err=True)
+        print_lines(f"{verb}  {folder / name}" for name in names)
+    warn(*done.advice)
+    if _WORKFLOW in done.created:
+        tell("", f"To see the wiki, run `knowledge serve` in {folder.resolve()}", *_TO_PUBLISH)

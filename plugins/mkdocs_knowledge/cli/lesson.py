@@ -1,7 +1,7 @@
 """`knowledge lesson`"""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,13 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json, show_log
-from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.cli.console import (
+    harmless,
+    print_json,
+    print_lines,
+    tell,
+)
+from mkdocs_knowledge.vault.log import log_problems
 
 category_option = click.option("--category", metavar="NAME", help="Only those in this category.")
 
@@ -32,7 +37,7 @@ _field = partial(click.option, default="", callback=_or_standard_input)
 
 @click.group()
 def lesson() -> None:
-    """Record what went wrong and how it was solved, and find it again."""
+    """Record how a problem was solved, and find it again."""
 
 
 @lesson.command()
@@ -51,9 +56,7 @@ def lesson() -> None:
     "--related", multiple=True, metavar="ID", help="A lesson or pattern. May be repeated."
 )
 @options.tags_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def add(
     when: str,
     related: tuple[str, ...],
@@ -63,30 +66,30 @@ def add(
     as_json: bool,
     **fields: str,
 ) -> None:
-    """Add a lesson as a private note, and print its id. A field given as - is read from stdin."""
+    """Add a lesson as a private note, and print its id.
+
+    A field given as - is read from standard input.
+    """
     from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
     from mkdocs_knowledge.memory.lessons.opening import open_library, split_contexts
 
-    show_log(verbose=False)
     contexts, situations = split_contexts(vault, contexts)
     opened = open_library(vault, contexts)
     new = NewLesson(context="\n\n".join([when, *situations]), tags=tags, related=related, **fields)
     added = add_lesson(opened.library, opened.home, new)
-    warn(added.warnings)
+    log_problems(added.warnings)
     if as_json:
         print_json({**asdict(added.lesson), "similar": list(map(asdict, added.similar))})
         return
-    click.echo(harmless(added.lesson.id))
-    for similar in added.similar:
-        click.echo(harmless(f"It may be a duplicate of {similar.id}: {similar.title}"), err=True)
+    print_lines([added.lesson.id])
+    tell(*(f"It may be a duplicate of {each.id}: {each.title}" for each in added.similar))
 
 
 @lesson.command("list")
 @category_option
 @click.option("--limit", type=click.IntRange(min=1), help="The most lessons to show.")
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
+@options.verbose_option
 def list_lessons(
     category: str | None,
     limit: int | None,
@@ -97,29 +100,25 @@ def list_lessons(
     """List the lessons, private ones too, newest first."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     opened = open_library(vault, contexts)
     lessons = opened.library.lessons(category, limit)
-    warn(opened.problems)
+    log_problems(opened.problems)
     if as_json:
         print_json(list(map(asdict, lessons)))
         return
     for each in lessons:
         print_entry(f"{(each.date or '')[:10]:10}  {each.title}", each.category, each.id)
     if not lessons:
-        click.echo(f"There are no lessons{' in that category' * bool(category)}.", err=True)
+        tell(f"There are no lessons{' in that category' * bool(category)}.")
 
 
 @lesson.command()
 @click.argument("name", metavar="ID")
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
     """Print one lesson."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     found = open_library(vault, contexts).lesson(name)
     if as_json:
         print_json(asdict(found))
@@ -128,11 +127,6 @@ def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool
     names = ("date", "feature", "problem", "solution", "pattern", "context", "example")
     fields = {name.title(): getattr(found, name) for name in names}
     print_fields(fields | {"Related": "\n".join(found.related)})
-
-
-def warn(problems: Iterable[Problem]) -> None:
-    for problem in problems:
-        click.echo(click.style("warning: ", fg="yellow") + harmless(str(problem)), err=True)
 
 
 def print_entry(title: str, category: str, name: str) -> None:

@@ -5,7 +5,10 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+)
 from mkdocs_knowledge.cli.ingest import no_commit_option, show_problems
 
 
@@ -15,9 +18,7 @@ from mkdocs_knowledge.cli.ingest import no_commit_option, show_problems
 @options.tags_option
 @click.option("--search", is_flag=True, help="List the saved links that hold this text instead.")
 @no_commit_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def link(
     url: str,
     title: str,
@@ -28,11 +29,13 @@ def link(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Save a link with its title and description, or add tags to one that is saved."""
+    """Save a link with its title and description.
+
+    If it is saved already, it gets the new tags. Its note's path is printed.
+    """
     from mkdocs_knowledge.ingest import links
     from mkdocs_knowledge.ingest.catalogue import Catalogue
     from mkdocs_knowledge.ingest.homes import find_home
-    from mkdocs_knowledge.vault.problems import log_is_public
 
     home = find_home(vault, contexts)
     result: object
@@ -42,9 +45,10 @@ def link(
         result, lines = rows, [f"{card.url}  {card.title}  ({card.path})" for card in found]
     else:
         path, outcome = links.link(home, url, tags, title, commits=not no_commit)
-        show_problems(outcome.anonymous() if log_is_public() else outcome, verbose=True)
-        result, lines = {"path": path, **outcome.as_json()}, [path]
+        show_problems(outcome)
+        file = str(home.root / path)
+        result, lines = {"path": path, "file": file, **outcome.as_json()}, [file]
     if as_json:
         print_json(result)
     else:
-        click.echo("".join(f"{harmless(line)}\n" for line in lines), nl=False)
+        print_lines(lines, otherwise="No link matches.")

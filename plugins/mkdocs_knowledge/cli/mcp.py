@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import show_log
 
 
 @click.command()
@@ -23,7 +22,10 @@ from mkdocs_knowledge.cli.console import show_log
 def mcp(
     vault: Path | None, contexts: tuple[str, ...], private: bool, write: bool, address: str | None
 ) -> None:
-    """Serve the vault to agents over MCP: by default read-only, and only what is published."""
+    """Serve the vault to agents over MCP.
+
+    By default they cannot write, and read only what is published.
+    """
     from mkdocs_knowledge.vault.extras import needs_extra
 
     with needs_extra("mcp", "The MCP server"):
@@ -31,7 +33,6 @@ def mcp(
         from mkdocs_knowledge.agents.server import make_server
     from mkdocs_knowledge.agents.view import View
 
-    show_log(verbose=False)
     server = make_server(View(vault, contexts, private=private), write=write)
     if address is None:
         server.run()

@@ -6,7 +6,10 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_text,
+)
 
 
 @click.command()
@@ -21,9 +24,7 @@ from mkdocs_knowledge.cli.console import print_json, show_log
 @click.option("--folder", metavar="PATH", help="Default: that of the category, else inbox.")
 @click.option("--template", metavar="NAME", help="Default: that of the category, else note.")
 @click.option("--shareable", is_flag=True, help="Publish the note. Without this, it is private.")
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def new(
     title: tuple[str, ...],
     category: str,
@@ -34,13 +35,15 @@ def new(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Start a private note from a template, and print its file's path."""
+    """Start a private note from a template.
+
+    Its file's path is printed.
+    """
     from mkdocs_knowledge.editing.creating import Wish, create_note
     from mkdocs_knowledge.site.commands import scope_of_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
 
-    show_log(verbose=False)
     project = find_project(vault)
     scope = scope_of_site(project, Invocation(contexts=contexts))
     wish = Wish(" ".join(title), category, folder, template, shareable)
@@ -48,4 +51,4 @@ def new(
     if as_json:
         print_json({"path": path, "file": str(project.docs / path), "shareable": shareable})
     else:
-        click.echo(bytes(project.docs / path))
+        print_text(str(project.docs / path))

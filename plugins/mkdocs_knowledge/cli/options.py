@@ -1,15 +1,23 @@
 """The arguments and options that several subcommands share."""
 
+import logging
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
+
+from mkdocs_knowledge.cli import completion
+from mkdocs_knowledge.vault.log import log
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 QUERY_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 """`-word` is a part of the query, not an option."""
 
-vault_argument = click.argument("vault", type=FOLDER, required=False)
+vault_argument = click.argument("folder", metavar="[VAULT]", type=FOLDER, required=False)
 vault_option = click.option(
     "--vault",
     type=FOLDER,
@@ -20,6 +28,7 @@ context_option = click.option(
     "contexts",
     multiple=True,
     metavar="NAME",
+    shell_complete=completion.contexts,
     help="A context to use. May be repeated.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -30,7 +39,27 @@ tags_option = click.option(
     callback=lambda _, __, typed: [tag for tags in typed for tag in tags.split(",")],
     help="Tags to give it. May be repeated.",
 )
-verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every problem.")
+dry_run_option = click.option(
+    "-n", "--dry-run", is_flag=True, help="Say what would change, and change nothing."
+)
+verbose_option = click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _, __, verbose: log.setLevel(logging.DEBUG if verbose else logging.INFO),
+    help="Cut no list short.",
+)
+
+
+def usual_options(command: Command) -> Command:
+    return vault_option(context_option(json_option(command)))
+
+
+def one_vault(argument: Path | None, option: Path | None) -> Path | None:
+    if argument and option:
+        raise click.UsageError("Name the vault once: as VAULT or with --vault.")
+    return argument or option
 
 
 def _refuse_unknown_options(

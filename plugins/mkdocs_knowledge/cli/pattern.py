@@ -1,5 +1,6 @@
 """`knowledge pattern`"""
 
+import logging
 import shlex
 import sys
 from dataclasses import asdict
@@ -8,8 +9,16 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json, show_log
-from mkdocs_knowledge.cli.lesson import category_option, print_entry, print_fields, warn
+from mkdocs_knowledge.cli.console import (
+    complain,
+    harmless,
+    print_json,
+    print_lines,
+    print_text,
+    tell,
+)
+from mkdocs_knowledge.cli.lesson import category_option, print_entry, print_fields
+from mkdocs_knowledge.vault.log import log_problems
 
 _COMPARED = {"semantic": "by meaning", "keyword": "by their words"}
 _TO_SHARE = (
@@ -35,19 +44,17 @@ def pattern() -> None:
 
 @pattern.command("list")
 @category_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
+@options.verbose_option
 def list_patterns(
     category: str | None, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List the patterns, private ones too, by category."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     opened = open_library(vault, contexts)
     patterns = opened.library.patterns(category)
-    warn(opened.problems)
+    log_problems(opened.problems)
     if as_json:
         print_json(list(map(asdict, patterns)))
         return
@@ -55,19 +62,16 @@ def list_patterns(
         print_entry(each.title, each.category, each.id)
     if not patterns:
         where = " in that category." if category else ". `knowledge init --patterns` adds eight."
-        click.echo(f"There are no patterns{where}", err=True)
+        tell(f"There are no patterns{where}")
 
 
 @pattern.command()
 @click.argument("name")
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
     """Print a pattern, with its template and its variables."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     found = open_library(vault, contexts).pattern(name)
     if as_json:
         print_json(asdict(found))
@@ -81,27 +85,26 @@ def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 @pattern.command()
 @click.argument("name")
 @click.argument("values", metavar="[VARIABLE=VALUE]...", nargs=-1, callback=_values)
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def apply(
     name: str, values: dict[str, str], vault: Path | None, contexts: tuple[str, ...], as_json: bool
 ) -> None:
-    """Print a pattern's template with its variables filled in. Exit 1 if any has no value."""
+    """Print a pattern's template with its variables filled in.
+
+    The exit status is 1 if any has no value.
+    """
     from mkdocs_knowledge.memory.lessons import pattern as patterns
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     applied = patterns.apply(open_library(vault, contexts).pattern(name), values)
     if as_json:
         print_json(asdict(applied))
     else:
-        click.echo(applied.text.encode())
-        for variable in applied.missing:
-            click.echo(harmless(f"missing: {variable}"), err=True)
+        print_text(applied.text)
+        complain(*(f"No value for {variable}" for variable in applied.missing))
         if applied.unlisted:
             left = patterns.braced(applied.unlisted)
-            click.echo(f"Not listed under Variables, and so left alone: {left}", err=True)
+            tell(f"Not listed under Variables, and so left alone: {left}")
     sys.exit(1 if applied.missing else 0)
 
 
@@ -119,20 +122,18 @@ def apply(
     show_default=True,
     help="How often a problem must have come up.",
 )
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
+@options.verbose_option
 def suggest(
     mode: str | None, least: int, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 ) -> None:
-    """Find the problems that recur in the lessons, and have no pattern yet."""
+    """Find the problems that recur, and have no pattern yet."""
     from mkdocs_knowledge.memory.lessons import suggesting
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     opened = open_library(vault, contexts)
     found = suggesting.suggest(opened.library, opened.project, contexts, mode=mode, least=least)
-    warn(opened.problems)
+    log_problems(opened.problems)
     if as_json:
         print_json(asdict(found))
         return
@@ -144,7 +145,7 @@ def suggest(
         arguments = shlex.join([*place, *(lesson.id for lesson in group.lessons)])
         click.secho(f"  knowledge pattern promote {harmless(arguments)}\n", dim=True)
     none = f"No problem without a pattern has come up {least} times. " * (not found.groups)
-    click.echo(f"{none}Lessons compared {_COMPARED[found.mode]}: {found.compared:,}.", err=True)
+    tell(f"{none}Lessons compared {_COMPARED[found.mode]}: {found.compared:,}.")
 
 
 @pattern.command()
@@ -153,9 +154,8 @@ def suggest(
 @click.option("--category", default="", metavar="NAME", help="Default: that of most lessons.")
 @click.option("--problem", default="", help="Default: that of the first lesson.")
 @click.option("--solution", default="", help="Default: the lessons' principles, or a solution.")
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
+@options.verbose_option
 def promote(
     lessons: tuple[str, ...],
     vault: Path | None,
@@ -163,18 +163,18 @@ def promote(
     as_json: bool,
     **fields: str,
 ) -> None:
-    """Draft a private pattern from lessons, link them with it, and print its id."""
+    """Draft a private pattern from lessons, and print its id."""
     from mkdocs_knowledge.memory.lessons import promoting
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    show_log(verbose=False)
     opened = open_library(vault, contexts)
     done = promoting.promote(opened.library, opened.home, promoting.Promotion(lessons, **fields))
-    warn([*done.unlinked, *done.warnings])
+    log_problems(done.unlinked, usual=logging.ERROR)
+    log_problems(done.warnings)
     if as_json:
         unlinked = [problem.as_json() for problem in done.unlinked]
         print_json({**asdict(done.pattern), "lessons": done.lessons, "unlinked": unlinked})
     else:
-        click.echo(harmless(done.pattern.id))
-        click.echo(_TO_SHARE, err=True)
+        print_lines([done.pattern.id])
+        tell(_TO_SHARE)
     sys.exit(1 if done.unlinked else 0)

@@ -6,19 +6,20 @@ from pathlib import Path
 
 import click
 
-from mkdocs_knowledge.cli import options, searching
-from mkdocs_knowledge.cli.console import print_json, show_log
+from mkdocs_knowledge.cli import completion, options, searching
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    tell,
+)
 from mkdocs_knowledge.lookup.modes import Mode
 
 
 @click.command()
-@click.argument("note")
-@options.vault_option
-@options.context_option
+@click.argument("note", shell_complete=completion.files)
 @searching.likeness_option
 @searching.limit_option
 @options.shareable_option
-@options.json_option
+@options.usual_options
 def related(
     note: str,
     vault: Path | None,
@@ -28,10 +29,12 @@ def related(
     shareable: bool,
     as_json: bool,
 ) -> None:
-    """List the notes that are most like NOTE: a path, or any name that a wiki-link could use."""
+    """List the notes that are most like NOTE.
+
+    NOTE is a path, or any name that a wiki-link could use.
+    """
     from mkdocs_knowledge.lookup.finder import Finder
 
-    show_log(verbose=False)
     finder = Finder(vault, contexts=contexts, shareable=shareable)
     found = finder.related(Path(note) if os.path.isfile(note) else note, mode=mode, limit=limit)
     if as_json:
@@ -40,4 +43,4 @@ def related(
     for each in found:
         searching.print_note(each.path, each.title, each.summary, private=each.private)
     if not found:
-        click.echo("No note is like it.", err=True)
+        tell("No note is like it.")

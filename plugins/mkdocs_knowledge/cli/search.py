@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from mkdocs_knowledge.cli import options, searching
-from mkdocs_knowledge.cli.console import print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    tell,
+)
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.lookup.questions import Terms
@@ -15,12 +18,10 @@ if TYPE_CHECKING:
 
 @click.command(context_settings=options.QUERY_SETTINGS)
 @options.query_argument
-@options.vault_option
-@options.context_option
 @searching.terms_options
 @searching.limit_option
 @options.shareable_option
-@options.json_option
+@options.usual_options
 def search(
     query: tuple[str, ...],
     vault: Path | None,
@@ -30,10 +31,12 @@ def search(
     as_json: bool,
     **terms: "Unpack[Terms]",
 ) -> None:
-    """Search your notes, private ones too. Without a query, list what the filters match."""
+    """Search your notes, private ones too.
+
+    Without a query, list what the filters match.
+    """
     from mkdocs_knowledge.lookup.finder import Finder
 
-    show_log(verbose=False)
     typed = searching.typed_query(query, terms)
     finder = Finder(vault, contexts=contexts, shareable=shareable)
     results = finder.search(typed, limit=limit, **terms)
@@ -43,4 +46,4 @@ def search(
     for result in results:
         searching.print_note(result.path, result.title, result.snippet, private=result.private)
     if not results:
-        click.echo("No note matches.", err=True)
+        tell("No note matches.")

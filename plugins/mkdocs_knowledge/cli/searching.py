@@ -1,14 +1,12 @@
 """The options and the output that the commands which look for notes share."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
 
 import click
 
 from mkdocs_knowledge.cli.console import harmless
+from mkdocs_knowledge.cli.options import Command
 from mkdocs_knowledge.lookup.modes import MODES
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _TERMS = (
     click.option(
@@ -50,7 +48,7 @@ likeness_option = click.option(
 )
 
 
-def terms_options(command: _Command) -> _Command:
+def terms_options(command: Command) -> Command:
     for option in reversed(_TERMS):
         command = option(command)
     return command

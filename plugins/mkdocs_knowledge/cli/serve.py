@@ -1,11 +1,11 @@
 """`knowledge serve`"""
 
+import logging
 from pathlib import Path
 
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import show_log
 
 
 @click.command()
@@ -17,17 +17,25 @@ from mkdocs_knowledge.cli.console import show_log
     help="Where to listen. Default: dev_addr, else 127.0.0.1:8000.",
 )
 @click.option("--private", is_flag=True, help="Show private notes too, to this machine only.")
+@options.vault_option
 @options.context_option
 @options.verbose_option
 def serve(
-    vault: Path | None, address: str | None, private: bool, contexts: tuple[str, ...], verbose: bool
+    folder: Path | None,
+    vault: Path | None,
+    address: str | None,
+    private: bool,
+    contexts: tuple[str, ...],
 ) -> None:
-    """Serve the wiki of the notes in VAULT, and reload it when they change."""
+    """Show the wiki while you write.
+
+    The browser reloads when a note in VAULT changes.
+    """
     from mkdocs_knowledge.memory.entries.dashboard import dashboard
     from mkdocs_knowledge.site.commands import serve_site
     from mkdocs_knowledge.site.invocation import Invocation
     from mkdocs_knowledge.site.project import find_project
 
-    show_log(verbose=verbose, server=True)
+    logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
     asked = Invocation(contexts=contexts, private=private, dashboard=dashboard if private else None)
-    serve_site(find_project(vault), asked, address)
+    serve_site(find_project(options.one_vault(folder, vault)), asked, address)

@@ -6,15 +6,16 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json, show_log
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+)
 
 
 @click.command()
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def status(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
-    """Count the published and the private notes, and say what needs attention."""
+    """Count the notes, and say what needs attention."""
     from mkdocs_knowledge.editing.status import vault_status
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.status import ingest_status
@@ -23,7 +24,6 @@ def status(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None
     from mkdocs_knowledge.site.project import find_project
     from mkdocs_knowledge.vault.problems import log_is_public
 
-    show_log(verbose=False)
     project = find_project(vault)
     survey = survey_site(project, Invocation(contexts=contexts))
     found = vault_status(project, survey, discreet=log_is_public())
@@ -34,4 +34,4 @@ def status(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None
     if as_json:
         print_json(asdict(intake) | asdict(found))
     else:
-        click.echo("\n".join(map(harmless, [*found.lines(), *intake.lines()])).encode())
+        print_lines([*found.lines(), *intake.lines()])

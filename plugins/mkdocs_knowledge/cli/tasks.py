@@ -6,26 +6,25 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+)
 
 
 @click.command()
 @click.option("--assignee", default="", metavar="NAME", help="List only this person's.")
 @options.shareable_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def tasks(
     assignee: str, shareable: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 ) -> None:
-    """List the open action items of the vault, the most urgent first."""
+    """List the open action items, the most urgent first."""
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.tasks import list_tasks
 
     found = list_tasks(find_homes(vault, contexts), assignee, only_shareable=shareable)
     if as_json:
         print_json([asdict(task) for task in found])
-    elif found:
-        click.echo("\n".join(harmless(str(task)) for task in found))
     else:
-        click.echo("No action item is open.", err=True)
+        print_lines(map(str, found), otherwise="No action item is open.")

@@ -25,9 +25,10 @@ from mkdocs_knowledge.site.output import (
     set_aside,
 )
 from mkdocs_knowledge.site.progress import Progress
-from mkdocs_knowledge.site.report import Summary, log, log_problems, quieten_mkdocs
+from mkdocs_knowledge.site.report import Summary, quieten_mkdocs
 from mkdocs_knowledge.site.scripts import CURRENT
 from mkdocs_knowledge.site.setup import set_up
+from mkdocs_knowledge.vault.log import log, log_problems
 
 
 class Build:
@@ -76,7 +77,7 @@ class Build:
         assert self.way, "MkDocs sends `on_files` first"
         self._progress.clear()
         if isinstance(self.way, OrdinaryBuild) and (leaks := self.way.leaks()):
-            log_problems(leaks, {})
+            log_problems(leaks)
             raise PluginError("Private text was found in the site, so nothing is published.")
         summary = self.way.finish()
         self._finished = True

@@ -21,9 +21,10 @@ from mkdocs_knowledge.site.options import scope_of
 from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.plugin import KnowledgePlugin
 from mkdocs_knowledge.site.project import Project
-from mkdocs_knowledge.site.report import Summary, log
+from mkdocs_knowledge.site.report import Summary
 from mkdocs_knowledge.site.survey import Survey, SurveyedError
 from mkdocs_knowledge.site.written import written_settings
+from mkdocs_knowledge.vault.log import log
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.scope import Scope
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from mkdocs_knowledge.site.direct import DirectBuild
 from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
-from mkdocs_knowledge.site.report import log_problems, problem_levels
+from mkdocs_knowledge.site.report import problem_levels
+from mkdocs_knowledge.vault.log import log_problems
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import find_problems
 from mkdocs_knowledge.wiki.urls import Url, file_of

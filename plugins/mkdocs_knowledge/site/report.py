@@ -1,4 +1,4 @@
-"""Tells the person who runs a build how it went. Every problem is printed here."""
+"""Tells the person who runs a build how it went."""
 
 import logging
 from collections import Counter
@@ -10,15 +10,13 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import get_files
 
 from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.vault.log import log, log_problems
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import is_note
-from mkdocs_knowledge.vault.problems import Kind, Problem, log_is_public
+from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.wiki.graph import Wiki
 
-LISTED = 20
 _REASONS_LISTED = 8
-
-log = logging.getLogger("mkdocs.plugins.knowledge")
 
 
 @dataclass(frozen=True)
@@ -80,26 +78,6 @@ def summarise(
 def problem_levels(config: MkDocsConfig) -> Mapping[Kind, int]:
     links = config.validation.links
     return {Kind.LINK: links.not_found, Kind.ANCHOR: links.anchors}
-
-
-def log_problems(problems: Iterable[Problem], levels: Mapping[Kind, int]) -> tuple[Problem, ...]:
-    """Log the most serious ones, and return all that are warnings."""
-
-    def level(problem: Problem) -> int:
-        return levels.get(problem.kind, logging.WARNING)
-
-    distinct = sorted(set(problems), key=lambda p: (-level(p), p.kind, p.path, p.line, p.cause))
-    shown = [for_the_log(problem) for problem in distinct if log.isEnabledFor(level(problem))]
-    limit = len(shown) if log.isEnabledFor(logging.DEBUG) else LISTED
-    for problem in shown[:limit]:
-        log.log(level(problem), "%s", problem)
-    if rest := shown[limit:]:
-        log.log(level(rest[0]), "… and %s more. `--verbose` lists them all.", f"{len(rest):,}")
-    return tuple(for_the_log(problem) for problem in distinct if level(problem) >= logging.WARNING)
-
-
-def for_the_log(problem: Problem) -> Problem:
-    return problem.anonymous() if log_is_public() else problem
 
 
 def counted(number: int, noun: str) -> str:

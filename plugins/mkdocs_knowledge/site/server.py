@@ -23,8 +23,9 @@ from mkdocs_knowledge.site.dashboard import DASHBOARD_URL, dashboard_page
 from mkdocs_knowledge.site.direct import DirectBuild
 from mkdocs_knowledge.site.invocation import INVOCATION, is_loopback
 from mkdocs_knowledge.site.live import Answer, LiveSite
-from mkdocs_knowledge.site.report import errors_logged, log
+from mkdocs_knowledge.site.report import errors_logged
 from mkdocs_knowledge.site.watcher import Watcher
+from mkdocs_knowledge.vault.log import log
 
 _LIVE_RELOAD = re.compile(r"/livereload/\d+/\d+")
 _PORT = re.compile(r":\d+$")

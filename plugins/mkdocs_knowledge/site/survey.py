@@ -7,8 +7,8 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.options import Options
-from mkdocs_knowledge.site.report import log_problems
 from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.vault.log import log_problems
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem, UsageError
@@ -43,7 +43,7 @@ class Survey:
     def refuse_leaks(self) -> None:
         """For whatever hands the notes on. The error names nothing private."""
         if leaks := self.leaks():
-            log_problems(leaks, {})
+            log_problems(leaks)
             raise UsageError("A hook or a plugin has added private text, so nothing is shared.")
 
 

@@ -68,8 +68,8 @@ def test_only_the_listed_variables_are_filled_and_values_stay_text(vault):
 def test_every_missing_variable_is_named(vault):
     vault.write({"patterns/service.md": SERVICE})
     assert vault.run("pattern", "apply", "service", status=1).stderr.splitlines()[:2] == [
-        "missing: {Entity}  The type",
-        "missing: {entity}  Its name in lower case",
+        "error: No value for {Entity}  The type",
+        "error: No value for {entity}  Its name in lower case",
     ]
     applied = vault.json("pattern", "apply", "service", "entity=", status=1)
     assert [variable["name"] for variable in applied["missing"]] == ["Entity"]

@@ -5,8 +5,14 @@ from pathlib import Path
 
 import click
 
-from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli import completion, options
+from mkdocs_knowledge.cli.console import (
+    complain,
+    print_json,
+    print_lines,
+    tell,
+    warn,
+)
 
 FORMATS = ("md", "pdf", "docx")
 
@@ -26,7 +32,12 @@ template_option = click.option(
 
 @click.command()
 @click.argument("who", metavar="PERSON|TANDEM")
-@click.option("--posting", metavar="FILE|URL|-", help="The job posting. Default: a general CV.")
+@click.option(
+    "--posting",
+    metavar="FILE|URL|-",
+    shell_complete=completion.files,
+    help="The job posting. Default: a general CV.",
+)
 @click.option("--language", type=click.Choice(["en", "de"]), help="Default: the posting's.")
 @click.option(
     "--format",
@@ -38,9 +49,7 @@ template_option = click.option(
 @click.option("--paper", type=click.Choice(["a4", "letter"]), default="a4", show_default=True)
 @template_option
 @output_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def cv(
     who: str,
     posting: str | None,
@@ -53,20 +62,19 @@ def cv(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Write a CV that is tailored to a job posting, and a report on its requirements."""
+    """Write a CV that is tailored to a job posting.
+
+    A report says how far the profile meets each requirement.
+    """
     from mkdocs_knowledge.career.documents.application import Order, apply
 
     order = Order(who, posting, language, formats, paper, template, output)
     result = apply(vault, contexts, order)
-    show_warnings(result.warnings + result.failures)
+    warn(*result.warnings)
+    complain(*result.failures)
     if as_json:
         print_json(result.as_json())
     else:
-        click.echo("\n".join(harmless(str(file)) for file in result.files))
-        click.echo("".join(f"{harmless(line)}\n" for line in result.summary), nl=False, err=True)
+        print_lines(map(str, result.files))
+        tell(*result.summary)
     sys.exit(bool(result.failures))
-
-
-def show_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        click.echo(click.style("warning: ", fg="yellow") + harmless(warning), err=True)

@@ -5,8 +5,11 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.career.cv import show_warnings
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_text,
+    warn,
+)
 
 
 @click.command()
@@ -17,9 +20,7 @@ from mkdocs_knowledge.cli.console import harmless, print_json
     type=click.Path(dir_okay=False, path_type=Path),
     help="A new file to write. Default: standard output.",
 )
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def export(
     person: str, output: Path | None, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 ) -> None:
@@ -27,10 +28,10 @@ def export(
     from mkdocs_knowledge.career.resumes.exporting import export_resume
 
     resume, warnings = export_resume(vault, contexts, person, output)
-    show_warnings(warnings)
+    warn(*warnings)
     if not output:
         print_json(resume)
     elif as_json:
-        print_json({"path": str(output)})
+        print_json({"file": str(output.resolve())})
     else:
-        click.echo(harmless(str(output)))
+        print_text(str(output.resolve()))

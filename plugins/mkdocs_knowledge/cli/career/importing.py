@@ -6,13 +6,18 @@ from pathlib import Path
 
 import click
 
-from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.career.cv import show_warnings
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli import completion, options
+from mkdocs_knowledge.cli.console import (
+    harmless,
+    print_json,
+    print_lines,
+    tell,
+    warn,
+)
 
 
 @click.command("import")
-@click.argument("source", metavar="FILE|URL|-")
+@click.argument("source", metavar="FILE|URL|-", shell_complete=completion.files)
 @click.option("--person", default="", help="Whose CV it is. Default: the name at its top.")
 @click.option(
     "--accept",
@@ -26,9 +31,7 @@ from mkdocs_knowledge.cli.console import harmless, print_json
     metavar="KEY.FIELD",
     help="Settle this conflict for the CV's value. Otherwise the saved one stays.",
 )
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def import_cv(
     source: str,
     person: str,
@@ -38,14 +41,15 @@ def import_cv(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Propose entities from a CV (PDF, DOCX or JSON Resume), and save those that you confirm.
+    """Propose entities from a CV, and save those that you confirm.
 
+    The CV is PDF, DOCX, HTML, text or JSON Resume.
     With --json, or without a terminal, nothing is asked, and only --accept saves.
     """
     from mkdocs_knowledge.career.resumes.importing import start_import
 
     job = start_import(vault, contexts, source, person)
-    show_warnings(job.warnings)
+    warn(*job.warnings)
     if accept or replace:
         job.accept(accept, replace)
     elif sys.stdin.isatty() and source != "-" and not as_json:
@@ -53,10 +57,10 @@ def import_cv(
     if as_json:
         print_json(job.as_json())
     else:
-        click.echo("\n".join(map(harmless, job.summary())))
+        print_lines(job.summary())
 
 
 def _ask(lines: Sequence[str], question: str, answers: Sequence[str]) -> str:
-    click.echo("\n" + "\n".join(map(harmless, lines)), err=True)
+    tell("", *lines)
     choice = click.Choice(answers, case_sensitive=False)
     return str(click.prompt(harmless(question), type=choice, err=True))

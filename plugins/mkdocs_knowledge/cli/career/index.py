@@ -6,16 +6,17 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json
+from mkdocs_knowledge.cli.console import (
+    complain,
+    print_json,
+)
 
 
 @click.command()
 @click.option("--check", is_flag=True, help="Write nothing, and fail if it is out of date.")
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def index(check: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
-    """Write kb/graph-index.yaml, which lists every entity and relation."""
+    """Write kb/graph-index.yaml, with every entity and relation."""
     from mkdocs_knowledge.career.index import INDEX
     from mkdocs_knowledge.career.store import open_store
 
@@ -33,5 +34,7 @@ def index(check: bool, vault: Path | None, contexts: tuple[str, ...], as_json: b
             f"{path} is out of date. Run this without --check." if check else f"Wrote {path}."
         )
     if left_out:
-        click.echo(f"Left out for their mistakes: {left_out:,}. `validate` lists them.", err=True)
+        complain(
+            f"Left out for their mistakes: {left_out:,}. `knowledge career validate` lists them."
+        )
     sys.exit(1 if left_out or (check and not was_current) else 0)

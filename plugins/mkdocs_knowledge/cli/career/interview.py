@@ -9,7 +9,10 @@ import click
 
 from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.console import (
+    harmless,
+    print_json,
+)
 
 
 @click.command()
@@ -32,7 +35,10 @@ def interview(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Ask PERSON up to ten questions about the largest gaps, and save each answer at once."""
+    """Ask PERSON about the largest gaps in their profile.
+
+    There are up to ten questions, and each answer is saved at once.
+    """
     from mkdocs_knowledge.career.interviews import exchange
     from mkdocs_knowledge.career.interviews.conversation import Conversation
     from mkdocs_knowledge.career.interviews.interview import Interview

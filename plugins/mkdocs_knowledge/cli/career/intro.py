@@ -5,8 +5,13 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.career.cv import output_option, show_warnings, template_option
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.career.cv import output_option, template_option
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+    tell,
+    warn,
+)
 
 
 @click.command()
@@ -20,9 +25,7 @@ from mkdocs_knowledge.cli.console import harmless, print_json
 )
 @template_option
 @output_option
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def intro(
     person: str,
     topic: str,
@@ -33,13 +36,13 @@ def intro(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Write a short, a medium and a long introduction of a speaker."""
+    """Write a speaker's introduction, in three lengths."""
     from mkdocs_knowledge.career.documents.speaker import Talk, introduce
 
     result = introduce(vault, contexts, Talk(person, topic, tone, template, output))
-    show_warnings(result.warnings)
+    warn(*result.warnings)
     if as_json:
         print_json(result.as_json())
     else:
-        click.echo("\n".join(map(harmless, result.as_text().split("\n"))))
-        click.echo(harmless(f"Saved as {result.file}"), err=True)
+        print_lines(result.as_text().split("\n"))
+        tell(f"Saved as {result.file}")

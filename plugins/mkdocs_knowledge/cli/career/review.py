@@ -7,7 +7,11 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+    tell,
+)
 
 _SHOWN = 10
 
@@ -22,9 +26,7 @@ _SHOWN = 10
     metavar="ID",
     help="First add the suggested relation with this id. May be repeated.",
 )
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def review(
     person: str | None,
     everything: bool,
@@ -33,7 +35,10 @@ def review(
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Score completeness, rank what is thin or stale, and suggest relations and an interview."""
+    """Say what is thin or stale, and what to do next.
+
+    It scores each profile, and suggests relations and an interview.
+    """
     from mkdocs_knowledge.career.reviews.review import accept, review
     from mkdocs_knowledge.career.reviews.wording import review_lines
     from mkdocs_knowledge.career.store import open_store
@@ -41,11 +46,10 @@ def review(
     store = open_store(vault, contexts)
     store.filled_graph()
     for path in accept(store, accepted) if accepted else ():
-        click.echo(f"Saved {path}", err=True)
+        tell(f"Saved {path}")
     found = review(store, person, date.today())
     if as_json:
         print_json(found.as_json())
     else:
-        lines = review_lines(found, None if everything else _SHOWN)
-        click.echo("\n".join(map(harmless, lines)).encode())
+        print_lines(review_lines(found, None if everything else _SHOWN))
     sys.exit(1 if found.problems else 0)

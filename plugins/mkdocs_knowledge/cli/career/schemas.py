@@ -5,15 +5,16 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+)
 
 
 @click.command()
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def schemas(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
-    """Write a JSON Schema for each type of entity to kb/.schemas/, for editors."""
+    """Write JSON Schemas for editors to kb/.schemas/."""
     from mkdocs_knowledge.career.models import MODELS
     from mkdocs_knowledge.career.store import open_store
 
@@ -21,4 +22,4 @@ def schemas(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> Non
     if as_json:
         print_json(dict(zip(MODELS, paths, strict=True)))
     else:
-        click.echo("\n".join(paths))
+        print_lines(paths)

@@ -6,15 +6,20 @@ from pathlib import Path
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import harmless, print_json
+from mkdocs_knowledge.cli.console import (
+    print_json,
+    print_lines,
+    tell,
+)
 
 
 @click.command()
-@options.vault_option
-@options.context_option
-@options.json_option
+@options.usual_options
 def validate(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
-    """Find missing and mistyped fields, wrong dates, duplicate ids and broken references."""
+    """Find mistakes in the entities.
+
+    Those are missing and mistyped fields, wrong dates, duplicate ids and broken references.
+    """
     from mkdocs_knowledge.career.store import open_store
     from mkdocs_knowledge.editing.formats import seen_from
     from mkdocs_knowledge.site.project import find_project
@@ -24,7 +29,6 @@ def validate(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> No
         print_json([problem.as_json() for problem in graph.problems])
     elif graph.problems:
         here = Path.cwd().resolve()
-        lines = (str(seen_from(here, problem, project)) for problem in graph.problems)
-        click.echo("\n".join(map(harmless, lines)).encode())
-    click.echo(f"Entities: {len(graph.files):,}. Mistakes: {len(graph.problems):,}.", err=True)
+        print_lines(str(seen_from(here, problem, project)) for problem in graph.problems)
+    tell(f"Entities: {len(graph.files):,}. Mistakes: {len(graph.problems):,}.")
     sys.exit(1 if graph.problems else 0)

@@ -14,8 +14,7 @@ from mkdocs_knowledge.lookup.embedding.settings import ModelError, Settings
 from mkdocs_knowledge.lookup.embedding.vectors import Vectors, unit
 from mkdocs_knowledge.search.packing import pack
 from mkdocs_knowledge.site.progress import Progress
-
-log = logging.getLogger("mkdocs.plugins.knowledge")
+from mkdocs_knowledge.vault.log import log
 
 _FORMAT = "1"
 _WIDTH = "width"

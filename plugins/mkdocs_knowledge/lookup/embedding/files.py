@@ -1,13 +1,11 @@
 """Finds a local model's two files: in the user's folder, or from the model hub."""
 
-import logging
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_knowledge.lookup.embedding.settings import DEFAULT_MODEL, ModelError, Settings
 from mkdocs_knowledge.site.project import Project
-
-log = logging.getLogger("mkdocs.plugins.knowledge")
+from mkdocs_knowledge.vault.log import log
 
 _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model.onnx"
 _DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"  # It ranks as well, and much sooner.
