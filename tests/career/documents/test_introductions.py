@@ -33,7 +33,7 @@ def test_the_short_version_is_prose_about_the_topic(intro):
         "Maren Oduya is Head of Data Platforms at Nordkai Freight and has five years of hands-on "
         "experience with Kubernetes. Today’s talk goes into the details of Kubernetes."
     )
-    assert made["short"] in Path(made["path"]).read_text(encoding="utf-8")
+    assert made["short"] in Path(made["file"]).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("tone", TONES)
@@ -41,6 +41,14 @@ def test_only_facts_that_bear_on_the_topic_are_told(intro, tone):
     text = intro("Kubernetes", tone)["long"]
     assert "moved 140 data pipelines" in text
     assert not re.search("Python|forecast|Windfeld|department|machine", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("tone", TONES)
+def test_a_result_stands_with_its_own_role_and_before_the_earlier_ones(intro, tone):
+    text = intro("", tone)["long"]
+    told, earlier = text.split("Earlier experience includes work as ")
+    assert "As Head of Data Platforms, " in told
+    assert not re.search("grew the department|moved 140", earlier)
 
 
 def test_each_tone_chooses_its_own_facts(intro):
@@ -79,7 +87,7 @@ def test_a_topic_that_fits_nothing_is_a_warning_and_an_empty_profile_an_error(in
 
 def test_a_template_arranges_the_file(intro, vault):
     write(vault, {"templates/intro-speaker.md": "{{ topic }} ({{ tone }}): {{ short | length }}"})
-    text = Path(intro("*Go*")["path"]).read_text()
+    text = Path(intro("*Go*")["file"]).read_text()
     assert text.endswith("\\*Go\\* (technical): 1\n")
 
 

@@ -81,6 +81,14 @@ def test_a_few_lines_too_many_do_not_start_a_page(cv, vault):
     assert len(pypdfium2.PdfDocument(pdf)) == 1
 
 
+def test_a_partner_starts_on_the_page_of_their_first_role(cv):
+    made = cv(who="oduya-lindqvist", posting="dotnet.html", formats=["pdf"])
+    joint = next(file for file in made["documents"] if file.stem == "oduya-lindqvist-cv")
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(joint)]
+    assert len(pages) == 2
+    assert pages[1].startswith("Tobias Lindqvist, Product and Delivery Lead")
+
+
 def test_control_characters_break_no_format(cv, vault):
     person(vault, "Ada\x01 Quill\n", ["Rang the \x07bell"])
     _, pdf, word = cv(who="ada", formats=())["documents"]

@@ -25,7 +25,7 @@
 } else if it.kind == "subtitle" {
   block(sticky: it.sticky, text(muted, par(inline(it.spans))))
 } else if it.kind == "paragraph" {
-  par(inline(it.spans))
+  if it.sticky { block(sticky: true, par(inline(it.spans))) } else { par(inline(it.spans)) }
 } else if it.kind == "rule" {
   line(length: 100%, stroke: 0.4pt + muted)
 } else {

@@ -90,8 +90,8 @@ def _academic(story: Story, voice: Voice, topic: str) -> Script:
     yield MEDIUM, _including("Publications include", story.publications[:1])
     yield LONG, _including("Further work has appeared as", story.publications[1:3])
     yield _BREAK
-    yield MEDIUM, _earlier(story, voice, story.deeds[:2], "served")
     yield from _deeds(story, voice, story.deeds[:2], LONG if story.publications else MEDIUM, told=1)
+    yield MEDIUM, _earlier(story, voice, story.deeds[:2], "served")
     yield LONG, _projects(story)
     yield _BREAK
     yield (
@@ -181,7 +181,9 @@ def _deeds(
 def _setting(story: Story, role: Experience) -> str:
     latest = story.latest_role
     if role is latest and (place := story.place(role)):
-        return f"At{place.removeprefix(' at')}"
+        # After a promotion, the employer alone does not say which role is meant.
+        is_only = sum(each.organization == role.organization for each in story.profile.roles) == 1
+        return f"At{place.removeprefix(' at')}" if is_only else f"As {as_office(role.title)}"
     if latest and role.organization == latest.organization and not story.is_current(role):
         return f"In an earlier role as {as_office(role.title)}"
     return f"As {story.position(role)}"
@@ -191,6 +193,8 @@ def _earlier(story: Story, voice: Voice, told: Sequence[Deed], verb: str) -> str
     named = [story.latest_role, *(deed.role for deed in told)]
     roles = [role for role in story.roles if role not in named and not story.is_current(role)]
     positions = [f"as {story.position(role)}" for role in roles[:2]]
+    if voice.pronoun == voice.name:  # It opens enough sentences already.
+        return _including("Earlier experience includes work", positions)
     return _including(f"Earlier, {voice.pronoun} {verb}", positions)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mkdocs_knowledge.career.documents.blocks import Block, Span
 
@@ -39,7 +40,17 @@ def with_neighbours(blocks: list[Block]) -> Iterator[tuple[Block, bool, bool]]:
     A subtitle is a line in italics under a heading, such as a role's employer.
     """
     edge = Block("heading")
-    for before, block, after in zip([Block(), *blocks], blocks, [*blocks[1:], edge], strict=False):
+    openings = set(_openings(blocks))
+    neighbours = zip([Block(), *blocks], blocks, [*blocks[1:], edge], strict=False)
+    for number, (before, block, after) in enumerate(neighbours):
         is_italic = block.kind == "paragraph" and all(span.italic for span in block.spans)
         is_subtitle = is_italic and before.kind == "heading"
-        yield block, is_subtitle, is_subtitle and after.kind != "heading"
+        yield block, is_subtitle, number in openings or (is_subtitle and after.kind != "heading")
+
+
+def _openings(blocks: list[Block]) -> Iterator[int]:
+    """What stands between a section's heading and its first entry, such as a partner's summary."""
+    headings = [number for number, block in enumerate(blocks) if block.kind == "heading"]
+    for start, end in pairwise(headings):
+        if (blocks[start].level, blocks[end].level) == (2, 3):
+            yield from range(start + 1, end)

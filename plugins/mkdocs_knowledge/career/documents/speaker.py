@@ -36,7 +36,7 @@ class Result:
     warnings: list[str]
 
     def as_json(self) -> dict[str, object]:
-        return {**self.versions, "path": str(self.file), "warnings": self.warnings}
+        return {**self.versions, "file": str(self.file), "warnings": self.warnings}
 
     def as_text(self) -> str:
         return "\n\n".join(f"{name.title()}:\n{text}" for name, text in self.versions.items())
