@@ -38,6 +38,13 @@ def test_existing_files_stay_as_they_are(tmp_path):
     assert init(tmp_path)["created"] == []
 
 
+@pytest.mark.parametrize("own", ["Kiln.md", "kb/skills/clay.yaml"])
+def test_patterns_and_skills_leave_a_plain_vault_one(tmp_path, own):
+    knowledge("init", write(tmp_path, {own: ""}), "--patterns", "--skills", "kiro")
+    assert {path.name for path in tmp_path.iterdir()} == {own.split("/")[0], "patterns", ".kiro"}
+    assert "retry-with-backoff" in knowledge("pattern", "list", "--vault", tmp_path).stdout
+
+
 def test_a_folder_within_a_repository_gets_advice(tmp_path):
     write(tmp_path, {".git/HEAD": ""})
     assert "repository's root" in init(tmp_path / "wiki")["advice"][0]

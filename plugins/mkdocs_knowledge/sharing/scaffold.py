@@ -47,23 +47,44 @@ def set_up(
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Choose a folder.")
     root = folder.resolve()
-    files = {place: (_STARTER / name).read_bytes() for name, place in _PLACES.items()}
-    advice = list(_advice_on_place(root))
-    if not any(os.path.lexists(root / name) for name in SETTINGS_NAMES):
-        files |= _new_site(root)
-        advice += _advice_on_notes(root)
+    # Settings would make docs/ the vault, and every command would lose sight of the notes.
+    only_adds = bool(libraries or beside) and _is_plain_vault(root)
+    files, advice = ({}, []) if only_adds else _site(root)
     for library in libraries:
-        files |= _copies(library, _home(root, contexts))
+        files |= _copies(library, _home(root, root if only_adds else root / "docs", contexts))
     for target, source in (beside or {}).items():
         files |= _copies(source, target)
+    created = [name for name in sorted(files) if create_file(root / name, files[name])]
+    return Scaffold(created, sorted(files.keys() - created), advice)
+
+
+def _site(root: Path) -> tuple[dict[str, bytes], list[str]]:
+    """Its files, and advice."""
+    files = {place: (_STARTER / name).read_bytes() for name, place in _PLACES.items()}
+    advice = list(_advice_on_place(root))
+    if not _has_settings(root):
+        files |= _new_site(root)
+        advice += _advice_on_notes(root)
     wanted = requirement_files(distribution(NAME))
     if not os.path.lexists(root / "requirements.txt"):
         files |= wanted
     elif not _is_required(root / "requirements.txt"):
         files |= wanted
         advice.append(f"Add `{wanted['requirements.txt'].decode().strip()}` to requirements.txt.")
-    created = [name for name in sorted(files) if create_file(root / name, files[name])]
-    return Scaffold(created, sorted(files.keys() - created), advice)
+    return files, advice
+
+
+def _has_settings(root: Path) -> bool:
+    return any(os.path.lexists(root / name) for name in SETTINGS_NAMES)
+
+
+def _is_plain_vault(root: Path) -> bool:
+    return not _has_settings(root) and ((root / "kb").is_dir() or _has_loose_notes(root))
+
+
+def _has_loose_notes(root: Path) -> bool:
+    """A README or a CHANGELOG is none."""
+    return any(not note.startswith("docs/") and not stem(note).isupper() for note in _notes(root))
 
 
 def _new_site(root: Path) -> dict[str, bytes]:
@@ -75,10 +96,10 @@ def _new_site(root: Path) -> dict[str, bytes]:
     return files
 
 
-def _home(root: Path, contexts: Sequence[str]) -> str:
+def _home(root: Path, docs: Path, contexts: Sequence[str]) -> str:
     """Where the site keeps new notes, as seen from its own folder."""
     settings = next((root / name for name in SETTINGS_NAMES if (root / name).is_file()), None)
-    project = project_of(settings) if settings else Project(root / "docs")
+    project = project_of(settings) if settings else Project(docs)
     folders, published = written_contexts(project)
     scope = Scope(contexts=folders, chosen=frozenset(contexts or published))
     return os.path.relpath(project.docs / scope.home_folder(), root)
@@ -93,9 +114,11 @@ def _notes(folder: Path) -> list[str]:
 
 
 def _advice_on_notes(root: Path) -> Iterator[str]:
-    outside = (note for note in _notes(root) if not note.startswith("docs/"))
-    if any(not stem(note).isupper() for note in outside):
-        yield "Only the notes in docs/ are published. Move the others there if they belong."
+    if _has_loose_notes(root):
+        yield (
+            "Only docs/ is the vault now: no command sees the notes outside it. Move them there, "
+            "with their attachments and any .obsidian, or delete mkdocs.yml."
+        )
 
 
 def _advice_on_place(root: Path) -> Iterator[str]:
