@@ -11,6 +11,7 @@ import yaml
 
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.slips import look_alike, slip_behind
 from mkdocs_knowledge.vault.text import decode
 
 _Shape = TypeVar("_Shape")
@@ -20,7 +21,6 @@ _WHERE = re.compile(r" - at `(\$.*)`$")
 _UNKNOWN = re.compile(r"Object contains unknown field `(.*)`")
 _INTEGER = re.compile(r"0|[1-9]\d{0,17}")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_CONFUSABLE = re.compile(r"^[ \t]*[\xa0\u3000]|[:-]\xa0|[:-] +[“”‘’„]|^ *\t", re.MULTILINE)
 
 
 def expand(text: str, environment: Mapping[str, str]) -> str:
@@ -57,6 +57,7 @@ class Document:
             if unknown := _UNKNOWN.fullmatch(cause):
                 place, cause = f"{place}.{unknown[1]}", "there is no such setting"
             cause = cause.replace("Object missing required field", "it needs")
+            cause = re.sub(r"Expected `str.*`, got `(bool|int)`", "put quotes around it", cause)
             raise self.error(
                 place, re.sub(r"Invalid enum value.*", "unknown value", cause)
             ) from None
@@ -73,20 +74,13 @@ class Document:
             return None
         except OSError as error:
             raise UsageError(f"{self._file}: cannot be read ({error.strerror}).") from None
-        code = re.sub(r"(?m)(?:^|(?<=\s))#.*|^\s+$", lambda c: "\n" * c[0].count("\n"), text)
-        if odd := _CONFUSABLE.search(code):
-            line = code.count("\n", 0, odd.start()) + 1
-            raise UsageError(
-                f"{self._file}:{line}: YAML does not take {odd[0][-1]!r} for a space or a quote. "
-                "Type a plain one."
-            )
+        if slip := look_alike(text):
+            raise UsageError(f"{self._file}:{slip.line}: {slip.cause}. {slip.remedy}.")
         try:
             root: yaml.Node | None = yaml.compose(text, Loader=yaml.CSafeLoader)
         except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
-            cause = getattr(error, "problem", None) or getattr(error, "reason", "")
-            place = f"{self._file}:{mark.line + 1 if mark else 1}"
-            raise UsageError(f"{place}: not valid YAML ({cause}).") from None
+            line, cause, remedy = slip_behind(error, text)
+            raise UsageError(f"{self._file}:{line}: not valid YAML ({cause}). {remedy}.") from None
         return root
 
     def _value(self, node: yaml.Node, place: str, *, expands: bool = True) -> object:
@@ -105,11 +99,12 @@ class Document:
         return _typed(node)
 
     def _mapping(self, node: yaml.MappingNode, place: str, *, expands: bool) -> dict[str, object]:
-        names = [str(key.value) for key, _ in node.value]
-        for number, (key, _) in enumerate(node.value):
+        names = set()
+        for key, _ in node.value:
             self._lines[f"{place}.{key.value}"] = key.start_mark.line + 1
-            if names[number] in names[:number]:
+            if str(key.value) in names:
                 raise self.error(f"{place}.{key.value}", "it is given twice")
+            names.add(str(key.value))
         with suppress(yaml.YAMLError):  # Then `<<` is reported as an unknown setting.
             yaml.constructor.SafeConstructor().flatten_mapping(node)
         pairs = {str(key.value): value for key, value in node.value}

@@ -1,11 +1,11 @@
 """Finds the `mkdocs.yml` that a vault must obey."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_knowledge.site.written import written_settings
+from mkdocs_knowledge.site.written import written_options, written_settings
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -33,15 +33,32 @@ def find_project(vault: Path | None) -> Project:
     for start in (Path(os.path.abspath(vault)), real, Path.cwd()):
         for settings in _settings_above(start):
             docs = _docs(settings)
-            if real.is_relative_to(docs):
-                return Project(docs, settings, VaultPath("/".join(real.relative_to(docs).parts)))
+            if root := _among(docs, (real, *real.parents)):
+                return Project(root, settings, VaultPath("/".join(real.relative_to(root).parts)))
             if settings.parent.resolve() == real and docs.is_dir():
                 return Project(docs, settings)  # The site's folder was named for its notes.
+            if real.is_relative_to(settings.parent.resolve()) and not docs.is_dir():
+                _check_passed_over(settings, docs)
     return Project(real)
 
 
 def project_of(settings: Path) -> Project:
     return Project(_docs(settings), settings)
+
+
+def _among(docs: Path, folders: Iterable[Path]) -> Path | None:
+    """Not by name: on macOS and Windows, `docs_dir` may be typed in another case."""
+    return next(filter(docs.samefile, folders), None) if docs.is_dir() else None
+
+
+def _check_passed_over(settings: Path, docs: Path) -> None:
+    """A mistyped `docs_dir` must not free the vault from the settings that guard it."""
+    written = written_settings(settings)
+    if written_options(settings) or written.get("exclude_docs") or written.get("draft_docs"):
+        raise UsageError(
+            f"{settings}: there is no folder {docs.name!r}, so it is unclear whether these "
+            "settings are for this vault. Correct `docs_dir`."
+        )
 
 
 def _settings_above(start: Path) -> Iterator[Path]:

@@ -7,7 +7,10 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 
+from mkdocs_knowledge.site.doubts import doubts
 from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.slips import Slip, slip_behind
+from mkdocs_knowledge.vault.text import decode
 
 _LONGEST_INHERITANCE = 20
 
@@ -62,15 +65,24 @@ def _merged(inherited: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 def _load(file: Path) -> dict[str, Any]:
     try:
-        settings = yaml.load(file.read_bytes(), _Loader)
+        loader = _Loader(data := file.read_bytes())
+        root = loader.get_single_node()
+        doubt = next(doubts(root), None)  # Before `<<` is merged, which may repeat a key.
+        settings = root and loader.construct_document(root)
     except OSError as error:
         raise UsageError(f"{file}: cannot be read ({error.strerror}).") from None
-    except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = getattr(error, "problem", None) or getattr(error, "reason", error)
-        raise UsageError(
-            f"{file}:{mark.line + 1 if mark else 1}: not valid YAML ({cause})."
-        ) from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        line, cause, remedy = _slip(error, data)
+        raise UsageError(f"{file}:{line}: not valid YAML ({cause}). {remedy}.") from None
+    if doubt:
+        raise UsageError(f"{file}:{doubt.line}: {doubt.cause}. {doubt.remedy}.")
     if not isinstance(settings, dict | None):
         raise UsageError(f"{file}:1: expected `key: value` lines.")
     return settings or {}
+
+
+def _slip(error: Exception, data: bytes) -> Slip:
+    if isinstance(error, yaml.reader.ReaderError):
+        line = data.count(b"\n", 0, error.position) + 1
+        return Slip(line, "MkDocs cannot read a character here", "Save the file as UTF-8")
+    return slip_behind(error, decode(data))

@@ -12,6 +12,7 @@ from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.head import Block
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.slips import slip_behind
 
 Written: TypeAlias = "str | list[Written] | dict[str, Written]"
 """A value with its scalars as they were typed, so that `No` and `2023-02-30` survive."""
@@ -57,11 +58,9 @@ def _read_yaml(block: Block, path: VaultPath) -> Fields:
     try:
         return Fields(tuple(reader.fields(block.text, block.line)))
     except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        detail = getattr(error, "problem", None) or getattr(error, "reason", "")
-        remedy = "Put quotes around a value that holds a colon or starts with a symbol"
-        line = block.line + (mark.line if mark else 0)
-        problem = Problem(path, line, f"the frontmatter is not valid YAML ({detail})", remedy)
+        slip = slip_behind(error, block.text)
+        cause = f"the frontmatter is not valid YAML ({slip.cause})"
+        problem = Problem(path, block.line + slip.line - 1, cause, slip.remedy)
         return Fields(tuple(reader.salvage(block)), problem)
 
 

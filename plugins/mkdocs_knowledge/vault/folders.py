@@ -60,8 +60,11 @@ class Folders:
         # People often keep the closing fence of a frontmatter block.
         block = Block(text.rstrip().removesuffix("\n---"), line=1, end=len(text))
         read = read_fields(block, file.path)
-        if read.problem:
-            return self._unreadable(file.path, read.problem.line, read.problem.cause)
+        if problem := read.problem:
+            cause = problem.cause.replace("the frontmatter", "it").removesuffix(
+                ", so it is ignored"
+            )
+            return self._unreadable(file.path, problem.line, cause, problem.remedy)
         fields = tuple(field for field in read.fields if field.key.lower() not in _NOT_INHERITED)
         if not (marking := read_marking([block])):
             return Defaults(fields)
@@ -77,10 +80,10 @@ class Folders:
         with (root / path).open("rb") as stream:
             return stream.read(limits.NOTE_BYTES)
 
-    def _unreadable(self, path: VaultPath, line: int, cause: str) -> Defaults:
-        remedy = "Correct the `.meta.yml` file"
+    def _unreadable(
+        self, path: VaultPath, line: int, cause: str, remedy: str = "Correct the `.meta.yml` file"
+    ) -> Defaults:
+        reason = f"the folder's defaults cannot be understood: {cause}"
         cause = f"the folder is withheld, because {cause}"
         self.problems.append(Problem(path, line, cause, remedy, Kind.WITHHELD))
-        return Defaults(
-            marking=Marking(False, "the folder's defaults cannot be understood", source=path)
-        )
+        return Defaults(marking=Marking(False, reason, source=path))

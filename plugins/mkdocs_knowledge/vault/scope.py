@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
@@ -68,8 +69,10 @@ class Scope:
         """Why a file is left out whatever it says about itself, if it is."""
         if stray := _STRAY.search(name_of(path)):
             return list(_NEVER_PUBLISHED)[(stray.lastindex or 1) - 1]
+        # macOS stores an accent as a character of its own, and a keyboard types it composed.
+        spellings = {path, normalize("NFC", path), normalize("NFD", path)}
         for setting, patterns in self.exclusions.items():
-            if patterns.match_file(path):
+            if any(map(patterns.match_file, spellings)):
                 return f"excluded by `{setting}`"
         return None
 

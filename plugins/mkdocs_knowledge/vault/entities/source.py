@@ -10,6 +10,7 @@ import yaml
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.vault.slips import slip_behind
 
 Place: TypeAlias = tuple[str | int, ...]
 """The way to a value, such as `("education", 0, "degree")`."""
@@ -70,10 +71,8 @@ def _checked_root(text: str) -> yaml.MappingNode:
     try:
         root = compose(text)
     except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        detail = getattr(error, "problem", None) or getattr(error, "reason", "")
-        line = mark.line + 1 if mark else 1
-        raise _RefusedError(line, f"the file is not valid YAML ({detail})", _QUOTE) from None
+        line, cause, remedy = slip_behind(error, text)
+        raise _RefusedError(line, f"the file is not valid YAML ({cause})", remedy) from None
     if not isinstance(root, yaml.MappingNode):
         raise _RefusedError(1, "the file describes no entity", _PLAINLY)
     return root

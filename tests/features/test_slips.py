@@ -1,0 +1,76 @@
+"""YAML as people mistype it: the message names the slip, and nothing leaks."""
+
+import pytest
+from pathspec import GitIgnoreSpec
+
+from mkdocs_knowledge.site.project import find_project
+from mkdocs_knowledge.vault.entities.source import read_source
+from mkdocs_knowledge.vault.fields import read_fields
+from mkdocs_knowledge.vault.head import Block
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.scope import Scope
+
+SLIPS = [
+    ("a: b\nc:\xa0d\ne: f\n", 2, "no-break space"),
+    ("a:\n\xa0\xa0- b\nc: d\n", 2, "no-break space"),
+    ("a:\n\t- b\n", 2, "indented with a tab"),
+    ("a:b\nc: d\n", 1, "no space after it"),
+    ("a: “b: c”\n", 1, "typographic quotes"),
+    ("```yaml\na: b\n```\n", 1, "fence"),
+    ("a: b\xa0c # d:\xa0e\nf: g: h\n", 2, "mapping values"),
+]
+
+
+def project_with(folder, settings):
+    (folder / "notes").mkdir()
+    (folder / "mkdocs.yml").write_bytes(settings.encode("windows-1252"))
+    return find_project(folder / "notes")
+
+
+@pytest.mark.parametrize(("text", "line", "cause"), SLIPS)
+def test_a_slip_is_named_in_every_kind_of_yaml(tmp_path, text, line, cause):
+    for read in (read_fields(Block(text, 1, 0), "a.md"), read_source(text, "a.yaml")):
+        assert read.problem.line == line
+        assert cause in read.problem.cause
+    (tmp_path / "mkdocs.yml").write_text(text, encoding="utf-8")
+    with pytest.raises(UsageError, match=f"mkdocs.yml:{line}: .*{cause}"):
+        find_project(tmp_path)
+
+
+def test_a_withheld_note_says_what_is_wrong_with_its_folder(tmp_path):
+    (tmp_path / ".meta.yml").write_text("tags:\n\t- a\n")
+    (tmp_path / "a.md").write_text("a")
+    assert "indented with a tab" in Reader(tmp_path, Scope()).vault().withheld["a.md"].reason
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("docs_dir: notes\nExclude_docs: a/", ":2: MkDocs ignores `Exclude_docs`"),
+        ("docs_dir: notes\ndraft-docs: a/", "Write `draft_docs`"),
+        ("docs_dir: notes\nplugins: [knowledge]\nplugins: [rss]", ":3: `plugins` is given twice"),
+        ("docs_dir: notes\nexclude_docs:\n  a/\n  b/\n", "joined into one pattern"),
+        ("docs_dir: notes\nexclude_docs: >\n  a/\n  b/\n", "joined into one pattern"),
+        ("docs_dir: notes\nexclude_docs: >\n  a/\n  b/", "joined into one pattern"),
+        ("docs_dir: notes.\nexclude_docs: a/", "no folder 'notes.'"),
+        ("plugins: [{knowledge: {default: private}}]", "no folder 'docs'"),
+        ("docs_dir: notes\nsite_name: Café", ":2: .*Save the file as UTF-8"),
+    ],
+)
+def test_settings_that_would_be_ignored_stop_the_command(tmp_path, settings, cause):
+    with pytest.raises(UsageError, match=cause):
+        project_with(tmp_path, settings)
+
+
+@pytest.mark.parametrize(
+    "patterns", ["My notes/", "\n  My notes/", ">\n  My notes/\n", "|\n a\n b c"]
+)
+def test_a_pattern_may_hold_a_space(tmp_path, patterns):
+    assert project_with(tmp_path, f"docs_dir: notes\nexclude_docs: {patterns}").settings
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("ü", "u\u0308"), ("u\u0308", "ü")])
+def test_an_exclusion_holds_however_an_accent_is_stored(typed, stored):
+    scope = Scope(exclusions={"exclude_docs": GitIgnoreSpec.from_lines([f"Entw{typed}rfe/"])})
+    assert scope.why_excluded(f"Entw{stored}rfe/a.md")
