@@ -13,6 +13,7 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 _MOST_WORKERS = 8
+_BATCH = 400
 _task: Callable[[Any], Any]
 
 
@@ -33,6 +34,14 @@ def spread(task: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> Iterator[_R
         except (BrokenProcessPool, NotImplementedError, BlockingIOError, PermissionError):
             pass  # A worker was killed, or this system allows none. The rest is done here.
     yield from map(task, jobs[done:])
+
+
+def forked_map(task: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:
+    """For many small jobs on what is in memory. Only the results are pickled."""
+    starts = range(0, len(jobs), _BATCH)
+    each = spread if can_fork() and len(starts) > 2 else map
+    batches = each(lambda start: list(map(task, jobs[start : start + _BATCH])), starts)
+    return [result for batch in batches for result in batch]
 
 
 def _in_workers(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 from mkdocs_knowledge.editing import safeguards
 from mkdocs_knowledge.editing.ambiguity import Ambiguity
@@ -27,6 +28,7 @@ from mkdocs_knowledge.vault.paths import (
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import UneditableError, decode, edit_bytes
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.workers import forked_map
 
 
 @dataclass(frozen=True)
@@ -94,9 +96,15 @@ class _Planner:
 
     def _relink(self, after: State) -> Iterator[tuple[VaultPath, int]]:
         ambiguity, lost = Ambiguity(after.views.owner), []
-        for path, sources in self._holders():
+
+        def read(path: VaultPath, sources: list[VaultPath]) -> tuple[bytes, Relinking]:
             data = (self._survey.reader.root / path).read_bytes()
-            relinking = Relinking(path, decode(data), sources, (self._before, after), ambiguity)
+            return data, Relinking(path, decode(data), sources, (self._before, after), ambiguity)
+
+        holders = list(self._holders())
+        concerned = forked_map(lambda holder: read(*holder)[1].is_needed(), holders)
+        for path, sources in compress(holders, concerned):
+            data, relinking = read(path, sources)
             if edits := list(relinking.edits()):
                 self._originals[path] = data
                 self._private_addresses[path] = relinking.private_addresses

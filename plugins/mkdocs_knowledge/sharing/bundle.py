@@ -17,6 +17,7 @@ from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.paths import VaultPath, entity_type, folder_of, is_index, name_of
 from mkdocs_knowledge.vault.properties import UNTYPED, Flavor, Properties
 from mkdocs_knowledge.wiki.articles import Article, title_of
+from mkdocs_knowledge.workers import forked_map
 
 _BARE_METADATA = re.compile(r" {0,3}[\w-]+:")  # To MkDocs, at the top of a note.
 _RESERVED = ("index.md", "log.md")  # The format wants no frontmatter in these.
@@ -45,8 +46,9 @@ def make_bundle(survey: Survey) -> Bundle:
     used = {file.path for file in survey.wiki.used_attachments()} & contents.keys()
     flavor = _usual_flavor(survey)
     named = {exported_path(article, survey.wiki): article for article in articles.values()}
+    notes = forked_map(lambda each: _note(each, survey, flavor).encode(), list(named.values()))
     return Bundle(
-        notes={path: _note(article, survey, flavor).encode() for path, article in named.items()},
+        notes=dict(zip(named, notes, strict=True)),
         attachments={path: contents[path] for path in used},
         settings=dict(_settings(survey, flavor)),
         entries={path: _entry(article, survey) for path, article in named.items()},

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.sharing.editions import Broken, Edition, Published, read_edition
 from mkdocs_knowledge.sharing.revisions import find_commit, project_at
@@ -57,7 +57,8 @@ def changes_since(project: Project, invocation: Invocation, revision: str) -> Ch
     now = read_edition(survey_site(project, invocation))
     with project_at(project, commit) as earlier:
         try:
-            before = read_edition(survey_site(earlier, invocation)) if earlier else Edition()
+            of_copy = replace(invocation, copy_of=project.docs)
+            before = read_edition(survey_site(earlier, of_copy)) if earlier else Edition()
         except UsageError as error:
             raise UsageError(f"The site at `{revision}` cannot be read. {error}") from None
     return _Comparison(before, now, discreet=bool(os.environ.get("CI"))).changes(commit)

@@ -16,6 +16,7 @@ from mkdocs_knowledge.wiki.linking import Linker
 from mkdocs_knowledge.wiki.listings import Listing
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.withheld import WithheldNames
+from mkdocs_knowledge.workers import forked_map
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,8 @@ class Edition:
 
 def read_edition(survey: Survey) -> Edition:
     wiki, vault, linker = survey.wiki, survey.vault, Linker(survey.wiki)
-    files = {path: _page(article, linker, survey) for path, article in wiki.articles.items()}
+    pages = forked_map(lambda article: _page(article, linker, survey), list(wiki.articles.values()))
+    files = {page.path: page for page in pages}
     for path, content in attachment_contents(survey).items():
         shown = digest(content)
         files[path] = Published(path, survey.attachments[path], name_of(path), shown, shown)

@@ -1,7 +1,8 @@
 """`_index.yaml`: a table of contents, and in a bundle the record of which files an export owns."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import TypeAlias
 
@@ -17,6 +18,7 @@ _VERSION = "1.0"
 _OKF_VERSION = "0.2"
 GENERATOR = "knowledge export"
 _UNFOLDED = 1 << 30  # A folded line could look like a privacy marker.
+_dump: Callable[..., str] = partial(yaml.dump, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -25,7 +27,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def as_yaml(fields: Mapping[str, object]) -> str:
-    return yaml.dump(fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
+    return _dump(fields, Dumper=_Dumper)
 
 
 def digest(content: bytes | Path) -> str:
@@ -46,7 +48,8 @@ def write_index(
         "artifacts": [{**notes[path], **file} for path, file in files.items() if path in notes],
         "files": [file for path, file in files.items() if path not in notes],
     }
-    return as_yaml(index).encode()
+    # Much quicker than `as_yaml`, which a note needs because this escapes emoji.
+    return _dump(index, Dumper=yaml.CSafeDumper).encode()
 
 
 def exported_paths(folder: Path, generator: str = GENERATOR) -> set[VaultPath] | None:

@@ -31,6 +31,8 @@ class Invocation:
     preview: bool = False
     survey: bool = False
     """Stop once the wiki is linked, and write nothing."""
+    copy_of: Path | None = None
+    """The vault of which this is a passing copy. Its cache is read, and left as it is."""
 
 
 INVOCATION = ContextVar("invocation", default=Invocation())  # noqa: B039 - it is frozen

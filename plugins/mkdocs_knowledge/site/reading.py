@@ -25,7 +25,9 @@ from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
 def documents_of(setup: Setup) -> Documents:
     """Each scope has its own cache, so that no build opens one that holds private notes."""
     scope = [setup.invocation.within, str(setup.invocation.private), *sorted(setup.scope.chosen)]
-    return Documents(Cache("documents", str(setup.root.resolve()), *scope))
+    original = setup.invocation.copy_of
+    cache = Cache("documents", str(original or setup.root.resolve()), *scope)
+    return Documents(cache, saves=not original)
 
 
 class Reading:

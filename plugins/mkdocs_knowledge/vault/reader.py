@@ -27,11 +27,10 @@ from mkdocs_knowledge.vault.paths import (
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.workers import can_fork, spread
+from mkdocs_knowledge.workers import forked_map
 
 _Kind = TypeVar("_Kind", bound=Note)
 
-_BATCH = 400
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
 _ENTITY_REMEDY = "Correct it. `knowledge career validate` lists its mistakes"
 
@@ -77,11 +76,7 @@ class Reader:
         return self.collect(self.read_many(self.files))
 
     def read_many(self, files: Sequence[Found]) -> list[Note | Withheld | VaultPath]:
-        batches = [files[at : at + _BATCH] for at in range(0, len(files), _BATCH)]
-        each = spread if can_fork() and len(batches) > 2 else map
-        return [
-            file for batch in each(lambda b: list(map(self.read, b)), batches) for file in batch
-        ]
+        return forked_map(self.read, files)
 
     def collect(self, files: Sequence[Note | Withheld | VaultPath]) -> Vault:
         withheld = {file.path: file for file in files if isinstance(file, Withheld)}

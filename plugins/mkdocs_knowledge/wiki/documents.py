@@ -50,8 +50,8 @@ def parse_note(text: str, engine: Engine, title: str) -> Parsed:
 class Documents:
     """The engines must be pure: the same text always gives the same document."""
 
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
+    def __init__(self, cache: Cache, *, saves: bool = True) -> None:
+        self._cache, self._saves = cache, saves
         self._known: dict[Job, Parsed] = {}
 
     def parse_all(
@@ -67,7 +67,7 @@ class Documents:
             zip(map(keys.__getitem__, missing), _make(missing, engines, advance), strict=True)
         )
         known |= {job: _DECODER.decode(made.get(key) or stored[key]) for job, key in keys.items()}
-        if first_time:
+        if first_time and self._saves:
             self._cache.update(made, kept=keys.values())
         self._known = known
         return known
