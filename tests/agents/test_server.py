@@ -13,6 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from mkdocs_knowledge.agents.server import make_server
 from mkdocs_knowledge.agents.view import View
+from mkdocs_knowledge.vault.problems import UsageError
 from sites import knowledge, snapshot, write
 
 LESSON = "**Problem:** {}\n**Solution:** {}\n"
@@ -223,3 +224,81 @@ def test_an_entity_is_read_but_never_tagged(tmp_path, inside):
     assert ask("read", path="go")["title"] == "Go"
     assert "is an entity" in ask.reply("tag", path="go", tags=["fast"])
     assert snapshot(tmp_path).items() >= before.items()
+
+
+def test_a_tag_takes_neither_a_marker_nor_a_tag_away(tmp_path, inside):
+    heads = (
+        "\n  private: true",
+        "\n  - draft: true",
+        " [a,\n private: true]",
+        " |\n private: true",
+    )
+    notes = {f"{number}.md": f"---\ntags:{head}\n---\nHIDDEN" for number, head in enumerate(heads)}
+    write(tmp_path, notes | {"own.md": "---\ntags: ['#Sea', '[[Boats]]']\n---\n"})
+    ask = inside(tmp_path, private=True, write=True)
+    for name, text in notes.items():
+        assert name in ask.reply("tag", path=name, tags=["x"])
+        assert (tmp_path / name).read_text() == text
+    ask("tag", path="own", tags=["x"])
+    assert "['#Sea', '[[Boats]]', \"x\"]" in (tmp_path / "own.md").read_text()
+
+
+def test_an_agent_in_a_subfolder_reads_and_writes_no_note_outside_it(tmp_path, inside):
+    notes = {"docs/crew/Plan.md": "The harbour. ![[Sale]]", "docs/Sale.md": "HIDDEN harbour"}
+    docs = write(tmp_path, {"mkdocs.yml": "site_name: T", **notes}) / "docs"
+    theirs = inside(docs, write=True)("remember", title="Mooring", text="HIDDEN northern quay")
+    ask = inside(docs / "crew", private=True, write=True)
+    ours = ask("remember", title="Mooring", text="Moor the boats at the southern quay.")
+    assert (ours["status"], ask("entry", id=ours["id"])["path"][:12]) == ("created", "crew/memory/")
+    assert "HIDDEN" in (docs / f"memory/{theirs['id']}.md").read_text()
+    assert "no entry" in ask.reply("entry", id=theirs["id"])
+    found = ask("search", query="harbour", mode="keyword")
+    assert [each["path"] for each in found] == ["crew/Plan.md"]
+
+
+def test_an_agent_in_one_context_never_writes_into_the_sites_other(tmp_path, inside):
+    options = "{contexts: {work: work, home: home}, context: work}"
+    settings = f"site_name: T\nplugins: [{{knowledge: {options}}}]"
+    write(tmp_path, {"mkdocs.yml": settings, "docs/work/a.md": "A", "docs/home/b.md": "B"})
+    with pytest.raises(UsageError, match="not in the context `work`"):
+        inside(tmp_path / "docs/home", write=True)
+
+
+def test_no_lesson_is_lost_behind_another_category_title_or_section(tmp_path, inside):
+    backend = "".join(f"### B{n}\n" + LESSON.format("Timeout.", "Timeout.") for n in range(3))
+    twins = "".join("### Twin\n" + LESSON.format(f"A {x} timeout.", "Wait.") for x in ("ox", "elk"))
+    sections = (f"## {x}\n### Problem\n{x} stuck\n### Solution\nPush.\n" for x in ("Eel", "Cod"))
+    files = {"lessons-learned.md": f"## Backend\n{backend}## Testing\n{twins}"}
+    ask = inside(write(tmp_path, files | {"lessons/sea.md": "".join(sections)}))
+
+    def problems(query, **more):
+        return [each["problem"] for each in ask("lessons", query=query, mode="keyword", **more)]
+
+    assert sorted(problems("timeout", category="testing", limit=2)) == [
+        "A elk timeout.",
+        "A ox timeout.",
+    ]
+    assert "A ox timeout." in problems("ox")
+    assert sorted(problems("stuck")) == ["Cod stuck", "Eel stuck"]
+
+
+def test_links_exclusions_and_contact_details_stay_out_of_the_default_scope(tmp_path, inside):
+    person = "id: {0}\ntype: person\nname: {0}\ncontact: {{location: HIDDEN}}\n"
+    files = {
+        "mkdocs.yml": "site_name: T\nexclude_docs: old/",
+        "Outside.md": "HIDDEN",
+        "docs/old/a.md": "---\nshareable: true\n---\nHIDDEN",
+        "docs/inbox/b.md": "HIDDEN",
+        "docs/kb/profiles/ada.yaml": person.format("ada") + "shareable: true\nskills: [hidden]\n",
+        "docs/kb/profiles/bo.yaml": person.format("bo"),
+    }
+    docs = write(tmp_path, files) / "docs"
+    targets = ("../Outside.md", "old/a.md", "inbox/b.md", "kb/profiles/bo.yaml")
+    for number, target in enumerate(targets):
+        (docs / f"link{number}.md").symlink_to(target)
+    ask = inside(docs)
+    for name in ("old/a.md", "bo", *(f"link{number}.md" for number in range(len(targets)))):
+        assert "no note" in ask.reply("read", path=name)
+    assert "hidden" not in ask("read", path="ada")["text"].lower()
+    assert ask("search", query="hidden", mode="keyword") == []
+    assert ask("search", query="", where=["contact.location"]) == []

@@ -1,8 +1,12 @@
 """Folders, strays, links and sizes."""
 
+import tempfile
+
 import pytest
 
 from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.problems import UsageError
 from sites import write
 
 OPTED_IN = "---\nshareable: true\n---\n"
@@ -100,3 +104,10 @@ def test_a_note_reads_alike_however_it_was_saved(read, encoding, line_end):
     data = "---\ntitle: Größe\n---\n“5 €”\n".replace("\n", line_end).encode(encoding)
     note = read({"a.md": data}).notes["a.md"]
     assert (note.properties.title, note.body, note.first_line) == ("Größe", "“5 €”\n", 4)
+
+
+def test_a_lock_holds_between_processes_with_different_temporary_folders(tmp_path, monkeypatch):
+    with exclusive(tmp_path, "command"):
+        monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+        with pytest.raises(UsageError, match="Another command"), exclusive(tmp_path, "command"):
+            pass

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from mkdocs_knowledge.agents.reading import AnyMode, Limit, Query
 from mkdocs_knowledge.agents.view import View
+from mkdocs_knowledge.memory.lessons.finding import closest
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.pattern import Applied, Pattern, apply
 from mkdocs_knowledge.vault.problems import UsageError
@@ -37,15 +38,11 @@ class Learning:
     ) -> list[Lesson]:
         """Have we solved this before? Describe the problem, and get the closest lessons learned.
         Without a query, get the newest."""
-        lessons = self._view.library().lessons(category)
-        if not query.strip() or not lessons:
-            return lessons[:limit]
-        by_name = {lesson.id: lesson for lesson in lessons}
-        by_name |= {f"{lesson.path}#{lesson.title}": lesson for lesson in lessons}
-        finder, paths = self._view.finder(), {lesson.path for lesson in lessons}
-        results = finder.search(query, mode=mode or finder.prompt_mode(), paths=paths, limit=limit)
-        found = (by_name.get(r.path) or by_name.get(f"{r.path}#{r.heading}") for r in results)
-        return list(filter(None, found))
+        library = self._view.library()
+        if not query.strip():
+            return library.lessons(category, limit)
+        finder = self._view.finder()
+        return closest(library, finder, query, category=category, mode=mode, limit=limit)
 
     def lesson(self, id: str) -> Lesson:
         """One lesson, by its id or title."""

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.homes import Home, home_in
 from mkdocs_knowledge.lookup.finder import Finder
 from mkdocs_knowledge.lookup.naming import article_named
-from mkdocs_knowledge.memory.lessons.filing import home_in
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
 from mkdocs_knowledge.sharing.bundle import shared_note

@@ -43,7 +43,11 @@ class Home:
 
     def place(self, name: str) -> VaultPath:
         """The path of something to write. Raises OSError if it would end up elsewhere."""
-        if not self.owns(path := self.path(name)):
+        return self.checked(self.path(name))
+
+    def checked(self, path: VaultPath) -> VaultPath:
+        """The same for a path from the vault's root."""
+        if not self.owns(path):
             raise PermissionError(0, "it leads out of the context's folder", path)
         return path
 
@@ -74,6 +78,14 @@ def find_home(vault: Path | None, named: Sequence[str]) -> Home:
     if others:
         raise UsageError("This goes into one context. Name it with `--context`.")
     return first
+
+
+def home_in(root: Path, scope: Scope) -> Home:
+    """The scope's one context, with the site's exclusions. Raises UsageError if it has several."""
+    name = scope.context_of(folder := scope.home_folder())
+    if not holds(scope.within, folder):
+        raise UsageError(f"{scope.within} is not in the context `{name}`. Name its `--context`.")
+    return Home(root, name or WITHOUT_CONTEXTS, scope.contexts[name] if name else ROOT, scope)
 
 
 def context_at(path: VaultPath, folders: Mapping[str, VaultPath]) -> str | None:

@@ -1,9 +1,11 @@
 """`.memory/`: a context's log, old versions and queue. It is user data, and never published."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.vault.categories import MEMORY_STATE
+from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import create_file
 
@@ -23,6 +25,11 @@ def state_to_write(home: Home, name: str) -> Path:
     file = home.root / home.place(f"{MEMORY_STATE}/{name}")
     create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
     return file
+
+
+def locked(home: Home) -> AbstractContextManager[None]:
+    """Held by whatever reads an entry or a note in order to change it."""
+    return exclusive(state_file(home, "entries"), "command", patience=PATIENCE)
 
 
 def check_format(file: Path, version: int, known: int) -> None:

@@ -18,6 +18,7 @@ from mkdocs_knowledge.vault.text import Edit, UneditableError, apply_edits, deco
 
 Value: TypeAlias = bool | str | Sequence[str]
 
+_MARKERS = ("shareable", "publish")
 _LONGEST_TOML_VALUE = 200  # In lines.
 _TOML_KEY = re.compile(r"^([\w-]+)[ \t]*=[ \t]*|^\[", re.MULTILINE)
 _TOML_VALUE_END = re.compile(r"""(?<=[\w"'\]}])(?=[ \t]*(?:#.*)?$)""", re.MULTILINE)
@@ -41,7 +42,7 @@ def set_key(data: bytes, key: str, value: Value) -> bytes:
         return data
     for edits in _ways(text, key, value):
         if _content(apply_edits(text, edits)) == wanted:
-            return edit_bytes(data, edits)
+            return _as_private(data, edit_bytes(data, edits), key)
     raise UneditableError(
         f"`{key}` cannot be set in its frontmatter. Write that as plain `key: value` lines"
     )
@@ -73,6 +74,18 @@ def mark(data: bytes, *, shareable: bool) -> bytes:
         cause = marking.reason if marking else "its frontmatter cannot hold a marker"
         raise UneditableError(f"{cause}. Correct the frontmatter")
     return data
+
+
+def _as_private(data: bytes, edited: bytes, key: str) -> bytes:
+    """A marker that was indented by mistake is a part of a value, and would go with it."""
+    if key not in _MARKERS and _is_marked_private(data) and not _is_marked_private(edited):
+        raise UneditableError(f"its privacy marker is a part of `{key}`. Give it a line of its own")
+    return edited
+
+
+def _is_marked_private(data: bytes) -> bool:
+    marking = read_marking(list(head_blocks(decode(data))))
+    return bool(marking and not marking.shareable)
 
 
 def _content(text: str) -> _Content:

@@ -1,5 +1,6 @@
 """Keeps two processes from changing one folder at once."""
 
+import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ def exclusive(folder: Path, rival: str, *, patience: float = 0) -> Iterator[None
     `patience` is how many seconds to wait for a rival.
     The empty file stays: were it deleted, one process could lock the old one and another a new one.
     """
-    file = Path(tempfile.gettempdir(), f"knowledge-{digest(str(folder.resolve()))}.lock")
+    file = _shared_folder() / f"knowledge-{digest(str(folder.resolve()))}.lock"
     with closing(sqlite3.connect(file, timeout=patience, check_same_thread=False)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")
@@ -27,3 +28,9 @@ def exclusive(folder: Path, rival: str, *, patience: float = 0) -> Iterator[None
                     f"Another {rival} is writing to {folder}. Wait for it to end."
                 ) from None
         yield
+
+
+def _shared_folder() -> Path:
+    """Not `TMPDIR`: an MCP client or cron starts us without it, and a terminal with it."""
+    is_usual = os.name == "posix" and os.access("/tmp", os.W_OK)
+    return Path("/tmp" if is_usual else tempfile.gettempdir())

@@ -227,3 +227,12 @@ def test_a_context_keeps_its_own_documents(tmp_path):
     made = Path(knowledge(*arguments, "--context=work").stdout.strip())
     assert made.is_relative_to(tmp_path / "docs/work/output/cvs")
     assert knowledge(*arguments, "--context=home").exit_code == 2
+
+
+@pytest.mark.parametrize("folder", ["site", "theme/assets"])
+@pytest.mark.parametrize("command", ["cv", "intro", "export"])
+def test_nothing_is_written_where_a_site_would_publish_it(vault, tmp_path, command, folder):
+    write(tmp_path, {"mkdocs.yml": "site_name: T\ndocs_dir: vault\ntheme: {custom_dir: theme}"})
+    result = knowledge("career", command, "maren-oduya", "--vault", vault, "-o", tmp_path / folder)
+    assert (result.exit_code, "may be published" in result.stderr) == (2, True)
+    assert not (tmp_path / folder).exists()

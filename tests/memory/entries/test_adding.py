@@ -12,7 +12,7 @@ from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.ingest.sources import limits
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.keeping import Keeper, remember
-from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path
+from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path, is_id
 
 CODE = {
     "Booking.template.cs": ("class BookingService { Vet zebra; }", "template", "C#"),
@@ -224,7 +224,7 @@ def test_an_id_follows_from_the_submission_alone(make):
     first, second = (remember(v.home, Submission.of_text(PLAN, facts))[0] for v in (empty, used))
     assert first.id == second.id
     assert entry_path(empty.home, first.id) == first.path
-    assert entry_path(empty.home, f"../{first.id}") is None
+    assert (is_id(first.id), is_id(f"../{first.id}")) == (True, False)
 
 
 def test_a_newer_record_is_refused(vault):

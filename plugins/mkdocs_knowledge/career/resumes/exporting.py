@@ -22,6 +22,8 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.sharing.exposure import refuse_published
+from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.notes import Withheld
 from mkdocs_knowledge.vault.paths import VaultPath
@@ -48,12 +50,14 @@ def export_resume(
 
 def _refuse_publishable(home: Home, file: Path) -> None:
     """JSON cannot say that it is private, so its folder must."""
-    if (real := file.resolve()).is_relative_to(home.root):
-        path = VaultPath(real.relative_to(home.root).as_posix())
-        read = Reader(home.root, home.scope).read(Found(path), b"")
-        if not isinstance(read, Withheld) or read.outside:
-            remedy = f"Write it into {home.file('inbox')}, or outside the vault"
-            raise UsageError(f"A link or `include` could publish {file}. {remedy}.")
+    if not (real := file.resolve()).is_relative_to(home.root):
+        refuse_published(real, find_project(home.root), "The export")
+        return
+    path = VaultPath(real.relative_to(home.root).as_posix())
+    read = Reader(home.root, home.scope).read(Found(path), b"")
+    if not isinstance(read, Withheld) or read.outside:
+        remedy = f"Write it into {home.file('inbox')}, or outside the vault"
+        raise UsageError(f"A link or `include` could publish {file}. {remedy}.")
 
 
 def as_resume(profile: Profile) -> Values:

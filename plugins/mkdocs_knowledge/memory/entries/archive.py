@@ -1,7 +1,7 @@
 """What no note holds: each entry's versions, every submission's bytes, and the review queue."""
 
 import hashlib
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -12,8 +12,7 @@ from msgspec import Struct, field
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission, is_id
-from mkdocs_knowledge.memory.state import PATIENCE, check_format, state_file, state_to_write
-from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.memory.state import check_format, state_file, state_to_write
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import create_file, replace_file
@@ -122,9 +121,6 @@ class Archive:
         self.queue = Shelf(home, "queue", Case)
         self.dismissed = Shelf(home, "dismissed", Case)
         self.twins = Shelf(home, "known", Twin)
-
-    def locked(self) -> AbstractContextManager[None]:
-        return exclusive(state_file(self.home, "entries"), "command", patience=PATIENCE)
 
     def keep(self, content: bytes) -> str:
         name = checksum(content)

@@ -34,12 +34,14 @@ class Draft:
     claimed: Facts
     facts: Facts
     faults: tuple[Fault, ...]
+    part: tuple[str, ...]
+    """The subfolder that the caller is confined to, if any. It has entries of its own."""
     verdict: Verdict | None = None
     body: str = ""
 
     @property
     def id(self) -> str:
-        return self.submission.id(self.facts.edition, self.facts.module)
+        return self.submission.id(self.facts.edition, self.facts.module, *self.part)
 
     @property
     def name(self) -> str:
@@ -79,7 +81,9 @@ class Draft:
 def draft_of(archive: Archive, submission: Submission, said: Facts | None, *, as_is: bool) -> Draft:
     name, place = printable(submission.name), printable(submission.place)
     submission = replace(submission, name=name, place=place)
-    content, case_id = read_content(submission), submission.id(checksum(submission.content))
+    folder = archive.home.scope.home_folder()
+    part = () if folder == archive.home.folder else (folder,)
+    content, case_id = read_content(submission), submission.id(checksum(submission.content), *part)
     case = archive.queue.get(case_id)
     annotations = (said or Facts()).harmless().over(case.annotations if case else Facts())
     claimed = annotations.over(submission.claimed.harmless())
@@ -93,4 +97,4 @@ def draft_of(archive: Archive, submission: Submission, said: Facts | None, *, as
     )
     text = short_hash(content.source.rstrip() or checksum(submission.content))
     found = tuple(filter(None, faults))
-    return Draft(submission, content, text, case_id, case, annotations, claimed, facts, found)
+    return Draft(submission, content, text, case_id, case, annotations, claimed, facts, found, part)

@@ -11,12 +11,10 @@ from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.reports import Reports
 from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
 from mkdocs_knowledge.sharing.destination import Destination
-from mkdocs_knowledge.sharing.index import INDEX, digest, write_index
-from mkdocs_knowledge.site.project import SETTINGS_NAMES, Project
-from mkdocs_knowledge.site.written import written_settings
-from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
+from mkdocs_knowledge.sharing.exposure import refuse_published
+from mkdocs_knowledge.sharing.index import digest, write_index
+from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.vault.extras import how_to_install
-from mkdocs_knowledge.vault.problems import UsageError
 
 _GENERATOR = "knowledge memory export"
 _NO_EXTRA = f"they need the `ai` extra. {how_to_install('ai')}"
@@ -42,7 +40,7 @@ class Exported:
 
 
 def export_memory(project: Project, homes: Sequence[Home], folder: Path) -> Exported:
-    _check_unpublished(folder.resolve(), project)
+    refuse_published(folder, project, "The export")
     destination = Destination(folder, project.docs, _GENERATOR)
     holdings = list(map(Holdings, homes))
     vectors, cause = _vectors(project, holdings)
@@ -69,25 +67,3 @@ def _vectors(
         return vectors_of(project, holdings), None
     except ModelError as error:
         return None, str(error).rstrip(".")
-
-
-def _check_unpublished(folder: Path, project: Project) -> None:
-    above = (folder, *folder.parents)
-    settings = {each / name for each in above for name in SETTINGS_NAMES} | {project.settings}
-    published = {each for file in settings if file and file.is_file() for each in _published(file)}
-    published |= {each for each in above if (each / OUTPUT_MARKER).exists()}
-    published |= {each for each in folder.parents if (each / INDEX).exists()}
-    if public := published.intersection(above):
-        raise UsageError(
-            f"The export holds private text, and {min(public)} may be published. "
-            "Choose another folder."
-        )
-
-
-def _published(file: Path) -> Iterator[Path]:
-    settings = written_settings(file)
-    theme = settings.get("theme")
-    own_theme = theme.get("custom_dir") if isinstance(theme, dict) else None
-    for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), own_theme):
-        if name:
-            yield (file.parent / str(name)).resolve()

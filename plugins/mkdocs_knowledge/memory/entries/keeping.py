@@ -17,10 +17,11 @@ from mkdocs_knowledge.memory.entries.differences import change_summary
 from mkdocs_knowledge.memory.entries.drafts import Draft, draft_of
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
-from mkdocs_knowledge.memory.entries.submissions import FOLDER, Submission
+from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path
 from mkdocs_knowledge.memory.entries.tally import count_duplicates
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.spans import span
+from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 
@@ -88,7 +89,7 @@ class Keeper:
             if known := self._known(draft):
                 return known
             draft = draft.classified(self.classifier)  # Slow, so before the lock.
-            with self.archive.locked():
+            with locked(self._home):
                 return self._known(draft) or (self._queue if draft.faults else self._store)(draft)
 
     def finish(self) -> list[Problem]:
@@ -124,7 +125,7 @@ class Keeper:
         return Receipt(case.id, draft.name, "queued", faults=draft.faults)
 
     def _store(self, draft: Draft) -> Receipt:
-        archive, path = self.archive, self._home.path(f"{FOLDER}/{draft.id}.md")
+        archive, path = self.archive, entry_path(self._home, draft.id)
         record = archive.records.get(draft.id) or Record(
             id=draft.id, name=draft.name, place=draft.submission.place, path=path
         )

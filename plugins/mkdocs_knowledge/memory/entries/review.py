@@ -17,6 +17,7 @@ from mkdocs_knowledge.memory.entries.holdings import Holdings, find, moment
 from mkdocs_knowledge.memory.entries.keeping import Keeper, Receipt, Status
 from mkdocs_knowledge.memory.entries.notes import NoteFile
 from mkdocs_knowledge.memory.events import Change
+from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.text import UneditableError
 from mkdocs_knowledge.vault.writing import replace_file
@@ -85,14 +86,14 @@ def review(
         submission = archive.submission(case, case.content, case.claimed)
         receipt = keeper.add(submission, said, as_is=action == "accept")
     else:
-        with archive.locked():
+        with locked(archive.home):
             receipt = _Correction(keeper, name).make(said, action)
     return receipt, keeper.finish()
 
 
 def _dismiss(archive: Archive, case: Case) -> Receipt:
     """It leaves the queue, and what was submitted is still kept."""
-    with archive.locked():
+    with locked(archive.home):
         archive.dismissed.put(case)
         archive.queue.remove(case.id)
         events.append(archive.home, Change.REJECTED, case.id, reasons=["a person dismissed it"])

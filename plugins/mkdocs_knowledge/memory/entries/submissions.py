@@ -15,13 +15,13 @@ from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.site.contexts import written_contexts
 from mkdocs_knowledge.site.project import find_project
-from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, name_of
+from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, join, name_of
 from mkdocs_knowledge.vault.problems import UsageError
 
-FOLDER = "memory"
 KEY = ENTRY
 """The frontmatter key that holds an entry's id, wherever its note is moved."""
 
+_FOLDER = "memory"
 _PIPED = Path("-")
 _ID = re.compile(r"[a-z0-9-]{1,60}-[0-9a-f]{12}")
 
@@ -49,9 +49,9 @@ def is_id(text: str) -> bool:
     return bool(_ID.fullmatch(text))
 
 
-def entry_path(home: Home, entry: str) -> VaultPath | None:
-    """Where an entry's note is put. None for what is no id. It looks at no file."""
-    return home.path(f"{FOLDER}/{entry}.md") if is_id(entry) else None
+def entry_path(home: Home, entry: str) -> VaultPath:
+    """Where a new entry's note is put: within the part of the vault that was asked for."""
+    return join(home.scope.home_folder(), f"{_FOLDER}/{entry}.md")
 
 
 def home_of_edition(vault: Path | None, contexts: Sequence[str], edition: str) -> tuple[Home, str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mkdocs_knowledge.ingest.artifacts import with_keys
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries.archive import Archive
@@ -11,7 +10,9 @@ from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, NoteFile
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
 from mkdocs_knowledge.memory.entries.submissions import KEY
+from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.vault.discovery import is_hidden
+from mkdocs_knowledge.vault.keys import add_item, set_key
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_markdown, is_note
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.text import UneditableError
@@ -35,11 +36,11 @@ def tag_note(
     offered, archive = Facts(tags=tuple(tags), agent=agent).harmless(), Archive(home)
     if not 0 < len(offered.tags) <= MOST_TAGS:
         raise UsageError(f"Give one to {MOST_TAGS} tags, each with a letter or a digit.")
-    with archive.locked():
+    with locked(home):
         note = _open(home, path)
         tagging = _decide(archive, note, offered.tags)
         if tagging.added:
-            _write(home, note, tagging)
+            _write(home, note, tagging.added)
             details = {"path": path, "agent": offered.agent, "tags": tagging.added}
             events.append(home, events.Change.TAGGED, note.text(KEY) or path, **details)
     return tagging, events.deliver(home)
@@ -65,12 +66,16 @@ def _decide(archive: Archive, note: NoteFile, offered: Sequence[str]) -> Tagging
     return Tagging(note.path, (*note.tags, *added), added, refused)
 
 
-def _write(home: Home, note: NoteFile, tagging: Tagging) -> None:
-    values = {"tags": tagging.tags, AGENT_TAGS: [*note.agent_tags, *tagging.added]}
+def _write(home: Home, note: NoteFile, added: Sequence[str]) -> None:
+    data = note.data
     try:
-        replace_file(home.root / note.path, with_keys(note.data, values))
+        if isinstance(note.values.get("tags", ""), str):  # `a, b` becomes a list first.
+            data = set_key(data, "tags", note.tags)
+        for tag in added:
+            data = add_item(add_item(data, "tags", tag), AGENT_TAGS, tag)
     except UneditableError as error:
         raise UsageError(f"{note.path}: {error}.") from None
+    replace_file(home.root / note.path, data)
 
 
 def _folded(tags: Iterable[str]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.memory.entries.archive import Archive
+from mkdocs_knowledge.memory.state import locked
 
 _KEY = "duplicates-1"
 
@@ -12,7 +13,7 @@ def skipped_duplicates(archive: Archive) -> int:
 
 def count_duplicates(archive: Archive, more: int) -> None:
     if more:
-        with archive.locked():
+        with locked(archive.home):
             _cache(archive).update({_KEY: b"%d" % (skipped_duplicates(archive) + more)})
 
 

@@ -7,7 +7,7 @@ from mkdocs_knowledge.memory.entries.archive import Archive, Record, Revision, T
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.notes import NoteFile, new_note, renewed_note, shown_facts
 from mkdocs_knowledge.memory.entries.reading import Content, read_content
-from mkdocs_knowledge.memory.entries.submissions import FOLDER
+from mkdocs_knowledge.memory.entries.submissions import entry_path
 from mkdocs_knowledge.vault.paths import fold
 from mkdocs_knowledge.vault.text import UneditableError
 from mkdocs_knowledge.vault.writing import create_file, replace_file
@@ -61,7 +61,7 @@ def show_latest(archive: Archive, record: Record, old: NoteFile | None, body: st
             record.edits.append(archive.keep(old.data))
         replace_file(home.root / old.path, data)
     else:
-        record.path = home.place(f"{FOLDER}/{record.id}.md")
+        record.path = home.checked(entry_path(home, record.id))
         if not create_file(home.root / record.path, new_note(record, revision, facts, body)):
             raise FileExistsError(0, "another note has its name", record.path)
     record.shown, record.written = revision.number, facts

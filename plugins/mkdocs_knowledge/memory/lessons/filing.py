@@ -3,20 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.homes import WITHOUT_CONTEXTS, Home
+from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import file_stem, link_target
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import same_name
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, folders_above, holds, join, name_of
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folders_above, holds, join, name_of
 from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.scope import Scope
-
-
-def home_in(root: Path, scope: Scope) -> Home:
-    """The scope's one context, with the site's exclusions. Raises UsageError if it has several."""
-    name = scope.context_of(scope.home_folder())
-    return Home(root, name or WITHOUT_CONTEXTS, scope.contexts[name] if name else ROOT, scope)
 
 
 def folder_for(home: Home, kind: str, category: str, neighbours: Iterable[VaultPath]) -> VaultPath:

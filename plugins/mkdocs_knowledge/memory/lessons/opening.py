@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_knowledge.editing.suggestions import Suggestions
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.memory.lessons.filing import home_in
+from mkdocs_knowledge.ingest.homes import Home, home_in
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.pattern import Pattern

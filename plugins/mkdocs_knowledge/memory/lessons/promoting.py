@@ -18,10 +18,9 @@ from mkdocs_knowledge.memory.lessons.library import Library, named, only
 from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
 from mkdocs_knowledge.memory.lessons.sources import PATTERNS
 from mkdocs_knowledge.memory.lessons.suggesting import usual_category
-from mkdocs_knowledge.memory.state import PATIENCE
+from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.vault.categories import PATTERN
 from mkdocs_knowledge.vault.keys import add_item
-from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath, fold, join
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.text import UneditableError, decode
@@ -103,7 +102,7 @@ def _link_back(home: Home, lessons: Sequence[Lesson], pattern: Pattern) -> Itera
     for path in dict.fromkeys(lesson.path for lesson in lessons):
         file = home.root / path
         try:
-            with exclusive(file, "command", patience=PATIENCE):
+            with locked(home):
                 replace_file(file, add_item(file.read_bytes(), "related", link))
         except (OSError, UneditableError) as error:
             fault = error.strerror if isinstance(error, OSError) else error
