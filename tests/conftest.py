@@ -8,6 +8,7 @@ import pytest
 import yaml
 from hypothesis import HealthCheck, Phase, settings
 
+from shortcuts import take_shortcuts
 from sites import Site, knowledge, write
 
 IN_CI = bool(os.environ.get("CI"))
@@ -32,6 +33,13 @@ def _isolated(tmp_path_factory):
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.delenv("CI", raising=False)
         patch.chdir(tmp_path_factory.mktemp("cwd"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_builds():
+    with pytest.MonkeyPatch.context() as patch:
+        take_shortcuts(patch)
         yield
 
 
