@@ -14,7 +14,8 @@ hooks:
   - hooks/reference.py
 
 nav:
-  - index.md
+  - Home: index.md
+  - installing.md
   - getting-started.md
   - moving.md
   - Writing:
@@ -32,7 +33,6 @@ nav:
       - search.md
       - serve.md
       - gen-files.md
-      - problems.md
   - Memory and agents:
       - meaning.md
       - lessons.md
@@ -49,6 +49,8 @@ nav:
   - Reference:
       - reference/options.md
       - reference/commands.md
+      - command-line.md
+      - problems.md
       - glossary.md
       - figures.md
   - The project:

@@ -45,8 +45,7 @@ def _attribute_docstrings(owner: type) -> Iterator[tuple[str, str]]:
 
 def _commands() -> Iterator[str]:
     yield "# Commands"
-    yield "The `knowledge` command prints results to stdout, and progress and problems to stderr."
-    yield "[[problems#Exit status]] lists its statuses."
+    yield "[[command-line|The command line]] says what they have in common."
     yield from _help(click.Context(main, info_name="knowledge", terminal_width=WIDTH))
 
 
