@@ -48,6 +48,17 @@ def test_three_of_a_kind_are_suggested_until_they_are_promoted(vault, monkeypatc
     assert groups(vault) == ("keyword", [])
 
 
+@pytest.mark.parametrize("solution", ["Fixed.", "It works now, see above.", "Behoben"])
+@pytest.mark.parametrize("mode", ["keyword", "semantic"])
+def test_a_solution_that_says_nothing_joins_no_lessons(vault, request, mode, solution):
+    if mode == "semantic":
+        request.getfixturevalue("model")
+    for problem in ("The certificate expired.", "The dialog lost focus.", "Invoices were late."):
+        vault.add(problem, solution)
+    full = {vault.add(f"The {each} disk filled up.", solution)["id"] for each in ("log", "a", "b")}
+    assert groups(vault, f"--mode={mode}") == (mode, [full])
+
+
 @pytest.mark.usefixtures("model")
 def test_the_model_finds_one_problem_in_other_words(vault):
     assert groups(vault) == ("semantic", [])

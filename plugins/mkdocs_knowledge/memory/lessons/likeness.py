@@ -30,6 +30,9 @@ _FILLERS = frozenset(
     fur fuer hat im ist mit nach nicht noch nur oder sich sie sind und vom von vor war weil wenn
     werden wir wird wurde wurden zu zum zur""".split()
 )
+_VERDICTS = """fix fixed fixing solve solved resolve resolved done work works working worked ok okay
+    issue problem bug see above below same todo tbd none unknown n na yet already
+    behoben erledigt gelöst gefixt repariert siehe oben unten"""
 
 
 class _Wording(NamedTuple):
@@ -58,7 +61,7 @@ def in_meaning(lessons: Sequence[Lesson], embedder: "Embedder") -> Measure:
     from mkdocs_knowledge.lookup.embedding.vectors import unit  # It needs the `ai` extra.
 
     problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
-    solutions = embedder.vectors(lesson.solution[:_COMPARED] for lesson in lessons)
+    solutions = embedder.vectors(_remedy(lesson) for lesson in lessons)
     vectors, recurs = unit(problems + solutions), _threshold(len(lessons), *_RECURS_IN_MEANING)
     return Measure("semantic", lambda at: (vectors @ vectors[at]).tolist(), recurs)
 
@@ -80,7 +83,13 @@ def _threshold(lessons: int, base: float, slope: float) -> float:
 
 def _wording(lesson: Lesson) -> _Wording:
     problem = _stems(lesson.problem[:_COMPARED])
-    return _Wording(problem, problem | _stems(lesson.solution[:_COMPARED]))
+    return _Wording(problem, problem | _stems(_remedy(lesson)))
+
+
+def _remedy(lesson: Lesson) -> str:
+    """A solution such as "Fixed." suits any problem, so the problem is compared in its place."""
+    solution = lesson.solution[:_COMPARED]
+    return solution if _stems(solution) - _stems(_VERDICTS) else lesson.problem[:_COMPARED]
 
 
 def _likeness(first: _Wording, second: _Wording) -> float:
