@@ -74,3 +74,10 @@ def test_a_pattern_may_hold_a_space(tmp_path, patterns):
 def test_an_exclusion_holds_however_an_accent_is_stored(typed, stored):
     scope = Scope(exclusions={"exclude_docs": GitIgnoreSpec.from_lines([f"Entw{typed}rfe/"])})
     assert scope.why_excluded(f"Entw{stored}rfe/a.md")
+
+
+def test_a_skill_may_have_the_name_of_a_state_file():
+    scope = Scope(contexts={"work": "kb/projects"})
+    assert not scope.why_excluded("kb/skills/mkdocs.yaml")
+    assert scope.why_excluded("kb/projects/sources.yaml") == "a state file"
+    assert scope.why_excluded("kb/mkdocs.yaml") == "a state file"

@@ -9,11 +9,20 @@ from unicodedata import normalize
 from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.vault.categories import MEMORY_STATE
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, holds, is_note, join, name_of
+from mkdocs_knowledge.vault.paths import (
+    ROOT,
+    VaultPath,
+    entity_type,
+    folder_of,
+    holds,
+    is_note,
+    join,
+    name_of,
+)
 from mkdocs_knowledge.vault.problems import UsageError
 
+_STATE_FILE = re.compile(r"(?:_index|sources|graph-index|mkdocs|properdocs)\.ya?ml", re.IGNORECASE)
 _NEVER_PUBLISHED = {
-    "a state file": r"^(?:_index|sources|graph-index|mkdocs|properdocs)\.ya?ml$",
     "a backup": r"~$|^#.*#$|^~\$|\.(?:bak|backup|old|orig|rej|sw[op]|tmp)$|\.(?:bak|orig)\.\w+$",
     "a sync conflict": (
         r"\.sync-conflict-\d|\([^()]*(?:conflicted copy|case conflict|konflikt ?stehende kopie"
@@ -67,6 +76,8 @@ class Scope:
 
     def why_excluded(self, path: VaultPath) -> str | None:
         """Why a file is left out whatever it says about itself, if it is."""
+        if _STATE_FILE.fullmatch(name_of(path)) and not self._is_among_entities(path):
+            return "a state file"
         if stray := _STRAY.search(name_of(path)):
             return list(_NEVER_PUBLISHED)[(stray.lastindex or 1) - 1]
         # macOS stores an accent as a character of its own, and a keyboard types it composed.
@@ -90,6 +101,11 @@ class Scope:
         if len(folders) > 1:
             raise UsageError("A note belongs to one context. Name it with `--context`.")
         return self.within if not folders or holds(folders[0], self.within) else folders[0]
+
+    def _is_among_entities(self, path: VaultPath) -> bool:
+        """There, `mkdocs.yaml` is a skill. A context's own folder holds its settings."""
+        roots = (self.within, *self.contexts.values())
+        return bool(entity_type(path)) and folder_of(path) not in roots and name_of(path)[0] != "_"
 
     @cached_property
     def _included(self) -> GitIgnoreSpec:
