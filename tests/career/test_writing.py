@@ -199,3 +199,7 @@ def test_an_edit_that_an_anchor_would_spread_is_refused(tmp_path):
     with pytest.raises(UsageError, match="cannot be changed safely"):
         open_store(write(tmp_path, files)).update("go", {"tags": ["y"]})
     assert snapshot(tmp_path) == files
+
+
+def test_a_comment_above_a_replaced_value_stays_a_comment():
+    assert spliced(b"a:\n# why\n  old\n", {"a": "old"}, {"a": "new"}) == b"a: new # why\n"

@@ -10,7 +10,7 @@ from mkdocs_knowledge.career.dumping import after_key, dumped, inline, list_item
 from mkdocs_knowledge.vault.entities.source import compose, is_null, key_name
 from mkdocs_knowledge.vault.text import Edit, decode, edit_bytes
 
-_COMMENT = re.compile(r"[ \t]*#.*")
+_COMMENT = re.compile(r"(?<![ \t])[ \t]*+#.*")
 
 
 def spliced(data: bytes, old: Mapping[str, Any], new: Mapping[str, Any]) -> bytes:
@@ -72,7 +72,7 @@ class _Splicer:
         if _is_block_text(node):
             own_start = self._line_end(own_start)
         around = f"{self._text[start:own_start]}\n{self._text[max(start, self._end(node)) : end]}"
-        return "".join(_COMMENT.findall(around))
+        return "".join(" " * (each[0] == "#") + each for each in _COMMENT.findall(around))
 
     def _appended(self, node: yaml.CollectionNode, typed: str, in_flow: bool) -> Edit:
         end = self._end(_last(node))
