@@ -147,3 +147,10 @@ def test_what_either_reading_of_a_comment_hides_is_hidden(engine, text):
 @pytest.mark.parametrize("code", ["```r\nn %% 2\n```", "```mermaid\n%% a\n```", "`%%`"])
 def test_an_operator_opens_no_comment_even_if_a_later_one_is_unclosed(code):
     assert strip_comments(f"{code}\nseen %% hush").text == f"{code}\nseen "
+
+
+@each_flavor
+@pytest.mark.parametrize("space", ["\t", " \xa0"])
+def test_unseen_spaces_end_a_fence_and_a_table_s_ruler_like_none(engine, space):
+    text = "```\ncode\n```{0}\n\n| a |\n|---|{0}\n| b |"
+    assert parse(text.format(space), engine) == parse(text.format(""), engine)

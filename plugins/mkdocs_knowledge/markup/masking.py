@@ -14,6 +14,10 @@ from mkdocs_knowledge.markup.stash import Stash
 
 _ANY_DELIMITER = re.compile(r"==|~~|\n")
 _LINE_BREAK = re.compile(r"\n[ \t>]*")
+# No editor shows them, but with a tab or a no-break space at its end, an engine sees no such line.
+_AFTER_FENCE_OR_RULER = re.compile(
+    r"^([ \t>]*+(?:```++|~~~++|\|?[-: ]++\|[-:| ]*+)) *+[\t\xa0][ \t\xa0]*+$", re.MULTILINE
+)
 _LINE_END = re.compile(r"(?<=[^\s\\])[ \t]*\n")
 
 
@@ -36,7 +40,10 @@ class Masker:
         self._syntax = syntax
 
     def mask(self, text: str) -> str:
-        text = self._mask_regions(strip_comments(text).text)
+        text = strip_comments(text).text
+        if "\t" in text or "\xa0" in text:
+            text = _AFTER_FENCE_OR_RULER.sub(r"\1", text)
+        text = self._mask_regions(text)
         if not self._syntax.math:
             text = inline.TEX_BRACKETS.sub(lambda math: self._shield(math[0]), text)
         if "[!" in text:

@@ -21,7 +21,7 @@ ITEM = "-"
 
 _UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _TOML_TOKEN = re.compile(
-    r"""^[ \t]*+\[++(?P<table>[\w.-]++)\]++|(?P<key>[\w-]++)[ \t]*+=|#.*"""
+    r"""^[ \t]*+\[++(?P<table>[\w.-]++)\]++|(?<![\w-])(?P<key>[\w-]++)[ \t]*+=|#.*"""
     r"""|(?P<string>"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[\[{\]}]""",
     re.MULTILINE,
 )

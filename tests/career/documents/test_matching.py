@@ -147,6 +147,7 @@ def test_a_shared_project_does_not_lend_its_skills():
         ("Requirements: • SQL • Java. Benefits: • Go course", [("SQL", False), ("Java", False)]),
         ("Requirements\n- Go (a plus)", [("Go (a plus)", True)]),
         ("Requirements\n- SQL\n- No Java experience required", [("SQL", False)]),
+        ("##\xa0Requirements\n- SQL\n##\xa0Nice to have\n- Go", [("SQL", False), ("Go", True)]),
         ("Profil\n- SQL, Go von Vorteil", [("SQL", False), ("Go von Vorteil", True)]),
     ],
 )

@@ -154,3 +154,10 @@ def test_an_export_reads_like_its_vault(vault, collection, tmp_path):
     theirs, ours = ([asdict(each) | {"line": 0} for each in side.lessons()] for side in both)
     assert theirs == ours
     assert len(ours) == 4
+
+
+def test_no_break_spaces_around_headings_and_labels_change_nothing():
+    text = "##_Pool\n-_**Problem**_:_Leak\n**Solution:**_Mend\n"
+    plain, pasted = (parse_lessons("lessons-learned.md", text.replace("_", s)) for s in " \xa0")
+    assert plain.entries[0].problem == "Leak"
+    assert pasted == plain

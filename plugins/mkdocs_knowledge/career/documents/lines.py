@@ -11,11 +11,11 @@ from mkdocs_knowledge.ingest.naming import printable
 BULLET = re.compile(
     r"(?:[•●○◦▪■▸►‣·✓✔➢→\uf0a7\uf0b7\uf0d8\uf0fc]|[-–—*+](?=\s)|\d\d?[.)](?= \D))\s*"
 )
-_ATX_HEADING = re.compile(r"(#{1,6}) +")
+_ATX_HEADING = re.compile(r"(#{1,6})\s+")
 _RULE = re.compile(r"[-=_*~─ ]{3,}")
 _MARKUP = re.compile(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\\(?=[^\w\s])")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
-_GAP = re.compile(r"\s*\t\s*| {3,}")
+_GAP = re.compile(r"(?<!\s)[^\S\t]*+\t\s*+| {3,}")
 _SPACE = re.compile(r"[^\S\t]+")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff\ufffe]")
 _WRAPPED_FROM = 60

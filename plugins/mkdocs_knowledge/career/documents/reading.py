@@ -82,7 +82,7 @@ class Given:
         with _failing_at(place), needs_extra("career", f"Reading {place}"):
             try:
                 yield
-            except (SourceError, ModuleNotFoundError):
+            except (SourceError, UsageError, ModuleNotFoundError):
                 raise
             except Exception as error:  # The parsers raise errors of every type for a damaged file.
                 raise damaged(error) from error

@@ -45,6 +45,7 @@ def filled(values: Values) -> Values:
 
 def name_values(text: str) -> Values:
     """With more than an initial or a `von` in the middle, it is not plain where the last begins."""
+    text = " ".join(text.split())
     display = text.title() if text.isupper() else text
     parts = _TWO_NAMES.fullmatch(without_honorifics(display))
     first, last = parts.groups() if parts else ("", "")

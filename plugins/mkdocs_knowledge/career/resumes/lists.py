@@ -13,7 +13,7 @@ from mkdocs_knowledge.career.resumes.periods import find_period
 
 _ITEM = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=\d)|[^,;|·•\t])+")
 _DETAILED = re.compile(r"(.{1,100}?)(?: ?\((.*)\)|(?::| [–—-]) (.+))")
-_RATING = re.compile(r"\s*[●○★☆■□◆◇]+")
+_RATING = re.compile(r"\s?[●○★☆■□◆◇]+")
 _YEARS = re.compile(r"(?i)(\d\d?(?:[.,]\d)?)\+? (?:years?|yrs?|jahre?)")
 _CATEGORIES = {
     "programming-language": "programm|^languages$",
@@ -30,7 +30,7 @@ _EXPIRY = re.compile(
 )
 _ISSUED = re.compile(r"(?i)^(?:issued|ausgestellt):? ")
 _PARTS = re.compile(r"\t| [|·–—] ")
-_QUOTED = re.compile(r"[“„\"](.+?),?[”“\"][,.]? ?(.*)")
+_QUOTED = re.compile(r"[“„\"](.{1,500}?),?[”“\"][,.]? ?(.*)")
 
 
 def read_skills(lines: Sequence[Line], resume: Resume) -> None:

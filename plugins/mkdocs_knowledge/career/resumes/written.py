@@ -14,7 +14,9 @@ from mkdocs_knowledge.career.resumes.education import read_education
 from mkdocs_knowledge.career.resumes.outline import HEAD, OTHER, section_named, sections
 from mkdocs_knowledge.career.resumes.roles import IsKnown, read_projects, read_roles
 
-_DOCUMENT = re.compile(r"(?i)\W*\b(?:curriculum vitae|lebenslauf|r[eé]sum[eé]|cv)\b\W*|^name:?\s")
+_DOCUMENT = re.compile(
+    r"(?i)(?<!\W)\W*+\b(?:curriculum vitae|lebenslauf|r[eé]sum[eé]|cv)\b\W*|^name:?\s"
+)
 _NAME = re.compile(
     r"[^\W\da-z][\w'’.-]*(?: (?:[^\W\da-z][\w'’.-]*|v[ao]n|de[lnr]?|d[ai]|zu|bin)){1,4}"
 )

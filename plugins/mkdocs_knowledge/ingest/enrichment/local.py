@@ -31,7 +31,7 @@ _ROLL = re.compile(
 _ADDRESSED = re.compile(rf"\b(?:Mrs?|Ms|Dr|Prof|Herrn?|Frau)\.? (?:Dr\. )?({NAME})")
 _NAMED_PROJECT = re.compile(r"\bProje[ck]t ([A-ZÀ-Þ][\w-]+)")
 _ROLES = re.compile(r"(?i:manage|plan|lead|status|team|overview|scope|goal|time|name|owner)")
-_ADDRESS = re.compile(r"\S*://\S+|\S+@\S+")
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:://|\S@)\S+")
 _PICTURE = re.compile(r"!\[\[[^\]]*\]\]")
 _MAY_BE_MARKUP = re.compile(r"[\\&\[<*%]")
 
@@ -101,7 +101,8 @@ class LocalProvider:
 
 def _lines(markdown: str) -> list[str]:
     hidden = (Edit(r.start, r.end) for r in regions(markdown) if r.kind is not Kind.CODE)
-    lines = (line.strip().removesuffix("\\") for line in apply_edits(markdown, hidden).split("\n"))
+    text = apply_edits(markdown, hidden).replace("\xa0", " ")
+    lines = (line.strip().removesuffix("\\") for line in text.split("\n"))
     lines = (line for line in lines if not _PICTURE.fullmatch(line))
     words = (as_words(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
     return [line for line in words if line]

@@ -102,7 +102,7 @@ def _message(entry: _Message) -> Message:
 
 
 def _text(body: _Body) -> str:
-    if body.content_type != "html":
+    if body.content_type.lower() != "html":
         return escaping.plain(body.content or "")
     html = _MENTION.sub("@", _EMOJI.sub(r"\1", body.content or ""))
     return hypertext.to_markdown(html, Attachments())  # Graph gives pictures only as links.

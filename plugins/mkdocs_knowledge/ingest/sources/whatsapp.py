@@ -23,7 +23,7 @@ _INVISIBLE = {
     0xA0: 32,
 }
 _START = re.compile(
-    r"(?P<bracket>\[)?(?P<date>\d{1,4}(?P<separator>[./-])\d\d?[./-]\d{1,4}),? "
+    r"(?P<bracket>\[)?(?P<date>\d{1,4}(?P<separator>[./-])\d\d?[./-]\d{1,4}),? ++"
     r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
     r"(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?)?(?(bracket)\]| [-–])(?: |$)"
 )

@@ -29,9 +29,9 @@ _HEADINGS = {name: name for name in _NAMES} | {
 # As headings, these would more likely name a group of lessons.
 _LABELS = _HEADINGS | {name: name for name in ("date", "feature", "category")}
 _MARK = re.compile(
-    r"^ {0,3}(?:(?P<hashes>#{1,6})[ \t]++(?P<title>.*+)"
-    r"|(?:[-*+] ++)?(?P<bold>\*\*|__)(?P<label>[A-Za-z ]{4,20}+)"
-    r"(?::(?P=bold)|(?P=bold)(?: ?:|[ \t]*+$))[ \t]*+)",
+    r"^ {0,3}(?:(?P<hashes>#{1,6})[ \t\xa0]++(?P<title>.*+)"
+    r"|(?:[-*+][ \xa0]++)?(?P<bold>\*\*|__)(?P<label>[A-Za-z ]{4,20}+)"
+    r"(?::(?P=bold)|(?P=bold)(?:[ \xa0]?:|[ \t\xa0]*+$))[ \t\xa0]*+)",
     re.MULTILINE,
 )
 _EXPLICIT_ID = re.compile(r"\{:? *#([\w:/.-]+) *\}$")
