@@ -184,3 +184,17 @@ def test_a_task_that_may_have_arrived_is_sent_again_only_on_request(vault, serve
     assert notes.ingest("--resend")["tasks_created"] == 1
     first, second, again = (request.headers["Idempotency-Key"] for request in server.requests)
     assert first == again != second
+
+
+def test_people_without_notes_are_no_findings_until_the_import_is_shared(vault):
+    notes, path = vault(), "references/plan.md"
+    for text in ("Attendees: Ada Reed\n\nProject Kiln starts.", "Attendees: Cy Webb"):
+        notes.feed(page(text, version=text, people=("Bo Okafor",))).ingest()
+        notes.edit(path, "# Plan", "# Plan, edited")  # So that the next version waits beside it.
+    assert "[[people/cy-webb]]" in notes.head("references/plan.update.md")["people"]
+    assert notes.head(path)["projects"] == ["[[projects/kiln]]"]
+    assert notes.json("check") == []
+    notes.edit(path, "people/ada-reed", "Ada Reed")
+    assert len(notes.json("check", status=1)) == 1
+    notes.share(path)
+    assert len(notes.json("check", status=1)) == 3

@@ -11,8 +11,10 @@ from mkdocs_knowledge.editing.suggestions import last_name, names_in, parts_of
 from mkdocs_knowledge.editing.views import Views
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.vault.paths import entity_type
+from mkdocs_knowledge.vault.notes import PrivateNote
+from mkdocs_knowledge.vault.paths import entity_type, folder_of
 from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.findings import describe
 from mkdocs_knowledge.wiki.graph import Wiki
@@ -21,6 +23,7 @@ from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 _NAMED_RIVALS = 3
+_NAMED_AHEAD = ("people", "projects")
 _WRITE_MORE = "Write more of its path"
 
 
@@ -41,7 +44,8 @@ class LinkFaults:
         self._ambiguity = cache(Ambiguity)
 
     def of(self, article: Article) -> Iterator[Problem]:
-        wiki, seen = self._views.home_of(article), set()
+        wiki = self._views.home_of(article)
+        seen = {(name, "") for name in _awaiting_notes(wiki, article)}
         yield from wiki.redirects.problems.get(article, ())
         for reference, target in resolved_links(wiki, article):
             key = reference.target, reference.fragment
@@ -99,6 +103,18 @@ class LinkFaults:
         if cause:
             line = article.note.first_line
             yield Problem(article.path, line, cause, _WRITE_MORE, Kind.AMBIGUOUS, secret)
+
+
+def _awaiting_notes(wiki: Wiki, article: Article) -> Iterator[str]:
+    """An import links to its people and projects before anyone has written their notes.
+
+    That is no mistake until it is shared, and a build has to drop those links.
+    """
+    if isinstance(article.note, PrivateNote) and SOURCE_CONTEXT in article.note.properties.data:
+        for related in wiki.related[article]:
+            key, name = related.relation.key, related.reference.target if related.reference else ""
+            if related.is_missing and key in _NAMED_AHEAD and folder_of(name) == key:
+                yield name
 
 
 def _suggesting(problem: Problem, name: str | None) -> Problem:

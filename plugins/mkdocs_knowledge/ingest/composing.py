@@ -19,6 +19,7 @@ from mkdocs_knowledge.ingest.literals import inline_text
 from mkdocs_knowledge.ingest.naming import as_tags, inert_url, is_url, one_line, printable, slug
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.sharing.index import digest
+from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
 
 _UNTELLING = re.compile(
     r"(?:scan|img|image|dsc|screenshot|doc(?:ument)?|untitled|png|jpe?g|pdf|[\W\d_])*",
@@ -128,7 +129,7 @@ def head_of(draft: Draft, source: SourceConfig, context: str, body: str) -> dict
         "type": category,
         **draft.fields,
         "category": category,
-        "source_context": context,
+        SOURCE_CONTEXT: context,
         "created": day_of(item),
         "updated": item.updated and item.updated.date(),
         "source": origin | {"type": source.type, "name": one_line(source.name)},

@@ -17,6 +17,7 @@ from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.keys import Value, mark
 from mkdocs_knowledge.vault.paths import VaultPath, fold, name_of, stem
+from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
 from mkdocs_knowledge.vault.text import decode
 
 
@@ -80,7 +81,7 @@ def _enriched(note: Opened, enrichment: Enrichment, context: str) -> bytes:
     if not note.get(artifacts.ID):
         digest = artifacts.content_hash(note.note.body)
         note_id = artifacts.import_id(INBOX, note.note.path + digest)
-        values |= {"source_context": context, artifacts.ID: note_id, artifacts.CONTENT_HASH: digest}
+        values |= {SOURCE_CONTEXT: context, artifacts.ID: note_id, artifacts.CONTENT_HASH: digest}
     if enrichment.pending or note.get(artifacts.PENDING):
         values[artifacts.PENDING] = bool(enrichment.pending)
     return artifacts.with_keys(data, values)

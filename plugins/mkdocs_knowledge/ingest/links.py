@@ -22,6 +22,7 @@ from mkdocs_knowledge.vault.extras import needs_extra
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath, fold
 from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
 from mkdocs_knowledge.vault.text import UneditableError
 
 LINK = "link"
@@ -144,7 +145,7 @@ def _fetched(desk: Desk, url: str, tags: Sequence[str], title: str) -> tuple[str
         "url": address,
         "tags": as_tags(tags),
         "category": LINK,
-        "source_context": desk.home.name,
+        SOURCE_CONTEXT: desk.home.name,
         "created": date.today(),
         "source": {"type": LINK},
         artifacts.FETCH_FAILED: summary is None,

@@ -8,6 +8,8 @@ from mkdocs_knowledge.vault.dates import Date
 
 UNTYPED = "Untyped"
 """Open Knowledge Format requires a `type`, so an export gives this to a note that has none."""
+SOURCE_CONTEXT = "source_context"
+"""The key that every note has which ingestion has written or enriched."""
 
 
 class Flavor(StrEnum):
