@@ -146,3 +146,11 @@ def test_the_pre_commit_hook_runs_the_command(vault, monkeypatch):
     monkeypatch.chdir(vault({"a.md": "[[Gone]]"}).root)
     assert not hook["pass_filenames"]
     assert knowledge(*hook["entry"].split()[1:]).exit_code == 1
+
+
+@pytest.mark.parametrize("head", ["", PRIVATE])
+def test_embeds_past_a_limit_are_reported_as_by_a_build(vault, head):
+    chain = {f"n{number}.md": f"![[n{number + 1}]]" for number in range(11)}
+    notes = vault(chain | {"n0.md": f"{head}![[n1]]", "n11.md": "The end"})
+    (found,) = findings(notes).values()
+    assert (found["path"], "nested more than 10 deep" in found["cause"]) == ("n0.md", True)

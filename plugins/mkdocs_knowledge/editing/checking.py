@@ -8,8 +8,10 @@ from mkdocs_knowledge.editing.faults import LinkFaults
 from mkdocs_knowledge.editing.mentions import unlinked_mentions
 from mkdocs_knowledge.editing.upkeep import orphans, stale_notes
 from mkdocs_knowledge.editing.views import Views, open_views
+from mkdocs_knowledge.markup.document import Role
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.wiki.linking import Linker
 
 USUAL_KINDS = frozenset(Kind) - {Kind.STALE, Kind.ORPHAN, Kind.MENTION}
 
@@ -42,9 +44,20 @@ def _problems(
     faults = LinkFaults(survey, views)
     for article in views.owner.articles.values():
         yield from faults.of(article)
+    yield from _embeds_past_a_limit(views)
     if Kind.STALE in kinds:
         yield from stale_notes(views, datetime.now(UTC), older_than)
     if Kind.ORPHAN in kinds:
         yield from orphans(views)
     if Kind.MENTION in kinds:
         yield from unlinked_mentions(views)
+
+
+def _embeds_past_a_limit(views: Views) -> Iterator[Problem]:
+    """Only filling them in tells how far a note's embeds reach."""
+    linkers = {wiki: Linker(wiki) for wiki in (views.public, views.owner)}
+    for article in views.owner.articles.values():
+        if any(reference.role is Role.EMBED for reference in article.document.references):
+            _, problem = linkers[views.home_of(article)].render(article)
+            if problem:
+                yield problem

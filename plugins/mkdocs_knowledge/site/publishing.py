@@ -72,12 +72,9 @@ class Publishing:
 
     def content(self, article: Article) -> str:
         """A note's HTML, with its links and embeds filled in."""
-        html, exceeded = self._linker.render(article)
-        if exceeded:
-            cause = f"the note's embeds {exceeded}, so the rest are shown as links"
-            self.problems.append(
-                Problem(article.path, article.note.first_line, cause, "Embed less")
-            )
+        html, problem = self._linker.render(article)
+        if problem:
+            self.problems.append(problem)
         return html
 
     def listing(self, listing: Listing, number: int) -> str:

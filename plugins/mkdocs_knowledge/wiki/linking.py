@@ -8,6 +8,7 @@ from urllib.parse import quote
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Reference
 from mkdocs_knowledge.markup.links import USELESS_WITHOUT_FILE, default_label
 from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.wiki.articles import PLACEHOLDERS, Article, Attachment
 from mkdocs_knowledge.wiki.excerpts import ID_PREFIX, SOURCE_PAGE, Excerpts
 from mkdocs_knowledge.wiki.graph import Wiki
@@ -47,10 +48,14 @@ class Linker:
         # A parsed tree is large, whatever the size of its document.
         self.excerpts = lru_cache(maxsize=32)(Excerpts)
 
-    def render(self, article: Article) -> tuple[str, str | None]:
+    def render(self, article: Article) -> tuple[str, Problem | None]:
         """The article's HTML, and the limit on embeds that it ran into, if any."""
         page = _Page(self, article, article.url)
-        return page.fill(article, article.document.html), page.exceeded
+        html = page.fill(article, article.document.html)
+        if not page.exceeded:
+            return html, None
+        cause = f"the note's embeds {page.exceeded}, so the rest are shown as links"
+        return html, Problem(article.path, article.note.first_line, cause, "Embed less")
 
     def render_elsewhere(self, article: Article, url: Url) -> str:
         """An article, which need not be one of the wiki's, as a part of the page at a URL."""
