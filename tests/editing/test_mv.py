@@ -259,3 +259,19 @@ def test_two_moves_do_not_run_at_once(vault):
     notes = vault({"a.md": "x"})
     with exclusive(notes.root, "move"):
         assert "Another move" in notes.refuses("mv", "a", "b")
+
+
+@pytest.mark.parametrize("old", ["parts/outer.md", "parts/inner.txt", "parts"])
+def test_a_move_that_would_break_a_snippet_is_refused(vault, old):
+    files = {
+        "a.md": '--8<-- "parts/outer.md"\n\n;--8<-- "free.md"',
+        "parts/outer.md": "---\nflavor: obsidian\n---\n--8<--\nparts/inner.txt:1:1\n--8<--",
+        "parts/inner.txt": "Text",
+        "free.md": "Text",
+    }
+    notes = vault(files)
+    snippets = f"{{pymdownx.snippets: {{base_path: ['{notes.root}']}}}}"
+    settings = f"site_name: Test\nplugins: [knowledge]\nmarkdown_extensions: [{snippets}]"
+    (notes.root.parent / "mkdocs.yml").write_text(settings)
+    assert "a.md includes parts/" in notes.refuses("mv", old, "new")
+    notes.run("mv", "free.md", "new")

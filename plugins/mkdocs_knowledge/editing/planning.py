@@ -7,6 +7,7 @@ from itertools import compress
 
 from mkdocs_knowledge.editing import safeguards
 from mkdocs_knowledge.editing.ambiguity import Ambiguity
+from mkdocs_knowledge.editing.includes import check_snippets
 from mkdocs_knowledge.editing.journal import SETTINGS, Write
 from mkdocs_knowledge.editing.move import Move
 from mkdocs_knowledge.editing.navigation import Navigation
@@ -60,6 +61,7 @@ class _Planner:
 
     def plan(self, navigation: Navigation | None) -> Plan:
         survey, before, move = self._survey, self._before, self._move
+        check_snippets(survey, (a.note for a in before.views.owner.articles.values()), move)
         bare = self._outlook.after({})
         markers = dict(self._markers(bare))
         self._mark(markers)

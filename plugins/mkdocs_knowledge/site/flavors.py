@@ -66,9 +66,12 @@ class Engines:
 
     def key(self, note: Note) -> str | None:
         """That of the note's engine, if the note's text is all that its document depends on."""
-        flavor = self.flavor(note)
-        includes = self._has_snippets and ("8<" in note.body or self._snippets.get("auto_append"))
-        return None if includes and flavor is Flavor.MKDOCS else self._keys[flavor]
+        return None if self.may_have_snippets(note) else self._keys[self.flavor(note)]
+
+    def may_have_snippets(self, note: Note) -> bool:
+        if not self._has_snippets or self.flavor(note) is not Flavor.MKDOCS:
+            return False
+        return "8<" in note.body or bool(self._snippets.get("auto_append"))
 
 
 def _known(config: MkDocsConfig) -> bool:
