@@ -7,33 +7,42 @@ import logging
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import cached_property
 from threading import Timer
 from time import monotonic, sleep
-from typing import Self, TypeVar
+from typing import Self
 
 import httpx2
-import msgspec
 
+from mkdocs_knowledge.ingest.addresses import origin, redirected, web_address
 from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.ingest.replies import (
+    PASSING,
+    TRY_AGAIN,
+    NoReplyError,
+    PauseError,
+    Reply,
+    StatusError,
+    TooLargeError,
+    no_reply,
+)
+
+__all__ = [
+    "Client",
+    "Credentials",
+    "NoReplyError",
+    "PauseError",
+    "Reply",
+    "StatusError",
+    "TooLargeError",
+    "origin",
+]
 
 SECONDS = 60.0
 REPLY_BYTES = 50_000_000
 ATTEMPTS = 4
 LONGEST_WAIT = 120.0
 REDIRECTS = 10
-
-_Shape = TypeVar("_Shape")
-_TRY_AGAIN = "Try again later"
-_PASSING = frozenset({408, 429, 500, 502, 503, 504})
-_REMEDIES = {
-    400: "Check the settings that make up the request",
-    401: "Check the token: it may have expired",
-    403: "Check that the account may read it",
-    404: "Check the address, and that the account may see it",
-}
 
 logging.getLogger("httpx2").setLevel(logging.WARNING)  # It logs every address in full.
 
@@ -43,57 +52,6 @@ class Credentials:
     url: str
     """They are sent to this address's scheme, host and port, and nowhere else."""
     headers: Mapping[str, str] = field(repr=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    url: str = field(repr=False)
-    """After any redirects."""
-    status: int
-    headers: Mapping[str, str] = field(repr=False)
-    content: bytes = field(repr=False)
-
-    def json(self, shape: type[_Shape]) -> _Shape:
-        """A reply of another shape, such as a login page, is an error and never an empty result."""
-        try:
-            return msgspec.json.decode(self.content, type=shape)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            cause = f"{origin(self.url)} did not answer with the expected JSON"
-            raise SourceError(cause, "Check the address, and that no login page hides it") from None
-
-
-class StatusError(SourceError):
-    """The server answered, with something other than success."""
-
-    def __init__(self, reply: Reply) -> None:
-        status = f"{reply.status} {httpx2.codes.get_reason_phrase(reply.status)}".strip()
-        remedy = _TRY_AGAIN if reply.status in _PASSING else "Check the address"
-        cause = f"{origin(reply.url)} answered {status}"
-        super().__init__(cause, _REMEDIES.get(reply.status, remedy))
-        self.reply, self.status, self.pause = reply, reply.status, _retry_after(reply)
-
-
-class TooLargeError(SourceError):
-    """The reply is past the size limit."""
-
-
-class PauseError(SourceError):
-    """The server asks for a longer pause than a run will wait."""
-
-
-class NoReplyError(SourceError):
-    """The connection failed, broke or timed out."""
-
-    def __init__(self, cause: str, *, sent: bool) -> None:
-        super().__init__(cause, "Check the address and the network, or try again later")
-        self.sent = sent
-        """Whether the server may have acted on the request."""
-
-
-def origin(url: str) -> str:
-    """The scheme, host and port. Raises `SourceError` for anything but a web address."""
-    address = _address(url)
-    return f"{address.scheme}://{address.netloc.decode()}"
 
 
 @dataclass
@@ -118,7 +76,7 @@ class Client:
         *,
         headers: Mapping[str, str] | None = None,
     ) -> Reply:
-        address = _address(url).copy_merge_params(params) if params else _address(url)
+        address = web_address(url).copy_merge_params(params) if params else web_address(url)
         return self._persist(_Call("GET", address, headers or {}), repeatable=True)
 
     def post(
@@ -135,7 +93,7 @@ class Client:
         """
         typed = httpx2.Headers({"Content-Type": "application/json"})
         typed.update(_sendable(headers or {}))
-        return self._persist(_Call("POST", _address(url), typed, content), repeatable=repeatable)
+        return self._persist(_Call("POST", web_address(url), typed, content), repeatable=repeatable)
 
     @cached_property
     def _connections(self) -> httpx2.Client:
@@ -160,7 +118,7 @@ class Client:
             moved = httpx2.codes.is_redirect(reply.status) and "location" in reply.headers
             if not moved or call.method != "GET":
                 raise StatusError(reply)
-            call = _Call("GET", _address(reply.headers["location"], call.url), call.headers)
+            call = _Call("GET", redirected(call.url, reply.headers["location"]), call.headers)
         cause = f"{origin(str(call.url))} redirects more than {REDIRECTS} times"
         raise SourceError(cause, "Check the address")
 
@@ -173,7 +131,7 @@ class Client:
             finally:
                 response.close()
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-            raise _no_reply(server, error) from None
+            raise no_reply(server, error) from None
         return Reply(str(call.url), response.status_code, response.headers, content)
 
     def _send(self, request: httpx2.Request, deadline: float) -> httpx2.Response:
@@ -229,16 +187,6 @@ class _Call:
     content: bytes | None = None
 
 
-def _address(url: str, base: httpx2.URL | None = None) -> httpx2.URL:
-    try:
-        address = base.join(url) if base else httpx2.URL(url)
-        if address.scheme in ("http", "https") and address.host:
-            return address
-    except (httpx2.InvalidURL, ValueError):
-        pass
-    raise SourceError("the address is not a web address", "Give one that starts with https://")
-
-
 def _sendable(headers: Mapping[str, str]) -> dict[str, str]:
     """The library's own complaint would quote the value."""
     trimmed = {name: value.strip() for name, value in headers.items()}
@@ -249,38 +197,15 @@ def _sendable(headers: Mapping[str, str]) -> dict[str, str]:
     return trimmed
 
 
-def _no_reply(server: str, error: Exception) -> NoReplyError:
-    if isinstance(error, httpx2.ConnectError) and "CERTIFICATE" in str(error).upper():
-        return NoReplyError(f"the certificate of {server} is not trusted", sent=False)
-    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-        return NoReplyError(f"{server} cannot be reached", sent=False)
-    if isinstance(error, httpx2.TimeoutException):
-        return NoReplyError(f"{server} took too long to answer", sent=True)
-    return NoReplyError(f"the reply from {server} broke off or is damaged", sent=True)
-
-
 def _may_retry(error: StatusError | NoReplyError, repeatable: bool) -> bool:
     if isinstance(error, NoReplyError):
         return repeatable or not error.sent
-    return error.status in _PASSING if repeatable else error.status == 429
+    return error.status in PASSING if repeatable else error.status == 429
 
 
 def _pause(error: StatusError | NoReplyError, attempt: int) -> float:
     if (asked := error.pause) is None:
         return random.uniform(0.25, 0.5) * 2.0**attempt
     if asked > LONGEST_WAIT:
-        raise PauseError(f"{error.cause}, and asks for a pause of {asked:.0f} s", _TRY_AGAIN)
+        raise PauseError(f"{error.cause}, and asks for a pause of {asked:.0f} s", TRY_AGAIN)
     return asked
-
-
-def _retry_after(reply: Reply) -> float | None:
-    value = reply.headers.get("retry-after", "").strip()
-    if value.replace(".", "", 1).isdecimal():
-        return float(value)
-    try:
-        moment = parsedate_to_datetime(value)
-    except ValueError:
-        return None
-    return max(
-        0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
-    )

@@ -3,11 +3,12 @@ import logging
 import socket
 import threading
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import count, repeat
 
+import httpx2
 import pytest
 
 from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
@@ -157,3 +158,39 @@ def test_a_silent_server_meets_the_deadline(serve):
 def test_other_json_than_expected_is_an_error(serve, body):
     with pytest.raises(SourceError, match="expected JSON"):
         get(serve(lambda _: body).url).json(list[int])
+
+
+PUBLIC, OWN = "93.184.216.34", "127.0.0.1"
+
+
+@pytest.mark.parametrize(
+    ("start", "target", "is_followed"),
+    [
+        ([PUBLIC], [OWN], False),
+        ([PUBLIC], ["::1"], False),
+        ([PUBLIC], [f"::ffff:{OWN}"], False),
+        ([PUBLIC], [PUBLIC, "192.168.0.9"], False),
+        ([PUBLIC, OWN], [OWN], False),
+        ([], [OWN], False),
+        ([PUBLIC], [PUBLIC], True),
+        (["192.168.0.9"], [OWN], True),
+    ],
+)
+def test_only_a_private_server_may_redirect_to_one(monkeypatch, start, target, is_followed):
+    """The names and the transport are made up, so nothing is looked up or sent."""
+    hosts, asked = {"start.example.org": start, "target.example.org": target}, []
+
+    def look_up(host, *_, **__):
+        return [(0, 0, 0, "", (address, 0)) for address in hosts[host]]
+
+    def answer(request):
+        asked.append(request.url.host)
+        status = 302 if len(asked) == 1 else 200
+        return httpx2.Response(status, headers={"Location": "//target.example.org/"})
+
+    connections = httpx2.Client(transport=httpx2.MockTransport(answer), trust_env=False)
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setattr(httpx2, "Client", lambda: connections)
+    with nullcontext() if is_followed else pytest.raises(SourceError, match="a private address"):
+        get("https://start.example.org/")
+    assert asked == list(hosts)[: 1 + is_followed]
