@@ -4,11 +4,11 @@ All that is in an item is untrusted. The pipeline, and no source, decides where 
 its Markdown harmless and names its files.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 ATTACHMENT_SCHEME = "attachment:"
 """With a percent-encoded name, the address of one of the item's own attachments."""
@@ -97,3 +97,11 @@ class Source(Protocol):
         """Raises ValueError, naming the parameter but never its value, and contacts nothing."""
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]: ...
+
+
+@runtime_checkable
+class Restricting(Protocol):
+    """A source whose items can be closed to most readers later on, without a new version."""
+
+    def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        """Whether each is restricted now. One that the account can no longer see counts."""

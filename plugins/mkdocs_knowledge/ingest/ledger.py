@@ -24,6 +24,8 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     names: tuple[str, ...] = ()
     fields: Fields = {}
     """The properties as we wrote them, to tell a person's changes from the source's."""
+    withdrawn: bool = False
+    """Whether its note was made private for a restriction upstream that still holds."""
 
 
 class _File(msgspec.Struct):

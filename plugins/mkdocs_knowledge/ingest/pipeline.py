@@ -17,12 +17,13 @@ from mkdocs_knowledge.ingest.filing import Links, file_note
 from mkdocs_knowledge.ingest.given import Given
 from mkdocs_knowledge.ingest.history import History
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import Failure, Item, Run, SourceError, Unchanged
+from mkdocs_knowledge.ingest.items import Restricting, Run, Source, SourceError
 from mkdocs_knowledge.ingest.links import save_link
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.outcomes import Outcome
 from mkdocs_knowledge.ingest.store import Store
 from mkdocs_knowledge.ingest.updating import accept_update, waiting_note
+from mkdocs_knowledge.ingest.withdrawing import withdraw_restricted
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.problems import UsageError
@@ -87,13 +88,12 @@ class _Run:
         if request.accept:
             yield self._step("updates", "ingest", self._accept)
         elif given:
-            yield self._read(SourceConfig(GIVEN_FILES, "file"), given.items)
+            yield self._read(SourceConfig(GIVEN_FILES, "file"), given)
         else:
             for config, source in self._equipment.sources:
-                if self._is_asked_for(config.name) and (
-                    not request.due or self._history.is_due(config)
-                ):
-                    yield self._read(config, source.items)
+                is_due = not request.due or self._history.is_due(config)
+                if is_due and self._is_asked_for(config.name):
+                    yield self._read(config, source)
             if self._is_asked_for(INBOX_FILES):
                 yield self._step(INBOX_FILES, "capture", self._inbox)
 
@@ -116,25 +116,24 @@ class _Run:
         return outcome
 
     def _save_ledger(self) -> None:
+        desk = self._desk
         if self._records != self._saved:
-            with self._desk.attempt(ledger.FILE):
-                self._desk.put(
-                    self._desk.home.place(ledger.FILE), ledger.write_ledger(self._records)
-                )
+            with desk.attempt(ledger.FILE):
+                desk.put(desk.home.place(ledger.FILE), ledger.write_ledger(self._records))
                 self._saved = dict(self._records)
 
-    def _read(
-        self, config: SourceConfig, items: Callable[[Run], Iterator[Item | Unchanged | Failure]]
-    ) -> Outcome:
+    def _read(self, config: SourceConfig, source: Source | Given) -> Outcome:
         def work() -> None:
             progress = Progress(wanted=True)
             progress.start(config.name)
             with self._store(config, restores=self._request.restore) as store:
                 run = Run(self._desk.home.file(""), store.versions(), self._equipment.ocr)
-                for result in items(run):
+                for result in source.items(run):
                     store.take(result)
                     progress.advance()
             progress.clear()
+            if isinstance(source, Restricting):
+                withdraw_restricted(self._desk, config.name, source, self._records)
 
         return self._step(config.name, "ingest", work)
 

@@ -187,8 +187,9 @@ class Store:
         before = self._records.get(note_id)
         fields = applied.fields if applied else before.fields if before else {}
         filled = {key: value for key, value in fields.items() if value}
+        withdrawn = bool(before and before.withdrawn)
         self._records[note_id] = Record(
-            self._source.name, item.key, digest, item.version, item.names, filled
+            self._source.name, item.key, digest, item.version, item.names, filled, withdrawn
         )
 
     def _id(self, key: str) -> str:

@@ -106,6 +106,8 @@ class Confluence(Fake):
         return {"id": key, "title": page.title, "version": version, **space}
 
     def _page(self, request, key):
+        if key not in self.pages:
+            return NOT_FOUND
         asked = request.query.get("body-format") or request.query["expand"]
         body = {"storage": {"value": self.pages[key].storage}} if "storage" in asked else {}
         labels = {"labels": {"results": [{"name": "depot"}]}}
@@ -175,6 +177,7 @@ class Jira(Fake):
         shared = {
             f"{root}/myself": lambda _: {"displayName": "Ada"},
             f"{root}/issue/([^/]+)/comment": self._comments,
+            rf"{root}/issue/(\d+)": self._issue,
         }
         cloud = {
             r"/rest/api/\d/search": lambda _: Answer(status=410),
@@ -188,16 +191,20 @@ class Jira(Fake):
         if request.query["jql"] != 'project = OPS AND summary ~ "a & b"':
             return Answer({"errorMessages": [request.query["jql"]]}, 400)
         start = int(request.query.get("nextPageToken" if self.cloud else "startAt", 0))
-        asked = request.query["fields"].split(",")
-        issues = [
-            issue | {"fields": {name: v for name, v in issue["fields"].items() if name in asked}}
-            for issue in self.issues[start : start + PAGE]
-        ]
+        issues = [_with_fields(issue, request) for issue in self.issues[start : start + PAGE]]
         if not self.cloud:
             return {"issues": issues, "startAt": start, "total": len(self.issues)}
         token = str(start + PAGE) if self.issues[start + PAGE :] else None
         return {"issues": issues, "isLast": not token, "nextPageToken": token}
 
+    def _issue(self, request, key):
+        return next((_with_fields(i, request) for i in self.issues if i["id"] == key), NOT_FOUND)
+
     def _comments(self, request, key):
         start, comments = int(request.query["startAt"]), self.comments.get(key, [])
         return {"comments": comments[start : start + PAGE], "total": len(comments)}
+
+
+def _with_fields(issue, request):
+    asked = request.query["fields"].split(",")
+    return issue | {"fields": {name: v for name, v in issue["fields"].items() if name in asked}}

@@ -242,3 +242,31 @@ def test_a_refused_query_is_named_but_not_quoted(jira):
     with pytest.raises(SourceError, match="`jql`") as raised:
         fetch(jira, jql="sesame")
     assert "sesame" not in repr(raised.value)
+
+
+def restrict_the_first_and_hide_the_last(fake):
+    if isinstance(fake, Confluence):
+        fake.pages["1"].restricted = True
+        del fake.pages["5"]
+    else:
+        fake.issues[0]["fields"]["security"] = {"name": "Staff"}
+        fake.issues.pop()
+
+
+def test_a_shared_note_turns_private_once_when_its_item_is_restricted(service, vault):
+    def shared():
+        return [note for note in paths if notes.head(note)["shareable"]]
+
+    source = {"name": "wiki", "type": type(service).__name__.lower(), "params": service.params}
+    notes = vault().configure(source)
+    notes.ingest()
+    first, second, _, _, last = paths = notes.notes()
+    for note in (first, second, last):
+        notes.share(note)
+    assert not notes.ingest()["warnings"]
+    restrict_the_first_and_hide_the_last(service)
+    assert [warning["path"] for warning in notes.ingest()["warnings"]] == [first, last]
+    assert shared() == [second]
+    notes.share(first)
+    assert not notes.ingest()["warnings"]
+    assert shared() == [first, second]

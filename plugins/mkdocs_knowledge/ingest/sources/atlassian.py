@@ -1,7 +1,7 @@
 """What Confluence and Jira share: their settings, signing in, and downloading attachments."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple, Self, TypeVar
@@ -133,6 +133,19 @@ def concerns_one_item(error: SourceError) -> bool:
         return error.status not in (429, 503)
     is_unreachable = isinstance(error, http.NoReplyError) and not error.sent
     return not (is_unreachable or isinstance(error, TokenError | http.PauseError))
+
+
+def restrictions(
+    keys: Iterable[str], is_restricted: Callable[[str], bool]
+) -> Iterator[tuple[str, bool]]:
+    """Atlassian answers alike for what is deleted and for what the account may not see."""
+    for key in keys:
+        try:
+            yield key, is_restricted(key)
+        except http.StatusError as error:
+            if error.status not in OUT_OF_SIGHT:
+                raise
+            yield key, True
 
 
 def moment(written: str | None) -> datetime | None:

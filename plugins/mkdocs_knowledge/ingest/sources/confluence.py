@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from urllib.parse import quote, quote_plus, urljoin
 
@@ -34,11 +34,18 @@ class ConfluenceSource:
             raise ValueError("`tree_roots` must be the numbers of pages")
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
+        with self._site() as site:
+            yield from _Import(site, self._params).items(run.versions)
+
+    def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        with self._site() as site:
+            yield from _Import(site, self._params).restrictions(keys)
+
+    def _site(self) -> atlassian.Site:
         base = self._params.base_url.rstrip("/")
         if self._params.is_cloud and not base.endswith("/wiki"):
             base += "/wiki"
-        with atlassian.Site(base, self._params) as site:
-            yield from _Import(site, self._params).items(run.versions)
+        return atlassian.Site(base, self._params)
 
 
 class _Import:
@@ -60,6 +67,11 @@ class _Import:
                 if not atlassian.concerns_one_item(error):
                     raise
                 yield Failure(self._url(page), error.cause, error.remedy)
+
+    def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        api = self._api
+        api.sign_in()
+        return atlassian.restrictions(keys, lambda key: api.is_restricted(api.page(key)))
 
     def _list(self) -> Iterator[Failure]:
         """All pages come first, so that a link can be told to lead to one of them."""

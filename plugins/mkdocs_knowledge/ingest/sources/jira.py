@@ -28,8 +28,15 @@ class JiraSource:
         self._params.check()
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
-        with atlassian.Site(self._params.base_url.rstrip("/"), self._params) as site:
+        with self._site() as site:
             yield from _Import(site, self._params, run.versions).items()
+
+    def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        with self._site() as site:
+            yield from _Import(site, self._params, {}).restrictions(keys)
+
+    def _site(self) -> atlassian.Site:
+        return atlassian.Site(self._params.base_url.rstrip("/"), self._params)
 
 
 class _Import:
@@ -54,6 +61,10 @@ class _Import:
                 if not atlassian.concerns_one_item(error):
                     raise
                 yield Failure(self._url(issue.key), error.cause, error.remedy)
+
+    def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        self._api.sign_in()
+        return atlassian.restrictions(keys, self._api.has_security_level)
 
     def _search(self) -> dict[str, Issue]:
         try:

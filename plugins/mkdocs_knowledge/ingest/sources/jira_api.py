@@ -134,6 +134,11 @@ class DataCenter:
             start, total = start + len(reply.comments), reply.total
             yield from reply.comments
 
+    def has_security_level(self, key: str) -> bool:
+        query: dict[str, str | int] = {"fields": "summary,updated,security"}
+        issue = self._site.get(f"{self._root}/issue/{quote(key)}", Issue, query)
+        return issue.fields.security is not None
+
     def attachments(self, issue: Issue) -> Iterator[Remote]:
         for each in issue.fields.attachment or []:
             yield Remote(str(each.id), each.filename, self._site.base + self._download_path(each))
