@@ -1,10 +1,9 @@
 """`_index.yaml`: a table of contents, and in a bundle the record of which files an export owns."""
 
 import hashlib
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import yaml
 
@@ -18,7 +17,6 @@ _VERSION = "1.0"
 _OKF_VERSION = "0.2"
 GENERATOR = "knowledge export"
 _UNFOLDED = 1 << 30  # A folded line could look like a privacy marker.
-_dump: Callable[..., str] = partial(yaml.dump, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -26,8 +24,8 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-def as_yaml(fields: Mapping[str, object]) -> str:
-    return _dump(fields, Dumper=_Dumper)
+def as_yaml(fields: Mapping[str, object], dumper: Any = _Dumper) -> str:
+    return yaml.dump(fields, Dumper=dumper, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
 
 
 def digest(content: bytes | Path) -> str:
@@ -48,8 +46,8 @@ def write_index(
         "artifacts": [{**notes[path], **file} for path, file in files.items() if path in notes],
         "files": [file for path, file in files.items() if path not in notes],
     }
-    # Much quicker than `as_yaml`, which a note needs because this escapes emoji.
-    return _dump(index, Dumper=yaml.CSafeDumper).encode()
+    # This dumper is much quicker, but escapes emoji, which would spoil a note.
+    return as_yaml(index, yaml.CSafeDumper).encode()
 
 
 def exported_paths(folder: Path, generator: str = GENERATOR) -> set[VaultPath] | None:
