@@ -4,9 +4,10 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.records import place_of, read_record
-from mkdocs_knowledge.career.store import entity_text, validated
+from mkdocs_knowledge.career.store import entity_text
 from sites import snapshot, write
 
 SAMPLE = snapshot(Path(__file__).parent / "career" / "sample")

@@ -186,7 +186,7 @@ def test_a_stale_value_is_asked_again_until_it_is_confirmed(tmp_path):
     [
         ({"a.json": "[{"}, "a.json:1: not valid JSON"),
         ({"a.json": '{"id": "a"}'}, "Answers have the form"),
-        ({"a.json": "[]", "kb/.interviews.json": '{"format": 2}'}, "newer version"),
+        ({"a.json": "[]", "kb/.interviews.json": '{"version": 2}'}, "newer version"),
         ({"a.json": "[]", "kb/profiles/ada.yaml": "id: ada\ntype: person"}, "`name` is missing"),
     ],
 )

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import SAMPLE, careers, files_of
-from mkdocs_knowledge.career.store import validated
+from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.scope import Scope
 from sites import knowledge, snapshot, write

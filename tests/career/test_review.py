@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import SAMPLE, files_of, graph_of, graphs, sample_vault
+from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.gaps import ATTRIBUTES
 from mkdocs_knowledge.career.index import RelationType, relationships
 from mkdocs_knowledge.career.reviews.ranking import ranked, standing
 from mkdocs_knowledge.career.reviews.review import review
 from mkdocs_knowledge.career.reviews.suggestions import suggestions
-from mkdocs_knowledge.career.store import open_store, validated
+from mkdocs_knowledge.career.store import open_store
 from sites import knowledge, snapshot, write
 
 TODAY = date(2027, 1, 1)

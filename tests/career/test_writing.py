@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import careers, sample_vault
-from mkdocs_knowledge.career.changes import change_of
+from mkdocs_knowledge.career.changes import ConflictError, InvalidError, change_of, validated
 from mkdocs_knowledge.career.models import Project, Skill
 from mkdocs_knowledge.career.records import place_of, read_record
 from mkdocs_knowledge.career.splicing import spliced
-from mkdocs_knowledge.career.store import ConflictError, InvalidError, open_store, validated
+from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.vault.problems import UsageError
 from sites import snapshot, write
 

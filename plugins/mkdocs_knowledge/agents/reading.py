@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from mkdocs_knowledge.agents.view import View
+from mkdocs_knowledge.ingest.artifacts import ENTRY
 from mkdocs_knowledge.lookup.briefing import MOST_POINTERS, Pointer, briefing
 from mkdocs_knowledge.lookup.likeness import Related
 from mkdocs_knowledge.lookup.modes import Mode
 from mkdocs_knowledge.lookup.questions import Result
 from mkdocs_knowledge.lookup.tables import card_of
-from mkdocs_knowledge.memory.entries.submissions import KEY
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.wiki.articles import Article
@@ -130,7 +130,7 @@ class Reading:
         """A traced entry, by the id that `remember` or `knowledge memory add` gave it."""
         survey = self._view.survey()
         for article in survey.wiki.articles.values():
-            if article.note.properties.data.get(KEY) == id.strip():
+            if article.note.properties.data.get(ENTRY) == id.strip():
                 return self._text(article, survey, offset)
         raise UsageError(f"There is no entry `{id}`.")
 

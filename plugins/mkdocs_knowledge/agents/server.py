@@ -2,7 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from importlib.metadata import version
 from typing import Any
@@ -34,14 +34,15 @@ def make_server(view: View, *, write: bool) -> MCPServer[Any]:
         log_level="WARNING",
     )
     turn = threading.Lock()
-    tools: dict[Any, ToolAnnotations] = dict.fromkeys(
-        [*Reading(view).tools, *Learning(view).tools], _READS
-    )
-    tools |= dict.fromkeys(Writing(view).tools if write else (), _ADDS)
-    for tool, annotations in tools.items():
-        server.add_tool(
-            _guarded(tool, turn), description=inspect.getdoc(tool), annotations=annotations
-        )
+
+    def offer(tools: Iterable[Callable[..., Any]], hints: ToolAnnotations) -> None:
+        for tool in tools:
+            described = inspect.getdoc(tool)
+            server.add_tool(_guarded(tool, turn), description=described, annotations=hints)
+
+    offer([*Reading(view).tools, *Learning(view).tools], _READS)
+    if write:
+        offer(Writing(view).tools, _ADDS)
     return server
 
 

@@ -8,11 +8,9 @@ from pydantic import ValidationError
 from mkdocs_knowledge.career.faults import Fault, faults_in
 from mkdocs_knowledge.career.merging import Conflict, merge
 from mkdocs_knowledge.career.models import MODELS, Entity, Experience
-from mkdocs_knowledge.vault.entities.kinds import ONGOING
+from mkdocs_knowledge.vault.entities.kinds import ONGOING, PRESENT
 from mkdocs_knowledge.vault.entities.source import key_name
 from mkdocs_knowledge.vault.problems import UsageError
-
-_PRESENT = "present"
 
 
 class InvalidError(UsageError):
@@ -51,7 +49,7 @@ def change_of(known: Entity, changes: Mapping[str, Any], *, overwrite: bool = Fa
     proposed = validated({**known.as_data(), **changes, "id": known.id, "type": known.type})
     said = {key: value for key, value in _statements(proposed).items() if key in changes}
     if str(changes.get("end")).lower() in ONGOING:
-        said["end"] = _PRESENT
+        said["end"] = PRESENT
     old = _statements(known)
     return Change(old, *merge(old, said, overwrite=overwrite))
 
@@ -60,4 +58,4 @@ def _statements(entity: Entity) -> dict[str, Any]:
     """Its values, and those defaults that say something."""
     switches = {"shareable", "share_contact"} & entity.model_fields_set
     values = entity.as_data() | {key_name(key): getattr(entity, key) for key in switches}
-    return {"end": _PRESENT} | values if isinstance(entity, Experience) else values
+    return {"end": PRESENT} | values if isinstance(entity, Experience) else values

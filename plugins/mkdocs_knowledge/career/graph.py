@@ -17,9 +17,11 @@ from mkdocs_knowledge.career.models import (
     Project,
     Skill,
     Tandem,
+    Work,
 )
 from mkdocs_knowledge.career.records import Record, place_of
 from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.vault.entities.kinds import KINDS
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, join, name_of
 from mkdocs_knowledge.vault.problems import Kind, Problem, UsageError
@@ -79,8 +81,7 @@ class Graph:
     def free_id(self, name: str, taken: Iterable[str] = ()) -> str:
         """An id for a new entity, which no file and none of `taken` has."""
         used, wish = {*self.records, *taken}, id_for(name) or "entity"
-        numbered = (f"{wish}-{number}" for number in range(2, len(used) + 3))
-        return wish if wish not in used else next(id_ for id_ in numbered if id_ not in used)
+        return next(id_ for id_ in numbered(wish, "") if id_ not in used)
 
     def related(self, entity: Entity, model: type[_Type]) -> list[_Type]:
         """Those that an entity names, in its order, and then those that name it."""
@@ -182,9 +183,10 @@ class Graph:
 
     def _held(self, person: Person) -> Iterator[str]:
         yield from (*person.skills, *person.skill_levels)
-        work: list[Experience | Project] = [*self.experiences_of(person), *self.projects_of(person)]
+        work: list[Work] = [*self.experiences_of(person), *self.projects_of(person)]
         for item in work:
-            yield from item.skills_used if len(self.owners_of(item)) == 1 else ()
+            if len(self.owners_of(item)) == 1:
+                yield from item.skills_used
         for certification in self.certifications_of(person):
             yield from certification.skills
 
@@ -228,7 +230,7 @@ class Graph:
         return f"There is no {wanted} `{typed}`: expected {expected}.{hint}"
 
 
-def _recency(work: Experience | Project) -> tuple[str, str]:
+def _recency(work: Work) -> tuple[str, str]:
     return work.end or ("9999" if work.start else ""), work.start or ""
 
 

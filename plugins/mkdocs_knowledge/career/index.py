@@ -8,7 +8,7 @@ from mkdocs_knowledge.career.dumping import inline
 from mkdocs_knowledge.career.graph import Graph, references
 from mkdocs_knowledge.career.models import Entity, Organization, Person, Tandem
 from mkdocs_knowledge.vault.entities.kinds import KB
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.formats import check_format
 
 INDEX = f"{KB}/graph-index.yaml"
 VERSION = 1
@@ -71,8 +71,8 @@ def index_text(graph: Graph) -> str:
 
 
 def refuse_newer(stored: str, path: str) -> None:
-    if (version := _VERSION.search(stored)) and int(version[1]) > VERSION:
-        raise UsageError(f"{path} was written by a newer version. Upgrade mkdocs-knowledge.")
+    if version := _VERSION.search(stored):
+        check_format(path, int(version[1]), VERSION)
 
 
 def _stated(graph: Graph, entity: Entity) -> Iterator[Relationship]:

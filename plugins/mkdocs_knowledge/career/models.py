@@ -179,6 +179,10 @@ class Skill(Header):
     years: Years | None = None
     context: Text | None = None
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
 
 class Organization(Header):
     type: Literal["organization"] = "organization"
@@ -229,6 +233,7 @@ class Tandem(Header):
         return partners
 
 
+Work: TypeAlias = Experience | Project
 Entity: TypeAlias = Person | Experience | Skill | Organization | Project | Certification | Tandem
 
 MODELS: dict[str, type[Entity]] = {
@@ -240,3 +245,8 @@ MODELS: dict[str, type[Entity]] = {
     "certification": Certification,
     "tandem": Tandem,
 }
+
+
+def overlap(one: Work, other: Work) -> bool:
+    """Whether they share some time."""
+    return in_order(one.start, other.end) and in_order(other.start, one.end)

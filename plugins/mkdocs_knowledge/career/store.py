@@ -7,12 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mkdocs_knowledge.career.changes import ConflictError, InvalidError, change_of, validated
+from mkdocs_knowledge.career.changes import ConflictError, change_of, validated
 from mkdocs_knowledge.career.dumping import dumped
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
 from mkdocs_knowledge.career.loading import Loaded, load
-from mkdocs_knowledge.career.merging import Conflict
 from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
 from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
@@ -23,9 +22,7 @@ from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import UneditableError, decode
-from mkdocs_knowledge.vault.writing import create_file, replace_file
-
-__all__ = ["ConflictError", "InvalidError", "Store", "entity_text", "open_store", "validated"]
+from mkdocs_knowledge.vault.writing import create_file, put_file, replace_file
 
 _PATIENCE = 10  # Seconds.
 
@@ -108,10 +105,6 @@ class Store:
                 self.write_schema(entity.type)
         return path
 
-    def conflicts(self, entity_id: str, changes: Mapping[str, Any]) -> list[Conflict]:
-        """Where `update` would have to change a value. Raises InvalidError."""
-        return change_of(self._entity(entity_id), changes).conflicts
-
     def update(
         self, entity_id: str, changes: Mapping[str, Any], *, overwrite: bool | None = None
     ) -> Entity:
@@ -165,11 +158,15 @@ class Store:
 
     def _keep_levels(self, before: Graph) -> None:
         """A level in a skill's file goes to its one holder's profile when a second one comes."""
+        if before is self.graph:
+            return
         levels: dict[str, dict[str, object]] = {}
-        for skill in before.all(Skill) if before is not self.graph else ():
-            if len(holders := before.holders_of(skill)) == 1 < len(self.graph.holders_of(skill)):
-                had = before.proficiency(before.get(holders[0], Person), skill).as_data()
-                levels.setdefault(holders[0], {}).update({skill.id: had} if had else {})
+        for skill in before.all(Skill):
+            holders = before.holders_of(skill)
+            if len(holders) == 1 and len(self.graph.holders_of(skill)) > 1:
+                holder = before.get(holders[0], Person)
+                if had := before.proficiency(holder, skill).as_data():
+                    levels.setdefault(holder.id, {})[skill.id] = had
         for person, own in levels.items():
             self.update(person, {"skill-levels": own}, overwrite=False)
 
@@ -187,7 +184,6 @@ class Store:
         return stored
 
     def _put(self, place: str, stored: str | None, text: str) -> bool:
-        file = self.home.root / self.home.place(place)
-        if stored != text and not create_file(file, text.encode()):
-            replace_file(file, text.encode())
+        if stored != text:
+            put_file(self.home.root / self.home.place(place), text.encode())
         return stored != text

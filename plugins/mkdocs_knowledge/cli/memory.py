@@ -4,7 +4,6 @@ import logging
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +23,7 @@ from mkdocs_knowledge.vault.problems import log_is_public
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.ingest.homes import Home
-    from mkdocs_knowledge.memory.entries.keeping import Receipt
+    from mkdocs_knowledge.memory.entries.receipts import Receipt
 
 _FACTS = {
     "trace": "The run that made it.",
@@ -164,14 +163,15 @@ def review(
 
 @memory.command()
 @click.option(
-    "--since", type=click.DateTime(), metavar="DATE", help="From this day or time, in UTC."
+    "--since", metavar="DATE", help="Only from this date or time on, such as 2026-03-01 or 7d."
 )
 @click.option("--send", is_flag=True, help="Instead, send the webhook all that it has not had.")
 @options.usual_options
 def events(
-    since: datetime | None, send: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    since: str | None, send: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List what has happened to entries, lessons and patterns."""
+    from mkdocs_knowledge.lookup.conditions import typed_date
     from mkdocs_knowledge.memory.events import deliver, read_events
 
     homes = _homes(vault, contexts)
@@ -180,7 +180,8 @@ def events(
         log_problems(warnings, usual=logging.ERROR)
         _print([each.as_json() for each in warnings], (), as_json=as_json)
         sys.exit(int(bool(warnings)))
-    found = [event for home in homes for event in read_events(home, since)]
+    start = typed_date(since).moment if since else None
+    found = [event for home in homes for event in read_events(home, start)]
     _print(found, map(str, found), as_json=as_json, otherwise="There are no events.")
 
 

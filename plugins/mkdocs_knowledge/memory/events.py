@@ -12,7 +12,8 @@ import msgspec
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.spans import span
-from mkdocs_knowledge.memory.state import PATIENCE, check_format, state_file, state_to_write
+from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
+from mkdocs_knowledge.vault.formats import decode_state
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.problems import Problem
 
@@ -45,10 +46,6 @@ class Event(msgspec.Struct, frozen=True):
         return f"{self.at:%Y-%m-%d %H:%M:%S}  {self.event:15}  {self.subject}"
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
 def record(home: Home, change: Change, subject: str, /, **details: object) -> list[Problem]:
     """Append an event and offer it to the webhook. Returns warnings: nothing is lost by them."""
     append(home, change, subject, **details)
@@ -64,7 +61,7 @@ def append(home: Home, change: Change, subject: str, /, **details: object) -> Ev
     named = {"event": change.value, "event_id": event.id, "context": home.name, "subject": subject}
     with span(change, details | named), file.open("a+b", buffering=0) as log:
         with exclusive(file, "command", patience=PATIENCE):
-            data = memoryview(b"\n" * _is_torn(log) + line)
+            data = memoryview(b"\n" + line if _is_torn(log) else line)
             while data:
                 data = data[log.write(data) :]
         os.fsync(log.fileno())
@@ -92,10 +89,8 @@ def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:
     with suppress(FileNotFoundError), file.open("rb") as log:
         log.seek(offset)
         for line in log:
-            with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                text = line.removeprefix(b"\xef\xbb\xbf")
-                check_format(file, msgspec.json.decode(text, type=_Versioned).version, _FORMAT)
-                yield msgspec.json.decode(text, type=Event), offset
+            with suppress(ValueError):
+                yield decode_state(file, line, Event, _FORMAT), offset
             offset += len(line)
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.vault.categories import MEMORY_STATE
 from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import create_file
 
 PATIENCE = 120.0
@@ -30,8 +29,3 @@ def state_to_write(home: Home, name: str) -> Path:
 def locked(home: Home) -> AbstractContextManager[None]:
     """Held by whatever reads an entry or a note in order to change it."""
     return exclusive(state_file(home, "entries"), "command", patience=PATIENCE)
-
-
-def check_format(file: Path, version: int, known: int) -> None:
-    if version > known:
-        raise UsageError(f"{file} is in a newer format. Upgrade mkdocs-knowledge.")

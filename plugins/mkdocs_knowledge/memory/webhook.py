@@ -17,8 +17,9 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.outcomes import problem
 from mkdocs_knowledge.memory.events import Event, events_from
-from mkdocs_knowledge.memory.state import PATIENCE, check_format, state_file, state_to_write
+from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
 from mkdocs_knowledge.vault.extras import needs_extra
+from mkdocs_knowledge.vault.formats import decode_state
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 from mkdocs_knowledge.vault.writing import put_copy
@@ -53,11 +54,11 @@ def send_waiting(home: Home, *, patient: bool) -> list[Problem]:
 def _send_in_turn(home: Home, config: Config, hook: EventsConfig, *, patient: bool) -> None:
     """Whoever has the turn looks again after giving it up, so a rival may leave its event."""
     deadline = inf if patient else monotonic() + _MOMENT
-    bookmark = state_file(home, _BOOKMARK)
+    bookmark, patience = state_file(home, _BOOKMARK), PATIENCE if patient else 0
     while any(_waiting(home)):
         with ExitStack() as turn:
             try:
-                turn.enter_context(exclusive(bookmark, "sender", patience=PATIENCE * patient))
+                turn.enter_context(exclusive(bookmark, "sender", patience=patience))
             except UsageError:
                 if patient:
                     raise
@@ -83,9 +84,8 @@ def _send(home: Home, config: Config, hook: EventsConfig, deadline: float) -> No
 def _waiting(home: Home) -> Iterator[tuple[Event, int]]:
     """If a merge has moved the bookmark's event, any other may be new, so all are sent again."""
     file = state_file(home, _BOOKMARK)
-    with suppress(FileNotFoundError, msgspec.DecodeError):
-        bookmark = msgspec.json.decode(file.read_bytes(), type=_Bookmark)
-        check_format(file, bookmark.version, _FORMAT)
+    with suppress(FileNotFoundError, ValueError):
+        bookmark = decode_state(file, file.read_bytes(), _Bookmark, _FORMAT)
         events = events_from(home, bookmark.offset)
         if [(e.id, at) for e, at in islice(events, 1)] == [(bookmark.event, bookmark.offset)]:
             return events

@@ -35,6 +35,12 @@ def create_file(file: Path, content: bytes, *, mode: int = 0o666) -> bool:
     return True
 
 
+def put_file(file: Path, content: bytes) -> None:
+    """Create it or replace it. One that has this content already is not touched."""
+    if not create_file(file, content) and file.read_bytes() != content:
+        replace_file(file, content)
+
+
 def put_copy(file: Path, content: bytes | Path, scratch: Path) -> None:
     """Write what can be made again, and so need not wait for the disk, by way of `scratch`."""
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -80,6 +86,10 @@ def _scratch_file(folder: Path) -> Iterator[Path]:
     file = folder / _UNFINISHED.format(secrets.token_hex(8))
     try:
         yield file
+    except OSError as error:
+        if error.filename == str(file):  # Nobody knows that name, and the file is gone.
+            error.filename = error.filename2 or str(folder)
+        raise
     finally:
         file.unlink(missing_ok=True)
 

@@ -82,7 +82,8 @@ class _Walk:
             if filled and filled[0].kind == "paragraph":
                 self._add(style, "\t")
                 self.blocks[-1].spans += filled.pop(0).spans
-            self.blocks += [*filled, Block()] if filled else []
+            if filled:
+                self.blocks += [*filled, Block()]
         self.blocks.append(Block())
 
     def _add(self, style: Span, text: str) -> None:

@@ -8,23 +8,19 @@ from typing import NamedTuple
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from mkdocs_knowledge.career.documents.lexicon import Lexicon, vocabulary, with_broader
-from mkdocs_knowledge.career.documents.profiles import Profile, Work
-from mkdocs_knowledge.career.documents.words import Key, sentences, words_of
-from mkdocs_knowledge.career.models import Certification, Experience, Person, Project, Skill
+from mkdocs_knowledge.career.documents.profiles import Profile
+from mkdocs_knowledge.career.documents.words import Key, sentences_in, words_of
+from mkdocs_knowledge.career.models import Certification, Person, Skill, Work
 
 
 class Trace(NamedTuple):
-    entity: Person | Experience | Project | Skill | Certification
+    entity: Person | Work | Skill | Certification
     text: str = ""
     """The words that show it. None for work that lists it among its skills."""
 
 
 def lexicon_for(*profiles: Profile) -> Lexicon:
-    return Lexicon(names_of(skill) for profile in profiles for skill in profile.skills.values())
-
-
-def names_of(skill: Skill) -> tuple[str, ...]:
-    return skill.name, *skill.aliases
+    return Lexicon(skill.names for profile in profiles for skill in profile.skills.values())
 
 
 class Evidence:
@@ -40,7 +36,7 @@ class Evidence:
         return [trace for trace, stems in self._stemmed if wanted.strip() and wanted in stems]
 
     def things_of(self, skill: Skill) -> set[Key]:
-        return with_broader(self.lexicon.things_named(names_of(skill)))
+        return with_broader(self.lexicon.things_named(skill.names))
 
     def things_in(self, text: str) -> set[Key]:
         return with_broader(self.lexicon.things_in(text))
@@ -71,7 +67,7 @@ class Evidence:
     @cached_property
     def _stemmed(self) -> list[tuple[Trace, str]]:
         skills = self.profile.skills.values()
-        named = [(Trace(skill), self.stems(name)) for skill in skills for name in names_of(skill)]
+        named = [(Trace(skill), self.stems(name)) for skill in skills for name in skill.names]
         return named + [(trace, self.stems(trace.text)) for trace in self._texts]
 
     @cached_property
@@ -83,16 +79,19 @@ class Evidence:
         for role in profile.roles:
             organization = profile.organization(role)
             industry = organization.industry if organization else None
-            texts = (role.title, *role.achievements, *_parts(role.description), industry or "")
+            texts = (
+                role.title,
+                *role.achievements,
+                *sentences_in(role.description),
+                industry or "",
+            )
             yield from (Trace(role, text) for text in texts)
         for project in profile.projects:
             if len(project.persons) < 2:  # Its description cannot say who did what.
-                yield from (Trace(project, t) for t in (project.name, *_parts(project.description)))
+                yield from (
+                    Trace(project, t) for t in (project.name, *sentences_in(project.description))
+                )
         yield from (Trace(each, each.name) for each in profile.certifications)
         titles = [publication.title for publication in person.publications]
-        about = (person.headline or "", *_parts(person.summary), *titles)
+        about = (person.headline or "", *sentences_in(person.summary), *titles)
         yield from (Trace(person, text) for text in about)
-
-
-def _parts(text: str | None) -> Iterator[str]:
-    return sentences(" ".join((text or "").split()))

@@ -13,7 +13,7 @@ from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.sharing.exposure import refuse_published
 from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.writing import create_file, replace_file
+from mkdocs_knowledge.vault.writing import put_file
 
 PRIVATE_HEAD = "---\nshareable: false\n---\n"
 """Keeps a Markdown file private when it is moved."""
@@ -51,11 +51,11 @@ def deliver(
         folder, earlier = next((f, ours) for f in folders if (ours := _ours(f, purpose, files)))
         kept = earlier.files if earlier.version == version else {}
         for file_name, content in files.items():
-            _put(folder / file_name, content)
+            put_file(folder / file_name, content)
         for stale in earlier.files.keys() - files.keys() - kept.keys():
             (folder / stale).unlink()
         digests = {file_name: sha256(content).hexdigest() for file_name, content in files.items()}
-        _put(folder / _RECEIPT, msgspec.json.encode(_Receipt(purpose, version, kept | digests)))
+        put_file(folder / _RECEIPT, msgspec.json.encode(_Receipt(purpose, version, kept | digests)))
     return folder
 
 
@@ -63,6 +63,8 @@ def _ours(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Receipt | 
     """Of the files that are there as we wrote them. None if the folder is not ours to use."""
     if not os.path.lexists(folder):
         return _Receipt(purpose, "", {})
+    if folder.is_symlink():
+        return None
     try:
         receipt = msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=_Receipt)
         present = {*receipt.files, *files} & set(os.listdir(folder))
@@ -70,11 +72,4 @@ def _ours(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Receipt | 
     except (OSError, msgspec.DecodeError):
         return None
     is_ours = receipt.purpose == purpose and digests.items() <= receipt.files.items()
-    return (
-        _Receipt(purpose, receipt.version, digests) if is_ours and not folder.is_symlink() else None
-    )
-
-
-def _put(file: Path, content: bytes) -> None:
-    if not create_file(file, content) and file.read_bytes() != content:
-        replace_file(file, content)
+    return _Receipt(purpose, receipt.version, digests) if is_ours else None

@@ -70,7 +70,9 @@ def with_article(noun: str) -> str:
 
 def as_office(title: str) -> str:
     """One is "an Engineer", but "Head of Sales". What follows a comma is closed by one."""
-    return title + "," * ("," in title) if _UNIQUE_OFFICE.match(title) else with_article(title)
+    if not _UNIQUE_OFFICE.match(title):
+        return with_article(title)
+    return f"{title}," if "," in title else title
 
 
 def spoken_name(organization: str) -> str:
@@ -81,12 +83,13 @@ def spoken_name(organization: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """A last comma only where the items have an `and` of their own."""
     *others, last = items or [""]
-    needs_comma = any(" and " in item or "," in item for item in others)
-    return f"{', '.join(others)}{',' * needs_comma} and {last}" if others else last
+    comma = "," if any(" and " in item or "," in item for item in others) else ""
+    return f"{', '.join(others)}{comma} and {last}" if others else last
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{_NUMBERS[number] if number < len(_NUMBERS) else number} {noun}{'s' * (number != 1)}"
+    spelt = _NUMBERS[number] if number < len(_NUMBERS) else number
+    return f"{spelt} {noun}" if number == 1 else f"{spelt} {noun}s"
 
 
 def in_lower_case(name: str) -> str:

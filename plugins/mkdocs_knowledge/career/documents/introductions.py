@@ -76,7 +76,8 @@ def _business(story: Story, voice: Voice, topic: str) -> Script:
     yield MEDIUM, _earlier(story, voice, results, "worked")
     yield LONG, _projects(story)
     yield _BREAK
-    yield SHORT, f"Today we will hear {voice.possessive} perspective" + f" on {topic}" * bool(topic)
+    promise = f"Today we will hear {voice.possessive} perspective"
+    yield SHORT, f"{promise} on {topic}" if topic else promise
     yield MEDIUM, f"Please give a warm welcome to {voice.full}"
 
 
@@ -155,7 +156,7 @@ def _further_skills(story: Story, voice: Voice) -> str | None:
 def _in_or_with(skills: Sequence[Skill]) -> str:
     fields = listed([said(skill) for skill in skills if is_field(skill)])
     tools = listed([said(skill) for skill in skills if not is_field(skill)])
-    return listed([f"in {fields}"] * bool(fields) + [f"with {tools}"] * bool(tools))
+    return listed([f"{word} {names}" for word, names in (("in", fields), ("with", tools)) if names])
 
 
 def _expertise(story: Story, opening: str) -> str | None:

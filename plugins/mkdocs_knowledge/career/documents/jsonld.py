@@ -33,7 +33,8 @@ def _job_posting(source: str) -> dict[str, Any] | None:
     found: list[dict[str, Any]] = []
 
     def note(each: dict[str, Any]) -> dict[str, Any]:
-        found.extend([each] if "JobPosting" in str(each.get("@type")) else [])
+        if "JobPosting" in str(each.get("@type")):
+            found.append(each)
         return each
 
     with suppress(ValueError):

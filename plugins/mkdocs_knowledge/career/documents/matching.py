@@ -9,7 +9,7 @@ from mkdocs_knowledge.career.documents.evidence import Evidence, Trace
 from mkdocs_knowledge.career.documents.needs import Choice, Need
 from mkdocs_knowledge.career.documents.pieces import Kind, rank
 from mkdocs_knowledge.career.documents.tongues import language_code
-from mkdocs_knowledge.career.models import Education, Experience, Person, Project, Skill
+from mkdocs_knowledge.career.models import Education, Person, Skill, Work
 
 SKILL_LEVELS = {
     "beginner": pieces.BASIC,
@@ -118,7 +118,7 @@ def _find(need: Need, evidence: Evidence) -> Finding:
 def _skill(need: Need, evidence: Evidence) -> Finding:
     traces, profile = traces_of(need, evidence), evidence.profile
     stated = [profile.proficiency(t.entity) for t in traces if isinstance(t.entity, Skill)]
-    works = [trace.entity for trace in traces if isinstance(trace.entity, Experience | Project)]
+    works = [trace.entity for trace in traces if isinstance(trace.entity, Work)]
     counted = [each.years for each in stated if each.years is not None]
     years = max(counted) if counted else profile.years_in(works)
     levels = [each.level for each in stated if each.level]
@@ -158,7 +158,7 @@ def _proof(trace: Trace, evidence: Evidence) -> Proof:
         own = profile.proficiency(entity)
         details = ", ".join(filter(None, [own.level, f"{own.years:g} years" if own.years else ""]))
         text += f" ({details})" if details else ""
-    elif isinstance(entity, Experience | Project) and (employer := profile.employer(entity)):
+    elif isinstance(entity, Work) and (employer := profile.employer(entity)):
         text += f" at {employer}"
     quote = f": “{trace.text}”" if trace.text not in ("", entity.label) else ""
     return Proof(profile.person.id, entity.id, text + quote)
@@ -177,7 +177,8 @@ def _language(need: Need, person: Person) -> Finding:
         return Finding(need)
     level = rank(spoken.level or "", Kind.LEVEL)
     is_enough = level >= (need.level or pieces.WORKING) or not (need.level or spoken.level)
-    proof = Proof(person.id, person.id, spoken.language + f" ({spoken.level})" * bool(spoken.level))
+    stated = f"{spoken.language} ({spoken.level})" if spoken.level else spoken.language
+    proof = Proof(person.id, person.id, stated)
     gap = f"{need.text}: the level is {spoken.level or 'not given'}, and more is asked for"
     return Finding(need, (proof,), "" if is_enough else gap)
 

@@ -126,8 +126,8 @@ def _qualify_earlier(result: list[Piece | Need], piece: Piece) -> None:
     earlier = [(at, each) for at, each in enumerate(result) if isinstance(each, Need)]
     joins = [each.kind for each in result if each.kind is not Kind.FILLER]
     if not earlier or joins[-1] is Kind.OR:
-        alone = _with(Need(piece.kind, piece.text), piece)
-        result += [] if piece.kind is Kind.LEVEL else [alone]
+        if piece.kind is not Kind.LEVEL:
+            result.append(_with(Need(piece.kind, piece.text), piece))
         return
     for at, need in reversed(earlier):
         if at != earlier[-1][0] and getattr(need, _QUALIFIERS[piece.kind]):

@@ -111,14 +111,13 @@ def pieces_of(text: str, lexicon: Lexicon) -> list[Piece]:
     for piece in _pieces(text, lexicon):
         wants_one = wants_one or piece.kind is Kind.ONE
         before = pieces[-1] if pieces else Piece(Kind.END, "")
+        is_version = before.kind is Kind.THING and piece.text.isdigit()  # As in "Java 17".
         if piece.kind is Kind.OPEN and wants_one:
             pieces += [piece, Piece(Kind.EXAMPLE, "")]
         elif piece.kind is Kind.PHRASE and before.kind in (Kind.PHRASE, Kind.LANGUAGE):
             # "German tax law" asks for no German.
             pieces[-1] = Piece(Kind.PHRASE, f"{before.text} {piece.text}")
-        elif not (
-            before.kind is Kind.THING and piece.text.isdigit()
-        ):  # A version, as in "Java 17".
+        elif not is_version:
             pieces.append(piece)
     return pieces
 

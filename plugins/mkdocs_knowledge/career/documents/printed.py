@@ -51,7 +51,7 @@ def _joined(page: list[pdf_lines.Line], width: float) -> Iterator[tuple[str, flo
     for line, below in zip(page, [*page[1:], None], strict=False):
         text += _text(line)
         if below and text.endswith(HYPHEN):
-            text = text[:-1] + "-" * (not below.text[0].islower())
+            text = text[:-1] + ("" if below.text[0].islower() else "-")
         elif below and _wraps(line, below, margins[round(line.cells[-1].left)]):
             text += " "
         else:

@@ -14,12 +14,12 @@ from mkdocs_knowledge.career.models import (
     Person,
     Proficiency,
     Project,
+    Publication,
     Skill,
+    Work,
 )
 from mkdocs_knowledge.career.values import in_order
 from mkdocs_knowledge.vault.problems import UsageError
-
-Work = Experience | Project
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Profile:
     def certifications(self) -> list[Certification]:
         found = self.graph.certifications_of(self.person)
         return [each for each in found if each.person in (None, self.person.id)]
+
+    @cached_property
+    def publications(self) -> list[Publication]:
+        """The latest first."""
+        return sorted(self.person.publications, key=lambda each: each.date or "", reverse=True)
 
     def skills_in(self, work: Work) -> list[Skill]:
         """Shared work also lists the skills of the others."""

@@ -10,10 +10,18 @@ from mkdocs_knowledge.career.documents.evidence import Evidence, lexicon_for
 from mkdocs_knowledge.career.documents.grammar import spoken_name, with_article
 from mkdocs_knowledge.career.documents.needs import Need
 from mkdocs_knowledge.career.documents.pieces import DOCTOR, Kind, pieces_of, rank
-from mkdocs_knowledge.career.documents.profiles import Profile, Work
+from mkdocs_knowledge.career.documents.profiles import Profile
 from mkdocs_knowledge.career.documents.relevance import Relevance, ranked
-from mkdocs_knowledge.career.documents.words import sentences
-from mkdocs_knowledge.career.models import Certification, Education, Experience, Project, Skill
+from mkdocs_knowledge.career.documents.words import sentences_in
+from mkdocs_knowledge.career.models import (
+    Certification,
+    Education,
+    Experience,
+    Project,
+    Publication,
+    Skill,
+    Work,
+)
 
 _Fact = TypeVar("_Fact", Experience, Project, Skill, Certification)
 
@@ -76,13 +84,7 @@ class Story:
 
     @cached_property
     def publications(self) -> list[str]:
-        latest = sorted(self.person.publications, key=lambda each: each.date or "", reverse=True)
-        return [
-            f"“{each.title.rstrip('.')}”" + f" ({source})" * bool(source)
-            for each in latest
-            if self._bears(each.title)
-            for source in [", ".join(filter(None, [each.venue, (each.date or "")[:4]]))]
-        ]
+        return [_cited(each) for each in self.profile.publications if self._bears(each.title)]
 
     @cached_property
     def degrees(self) -> list[Education]:
@@ -100,7 +102,7 @@ class Story:
         names = [skill.name for skill in self.profile.skills.values()]
         return [
             said
-            for text in _sentences(self.person.summary)
+            for text in sentences_in(self.person.summary)
             if self._bears(text) and (said := self._about(text, names))
         ]
 
@@ -112,12 +114,12 @@ class Story:
             for role in self.roles
             for text in role.achievements
             if self._bears(text) or self._is_all_on_topic(role)
-            if (said := grammar.past_predicate(next(_sentences(text))))
+            if (said := grammar.past_predicate(next(sentences_in(text))))
         ]
         return [deed for _, deed in ranked(found, lambda each: each[0])]
 
     def duty(self, role: Experience) -> str | None:
-        text = next(_sentences(role.description), "")
+        text = next(sentences_in(role.description), "")
         is_relevant = self._bears(text) or self._is_all_on_topic(role)
         return grammar.predicate(text, is_current=self.is_current(role)) if is_relevant else None
 
@@ -186,14 +188,17 @@ def said(skill: Skill) -> str:
 
 def degree(education: Education) -> str:
     title = re.sub(r"^Promotion\b.*", "doctorate", education.degree or "")
-    title += " degree" * bool(re.fullmatch(r"(?i)(?:bachelor|master)(?:['’]s)?", title))
+    if re.fullmatch(r"(?i)(?:bachelor|master)(?:['’]s)?", title):
+        title += " degree"
     field = f" in {education.field}" if education.field else ""
     return f"{with_article(title)}{field} from {spoken_name(education.institution)}"
 
 
+def _cited(publication: Publication) -> str:
+    title = f"“{publication.title.rstrip('.')}”"
+    source = ", ".join(filter(None, [publication.venue, (publication.date or "")[:4]]))
+    return f"{title} ({source})" if source else title
+
+
 def _rank(education: Education) -> int:
     return rank(education.degree or "", Kind.DEGREE)
-
-
-def _sentences(text: str | None) -> Iterator[str]:
-    return sentences(" ".join((text or "").split()))

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from mkdocs_knowledge.career.documents.lines import BULLET
-from mkdocs_knowledge.career.documents.profiles import Profile, Work
+from mkdocs_knowledge.career.documents.profiles import Profile
 from mkdocs_knowledge.career.documents.relevance import Relevance, ranked
 from mkdocs_knowledge.career.documents.tongues import language_name
 from mkdocs_knowledge.career.documents.wording import Wording
-from mkdocs_knowledge.career.models import Certification, Education, Experience, Skill, Tandem
+from mkdocs_knowledge.career.models import Certification, Education, Experience, Skill, Tandem, Work
 from mkdocs_knowledge.career.values import Category
 
 Values = dict[str, Any]
@@ -113,7 +113,7 @@ class Tailor:
         }
 
     def _publications(self) -> list[Values]:
-        latest = sorted(self._profile.person.publications, key=lambda p: p.date or "", reverse=True)
+        latest = self._profile.publications
         return [
             {
                 "title": each.title,

@@ -57,6 +57,11 @@ def sentences(text: str) -> Iterator[str]:
         yield rest
 
 
+def sentences_in(prose: str | None) -> Iterator[str]:
+    """Of an entity's text, which may be wrapped."""
+    return sentences(" ".join((prose or "").split()))
+
+
 def is_initial(text: str, position: int) -> bool:
     """Whether this is the `R` of "R. Smith", and not that of "and R. You will"."""
     if not (found := _INITIAL.match(text, max(position, 0))) or not found[1][0].isupper():

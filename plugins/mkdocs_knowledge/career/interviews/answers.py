@@ -10,8 +10,16 @@ from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.interviews.prompts import LEVEL
 from mkdocs_knowledge.career.interviews.questions import LEVELS, Question
 from mkdocs_knowledge.career.merging import Conflict, merge
-from mkdocs_knowledge.career.models import Entity, Experience, Organization, Person, Skill, Tandem
-from mkdocs_knowledge.career.values import id_for, in_order
+from mkdocs_knowledge.career.models import (
+    Entity,
+    Experience,
+    Organization,
+    Person,
+    Skill,
+    Tandem,
+    overlap,
+)
+from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.vault.entities.kinds import KINDS
 from mkdocs_knowledge.vault.paths import fold
 
@@ -128,8 +136,7 @@ class _Reading:
         for known in (known for known in own if fold(known.label) == fold(new.label)):
             if not isinstance(known, Experience) or not isinstance(new, Experience):
                 return known
-            overlaps = in_order(known.start, new.end) and in_order(new.start, known.end)
-            if overlaps and known.organization == new.organization:
+            if overlap(known, new) and known.organization == new.organization:
                 return known
         return None
 

@@ -10,6 +10,7 @@ from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.interviews.prompts import CHANGING, LEVEL, PROMPTS, Prompt
 from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.career.models import Entity, Experience, Organization, Person, Tandem
+from mkdocs_knowledge.vault.entities.kinds import PRESENT
 
 LIMIT = 10
 LEVELS = "skill-levels."
@@ -101,7 +102,7 @@ class Questions:
         value = value_at(entity.as_data(), question.field)
         is_stale = (age(entity, self._today) or 0) > STALE_DAYS
         is_settled = question.field == "end" and value
-        asking_again = replace(question, weight=question.weight / 2, current=value or "present")
+        asking_again = replace(question, weight=question.weight / 2, current=value or PRESENT)
         return asking_again, is_stale and not is_settled
 
     def _called(self, entity: Entity) -> str:

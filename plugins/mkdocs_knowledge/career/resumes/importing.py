@@ -1,5 +1,6 @@
 """`knowledge career import`: proposals from a CV, of which only the confirmed ones are saved."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from mkdocs_knowledge.career.resumes.proposals import Proposal, Reading
 from mkdocs_knowledge.career.resumes.recognition import Known
 from mkdocs_knowledge.career.resumes.saving import Choice, save
 from mkdocs_knowledge.career.resumes.structured import read_structured
+from mkdocs_knowledge.career.resumes.wording import conflict_lines, proposal_lines
 from mkdocs_knowledge.career.resumes.written import read_written
 from mkdocs_knowledge.career.store import Store, open_store
 from mkdocs_knowledge.career.values import id_for
@@ -69,18 +71,13 @@ class Import:
         if "all" in typed:
             plain = (each for each in self.proposals.values() if len(each.readings) == 1)
             readings = {each.key: each.readings[0] for each in plain} | readings
-        won = {word: self._conflicts(word, readings) for word in replace}
+        replaced: dict[str, list[Conflict]] = defaultdict(list)
+        for word in dict.fromkeys(replace):
+            replaced[word.partition(".")[0]] += self._conflicts(word, readings)
         if self._is_new and "person" not in readings:
             raise UsageError(f"{self._person.label} is not in the graph yet. Accept `person` too.")
-        self._save(
-            [
-                Choice(
-                    each, readings[key], [c for w in won if w.startswith(f"{key}.") for c in won[w]]
-                )
-                for key, each in self.proposals.items()
-                if key in readings
-            ]
-        )
+        accepted = (each for each in self.proposals.values() if each.key in readings)
+        self._save([Choice(each, readings[each.key], replaced[each.key]) for each in accepted])
 
     def confirm(self, ask: Ask) -> None:
         """Each answer is saved at once."""
@@ -110,7 +107,7 @@ class Import:
         saved = sum(each.saved and each.status != "known" for each in self.proposals.values())
         waiting = [p for p in self.proposals.values() if not p.saved and p.status != "known"]
         known = sum(each.status == "known" for each in self.proposals.values())
-        yield from (line for proposal in waiting for line in _described(proposal))
+        yield from (line for proposal in waiting for line in proposal_lines(proposal))
         yield from (f"Not understood: {text}" for text in self._unread)
         name = self._person.label
         yield f"{name}: {saved} saved, {known} known already, {len(waiting)} not saved."
@@ -118,7 +115,7 @@ class Import:
             yield "To save one, add `--accept KEY`, or `--accept KEY=2` for its second reading."
 
     def _answer(self, proposal: Proposal, ask: Ask) -> str:
-        lines, count = list(_described(proposal)), len(proposal.readings)
+        lines, count = list(proposal_lines(proposal)), len(proposal.readings)
         if count == 1:
             return ask(lines, "Save it?", ["y", "n", "all", "quit"])
         return ask(lines, "Which reading is right?", [*map(str, range(1, count + 1)), "n", "quit"])
@@ -128,7 +125,9 @@ class Import:
         if key not in self.proposals:
             raise UsageError(f"There is no proposal `{key}`. Without `--accept`, they are listed.")
         readings = {str(at): each for at, each in enumerate(self.proposals[key].readings, 1)}
-        if (number := number or "1" * (len(readings) == 1)) not in readings:
+        if not number and len(readings) == 1:
+            number = "1"
+        if number not in readings:
             choices = " or ".join(f"`{key}={each}`" for each in readings)
             raise UsageError(f"Name a reading of `{key}`: {choices}.")
         return key, readings[number]
@@ -171,28 +170,5 @@ def _settled(reading: Reading, ask: Ask) -> list[Conflict]:
     return [
         each
         for each in reading.conflicts
-        if ask(_both_values(each), "Which holds?", ["saved", "cv"]) == "cv"
+        if ask(conflict_lines(each), "Which holds?", ["saved", "cv"]) == "cv"
     ]
-
-
-def _described(proposal: Proposal) -> Iterator[str]:
-    yield f"{proposal.key} ({proposal.status})"
-    for number, reading in enumerate(proposal.readings, 1):
-        if len(proposal.readings) > 1:
-            yield f"  Reading {number}"
-        yield from (f"    {key}: {_shown(value)}" for key, value in reading.values.items())
-        yield from (f"  {line}" for each in reading.conflicts for line in _both_values(each))
-
-
-def _both_values(conflict: Conflict) -> list[str]:
-    return [
-        f"Conflict in {conflict.field} of {conflict.entity}",
-        f"  saved: {_shown(conflict.existing)}",
-        f"  cv:    {_shown(conflict.proposed)}",
-    ]
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, dict):
-        return value.get("display") or ", ".join(map(_shown, value.values()))
-    return "; ".join(map(_shown, value)) if isinstance(value, list) else str(value)

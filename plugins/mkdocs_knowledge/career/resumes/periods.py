@@ -5,9 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from mkdocs_knowledge.vault.dates import read_date
-from mkdocs_knowledge.vault.entities.kinds import ONGOING
-
-PRESENT = "present"
+from mkdocs_knowledge.vault.entities.kinds import ONGOING, PRESENT
 
 _MONTH = (
     r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"

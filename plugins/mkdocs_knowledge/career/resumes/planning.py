@@ -9,6 +9,7 @@ from mkdocs_knowledge.career.resumes.drafts import Draft, Resume, Values, filled
 from mkdocs_knowledge.career.resumes.proposals import LINKS, Proposal, Reading, Step
 from mkdocs_knowledge.career.resumes.recognition import Known, as_in_profile, news
 from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.vault.entities.source import key_name
 from mkdocs_knowledge.vault.paths import fold
 
@@ -67,8 +68,10 @@ class Planner:
             self._plan_entity(kind, reading)
         changes = [self._check(step, reading) for step in reading.steps]
         is_new = reading.id not in self._graph.entities or (kind in _IN_PROFILE and any(changes))
-        reading.status = "new" if is_new else "adds" if any(changes) else "known"
-        reading.status = "conflict" if reading.conflicts else reading.status
+        if reading.conflicts:
+            reading.status = "conflict"
+        elif not is_new:
+            reading.status = "adds" if any(changes) else "known"
         return reading
 
     def _plan_entity(self, kind: str, reading: Reading) -> None:
@@ -94,13 +97,15 @@ class Planner:
             entity_id, values = found.id, news(found, values)
         else:
             entity_id = self._new_id(kind, entity, given.get("id"))
-            owner = (
-                {"persons": [self._person.id]} if kind == "project" else {"person": self._person.id}
-            )
-            values |= {} if kind in ("skill", "organization") else owner
+            values |= self._ownership(kind)
         self._ids.setdefault((kind, fold(entity.label)), entity_id)
         steps.append(Step(kind, entity_id, values))
         return entity_id
+
+    def _ownership(self, kind: str) -> Values:
+        if kind == "project":
+            return {"persons": [self._person.id]}
+        return {} if kind in ("skill", "organization") else {"person": self._person.id}
 
     def _id_of(self, kind: str, name: str) -> str | None:
         return self._ids.get((kind, fold(name.strip())))
@@ -165,5 +170,4 @@ def _free_key(draft: Draft, taken: dict[str, Proposal]) -> str:
     if draft.type == "person":
         return "person"
     wish = f"{draft.type}:{id_for(_label(draft.readings[0])) or 1}"
-    numbered = (f"{wish}-{number}" for number in range(2, len(taken) + 3))
-    return wish if wish not in taken else next(key for key in numbered if key not in taken)
+    return next(key for key in numbered(wish, "") if key not in taken)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from datetime import date
 from functools import cached_property
 
-from mkdocs_knowledge.career.documents.evidence import names_of
 from mkdocs_knowledge.career.documents.grammar import spoken_name
 from mkdocs_knowledge.career.documents.lexicon import Lexicon
 from mkdocs_knowledge.career.documents.tongues import language_code
@@ -20,8 +19,8 @@ from mkdocs_knowledge.career.models import (
     Skill,
 )
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
-from mkdocs_knowledge.career.resumes.periods import PRESENT
 from mkdocs_knowledge.career.values import in_order
+from mkdocs_knowledge.vault.entities.kinds import PRESENT
 from mkdocs_knowledge.vault.paths import fold
 
 
@@ -88,7 +87,7 @@ class Known:
     @cached_property
     def _skills(self) -> dict[Key, Skill]:
         skills = reversed(self.graph.all(Skill))
-        return {thing: s for s in skills for thing in self._lexicon.things_named(names_of(s))}
+        return {thing: s for s in skills for thing in self._lexicon.things_named(s.names)}
 
 
 def news(known: Entity, values: Values) -> Values:
@@ -112,13 +111,11 @@ def as_in_profile(kind: str, values: Values, person: Person) -> Values:
 
 
 def _language(values: Values, saved: Language) -> Values:
-    levels = (saved.level, str(values.get("level", "")))
-    english = {Wording("en", date.today()).fluency(level) for level in levels}
-    return (
-        values
-        | {"language": saved.language}
-        | ({"level": saved.level} if len(english) == 1 else {})
-    )
+    in_english = Wording("en", date.today()).fluency
+    worded = values | {"language": saved.language}
+    if in_english(saved.level) == in_english(str(values.get("level", ""))):
+        worded["level"] = saved.level
+    return worded
 
 
 def _unknown(values: Values, saved: Values) -> Values:

@@ -44,8 +44,9 @@ def read_roles(lines: Sequence[Line], resume: Resume, is_known: IsKnown) -> None
 def read_projects(lines: Sequence[Line], resume: Resume, is_known: IsKnown) -> None:
     found, before = entries(lines)
     for entry in [*_named(before, resume), *found]:
-        if entry.body and (not entry.header or _organization(entry.body[0].text, is_known) > 0):
-            entry.header += [entry.body.pop(0).text] if is_header(entry.body[0]) else []
+        first = entry.body[0] if entry.body and is_header(entry.body[0]) else None
+        if first and (not entry.header or _organization(first.text, is_known) > 0):
+            entry.header.append(entry.body.pop(0).text)
         name, *others = entry.parts or [""]
         owner = next((each for each in others if _organization(each, is_known) > 0), "")
         body = _body([*(Line(each) for each in others if each != owner), *entry.body], resume)
@@ -94,14 +95,16 @@ def _role_names(parts: list[str], is_known: IsKnown, employer: Values) -> Iterat
 def _from_commas(pieces: list[str], is_known: IsKnown, employer: Values) -> Iterator[Values]:
     scores = [_organization(piece, is_known) for piece in pieces]
     if len(pieces) == 1:
-        yield from [_role(pieces[0], employer["name"], [])] if employer and scores[0] < 0 else []
+        if employer and scores[0] < 0:
+            yield _role(pieces[0], employer["name"], [])
     elif scores[0] > 0 or (scores[0] == 0 and min(scores) < 0):
         at = scores.index(min(scores[1:]), 1)
         yield _role(pieces[at], pieces[0], pieces[1:at] + pieces[at + 1 :])
     else:
         likely = [scores.index(max(scores))] if max(scores) > 0 else range(1, len(pieces))[:2]
         yield from (_role(", ".join(pieces[:at]), pieces[at], pieces[at + 1 :]) for at in likely)
-        yield from [_role(pieces[1], pieces[0], [])] if scores == [0, 0] else []
+        if scores == [0, 0]:
+            yield _role(pieces[1], pieces[0], [])
 
 
 def _role(title: str, organization: str, place: Sequence[str]) -> Values:

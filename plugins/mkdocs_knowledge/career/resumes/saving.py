@@ -38,18 +38,21 @@ def save(store: Store, person: Person, choices: Sequence[Choice]) -> None:
 
 
 def _merged(steps: Sequence[Step]) -> list[Step]:
-    """Lists are joined as they are: a talk that was given twice is two publications."""
     merged: dict[str, Step] = {}
     for step in steps:
         earlier = merged[step.id].values if step.id in merged else {}
-        values = {key: value for key, value in step.values.items() if not isinstance(value, list)}
-        lists = {
-            key: [*had, *(item for item in step.values[key] if item not in had)]
-            for key in step.values.keys() - values.keys()
-            for had in [earlier.get(key, [])]
-        }
-        merged[step.id] = step._replace(values=merge(earlier, values)[0] | lists)
+        merged[step.id] = step._replace(values=_joined(earlier, step.values))
     return list(merged.values())
+
+
+def _joined(earlier: Values, later: Values) -> Values:
+    """Lists are joined as they are: a talk that was given twice is two publications."""
+    lists = {key: value for key, value in later.items() if isinstance(value, list)}
+    joined, _ = merge(earlier, {key: value for key, value in later.items() if key not in lists})
+    for key, items in lists.items():
+        had = earlier.get(key, [])
+        joined[key] = [*had, *(item for item in items if item not in had)]
+    return joined
 
 
 def _with_links_to(held: set[str], values: Values) -> Values:

@@ -16,7 +16,7 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
     SECTIONS,
 )
 from mkdocs_knowledge.career.resumes.lists import skill_level
-from mkdocs_knowledge.career.resumes.periods import PRESENT
+from mkdocs_knowledge.vault.entities.kinds import PRESENT
 from mkdocs_knowledge.vault.problems import UsageError
 
 _PLACE = ("address", "postalCode", "city", "region", "countryCode")

@@ -51,8 +51,9 @@ class Review:
 def review(store: Store, person: str | None, today: date) -> Review:
     graph, progress = store.graph, read_progress(store.home)
     people = [graph.get(person, Person)] if person else graph.all(Person)
-    ids = {e.id for e in graph.belongings(people[0])} | {people[0].id} if person else graph.entities
-    standings = {id_: standing(graph.records[id_], graph, today) for id_ in sorted(ids)}
+    reviewed = [*people, *graph.belongings(people[0])] if person else graph.entities.values()
+    ids = sorted({entity.id for entity in reviewed})
+    standings = {id_: standing(graph.records[id_], graph, today) for id_ in ids}
     paths = {each.path for each in standings.values()}
     interviews = [_interview(graph, p, progress.get(p.id, Progress()), today) for p in people]
     return Review(

@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from mkdocs_knowledge.career.documents.lexicon import Lexicon
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import RelationType
-from mkdocs_knowledge.career.models import Certification, Experience, Person, Project, Skill
-from mkdocs_knowledge.career.values import in_order
+from mkdocs_knowledge.career.models import (
+    Certification,
+    Experience,
+    Person,
+    Project,
+    Skill,
+    Work,
+    overlap,
+)
 
 KEYS: dict[RelationType, str] = {
     "has_experience": "experiences",
@@ -60,10 +67,10 @@ def _unowned(graph: Graph) -> Iterator[Suggestion]:
 
 
 def _named_skills(graph: Graph) -> Iterator[Suggestion]:
-    names = {skill.id: (skill.name, *skill.aliases) for skill in graph.all(Skill)}
+    names = {skill.id: skill.names for skill in graph.all(Skill)}
     lexicon = Lexicon(names.values())
     skills = {thing: id_ for id_, own in names.items() for thing in lexicon.things_named(own)}
-    work: list[Experience | Project] = [*graph.all(Experience), *graph.all(Project)]
+    work: list[Work] = [*graph.all(Experience), *graph.all(Project)]
     for item in work if skills else ():
         texts = filter(None, [item.description, *getattr(item, "achievements", ())])
         things = {thing for text in texts for thing in lexicon.things_in(text)}
@@ -74,7 +81,7 @@ def _named_skills(graph: Graph) -> Iterator[Suggestion]:
 def _shared_skills(graph: Graph, person: Person) -> Iterator[Suggestion]:
     """What was used in joint work may have been the other's part."""
     held = {skill.id for skill in graph.skills_of(person)}
-    work: list[Experience | Project] = [*graph.experiences_of(person), *graph.projects_of(person)]
+    work: list[Work] = [*graph.experiences_of(person), *graph.projects_of(person)]
     for item in work:
         for skill in (s for s in item.skills_used if s not in held and graph.find(s, Skill)):
             yield Suggestion(person.id, "has_skill", skill, f"the joint work {item.id} used it")
@@ -87,11 +94,7 @@ def _projects_at_work(graph: Graph, person: Person) -> Iterator[Suggestion]:
     for project in graph.projects_of(person):
         candidates = jobs.get(project.organization or "", []) if project.start else []
         if not any(project.id in job.projects for job in candidates):
-            during = (job for job in candidates if _overlap(job, project))
+            during = (job for job in candidates if overlap(job, project))
             if first := next(during, None):
                 reason = "they share their organization and their time"
                 yield Suggestion(first.id, "includes_project", project.id, reason)
-
-
-def _overlap(job: Experience, project: Project) -> bool:
-    return in_order(job.start, project.end) and in_order(project.start, job.end)

@@ -19,7 +19,8 @@ def review_lines(review: Review, limit: int | None) -> Iterator[str]:
     }
     filled = [(heading, lines) for heading, lines in sections.items() if lines]
     for number, (heading, lines) in enumerate(filled):
-        yield from [""] * bool(number)
+        if number:
+            yield ""
         yield heading
         yield from (f"  {line}" for line in _cut(lines, limit))
 
@@ -36,10 +37,11 @@ def _profile(standing: Standing) -> str:
 
 
 def _standing(standing: Standing) -> str:
-    age = "undated" if standing.age is None else f"{standing.age:,} days old"
-    faults = [age] * standing.stale + [f"lacks {', '.join(standing.missing)}"] * bool(
-        standing.missing
-    )
+    faults = []
+    if standing.stale:
+        faults.append("undated" if standing.age is None else f"{standing.age:,} days old")
+    if standing.missing:
+        faults.append(f"lacks {', '.join(standing.missing)}")
     return f"{standing.completeness:4.0%}  {standing.path}: {'; '.join(faults)}"
 
 

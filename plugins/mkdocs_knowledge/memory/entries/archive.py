@@ -6,16 +6,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
 
-import msgspec
 from msgspec import Struct, field
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission, is_id
-from mkdocs_knowledge.memory.state import check_format, state_file, state_to_write
+from mkdocs_knowledge.memory.state import state_file, state_to_write
+from mkdocs_knowledge.vault.formats import decode_state, encode_state
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.writing import create_file, replace_file
+from mkdocs_knowledge.vault.writing import create_file, put_file
 
 FORMAT = 1
 
@@ -88,10 +88,7 @@ class Shelf(Generic[_Kind]):
         return [each for file in files if (each := self.get(file.stem))]
 
     def put(self, item: _Kind) -> None:
-        file = state_to_write(self._home, f"{self._folder}/{item.id}.json")
-        data = msgspec.json.format(msgspec.json.encode(item)) + b"\n"
-        if not create_file(file, data):
-            replace_file(file, data)
+        put_file(state_to_write(self._home, f"{self._folder}/{item.id}.json"), encode_state(item))
 
     def remove(self, name: str) -> None:
         self._file(name).unlink(missing_ok=True)
@@ -100,11 +97,9 @@ class Shelf(Generic[_Kind]):
         return state_file(self._home, f"{self._folder}/{name}.json")
 
     def _read(self, file: Path) -> _Kind:
-        data = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
         try:
-            check_format(file, msgspec.json.decode(data, type=_Filed).version, FORMAT)
-            return msgspec.json.decode(data, type=self._kind)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            return decode_state(file, file.read_bytes(), self._kind, FORMAT)
+        except ValueError as error:
             raise UsageError(f"{file} is damaged ({error}). Restore it.") from None
 
 
@@ -137,3 +132,7 @@ class Archive:
 
 def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def moment(at: datetime) -> str:
+    return f"{at:%Y-%m-%dT%H:%M:%SZ}"

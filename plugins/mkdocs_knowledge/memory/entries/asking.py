@@ -67,7 +67,8 @@ class Classifier:
             retries += 1
         seconds = round(monotonic() - start, 3) if retries else 0
         if isinstance(answer, SourceError):
-            self._failures += [] if isinstance(answer, BadAnswerError) else [answer]
+            if not isinstance(answer, BadAnswerError):
+                self._failures.append(answer)
             return Verdict(local, retries, seconds, self._fault(answer))
         self._failures.clear()
         return Verdict(self._accepted(answer, local), retries, seconds)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.memory.entries.archive import Archive, Record
+from mkdocs_knowledge.memory.entries.archive import Archive, Record, moment
 from mkdocs_knowledge.memory.entries.differences import change_summary, diff
-from mkdocs_knowledge.memory.entries.holdings import find, moment
+from mkdocs_knowledge.memory.entries.holdings import find
 from mkdocs_knowledge.memory.entries.versions import source_of
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -30,7 +30,8 @@ class Version:
 
     def lines(self) -> Iterator[str]:
         origin = f"version {self.version}, {self.at}, by {self.agent} in trace {self.trace}"
-        yield f"Revision {self.revision}{' (in the note)' * self.is_shown}: {origin}"
+        shown = " (in the note)" if self.is_shown else ""
+        yield f"Revision {self.revision}{shown}: {origin}"
         yield f"{self.changes}; kept as {self.file}"
         if self.revision > 1:
             yield from (_TOO_MUCH if self.diff is None else self.diff).splitlines()

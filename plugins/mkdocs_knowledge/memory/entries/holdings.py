@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from pathlib import PureWindowsPath
 
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision
+from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision, moment
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
 from mkdocs_knowledge.memory.events import Event, read_events
@@ -69,10 +68,6 @@ class Holdings:
         return read_events(self.home)
 
 
-def moment(at: datetime) -> str:
-    return f"{at:%Y-%m-%dT%H:%M:%SZ}"
-
-
 def find(homes: Sequence[Home], typed: str, *, cases: bool = False) -> tuple[Archive, str] | None:
     """The id that is meant by an id, a note's path or a file's name, and where it is kept."""
     archives = [Archive(home) for home in homes]
@@ -93,12 +88,13 @@ def _by_id(archive: Archive, typed: str, cases: bool) -> Iterator[str]:
 
 def _by_name(archive: Archive, typed: str, cases: bool) -> list[str]:
     """What waits for review comes first, and a file's whole path before its name."""
+    waiting = _fitting(archive.queue.all(), typed) if cases else []
+    return waiting or _fitting(archive.records.all(), typed)
+
+
+def _fitting(filed: Sequence[Case | Record], typed: str) -> list[str]:
     path = "/" + PureWindowsPath(typed).as_posix().lstrip("/")
-    filed: Sequence[Case | Record]
-    for filed in (archive.queue.all() if cases else [], archive.records.all()):
-        named = [e for e in filed if name_of(path) == e.name or typed in (e.name, stem(e.name))]
-        placed = [e for e in named if path.endswith(f"/{e.place.lstrip('/')}")]
-        placed = placed or [e for e in named if f"/{e.place}".endswith(path)]
-        if named:
-            return [each.id for each in placed or named]
-    return []
+    named = [e for e in filed if name_of(path) == e.name or typed in (e.name, stem(e.name))]
+    whole = [e for e in named if path.endswith(f"/{e.place.lstrip('/')}")]
+    partly = [e for e in named if f"/{e.place}".endswith(path)]
+    return [each.id for each in whole or partly or named]

@@ -1,14 +1,11 @@
 """Takes submissions in. Each ends as a version, as a known duplicate, or in the review queue."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Literal
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.items import Failure
 from mkdocs_knowledge.ingest.naming import printable
-from mkdocs_knowledge.ingest.outcomes import problem
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries import rules, versions
 from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision
@@ -17,44 +14,13 @@ from mkdocs_knowledge.memory.entries.differences import change_summary
 from mkdocs_knowledge.memory.entries.drafts import Draft, draft_of
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
+from mkdocs_knowledge.memory.entries.receipts import Receipt, Status, failed
 from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path
 from mkdocs_knowledge.memory.entries.tally import count_duplicates
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.spans import span
 from mkdocs_knowledge.memory.state import locked
-from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem, UsageError
-
-Status = Literal["created", "updated", "corrected", "duplicate", "queued", "dismissed", "failed"]
-
-
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """For a named submission, `id` and whether it is `queued` follow from the submission alone.
-
-    All else tells of the entries that exist, and is only for those who may see private notes.
-    """
-
-    id: str
-    """The entry's, or the case's if it is `queued`."""
-    name: str
-    status: Status
-    path: VaultPath | None = None
-    revision: int | None = None
-    corrections: tuple[str, ...] = ()
-    faults: tuple[Fault, ...] = ()
-    """Why it waits for review, whether or not it was stored."""
-
-    def __str__(self) -> str:
-        revision = f", revision {self.revision}" if self.revision else ""
-        corrections = f" ({'; '.join(self.corrections)})" if self.corrections else ""
-        return f"{self.status:9} {self.id}  {self.name}{revision}{corrections}"
-
-    def problems(self, *, anonymous: bool = False) -> Iterator[Problem]:
-        command = f"`knowledge memory review {'ID' if anonymous else self.id} --"
-        for fault in self.faults:
-            remedy = fault.remedy.replace("`--", command, 1)
-            yield replace(problem(self.name, fault.cause, remedy), line=fault.line)
 
 
 def remember(home: Home, submission: Submission) -> tuple[Receipt, list[Problem]]:
@@ -72,13 +38,13 @@ class Keeper:
         """One that cannot be read or written stops no other."""
         for each in found:
             if isinstance(each, Failure):
-                yield self._failed(each)
+                yield self._unreadable(each)
                 continue
             try:
                 yield self.add(each)
             except (OSError, UsageError) as error:
                 cause = f"it cannot be stored ({str(error).rstrip('.')})"
-                yield _failure(Failure(each.name, cause, "Correct that, and submit it again"))
+                yield failed(Failure(each.name, cause, "Correct that, and submit it again"))
 
     def add(
         self, submission: Submission, said: Facts | None = None, *, as_is: bool = False
@@ -90,7 +56,9 @@ class Keeper:
                 return known
             draft = draft.classified(self.classifier)  # Slow, so before the lock.
             with locked(self._home):
-                return self._known(draft) or (self._queue if draft.faults else self._store)(draft)
+                if known := self._known(draft):  # Another writer was sooner.
+                    return known
+                return self._queue(draft) if draft.faults else self._store(draft)
 
     def finish(self) -> list[Problem]:
         """Call it after the last submission."""
@@ -198,12 +166,7 @@ class Keeper:
         changes = change_summary(before or "", draft.content.source)
         return {"previous_version": previous.facts.version, "changes": changes}
 
-    def _failed(self, failure: Failure) -> Receipt:
+    def _unreadable(self, failure: Failure) -> Receipt:
         subject = printable(failure.place)
         events.append(self._home, Change.REJECTED, subject, reasons=[failure.cause])
-        return _failure(failure)
-
-
-def _failure(failure: Failure) -> Receipt:
-    fault = Fault("content", printable(failure.cause), failure.remedy)
-    return Receipt("", printable(failure.place), "failed", faults=(fault,))
+        return failed(failure)

@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from mkdocs_knowledge.memory.fillers import FILLERS
 from mkdocs_knowledge.search import analyser
 from mkdocs_knowledge.search.stems import stems
-
-GENERIC = frozenset(Path(__file__).with_name("generic.txt").read_text(encoding="utf-8").split())
-"""English and German function words, keywords of programming languages, and the like."""
 
 _READ = 60_000  # Characters. What a long text is about shows in its start.
 _TITLE_WEIGHT = 2
@@ -18,6 +16,10 @@ _NOISE = re.compile(
     r"://\S+|\\[nrt]|^(?:using|import|from|package|#include) [\w.<\"{]+.*", re.MULTILINE
 )
 _WORD = re.compile(r"[^\d]+\d{0,3}")  # `oauth2` and `sha256`, but no number or checksum.
+_TOO_GENERAL = Path(__file__).with_name("generic.txt").read_text(encoding="utf-8").split()
+
+GENERIC = frozenset([*_TOO_GENERAL, *(word for word in FILLERS if len(word) >= _SHORTEST)])
+"""Fillers, keywords of programming languages, and the like. `it` and `es` can be subjects."""
 
 
 def keywords(title: str, text: str) -> list[str]:

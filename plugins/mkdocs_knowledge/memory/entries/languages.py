@@ -49,7 +49,7 @@ def head_of(text: str, language: str) -> dict[str, object]:
     lines = {JSON: [text], JSON_LINES: text.split("\n")}.get(language, [])
     values = (_json(line, number) for number, line in enumerate(lines) if line.strip())
     first = next(values, None)
-    for _ in values:
+    for _ in values:  # Each line is checked, and none is kept.
         pass
     return first if isinstance(first, dict) else {}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.memory.entries.archive import Record, Revision
-from mkdocs_knowledge.memory.entries.holdings import Holdings, find, moment
+from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
+from mkdocs_knowledge.memory.entries.holdings import Holdings, find
 from mkdocs_knowledge.vault.paths import name_of, stem
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -54,7 +54,8 @@ class Lineage:
     def lines(self) -> Iterator[str]:
         parts = {self.id: self.steps, "Made from": self.made_from, "Used by": self.used_by}
         for heading, steps in parts.items():
-            yield from [f"{heading}:"] * bool(steps)
+            if steps:
+                yield f"{heading}:"
             yield from (line for step in steps for line in step.lines())
         yield from (f"Waits for review: {case}" for case in self.queued)
 

@@ -9,10 +9,9 @@ from msgspec import structs
 
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.memory.entries.archive import Record, Revision
+from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
-from mkdocs_knowledge.memory.entries.submissions import KEY
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.keys import mark
@@ -83,7 +82,9 @@ class Notes:
     def of(self, record: Record) -> NoteFile | None:
         """None if it was deleted. Only for one that has moved is the vault searched."""
         if note := self._at(record.path):
-            return note if note.text(KEY) in (record.id, "") else self._elsewhere(record)
+            return (
+                note if note.text(artifacts.ENTRY) in (record.id, "") else self._elsewhere(record)
+            )
         return self._elsewhere(record)
 
     def _elsewhere(self, record: Record) -> NoteFile | None:
@@ -135,9 +136,9 @@ def _fields(record: Record, revision: Revision, facts: Facts, body: str) -> dict
     return values | {
         "tags": list(facts.tags),
         "inputs": list(facts.inputs),
-        "created": f"{record.revisions[0].at:%Y-%m-%dT%H:%M:%SZ}",
-        "updated": f"{revision.at:%Y-%m-%dT%H:%M:%SZ}",
-        KEY: record.id,
+        "created": moment(record.revisions[0].at),
+        "updated": moment(revision.at),
+        artifacts.ENTRY: record.id,
         _REVISION: str(revision.number),
         artifacts.TEXT_HASH: artifacts.text_hash(body),
     }

@@ -3,10 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
-from mkdocs_knowledge.memory.entries.archive import Case
-from mkdocs_knowledge.memory.entries.holdings import Entry, Holdings, moment
+from mkdocs_knowledge.memory.entries.archive import Case, moment
+from mkdocs_knowledge.memory.entries.holdings import Entry, Holdings
 from mkdocs_knowledge.memory.entries.lineage import steps_of
 from mkdocs_knowledge.memory.entries.status import Status, rate
 from mkdocs_knowledge.memory.entries.vectors import Vector
@@ -75,11 +74,13 @@ class Reports:
         }
 
     def _index(self) -> dict[str, object]:
-        index: dict[str, Any] = {f"{name}s": {} for name in ("module", "agent", "edition")}
+        return {f"{name}s": self._ids_by(name) for name in ("module", "agent", "edition")}
+
+    def _ids_by(self, fact: str) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
         for entry in self._entries:
-            for plural, groups in index.items():
-                groups.setdefault(getattr(entry.facts, plural[:-1]), []).append(entry.record.id)
-        return index
+            groups.setdefault(getattr(entry.facts, fact), []).append(entry.record.id)
+        return groups
 
     def _links(self) -> Iterator[dict[str, object]]:
         shown = {entry.record.id for entry in self._entries}

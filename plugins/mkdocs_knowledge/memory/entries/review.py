@@ -10,12 +10,13 @@ from mkdocs_knowledge.ingest.artifacts import with_keys
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries import rules, versions
-from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision
+from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision, moment
 from mkdocs_knowledge.memory.entries.drafts import draft_of
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
-from mkdocs_knowledge.memory.entries.holdings import Holdings, find, moment
-from mkdocs_knowledge.memory.entries.keeping import Keeper, Receipt, Status
+from mkdocs_knowledge.memory.entries.holdings import Holdings, find
+from mkdocs_knowledge.memory.entries.keeping import Keeper
 from mkdocs_knowledge.memory.entries.notes import NoteFile
+from mkdocs_knowledge.memory.entries.receipts import Receipt, Status
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.vault.problems import Problem, UsageError

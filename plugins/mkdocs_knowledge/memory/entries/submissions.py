@@ -18,9 +18,6 @@ from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, join, name_of
 from mkdocs_knowledge.vault.problems import UsageError
 
-KEY = ENTRY
-"""The frontmatter key that holds an entry's id, wherever its note is moved."""
-
 _FOLDER = "memory"
 _PIPED = Path("-")
 _ID = re.compile(r"[a-z0-9-]{1,60}-[0-9a-f]{12}")
@@ -41,7 +38,7 @@ class Submission:
         return cls(f"{claimed.title.strip()}.md", text.encode(errors="replace"), claimed)
 
     def id(self, *within: str) -> str:
-        words = slug(name_of(self.name).removesuffix(".md"), only_ascii=True) or KEY
+        words = slug(name_of(self.name).removesuffix(".md"), only_ascii=True) or ENTRY
         return f"{words}-{short_hash(self.place or self.name, *map(fold, within))[:12]}"
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from mkdocs_knowledge.ingest.artifacts import ENTRY
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries.archive import Archive
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, NoteFile
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
-from mkdocs_knowledge.memory.entries.submissions import KEY
 from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.keys import add_item, set_key
@@ -42,7 +42,7 @@ def tag_note(
         if tagging.added:
             _write(home, note, tagging.added)
             details = {"path": path, "agent": offered.agent, "tags": tagging.added}
-            events.append(home, events.Change.TAGGED, note.text(KEY) or path, **details)
+            events.append(home, events.Change.TAGGED, note.text(ENTRY) or path, **details)
     return tagging, events.deliver(home)
 
 
@@ -56,7 +56,7 @@ def _open(home: Home, path: VaultPath) -> NoteFile:
 
 
 def _decide(archive: Archive, note: NoteFile, offered: Sequence[str]) -> Tagging:
-    record = archive.records.get(note.text(KEY))
+    record = archive.records.get(note.text(ENTRY))
     automatic = record.revisions[record.shown - 1].facts.tags if record else ()
     present, declined = _folded(note.tags), _folded([*note.agent_tags, *automatic])
     new = [tag for tag in offered if fold(tag) not in present]

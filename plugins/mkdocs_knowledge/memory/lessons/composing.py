@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import shorten
 
+from mkdocs_knowledge.ingest.artifacts import write_note
 from mkdocs_knowledge.ingest.defusing import defuse, is_inert
 from mkdocs_knowledge.ingest.enrichment.promises import sentences
 from mkdocs_knowledge.ingest.literals import code_block, inline_text, is_active, paragraph_text
@@ -11,7 +12,6 @@ from mkdocs_knowledge.ingest.naming import one_line, printable, slug
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.memory.lessons.escapes import VERBATIM, in_prose
 from mkdocs_knowledge.memory.lessons.outline import read_sections
-from mkdocs_knowledge.sharing.index import as_yaml
 
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
 _ENTITY = re.compile(r"&#(\d\d\d?);")
@@ -34,11 +34,9 @@ def headline(text: str) -> str:
 
 
 def private_note(head: Mapping[str, object], sections: Mapping[str, str]) -> bytes:
-    """`sections` are Markdown by heading. The flavour is the one that they are harmless in."""
-    fields = {key: value for key, value in head.items() if value}
-    frontmatter = as_yaml(fields | {"flavor": "obsidian", "shareable": False})
+    """`sections` are Markdown by heading."""
     body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items() if text)
-    return f"---\n{frontmatter}---\n{body}".encode()
+    return write_note({key: value for key, value in head.items() if value}, body)
 
 
 def as_field(text: str) -> str:
@@ -73,8 +71,9 @@ def _literal(prose: str) -> str:
 
 def _literal_line(line: str) -> str:
     marker = found[0] if (found := _ITEM.match(line)) else ""
-    ending = " " * line.removeprefix(marker).endswith(" ")  # Before a span of code.
-    return marker + paragraph_text(inline_text(line.removeprefix(marker))) + ending
+    words = line.removeprefix(marker)
+    ending = " " if words.endswith(" ") else ""  # Before a span of code.
+    return marker + paragraph_text(inline_text(words)) + ending
 
 
 def _with_backslashes(markdown: str) -> str:

@@ -10,16 +10,11 @@ from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.memory.lessons.escapes import unescaped
 from mkdocs_knowledge.memory.lessons.outline import Outline, Section, read_outline
-from mkdocs_knowledge.memory.lessons.sources import (
-    LESSONS,
-    folder_below,
-    is_collection,
-    may_be_pattern,
-)
+from mkdocs_knowledge.memory.lessons.sources import LESSONS, folder_below, may_be_pattern
 from mkdocs_knowledge.sharing.frontmatter import written_date
 from mkdocs_knowledge.vault.categories import LESSON, PATTERN
 from mkdocs_knowledge.vault.dates import Date, read_date
-from mkdocs_knowledge.vault.paths import VaultPath, fold, stem
+from mkdocs_knowledge.vault.paths import VaultPath, fold, is_lessons_file, stem
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import UNTYPED, Properties
 from mkdocs_knowledge.wiki.relations import read_relation
@@ -72,7 +67,7 @@ def parse_lessons(path: VaultPath, text: str) -> Parsed[Lesson]:
     outline = read_outline(path, text)
     if may_be_pattern(path) and outline.whole().line_of("template"):
         return Parsed()
-    is_ours = is_collection(path) or fold(outline.properties.type) == LESSON
+    is_ours = is_lessons_file(path) or fold(outline.properties.type) == LESSON
     lessons, problems = [], list[Problem]()
     for place in _places(path, outline):
         missing = [name.title() for name in _REQUIRED if not place.section.markdown(name)]
@@ -115,7 +110,7 @@ def _places(path: VaultPath, outline: Outline) -> Iterator[_Place]:
     category = category_in(properties) or folder_below(LESSONS, path)
     sections = [section for section in outline.sections if section.anchor]
     complete = sum(all(map(section.markdown, _REQUIRED)) for section in sections)
-    if not is_collection(path) and complete < 2:
+    if not is_lessons_file(path) and complete < 2:
         yield _Place(outline.whole(), path, category, properties)
         return
     inherited = Properties(tags=properties.tags)  # The note's date and links are no one lesson's.
@@ -126,7 +121,7 @@ def _places(path: VaultPath, outline: Outline) -> Iterator[_Place]:
 def _group(section: Section) -> str:
     """`Backend`, below `## Backend Patterns`."""
     parent = section.parent
-    if not parent or is_collection(f"{parent.title}.md"):
+    if not parent or is_lessons_file(f"{parent.title}.md"):
         return ""
     name = _GROUP.sub("", parent.title)
     is_note_title = parent.level == 1 and name == parent.title

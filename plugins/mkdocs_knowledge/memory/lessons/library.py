@@ -70,7 +70,7 @@ def named(name: str, entries: Sequence[_Named]) -> list[_Named]:
 
 def only(entries: Sequence[_Named], name: str) -> _Named | None:
     if len(entries) > 1:
-        ids = ", ".join(entry.id for entry in entries[:5]) + ", …" * (len(entries) > 5)
+        ids = ", ".join(entry.id for entry in entries[:5]) + (", …" if entries[5:] else "")
         raise UsageError(f"`{name}` fits several: {ids}. Name one of them.")
     return next(iter(entries), None)
 

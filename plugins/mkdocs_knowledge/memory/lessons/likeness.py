@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
+from mkdocs_knowledge.memory.fillers import FILLERS
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.search.analyser import terms, words
 from mkdocs_knowledge.search.stems import stems
@@ -20,16 +21,7 @@ _CROWD = 150
 _REPEATS = 0.4
 
 _COMPARED = 2_000  # Characters of a field. A pasted log says no more after them.
-_FILLERS = frozenset(
-    """a about after again all also always an and any are as at be because been before being but
-    by can could did do does each every for from get got had has have how i if in instead into is
-    it its just kept made make more never no not now of off on once one only or our out over s
-    should so some still t than that the their them then there these they this to too until up us
-    use used using was we were what when where which while who will with without would you
-    aber als am auf aus bei beim bis das dass dem den der des die ein eine einem einen einer es
-    fur fuer hat im ist mit nach nicht noch nur oder sich sie sind und vom von vor war weil wenn
-    werden wir wird wurde wurden zu zum zur""".split()
-)
+_FILLERS = frozenset(term for word in FILLERS for term in terms(word))
 _VERDICTS = """fix fixed fixing solve solved resolve resolved done work works working worked ok okay
     issue problem bug see above below same todo tbd none unknown n na yet already
     behoben erledigt gelöst gefixt repariert siehe oben unten"""

@@ -1,20 +1,17 @@
 """Where lessons and patterns are read from. Nothing else in this package reads a note."""
 
-import re
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
 from mkdocs_knowledge.vault.discovery import Found
-from mkdocs_knowledge.vault.paths import VaultPath, is_note, stem
+from mkdocs_knowledge.vault.paths import VaultPath, is_lessons_file, is_note
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.scope import Scope
 
 LESSONS, PATTERNS = "lessons", "patterns"
-
-_COLLECTION = re.compile(r"lessons[-_ ]?learn(?:ed|t)", re.IGNORECASE)
 
 
 class Source(Protocol):
@@ -55,16 +52,11 @@ class OwnersFiles:
 
 
 def may_hold_lessons(path: str) -> bool:
-    return LESSONS in path.lower() and (_is_under(LESSONS, path) or is_collection(path))
+    return LESSONS in path.lower() and (_is_under(LESSONS, path) or is_lessons_file(path))
 
 
 def may_be_pattern(path: str) -> bool:
     return _is_under(PATTERNS, path)
-
-
-def is_collection(path: str) -> bool:
-    """Whether this is a `lessons-learned.md`, in any spelling."""
-    return is_note(path) and bool(_COLLECTION.fullmatch(stem(path)))
 
 
 def folder_below(name: str, path: str) -> str:

@@ -66,5 +66,6 @@ KINDS = {
     ),
 }
 TYPE_BY_FOLDER = {kind.folder: name for name, kind in KINDS.items()}
-ONGOING = frozenset({"present", "current", "now", "today", "ongoing", "heute", "aktuell"})
+PRESENT = "present"
+ONGOING = frozenset({PRESENT, "current", "now", "today", "ongoing", "heute", "aktuell"})
 """What people type as the end of something that has none yet."""

@@ -1,0 +1,35 @@
+"""Our own stored formats have a version, and a newer one is refused rather than misread."""
+
+from codecs import BOM_UTF8
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from mkdocs_knowledge.vault.problems import UsageError
+
+_State = TypeVar("_State")
+
+
+class _Versioned(msgspec.Struct):
+    version: int = 0
+
+
+def check_format(file: Path | str, version: int, known: int) -> None:
+    if version > known:
+        raise UsageError(f"{file} is in a newer format. Get a newer version of mkdocs-knowledge.")
+
+
+def decode_state(file: Path, data: bytes, shape: type[_State], known: int) -> _State:
+    """JSON with a `version`. Raises ValueError if it is damaged."""
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        check_format(file, msgspec.json.decode(data, type=_Versioned).version, known)
+        return msgspec.json.decode(data, type=shape)
+    except msgspec.DecodeError as error:
+        raise ValueError(error) from None
+
+
+def encode_state(state: msgspec.Struct) -> bytes:
+    """On many lines, for git to compare."""
+    return msgspec.json.format(msgspec.json.encode(state)) + b"\n"
