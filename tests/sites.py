@@ -29,6 +29,13 @@ def knowledge(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
+def commands(group, above=""):
+    """Each command below a group, at any depth, with the words that call it."""
+    for name, command in getattr(group, "commands", {}).items():
+        yield above + name, command
+        yield from commands(command, f"{above}{name} ")
+
+
 def snapshot(root):
     files = (file for file in root.rglob("*") if file.is_file())
     return {file.relative_to(root).as_posix(): file.read_bytes() for file in files}

@@ -51,6 +51,7 @@ def test_a_torn_line_harms_no_other(vault):
     append(vault.home, Change.PATTERN_CREATED, "b.md")
     assert vault.changes() == ["lesson added", "pattern created"]
     assert vault.json("memory", "events", "--since", "2999-01-01") == []
+    assert vault.json("memory", "events", "--since", "7d") == vault.json("memory", "events")
 
 
 def test_a_newer_event_is_refused(vault):

@@ -1,8 +1,10 @@
 """Results go to stdout, and messages to stderr."""
 
+import io
 import json
 import logging
 import re
+import sys
 from collections.abc import Iterable
 
 import click
@@ -18,6 +20,12 @@ class _Handler(logging.Handler):
         prefix, colour = _PREFIXES.get(record.levelno, ("", None))
         message = harmless_lines(self.format(record))
         click.echo((prefix and click.style(prefix, fg=colour)) + message, err=True)
+
+
+def open_streams() -> None:
+    """Python makes a closed stream None. To us it is one that is empty."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())
 
 
 def show_log() -> None:

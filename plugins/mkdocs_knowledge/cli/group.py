@@ -11,7 +11,7 @@ from mkdocs_knowledge.cli.build import build
 from mkdocs_knowledge.cli.capture import capture
 from mkdocs_knowledge.cli.career.group import career
 from mkdocs_knowledge.cli.check import check
-from mkdocs_knowledge.cli.console import harmless, harmless_lines, show_log
+from mkdocs_knowledge.cli.console import harmless, harmless_lines, open_streams, show_log
 from mkdocs_knowledge.cli.context import context
 from mkdocs_knowledge.cli.diff import diff
 from mkdocs_knowledge.cli.duplicates import duplicates
@@ -49,6 +49,7 @@ class _BadUsage(click.ClickException):
 
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        open_streams()
         show_log()
         try:
             return super().invoke(ctx)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge.vault.dates import Date, read_date
 from mkdocs_knowledge.vault.paths import fold
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -75,11 +75,14 @@ def _condition(typed: str) -> _Condition:
 
 
 def _day(given: date | str | None) -> str:
-    if not given:
-        return ""
-    if ago := _AGO.fullmatch(str(given).strip()):
-        return str(date.today() - timedelta(int(ago[1]) * _DAYS[ago[2].lower()]))
+    return str(typed_date(str(given))) if given else ""
+
+
+def typed_date(given: str) -> Date:
+    """What `--since` and `--until` take: a date, or a number of days or weeks ago."""
+    if ago := _AGO.fullmatch(given.strip()):
+        given = str(date.today() - timedelta(int(ago[1]) * _DAYS[ago[2].lower()]))
     try:
-        return str(read_date(str(given)))
+        return read_date(given)
     except ValueError as error:
         raise UsageError(f"`{given}` {error}. Write it as 2026-03-01, 2026-03 or 7d.") from None

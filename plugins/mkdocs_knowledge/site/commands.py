@@ -117,6 +117,8 @@ def _default_settings(vault: Path) -> dict[str, Any]:
 def _plugins(settings: Path) -> dict[str, Any] | None:
     """The site's plugins with ours, or None if it is among them already."""
     listed = written_settings(settings).get("plugins") or []
+    if not isinstance(listed, list | dict):
+        raise UsageError(f"{settings}: `plugins` must be a list, such as `[knowledge]`.")
     names = [next(iter(entry), "") if isinstance(entry, dict) else entry for entry in listed]
     if "knowledge" in names:
         return None

@@ -25,7 +25,10 @@ def find_project(vault: Path | None) -> Project:
     """Without a vault, take that of the nearest `mkdocs.yml`, or else the current folder."""
     if vault is None:
         nearest = next(_settings_above(Path.cwd()), None)
-        return project_of(nearest) if nearest else Project(Path.cwd().resolve())
+        project = project_of(nearest) if nearest else Project(Path.cwd().resolve())
+        if not project.docs.is_dir():
+            raise UsageError(f"{nearest}: {project.docs} is not a folder. Correct `docs_dir`.")
+        return project
     if not vault.is_dir():
         raise UsageError(f"{vault} is not a folder.")
     real = vault.resolve()

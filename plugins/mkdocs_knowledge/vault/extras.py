@@ -1,7 +1,10 @@
 """What to say when a feature's libraries are not installed."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Literal
 
 from mkdocs_knowledge.vault.problems import UsageError
@@ -10,7 +13,13 @@ Extra = Literal["ingest", "ai", "mcp", "career"]
 
 
 def how_to_install(extra: Extra) -> str:
-    return f"Install it with `pip install 'mkdocs-knowledge[{extra}]'`"
+    """The name is not on PyPI, so it means us only in this very environment, where we are found.
+
+    A bare `pip` may be another's, as it is after pipx or uv.
+    """
+    python = shlex.quote(sys.executable)
+    installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install -p {python}"
+    return f'Install it with `{installer} "mkdocs-knowledge[{extra}]"`'
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from ingest_corpus import make_corpus, pdf
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.sources import files, registry
 from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, detect
+from mkdocs_knowledge.vault.extras import how_to_install
 from mkdocs_knowledge.vault.problems import UsageError
 from sites import write
 
@@ -176,6 +177,7 @@ def test_without_the_extra_text_is_read_and_the_rest_says_what_to_install(tmp_pa
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     text, document = done.stdout.splitlines()
     assert "markdown='Words'" in text
-    install = "Install it with `pip install 'mkdocs-knowledge[ingest]'`"
+    install = how_to_install("ingest")
+    assert sys.executable in install
     assert install in document
     assert done.stderr.endswith(f"The `jira` source needs the `ingest` extra. {install}.\n")

@@ -1,0 +1,91 @@
+"""What all commands have in common: options, help, mistakes and completion."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from mkdocs_knowledge.cli import main
+from sites import commands, knowledge, write
+
+COMMANDS = dict(commands(main))
+LEAVES = [name for name, command in COMMANDS.items() if not isinstance(command, click.Group)]
+CONTEXTS = "site_name: W\nplugins: [knowledge: {contexts: {work: work, home: home}}]"
+INSTALLING = (Path(__file__).parents[2] / "docs/installing.md").read_text(encoding="utf-8")
+
+
+def lacking(option):
+    return [name for name in LEAVES if not any(option in p.opts for p in COMMANDS[name].params)]
+
+
+def with_arguments(name):
+    """The command, with `-` for each argument that it needs."""
+    needed = [each for each in COMMANDS[name].params if each.required]
+    return [*name.split(), *["-"] * (len(needed) or name in ("search", "context"))]
+
+
+def test_the_shared_options_are_everywhere():
+    assert lacking("--context") == []
+    assert lacking("--vault") == ["init"]
+    assert lacking("--json") == ["serve", "mcp"]
+
+
+@pytest.mark.parametrize("group", ["", *sorted(COMMANDS.keys() - LEAVES)])
+def test_the_help_gives_each_command_one_whole_line(group):
+    listed = dict(re.findall(r"\n  ([a-z]+)  +(.*)", knowledge(*group.split(), "-h").stdout))
+    assert listed.keys() == COMMANDS.get(group, main).commands.keys()
+    assert [line for line in listed.values() if not re.search(r"[^.]\.$", line)] == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [("a: [b", "mkdocs.yml:1: not valid YAML"), ("docs_dir: dosc", "dosc is not a folder")],
+)
+def test_every_command_stops_at_broken_settings(tmp_path, monkeypatch, settings, cause):
+    monkeypatch.chdir(write(tmp_path, {"mkdocs.yml": settings, "docs/a.md": ""}))
+    for name in sorted(set(LEAVES) - {"init"}):
+        result = knowledge(*with_arguments(name))
+        assert (name, result.exit_code, result.stdout) == (name, 2, "")
+        assert cause in result.stderr
+
+
+def test_plugins_that_are_no_list(tmp_path):
+    write(tmp_path, {"mkdocs.yml": "site_name: W\nplugins: 3", "docs/a.md": ""})
+    result = knowledge("list", "--vault", tmp_path)
+    assert result.exit_code == 2
+    assert "`plugins`" in result.stderr
+
+
+def test_a_closed_standard_input_is_an_empty_one(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(SystemExit, match="2"):
+        main(["capture", "-", "--vault", str(tmp_path)])
+    assert capsys.readouterr().err == "Error: There is nothing to capture.\n"
+
+
+@pytest.mark.parametrize("command", ["new", "capture"])
+def test_the_path_of_a_new_file_opens_from_anywhere(tmp_path, command):
+    assert Path(knowledge(command, "Idea", "--vault", tmp_path).stdout.strip()).is_file()
+
+
+def test_the_vault_is_an_argument_or_an_option_of_build(tmp_path):
+    vault, site = write(tmp_path / "vault", {"a.md": ""}), tmp_path / "site"
+    assert knowledge("build", vault, "--vault", vault, "-o", site).exit_code == 2
+    assert knowledge("build", "--vault", vault, "-o", site).exit_code == 0
+    assert (site / "a/index.html").is_file()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs bash 4.4 and a terminal.")
+def test_bash_completes_with_the_line_from_the_manual(tmp_path):
+    import pexpect
+
+    write(tmp_path, {"mkdocs.yml": CONTEXTS, "docs/a.md": "", "report.pdf": ""})
+    environment = {"PATH": str(Path(sys.executable).parent) + ":/usr/bin:/bin", "TERM": "xterm"}
+    with pexpect.spawn("bash --norc", cwd=tmp_path, env=environment, encoding="utf-8") as bash:
+        bash.delaybeforesend = None
+        bash.sendline(re.search(r"`(eval .*bash_source.*)`", INSTALLING)[1])
+        typed = "knowledge ing\t--dr\t--context ho\t--vault do\t rep\t"
+        bash.send(f"{typed}\x01echo '<' \x05 '>'\n")  # At the line's start, and at its end.
+        bash.expect_exact("< knowledge ingest --dry-run --context home --vault docs/ report.pdf >")
