@@ -8,7 +8,7 @@ import pytest
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.site.options import Options
 from mkdocs_knowledge.vault import limits
-from sites import Site, knowledge, text_of
+from sites import Site, commands, knowledge, text_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,7 +27,8 @@ def headings(site, url):
 
 def test_the_reference_has_every_option_and_command(manual):
     assert headings(manual, "reference/options/") == set(Options())
-    assert headings(manual, "reference/commands/") >= {f"knowledge {n}" for n in main.commands}
+    named = {"knowledge", *(f"knowledge {name}" for name, _ in commands(main))}
+    assert headings(manual, "reference/commands/") == named
     assert "Default: shareable" in manual.text("reference/options/")
 
 
@@ -41,7 +42,6 @@ def test_every_limit_is_stated(manual):
     assert {f"{value:,}" for name, value in vars(limits).items() if name.isupper()} <= stated
 
 
-def test_the_readme_leads_to_pages_that_exist():
+def test_the_readme_leads_to_every_page():
     pages = re.findall(r"\]\((docs/[^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
-    assert pages
-    assert [page for page in pages if not (ROOT / page).is_file()] == []
+    assert {"docs/index.md", *pages} == {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")}
