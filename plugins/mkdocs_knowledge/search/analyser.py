@@ -15,7 +15,8 @@ _UNSPACED = (
     "\u3131-\u318e\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
 )
 # `\w` leaves out combining marks, which are the vowels of Indic scripts.
-_MARKS = "".join(c for c in map(chr, range(0x300, 0xFE30)) if unicodedata.category(c)[0] == "M")
+_WITH_MARKS = (*range(0x300, 0x3100), *range(0xA640, 0xAC00), *range(0xFB00, 0xFE30))
+_MARKS = "".join(c for c in map(chr, _WITH_MARKS) if unicodedata.category(c)[0] == "M")
 _WORD = re.compile(
     rf"[{_UNSPACED}]+|[^\W_](?:[^\W{_UNSPACED}]+|[{_MARKS}])*(?:(?:\+\+|#)(?![a-zA-Z0-9]))?"
 )

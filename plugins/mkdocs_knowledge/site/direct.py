@@ -5,6 +5,7 @@ from dataclasses import replace
 from jinja2 import Environment
 from mkdocs.structure.files import Files
 
+from mkdocs_knowledge.site.compiled import CompiledTemplates
 from mkdocs_knowledge.site.edition import Edition
 from mkdocs_knowledge.site.files import theme_files
 from mkdocs_knowledge.site.flavors import Engines
@@ -45,6 +46,7 @@ class DirectBuild:
         setup.config.theme.static_templates = set()
 
     def start(self, env: Environment) -> None:
+        env.bytecode_cache = CompiledTemplates()
         self._templates = Templates(env, self.setup)
         self.refresh()
         if self.setup.invocation.survey:

@@ -1,5 +1,7 @@
 """Our own words on a page, in the theme's language where we have it."""
 
+from functools import lru_cache
+
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_skeleton
 from babel.numbers import format_decimal
@@ -99,6 +101,7 @@ _WORDS = _PROPERTIES | {
     "zoom_in": ("Zoom in", "Vergrößern"),
     "zoom_out": ("Zoom out", "Verkleinern"),
 }
+_day = lru_cache(maxsize=4096)(format_date)  # It is slow, and many notes share a day.
 
 
 class Labels:
@@ -125,6 +128,6 @@ class Labels:
 
     def date(self, date: Date) -> str:
         if date.precision == "day":
-            return format_date(date.moment.date(), "medium", self._locale)
+            return _day(date.moment.date(), "medium", self._locale)
         skeleton = "yMMM" if date.precision == "month" else "y"
         return format_skeleton(skeleton, date.moment, locale=self._locale)
