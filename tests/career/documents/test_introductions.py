@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_knowledge.career.documents import grammar
+from mkdocs_knowledge.career.language import grammar
 from sites import knowledge, write
 
 TONES = ("technical", "business", "academic")

@@ -7,18 +7,18 @@ import pytest
 import yaml
 
 from careers import SAMPLE, graph_of
-from mkdocs_knowledge.career.documents.evidence import lexicon_for
-from mkdocs_knowledge.career.documents.fit import Fit
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.lines import text_lines
-from mkdocs_knowledge.career.documents.postings import (
+from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.postings.evidence import lexicon_for
+from mkdocs_knowledge.career.postings.fit import Fit
+from mkdocs_knowledge.career.postings.posting import (
     Posting,
     Requirement,
     parse_posting,
     read_posting,
 )
-from mkdocs_knowledge.career.documents.profiles import Profile
-from mkdocs_knowledge.career.documents.reading import fetch
+from mkdocs_knowledge.career.profiles import Profile
+from mkdocs_knowledge.career.reading.fetching import fetch
+from mkdocs_knowledge.career.reading.lines import text_lines
 
 HERE = Path(__file__).parent
 LABELS = yaml.safe_load((HERE / "labels.yaml").read_bytes())

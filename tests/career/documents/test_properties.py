@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 
 from careers import careers, files_of, graph_of
 from mkdocs_knowledge.career.documents.application import write_cvs
-from mkdocs_knowledge.career.documents.blocks import markdown_blocks
-from mkdocs_knowledge.career.documents.evidence import lexicon_for
-from mkdocs_knowledge.career.documents.fit import Fit
 from mkdocs_knowledge.career.documents.introductions import introductions
-from mkdocs_knowledge.career.documents.lines import text_lines
-from mkdocs_knowledge.career.documents.postings import parse_posting
-from mkdocs_knowledge.career.documents.profiles import Profile
 from mkdocs_knowledge.career.documents.story import Story
 from mkdocs_knowledge.career.documents.templating import BUILT_IN, Templates
 from mkdocs_knowledge.career.documents.wording import all_labels
 from mkdocs_knowledge.career.models import Skill
+from mkdocs_knowledge.career.postings.evidence import lexicon_for
+from mkdocs_knowledge.career.postings.fit import Fit
+from mkdocs_knowledge.career.postings.posting import parse_posting
+from mkdocs_knowledge.career.profiles import Profile
+from mkdocs_knowledge.career.reading.blocks import markdown_blocks
+from mkdocs_knowledge.career.reading.lines import text_lines
 
 TODAY = date(2027, 1, 1)
 TEMPLATES = Templates(BUILT_IN)

@@ -7,7 +7,7 @@ import pytest
 import typst
 from bs4 import BeautifulSoup
 
-from mkdocs_knowledge.career.documents.reading import fetch
+from mkdocs_knowledge.career.reading.fetching import fetch
 from mkdocs_knowledge.career.resumes.periods import find_period
 from mkdocs_knowledge.career.resumes.written import read_written
 

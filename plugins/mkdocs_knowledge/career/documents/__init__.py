@@ -1,1 +1,1 @@
-"""From the graph and a job posting to CVs, and to introductions."""
+"""CVs and introductions: their wording, their templates, and their files."""

@@ -7,14 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from mkdocs_knowledge.cache import digest
-from mkdocs_knowledge.career.documents.blocks import markdown_blocks
-from mkdocs_knowledge.career.documents.evidence import lexicon_for
-from mkdocs_knowledge.career.documents.fit import Fit
 from mkdocs_knowledge.career.documents.folders import PRIVATE_HEAD, deliver, output_folder
-from mkdocs_knowledge.career.documents.lines import Line
-from mkdocs_knowledge.career.documents.postings import Posting, language_of, read_posting
-from mkdocs_knowledge.career.documents.profiles import Profile
-from mkdocs_knowledge.career.documents.reading import fetch
 from mkdocs_knowledge.career.documents.sheets import Sheet
 from mkdocs_knowledge.career.documents.tailoring import Tailor, Values, tandem_values
 from mkdocs_knowledge.career.documents.templating import Templates
@@ -22,6 +15,13 @@ from mkdocs_knowledge.career.documents.typesetting import typeset
 from mkdocs_knowledge.career.documents.wording import Wording, all_labels
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.models import Person, Tandem
+from mkdocs_knowledge.career.postings.evidence import lexicon_for
+from mkdocs_knowledge.career.postings.fit import Fit
+from mkdocs_knowledge.career.postings.posting import Posting, language_of, read_posting
+from mkdocs_knowledge.career.profiles import Profile
+from mkdocs_knowledge.career.reading.blocks import markdown_blocks
+from mkdocs_knowledge.career.reading.fetching import fetch
+from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources.escaping import one_line

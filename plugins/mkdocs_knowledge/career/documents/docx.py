@@ -12,7 +12,6 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from mkdocs_knowledge.career.documents.blocks import Block, Span
 from mkdocs_knowledge.career.documents.sheets import (
     ACCENT,
     MUTED,
@@ -20,6 +19,7 @@ from mkdocs_knowledge.career.documents.sheets import (
     split_aside,
     with_neighbours,
 )
+from mkdocs_knowledge.career.reading.blocks import Block, Span
 
 _PAPERS = {"a4": (Mm(210), Mm(297)), "letter": (Inches(8.5), Inches(11))}
 _LANGUAGES = {"en": "en-GB", "de": "de-DE"}

@@ -9,8 +9,8 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.documents.grammar import as_office, as_sentence, counted, listed
 from mkdocs_knowledge.career.documents.story import Deed, Story, degree, is_field, said
+from mkdocs_knowledge.career.language.grammar import as_office, as_sentence, counted, listed
 from mkdocs_knowledge.career.models import Experience, Skill
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import typst
 
-from mkdocs_knowledge.career.documents.blocks import Block
 from mkdocs_knowledge.career.documents.sheets import (
     ACCENT,
     MUTED,
@@ -17,6 +16,7 @@ from mkdocs_knowledge.career.documents.sheets import (
     split_aside,
     with_neighbours,
 )
+from mkdocs_knowledge.career.reading.blocks import Block
 
 _LAYOUT = Path(__file__).with_name("cv.typ")
 _PAPERS = {"a4": "a4", "letter": "us-letter"}

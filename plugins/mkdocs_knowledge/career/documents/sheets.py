@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mkdocs_knowledge.career.documents.blocks import Block, Span
+from mkdocs_knowledge.career.reading.blocks import Block, Span
 
 ACCENT, MUTED = "1F3A5F", "4A4F57"
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.career.documents.folders import PRIVATE_HEAD, deliver, output_folder
 from mkdocs_knowledge.career.documents.introductions import introductions
-from mkdocs_knowledge.career.documents.profiles import Profile
 from mkdocs_knowledge.career.documents.story import Story
 from mkdocs_knowledge.career.documents.templating import Templates
 from mkdocs_knowledge.career.models import Person
+from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources.escaping import one_line

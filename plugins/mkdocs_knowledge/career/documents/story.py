@@ -5,14 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from mkdocs_knowledge.career.documents import grammar
-from mkdocs_knowledge.career.documents.evidence import Evidence, lexicon_for
-from mkdocs_knowledge.career.documents.grammar import spoken_name, with_article
-from mkdocs_knowledge.career.documents.needs import Need
-from mkdocs_knowledge.career.documents.pieces import DOCTOR, Kind, pieces_of, rank
-from mkdocs_knowledge.career.documents.profiles import Profile
-from mkdocs_knowledge.career.documents.relevance import Relevance, ranked
-from mkdocs_knowledge.career.documents.words import sentences_in
+from mkdocs_knowledge.career.language import grammar
+from mkdocs_knowledge.career.language.grammar import spoken_name, with_article
+from mkdocs_knowledge.career.language.pieces import DOCTOR, Kind, pieces_of, rank
+from mkdocs_knowledge.career.language.words import sentences_in
 from mkdocs_knowledge.career.models import (
     Certification,
     Education,
@@ -22,6 +18,10 @@ from mkdocs_knowledge.career.models import (
     Skill,
     Work,
 )
+from mkdocs_knowledge.career.postings.evidence import Evidence, lexicon_for
+from mkdocs_knowledge.career.postings.needs import Need
+from mkdocs_knowledge.career.postings.relevance import Relevance, ranked
+from mkdocs_knowledge.career.profiles import Profile
 
 _Fact = TypeVar("_Fact", Experience, Project, Skill, Certification)
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from mkdocs_knowledge.career.documents.lines import BULLET
-from mkdocs_knowledge.career.documents.profiles import Profile
-from mkdocs_knowledge.career.documents.relevance import Relevance, ranked
-from mkdocs_knowledge.career.documents.tongues import language_name
 from mkdocs_knowledge.career.documents.wording import Wording
+from mkdocs_knowledge.career.language.tongues import language_name
 from mkdocs_knowledge.career.models import Certification, Education, Experience, Skill, Tandem, Work
+from mkdocs_knowledge.career.postings.relevance import Relevance, ranked
+from mkdocs_knowledge.career.profiles import Profile
+from mkdocs_knowledge.career.reading.lines import BULLET
 from mkdocs_knowledge.career.values import Category
 
 Values = dict[str, Any]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mkdocs_knowledge.career.documents.lines import Line
+from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values
 from mkdocs_knowledge.career.resumes.outline import COMMA, Entry, entries
 from mkdocs_knowledge.career.resumes.periods import Period

@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from mkdocs_knowledge.career.documents.profiles import Profile
 from mkdocs_knowledge.career.models import Experience, Organization, Part, Person, Project, Work
+from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
 from mkdocs_knowledge.career.resumes.jsonresume import (
     BASICS,

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.documents.reading import Given, fetch
 from mkdocs_knowledge.career.merging import Conflict
 from mkdocs_knowledge.career.models import Name, Person
+from mkdocs_knowledge.career.reading.fetching import Given, fetch
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, without_honorifics
 from mkdocs_knowledge.career.resumes.planning import Planner
 from mkdocs_knowledge.career.resumes.proposals import Proposal, Reading

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mkdocs_knowledge.career.documents.lines import Line
-from mkdocs_knowledge.career.documents.matching import SKILL_LEVELS
-from mkdocs_knowledge.career.documents.pieces import Kind, rank
-from mkdocs_knowledge.career.documents.tongues import language_code
+from mkdocs_knowledge.career.language.pieces import Kind, rank
+from mkdocs_knowledge.career.language.tongues import language_code
+from mkdocs_knowledge.career.postings.matching import SKILL_LEVELS
+from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled
 from mkdocs_knowledge.career.resumes.outline import COMMA
 from mkdocs_knowledge.career.resumes.periods import find_period

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mkdocs_knowledge.career.documents.grammar import past_predicate
-from mkdocs_knowledge.career.documents.lines import Line, read_line
+from mkdocs_knowledge.career.language.grammar import past_predicate
+from mkdocs_knowledge.career.reading.lines import Line, read_line
 from mkdocs_knowledge.career.resumes.periods import Period, find_period
 
 HEAD, OTHER = "head", "other"

@@ -4,12 +4,12 @@ from collections import defaultdict
 from datetime import date
 from functools import cached_property
 
-from mkdocs_knowledge.career.documents.grammar import spoken_name
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.tongues import language_code
 from mkdocs_knowledge.career.documents.wording import Wording
-from mkdocs_knowledge.career.documents.words import Key
 from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.language.grammar import spoken_name
+from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.language.tongues import language_code
+from mkdocs_knowledge.career.language.words import Key
 from mkdocs_knowledge.career.models import (
     Entity,
     Experience,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from mkdocs_knowledge.career.documents.grammar import is_title, past_predicate
-from mkdocs_knowledge.career.documents.lines import Line
+from mkdocs_knowledge.career.language.grammar import is_title, past_predicate
+from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values
 from mkdocs_knowledge.career.resumes.education import SCHOOL
 from mkdocs_knowledge.career.resumes.lists import skills_in

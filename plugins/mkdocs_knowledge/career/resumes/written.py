@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from mkdocs_knowledge.career.documents.grammar import is_title
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.lines import Line
-from mkdocs_knowledge.career.documents.words import Key
+from mkdocs_knowledge.career.language.grammar import is_title
+from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.language.words import Key
+from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.resumes import lists
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, name_values
 from mkdocs_knowledge.career.resumes.education import read_education

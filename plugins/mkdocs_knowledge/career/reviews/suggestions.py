@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import RelationType
+from mkdocs_knowledge.career.language.lexicon import Lexicon
 from mkdocs_knowledge.career.models import (
     Certification,
     Experience,

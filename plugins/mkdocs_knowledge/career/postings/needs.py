@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.documents.lexicon import Lexicon, with_broader
-from mkdocs_knowledge.career.documents.pieces import ANY_DEGREE, ITEMS, Kind, Piece, pieces_of
-from mkdocs_knowledge.career.documents.words import Key
+from mkdocs_knowledge.career.language.lexicon import Lexicon, with_broader
+from mkdocs_knowledge.career.language.pieces import ANY_DEGREE, ITEMS, Kind, Piece, pieces_of
+from mkdocs_knowledge.career.language.words import Key
 
 _OPTIONAL_PREFIX = re.compile(r"\(\w+-\)")  # "(Wirtschafts-)Informatik"
 _QUALIFIERS = {

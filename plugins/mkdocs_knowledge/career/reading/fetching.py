@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_knowledge.career.documents.blocks import html_blocks, markdown_blocks
-from mkdocs_knowledge.career.documents.lines import Line, block_lines, text_lines
+from mkdocs_knowledge.career.reading.blocks import html_blocks, markdown_blocks
+from mkdocs_knowledge.career.reading.lines import Line, block_lines, text_lines
 from mkdocs_knowledge.ingest.items import Failure, SourceError
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.sources import limits
@@ -59,7 +59,7 @@ class Given:
             head = next(head_blocks(text), None)
             return text_lines(text[head.end :] if head and head.fenced and head.closed else text)
         if self.kind is Format.PDF:
-            from mkdocs_knowledge.career.documents.printed import printed_lines
+            from mkdocs_knowledge.career.reading.pdf import printed_lines
 
             return printed_lines(self.document.content)
         if self.kind is Format.DOCX:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-from mkdocs_knowledge.career.documents.lexicon import Lexicon, vocabulary, with_broader
-from mkdocs_knowledge.career.documents.profiles import Profile
-from mkdocs_knowledge.career.documents.words import Key, sentences_in, words_of
+from mkdocs_knowledge.career.language.lexicon import Lexicon, vocabulary, with_broader
+from mkdocs_knowledge.career.language.words import Key, sentences_in, words_of
 from mkdocs_knowledge.career.models import Certification, Person, Skill, Work
+from mkdocs_knowledge.career.profiles import Profile
 
 
 class Trace(NamedTuple):

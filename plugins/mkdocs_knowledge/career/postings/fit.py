@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from mkdocs_knowledge.career.documents.evidence import Evidence
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.matching import Status, is_telling, judge
-from mkdocs_knowledge.career.documents.needs import Need, needs_of
-from mkdocs_knowledge.career.documents.pieces import Kind
-from mkdocs_knowledge.career.documents.postings import Posting, Requirement
-from mkdocs_knowledge.career.documents.profiles import Profile
-from mkdocs_knowledge.career.documents.relevance import Relevance
+from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.language.pieces import Kind
+from mkdocs_knowledge.career.postings.evidence import Evidence
+from mkdocs_knowledge.career.postings.matching import Status, is_telling, judge
+from mkdocs_knowledge.career.postings.needs import Need, needs_of
+from mkdocs_knowledge.career.postings.posting import Posting, Requirement
+from mkdocs_knowledge.career.postings.relevance import Relevance
+from mkdocs_knowledge.career.profiles import Profile
 
 _REQUIRED, _OPTIONAL, _MENTIONED = 4, 2, 1
 

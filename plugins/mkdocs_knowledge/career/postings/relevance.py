@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from mkdocs_knowledge.career.documents.evidence import Evidence
-from mkdocs_knowledge.career.documents.matching import traces_of
-from mkdocs_knowledge.career.documents.needs import Need
 from mkdocs_knowledge.career.models import Entity
+from mkdocs_knowledge.career.postings.evidence import Evidence
+from mkdocs_knowledge.career.postings.matching import traces_of
+from mkdocs_knowledge.career.postings.needs import Need
 
 _Fact = TypeVar("_Fact")
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
-from mkdocs_knowledge.career.documents.lines import BULLET, Line, ends_openly, read_line
+from mkdocs_knowledge.career.reading.lines import BULLET, Line, ends_openly, read_line
 from mkdocs_knowledge.ingest.sources import pdf_lines
 from mkdocs_knowledge.ingest.sources.pdf import open_pdf
 from mkdocs_knowledge.ingest.sources.pdf_lines import HYPHEN

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from mkdocs_knowledge.career.documents.grammar import is_title
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.lines import Line, read_line
+from mkdocs_knowledge.career.language.grammar import is_title
+from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.reading.lines import Line, read_line
 
 
 class Section(Enum):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.documents.lexicon import Lexicon, vocabulary
-from mkdocs_knowledge.career.documents.tongues import language_code
-from mkdocs_knowledge.career.documents.words import Key, Word, words_of
+from mkdocs_knowledge.career.language.lexicon import Lexicon, vocabulary
+from mkdocs_knowledge.career.language.tongues import language_code
+from mkdocs_knowledge.career.language.words import Key, Word, words_of
 
 
 class Kind(Enum):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mkdocs_knowledge.career.documents.tongues import language_code
+from mkdocs_knowledge.career.language.tongues import language_code
 
 _ROLE_NOUNS = frozenset(
     "accountant administrator adviser advisor advocate analyst architect assistant associate "

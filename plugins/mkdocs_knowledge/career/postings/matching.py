@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.documents import pieces
-from mkdocs_knowledge.career.documents.evidence import Evidence, Trace
-from mkdocs_knowledge.career.documents.needs import Choice, Need
-from mkdocs_knowledge.career.documents.pieces import Kind, rank
-from mkdocs_knowledge.career.documents.tongues import language_code
+from mkdocs_knowledge.career.language import pieces
+from mkdocs_knowledge.career.language.pieces import Kind, rank
+from mkdocs_knowledge.career.language.tongues import language_code
 from mkdocs_knowledge.career.models import Education, Person, Skill, Work
+from mkdocs_knowledge.career.postings.evidence import Evidence, Trace
+from mkdocs_knowledge.career.postings.needs import Choice, Need
 
 SKILL_LEVELS = {
     "beginner": pieces.BASIC,

@@ -9,9 +9,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.career.documents.blocks import html_blocks
-from mkdocs_knowledge.career.documents.lines import Line, block_lines, read_line, text_lines
-from mkdocs_knowledge.career.documents.reading import Given
+from mkdocs_knowledge.career.reading.blocks import html_blocks
+from mkdocs_knowledge.career.reading.fetching import Given
+from mkdocs_knowledge.career.reading.lines import Line, block_lines, read_line, text_lines
 from mkdocs_knowledge.ingest.sources.formats import Format
 from mkdocs_knowledge.markup.nesting import check_html
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_knowledge.career.documents.words import Key, Word, is_initial, key_of, words_of
+from mkdocs_knowledge.career.language.words import Key, Word, is_initial, key_of, words_of
 
 _ENDINGS = ("s", "en", "n")
 _JOINS = frozenset([*",;:()/", "and", "or", "und", "oder", "and/or", "und/oder", "bzw", "sowie"])

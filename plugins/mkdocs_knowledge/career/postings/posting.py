@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.documents.jsonld import embedded_lines
-from mkdocs_knowledge.career.documents.lexicon import Lexicon
-from mkdocs_knowledge.career.documents.lines import Line
-from mkdocs_knowledge.career.documents.reading import Given
-from mkdocs_knowledge.career.documents.sections import Section, in_sections, title_of
-from mkdocs_knowledge.career.documents.words import sentences
+from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.language.words import sentences
+from mkdocs_knowledge.career.postings.jsonld import embedded_lines
+from mkdocs_knowledge.career.postings.sections import Section, in_sections, title_of
+from mkdocs_knowledge.career.reading.fetching import Given
+from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.vault.problems import UsageError
 
 REQUIREMENTS = 500

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.documents.blocks import Block
+from mkdocs_knowledge.career.reading.blocks import Block
 from mkdocs_knowledge.ingest.naming import printable
 
 BULLET = re.compile(

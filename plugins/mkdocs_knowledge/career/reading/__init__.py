@@ -1,0 +1,1 @@
+"""A posting or a CV, in any format, to the lines that its author wrote."""
