@@ -6,6 +6,7 @@ import os
 import pytest
 
 from mkdocs_knowledge import api
+from mkdocs_knowledge.lookup import freshness
 from sites import knowledge, snapshot, write
 
 NOTES = {
@@ -80,6 +81,21 @@ def test_no_edit_leaves_the_search_stale(vault):
     assert paths(vault, "ships", "--shareable") == []
     write(vault.parent, {"mkdocs.yml": "site_name: T\ndocs_dir: vault\nexclude_docs: Fleet.md"})
     assert paths(vault, "ships") == []
+
+
+def test_an_edit_within_one_tick_of_the_clock_is_found(vault, monkeypatch):
+    never_old = (2**63, 0, 0, 0)
+    monkeypatch.setattr(freshness, "stamps_of", lambda _, paths: [never_old] * len(paths))
+    assert paths(vault, "quinces") == []
+    write(vault, {"Boats.md": "Quinces"})
+    assert paths(vault, "quinces") == ["Boats.md"]
+
+
+def test_a_change_of_settings_alone_is_found(vault):
+    for excluded, found in (("Tides.md", ["Boats.md"]), ("Boats.md", [])):
+        settings = f"site_name: T\ndocs_dir: vault\nexclude_docs: {excluded}"
+        write(vault.parent, {"mkdocs.yml": settings})
+        assert paths(vault, "boats") == found
 
 
 def test_a_damaged_cache_is_made_again(vault):

@@ -45,6 +45,12 @@ def test_other_scripts_and_single_odd_words_are_found(build, text):
     assert "has put text" in build(files, status=1, **with_hook(LEAKS["content"])).log
 
 
+def test_text_is_found_behind_json_escapes(build):
+    files = FILES | {"Secret.md": "---\nprivate: true\n---\nDie Bäckerei wird für März übernommen."}
+    hook = LEAKS["a new file"]
+    assert "has put text" in build(files, status=1, **with_hook(hook)).log
+
+
 def test_a_script_that_copies_a_private_note_fails_the_build(build):
     script = f"""
         import mkdocs_gen_files

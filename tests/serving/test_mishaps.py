@@ -10,7 +10,7 @@ import pytest
 
 from mkdocs_knowledge import workers
 from mkdocs_knowledge.site.output import locked
-from sites import knowledge, snapshot, write
+from sites import Site, knowledge, snapshot, text_of, write
 
 PARAGRAPH = "Some **words** about [[Note 1]] and #things.\n\n"
 NOTES = {f"f{n % 3}/Note {n}.md": f"# Note {n}\n\n{PARAGRAPH * 3}" for n in range(12)}
@@ -81,6 +81,39 @@ def test_a_change_of_settings_is_never_answered_from_the_cache(vault):
     assert b"<br>" not in built(vault)["Lines/index.html"]
     write(vault, {".obsidian/app.json": "{}"})
     assert b"one<br>" in built(vault)["Lines/index.html"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("plugins: [{knowledge: {trust_html: true}}]", "plugins: [knowledge]"),
+        ("markdown_extensions: [toc]", "markdown_extensions: [{toc: {permalink: true}}]"),
+        ("markdown_extensions: [toc]", "markdown_extensions: [nl2br]"),
+    ],
+)
+def test_each_setting_of_an_engine_is_part_of_the_key(vault, before, after):
+    write(vault, {"Page.md": "## Part\n\none\ntwo <script>run()</script>"})
+    articles = []
+    for settings in (before, after):
+        write(vault.parent, {"mkdocs.yml": f"site_name: T\ndocs_dir: vault\n{settings}"})
+        built(vault)
+        articles.append(str(Site(vault.with_name("site")).article("Page/")))
+    assert articles[0] != articles[1]
+
+
+def test_a_title_is_part_of_the_key(vault):
+    """It decides whether the first heading is the page's own."""
+    for title, headings in (("Kiln", []), ("Oven", ["Kiln"])):
+        built(write(vault, {"Page.md": f"---\ntitle: {title}\n---\n# Kiln"}))
+        article = Site(vault.with_name("site")).content("Page/")
+        assert list(map(text_of, article.select("h2"))) == headings
+
+
+def test_the_cache_forgets_a_note_that_turns_private(vault):
+    for head, is_cached in (("", True), ("---\nprivate: true\n---\n", False)):
+        built(write(vault, {"Page.md": f"{head}Quinces"}))
+        cached = b"".join(snapshot(vault.with_name("cache")).values())
+        assert (b"Quinces" in cached) == is_cached
 
 
 def test_a_second_build_of_one_folder_is_refused_and_harms_nothing(vault):

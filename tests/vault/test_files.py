@@ -3,6 +3,7 @@
 import tempfile
 
 import pytest
+from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.locking import exclusive
@@ -35,6 +36,11 @@ def test_plain_defaults_withhold_nothing(read, caplog, content):
     assert not caplog.records
 
 
+@pytest.mark.parametrize("names", [(".meta.yml", ".meta.yaml"), (".meta.yaml", ".meta.yml")])
+def test_of_two_defaults_in_one_folder_the_private_one_wins(read, names):
+    assert not read({names[0]: "shareable: true", names[1]: "private: true", "x.md": ""}).notes
+
+
 def test_a_folder_gives_no_permalink_or_alias(read):
     vault = read({".meta.yml": "permalink: a\naliases: b\ntype: C", "x.md": ""})
     properties = vault.notes["x.md"].properties
@@ -44,6 +50,17 @@ def test_a_folder_gives_no_permalink_or_alias(read):
 def test_only_the_inbox_at_the_root_is_private(read):
     vault = read({"InBox/a.md": "", "InBox/b.md": OPTED_IN, "mail/inbox/c.md": "", "inbox.md": ""})
     assert set(vault.notes) == {"InBox/b.md", "mail/inbox/c.md", "inbox.md"}
+
+
+def test_a_folder_that_is_built_alone_has_an_inbox_of_its_own(read):
+    assert list(read({"team/inbox/a.md": "", "team/b.md": ""}, within="team").notes) == [
+        "team/b.md"
+    ]
+
+
+def test_a_context_does_not_hold_a_folder_whose_name_starts_like_its_own(read):
+    vault = read({"work/a.md": "", "workshop/b.md": ""}, contexts={"work": "work"})
+    assert list(vault.notes) == ["work/a.md"]
 
 
 def test_strays_are_never_published_whatever_they_say(read):
@@ -91,6 +108,18 @@ def test_a_link_inside_the_vault_is_as_private_as_its_target(read, link):
     link("dead.md", "nothing")
     vault = read(files)
     assert {*vault.notes, *vault.attachments} == {"open.md", "to-open.md"}
+
+
+def test_a_link_brings_in_nothing_that_is_excluded_or_of_another_context(read, link):
+    link("to-old.md", "vault/old.md")
+    link("to-home.md", "vault/home/a.md")
+    vault = read(
+        dict.fromkeys(["old.md", "home/a.md", "open.md"], OPTED_IN),
+        contexts={"work": "", "home": "home"},
+        chosen=frozenset(["work"]),
+        exclusions={"exclude_docs": GitIgnoreSpec.from_lines(["/old.md"])},
+    )
+    assert list(vault.notes) == ["open.md"]
 
 
 def test_a_note_above_the_limit_is_refused(read):

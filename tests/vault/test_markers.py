@@ -18,6 +18,7 @@ CLEAR = [
 DOUBTFUL = [
     *("darft: true", "shareble: false", "is_private: true", "draft:", "private: [a]"),
     *("publish: later", "publish: true\ndraft: true", "shareable: true\nshareable: false"),
+    *("draft: true\npublish: true", "shareable: false\nshareable: true"),
     *("? draft\n: true", "title: a\n---\n---\ndraft: true", "title: a\n...\ndraft: true"),
 ]
 HARMLESS = [

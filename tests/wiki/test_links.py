@@ -2,6 +2,7 @@
 
 import pytest
 
+from mkdocs_knowledge.wiki.names import Names
 from sites import SVG, text_of
 
 # What is typed in `dairy/cellar/Probe.md`, and where it leads.
@@ -27,11 +28,14 @@ LINKS = {
     "[[Chymosin|@]]": "pantry/Rennet/",
     "[[Setting agents|@]]": "pantry/Rennet/",
     "[[Milk|@]]": "dairy/Milk/",
+    "[[Starter|@]]": "pantry/Rennet/",
     "[[about/us|@]]": "about/us/",
     "[[dairy|@]]": "dairy/",
     "[[pantry/|@]]": "pantry/",
     "[[Aging#rind|@]]": "Aging/#rind",
     "[[Aging#RIND|@]]": "Aging/#rind",
+    "[[Aging#Wash!|@]]": "Aging/#wash_1",
+    "[[Aging#wash_1|@]]": "Aging/#wash_1",
     "[[Aging#Blue#Rind|@]]": "Aging/#rind_1",
     "[[Aging#Wax/cloth: which?|@]]": "Aging/#waxcloth-which",
     "[[Aging#Wax cloth which|@]]": "Aging/#waxcloth-which",
@@ -74,7 +78,8 @@ def site(build, request):
         "Shot 9\u202fAM.md": "Text.",
         "wheel.svg": SVG,
         "dairy/cellar/Probe.md": "## Here\n\n" + "\n\n".join(probes),
-        "pantry/Rennet.md": "---\ntitle: Setting agents\naliases: [Chymosin, Milk]\n---\n",
+        "pantry/Rennet.md": "---\ntitle: Setting agents\naliases: [Chymosin, Milk, Starter]\n---\n",
+        "Culture.md": "---\ntitle: Starter\n---\n",
         "Team.md": "---\npermalink: about/us\n---\n",
         "Aging.md": """
             ## Soft
@@ -87,6 +92,9 @@ def site(build, request):
             ## Add [[Salt|some]]
             ## CO$_2$ level
             ## Un**salt**ed
+            ## Wash?
+            ## Wash!
+            ## Wash 1
             ## 熟成
 
             Keep it damp. ^damp
@@ -143,3 +151,9 @@ def test_a_label_is_made_of_what_was_typed(site):
 def test_no_link_assumes_the_root_of_the_host(site):
     addresses = [link["href"] for link in site.page("dairy/cellar/Probe/").select("a[href]")]
     assert not [address for address in addresses if address.startswith("/")]
+
+
+def test_the_spelling_decides_between_names_that_differ_only_in_case():
+    """Not every file system could hold the two."""
+    names = Names([("Salt", "Salt.md"), ("salt", "salt.md")])
+    assert [names.find(name, "") for name in ("Salt", "salt")] == ["Salt.md", "salt.md"]
