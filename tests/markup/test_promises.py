@@ -154,3 +154,8 @@ def test_an_operator_opens_no_comment_even_if_a_later_one_is_unclosed(code):
 def test_unseen_spaces_end_a_fence_and_a_table_s_ruler_like_none(engine, space):
     text = "```\ncode\n```{0}\n\n| a |\n|---|{0}\n| b |"
     assert parse(text.format(space), engine) == parse(text.format(""), engine)
+
+
+@each_flavor
+def test_escaped_percent_signs_after_an_escaped_bracket_open_no_comment(engine):
+    assert "last" in parse("\\[a\\]:\\%\\%\n\nlast", engine).html
