@@ -178,6 +178,7 @@ STORAGE = {
     macro("expand", RICH): "> [!note]-\n> Body\u00a0ä",
     macro("excerpt", RICH, hidden="false"): "Body\u00a0ä",
     macro("toc", maxLevel=2): "",
+    "<p>a <![b</p>": "a &lt;!\\[b",
     macro("status", title="DONE", colour="Green"): "**DONE**",
     macro("jira", key="OPS-1", serverId="x"): "OPS-1",
     macro("x", page=f"<ac:link>{PAGE}</ac:link>"): "*Confluence macro: x* [A & B](item:1)",

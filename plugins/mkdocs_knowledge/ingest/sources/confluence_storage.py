@@ -34,6 +34,7 @@ class Storage:
 
     def to_html(self, storage: str) -> str:
         text = _CDATA.sub(lambda found: escape(found[1]), storage)
+        text = text.replace("<![", "&lt;![")  # For a stray one, the parser rejects the page.
         try:
             return self._inner(
                 BeautifulSoup(
