@@ -32,10 +32,10 @@ class Ambiguity:
         name = fold(reference.target)
         if stem(name) not in self._file_names:
             found = self._by_alias.get(name) or self._by_title.get(name, [])
-        elif len(found := self._by_ending.get(name, [])) > 1 and (
-            name in self._whole or fold(join(folder_of(source), name)) in self._whole
-        ):
-            return ()
+        elif name in self._whole or fold(join(folder_of(source), name)) in self._whole:
+            found = []
+        else:
+            found = self._by_ending.get(name, [])
         return found if len(found) > 1 else ()
 
 

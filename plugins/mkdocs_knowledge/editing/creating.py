@@ -32,16 +32,16 @@ class Wish:
 
 
 def create_note(root: Path, scope: Scope, wish: Wish, now: datetime) -> VaultPath:
-    title, home = _one_line(wish.title), scope.home_folder()
+    title, home = _without_controls(wish.title), scope.home_folder()
     if not title:
         raise UsageError("A note needs a title.")
-    path = _path(root, scope, home, wish, file_stem(title))
+    path = _path(root, scope, home, wish, _readable_stem(title))
     templates = Templates(list(dict.fromkeys((root / home, root / scope.within, root))))
     template = _template(templates, wish)
     try:
         content = set_key(templates.filled(template, title, now).encode(), "title", title)
         if wish.category:
-            content = set_key(content, "category", _one_line(wish.category))
+            content = set_key(content, "category", _without_controls(wish.category))
         content = mark(content, shareable=wish.shareable)
     except UneditableError as error:
         raise UsageError(f"The template {template} cannot be used: {error}.") from None
@@ -50,7 +50,7 @@ def create_note(root: Path, scope: Scope, wish: Wish, now: datetime) -> VaultPat
     return path
 
 
-def file_stem(title: str) -> str:
+def _readable_stem(title: str) -> str:
     """A name that every file system takes, that a wiki-link reaches, and that means no more."""
     name = _UNSAFE.sub(" ", title).encode()[:_LONGEST_STEM].decode(errors="ignore").strip(". ")
     name = DEVICE.sub(r"\g<0> note", name, count=1) if DEVICE.match(name) else name or "Untitled"
@@ -59,15 +59,14 @@ def file_stem(title: str) -> str:
     return f"{name} note" if is_index(f"{name}.md") else name
 
 
-def _one_line(text: str) -> str:
+def _without_controls(text: str) -> str:
     visible = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
 
 
 def _path(root: Path, scope: Scope, home: VaultPath, wish: Wish, stem: str) -> VaultPath:
-    folder = (
-        CATEGORY_FOLDERS.get(fold(wish.category), INBOX) if wish.folder is None else wish.folder
-    )
+    usual = CATEGORY_FOLDERS.get(fold(wish.category), INBOX)
+    folder = usual if wish.folder is None else wish.folder
     names = [name for name in folder.replace("\\", "/").split("/") if name not in ("", ".")]
     path = as_spelt(root, join(home, "/".join([*names, f"{stem}.md"])))
     leaves = Path(folder).is_absolute() or not (root / path).resolve().is_relative_to(root)

@@ -42,10 +42,9 @@ def read_move(root: Path, within: VaultPath, old: str, new: str) -> Move:
     if not source:
         raise UsageError(f"There is no note, file or folder `{old}` in {home}.")
     target = _in_vault(root, base, new)
-    if (
-        target is None
-        and (target := _in_vault(root, home, new) if _is_plain(new) else None) is None
-    ):
+    if target is None and _is_plain(new):
+        target = _in_vault(root, home, new)
+    if target is None:
         raise UsageError(f"`{new}` lies outside the vault, {root}.")
     move = Move(source, _destination(root, source, target, into=new.endswith(("/", os.sep))))
     _check_names(root, move)
@@ -86,11 +85,8 @@ def _destination(root: Path, old: VaultPath, new: VaultPath, *, into: bool) -> V
     is_respelling = fold(new) == fold(old) and as_spelt(root, new) == old
     if not is_respelling and (into or os.path.isdir(root / as_spelt(root, new))):
         return join(as_spelt(root, new), name_of(old))
-    if (
-        (root / old).is_file()
-        and suffix(old)
-        and not (is_markdown if is_markdown(old) else suffix)(new)
-    ):
+    has_suffix = is_markdown(new) if is_markdown(old) else bool(suffix(new))
+    if (root / old).is_file() and suffix(old) and not has_suffix:
         new = VaultPath(new + posixpath.splitext(old)[1])
     folder, _, name = new.rpartition("/")
     return join(as_spelt(root, folder), name)

@@ -71,6 +71,7 @@ def _style_of(typed: str, path: str, folder: str, *, wiki: bool) -> _Style | Non
 
 
 def _relative(path: str, folder: str) -> str:
+    """Unlike `posixpath.relpath`, it keeps a `..` that leads out of the vault."""
     target, start = path.split("/") if path else [], folder.split("/") if folder else []
     pairs = enumerate(zip(target, start, strict=False))
     shared = next((at for at, (a, b) in pairs if a != b), min(len(target), len(start)))

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from mkdocs_knowledge.sharing.index import as_yaml, digest
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.checksums import checksum
+from mkdocs_knowledge.vault.dumping import as_yaml
+from mkdocs_knowledge.vault.frontmatter import frontmatter_of
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.keys import Value, set_key
-from mkdocs_knowledge.vault.paths import ROOT
 from mkdocs_knowledge.vault.text import Edit, decode, edit_bytes
 
 ID = "import_id"
@@ -33,7 +33,7 @@ def import_id(source: str, key: str) -> str:
 
 
 def content_hash(*parts: str) -> str:
-    return digest("\0".join(parts).encode(errors="surrogatepass"))
+    return checksum("\0".join(parts).encode(errors="surrogatepass"))
 
 
 def short_hash(*parts: str) -> str:
@@ -56,7 +56,7 @@ def write_note(fields: Mapping[str, object], body: str) -> bytes:
 
 def body_of(data: bytes) -> str:
     text = decode(data)
-    return text[read_frontmatter(list(head_blocks(text)), ROOT).body_start :]
+    return text[frontmatter_of(text).body_start :]
 
 
 def with_body(data: bytes, body: str) -> bytes:

@@ -18,7 +18,7 @@ from mkdocs_knowledge.ingest.ledger import Fields
 from mkdocs_knowledge.ingest.literals import inline_text
 from mkdocs_knowledge.ingest.naming import as_tags, inert_url, is_url, one_line, printable, slug
 from mkdocs_knowledge.markup.sources import typed_references
-from mkdocs_knowledge.sharing.index import digest
+from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
 
 _UNTELLING = re.compile(
@@ -71,7 +71,7 @@ def without_secrets(item: Item, config: Config) -> Item:
 
 def hash_of(item: Item) -> str:
     """Of what a reader would notice. A new date, version or origin alone is no change."""
-    files = [part for each in item.attachments for part in (each.name, digest(each.content))]
+    files = [part for each in item.attachments for part in (each.name, checksum(each.content))]
     parts = (item.title, item.markdown, item.description, *item.tags, "", *item.people, "", *files)
     return artifacts.content_hash(*parts)
 

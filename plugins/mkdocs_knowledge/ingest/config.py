@@ -2,17 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
-from urllib.parse import quote
 
-from msgspec import Meta, Struct, field, to_builtins
+from msgspec import Meta, Struct, field
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.ingest.redaction import secrets_in
 from mkdocs_knowledge.ingest.templates import unknown_placeholder
 from mkdocs_knowledge.ingest.yamlfile import Document
 from mkdocs_knowledge.vault.problems import UsageError
@@ -27,10 +27,6 @@ INTERVALS = {
 }
 GIVEN_FILES, INBOX_FILES = OWN_SOURCES = ("files", "inbox")
 
-_SECRET_NAME = re.compile(
-    r"token|secret|passw|api.?key|authorization|(?:tasks|events)\.url", re.IGNORECASE
-)
-_SHORTEST_SECRET = 8  # A shorter one, such as a local server's dummy key, may be any word.
 _MODELS = ("openai", "kiro")
 
 
@@ -125,7 +121,7 @@ def read_config(home: Home, *, needs_secrets: bool = True) -> Config:
     faults = (*_source_faults(file, home), *_setting_faults(file.settings))
     for place, cause in faults if needs_secrets else ():
         raise document.error(place, cause)
-    return Config(file.sources, file.settings, _secrets(file, document), document)
+    return Config(file.sources, file.settings, secrets_in(file, document), document)
 
 
 def read_part(home: Home, name: str) -> Config:
@@ -189,28 +185,3 @@ def _model_faults(place: str, model: ModelConfig, own: str) -> Iterator[tuple[st
 def _choice(place: str, value: str, *known: str) -> Iterator[tuple[str, str]]:
     if value not in known:
         yield place, f"it must be one of {', '.join(known)}"
-
-
-def _secrets(file: _File, document: Document) -> tuple[str, ...]:
-    """Known by the name of their setting or of their variable. The longest come first."""
-    found = {text for place, text in _strings(to_builtins(file), "") if _SECRET_NAME.search(place)}
-    found |= {
-        os.environ.get(name, "").strip()
-        for place, names in document.variables.items()
-        for name in names
-        if _SECRET_NAME.search(f"{place} {name}") or ".headers." in place
-    }
-    spellings = {form for text in found for form in (text, quote(text, safe=""))}
-    long_enough = (text for text in spellings if len(text) >= _SHORTEST_SECRET)
-    return tuple(sorted(long_enough, key=lambda text: (-len(text), text)))
-
-
-def _strings(value: object, place: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, Mapping):
-        for key, inner in value.items():
-            yield from _strings(inner, f"{place}.{key}")
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _strings(inner, place)
-    elif isinstance(value, str):
-        yield place, value

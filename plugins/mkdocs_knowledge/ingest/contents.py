@@ -6,7 +6,8 @@ import msgspec
 
 from mkdocs_knowledge.ingest.catalogue import Card
 from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.sharing.index import INDEX, Entry, digest, write_index
+from mkdocs_knowledge.sharing.index import INDEX, Entry, write_index
+from mkdocs_knowledge.vault.checksums import checksum
 
 _GENERATOR = "knowledge ingest"
 _OURS = re.compile(rf"^generator: {_GENERATOR}\r?$".encode(), re.MULTILINE)
@@ -17,7 +18,7 @@ def update_index(desk: Desk) -> None:
     cards = [desk.catalogue.cards[path] for path in sorted(desk.catalogue.notes.values())]
     entries = {card.path: _entry(card, desk.home.name) for card in cards}
     digests = {card.path: card.content_hash for card in cards}
-    stamp = f"# Generated from {digest(msgspec.json.encode([entries, digests]))}".encode()
+    stamp = f"# Generated from {checksum(msgspec.json.encode([entries, digests]))}".encode()
     file = desk.home.file(INDEX)
     before = file.read_bytes() if file.exists() else b""
     if before.startswith(stamp) or not (cards or before):

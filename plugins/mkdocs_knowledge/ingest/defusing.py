@@ -14,10 +14,11 @@ from urllib.parse import unquote
 import pyromark
 
 from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, ITEM_SCHEME
-from mkdocs_knowledge.ingest.literals import code_block, code_span, inline_text, paragraph_text
+from mkdocs_knowledge.ingest.literals import code_block, inline_text, paragraph_text
 from mkdocs_knowledge.ingest.naming import inert_url, printable
 from mkdocs_knowledge.markup.links import IMAGES
 from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.vault.escaping import code_span
 from mkdocs_knowledge.vault.paths import suffix
 
 Resolve = Callable[[str, str], str | None]

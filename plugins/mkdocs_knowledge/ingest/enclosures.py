@@ -6,7 +6,7 @@ from mkdocs_knowledge.ingest.artifacts import short_hash
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.items import Attachment
 from mkdocs_knowledge.ingest.naming import inert_name
-from mkdocs_knowledge.sharing.index import digest
+from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.paths import VaultPath
 
 _FOLDER = "attachments"
@@ -23,7 +23,7 @@ def store_attachments(
     """
     if not attachments:
         return {}
-    contents = (part for each in attachments for part in (each.name, digest(each.content)))
+    contents = (part for each in attachments for part in (each.name, checksum(each.content)))
     folder = _open_folder(desk, short_hash(note_id, *contents), shareable=shareable)
     paths: dict[str, str] = {}
     taken = set()
@@ -32,10 +32,9 @@ def store_attachments(
         while name in taken:
             name = f"{number}-{name}"
         taken.add(name)
-        paths[f"{attachment.name} ({number})" if attachment.name in paths else attachment.name] = (
-            f"{folder}/{name}"
-        )
-        _store(desk, f"{folder}/{name}", attachment.content)
+        called = f"{attachment.name} ({number})" if attachment.name in paths else attachment.name
+        paths[called] = f"{folder}/{name}"
+        _store(desk, paths[called], attachment.content)
     return paths
 
 
@@ -47,7 +46,7 @@ def original_name(content_digest: str, name: str) -> str:
 def keep_original(desk: Desk, path: VaultPath, name: str) -> None:
     _open_folder(desk, "originals", shareable=False)
     kept, root = desk.home.place(name), desk.home.root
-    if (root / kept).exists() and digest(root / kept) == digest(root / path):
+    if (root / kept).exists() and checksum(root / kept) == checksum(root / path):
         desk.remove(path)
     else:
         desk.move(path, kept)

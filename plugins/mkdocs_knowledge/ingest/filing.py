@@ -11,7 +11,6 @@ from mkdocs_knowledge.ingest.enrichment.analysis import Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, Enrichment
 from mkdocs_knowledge.ingest.homes import folder_for
 from mkdocs_knowledge.ingest.naming import numbered
-from mkdocs_knowledge.ingest.outcomes import Effect
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.vault.categories import INBOX
@@ -61,7 +60,7 @@ def file_note(desk: Desk, path: VaultPath, enricher: Enricher, links: Links) -> 
         new = desk.reserve(numbered(f"{folder_for(category)}/{name}", f".{ending}"))
         desk.move(path, new)
         path = new
-    desk.outcome.count(*((Effect.UPDATED, path) if data != note.data else (Effect.UNCHANGED, None)))
+    desk.outcome.count_update(path, has_changed=data != note.data)
     warn_if_pending(desk, path, enrichment)
 
 

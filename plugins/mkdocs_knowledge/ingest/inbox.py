@@ -17,7 +17,7 @@ from mkdocs_knowledge.ingest.links import LINK, save_link
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.sources.files import Files, is_supported
 from mkdocs_knowledge.ingest.store import Store
-from mkdocs_knowledge.sharing.index import digest
+from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.paths import VaultPath, is_index, is_note, name_of
 
 
@@ -33,7 +33,7 @@ def file_notes(desk: Desk, enricher: Callable[[], Enricher], links: Links) -> No
         with desk.attempt(card.path):
             if card.captured and card.type == LINK and is_url(card.url):
                 save_link(desk, card.url, card.tags)
-                name = original_name(digest(desk.home.root / card.path), name_of(card.path))
+                name = original_name(checksum(desk.home.root / card.path), name_of(card.path))
                 keep_original(desk, card.path, name)
                 desk.catalogue.forget(desk.home.path(name))
             else:
@@ -53,12 +53,12 @@ def import_files(desk: Desk, store: Store, ocr: Ocr, links: Links) -> None:
 def _import(desk: Desk, store: Store, files: Files, path: VaultPath) -> None:
     file = desk.home.root / path
     label, errors = label_of(file), len(desk.outcome.errors)
-    name = original_name(digest(file), label.name)
+    name = original_name(checksum(file), label.name)
     with tempfile.TemporaryDirectory() as scratch:
         # Under its own name, which tells its format and often its title.
-        readable = (
-            file if label.name == file.name else Path(shutil.copy(file, Path(scratch, label.name)))
-        )
+        readable = file
+        if label.name != file.name:
+            readable = Path(shutil.copy(file, Path(scratch, label.name)))
         if not is_supported(readable):
             desk.warn(path, "no reader knows its format", "Convert it, or move it elsewhere")
             return

@@ -1,10 +1,8 @@
 """Saved links: one note for each address."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from datetime import date
-from time import monotonic, sleep
 from urllib.parse import urlsplit
 
 from mkdocs_knowledge.ingest import artifacts
@@ -19,7 +17,8 @@ from mkdocs_knowledge.ingest.naming import as_tags, file_stem, inert_url, is_url
 from mkdocs_knowledge.ingest.outcomes import Effect, Outcome
 from mkdocs_knowledge.ingest.updating import apply_update
 from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.keys import set_key
+from mkdocs_knowledge.vault.locking import BusyError, exclusive
 from mkdocs_knowledge.vault.paths import VaultPath, fold
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
@@ -50,13 +49,12 @@ def saved_links(catalogue: Catalogue) -> list[Card]:
 
 def search_links(catalogue: Catalogue, part: str) -> list[Card]:
     """Those that have it anywhere in their address, their title or a tag."""
-    return [
-        card
-        for card in saved_links(catalogue)
-        if any(
-            fold(part) in fold(text) or part in text for text in (card.url, card.title, *card.tags)
-        )
-    ]
+
+    def has_it(card: Card) -> bool:
+        texts = (card.url, card.title, *card.tags)
+        return any(fold(part) in fold(text) or part in text for text in texts)
+
+    return list(filter(has_it, saved_links(catalogue)))
 
 
 def link(
@@ -66,31 +64,18 @@ def link(
     if not is_url(url):
         raise UsageError("A link must be an http or https address.")
     config = read_config(home, needs_secrets=False)
-    with _turn(home):
-        desk = Desk(home, config, dry=False, commits=commits)
-        outcome = desk.begin(LINK)
-        try:
+    try:
+        with exclusive(home.root, "command", patience=_PATIENCE):
+            desk = Desk(home, config, dry=False, commits=commits)
+            outcome = desk.begin(LINK)
             path = save_link(desk, url, tags, title)
-        except UneditableError as error:
-            raise UsageError(f"The link's note cannot be changed: {error}.") from None
-        update_index(desk)
-        desk.commit("capture")
+            update_index(desk)
+            desk.commit("capture")
+    except BusyError as busy:
+        raise UsageError(f"{busy} `knowledge capture` takes a link at once.") from None
+    except UneditableError as error:
+        raise UsageError(f"The link's note cannot be changed: {error}.") from None
     return path, outcome
-
-
-@contextmanager
-def _turn(home: Home) -> Iterator[None]:
-    deadline = monotonic() + _PATIENCE
-    with ExitStack() as stack:
-        while True:
-            try:
-                stack.enter_context(exclusive(home.root, "command"))
-                break
-            except UsageError as busy:
-                if monotonic() > deadline:
-                    raise UsageError(f"{busy} `knowledge capture` takes a link at once.") from None
-                sleep(0.1)
-        yield
 
 
 def save_link(desk: Desk, url: str, tags: Sequence[str], title: str = "") -> VaultPath:
@@ -108,13 +93,11 @@ def save_link(desk: Desk, url: str, tags: Sequence[str], title: str = "") -> Vau
 
 
 def _amend(desk: Desk, card: Card, url: str, tags: Sequence[str], title: str) -> None:
-    note = first = desk.catalogue.open(card.path)
+    first = desk.catalogue.open(card.path)
     known = set(map(fold, card.tags))
     added = [tag for tag in as_tags(tags) if fold(tag) not in known]
-    data = artifacts.with_keys(note.data, {"tags": [*card.tags, *added]} if added else {})
-    note = desk.catalogue.open(
-        card.path, artifacts.with_keys(data, {"title": title} if title else {})
-    )
+    data = set_key(first.data, "tags", [*card.tags, *added]) if added else first.data
+    note = desk.catalogue.open(card.path, set_key(data, "title", title) if title else data)
     desk.replace(card.path, first.data, note.data)
     if artifacts.FETCH_FAILED in card.flags and not (note.is_edited or note.shareable or desk.dry):
         own_title = "" if note.get("title") == _stand_in(card.url) else note.get("title")
@@ -122,9 +105,7 @@ def _amend(desk: Desk, card: Card, url: str, tags: Sequence[str], title: str) ->
         if not new.get(artifacts.FETCH_FAILED):
             apply_update(desk, note, new, {"title": _stand_in(card.url)})
             return
-    desk.outcome.count(
-        *((Effect.UNCHANGED, None) if note == first else (Effect.UPDATED, card.path))
-    )
+    desk.outcome.count_update(card.path, has_changed=note != first)
 
 
 def _fetched(desk: Desk, url: str, tags: Sequence[str], title: str) -> tuple[str, bytes]:

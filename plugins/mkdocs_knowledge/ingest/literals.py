@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_knowledge.ingest.naming import inert_url
-from mkdocs_knowledge.vault.escaping import as_markdown
+from mkdocs_knowledge.vault.escaping import as_markdown, backticks_around
 
 _KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
 # Beside a link or a footnote, these would make it an image, an address or a definition.
@@ -33,27 +33,15 @@ def paragraph_text(inlines: str) -> str:
     return _OPENS_A_BLOCK.sub(r"\1\\\2", _LONE_TAG.sub("", lines))
 
 
-def code_span(code: str) -> str:
-    code = code.replace("\n", " ")
-    ticks = _longer_run(code, 1)
-    is_padded = code[:1] == "`" or code[-1:] == "`" or (code[:1] == code[-1:] == " " != code[1:2])
-    padding = " " if is_padded else ""
-    return f"{ticks}{padding}{code}{padding}{ticks}"
-
-
 def code_block(code: str, info: str) -> str:
     language = found[0] if (found := _LANGUAGE.match(info)) else ""
     language = "text" if is_active(language) else language
-    fence, lines = _longer_run(code, 3), code.removesuffix("\n")
+    fence, lines = backticks_around(code, 3), code.removesuffix("\n")
     return f"{fence}{language}\n{lines}\n{fence}"
 
 
 def is_active(language: str) -> bool:
     return language.lower().startswith(_ACTIVE_LANGUAGES)
-
-
-def _longer_run(code: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def _escaped(words: str) -> str:

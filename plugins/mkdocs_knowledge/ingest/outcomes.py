@@ -41,6 +41,12 @@ class Outcome:
         if path:
             self.changes.append(Change(effect, path))
 
+    def count_update(self, path: VaultPath, *, has_changed: bool) -> None:
+        if has_changed:
+            self.count(Effect.UPDATED, path)
+        else:
+            self.count(Effect.UNCHANGED)
+
     def __str__(self) -> str:
         counts = {e.value: self.counts[e] for e in Effect} | {"failed": len(self.errors)}
         counts["tasks created"] = self.tasks_created

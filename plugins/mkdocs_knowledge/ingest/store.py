@@ -57,10 +57,8 @@ class Store:
 
     def _take(self, given: Item) -> None:
         item = composing.without_secrets(given, self._desk.config)
-        place, note_id = (
-            item.origin.get("file") or item.origin.get("url") or item.key,
-            self._id(item.key),
-        )
+        note_id = self._id(item.key)
+        place = item.origin.get("file") or item.origin.get("url") or item.key
         if note_id in self._seen:  # Else two that differ would replace each other in every run.
             return
         self._seen.add(note_id)
@@ -74,9 +72,8 @@ class Store:
         """Write the notes that link to other items, now that all have their places."""
         for draft in self._linking.values():
             with self._desk.attempt(self._path(draft.id) or draft.item.key):
-                self._write(
-                    draft, composing.text_of(draft.item.markdown, draft.attachments, self._target)
-                )
+                text = composing.text_of(draft.item.markdown, draft.attachments, self._target)
+                self._write(draft, text)
         self._linking.clear()
 
     def _add(self, note_id: str, item: Item, content_hash: str) -> None:
@@ -141,10 +138,8 @@ class Store:
 
     def _prepare(self, draft: Draft) -> None:
         if draft.id not in self._notes:
-            category = composing.category_of(draft, self._source)
-            folder = self._source.target_folder.replace("\\", "/").strip("/") or folder_for(
-                category
-            )
+            wanted = self._source.target_folder.replace("\\", "/").strip("/")
+            folder = wanted or folder_for(composing.category_of(draft, self._source))
             stem = f"{folder}/{file_stem(str(draft.fields['title']))}"
             names = chain([f"{stem}.md"], numbered(f"{stem}-{draft.id[-6:]}", ".md"))
             self._reserved[draft.id] = self._desk.reserve(names)
@@ -161,9 +156,8 @@ class Store:
             desk.outcome.count(Effect.CREATED, path)
             is_applied = True
         else:
-            is_applied = self._update(
-                draft, desk.catalogue.open(path := self._notes[draft.id]), head, body
-            )
+            path = self._notes[draft.id]
+            is_applied = self._update(draft, desk.catalogue.open(path), head, body)
         self._remember(draft.id, draft.item, draft.content_hash, draft if is_applied else None)
         warn_if_pending(desk, path, draft.enrichment)
 

@@ -22,10 +22,11 @@ def apply_update(desk: Desk, note: Opened, new: Opened, base: Fields) -> None:
     """Take the new text, and of its properties those that a person has not changed from `base`."""
     values: dict[str, Value] = dict(_merged(note, new, base))
     for key in (artifacts.CONTENT_HASH, artifacts.TEXT_HASH, "updated"):
-        values |= {key: new.get(key)} if new.get(key) != note.get(key) and new.get(key) else {}
-    values |= {
-        flag: bool(new.get(flag)) for flag in artifacts.FLAGS if new.get(flag) != note.get(flag)
-    }
+        if new.get(key) not in ("", note.get(key)):
+            values[key] = new.get(key)
+    for flag in artifacts.FLAGS:
+        if new.get(flag) != note.get(flag):
+            values[flag] = bool(new.get(flag))
     # Whatever flavour a person chose, they chose it for text that they had seen.
     values["flavor"] = "obsidian"
     data = artifacts.with_keys(artifacts.with_body(note.data, new.note.body), values)
@@ -43,13 +44,8 @@ def offer_update(desk: Desk, note: Opened, head: Mapping[str, object], body: str
         desk.replace(path, waiting.data, data)
     else:
         if path and waiting:  # It holds a person's work, and is an ordinary note from now on.
-            desk.replace(
-                path,
-                waiting.data,
-                artifacts.with_keys(
-                    waiting.data, {artifacts.UPDATE_OF: "", artifacts.EARLIER: True}
-                ),
-            )
+            released: dict[str, Value] = {artifacts.UPDATE_OF: "", artifacts.EARLIER: True}
+            desk.replace(path, waiting.data, artifacts.with_keys(waiting.data, released))
         desk.create_note(path := _beside(desk, note, _NEW), data)
     desk.outcome.count(Effect.WAITING, path)
     why = "you have edited the note" if note.is_edited else "the note is shareable"

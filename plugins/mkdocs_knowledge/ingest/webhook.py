@@ -28,9 +28,8 @@ class Webhook:
         self._is_down = False
 
     def send_new(self) -> None:
-        tasks = {
-            t.hash: t for t in open_tasks(self._desk.home, self._desk.catalogue) if t.artifact_id
-        }
+        found = open_tasks(self._desk.home, self._desk.catalogue)
+        tasks = {task.hash: task for task in found if task.artifact_id}
         untried = (task for name, task in tasks.items() if name not in self._tried)
         due = [task for task in untried if self._mapping.state(task) in self._due]
         if not due or self._is_down:
@@ -77,8 +76,8 @@ class Webhook:
             found = json.loads(reply.content)
             for key in self._config.id_field.split("."):
                 found = found[key]
-            if isinstance(found, int | str):
-                return (
-                    found if type(found) is int else one_line(self._desk.config.redact(str(found)))
-                )
+            if type(found) is int:
+                return found
+            if isinstance(found, str | bool):
+                return one_line(self._desk.config.redact(str(found)))
         return None

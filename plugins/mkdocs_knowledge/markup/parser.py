@@ -71,13 +71,13 @@ def _document(
     mentions = [mention for mention in prose.mentions if mention.reference < len(references)]
     used = [references[mention.reference] for mention in mentions]
     anchors = sorted(map(Anchor, filter(None, ids)))
+    folded = {fold(anchor): anchor for anchor in anchors}
     return Document(
         html=html,
         title=outline.title,
         references=tuple(references),
         headings=outline.headings,
-        anchors={fold(anchor): anchor for anchor in anchors}
-        | dict(zip(anchors, anchors, strict=True)),
+        anchors=folded | {anchor: anchor for anchor in anchors},
         mentions=tuple(mentions),
         passages=prose.passages,
         summary=prose.summary,

@@ -18,7 +18,7 @@ from mkdocs_knowledge.markup.links import (
     read_address,
     read_wiki_link,
 )
-from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.markup.regions import COMMENTS, Kind, regions
 from mkdocs_knowledge.vault.paths import fold
 
 Span: TypeAlias = tuple[int, int]
@@ -87,7 +87,7 @@ def find_sources(text: str) -> list[Source]:
 def commented_sources(text: str) -> Iterator[Source]:
     """The links within comments, which no page shows, but which an editor follows."""
     for kind, start, end in regions(text):
-        if kind in (Kind.COMMENT, Kind.UNCLOSED_COMMENT) and _MAY_LINK.search(text, start, end):
+        if kind in COMMENTS and _MAY_LINK.search(text, start, end):
             content = start + len("%%")
             yield from (s.shifted(content) for s in find_sources(text[content:end].rstrip("%")))
 
@@ -195,11 +195,8 @@ class _Finder:
     def _addresses(self, element: str, attribute: str, value: Span) -> list[Span]:
         if attribute == "srcset":
             return [candidate.span(1) for candidate in _CANDIDATE.finditer(self._prose, *value)]
-        has_one = attribute in ("href", "src", "poster") or (element, attribute) == (
-            "object",
-            "data",
-        )
-        return [value] if has_one else []
+        is_object = element == "object" and attribute == "data"
+        return [value] if is_object or attribute in ("href", "src", "poster") else []
 
     def _source(self, form: Form, role: Role, address: Span, *markup: Span) -> Source:
         typed = unescape(_ESCAPE.sub(r"\1", self._text[slice(*address)]))

@@ -11,8 +11,10 @@ from mkdocs_knowledge.markup.prose import as_plain
 from mkdocs_knowledge.sharing.bodies import shared_body
 from mkdocs_knowledge.sharing.entities import exported_path
 from mkdocs_knowledge.sharing.frontmatter import shown_properties, written_date
-from mkdocs_knowledge.sharing.index import Entry, as_yaml, digest, write_index
+from mkdocs_knowledge.sharing.index import Entry, write_index
 from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.checksums import checksum
+from mkdocs_knowledge.vault.dumping import as_yaml
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.paths import VaultPath, entity_type, folder_of, is_index, name_of
 from mkdocs_knowledge.vault.properties import UNTYPED, Flavor, Properties
@@ -37,7 +39,7 @@ class Bundle:
 
     def index(self, paths: set[VaultPath]) -> bytes:
         """The index of these files."""
-        files = {path: digest(content) for path, content in self.files().items() if path in paths}
+        files = {path: checksum(content) for path, content in self.files().items() if path in paths}
         return write_index(files, self.entries)
 
 

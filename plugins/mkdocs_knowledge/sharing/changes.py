@@ -1,6 +1,5 @@
 """What publishing a vault would change, compared with an earlier commit."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, name_of
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.problems import UsageError, log_is_public
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of
 
 
@@ -61,7 +60,7 @@ def changes_since(project: Project, invocation: Invocation, revision: str) -> Ch
             before = read_edition(survey_site(earlier, of_copy)) if earlier else Edition()
         except UsageError as error:
             raise UsageError(f"The site at `{revision}` cannot be read. {error}") from None
-    return _Comparison(before, now, discreet=bool(os.environ.get("CI"))).changes(commit)
+    return _Comparison(before, now, discreet=log_is_public()).changes(commit)
 
 
 class _Comparison:

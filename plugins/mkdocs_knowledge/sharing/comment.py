@@ -4,12 +4,12 @@ All that comes from the vault stands in code spans. GitHub finds mentions, issue
 addresses in any other text, however it is escaped.
 """
 
-import re
 from bisect import bisect
 from itertools import accumulate
 from urllib.parse import quote
 
 from mkdocs_knowledge.sharing.changes import BrokenLink, Changes, File, LostUrl
+from mkdocs_knowledge.vault.escaping import code_span
 from mkdocs_knowledge.vault.paths import is_note
 
 # GitHub refuses a comment of more than 65,536 characters.
@@ -79,6 +79,4 @@ def _code(text: str) -> str:
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split()) or " "
     if len(text) > _LONGEST_TEXT:
         text = f"{text[:_LONGEST_TEXT]}…"
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " if "`" in text else ""
-    return f"{ticks}{padding}{text}{padding}{ticks}"
+    return code_span(text)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_knowledge.sharing.bundle import Bundle
-from mkdocs_knowledge.sharing.index import GENERATOR, INDEX, digest, exported_paths
+from mkdocs_knowledge.sharing.index import GENERATOR, INDEX, exported_paths
+from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.paths import VaultPath, folders_above
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import put_copy, remove_empty_folders, remove_unfinished
@@ -88,7 +89,7 @@ class Destination:
     def _write(self, path: VaultPath, content: bytes | Path) -> bool:
         """A file that is right already is not touched, which spares sync tools the work."""
         file = self._folder / path
-        if file.is_file() and digest(file) == digest(content):
+        if file.is_file() and checksum(file) == checksum(content):
             return False
         put_copy(file, content, scratch=self._folder)
         return True

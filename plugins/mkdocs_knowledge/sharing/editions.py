@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.sharing.bundle import attachment_contents
 from mkdocs_knowledge.sharing.frontmatter import shown_properties
-from mkdocs_knowledge.sharing.index import digest
 from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.paths import VaultPath, name_of
 from mkdocs_knowledge.wiki.articles import Article
@@ -60,7 +60,7 @@ def read_edition(survey: Survey) -> Edition:
     pages = forked_map(lambda article: _page(article, linker, survey), list(wiki.articles.values()))
     files = {page.path: page for page in pages}
     for path, content in attachment_contents(survey).items():
-        shown = digest(content)
+        shown = checksum(content)
         files[path] = Published(path, survey.attachments[path], name_of(path), shown, shown)
     unpublished = (vault.withheld.keys() | vault.attachments) - files.keys()
     listed = ((listing, set(_members(listing))) for listing in wiki.listings.generated())
@@ -79,11 +79,11 @@ def _page(article: Article, linker: Linker, survey: Survey) -> Published:
     html, _ = linker.render(article)
     shown = repr((article.url, article.title, shown_properties(article, survey), html))
     source = _source(article.note)
-    return Published(article.path, article.url, article.title, digest(shown.encode()), source)
+    return Published(article.path, article.url, article.title, checksum(shown.encode()), source)
 
 
 def _source(note: Note) -> str:
-    return digest(note.body.strip().encode())
+    return checksum(note.body.strip().encode())
 
 
 def _private_source(path: VaultPath, survey: Survey) -> str | None:

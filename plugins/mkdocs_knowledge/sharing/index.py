@@ -1,12 +1,12 @@
 """`_index.yaml`: a table of contents, and in a bundle the record of which files an export owns."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import yaml
 
+from mkdocs_knowledge.vault.dumping import as_yaml
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -16,23 +16,6 @@ Entry: TypeAlias = Mapping[str, object]
 _VERSION = "1.0"
 _OKF_VERSION = "0.2"
 GENERATOR = "knowledge export"
-_UNFOLDED = 1 << 30  # A folded line could look like a privacy marker.
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-def as_yaml(fields: Mapping[str, object], dumper: Any = _Dumper) -> str:
-    return yaml.dump(fields, Dumper=dumper, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
-
-
-def digest(content: bytes | Path) -> str:
-    if isinstance(content, bytes):
-        return f"sha256:{hashlib.sha256(content).hexdigest()}"
-    with content.open("rb") as stream:
-        return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
 
 
 def write_index(

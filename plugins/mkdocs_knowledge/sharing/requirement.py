@@ -20,7 +20,7 @@ def requirement_files(installed: Distribution) -> dict[str, bytes]:
     """`requirements.txt` and, unless this copy came from a public address, a wheel."""
     if address := _public_source(installed):
         return {"requirements.txt": f"{NAME} @ {address}\n".encode()}
-    wheel = f"vendor/{_file_stem(installed)}-py3-none-any.whl"
+    wheel = f"vendor/{_name_and_version(installed)}-py3-none-any.whl"
     return {"requirements.txt": f"./{wheel}\n".encode(), wheel: _wheel(installed)}
 
 
@@ -37,12 +37,12 @@ def _public_source(installed: Distribution) -> str | None:
 
 def _wheel(installed: Distribution) -> bytes:
     """Packed from the installed files, since their sources and a build tool may be gone."""
-    info = f"{_file_stem(installed)}.dist-info"
+    info = f"{_name_and_version(installed)}.dist-info"
     files = _package_files() | {f"{info}/WHEEL": _WHEEL.encode()}
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         if text := installed.read_text(name):
             files[f"{info}/{name}"] = text.encode()
-    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
+    record = [f"{name},sha256={_record_hash(data)},{len(data)}\n" for name, data in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
     archive = BytesIO()
     with ZipFile(archive, "w") as wheel:
@@ -57,9 +57,9 @@ def _package_files() -> dict[str, bytes]:
     return {file.relative_to(package.parent).as_posix(): file.read_bytes() for file in files}
 
 
-def _file_stem(installed: Distribution) -> str:
+def _name_and_version(installed: Distribution) -> str:
     return f"{mkdocs_knowledge.__name__}-{installed.version}"
 
 
-def _digest(data: bytes) -> str:
+def _record_hash(data: bytes) -> str:
     return urlsafe_b64encode(sha256(data).digest()).rstrip(b"=").decode()

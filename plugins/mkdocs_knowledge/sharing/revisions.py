@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_knowledge.site.project import Project, find_project
-from mkdocs_knowledge.vault.git import GitError, git
+from mkdocs_knowledge.vault.git import GitError, git, repository_of
 from mkdocs_knowledge.vault.problems import UsageError
 
 _SUBMODULE = "160000"
@@ -55,7 +55,7 @@ def _home(project: Project) -> Path:
 
 
 def _repository(project: Project) -> Path:
-    repository = Path(git(_home(project), "rev-parse", "--show-toplevel")).resolve()
+    repository = repository_of(_home(project))
     if not project.docs.is_relative_to(repository):
         raise UsageError(f"{project.docs} is not in the git repository of {project.settings}.")
     return repository

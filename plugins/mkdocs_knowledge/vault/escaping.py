@@ -29,5 +29,18 @@ def block_escapes(text: str, start: int) -> Iterator[Edit]:
         yield Edit(marker.end(), marker.end() + 1, _escaped(text[marker.end()]))
 
 
+def code_span(code: str) -> str:
+    code = code.replace("\n", " ")
+    ticks = backticks_around(code, 1)
+    is_padded = code[:1] == "`" or code[-1:] == "`" or (code[:1] == code[-1:] == " " != code[1:2])
+    padding = " " if is_padded else ""
+    return f"{ticks}{padding}{code}{padding}{ticks}"
+
+
+def backticks_around(code: str, least: int) -> str:
+    """More in a row than the code has."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
 def _escaped(character: str) -> str:
     return f"\\{character}" if character in _TAKES_A_BACKSLASH else f"&#{ord(character)};"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_knowledge.vault.fields import Field, read_fields
-from mkdocs_knowledge.vault.head import Block
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.head import Block, head_blocks
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 from mkdocs_knowledge.vault.problems import Problem
 
 _HAS_KEY = re.compile(r"""^["']?\w[\w -]*["']? ?[:=]""", re.MULTILINE)
@@ -18,6 +18,11 @@ class Frontmatter:
     fields: tuple[Field, ...]
     body_start: int
     problems: tuple[Problem, ...]
+
+
+def frontmatter_of(text: str, path: VaultPath = ROOT) -> Frontmatter:
+    """For whoever needs no marker. `path` is what its problems name."""
+    return read_frontmatter(list(head_blocks(text)), path)
 
 
 def read_frontmatter(head: Sequence[Block], path: VaultPath) -> Frontmatter:

@@ -36,3 +36,8 @@ def git(folder: Path, *arguments: str, given: str = "", index: Path | None = Non
         said = next((line for line in lines if line.startswith("fatal:")), lines[-1])
         raise GitError(folder, said or f"`git {arguments[0]}` failed")
     return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def repository_of(folder: Path) -> Path:
+    """The top of the working tree that holds a folder."""
+    return Path(git(folder, "rev-parse", "--show-toplevel")).resolve()

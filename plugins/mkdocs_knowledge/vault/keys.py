@@ -8,11 +8,10 @@ from typing import NamedTuple, TypeAlias
 
 import yaml
 
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.frontmatter import frontmatter_of
 from mkdocs_knowledge.vault.head import Block, head_blocks
-from mkdocs_knowledge.vault.markers import read_marking
+from mkdocs_knowledge.vault.markers import Marking, read_marking
 from mkdocs_knowledge.vault.normalise import plain_key, texts_in
-from mkdocs_knowledge.vault.paths import ROOT
 from mkdocs_knowledge.vault.scalars import quoted, yaml_entries
 from mkdocs_knowledge.vault.text import Edit, UneditableError, apply_edits, decode, edit_bytes
 
@@ -50,15 +49,13 @@ def set_key(data: bytes, key: str, value: Value) -> bytes:
 
 def add_item(data: bytes, key: str, item: str) -> bytes:
     """A note's bytes with one more item in the key's list, and as private as they were."""
-    head = list(head_blocks(decode(data)))
-    written = {plain_key(f.key): f.written for f in read_frontmatter(head, ROOT).fields}.get(
-        key, ""
-    )
+    fields = frontmatter_of(decode(data)).fields
+    written = {plain_key(field.key): field.written for field in fields}.get(key, "")
     if isinstance(written, dict) or any(isinstance(each, dict) for each in written):
         raise UneditableError(f"its `{key}` is no plain list")
     items = list(texts_in(written))
     edited = data if item in items else set_key(data, key, [*items, item])
-    before, after = read_marking(head), read_marking(list(head_blocks(decode(edited))))
+    before, after = _marking(data), _marking(edited)
     if (before and before.shareable) != (after and after.shareable):
         raise UneditableError("frontmatter would hide its privacy marker")
     return edited
@@ -69,7 +66,7 @@ def mark(data: bytes, *, shareable: bool) -> bytes:
     if "publish" in _content(decode(data)).values:
         data = set_key(data, "publish", shareable)
     data = set_key(data, "shareable", shareable)
-    marking = read_marking(list(head_blocks(decode(data))))
+    marking = _marking(data)
     if not marking or marking.shareable != shareable:
         cause = marking.reason if marking else "its frontmatter cannot hold a marker"
         raise UneditableError(f"{cause}. Correct the frontmatter")
@@ -88,8 +85,12 @@ def _is_marked_private(data: bytes) -> bool:
     return bool(marking and not marking.shareable)
 
 
+def _marking(data: bytes) -> Marking | None:
+    return read_marking(list(head_blocks(decode(data))))
+
+
 def _content(text: str) -> _Content:
-    frontmatter = read_frontmatter(list(head_blocks(text)), ROOT)
+    frontmatter = frontmatter_of(text)
     # As text, since `nan` does not equal itself and `1` equals `true`.
     values: dict[str, object] = {plain_key(f.key): repr(f.typed) for f in frontmatter.fields}
     return _Content(values, text[frontmatter.body_start :])

@@ -23,7 +23,6 @@ class _Json(msgspec.Struct, rename="camel", kw_only=True):
 
 class _Links(_Json):
     next: str | None = None
-    webui: str = ""
     download: str = ""
 
 

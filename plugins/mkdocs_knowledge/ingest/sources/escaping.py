@@ -1,4 +1,8 @@
-"""Text to Markdown that reads as the text was written."""
+"""Text to Markdown that reads as the text was written.
+
+No note holds this Markdown: `defusing` parses it and writes it anew. But an item's hash is taken
+of it, so any change to what is written here makes a new version of every item that it touches.
+"""
 
 import re
 from collections.abc import Sequence

@@ -12,8 +12,9 @@ from mkdocs_knowledge.memory.entries.reports import Reports
 from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
 from mkdocs_knowledge.sharing.destination import Destination
 from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.sharing.index import digest, write_index
+from mkdocs_knowledge.sharing.index import write_index
 from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.extras import how_to_install
 
 _GENERATOR = "knowledge memory export"
@@ -46,7 +47,7 @@ def export_memory(project: Project, homes: Sequence[Home], folder: Path) -> Expo
     vectors, cause = _vectors(project, holdings)
     files = Reports(holdings, vectors).files()
     done = destination.put(
-        files, lambda paths: write_index({p: digest(files[p]) for p in paths}, {}, _GENERATOR)
+        files, lambda paths: write_index({p: checksum(files[p]) for p in paths}, {}, _GENERATOR)
     )
     return Exported(
         folder=str(folder),

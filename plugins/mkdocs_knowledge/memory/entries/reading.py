@@ -17,10 +17,9 @@ from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, read_docum
 from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission
-from mkdocs_knowledge.sharing.index import as_yaml
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.paths import ROOT, name_of, suffix
+from mkdocs_knowledge.vault.dumping import as_yaml
+from mkdocs_knowledge.vault.frontmatter import frontmatter_of
+from mkdocs_knowledge.vault.paths import name_of, suffix
 
 _DOCUMENTS = (Format.PDF, Format.DOCX)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # Not the escapes of a coloured log.
@@ -94,7 +93,7 @@ def _text(content: bytes) -> str:
 def _markdown(document: Document, text: str) -> Content:
     """Its other properties are shown as code, where they can be found and can set nothing."""
     item = next(markdown.read(document))
-    fields = {f.key: f.written for f in read_frontmatter(list(head_blocks(text)), ROOT).fields}
+    fields = {f.key: f.written for f in frontmatter_of(text).fields}
     others = {key: value for key, value in fields.items() if _plain(key) not in _NOT_SHOWN}
     shown = f"\n\n{code_block(as_yaml(others), 'yaml')}" if others else ""
     stated = _stated(fields, _FRONTMATTER_KEYS).over(_described(item, languages.MARKDOWN))

@@ -10,7 +10,7 @@ from mkdocs_knowledge.memory.entries.lineage import steps_of
 from mkdocs_knowledge.memory.entries.status import Status, rate
 from mkdocs_knowledge.memory.entries.vectors import Vector
 from mkdocs_knowledge.memory.events import Change, Event
-from mkdocs_knowledge.sharing.index import as_yaml
+from mkdocs_knowledge.vault.dumping import as_yaml
 from mkdocs_knowledge.vault.paths import VaultPath
 
 _KEYS = {

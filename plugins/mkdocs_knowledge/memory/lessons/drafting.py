@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_knowledge.ingest.literals import code_block, code_span
+from mkdocs_knowledge.ingest.literals import code_block
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.markup.rewriting import unlink
@@ -15,6 +15,7 @@ from mkdocs_knowledge.memory.lessons.lesson import Lesson, target_of
 from mkdocs_knowledge.memory.lessons.library import named
 from mkdocs_knowledge.memory.lessons.pattern import placeholders
 from mkdocs_knowledge.memory.lessons.sources import may_hold_lessons
+from mkdocs_knowledge.vault.escaping import code_span
 from mkdocs_knowledge.vault.paths import fold
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import Edit, apply_edits

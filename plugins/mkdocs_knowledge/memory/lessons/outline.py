@@ -13,8 +13,7 @@ from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.sources import prose_only
 from mkdocs_knowledge.memory.lessons.escapes import in_prose, unescaped
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.frontmatter import frontmatter_of
 from mkdocs_knowledge.vault.normalise import normalise
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.properties import Properties
@@ -92,7 +91,7 @@ class _Mark(NamedTuple):
 
 
 def read_outline(path: VaultPath, text: str) -> Outline:
-    frontmatter = read_frontmatter(list(head_blocks(text)), path)
+    frontmatter = frontmatter_of(text, path)
     properties, _ = normalise(frontmatter.fields, path)
     first_line = text.count("\n", 0, frontmatter.body_start) + 1
     return Outline(properties, read_sections(text[frontmatter.body_start :], first_line))
