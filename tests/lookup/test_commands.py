@@ -41,6 +41,11 @@ def test_private_notes_are_found_and_marked(vault):
     assert "Harbour (private)" in knowledge("search", "harbour", "--vault", vault).stdout
 
 
+def test_the_owners_index_never_answers_for_the_site(vault):
+    assert paths(vault, "sale") == ["Harbour.md"]
+    assert paths(vault, "sale", "--shareable") == []
+
+
 def test_shareable_results_are_those_of_a_vault_without_private_notes(vault):
     with_them = run("search", vault, "harbour", "--shareable")
     (vault / "Harbour.md").unlink()
