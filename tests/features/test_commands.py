@@ -1,6 +1,7 @@
 """What all commands have in common: options, help, mistakes and completion."""
 
 import re
+import socket
 import sys
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def test_the_shared_options_are_everywhere():
     assert lacking("--json") == ["serve", "mcp"]
 
 
+def test_every_option_has_help():
+    options = [p for c in COMMANDS.values() for p in c.params if isinstance(p, click.Option)]
+    assert [option.opts for option in options if not option.help] == []
+
+
 @pytest.mark.parametrize("group", ["", *sorted(COMMANDS.keys() - LEAVES)])
 def test_the_help_gives_each_command_one_whole_line(group):
     listed = dict(re.findall(r"\n  ([a-z]+)  +(.*)", knowledge(*group.split(), "-h").stdout))
@@ -56,6 +62,25 @@ def test_plugins_that_are_no_list(tmp_path):
     result = knowledge("list", "--vault", tmp_path)
     assert result.exit_code == 2
     assert "`plugins`" in result.stderr
+
+
+def test_a_port_that_is_taken(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = knowledge("mcp", "--vault", tmp_path, "--http", taken.getsockname()[1])
+    assert result.exit_code == 1
+    assert result.stderr.endswith("Stop the other server, or name another port.\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a terminal.")
+def test_the_mcp_server_in_a_terminal_says_why_it_waits_and_obeys_ctrl_c(tmp_path):
+    import pexpect
+
+    with pexpect.spawn(sys.executable, ["-m", "mkdocs_knowledge", "mcp"], cwd=tmp_path) as server:
+        server.expect("Waiting for an MCP client")
+        server.sendline('{"jsonrpc": "2.0", "id": 1, "method": "ping"}')
+        server.expect('"result"|"error"')
+        server.sendintr()
+        server.expect(pexpect.EOF, timeout=10)
 
 
 def test_a_closed_standard_input_is_an_empty_one(tmp_path, monkeypatch, capsys):

@@ -3,6 +3,7 @@
 A subcommand imports what it needs only when it runs, so that `--help` is quick.
 """
 
+import errno
 from typing import Any
 
 import click
@@ -41,6 +42,9 @@ _SECTIONS: dict[str, list[click.Command]] = {
     "Remember, and serve agents": [lesson, pattern, memory, context, mcp],
     "Career": [career],
 }
+_REMEDIES: dict[int | None, str] = {
+    errno.EADDRINUSE: " Stop the other server, or name another port."
+}
 
 
 class _BadUsage(click.ClickException):
@@ -59,7 +63,8 @@ class _Group(click.Group):
             raise  # Click ends quietly on this one.
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(harmless(f"{place}{error.strerror or error}.")) from None
+            message = f"{place}{error.strerror or error}.{_REMEDIES.get(error.errno, '')}"
+            raise click.ClickException(harmless(message)) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))

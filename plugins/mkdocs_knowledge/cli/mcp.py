@@ -1,10 +1,13 @@
 """`knowledge mcp`"""
 
+import signal
+import sys
 from pathlib import Path
 
 import click
 
 from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import tell
 
 
 @click.command()
@@ -35,6 +38,10 @@ def mcp(
 
     server = make_server(View(vault, contexts, private=private), write=write)
     if address is None:
+        if sys.stdin.isatty():
+            tell("Waiting for an MCP client on standard input. Ctrl-C ends this.")
+        # The SDK's shutdown would wait for another line of input. No write minds being killed.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         server.run()
     else:
         serve_http(server, address)

@@ -46,7 +46,13 @@ template_option = click.option(
     multiple=True,
     help="May be repeated. Default: all three.",
 )
-@click.option("--paper", type=click.Choice(["a4", "letter"]), default="a4", show_default=True)
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"]),
+    default="a4",
+    show_default=True,
+    help="The size of the pages.",
+)
 @template_option
 @output_option
 @options.usual_options

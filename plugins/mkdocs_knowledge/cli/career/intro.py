@@ -22,6 +22,7 @@ from mkdocs_knowledge.cli.console import (
     type=click.Choice(["technical", "business", "academic"]),
     default="technical",
     show_default=True,
+    help="Lead with tools, with results, or with degrees and publications.",
 )
 @template_option
 @output_option
