@@ -46,9 +46,10 @@ class Scope:
     include: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        known = ", ".join(sorted(self.contexts)) or "none"
+        known = ", ".join(sorted(self.contexts))
         if unknown := self.chosen - self.contexts.keys():
-            raise UsageError(f"There is no context named `{min(unknown)}`. Known: {known}.")
+            remedy = f"Known: {known}" if known else "The `contexts` option defines none"
+            raise UsageError(f"There is no context named `{min(unknown)}`. {remedy}.")
         if len(self.contexts) > 1 and not self.chosen:
             raise UsageError(
                 f"This vault has several contexts: {known}. "
