@@ -55,6 +55,7 @@ def test_a_withheld_note_says_what_is_wrong_with_its_folder(tmp_path):
         ("docs_dir: notes\nexclude_docs: >\n  a/\n  b/", "joined into one pattern"),
         ("docs_dir: notes.\nexclude_docs: a/", "no folder 'notes.'"),
         ("plugins: [{knowledge: {default: private}}]", "no folder 'docs'"),
+        ("extra: &again [*again, *again, *again, *again]", "more than 1,000,000 values"),
         ("docs_dir: notes\nsite_name: Café", ":2: .*Save the file as UTF-8"),
     ],
 )

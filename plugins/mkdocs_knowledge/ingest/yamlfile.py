@@ -86,7 +86,7 @@ class Document:
     def _value(self, node: yaml.Node, place: str, *, expands: bool = True) -> object:
         self._lines.setdefault(place, node.start_mark.line + 1)
         if len(self._lines) > limits.FRONTMATTER_VALUES or len(place) > limits.MARKUP_DEPTH * 4:
-            raise self.error("$", "its aliases expand without end")
+            raise self.error("$", "with its aliases expanded, it has too many values or levels")
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, place, expands=expands)
         if isinstance(node, yaml.SequenceNode):

@@ -1,10 +1,11 @@
-"""Mistakes in `mkdocs.yml` that MkDocs passes over, and that would publish what it keeps back."""
+"""Mistakes in `mkdocs.yml` that MkDocs passes over, though they would do harm."""
 
 import re
 from collections.abc import Iterator
 
 import yaml
 
+from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.slips import Slip
 
 _EXCLUSIONS = ("exclude_docs", "draft_docs")
@@ -13,6 +14,9 @@ _LOOK_ALIKE = re.compile(r"^[“”‘’„\xa0]", re.MULTILINE)
 
 
 def doubts(root: yaml.Node | None) -> Iterator[Slip]:
+    if root and _has_too_many_values(root):
+        cause = f"with its aliases expanded, it has more than {limits.SETTINGS_VALUES:,} values"
+        yield Slip(1, cause, "Use fewer aliases")
     seen = set()
     for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
         line, typed = key.start_mark.line + 1, str(key.value)
@@ -25,6 +29,18 @@ def doubts(root: yaml.Node | None) -> Iterator[Slip]:
         elif name in _EXCLUSIONS and isinstance(value, yaml.ScalarNode):
             yield from _in_patterns(name, value, line)
         seen.add(name)
+
+
+def _has_too_many_values(root: yaml.Node) -> bool:
+    nodes = [root]
+    for node in nodes:
+        if isinstance(node, yaml.MappingNode):
+            nodes += (value for _, value in node.value)
+        elif isinstance(node, yaml.SequenceNode):
+            nodes += node.value
+        if len(nodes) > limits.SETTINGS_VALUES:
+            return True
+    return False
 
 
 def _in_patterns(name: str, node: yaml.ScalarNode, line: int) -> Iterator[Slip]:

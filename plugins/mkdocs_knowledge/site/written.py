@@ -67,15 +67,14 @@ def _load(file: Path) -> dict[str, Any]:
     try:
         loader = _Loader(data := file.read_bytes())
         root = loader.get_single_node()
-        doubt = next(doubts(root), None)  # Before `<<` is merged, which may repeat a key.
+        if doubt := next(doubts(root), None):  # Before `<<` is merged, which may repeat a key.
+            raise UsageError(f"{file}:{doubt.line}: {doubt.cause}. {doubt.remedy}.")
         settings = root and loader.construct_document(root)
     except OSError as error:
         raise UsageError(f"{file}: cannot be read ({error.strerror}).") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         line, cause, remedy = _slip(error, data)
         raise UsageError(f"{file}:{line}: not valid YAML ({cause}). {remedy}.") from None
-    if doubt:
-        raise UsageError(f"{file}:{doubt.line}: {doubt.cause}. {doubt.remedy}.")
     if not isinstance(settings, dict | None):
         raise UsageError(f"{file}:1: expected `key: value` lines.")
     return settings or {}

@@ -5,6 +5,8 @@ FRONTMATTER_CHARACTERS = 500_000
 FRONTMATTER_DEPTH = 32
 FRONTMATTER_VALUES = 50_000
 """Counted with YAML's aliases expanded."""
+SETTINGS_VALUES = 1_000_000
+"""Of `mkdocs.yml`, counted in the same way."""
 MARKUP_DEPTH = 100
 """Of quotes and lists that open on one line."""
 HTML_DEPTH = 1_000
