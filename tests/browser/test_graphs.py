@@ -47,6 +47,25 @@ def test_the_local_graph_has_the_neighbours_and_their_links(reader, garden):
     expect(reader).to_have_url(f"{garden}beds/Mulch/")
 
 
+def test_a_graph_that_is_too_large_keeps_the_best_linked_notes(reader, publish, monkeypatch):
+    monkeypatch.setattr("mkdocs_knowledge.site.views._MOST_IN_GRAPH", 3)
+    notes = {
+        "Bed a.md": "",
+        "Bed b.md": "[[Bed c]]",
+        "Bed c.md": "[[Bed d]]",
+        "Bed d.md": "[[Bed b]]",
+    }
+    site = publish(notes)
+    for query, expected in (("", "bcd"), ("?note=Bed-a/", "abc")):
+        reader.goto(f"{site}graph/{query}")
+        settle(reader)
+        expect(reader.locator("article")).to_contain_text("the 3 notes with the most links")
+        reader.get_by_role("searchbox", name="Find").fill("bed")
+        found = reader.locator(".knowledge-atlas__matches li")
+        expect(found).to_have_count(3)
+        assert sorted(found.all_inner_texts()) == [f"Bed {letter}" for letter in expected]
+
+
 def test_a_title_stays_text_in_the_graph(reader, garden):
     reader.goto(f"{garden}shed/Rake/")
     graph = reader.locator(".knowledge-neighbourhood__map")

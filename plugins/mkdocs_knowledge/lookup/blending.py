@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
+from statistics import median
 
 import numpy as np
 
@@ -50,7 +51,7 @@ class Blender:
         best = max((hit.score for hit in hits.values()), default=0) or 1
         verbatim = [prepare(self._index, phrase) for phrase in self._whole_query().phrases]
         # Some models find all texts much alike, and so use only the top of the scale.
-        scale = _MEANING / max(1 - float(np.median(self._likeness.of_notes)), 0.1)
+        scale = _MEANING / max(1 - median(self._likeness.of_notes.tolist()), 0.1)
 
         def blended(note: int) -> Hit:
             meaning = scale * float(self._likeness.of_notes[note])

@@ -39,6 +39,10 @@ _PROPERTIES = {
 }
 _WORDS = _PROPERTIES | {
     "all_entries": ("All {} entries", "Alle {} Einträge"),
+    "best_linked": (
+        "This shows the {} notes with the most links.",
+        "Zu sehen sind die {} Notizen mit den meisten Links.",
+    ),
     "backlinks": ("Linked from", "Verlinkt von"),
     "browse": ("Browse", "Stöbern"),
     "colour_by": ("Colour by", "Farbe nach"),

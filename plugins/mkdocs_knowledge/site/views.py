@@ -29,6 +29,7 @@ _DATE = ' <time datetime="{}">{}</time>'
 # Tells the browser which note this is, and what to add to it.
 _MARK = '<aside class="knowledge-related" data-note="{}" data-shows="{}" hidden></aside>'
 _LONGEST_OPEN_LIST, _OPEN_WHEN_FOLDED = 20, 15
+_MOST_IN_GRAPH = 10_000  # A browser would lay out more for a minute, and no eye could use them.
 _PERMALINK = ' title="{}">¶</a>'
 
 
@@ -99,7 +100,8 @@ class Views:
     def listing(self, listing: Listing, page: int) -> str:
         if listing.kind is Kind.GRAPH:
             has_categories = bool(self._wiki.listings.categories)
-            return self._render("graph", listing.url, has_categories=has_categories)
+            size = {"notes": len(self._wiki.articles), "most": _MOST_IN_GRAPH}
+            return self._render("graph", listing.url, has_categories=has_categories, **size)
         children, articles = listing.entries(page)
         is_home = listing is self._wiki.listings.folders[ROOT] and not listing.index and not page
         return self._render(

@@ -5,6 +5,7 @@ import { colourBy } from "./atlas/colours.js";
 import { Finder } from "./atlas/finder.js";
 import { Painter } from "./atlas/painter.js";
 import { Scene } from "./atlas/scene.js";
+import { bestLinked } from "./atlas/selection.js";
 import { part } from "./elements.js";
 import { openNetwork } from "./network.js";
 import { SITE } from "./pages.js";
@@ -13,11 +14,18 @@ import { SITE } from "./pages.js";
 export default async function drawAtlas([root]) {
   try {
     const network = await openNetwork();
-    const scene = new Scene(await network.allNotes());
+    const notes = await network.allNotes();
+    const scene = new Scene(bestLinked(notes, Number(root.dataset.most), cameFrom(notes)));
     if (root.isConnected) new Atlas(root, scene, network.index.labels.other).start();
   } catch {
     fail(root);
   }
+}
+
+/** @param {import("./network.js").Node[]} notes */
+function cameFrom(notes) {
+  const url = new URLSearchParams(location.search).get("note");
+  return url === null ? undefined : notes.find((note) => note.url === SITE + url);
 }
 
 /** @param {HTMLElement} root */
@@ -56,8 +64,7 @@ class Atlas {
     ).listen();
     this.followPointer();
     this.colour();
-    const url = new URLSearchParams(location.search).get("note");
-    const wanted = url !== null && scene.notes.find((note) => note.url === SITE + url);
+    const wanted = cameFrom(scene.notes);
     if (wanted) this.show(wanted.id);
     this.layOut();
   }
