@@ -302,3 +302,16 @@ def test_links_exclusions_and_contact_details_stay_out_of_the_default_scope(tmp_
     assert "hidden" not in ask("read", path="ada")["text"].lower()
     assert ask("search", query="hidden", mode="keyword") == []
     assert ask("search", query="", where=["contact.location"]) == []
+
+
+def test_a_lesson_that_is_taken_back_is_gone_at_once(vault, inside):
+    ask = inside(vault)
+    assert len(ask("lessons")) == 2
+    write(vault, {"lessons-learned.md": PUBLIC["lessons-learned.md"].replace("### Check", "%% #")})
+    assert [lesson["title"] for lesson in ask("lessons")] == ["Reef early"]
+
+
+def test_a_failing_disk_names_no_file(vault, inside):
+    write(vault, {"lessons": "A file in the folder's way."})
+    reply = inside(vault, write=True).reply("add_lesson", category="a", problem="b", solution="c")
+    assert ("cannot be used" in reply, str(vault) in reply) == (True, False)

@@ -90,6 +90,9 @@ def test_a_model_may_lie_in_a_folder(vault, model):
         paths(vault, "get money back", mode="semantic")
     shutil.copy(model.weights, folder / "model.onnx")
     assert paths(vault, "get money back", mode="semantic")[0] == "Refunds.md"
+    write(folder, {"model.onnx": "Another model."})  # With no query, only the notes need it.
+    with pytest.raises(api.UsageError, match="cannot be loaded"):
+        api.Finder(vault).related("Bread.md", mode="semantic")
 
 
 @pytest.fixture
@@ -123,6 +126,25 @@ def test_an_endpoint_is_asked_once_for_each_text_and_model(vault, endpoint):
     configure(vault, model="other", base_url=f"{endpoint.url}/v1/")
     paths(vault, "zz", mode="semantic")
     assert "Sleep\nzzzzzzzzzzzzzzzz" in texts_in(*endpoint.requests[2:])
+
+
+@pytest.mark.parametrize("change", [{"max_tokens": 99}, {"pooling": "cls"}, {"text_prefix": "a: "}])
+def test_another_way_of_embedding_uses_no_earlier_vector(vault, endpoint, change):
+    paths(vault, "zz", mode="semantic")
+    endpoint.requests.clear()
+    configure(vault, model="letters", base_url=f"{endpoint.url}/v1/", **change)
+    paths(vault, "zz", mode="semantic")
+    assert "signal fault" in str(texts_in(*endpoint.requests))
+
+
+def test_a_vector_is_of_one_title_and_outlasts_a_search_of_another_part(vault, endpoint):
+    write(vault, {"a/Zzz.md": "Quiet.", "a/Oooo.md": "Quiet.", "b/Other.md": "Loud."})
+    assert paths(vault / "a", "zz", mode="semantic") == ["a/Zzz.md", "a/Oooo.md"]
+    assert paths(vault / "a", "oo", mode="semantic") == ["a/Oooo.md", "a/Zzz.md"]
+    paths(vault / "b", "zz", mode="semantic")
+    endpoint.requests.clear()
+    paths(vault / "a", "zz", mode="semantic")
+    assert texts_in(*endpoint.requests) == ["zz"]
 
 
 def test_an_interrupted_run_resumes(vault, endpoint, monkeypatch):

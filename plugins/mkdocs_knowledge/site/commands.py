@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.config.config_options import Hooks
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
@@ -46,6 +47,8 @@ def build_site(
 
 def survey_site(project: Project, invocation: Invocation) -> Survey:
     """Run a build, with the site's own plugins and scripts, as far as the linked wiki."""
+    # MkDocs loads a hook once in a process, and the MCP server outlives edits of one.
+    Hooks._load_hook.cache_clear()
     with (
         _running(project, replace(invocation, survey=True)) as settings,
         tempfile.TemporaryDirectory() as site,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from traceback import extract_tb
 
@@ -41,17 +42,21 @@ class Templates:
         return _tidy(text[max(ends, default=0) :])
 
     def _find(self, name: str, chosen: Path | None) -> Path:
-        """Only these two `templates` folders are never published."""
         if chosen and chosen.is_file():
             return chosen
-        settings = find_project(self.root).settings
-        roots = (self.root, *([settings.parent] if settings else []))
-        own = (file for root in roots if (file := root / "templates" / name).is_file())
+        own = (folder / name for folder in self._folders if (folder / name).is_file())
         found = next(own, BUILT_IN / name)
         if chosen:
             instead = f"the built-in {name}" if found.parent == BUILT_IN else found
             self.warnings.append(f"There is no template {chosen}, so {instead} is used.")
         return found
+
+    @cached_property
+    def _folders(self) -> list[Path]:
+        """Only these two are never published."""
+        settings = find_project(self.root).settings
+        roots = [self.root, settings.parent] if settings else [self.root]
+        return [root / "templates" for root in roots]
 
 
 def _compiled(source: str, file: Path) -> Template:

@@ -1,0 +1,58 @@
+"""Each sign by which the cached index is known to be out of date, with the others switched off."""
+
+import subprocess
+
+import pytest
+
+from mkdocs_knowledge import api
+from mkdocs_knowledge.lookup import freshness
+from sites import write
+
+SETTINGS = "site_name: T\nhooks: [hook.py]\n"
+HOOK = "def on_page_markdown(text, **_):\n    return text + ' {}'\n"
+
+
+@pytest.fixture
+def vault(tmp_path):
+    return write(tmp_path / "docs", {"a.md": "Boats."})
+
+
+def finds(vault, query, **terms):
+    return bool(api.search(query, vault, shareable=True, **terms))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("is_after", lambda *_: False), ("stamps_of", lambda _, paths: [None] * len(paths))],
+    ids=["an old file, by its times", "a new file with coarse times, by its content"],
+)
+def test_an_edit_is_noticed(vault, monkeypatch, name, value):
+    monkeypatch.setattr(freshness, name, value)
+    assert finds(vault, "boats")
+    write(vault, {"a.md": "---\nprivate: true\n---\nBoats."})
+    assert not finds(vault, "boats")
+
+
+def test_a_changed_hook_or_setting_is_noticed(vault):
+    for word in ("anchor", "zeppelin"):
+        write(vault.parent, {"mkdocs.yml": SETTINGS, "hook.py": HOOK.format(word)})
+        assert finds(vault, word)
+    write(vault.parent, {"mkdocs.yml": f"{SETTINGS}exclude_docs: a.md"})
+    assert not finds(vault, "boats")
+
+
+def test_a_commit_that_dates_a_note_is_noticed(vault):
+    git = ["git", "-C", vault, "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    subprocess.run([*git, "init", "-q"], check=True)
+    subprocess.run([*git, "add", "."], check=True)
+    assert not finds(vault, "boats", since="2001")
+    subprocess.run([*git, "commit", "-qm", "First"], check=True)
+    assert finds(vault, "boats", since="2001")
+
+
+def test_each_scope_has_an_index_of_its_own(vault):
+    notes = {"docs/crew/b.md": "Oars.", "docs/inbox/c.md": "Secret."}
+    write(vault.parent, {"mkdocs.yml": "site_name: T", **notes})
+    assert api.search("secret", vault)
+    assert (finds(vault, "secret"), finds(vault, "boats")) == (False, True)
+    assert (finds(vault / "crew", "boats"), finds(vault / "crew", "oars")) == (False, True)
