@@ -29,6 +29,13 @@ def test_piped_text_is_made_harmless(vault):
     assert notes.body(*notes.notes()) == "Grüße !&#91;&#91;Own&#93;&#93;\n"
 
 
+def test_a_text_that_outgrows_a_note_is_refused_with_that_cause(vault, tmp_path, monkeypatch):
+    notes = vault()
+    monkeypatch.setattr("mkdocs_knowledge.vault.limits.NOTE_BYTES", 1_000)
+    (file := tmp_path / "signs.txt").write_text("[" * 900)
+    assert "its note would be larger than 1,000" in notes.run("ingest", str(file), status=1).stderr
+
+
 def test_a_capture_loads_nothing_heavy(vault):
     notes = vault(contexts={"work": "w", "home": "h"}, context="work")
     command = [sys.executable, "-X", "importtime", "-m", "mkdocs_knowledge", "capture", "Text"]

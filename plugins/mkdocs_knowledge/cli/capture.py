@@ -31,10 +31,11 @@ def capture(
     """
     from mkdocs_knowledge.ingest.capture import capture, capture_piped
     from mkdocs_knowledge.ingest.homes import find_home
+    from mkdocs_knowledge.vault.limits import NOTE_BYTES
 
     home = find_home(vault, contexts)
     if words == ("-",):
-        path = capture_piped(home, sys.stdin.buffer.read(), tags)
+        path = capture_piped(home, sys.stdin.buffer.read(NOTE_BYTES + 1), tags)
     else:
         path = capture(home, " ".join(words), tags)
     if as_json:

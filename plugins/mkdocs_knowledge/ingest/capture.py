@@ -62,6 +62,7 @@ def capture_piped(home: Home, data: bytes, tags: Sequence[str]) -> VaultPath:
     """What comes down a pipe may be anyone's, so it is made harmless like an import."""
     from mkdocs_knowledge.ingest.defusing import defuse  # Typed text needs no parser.
 
+    _check_size(data)
     text = decode(data)
     if "\0" in text:
         raise UsageError("The input is not text. Capture it as a file.")
@@ -93,9 +94,13 @@ def _note(home: Home, title: str, body: str, tags: Sequence[str], **more: str) -
     now = datetime.now().astimezone()
     fields = {"title": one_line(title), **more, "tags": as_tags(tags), "created": now.date()}
     data = artifacts.write_note(fields | {artifacts.CAPTURED: True}, body)
+    _check_size(data)
+    return _create(home, numbered(capture_stem(title, now), ".md"), data)
+
+
+def _check_size(data: bytes) -> None:
     if len(data) > limits.NOTE_BYTES:
         raise UsageError(f"A note may have {limits.NOTE_BYTES:,} bytes. Capture it as a file.")
-    return _create(home, numbered(capture_stem(title, now), ".md"), data)
 
 
 def _file(home: Home, file: Path, tags: Sequence[str]) -> VaultPath:

@@ -10,11 +10,13 @@ from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import Box, boxes_in
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath, is_note, stem
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, Stamp, is_after, stamps_of
+from mkdocs_knowledge.vault.text import UneditableError
 from mkdocs_knowledge.versions import code_version
 
 
@@ -89,6 +91,9 @@ class Catalogue:
 
     def card(self, path: VaultPath, data: bytes) -> Card | None:
         """None for an attachment. Raises OSError for a note that no command could read."""
+        if is_note(path) and len(data) > limits.NOTE_BYTES:  # Escapes make a text longer.
+            size = f"{limits.NOTE_BYTES:,} bytes"
+            raise UneditableError(f"its note would be larger than {size}. Split it into parts")
         return _card(self.open(path, data).note) if is_note(path) else None
 
     def moved(self, old: VaultPath, new: VaultPath) -> None:
