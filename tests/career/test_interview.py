@@ -197,3 +197,9 @@ def test_unusable_input_is_explained(tmp_path, files, message):
     )
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_part_that_is_null_is_left_out(tmp_path):
+    vault = sample_vault(tmp_path)
+    answer = ("maren-oduya:languages", {"language": "Welsh", "level": None})
+    assert [result["status"] for result in submit(vault, "maren-oduya", answer)] == ["saved"]

@@ -16,15 +16,22 @@ _FORM = '[{"id": "QUESTION", "answer": "TEXT", "resolution": "keep" or "replace"
 
 class _Submitted(msgspec.Struct, forbid_unknown_fields=True):
     id: str
-    answer: Answer | None
+    answer: str | list[str] | dict[str, str | None] | None
     resolution: Resolution | None = None
+
+    @property
+    def given(self) -> Answer:
+        """`null` is how an agent leaves out a part, or the whole."""
+        if isinstance(self.answer, dict):
+            return {part: text for part, text in self.answer.items() if text is not None}
+        return self.answer or ""
 
 
 def submit(interview: Interview, data: bytes, name: str) -> list[Outcome]:
     """Each answer is saved or refused on its own, in the order given."""
     answers = _read(data, name)
     with interview.store.writing():
-        outcomes = [interview.answer(one.id, one.answer or "", one.resolution) for one in answers]
+        outcomes = [interview.answer(one.id, one.given, one.resolution) for one in answers]
         interview.mark(finished=all(outcome.is_settled for outcome in outcomes))
     return outcomes
 
