@@ -8,6 +8,7 @@ written after the notes, so it never knows of one that was not stored.
 import msgspec
 
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.vault.formats import decode_state
 from mkdocs_knowledge.vault.problems import UsageError
 
 FILE = ".imports.json"
@@ -36,17 +37,14 @@ class _File(msgspec.Struct):
 def read_ledger(home: Home) -> dict[str, Record]:
     file = home.file(FILE)
     try:
-        ledger = msgspec.json.decode(file.read_bytes(), type=_File)
+        return decode_state(file, file.read_bytes(), _File, _FORMAT).items
     except FileNotFoundError:
         return {}
-    except msgspec.DecodeError as error:
+    except ValueError as error:
         raise UsageError(
             f"{file} is damaged ({error}). Restore it, or delete it: then every item is read "
             "again, and the notes that you have deleted come back."
         ) from None
-    if ledger.version != _FORMAT:
-        raise UsageError(f"{file} is in a newer format. Upgrade mkdocs-knowledge.")
-    return ledger.items
 
 
 def write_ledger(records: dict[str, Record]) -> bytes:

@@ -13,10 +13,11 @@ from mkdocs_knowledge.ingest.artifacts import content_hash
 from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import slug
+from mkdocs_knowledge.vault.formats import check_format
 from mkdocs_knowledge.vault.paths import VaultPath, fold
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.vault.writing import create_file, replace_file
+from mkdocs_knowledge.vault.writing import put_file
 
 FILE = ".task-mapping.yaml"
 State = Literal["sent", "unconfirmed", "refused"]
@@ -107,9 +108,7 @@ class TaskMapping:
 
     def tidy(self) -> None:
         kept = (entry for entry in self.entries.values() if entry.state != "refused")
-        data = (_HEAD + "".join(map(_line, kept))).encode()
-        if not create_file(self._file, data):
-            replace_file(self._file, data)
+        put_file(self._file, (_HEAD + "".join(map(_line, kept))).encode())
         self._is_tidy = True
 
     def _read(self) -> list[Entry]:
@@ -126,8 +125,7 @@ class TaskMapping:
                 f"{self._file}:{mark.line + 1 if mark else 1}: the file is damaged. "
                 "Restore it: without it, every open task is sent again."
             ) from None
-        if file.version != _FORMAT:
-            raise UsageError(f"{self._file} is in a newer format. Upgrade mkdocs-knowledge.")
+        check_format(self._file, file.version, _FORMAT)
         return file.tasks or []
 
 

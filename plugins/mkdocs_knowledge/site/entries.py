@@ -1,17 +1,14 @@
 """What the search is told about the wiki."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.outline import read_sections
 from mkdocs_knowledge.search.entries import Entry, Section
 from mkdocs_knowledge.vault.paths import is_lessons_file
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.urls import encode
-
-_PROBLEM = re.compile(r"\bproblem ?:|^problem$", re.IGNORECASE | re.MULTILINE)
 
 
 def search_entries(articles: Iterable[Article]) -> list[Entry]:
@@ -27,15 +24,18 @@ def _lessons(article: Article) -> Iterator[Entry]:
     """Each lesson is found on its own, and what remains of the file is one more entry."""
     whole = _entry(article)
     levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
+    stated = [each for each in read_sections(article.note.body) if each.markdown("problem")]
+    # A site may make its anchors in its own way.
+    anchors, titles = {each.anchor for each in stated}, {each.title for each in stated}
     rest: list[Section] = []
     lessons: list[list[Section]] = []
     level = None
-    for section, following in zip_longest(whole.sections, whole.sections[1:]):
-        if level is not None and levels.get(section.anchor, 0) > level:
-            lessons[-1].append(section)
-        elif section.anchor and _starts_lesson(section, following):
+    for section in whole.sections:
+        if section.anchor and (section.anchor in anchors or section.heading in titles):
             lessons.append([section])
             level = levels.get(section.anchor)
+        elif level is not None and levels.get(section.anchor, 0) > level:
+            lessons[-1].append(section)
         else:
             rest.append(section)
             level = None
@@ -46,11 +46,6 @@ def _lessons(article: Article) -> Iterator[Entry]:
         yield replace(
             whole, url=url, title=first.heading, aliases=(), description="", sections=sections
         )
-
-
-def _starts_lesson(section: Section, following: Section | None) -> bool:
-    has_heading = following is not None and following.heading.rstrip(":").lower() == "problem"
-    return has_heading or bool(_PROBLEM.search(section.text))
 
 
 def _entry(article: Article) -> Entry:

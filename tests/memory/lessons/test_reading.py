@@ -161,3 +161,14 @@ def test_no_break_spaces_around_headings_and_labels_change_nothing():
     plain, pasted = (parse_lessons("lessons-learned.md", text.replace("_", s)) for s in " \xa0")
     assert plain.entries[0].problem == "Leak"
     assert pasted == plain
+
+
+def test_the_search_knows_the_lessons_that_the_list_does(vault):
+    text = "## Backend\n\nOur usual problem: haste.\n\n### First\n" + LESSON.format(
+        "The kiln broke"
+    )
+    text += "\n### Second\n#### Context\nWinter\n#### Problem\nA cold kiln\n#### Solution\nHeat it"
+    vault.write({"lessons-learned.md": text})
+    found = {result["title"] for result in vault.json("search", "kiln", "--mode=keyword")}
+    listed = {lesson["title"] for lesson in vault.json("lesson", "list")}
+    assert found == listed == {"First", "Second"}

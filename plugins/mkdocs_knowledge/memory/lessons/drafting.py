@@ -9,8 +9,8 @@ from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.regions import Kind, regions
 from mkdocs_knowledge.markup.rewriting import unlink
 from mkdocs_knowledge.markup.sources import Source, find_sources
+from mkdocs_knowledge.markup.unescaping import Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.composing import as_field, is_bare_code
-from mkdocs_knowledge.memory.lessons.escapes import Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.lesson import Lesson, target_of
 from mkdocs_knowledge.memory.lessons.library import named
 from mkdocs_knowledge.memory.lessons.pattern import placeholders

@@ -7,9 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.outline import Outline, Section, read_outline
 from mkdocs_knowledge.markup.sources import typed_references
-from mkdocs_knowledge.memory.lessons.escapes import unescaped
-from mkdocs_knowledge.memory.lessons.outline import Outline, Section, read_outline
+from mkdocs_knowledge.markup.unescaping import unescaped
 from mkdocs_knowledge.memory.lessons.sources import LESSONS, folder_below, may_be_pattern
 from mkdocs_knowledge.sharing.frontmatter import written_date
 from mkdocs_knowledge.vault.categories import LESSON, PATTERN
@@ -21,7 +21,6 @@ from mkdocs_knowledge.wiki.relations import read_relation
 
 Entry = TypeVar("Entry")
 
-_REQUIRED = ("problem", "solution")
 _GROUP = re.compile(r"(?<=\S) (?:patterns|lessons)$", re.IGNORECASE)
 _REMARK = re.compile(" [-–—] ")
 _NOTE_IN_CODE = re.compile(r"`([^`\n]+\.md(?:#[^`\n]+)?)`")
@@ -70,7 +69,7 @@ def parse_lessons(path: VaultPath, text: str) -> Parsed[Lesson]:
     is_ours = is_lessons_file(path) or fold(outline.properties.type) == LESSON
     lessons, problems = [], list[Problem]()
     for place in _places(path, outline):
-        missing = [name.title() for name in _REQUIRED if not place.section.markdown(name)]
+        missing = [name.title() for name in place.section.lacks]
         if not missing:
             lessons.append(_lesson(path, place, _date(path, place, problems)))
         elif is_ours and len(missing) == 1:
@@ -109,7 +108,7 @@ def _places(path: VaultPath, outline: Outline) -> Iterator[_Place]:
     properties = outline.properties
     category = category_in(properties) or folder_below(LESSONS, path)
     sections = [section for section in outline.sections if section.anchor]
-    complete = sum(all(map(section.markdown, _REQUIRED)) for section in sections)
+    complete = sum(not section.lacks for section in sections)
     if not is_lessons_file(path) and complete < 2:
         yield _Place(outline.whole(), path, category, properties)
         return

@@ -12,12 +12,13 @@ from mkdocs_knowledge.markup.anchors import slug
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.sources import prose_only
-from mkdocs_knowledge.memory.lessons.escapes import in_prose, unescaped
+from mkdocs_knowledge.markup.unescaping import in_prose, unescaped
 from mkdocs_knowledge.vault.frontmatter import frontmatter_of
 from mkdocs_knowledge.vault.normalise import normalise
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.properties import Properties
 
+_OF_A_LESSON = ("problem", "solution")
 _NAMES = "problem solution pattern context example related template variables usage".split()
 _HEADINGS = {name: name for name in _NAMES} | {
     "examples": "example",
@@ -60,6 +61,11 @@ class Section:
 
     def text(self, name: str) -> str:
         return unescaped(self.markdown(name))
+
+    @property
+    def lacks(self) -> list[str]:
+        """The fields without which it is no lesson."""
+        return [name for name in _OF_A_LESSON if not self.markdown(name)]
 
     def line_of(self, name: str) -> int | None:
         return next((each.line for each in self.fields if each.name == name), None)
