@@ -64,6 +64,16 @@ def test_ordinary_markdown_keeps_its_meaning(text):
     assert pyromark.html(defuse(text), options=options) == pyromark.html(text, options=options)
 
 
+def test_common_signs_stay_legible():
+    written = defuse("See [1], a | b, {c} and 1 < 2.")
+    assert written == r"See \[1\], a \| b, \{c} and 1 &lt; 2."
+
+
+def test_a_sign_after_a_bare_host_is_shown_as_it_is():
+    html = parse(defuse("www.example.org[1]"), ObsidianEngine()).html
+    assert html.strip() == "<p>www.example.org[1]</p>"
+
+
 def test_an_address_stays_legible():
     assert defuse("See <https://example.org/a_b?c=d>.") == "See <https://example.org/a_b?c=d>."
 

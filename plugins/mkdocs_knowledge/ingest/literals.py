@@ -9,6 +9,17 @@ _KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w
 # Beside a link or a footnote, these would make it an image, an address or a definition.
 # After a star or an equals sign, `#` opens a tag.
 _JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z|(?<=[*=>])#")
+# As a bare address, it would take the escape in and show it.
+_HOST_WITH_AN_ESCAPE = re.compile(r"www\.(?=\S{0,300}?(?:&#\d|\\(?!_)))")
+# A numbered entity is safe anywhere, but hard to read. After a space, no address can swallow a
+# backslash, so the commonest signs get one there.
+_LEGIBLE = (
+    (re.compile(r"(?<= )&#91;(\w[\w ,-]*+)&#93;(?=[ ,.;]|\Z)"), r"\\[\1\\]"),
+    (re.compile(r"(?<= )&#123;"), r"\\{"),
+    (re.compile(r"(?<= )&#124;(?= )"), r"\\|"),
+    (re.compile("&#60;"), "&lt;"),
+    (re.compile("&#38;"), "&amp;"),
+)
 _OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#=:]))(.)", re.MULTILINE)
 _LONE_TAG = re.compile(r"\A(?:</?\w+ ?/?>\s*?\n)*(?:</?\w+ ?/?>\Z)?")
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,30}(?!\S)")
@@ -18,13 +29,15 @@ _ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks"
 
 def inline_text(words: str, *, links: bool = True) -> str:
     words = words.replace("\n", " ")
+    if not links:
+        return _escaped(words)  # In a link's label, even an escaped bracket misleads some readers.
     parts, position = [], 0
-    for kept in _KEPT.finditer(words) if links else ():
+    for kept in _KEPT.finditer(words):
         parts.append(_escaped(words[position : kept.start()]))
         address = kept["address"]
         parts.append(f"<{inert_url(address)}>" if address else f"~~{_escaped(kept['struck'])}~~")
         position = kept.end()
-    return "".join(parts) + _escaped(words[position:])
+    return _legible("".join(parts) + _escaped(words[position:]))
 
 
 def paragraph_text(inlines: str) -> str:
@@ -48,4 +61,10 @@ def _escaped(words: str) -> str:
     # Imports have one flavour. In it a price can stay legible, and an address can swallow the
     # backslash before a backtick.
     escaped = as_markdown(words).replace("&#36;", "\\$").replace("\\`", "&#96;")
-    return _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", escaped)
+    return _HOST_WITH_AN_ESCAPE.sub(r"www\\.", _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", escaped))
+
+
+def _legible(escaped: str) -> str:
+    for entities, spelling in _LEGIBLE:
+        escaped = entities.sub(spelling, escaped)
+    return escaped
