@@ -82,7 +82,9 @@ class DirectBuild:
                 files.remove(file)
         mark_output(site, [*attachments, *edition.pages])
         self._progress.start("Writing", len(edition.pages))
-        self._problems = write_edition(edition, site, self.withheld_names(), self._progress.advance)
+        self._problems = write_edition(
+            self.setup, edition, self.withheld_names(), self._progress.advance
+        )
 
     @property
     def wiki(self) -> Wiki:

@@ -46,7 +46,7 @@ class Edition:
         nav: object,
     ) -> None:
         """`theme` are the files of the theme and our own assets, and `nav` is the setting."""
-        self.vault, self.reading = vault, reading
+        self.vault, self.reading, self.written_nav = vault, reading, nav
         self._setup, self._templates, config = setup, templates, setup.config
         own: dict[str, File] = {
             path: vault_file(path, config) for path in sorted(vault.attachments)

@@ -86,6 +86,11 @@ class Wiki:
         sources = sorted({*numbers, *related} - {article}, key=lambda a: (a.order, a.path))
         return [backlink(source, numbers[source], related.get(source, ())) for source in sources]
 
+    def sources(self, article: Article) -> Iterator[Article]:
+        """Those of its backlinks, in no order and with repetitions."""
+        yield from (source for source, _ in self._referrers.of(article))
+        yield from self._relations_to.get(article, ())
+
     def leads_to(self, article: Article) -> Iterator[Target | None]:
         """The targets of an article's references and of its relations, with repetitions."""
         yield from self.targets[article].values()
