@@ -71,8 +71,8 @@ def test_a_pattern_may_hold_a_space(tmp_path, patterns):
     assert project_with(tmp_path, f"docs_dir: notes\nexclude_docs: {patterns}").settings
 
 
-@pytest.mark.parametrize(("typed", "stored"), [("ü", "u\u0308"), ("u\u0308", "ü")])
-def test_an_exclusion_holds_however_an_accent_is_stored(typed, stored):
+@pytest.mark.parametrize(("typed", "stored"), [("ü", "u\u0308"), ("u\u0308", "ü"), ("Ü", "ü")])
+def test_an_exclusion_holds_in_any_case_and_composition(typed, stored):
     scope = Scope(exclusions={"exclude_docs": GitIgnoreSpec.from_lines([f"Entw{typed}rfe/"])})
     assert scope.why_excluded(f"Entw{stored}rfe/a.md")
 
@@ -82,3 +82,10 @@ def test_a_skill_may_have_the_name_of_a_state_file():
     assert not scope.why_excluded("kb/skills/mkdocs.yaml")
     assert scope.why_excluded("kb/projects/sources.yaml") == "a state file"
     assert scope.why_excluded("kb/mkdocs.yaml") == "a state file"
+
+
+def test_ignoring_case_excludes_nothing_that_is_meant_to_stay():
+    lines = ["/templates/", "Notes/*", "!Notes/Open.md"]
+    scope = Scope(exclusions={"exclude_docs": GitIgnoreSpec.from_lines(lines)})
+    assert not scope.why_excluded("Templates/a.md")
+    assert not scope.why_excluded("Notes/Open.md")

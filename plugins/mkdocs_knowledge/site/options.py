@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.site.contexts import context_folders
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.scope import EXCLUDED_BY_MKDOCS, Scope
 
 
 class Options(Config):
@@ -66,7 +66,7 @@ class Options(Config):
 
 
 def scope_of(config: MkDocsConfig, options: Options, invocation: Invocation) -> Scope:
-    by_default = GitIgnoreSpec.from_lines(["/templates/"])  # As MkDocs has it.
+    by_default = GitIgnoreSpec.from_lines([EXCLUDED_BY_MKDOCS])
     exclusions = {
         "exclude_docs": by_default + config.exclude_docs if config.exclude_docs else by_default,
         "draft_docs": config.draft_docs,

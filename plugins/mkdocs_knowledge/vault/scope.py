@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
@@ -13,6 +12,7 @@ from mkdocs_knowledge.vault.paths import (
     ROOT,
     VaultPath,
     entity_type,
+    fold,
     folder_of,
     holds,
     is_note,
@@ -20,6 +20,8 @@ from mkdocs_knowledge.vault.paths import (
     name_of,
 )
 from mkdocs_knowledge.vault.problems import UsageError
+
+EXCLUDED_BY_MKDOCS = "/templates/"
 
 _STATE_FILE = re.compile(r"(?:_index|sources|graph-index|mkdocs|properdocs)\.ya?ml", re.IGNORECASE)
 _NEVER_PUBLISHED = {
@@ -81,10 +83,8 @@ class Scope:
             return "a state file"
         if stray := _STRAY.search(name_of(path)):
             return list(_NEVER_PUBLISHED)[(stray.lastindex or 1) - 1]
-        # macOS stores an accent as a character of its own, and a keyboard types it composed.
-        spellings = {path, normalize("NFC", path), normalize("NFD", path)}
         for setting, patterns in self.exclusions.items():
-            if any(map(patterns.match_file, spellings)):
+            if patterns.match_file(path) or self._folded[setting].match_file(fold(path)):
                 return f"excluded by `{setting}`"
         return None
 
@@ -109,5 +109,16 @@ class Scope:
         return bool(entity_type(path)) and folder_of(path) not in roots and name_of(path)[0] != "_"
 
     @cached_property
+    def _folded(self) -> dict[str, GitIgnoreSpec]:
+        """On macOS and Windows, a name in another case or with a decomposed accent is the same."""
+        return {setting: _fold_all(patterns) for setting, patterns in self.exclusions.items()}
+
+    @cached_property
     def _included(self) -> GitIgnoreSpec:
         return GitIgnoreSpec.from_lines(self.include)
+
+
+def _fold_all(spec: GitIgnoreSpec) -> GitIgnoreSpec:
+    """But for MkDocs' own, which is not meant for a folder of notes called `Templates`."""
+    lines = (str(pattern.pattern) for pattern in spec.patterns if pattern.include is not None)
+    return GitIgnoreSpec.from_lines(fold(line) for line in lines if line != EXCLUDED_BY_MKDOCS)
