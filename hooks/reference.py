@@ -46,7 +46,8 @@ def _attribute_docstrings(owner: type) -> Iterator[tuple[str, str]]:
 def _commands() -> Iterator[str]:
     yield "# Commands"
     yield "[[command-line|The command line]] says what they have in common."
-    yield from _help(click.Context(main, info_name="knowledge", terminal_width=WIDTH))
+    settings = {"terminal_width": WIDTH, **main.context_settings}
+    yield from _help(click.Context(main, info_name="knowledge", **settings))
 
 
 def _help(context: click.Context) -> Iterator[str]:
@@ -55,4 +56,4 @@ def _help(context: click.Context) -> Iterator[str]:
     if isinstance(group := context.command, click.Group):
         for name in group.list_commands(context):
             if (command := group.get_command(context, name)) and not command.hidden:
-                yield from _help(click.Context(command, parent=context, info_name=name))
+                yield from _help(click.Context(command, context, name, **command.context_settings))

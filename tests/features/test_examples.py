@@ -113,7 +113,7 @@ def parse(arguments):
     command, rest = main, list(arguments)
     while isinstance(command, click.Group):
         command = command.commands[rest.pop(0)]
-    command.make_context("knowledge", rest)
+    command.make_context("knowledge", rest, click.Context(main, **main.context_settings))
 
 
 def run_or_parse(arguments):

@@ -29,6 +29,7 @@ def test_the_reference_has_every_option_and_command(manual):
     assert headings(manual, "reference/options/") == set(Options())
     named = {"knowledge", *(f"knowledge {name}" for name, _ in commands(main))}
     assert headings(manual, "reference/commands/") == named
+    assert "-h, --help" in manual.text("reference/commands/")
     assert "Default: shareable" in manual.text("reference/options/")
 
 
