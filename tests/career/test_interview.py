@@ -1,6 +1,7 @@
 """The questions of an interview, and its JSON form."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from careers import SAMPLE, graph_of, graphs, sample_vault
 from mkdocs_knowledge.career.dumping import dumped
 from mkdocs_knowledge.career.gaps import ATTRIBUTES, gaps
+from mkdocs_knowledge.career.interviews.progress import Progress, read_progress, write_progress
 from mkdocs_knowledge.career.interviews.questions import Questions, on_topic
 from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.career.store import open_store
@@ -203,3 +205,10 @@ def test_a_part_that_is_null_is_left_out(tmp_path):
     vault = sample_vault(tmp_path)
     answer = ("maren-oduya:languages", {"language": "Welsh", "level": None})
     assert [result["status"] for result in submit(vault, "maren-oduya", answer)] == ["saved"]
+
+
+def test_interviews_at_one_time_keep_each_others_progress(tmp_path):
+    home, people = open_store(tmp_path).home, [f"person-{number}" for number in range(8)]
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda person: write_progress(home, person, Progress("skills")), people))
+    assert sorted(read_progress(home)) == people

@@ -97,6 +97,19 @@ def test_another_programs_resume_is_read_and_stays_private(tmp_path):
         assert words in line
 
 
+def test_no_spelling_of_a_marker_in_a_resume_shares_an_entity(tmp_path):
+    markers = {"publish": True, "Shareable": True, "Share Contact": True}
+    work = {"name": "Murtal Rail", "position": "Planner", "startDate": "2019"}
+    resume = {
+        "basics": {"name": "Ilse Varga", "x-knowledge": markers},
+        "skills": [{"name": "Go", "x-knowledge": markers}],
+        "work": [work | {"x-knowledge": {"organization": markers}}],
+    }
+    written = imported(resume, tmp_path)["written"]
+    assert len(written) == 4
+    assert not any("true" in (tmp_path / path).read_text() for path in written)
+
+
 def test_a_file_is_never_replaced_and_never_publishable(tmp_path):
     vault = sample_vault(tmp_path / "vault")
 

@@ -7,6 +7,7 @@ from statistics import fmean
 import pytest
 
 from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.memory import state
 from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import suggesting
 from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
@@ -201,3 +202,12 @@ def test_the_wiki_lists_lessons_by_category_and_newest_first(vault, build):
     assert list(site.links("lessons/")) == ["backend", "testing"]
     assert list(site.links("lessons/backend/")) == ["D", "A", "B"]
     assert list(site.links("categories/lesson/")) == ["D", "A", "C", "B", "week 1", "week 2"]
+
+
+def test_promoting_waits_for_whoever_is_tagging(vault, monkeypatch):
+    lesson = vault.add()["id"]
+    monkeypatch.setattr(state, "PATIENCE", 0)
+    with state.locked(find_home(vault.root, ())):
+        result = vault.run("pattern", "promote", lesson, "--title", "Mending", status=2)
+    assert "Another command" in result.stderr
+    assert "related" not in (vault.root / lesson).read_text()

@@ -5,11 +5,13 @@ import msgspec
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.vault.entities.kinds import KB
 from mkdocs_knowledge.vault.formats import decode_state, encode_state
+from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import put_file
 
 _PLACE = f"{KB}/.interviews.json"  # Hidden, so that no build reads it.
 _FORMAT = 1
+_PATIENCE = 10  # Seconds.
 
 
 class Progress(msgspec.Struct):
@@ -34,7 +36,9 @@ def read_progress(home: Home) -> dict[str, Progress]:
 
 
 def write_progress(home: Home, person: str, progress: Progress) -> None:
-    people = read_progress(home)
-    if people.get(person, Progress()) != progress:
-        changed = _File(people=people | {person: progress})
-        put_file(home.root / home.place(_PLACE), encode_state(changed))
+    """One file holds everyone's, and two people may be interviewed at once."""
+    with exclusive(home.file(_PLACE), "interview", patience=_PATIENCE):
+        people = read_progress(home)
+        if people.get(person, Progress()) != progress:
+            changed = _File(people=people | {person: progress})
+            put_file(home.root / home.place(_PLACE), encode_state(changed))

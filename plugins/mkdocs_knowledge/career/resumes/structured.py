@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mkdocs_knowledge.career.models import MODELS, Education, Language, Publication
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled, name_values
 from mkdocs_knowledge.career.resumes.jsonresume import (
     BASICS,
@@ -17,10 +18,13 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 )
 from mkdocs_knowledge.career.resumes.lists import skill_level
 from mkdocs_knowledge.vault.entities.kinds import PRESENT
+from mkdocs_knowledge.vault.entities.source import key_name
 from mkdocs_knowledge.vault.problems import UsageError
 
 _PLACE = ("address", "postalCode", "city", "region", "countryCode")
 _ABOUT_THE_FILE = ("$schema", "meta")
+_PARTS = (*MODELS.values(), Education, Language, Publication)
+_EXPORTED = {key_name(field) for part in _PARTS for field in part.model_fields} - LOCAL
 
 
 class _ShapeError(Exception):
@@ -119,7 +123,8 @@ def _extension(item: Values, place: str) -> Values:
 
 
 def _unprivileged(values: Values) -> Values:
-    return {key: value for key, value in values.items() if key.replace("_", "-") not in LOCAL}
+    """Only what an export writes. Any other key might be a spelling of a privacy marker."""
+    return {key_name(key): value for key, value in values.items() if key_name(key) in _EXPORTED}
 
 
 def _taken(item: Values, fields: Mapping[str, str]) -> Values:
