@@ -16,6 +16,8 @@ NOTES = {
     "Outer host.md": "![](Host.md)",
     "Related.md": "---\nprojects: ['[[Edited#Part]]']\n---\n![[map.png]] [[Nick]]",
     "Aside.md": "Nothing to do with it.",
+    "shed/Rake.md": "# Rake",
+    "shed/Hoe.md": "# Hoe",
 }
 SETTINGS = {
     "site_name": "Wiki",
@@ -27,7 +29,8 @@ EDITS = {
     "a sentence around a link": {"docs/Edited.md": NOTES["Edited.md"].replace("Words", "Notes")},
     "a link": {"docs/Edited.md": NOTES["Edited.md"].replace("Target", "Other")},
     "a heading": {"docs/Edited.md": NOTES["Edited.md"].replace("Part", "Piece")},
-    "a title": {"docs/Other.md": "# Zebra\n\nAlone."},
+    "a title in the sidebar": {"docs/shed/Rake.md": "# Tool"},
+    "a property": {"docs/Other.md": "---\nstatus: done\n---\nAlone."},
     "a tag": {"docs/Other.md": "Alone. #new"},
     "an alias": {"docs/Other.md": "---\naliases: Nick\n---\nAlone."},
     "a marker": {"docs/Linker.md": "---\nprivate: true\n---\nSee [[Edited#Part]]."},
@@ -65,4 +68,5 @@ def test_only_the_neighbours_of_an_edit_are_made_again(project, monkeypatch):
     write(project, EDITS["a sentence around a link"])
     built(project, "site")
     notes = {name.removesuffix(".md").replace(" ", "-") for name in NOTES}
-    assert notes - {file.partition("/")[0] for file in made} == {"Other", "Aside"}
+    kept = notes - {file.removesuffix("/index.html") for file in made}
+    assert kept == {"Other", "Aside", "shed/Rake", "shed/Hoe"}
