@@ -173,6 +173,7 @@ def test_a_docx_keeps_tables_footnotes_comments_and_its_own_pictures(read, tmp_p
     [
         ("FILE_BYTES", "a.pdf", pdf([[]]), "it is larger"),
         ("TEXT_BYTES", "a.txt", b"words", "its text is larger"),
+        ("TEXT_BYTES", "a.docx", docx("<w:p><w:r><w:t>words</w:t></w:r></w:p>"), "its text is"),
         ("UNPACKED_BYTES", "a.docx", docx(""), "unpacked, it is larger"),
         ("DOCX_XML_BYTES", "a.docx", docx(""), "unpacked, its text is larger"),
         ("ARCHIVE_MEMBERS", "a.zip", docx("", {"b": ""}), "holds more than"),

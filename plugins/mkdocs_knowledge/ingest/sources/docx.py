@@ -29,6 +29,7 @@ p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='List Bullet'] => ul > li:fresh
 p[style-name='List Number'] => ol > li:fresh
 """
+_TEXT_RUN = re.compile(rb"<w:t(?: [^<>]*+)?>([^<]*+)")
 _EQUATION = re.compile(rb"<m:oMath[ >]")
 _EQUATIONS_LEFT_OUT = "> [!warning] The original has equations, which were not imported"
 
@@ -38,7 +39,7 @@ def read(document: Document) -> Iterator[Item]:
     page = hypertext.parse(_html(archive, attachments))
     _mark_notes(page)
     markdown = hypertext.to_markdown(page.html or "", attachments)
-    if any(_EQUATION.search(archive.read(name)) for name in archive.sizes if "/document" in name):
+    if any(map(_EQUATION.search, _main_parts(archive))):
         markdown = escaping.blocks(markdown, _EQUATIONS_LEFT_OUT)
     if not markdown:
         raise SourceError("it has no text", "Remove it, or save it again")
@@ -66,7 +67,14 @@ def _open(content: bytes) -> Archive:
     archive = Archive(content)
     xml = sum(size for name, size in archive.sizes.items() if name.endswith((".xml", ".rels")))
     limits.check_size(xml, limits.DOCX_XML_BYTES, "unpacked, its text")
+    # Converting takes minutes at this size, and the result would fit into no note.
+    runs = (run for part in _main_parts(archive) for run in _TEXT_RUN.findall(part))
+    limits.check_size(sum(map(len, runs)), limits.TEXT_BYTES, "its text")
     return archive
+
+
+def _main_parts(archive: Archive) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.sizes if "/document" in name)
 
 
 def _html(archive: Archive, attachments: Attachments) -> str:
