@@ -81,7 +81,10 @@ def test_an_offset_after_gmt_keeps_its_sign():
 
 @pytest.mark.parametrize(
     "text",
-    ["2021-02-30", "1/2/2021", "Mon 1/2/2021", "soon", "14.11.21", "2021-11-14 09:30 +99:00"],
+    [
+        *("2021-02-30", "1/2/2021", "Mon 1/2/2021", "soon", "14.11.21", "2021-11-14 09:30 +99:00"),
+        "10:" + "2021" * 8,
+    ],
 )
 def test_a_date_is_never_guessed(text):
     with pytest.raises(ValueError, match=r"not a date|day or the month"):

@@ -64,7 +64,7 @@ def _read_free_form(text: str) -> Date:
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
         )
         first.utcoffset()  # Only now is an impossible offset refused.
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):  # dateutil reads numbers as decimals.
         raise ValueError("is not a date") from None
     if (first.year, first.month) != (second.year, second.month):
         raise ValueError("is not a date")
