@@ -91,16 +91,18 @@ class _Writer:
         return _Done([*found, *edition.publishing.problems], seals)
 
     def put(self, file: str, content: bytes) -> None:
-        self._replace(file, self._read(file), content)
+        if _read(self._folder + file) != content:
+            _write(self._folder + file, content)
 
     def _note(self, file: str, article: Article) -> bytes:
         """Its seal. A page whose making showed a problem gets none, so that it does so again."""
-        fingerprint, old = self._fingerprints.of(article), self._read(file)
+        fingerprint, old = self._fingerprints.of(article), _read(self._folder + file)
         if old and (seal := sealed(fingerprint, old)) == self._seals.get(file):
             return seal
         problems = self._edition.publishing.problems
         known, page = len(problems), self._edition.page(file)
-        self._replace(file, old, page)
+        if page != old:
+            _write(self._folder + file, page)
         return sealed(fingerprint, page) if len(problems) == known else b""
 
     @cached_property
@@ -108,19 +110,19 @@ class _Writer:
         """Made in the workers, where it holds nothing up."""
         return Fingerprints(self._setup, self._edition)
 
-    def _read(self, file: str) -> bytes | None:
-        try:
-            with open(self._folder + file, "rb", buffering=0) as stream:
-                return stream.read()
-        except FileNotFoundError:
-            return None
 
-    def _replace(self, file: str, old: bytes | None, new: bytes) -> None:
-        if old == new:
-            return
-        if old is None:
-            os.makedirs(os.path.dirname(self._folder + file), exist_ok=True)
-        else:
-            os.unlink(self._folder + file)  # It may be a hard link from a copy of the site.
-        with open(self._folder + file, "wb") as stream:
-            stream.write(new)
+def _read(file: str) -> bytes | None:
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            return stream.read()
+    except FileNotFoundError:
+        return None
+
+
+def _write(file: str, content: bytes) -> None:
+    try:
+        os.unlink(file)  # It may be a hard link from a copy of the site.
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(file), exist_ok=True)
+    with open(file, "wb") as stream:
+        stream.write(content)

@@ -111,7 +111,7 @@ class _Export:
         found = defaultdict(list)
         for name in (each.removeprefix(self._root) for each in self._archive.sizes):
             folder, _, file = name.partition("/")
-            if file[:4].isdecimal() and file.endswith(".json"):
+            if file[:4].isdecimal() and file.lower().endswith(".json"):
                 found[folder].append(name)
         return found
 
