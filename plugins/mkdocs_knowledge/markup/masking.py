@@ -18,6 +18,7 @@ _LINE_BREAK = re.compile(r"\n[ \t>]*")
 _AFTER_FENCE_OR_RULER = re.compile(
     r"^([ \t>]*+(?:```++|~~~++|\|?[-: ]++\|[-:| ]*+)) *+[\t\xa0][ \t\xa0]*+$", re.MULTILINE
 )
+_ODD_LINE_END = re.compile(r"[\t\xa0] *+$", re.MULTILINE)
 _LINE_END = re.compile(r"(?<=[^\s\\])[ \t]*\n")
 
 
@@ -41,7 +42,7 @@ class Masker:
 
     def mask(self, text: str) -> str:
         text = strip_comments(text).text
-        if "\t" in text or "\xa0" in text:
+        if ("\t" in text or "\xa0" in text) and _ODD_LINE_END.search(text):
             text = _AFTER_FENCE_OR_RULER.sub(r"\1", text)
         text = self._mask_regions(text)
         if not self._syntax.math:

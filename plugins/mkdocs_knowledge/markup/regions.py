@@ -109,7 +109,8 @@ def line_prefix(text: str, position: int) -> str | None:
 class _Scanner:
     def __init__(self, text: str, *, passes_over_code: bool) -> None:
         """`passes_over_code`: a block of code within a comment cannot end that comment."""
-        self._text, self._passes_over_code = text, passes_over_code
+        self._text = text
+        self._passes_over_code = passes_over_code and ("```" in text or "~~~" in text)
         self.has_passed_over_code = False
         self._containers = Containers(text)
         self._paragraph_end = 0

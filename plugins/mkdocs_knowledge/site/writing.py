@@ -3,8 +3,9 @@
 import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
 import msgspec
 
@@ -23,6 +24,7 @@ from mkdocs_knowledge.workers import can_fork, spread
 _FEWEST_PAGES, _MOST_PAGES = 25, 100
 """In one job. A small site needs small jobs to keep every core busy to the end."""
 _SEALS = "seals"
+_BUFFER = 4096  # Given a size, `open` does not ask whether the file is a terminal.
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class _Writer:
     ) -> None:
         """`seals` are those of the last build."""
         self._setup, self._edition, self._withheld, self._seals = setup, edition, withheld, seals
-        self._folder = f"{setup.site}/"
+        self._folder, self._fingerprints = f"{setup.site}/", Fingerprints(setup, edition)
 
     def discard(self) -> _Done:
         discard_aside(self._setup.site)
@@ -105,11 +107,6 @@ class _Writer:
             _write(self._folder + file, page)
         return sealed(fingerprint, page) if len(problems) == known else b""
 
-    @cached_property
-    def _fingerprints(self) -> Fingerprints:
-        """Made in the workers, where it holds nothing up."""
-        return Fingerprints(self._setup, self._edition)
-
 
 def _read(file: str) -> bytes | None:
     try:
@@ -120,9 +117,13 @@ def _read(file: str) -> bytes | None:
 
 
 def _write(file: str, content: bytes) -> None:
+    folder = file.rpartition("/")[0]
     try:
-        os.unlink(file)  # It may be a hard link from a copy of the site.
+        os.mkdir(folder)  # Most pages have one of their own.
+    except FileExistsError:
+        with suppress(FileNotFoundError):
+            os.unlink(file)  # It may be a hard link from a copy of the site.
     except FileNotFoundError:
-        os.makedirs(os.path.dirname(file), exist_ok=True)
-    with open(file, "wb") as stream:
+        os.makedirs(folder, exist_ok=True)
+    with open(file, "wb", buffering=_BUFFER) as stream:
         stream.write(content)
