@@ -56,3 +56,12 @@ def test_each_scope_has_an_index_of_its_own(vault):
     assert api.search("secret", vault)
     assert (finds(vault, "secret"), finds(vault, "boats")) == (False, True)
     assert (finds(vault / "crew", "boats"), finds(vault / "crew", "oars")) == (False, True)
+
+
+def test_a_file_that_has_aged_is_not_read_again(vault, monkeypatch):
+    assert finds(vault, "boats")
+    monkeypatch.setattr(freshness, "is_after", lambda *_: False)
+    monkeypatch.setattr("mkdocs_knowledge.lookup.tables.table_with", None)
+    assert finds(vault, "boats")
+    monkeypatch.setattr(freshness, "_checksum", None)
+    assert finds(vault, "boats")

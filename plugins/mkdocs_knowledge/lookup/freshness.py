@@ -3,8 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from zlib import crc32
 
@@ -27,6 +26,8 @@ class State:
     """A digest of every file's name, size and times, and of the commit that dates them."""
     young: dict[str, int]
     """Checksums of the files that were so new that another edit might not change their times."""
+    key: str
+    """Names what was made from this state. It stays when the young files have aged."""
 
     @classmethod
     def from_json(cls, stored: bytes) -> "State | None":
@@ -35,9 +36,8 @@ class State:
         except TypeError:  # Another version of the code stored it.
             return None
 
-    @cached_property
-    def key(self) -> str:
-        return digest(repr(self))
+    def as_json(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
 
     def still_holds(self, now: "State", project: Project) -> bool:
         same_content = all(_checksum(project.docs / f) == crc for f, crc in self.young.items())
@@ -56,7 +56,7 @@ def state_of(project: Project) -> State:
     }
     parts = [code_version(), repr(settings), *map(str, _named_files(project, settings))]
     files = digest(head_of(project.docs), *paths, str(hash(tuple(filter(None, stamps)))))
-    return State(digest(*parts), files, checksums)
+    return State(digest(*parts), files, checksums, digest(*parts, files, repr(checksums)))
 
 
 def _include(plugins: object) -> Iterator[str]:

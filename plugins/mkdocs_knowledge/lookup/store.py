@@ -1,7 +1,6 @@
 """What is known of a vault, in the user's cache, made anew whenever the vault has changed."""
 
-import json
-from dataclasses import asdict
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mkdocs_knowledge.cache import Cache
@@ -32,16 +31,24 @@ class Store:
         # Taken before any note is read, so that an edit meanwhile is noticed next time.
         before, now = self._state, state_of(self._project)
         if before and before.still_holds(now, self._project):
+            self._keep(before, now)
             return False
         if before and before.settings != now.settings:
             self._survey = None
         self._made, self._is_surveyed = {}, False
         stored = self._cache.read(_STATE)
-        self._state = State.from_json(stored) if stored else None
-        if not self._state or not self._state.still_holds(now, self._project):
+        if (known := stored and State.from_json(stored)) and known.still_holds(now, self._project):
+            self._keep(known, now)
+        else:
             self._state = now
-            self._cache.update({_STATE: json.dumps(asdict(now)).encode()})
+            self._cache.update({_STATE: now.as_json()})
         return True
+
+    def _keep(self, known: State, now: State) -> None:
+        """A file that has aged, and was just found unchanged, need not be read again."""
+        self._state = replace(known, young=now.young)
+        if self._state != known:
+            self._cache.add({_STATE: self._state.as_json()})
 
     def read(self, name: str) -> bytes:
         """Raises KeyError if the file has left the cache, and the vault no longer gives it."""
