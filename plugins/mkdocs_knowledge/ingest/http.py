@@ -53,6 +53,13 @@ class Credentials:
     """They are sent to this address's scheme, host and port, and nowhere else."""
     headers: Mapping[str, str] = field(repr=False)
 
+    @classmethod
+    def of_endpoint(cls, base_url: str, route: str, key: str | None) -> Self:
+        """For one route of an OpenAI-compatible API. Azure's base can end in a query."""
+        path, mark, query = base_url.partition("?")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        return cls(f"{path.rstrip('/')}/{route}{mark}{query}", headers)
+
 
 @dataclass
 class Client:

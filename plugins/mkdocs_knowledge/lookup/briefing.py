@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from math import ceil
 
 from mkdocs_knowledge.lookup.questions import Result
+from mkdocs_knowledge.lookup.tokens import estimated_tokens
 
 MOST_POINTERS = 10
-_BYTES_PER_TOKEN = 3
-"""English has about four and Chinese about three, so this errs towards too few pointers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,4 +38,4 @@ def briefing(results: Iterable[Result], budget: int | None) -> list[Pointer]:
 
 
 def tokens(pointer: Pointer) -> int:
-    return ceil(len(f"{pointer}\n".encode()) / _BYTES_PER_TOKEN)
+    return estimated_tokens(f"{pointer}\n")

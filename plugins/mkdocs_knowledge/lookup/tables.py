@@ -26,7 +26,7 @@ def table_with(name: str, survey: Survey) -> Mapping[str, bytes]:
         return {name: _encoded({path: _properties(a, survey) for path, a in articles.items()})}
     entries = search_entries(articles.values())
     return {
-        **build_index(entries, str(survey.config.theme.get("language") or "en")),
+        **build_index(entries, survey.setup.language),
         **{CARDS + path: _encoded(card_of(article)) for path, article in articles.items()},
         PATHS: _encoded([entry.path for entry in entries]),
     }
@@ -39,10 +39,7 @@ def card_of(article: Article) -> Card:
 
 
 def _links(article: Article, survey: Survey) -> list[str]:
-    targets = survey.wiki.leads_to(article)
-    return sorted(
-        {target.path for target in targets if isinstance(target, Article)} - {article.path}
-    )
+    return sorted(note.path for note in survey.wiki.linked_notes(article))
 
 
 def _properties(article: Article, survey: Survey) -> tuple[str, dict[str, list[str]]]:

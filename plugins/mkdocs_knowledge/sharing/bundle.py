@@ -105,16 +105,13 @@ def _is_titled_by_the_site(article: Article) -> bool:
 
 
 def _entry(article: Article, survey: Survey) -> Entry:
-    wiki = survey.wiki
-    targets = [*wiki.targets[article].values(), *(r.target for r in wiki.related[article])]
-    linked = {target.path for target in targets if isinstance(target, Article)} - {article.path}
     return {
         "id": _id(article.path),
         "title": article.title,
         "type": shown_properties(article, survey).get("type", UNTYPED),
         "tags": list(article.tags),
         "summary": as_plain(article.description),
-        "links": sorted(map(_id, linked)),
+        "links": sorted(_id(note.path) for note in survey.wiki.linked_notes(article)),
     }
 
 

@@ -39,7 +39,7 @@ class Fingerprints:
         shown, waiting = {article}, [article]
         while waiting:
             note = waiting.pop()
-            yield from (to for to in self._wiki.leads_to(note) if isinstance(to, Article))
+            yield from (note, *self._wiki.linked_notes(note))
             for number, target in self._wiki.targets[note].items():
                 is_embedded = note.document.references[number].role is not Role.LINK
                 if is_embedded and isinstance(target, Article) and target not in shown:

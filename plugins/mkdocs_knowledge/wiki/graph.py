@@ -97,6 +97,10 @@ class Wiki:
         if article.note.properties.relations:
             yield from (related.target for related in self.related[article])
 
+    def linked_notes(self, article: Article) -> set[Article]:
+        """The other notes that it leads to."""
+        return {to for to in self.leads_to(article) if isinstance(to, Article)} - {article}
+
     def leads_on(self, article: Article) -> bool:
         """Whether it leads to any other note."""
         return any(isinstance(t, Article) and t is not article for t in self.leads_to(article))

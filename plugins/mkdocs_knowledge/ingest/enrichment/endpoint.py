@@ -27,8 +27,9 @@ class _Completion(Struct):
 class Endpoint:
     def __init__(self, config: ModelConfig, *, retries: bool = True) -> None:
         self._config, self._attempts = config, http.ATTEMPTS if retries else 1
-        path, mark, query = config.base_url.partition("?")
-        self._url = f"{path.rstrip('/')}/chat/completions{mark}{query}"
+        self._credentials = http.Credentials.of_endpoint(
+            config.base_url, "chat/completions", config.api_key
+        )
 
     def answer(
         self, task: str, schema: dict[str, Any], text: str = "", image: bytes | None = None
@@ -45,10 +46,9 @@ class Endpoint:
                 "json_schema": {"name": "answer", "strict": True, "schema": schema},
             },
         }
-        key = self._config.api_key
-        credentials = http.Credentials(self._url, {"Authorization": f"Bearer {key}"} if key else {})
+        credentials = self._credentials
         with http.Client(credentials, self._config.timeout, _REPLY_BYTES, self._attempts) as client:
-            reply = client.post(self._url, json.dumps(request).encode(), repeatable=True)
+            reply = client.post(credentials.url, json.dumps(request).encode(), repeatable=True)
         return reply.json(_Completion).choices[0].message.content or ""
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from math import ceil
 
 import numpy as np
 from msgspec import Struct
@@ -11,8 +10,8 @@ from mkdocs_knowledge.ingest import http
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.lookup.embedding.settings import ModelError, Settings
 from mkdocs_knowledge.lookup.embedding.vectors import Vectors
+from mkdocs_knowledge.lookup.tokens import estimated_tokens
 
-_BYTES_PER_TOKEN = 3  # An endpoint does not lend its tokenizer.
 _TEXTS_PER_REQUEST = 32
 
 
@@ -28,19 +27,18 @@ class _Reply(Struct):
 class EndpointModel:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        path, mark, query = settings.base_url.partition("?")
-        self._url = f"{path.rstrip('/')}/embeddings{mark}{query}"
-        self.identity = f"{path} {settings.model}"
+        self._credentials = http.Credentials.of_endpoint(
+            settings.base_url, "embeddings", settings.api_key
+        )
+        self.identity = f"{settings.base_url.partition('?')[0]} {settings.model}"
 
     def tokens(self, text: str) -> int:
-        return ceil(len(text.encode()) / _BYTES_PER_TOKEN)
+        return estimated_tokens(text)  # An endpoint does not lend its tokenizer.
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        key = self._settings.api_key
-        credentials = http.Credentials(self._url, {"Authorization": f"Bearer {key}"} if key else {})
         starts = range(0, len(texts), _TEXTS_PER_REQUEST)
         try:
-            with http.Client(credentials) as client:
+            with http.Client(self._credentials) as client:
                 batches = [self._ask(client, texts[at : at + _TEXTS_PER_REQUEST]) for at in starts]
         except SourceError as error:
             raise ModelError(
@@ -53,7 +51,7 @@ class EndpointModel:
 
     def _ask(self, client: http.Client, texts: Sequence[str]) -> list[list[float]]:
         request = {"model": self._settings.model, "input": texts, "encoding_format": "float"}
-        reply = client.post(self._url, json.dumps(request).encode(), repeatable=True)
+        reply = client.post(self._credentials.url, json.dumps(request).encode(), repeatable=True)
         rows = sorted(reply.json(_Reply).data, key=lambda row: row.index)
         if [row.index for row in rows] != list(range(len(texts))):
             raise SourceError("it did not give one vector for each text", "Check `embedding`")
