@@ -11,7 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
 from mkdocs_knowledge.cli import main
-from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.project.options import Options
 
 WIDTH = 88
 
@@ -26,12 +26,11 @@ def _options() -> Iterator[str]:
     yield "The plugin's options go below `knowledge` in `mkdocs.yml`. Every command obeys them."
     yield "```yaml\nplugins:\n  - knowledge:\n      default: private\n```"
     defaults = Options()
-    defaults.validate()
     for name, docstring in _attribute_docstrings(Options):
         yield f"## `{name}`"
         yield docstring
-        if defaults[name] is not None:
-            yield f"Default: `{yaml.safe_dump(defaults[name]).splitlines()[0]}`"
+        if (default := getattr(defaults, name)) is not None:
+            yield f"Default: `{yaml.safe_dump(default).splitlines()[0]}`"
 
 
 def _attribute_docstrings(owner: type) -> Iterator[tuple[str, str]]:
@@ -39,7 +38,7 @@ def _attribute_docstrings(owner: type) -> Iterator[tuple[str, str]]:
     definition = ast.parse(inspect.getsource(owner)).body[0]
     for pair in pairwise(ast.iter_child_nodes(definition)):
         match pair:
-            case ast.Assign(targets=[ast.Name(id=name)]), ast.Expr(ast.Constant(str(docstring))):
+            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(docstring))):
                 yield name, inspect.cleandoc(docstring)
 
 

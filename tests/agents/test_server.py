@@ -13,6 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from mkdocs_knowledge.agents.server import make_server
 from mkdocs_knowledge.agents.view import View
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.problems import UsageError
 from sites import knowledge, snapshot, write
 
@@ -64,7 +65,9 @@ def inside(connect):
     """An agent whose server is in this process, which starts sooner."""
 
     def start(vault, *, contexts=(), private=False, write=False):
-        return connect(make_server(View(vault, contexts, private=private), write=write))
+        return connect(
+            make_server(View(Project.find(vault), contexts, private=private), write=write)
+        )
 
     return start
 

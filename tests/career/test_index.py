@@ -11,6 +11,7 @@ from careers import SAMPLE, careers, files_of, graph_of, sample_vault
 from mkdocs_knowledge.career.index import RelationType, index_text
 from mkdocs_knowledge.career.models import Person, Skill
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
 
 
@@ -77,8 +78,10 @@ def test_a_level_in_a_shared_skill_s_file_is_nobody_s(mistake):
 
 
 def test_a_level_stays_with_its_holder_when_we_give_the_skill_to_another(tmp_path):
-    open_store(sample_vault(tmp_path)).update("tobias-lindqvist", {"skills": ["kubernetes"]})
-    store = open_store(tmp_path)
+    open_store(Project.find(sample_vault(tmp_path))).update(
+        "tobias-lindqvist", {"skills": ["kubernetes"]}
+    )
+    store = open_store(Project.find(tmp_path))
     assert level(store.graph, "maren-oduya", "kubernetes") == "advanced"
     assert level(store.graph, "tobias-lindqvist", "kubernetes") is None
     assert store.index_is_current()

@@ -17,6 +17,7 @@ from mkdocs_knowledge.career.interviews.questions import Questions, on_topic
 from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.cli import main
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
 
 TODAY = date(2027, 1, 1)
@@ -92,7 +93,7 @@ def test_a_career_grows_from_nothing(tmp_path):
         ("ada-quill:certifications", "Pilot | | May 2022"),
     )
     submit(tmp_path, "bo", ("bo:name", "Bo"), ("bo:tandems", "Ada van Quill | Why | What | How"))
-    store = open_store(tmp_path)
+    store = open_store(Project.find(tmp_path))
     entities = store.graph.entities
     assert store.index_is_current()
     assert not store.graph.problems
@@ -110,7 +111,7 @@ def test_a_career_grows_from_nothing(tmp_path):
 
 def test_a_skill_is_known_by_its_synonyms(tmp_path):
     submit(sample_vault(tmp_path), "maren-oduya", ("windfeld-developer:skills-used", "golang, K8s"))
-    used = open_store(tmp_path).graph.entities["windfeld-developer"].skills_used
+    used = open_store(Project.find(tmp_path)).graph.entities["windfeld-developer"].skills_used
     assert used == ("python", "sql", "r", "go", "kubernetes")
 
 
@@ -208,7 +209,10 @@ def test_a_part_that_is_null_is_left_out(tmp_path):
 
 
 def test_interviews_at_one_time_keep_each_others_progress(tmp_path):
-    home, people = open_store(tmp_path).home, [f"person-{number}" for number in range(8)]
+    home, people = (
+        open_store(Project.find(tmp_path)).home,
+        [f"person-{number}" for number in range(8)],
+    )
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(lambda person: write_progress(home, person, Progress("skills")), people))
     assert sorted(read_progress(home)) == people

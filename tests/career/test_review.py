@@ -16,6 +16,7 @@ from mkdocs_knowledge.career.reviews.ranking import ranked, standing
 from mkdocs_knowledge.career.reviews.review import review
 from mkdocs_knowledge.career.reviews.suggestions import suggestions
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
 
 TODAY = date(2027, 1, 1)
@@ -120,7 +121,7 @@ def test_a_person_s_review_keeps_to_their_entities(tmp_path):
 
 def test_expiry_and_a_level_without_an_owner_are_noticed(tmp_path):
     ada = "id: ada\ntype: person\nname: Ada\nskills: [go]"
-    store = open_store(write(sample_vault(tmp_path), {"kb/profiles/ada.yaml": ada}))
+    store = open_store(Project.find(write(sample_vault(tmp_path), {"kb/profiles/ada.yaml": ada})))
     (level,) = review(store, None, TODAY).notices
     assert level.startswith("Several people have the skill go,")
     for day, verb in ((date(2030, 3, 31), "expires"), (date(2030, 4, 1), "expired")):

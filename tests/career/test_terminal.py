@@ -13,6 +13,7 @@ from mkdocs_knowledge.career import store as storing
 from mkdocs_knowledge.career.interviews.conversation import Conversation
 from mkdocs_knowledge.career.interviews.interview import Interview
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge
 
 
@@ -53,7 +54,9 @@ def test_a_bad_format_is_asked_again_and_ctrl_c_loses_nothing(interview, tmp_pat
     reply(terminal, "4. What is your email address?", "none")
     reply(terminal, "Not saved: `contact.email` (none) is not an email address.", "j@example.org")
     terminal.expect_exact("5. Which language")
-    person = open_store(tmp_path).graph.entities["joerg-quill"]  # While it still runs.
+    person = open_store(Project.find(tmp_path)).graph.entities[
+        "joerg-quill"
+    ]  # While it still runs.
     assert (person.label, person.summary) == ("Jörg Quill", "Builds things: mostly rail.")
     assert person.contact.email == "j@example.org"
     terminal.expect_exact("> ")
@@ -63,7 +66,7 @@ def test_a_bad_format_is_asked_again_and_ctrl_c_loses_nothing(interview, tmp_pat
     assert terminal.wait() == 1
     review = json.loads(knowledge("career", "review", "--vault", tmp_path, "--json").stdout)
     assert [(i["topic"], i["unfinished"]) for i in review["interviews"]] == [("profile", True)]
-    assert open_store(tmp_path).index_is_current()
+    assert open_store(Project.find(tmp_path)).index_is_current()
 
 
 def test_a_conflict_shows_both_values_and_ten_questions_end_it(interview, tmp_path):
@@ -80,7 +83,7 @@ def test_a_conflict_shows_both_values_and_ten_questions_end_it(interview, tmp_pa
     terminal.expect(pexpect.EOF)
     assert "11." not in terminal.before
     assert terminal.wait() == 0
-    entities = open_store(tmp_path).graph.entities
+    entities = open_store(Project.find(tmp_path)).graph.entities
     assert entities["cloud-architect"].date == "2026"
     assert len(entities["maren-oduya"].certifications) == 9
 
@@ -92,6 +95,6 @@ def test_ctrl_c_between_the_files_of_one_answer_waits_for_the_last(tmp_path, mon
 
     create_file = storing.create_file
     monkeypatch.setattr(storing, "create_file", create_and_press)
-    session = Interview(open_store(sample_vault(tmp_path)), "maren-oduya", "projects")
+    session = Interview(open_store(Project.find(sample_vault(tmp_path))), "maren-oduya", "projects")
     assert not Conversation(session, print, lambda _: "Depot | Harbour Ltd").hold()
-    assert open_store(tmp_path).graph.entities["maren-oduya"].projects == ("depot",)
+    assert open_store(Project.find(tmp_path)).graph.entities["maren-oduya"].projects == ("depot",)

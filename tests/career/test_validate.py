@@ -15,6 +15,7 @@ from mkdocs_knowledge.career.models import MODELS, Person, Skill, Tandem
 from mkdocs_knowledge.career.records import place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_text
 from mkdocs_knowledge.career.store import entity_text, open_store
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.entities.kinds import ID, KINDS
 from mkdocs_knowledge.vault.problems import UsageError
 from sites import knowledge, write
@@ -112,12 +113,12 @@ def test_property_5_a_tandem_is_two_people_with_a_plan(partners, dropped):
 @settings(max_examples=30)
 @given(st.lists(st.text(min_size=1).filter(str.isprintable).filter(str.strip), max_size=3))
 def test_property_15_a_new_file_is_named_after_its_kebab_case_id(tmp_path_factory, names):
-    store = open_store(tmp_path_factory.mktemp("vault"))
+    store = open_store(Project.find(tmp_path_factory.mktemp("vault")))
     for name in names * 2:
         entity = Skill(id=store.graph.free_id(name), name=name)
         assert ID.fullmatch(entity.id)
         assert store.create(entity) == f"kb/skills/{entity.id}.yaml"
-    assert len(open_store(store.home.root).graph.entities) == len(names) * 2
+    assert len(open_store(Project.find(store.home.root)).graph.entities) == len(names) * 2
 
 
 @given(st.text("aB1-_ .", min_size=1, max_size=4).filter(str.strip), st.booleans())
@@ -187,7 +188,7 @@ def test_yaml_is_read_as_people_type_it(tmp_path, encoding):
         "achievements: 1.10\n---\n"
     )
     write(tmp_path, {"kb/experiences/2023.yml": text.replace("\n", "\r\n").encode(encoding)})
-    record = open_store(tmp_path).graph.records["2023"]
+    record = open_store(Project.find(tmp_path)).graph.records["2023"]
     assert not record.problems
     assert record.entity.as_data() == {
         "id": "2023",

@@ -9,11 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import careers, sample_vault
+from mkdocs_knowledge.career import models
 from mkdocs_knowledge.career.changes import ConflictError, InvalidError, change_of, validated
-from mkdocs_knowledge.career.models import Project, Skill
+from mkdocs_knowledge.career.models import Skill
 from mkdocs_knowledge.career.records import place_of, read_record
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.problems import UsageError
 from sites import snapshot, write
 
@@ -142,7 +144,7 @@ def test_an_update_changes_no_other_byte(tmp_path, encoding, line_end):
         return text.replace("TODAY", str(date.today())).replace("\n", line_end).encode(encoding)
 
     write(tmp_path, {"kb/profiles/ada.yaml": saved(TYPED)})
-    open_store(tmp_path).update("ada", CHANGES, overwrite=True)
+    open_store(Project.find(tmp_path)).update("ada", CHANGES, overwrite=True)
     assert (tmp_path / "kb/profiles/ada.yaml").read_bytes() == saved(UPDATED)
 
 
@@ -157,7 +159,7 @@ def test_an_update_changes_no_other_byte(tmp_path, encoding, line_end):
 def test_a_conflict_writes_nothing(tmp_path, entity, changes, expected):
     before = snapshot(sample_vault(tmp_path))
     with pytest.raises(ConflictError) as raised:
-        open_store(tmp_path).update(entity, changes | {"tags": ["new"]})
+        open_store(Project.find(tmp_path)).update(entity, changes | {"tags": ["new"]})
     assert [conflict.existing for conflict in raised.value.conflicts] == [expected]
     assert snapshot(tmp_path) == before
 
@@ -165,29 +167,29 @@ def test_a_conflict_writes_nothing(tmp_path, entity, changes, expected):
 def test_the_same_facts_in_other_words_write_nothing(tmp_path):
     before = snapshot(sample_vault(tmp_path))
     changes = {"start": "April 2021", "end": "now", "skills-used": ["aws"]}
-    open_store(tmp_path).update("nordkai-head-of-data", changes)
+    open_store(Project.find(tmp_path)).update("nordkai-head-of-data", changes)
     assert snapshot(tmp_path) == before
 
 
 def test_a_new_entity_is_private_indexed_and_points_to_its_schema(tmp_path):
-    store = open_store(tmp_path)
+    store = open_store(Project.find(tmp_path))
     file = tmp_path / store.create(Skill(id="go", name="Go"))
     schema = file.read_text().split("\n")[0].partition("$schema=")[2]
     assert (file.parent / schema).is_file()
     assert not store.graph.entities["go"].shareable
-    assert open_store(tmp_path).index_is_current()
+    assert open_store(Project.find(tmp_path)).index_is_current()
 
 
 def test_a_taken_id_is_refused_with_its_place(tmp_path):
-    store = open_store(tmp_path)
+    store = open_store(Project.find(tmp_path))
     assert not store.graph.entities
     write(tmp_path, {"kb/skills/go.yml": "id: go\nname: [broken"})
     with pytest.raises(UsageError, match=r"taken, by kb/skills/go\.yml"):
-        store.create(Project(id="go", name="Go"))
+        store.create(models.Project(id="go", name="Go"))
 
 
 def test_an_edit_made_meanwhile_is_kept(tmp_path):
-    store = open_store(sample_vault(tmp_path))
+    store = open_store(Project.find(sample_vault(tmp_path)))
     assert not store.graph.entities["r"].context
     with (tmp_path / "kb/skills/r.yaml").open("a") as file:
         file.write("context: By hand\n")
@@ -197,7 +199,7 @@ def test_an_edit_made_meanwhile_is_kept(tmp_path):
 def test_an_edit_that_an_anchor_would_spread_is_refused(tmp_path):
     files = {"kb/skills/go.yaml": b"id: go\ntype: skill\nname: Go\ntags: &a [x]\naliases: *a\n"}
     with pytest.raises(UsageError, match="cannot be changed safely"):
-        open_store(write(tmp_path, files)).update("go", {"tags": ["y"]})
+        open_store(Project.find(write(tmp_path, files))).update("go", {"tags": ["y"]})
     assert snapshot(tmp_path) == files
 
 

@@ -14,9 +14,9 @@ import vaults
 from mkdocs_knowledge.editing.faults import resolved_links
 from mkdocs_knowledge.editing.journal import JOURNAL
 from mkdocs_knowledge.editing.move import Move
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import find_project
 from sites import SVG, knowledge, snapshot
 
 _places = st.sampled_from([*vaults.FOLDERS, "inbox/", "new/"])
@@ -34,7 +34,7 @@ def moves(draw):
 
 def meanings(root, *, private):
     """For each note, the file that each of its links leads to. And the files that are published."""
-    survey = survey_site(find_project(root), Invocation(private=private))
+    survey = survey_site(Project.find(root), Invocation(private=private))
     links = {
         path: [getattr(target, "path", None) for _, target in resolved_links(survey.wiki, article)]
         for path, article in survey.wiki.articles.items()

@@ -19,6 +19,7 @@ from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.ingest.config import read_config
 from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.ingest.sources.registry import source_type
+from mkdocs_knowledge.project.project import Project
 from shell import run_script
 from sites import knowledge, write
 
@@ -182,7 +183,7 @@ def load_sources(settings):
     with pytest.MonkeyPatch.context() as patch:
         for variable in re.findall(r"\$\{(\w+)", text):
             patch.setenv(variable, "an-invented-token")
-        for source in read_config(find_home(None, ())).sources:
+        for source in read_config(find_home(Project.find(None), ())).sources:
             source_type(source.type)(source.params)
 
 

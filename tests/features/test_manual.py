@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mkdocs_knowledge.cli import main
-from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.vault import limits
 from sites import Site, commands, knowledge, text_of
 

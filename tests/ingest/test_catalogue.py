@@ -4,12 +4,13 @@ import pytest
 
 from mkdocs_knowledge.ingest import catalogue
 from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK
 from sites import write
 
 
 def card(notes):
-    return catalogue.Catalogue(find_home(notes.docs, ())).cards["a.md"]
+    return catalogue.Catalogue(find_home(Project.find(notes.docs), ())).cards["a.md"]
 
 
 @pytest.fixture

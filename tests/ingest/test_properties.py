@@ -23,6 +23,7 @@ from mkdocs_knowledge.ingest.homes import FOLDERS, context_at, find_home, folder
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.naming import capture_stem, one_line
 from mkdocs_knowledge.ingest.yamlfile import expand
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import head_blocks
 from sites import knowledge
@@ -108,7 +109,7 @@ def test_06_a_source_goes_to_its_context(vault, name, other, below):
     (here := notes.docs / other / below).mkdir(parents=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(here)
-        assert find_home(None, ()).name == other
+        assert find_home(Project.find(None), ()).name == other
         notes.ingest("--context", other, "--context", name)
     assert notes.notes() == [f"{CONTEXTS[name]}/references/plan.md"]
 

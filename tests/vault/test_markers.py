@@ -95,7 +95,7 @@ def test_the_body_holds_no_marker(read, text):
     ],
 )
 def test_only_an_exact_marker_opts_in(read, text, opts_in):
-    assert (not withheld(read, text, private_by_default=True)) is opts_in
+    assert (not withheld(read, text, default="private")) is opts_in
 
 
 PIECES = "a 1 : - [ ] { } , ' \" # | > & * ! ? % title: date: tags: links: é publish true".split()

@@ -12,8 +12,8 @@ NOTES = {"a.md": "One", "f/b.md": "Two"}
 
 
 def tracked(root):
-    tracker = tracking.Tracker(write(root, NOTES), Scope(), owner=False)
-    assert (tracker.refresh(), tracker.refresh()) == (True, False)
+    tracker = tracking.Tracker(write(root, NOTES), owner=False)
+    assert (tracker.refresh(Scope()), tracker.refresh(Scope())) == (True, False)
     return tracker
 
 
@@ -26,19 +26,19 @@ def settled(tmp_path, monkeypatch):
 
 def test_an_edit_is_noticed(settled, tmp_path):
     write(tmp_path, {"a.md": "Longer"})
-    assert settled.refresh()
+    assert settled.refresh(Scope())
     assert settled.vault.notes["a.md"].body == "Longer"
 
 
 def test_a_deletion_is_noticed(settled, tmp_path):
     (tmp_path / "a.md").unlink()
-    assert settled.refresh()
+    assert settled.refresh(Scope())
     assert list(settled.vault.notes) == ["f/b.md"]
 
 
 def test_new_defaults_withhold_a_note_that_has_not_changed(settled, tmp_path):
     write(tmp_path, {"f/.meta.yml": "private: true"})
-    assert settled.refresh()
+    assert settled.refresh(Scope())
     assert list(settled.vault.notes) == ["a.md"]
 
 
@@ -47,5 +47,5 @@ def test_an_edit_within_one_tick_of_the_clock_is_noticed(tmp_path, monkeypatch):
     monkeypatch.setattr(tracking, "stamps_of", lambda _, paths: [stamp] * len(paths))
     tracker = tracked(tmp_path)
     write(tmp_path, {"a.md": "Six"})
-    assert tracker.refresh()
+    assert tracker.refresh(Scope())
     assert tracker.vault.notes["a.md"].body == "Six"

@@ -8,10 +8,8 @@ from mkdocs_knowledge.lookup.finder import Finder
 from mkdocs_knowledge.lookup.naming import article_named
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.sharing.bundle import shared_note
-from mkdocs_knowledge.site.commands import scope_of_site
-from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.paths import VaultPath
@@ -22,21 +20,20 @@ from mkdocs_knowledge.wiki.articles import Article
 class View:
     """Each method looks at the disk and the settings anew, so an edit shows at once."""
 
-    def __init__(self, vault: Path | None, contexts: Sequence[str], *, private: bool) -> None:
-        self._project = find_project(vault)
+    def __init__(self, project: Project, contexts: Sequence[str], *, private: bool) -> None:
+        self._project = project
         self.private, self._contexts = private, tuple(contexts)
-        self._vault = vault or self._project.docs
         self._finder: Finder | None = None
         self._published = _Published()
         self._library = Library(self._published)
         self._scope()  # Wrong settings stop the server before a client waits for it.
 
     def finder(self) -> Finder:
-        project = find_project(self._vault)  # A `mkdocs.yml` may have come or gone.
+        project = self._project.found_again()
         if self._finder and project == self._project:
             self._finder.refresh()
         else:
-            self._finder = Finder(self._vault, contexts=self._contexts, shareable=not self.private)
+            self._finder = Finder(project, contexts=self._contexts, shareable=not self.private)
             self._project = project
         return self._finder
 
@@ -64,8 +61,8 @@ class View:
         return home_in(*self._scope())
 
     def _scope(self) -> tuple[Path, Scope]:
-        project = find_project(self._vault)
-        return project.docs, scope_of_site(project, Invocation(contexts=self._contexts))
+        project = self._project.found_again()
+        return project.docs, project.scope(self._contexts)
 
 
 class _Published:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mkdocs_knowledge.career.records import Record, read_text
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.vault.copies import Copies
 from mkdocs_knowledge.vault.discovery import Found, discover, read_limited
 from mkdocs_knowledge.vault.entities.kinds import KB
 from mkdocs_knowledge.vault.entities.recognition import is_entity
@@ -27,11 +28,12 @@ def load(home: Home, earlier: Mapping[VaultPath, Loaded]) -> dict[VaultPath, Loa
 def _found(home: Home) -> Iterator[Found]:
     if not home.file(KB).is_dir():
         return
-    for file in discover(home.root, home.scope, home.path(KB)):
-        places = [path for path in (file.path, file.original) if path]
-        is_out = any(home.scope.why_outside(p) or home.scope.why_excluded(p) for p in places)
+    found = discover(home.root, home.scope.include, home.path(KB))
+    copies = Copies(file.path for file in found)
+    for file in found:
+        is_out = any(home.scope.why_outside(p) or home.scope.why_excluded(p) for p in file.places)
         is_yaml = file.path.lower().endswith(YAML_SUFFIXES) and name_of(file.path)[0] != "."
-        if is_yaml and not is_out:
+        if is_yaml and not is_out and not copies.is_conflict(file.path):
             yield file
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from mkdocs_knowledge.career.changes import ConflictError, change_of, validated
@@ -17,6 +16,7 @@ from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.ingest.homes import Home, find_home
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath
@@ -27,9 +27,9 @@ from mkdocs_knowledge.vault.writing import create_file, put_file, replace_file
 _PATIENCE = 10  # Seconds.
 
 
-def open_store(vault: Path | None, contexts: Sequence[str] = ()) -> "Store":
+def open_store(project: Project, contexts: Sequence[str] = ()) -> "Store":
     """That of the `kb/` at the root of a vault, or of one of its contexts."""
-    home = find_home(vault, contexts)
+    home = find_home(project, contexts)
     own = home.file(KB)
     nearby = (folder / KB for folder in own.parents[1:3] if not own.exists())
     if other := next((kb for kb in nearby if (kb / KINDS["person"].folder).is_dir()), None):

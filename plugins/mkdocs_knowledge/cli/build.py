@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from mkdocs_knowledge.cli.console import (
     print_json,
     print_lines,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -26,11 +30,10 @@ from mkdocs_knowledge.cli.console import (
 @click.option(
     "--preview", is_flag=True, help="Mark every page as a preview: noindex, and a banner."
 )
-@options.usual_options
+@options.publishing_options
 @options.verbose_option
 def build(
-    folder: Path | None,
-    vault: Path | None,
+    project: "Project",
     output: Path | None,
     site_url: str | None,
     strict: bool,
@@ -44,10 +47,8 @@ def build(
     """
     from mkdocs_knowledge.site.commands import build_site
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
     invocation = Invocation(contexts=contexts, preview=preview)
-    project = find_project(options.one_vault(folder, vault))
     summary, site, passed = build_site(project, invocation, output, site_url, strict)
     if summary and as_json:
         print_json({"site": str(site), **summary.as_json()})

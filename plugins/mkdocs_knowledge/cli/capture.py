@@ -1,7 +1,7 @@
 """`knowledge capture`"""
 
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +10,9 @@ from mkdocs_knowledge.cli.console import (
     print_json,
     print_text,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -21,7 +24,7 @@ from mkdocs_knowledge.cli.console import (
 def capture(
     words: tuple[str, ...],
     tags: list[str],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -33,7 +36,7 @@ def capture(
     from mkdocs_knowledge.ingest.homes import find_home
     from mkdocs_knowledge.vault.limits import NOTE_BYTES
 
-    home = find_home(vault, contexts)
+    home = find_home(project, contexts)
     if words == ("-",):
         path = capture_piped(home, sys.stdin.buffer.read(NOTE_BYTES + 1), tags)
     else:

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,9 @@ from mkdocs_knowledge.cli.console import (
     tell,
 )
 from mkdocs_knowledge.vault.problems import Kind
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -38,9 +42,10 @@ from mkdocs_knowledge.vault.problems import Kind
     show_default=True,
     help="With github, findings become annotations, and name nothing private.",
 )
+@options.default_option
 @options.usual_options
 def check(
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     orphans: bool,
     stale: bool,
@@ -58,14 +63,12 @@ def check(
     from mkdocs_knowledge.editing.formats import annotation, seen_from
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
     from mkdocs_knowledge.site.report import counted
     from mkdocs_knowledge.vault.problems import log_is_public
 
     stale = stale or older_than is not None
     asked = {Kind.ORPHAN: orphans, Kind.STALE: stale, Kind.MENTION: mentions}
     kinds = USUAL_KINDS.union(filter(asked.get, asked)) - {Kind[name.upper()] for name in ignore}
-    project = find_project(vault)
     survey = survey_site(project, Invocation(contexts=contexts))
     discreet = form == "github" or log_is_public()
     checked = check_vault(survey, kinds, discreet=discreet, older_than=older_than)

@@ -12,12 +12,11 @@ def files(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionI
 
 
 def contexts(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from mkdocs_knowledge.site.contexts import written_contexts
-    from mkdocs_knowledge.site.project import find_project
+    from mkdocs_knowledge.project.project import Project
 
-    vault = context.params.get("vault") or context.params.get("folder")
+    vault = context.params.get("vault") or context.params.get("vault_folder")
     try:
-        folders, _published = written_contexts(find_project(vault))
+        folders = Project.find(vault).contexts()
     except (UsageError, OSError):
         return []
     return [name for name in folders if name.startswith(typed)]

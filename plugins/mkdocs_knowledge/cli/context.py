@@ -1,7 +1,6 @@
 """`knowledge context`"""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import click
@@ -14,6 +13,7 @@ from mkdocs_knowledge.cli.console import (
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.lookup.questions import Terms
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command(context_settings=options.QUERY_SETTINGS)
@@ -23,10 +23,11 @@ if TYPE_CHECKING:
     "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="The most tokens to spend."
 )
 @options.shareable_option
+@options.default_option
 @options.usual_options
 def context(
     query: tuple[str, ...],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     budget: int | None,
     shareable: bool,
@@ -41,7 +42,7 @@ def context(
     from mkdocs_knowledge.lookup.finder import Finder
 
     typed = searching.typed_query(query, terms)
-    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    finder = Finder(project, contexts=contexts, shareable=shareable)
     pointers = briefing(finder.search(typed, limit=MOST_POINTERS, **terms), budget)
     if as_json:
         print_json([asdict(pointer) for pointer in pointers])

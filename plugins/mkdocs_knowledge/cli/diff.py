@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,15 +12,18 @@ from mkdocs_knowledge.cli.console import (
     print_text,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @click.argument("base", metavar="BASE_REF")
 @click.option("--site-url", metavar="URL", help="The address of the preview, to link to.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if a URL or a link would break.")
-@options.usual_options
+@options.publishing_options
 def diff(
     base: str,
-    vault: Path | None,
+    project: "Project",
     site_url: str | None,
     strict: bool,
     contexts: tuple[str, ...],
@@ -33,9 +36,8 @@ def diff(
     from mkdocs_knowledge.sharing.changes import changes_since
     from mkdocs_knowledge.sharing.comment import as_markdown
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
-    changes = changes_since(find_project(vault), Invocation(contexts=contexts), base)
+    changes = changes_since(project, Invocation(contexts=contexts), base)
     if as_json:
         print_json(asdict(changes))
     else:

@@ -1,7 +1,7 @@
 """`knowledge duplicates`"""
 
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +13,9 @@ from mkdocs_knowledge.cli.console import (
 )
 from mkdocs_knowledge.lookup.modes import Mode
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @searching.likeness_option
@@ -22,9 +25,10 @@ from mkdocs_knowledge.lookup.modes import Mode
     help="The least likeness. Default: 0.8 of the words, or 0.95 in meaning.",
 )
 @options.shareable_option
+@options.default_option
 @options.usual_options
 def duplicates(
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     mode: Mode | None,
     threshold: float | None,
@@ -34,7 +38,7 @@ def duplicates(
     """List the pairs of notes that say nearly the same."""
     from mkdocs_knowledge.lookup.finder import Finder
 
-    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    finder = Finder(project, contexts=contexts, shareable=shareable)
     pairs = finder.duplicates(mode=mode, threshold=threshold)
     if as_json:
         print_json([asdict(pair) for pair in pairs])

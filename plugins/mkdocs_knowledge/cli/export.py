@@ -3,6 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,12 +14,15 @@ from mkdocs_knowledge.cli.console import (
 )
 from mkdocs_knowledge.vault.log import log_problems
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@options.usual_options
+@options.publishing_options
 @options.verbose_option
-def export(folder: Path, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def export(folder: Path, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Copy the shareable notes and their attachments to DIR.
 
     Nothing private is left in them.
@@ -27,9 +31,7 @@ def export(folder: Path, vault: Path | None, contexts: tuple[str, ...], as_json:
     from mkdocs_knowledge.sharing.destination import Destination
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
-    project = find_project(vault)
     destination = Destination(folder, project.docs)
     survey = survey_site(project, Invocation(contexts=contexts))
     survey.refuse_leaks()

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +15,7 @@ from mkdocs_knowledge.vault.log import LISTED, log, log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.ingest.outcomes import Outcome
+    from mkdocs_knowledge.project.project import Project
 
 no_commit_option = click.option("--no-commit", is_flag=True, help="Leave git alone.")
 
@@ -40,7 +40,7 @@ no_commit_option = click.option("--no-commit", is_flag=True, help="Leave git alo
 @no_commit_option
 @options.usual_options
 @options.verbose_option
-def ingest(vault: Path | None, contexts: tuple[str, ...], as_json: bool, **asked: Any) -> None:
+def ingest(project: "Project", contexts: tuple[str, ...], as_json: bool, **asked: Any) -> None:
     """Import documents, mail, chats and web pages.
 
     PATHS are files, folders or addresses. Without any, the configured sources are run, and then
@@ -52,7 +52,7 @@ def ingest(vault: Path | None, contexts: tuple[str, ...], as_json: bool, **asked
 
     request, outcomes = pipeline.Request(**asked), []
     listed = None if request.dry_run or log.isEnabledFor(logging.DEBUG) else LISTED
-    for outcome in pipeline.ingest(find_homes(vault, contexts), request):
+    for outcome in pipeline.ingest(find_homes(project, contexts), request):
         outcomes.append(shown := outcome.anonymous() if log_is_public() else outcome)
         show_problems(outcome)
         if not as_json:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,6 +16,9 @@ from mkdocs_knowledge.cli.console import (
     tell,
 )
 from mkdocs_knowledge.vault.log import log_problems
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 category_option = click.option("--category", metavar="NAME", help="Only those in this category.")
 
@@ -61,7 +64,7 @@ def add(
     when: str,
     related: tuple[str, ...],
     tags: list[str],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
     **fields: str,
@@ -73,8 +76,8 @@ def add(
     from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
     from mkdocs_knowledge.memory.lessons.opening import open_library, split_contexts
 
-    contexts, situations = split_contexts(vault, contexts)
-    opened = open_library(vault, contexts)
+    contexts, situations = split_contexts(project, contexts)
+    opened = open_library(project, contexts)
     new = NewLesson(context="\n\n".join([when, *situations]), tags=tags, related=related, **fields)
     added = add_lesson(opened.library, opened.home, new)
     log_problems(added.warnings)
@@ -93,14 +96,14 @@ def add(
 def list_lessons(
     category: str | None,
     limit: int | None,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """List the lessons, private ones too, newest first."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    opened = open_library(vault, contexts)
+    opened = open_library(project, contexts)
     lessons = opened.library.lessons(category, limit)
     log_problems(opened.problems)
     if as_json:
@@ -115,11 +118,11 @@ def list_lessons(
 @lesson.command()
 @click.argument("name", metavar="ID")
 @options.usual_options
-def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def show(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Print one lesson."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    found = open_library(vault, contexts).lesson(name)
+    found = open_library(project, contexts).lesson(name)
     if as_json:
         print_json(asdict(found))
         return

@@ -1,6 +1,6 @@
 """`knowledge link`"""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +10,9 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
 )
 from mkdocs_knowledge.cli.ingest import no_commit_option, show_problems
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -25,7 +28,7 @@ def link(
     tags: list[str],
     search: bool,
     no_commit: bool,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -37,7 +40,7 @@ def link(
     from mkdocs_knowledge.ingest.catalogue import Catalogue
     from mkdocs_knowledge.ingest.homes import find_home
 
-    home = find_home(vault, contexts)
+    home = find_home(project, contexts)
     result: object
     if search:
         found = links.search_links(Catalogue(home), url)

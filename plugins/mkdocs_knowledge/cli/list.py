@@ -1,7 +1,7 @@
 """`knowledge list`"""
 
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,17 +12,20 @@ from mkdocs_knowledge.cli.console import (
     tell,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command("list")
+@options.default_option
 @options.usual_options
-def list_files(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def list_files(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Say for each file whether it is published, and why."""
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.inventory import inventory
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
-    items = inventory(survey_site(find_project(vault), Invocation(contexts=contexts)))
+    items = inventory(survey_site(project, Invocation(contexts=contexts)))
     if as_json:
         print_json([asdict(item) for item in items])
         return

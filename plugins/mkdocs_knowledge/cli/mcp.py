@@ -2,16 +2,20 @@
 
 import signal
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from mkdocs_knowledge.cli import options
 from mkdocs_knowledge.cli.console import tell
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
-@options.vault_option
+@options.project_option(publishes=True)
+@options.default_option
 @options.context_option
 @click.option("--private", is_flag=True, help="Let agents read private notes and comments too.")
 @click.option("--write", is_flag=True, help="Let agents remember, add lessons and tag notes.")
@@ -23,7 +27,7 @@ from mkdocs_knowledge.cli.console import tell
     "or else the one that is printed.",
 )
 def mcp(
-    vault: Path | None, contexts: tuple[str, ...], private: bool, write: bool, address: str | None
+    project: "Project", contexts: tuple[str, ...], private: bool, write: bool, address: str | None
 ) -> None:
     """Serve the vault to agents over MCP.
 
@@ -36,7 +40,7 @@ def mcp(
         from mkdocs_knowledge.agents.server import make_server
     from mkdocs_knowledge.agents.view import View
 
-    server = make_server(View(vault, contexts, private=private), write=write)
+    server = make_server(View(project, contexts, private=private), write=write)
     if address is None:
         if sys.stdin.isatty():
             tell("Waiting for an MCP client on standard input. Ctrl-C ends this.")

@@ -24,6 +24,7 @@ from mkdocs_knowledge.vault.problems import log_is_public
 if TYPE_CHECKING:
     from mkdocs_knowledge.ingest.homes import Home
     from mkdocs_knowledge.memory.entries.receipts import Receipt
+    from mkdocs_knowledge.project.project import Project
 
 _FACTS = {
     "trace": "The run that made it.",
@@ -66,7 +67,7 @@ def memory() -> None:
 def add(
     paths: tuple[Path, ...],
     name: str,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
     **claimed: Any,
@@ -76,7 +77,7 @@ def add(
     from mkdocs_knowledge.memory.entries.keeping import Keeper
     from mkdocs_knowledge.memory.entries.submissions import from_files, home_of_edition
 
-    home, claimed["edition"] = home_of_edition(vault, contexts, claimed["edition"])
+    home, claimed["edition"] = home_of_edition(project, contexts, claimed["edition"])
     keeper = Keeper(home)
     found = from_files(home, paths, Facts(**claimed), name)
     receipts = [_shown(each, as_json=as_json) for each in keeper.add_all(found)]
@@ -91,11 +92,11 @@ def add(
 
 @memory.command("list")
 @options.usual_options
-def list_entries(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def list_entries(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """List the entries, the newest first."""
     from mkdocs_knowledge.memory.entries.holdings import Holdings
 
-    found = [entry for home in _homes(vault, contexts) for entry in Holdings(home).entries]
+    found = [entry for home in _homes(project, contexts) for entry in Holdings(home).entries]
     entries = [entry.as_json() for entry in found]
     _print(entries, map(str, found), as_json=as_json, otherwise="There are no entries.")
 
@@ -103,25 +104,25 @@ def list_entries(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -
 @memory.command()
 @click.argument("entry")
 @options.usual_options
-def history(entry: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def history(entry: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Show the versions of an entry, and what changed.
 
     ENTRY is an id or a file's name.
     """
     from mkdocs_knowledge.memory.entries.history import history_of
 
-    found = history_of(_homes(vault, contexts), entry)
+    found = history_of(_homes(project, contexts), entry)
     _print(found, found.lines(), as_json=as_json)
 
 
 @memory.command()
 @click.argument("name", metavar="ID")
 @options.usual_options
-def trace(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def trace(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Show where a trace or an entry came from, and what it led to."""
     from mkdocs_knowledge.memory.entries.lineage import lineage_of
 
-    found = lineage_of(_homes(vault, contexts), name)
+    found = lineage_of(_homes(project, contexts), name)
     _print(found, found.lines(), as_json=as_json)
 
 
@@ -135,7 +136,7 @@ def trace(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: boo
 def review(
     name: str | None,
     action: Any,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
     **said: Any,
@@ -147,7 +148,7 @@ def review(
     from mkdocs_knowledge.memory.entries.facts import Facts
     from mkdocs_knowledge.memory.entries.review import review, waiting
 
-    homes = _homes(vault, contexts)
+    homes = _homes(project, contexts)
     if not action and not any(said.values()):
         cases = waiting(homes, name)
         _print(cases, (line for case in cases for line in case.lines()), as_json=as_json)
@@ -168,13 +169,13 @@ def review(
 @click.option("--send", is_flag=True, help="Instead, send the webhook all that it has not had.")
 @options.usual_options
 def events(
-    since: str | None, send: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    since: str | None, send: bool, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List what has happened to entries, lessons and patterns."""
     from mkdocs_knowledge.lookup.conditions import typed_date
     from mkdocs_knowledge.memory.events import deliver, read_events
 
-    homes = _homes(vault, contexts)
+    homes = _homes(project, contexts)
     if send:
         warnings = [each for home in homes for each in deliver(home, patient=True)]
         log_problems(warnings, usual=logging.ERROR)
@@ -188,24 +189,23 @@ def events(
 @memory.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @options.usual_options
-def export(folder: Path, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def export(folder: Path, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Write the entries, their vectors and the reports to DIR.
 
     All of it is private.
     """
     from mkdocs_knowledge.memory.entries.export import export_memory
-    from mkdocs_knowledge.site.project import find_project
 
-    done = export_memory(find_project(vault), _homes(vault, contexts), folder)
+    done = export_memory(project, _homes(project, contexts), folder)
     warn(*done.shortfalls())
     _print(done, [f"Exported to {folder}. Entries: {done.entries:,}."], as_json=as_json)
     sys.exit(int(not done.is_complete))
 
 
-def _homes(vault: Path | None, contexts: Sequence[str]) -> list["Home"]:
+def _homes(project: "Project", contexts: Sequence[str]) -> list["Home"]:
     from mkdocs_knowledge.ingest.homes import find_homes
 
-    return find_homes(vault, contexts)
+    return find_homes(project, contexts)
 
 
 def _print(result: object, lines: Iterable[str], *, as_json: bool, otherwise: str = "") -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,14 +14,18 @@ from mkdocs_knowledge.cli.console import (
     warn,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @click.argument("old", shell_complete=completion.files)
 @click.argument("new", shell_complete=completion.files)
 @options.dry_run_option
+@options.default_option
 @options.usual_options
 def mv(
-    old: str, new: str, dry_run: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    old: str, new: str, dry_run: bool, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """Move or rename, and keep links and URLs working.
 
@@ -29,10 +33,9 @@ def mv(
     """
     from mkdocs_knowledge.editing.moving import move_in_vault
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
     invocation = Invocation(contexts=contexts)
-    moved = move_in_vault(find_project(vault), invocation, old, new, dry_run=dry_run)
+    moved = move_in_vault(project.whole(), invocation, old, new, dry_run=dry_run)
     if as_json:
         print_json({**asdict(moved), "dry_run": dry_run})
     else:

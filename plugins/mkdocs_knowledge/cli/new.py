@@ -1,7 +1,7 @@
 """`knowledge new`"""
 
 from datetime import datetime
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +10,9 @@ from mkdocs_knowledge.cli.console import (
     print_json,
     print_text,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -31,7 +34,7 @@ def new(
     folder: str | None,
     template: str | None,
     shareable: bool,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -40,12 +43,8 @@ def new(
     Its file's path is printed.
     """
     from mkdocs_knowledge.editing.creating import Wish, create_note
-    from mkdocs_knowledge.site.commands import scope_of_site
-    from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
-    project = find_project(vault)
-    scope = scope_of_site(project, Invocation(contexts=contexts))
+    scope = project.scope(contexts)
     wish = Wish(" ".join(title), category, folder, template, shareable)
     path = create_note(project.docs, scope, wish, datetime.now().astimezone())
     if as_json:

@@ -3,8 +3,9 @@
 import logging
 import re
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -17,11 +18,11 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 QUERY_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 """`-word` is a part of the query, not an option."""
 
-vault_argument = click.argument("folder", metavar="[VAULT]", type=FOLDER, required=False)
-vault_option = click.option(
+vault_argument = click.argument("vault_folder", metavar="[VAULT]", type=FOLDER, required=False)
+_vault_option = click.option(
     "--vault",
     type=FOLDER,
-    help="The folder of notes. Default: that of the nearest mkdocs.yml, else the current one.",
+    help="The folder of notes. Default: the vault that holds the current folder, else that folder.",
 )
 context_option = click.option(
     "--context",
@@ -30,6 +31,11 @@ context_option = click.option(
     metavar="NAME",
     shell_complete=completion.contexts,
     help="A context to use. May be repeated.",
+)
+default_option = click.option(
+    "--default",
+    type=click.Choice(["shareable", "private"]),
+    help="What a note without a marker is. Default: the option of this name.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 tags_option = click.option(
@@ -52,14 +58,32 @@ verbose_option = click.option(
 )
 
 
+def project_option(*, publishes: bool = False) -> Callable[[Command], Command]:
+    """Add `--vault`, and give the command the `project` that it and `--default` describe."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_project(*, vault: Path | None, **arguments: Any) -> Any:
+            from mkdocs_knowledge.project.project import Project
+
+            folder = arguments.pop("vault_folder", None)
+            if folder and vault:
+                raise click.UsageError("Name the vault once: as VAULT or with --vault.")
+            find = Project.to_publish if publishes else Project.find
+            project = find(folder or vault, arguments.pop("default", None))
+            return command(project=project, **arguments)
+
+        return _vault_option(cast("Command", with_project))
+
+    return decorate
+
+
 def usual_options(command: Command) -> Command:
-    return vault_option(context_option(json_option(command)))
+    return project_option()(context_option(json_option(command)))
 
 
-def one_vault(argument: Path | None, option: Path | None) -> Path | None:
-    if argument and option:
-        raise click.UsageError("Name the vault once: as VAULT or with --vault.")
-    return argument or option
+def publishing_options(command: Command) -> Command:
+    return project_option(publishes=True)(default_option(context_option(json_option(command))))
 
 
 def _refuse_unknown_options(

@@ -5,6 +5,7 @@ import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,6 +20,9 @@ from mkdocs_knowledge.cli.console import (
 )
 from mkdocs_knowledge.cli.lesson import category_option, print_entry, print_fields
 from mkdocs_knowledge.vault.log import log_problems
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 _COMPARED = {"semantic": "by meaning", "keyword": "by their words"}
 _TO_SHARE = (
@@ -47,12 +51,12 @@ def pattern() -> None:
 @options.usual_options
 @options.verbose_option
 def list_patterns(
-    category: str | None, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    category: str | None, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List the patterns, private ones too, by category."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    opened = open_library(vault, contexts)
+    opened = open_library(project, contexts)
     patterns = opened.library.patterns(category)
     log_problems(opened.problems)
     if as_json:
@@ -68,11 +72,11 @@ def list_patterns(
 @pattern.command()
 @click.argument("name")
 @options.usual_options
-def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def show(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Print a pattern, with its template and its variables."""
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    found = open_library(vault, contexts).pattern(name)
+    found = open_library(project, contexts).pattern(name)
     if as_json:
         print_json(asdict(found))
         return
@@ -87,7 +91,7 @@ def show(name: str, vault: Path | None, contexts: tuple[str, ...], as_json: bool
 @click.argument("values", metavar="[VARIABLE=VALUE]...", nargs=-1, callback=_values)
 @options.usual_options
 def apply(
-    name: str, values: dict[str, str], vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    name: str, values: dict[str, str], project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """Print a pattern's template with its variables filled in.
 
@@ -96,7 +100,7 @@ def apply(
     from mkdocs_knowledge.memory.lessons import pattern as patterns
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    applied = patterns.apply(open_library(vault, contexts).pattern(name), values)
+    applied = patterns.apply(open_library(project, contexts).pattern(name), values)
     if as_json:
         print_json(asdict(applied))
     else:
@@ -125,19 +129,21 @@ def apply(
 @options.usual_options
 @options.verbose_option
 def suggest(
-    mode: str | None, least: int, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    mode: str | None, least: int, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """Find the problems that recur, and have no pattern yet."""
     from mkdocs_knowledge.memory.lessons import suggesting
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    opened = open_library(vault, contexts)
+    opened = open_library(project, contexts)
     found = suggesting.suggest(opened.library, opened.project, contexts, mode=mode, least=least)
     log_problems(opened.problems)
     if as_json:
         print_json(asdict(found))
         return
-    place = [f"--vault={vault}"] * bool(vault) + [f"--context={name}" for name in contexts]
+    folder = project.docs / project.within
+    is_elsewhere = not Path.cwd().resolve().is_relative_to(folder)
+    place = [f"--vault={folder}"] * is_elsewhere + [f"--context={name}" for name in contexts]
     for group in found.groups:
         click.secho(f"{len(group.lessons)} lessons, likeness {group.likeness:.2f}", bold=True)
         for lesson in group.lessons:
@@ -158,7 +164,7 @@ def suggest(
 @options.verbose_option
 def promote(
     lessons: tuple[str, ...],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
     **fields: str,
@@ -167,7 +173,7 @@ def promote(
     from mkdocs_knowledge.memory.lessons import promoting
     from mkdocs_knowledge.memory.lessons.opening import open_library
 
-    opened = open_library(vault, contexts)
+    opened = open_library(project, contexts)
     done = promoting.promote(opened.library, opened.home, promoting.Promotion(lessons, **fields))
     log_problems(done.unlinked, usual=logging.ERROR)
     log_problems(done.warnings)

@@ -3,6 +3,7 @@
 import os
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,16 +14,20 @@ from mkdocs_knowledge.cli.console import (
 )
 from mkdocs_knowledge.lookup.modes import Mode
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @click.argument("note", shell_complete=completion.files)
 @searching.likeness_option
 @searching.limit_option
 @options.shareable_option
+@options.default_option
 @options.usual_options
 def related(
     note: str,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     mode: Mode | None,
     limit: int,
@@ -35,7 +40,7 @@ def related(
     """
     from mkdocs_knowledge.lookup.finder import Finder
 
-    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    finder = Finder(project, contexts=contexts, shareable=shareable)
     found = finder.related(Path(note) if os.path.isfile(note) else note, mode=mode, limit=limit)
     if as_json:
         print_json([asdict(each) for each in found])

@@ -1,7 +1,6 @@
 """`knowledge search`"""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import click
@@ -14,6 +13,7 @@ from mkdocs_knowledge.cli.console import (
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.lookup.questions import Terms
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command(context_settings=options.QUERY_SETTINGS)
@@ -21,10 +21,11 @@ if TYPE_CHECKING:
 @searching.terms_options
 @searching.limit_option
 @options.shareable_option
+@options.default_option
 @options.usual_options
 def search(
     query: tuple[str, ...],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     limit: int,
     shareable: bool,
@@ -38,7 +39,7 @@ def search(
     from mkdocs_knowledge.lookup.finder import Finder
 
     typed = searching.typed_query(query, terms)
-    finder = Finder(vault, contexts=contexts, shareable=shareable)
+    finder = Finder(project, contexts=contexts, shareable=shareable)
     results = finder.search(typed, limit=limit, **terms)
     if as_json:
         print_json([asdict(result) for result in results])

@@ -1,11 +1,14 @@
 """`knowledge serve`"""
 
 import logging
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from mkdocs_knowledge.cli import options
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -17,12 +20,12 @@ from mkdocs_knowledge.cli import options
     help="Where to listen. Default: dev_addr, else 127.0.0.1:8000.",
 )
 @click.option("--private", is_flag=True, help="Show private notes too, to this machine only.")
-@options.vault_option
+@options.project_option(publishes=True)
+@options.default_option
 @options.context_option
 @options.verbose_option
 def serve(
-    folder: Path | None,
-    vault: Path | None,
+    project: "Project",
     address: str | None,
     private: bool,
     contexts: tuple[str, ...],
@@ -34,8 +37,7 @@ def serve(
     from mkdocs_knowledge.memory.entries.dashboard import dashboard
     from mkdocs_knowledge.site.commands import serve_site
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
 
     logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
     asked = Invocation(contexts=contexts, private=private, dashboard=dashboard if private else None)
-    serve_site(find_project(options.one_vault(folder, vault)), asked, address)
+    serve_site(project, asked, address)

@@ -1,7 +1,7 @@
 """`knowledge status`"""
 
 from dataclasses import asdict, replace
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,24 +11,26 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
+@options.default_option
 @options.usual_options
-def status(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def status(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Count the notes, and say what needs attention."""
     from mkdocs_knowledge.editing.status import vault_status
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.status import ingest_status
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.project import find_project
     from mkdocs_knowledge.vault.problems import log_is_public
 
-    project = find_project(vault)
     survey = survey_site(project, Invocation(contexts=contexts))
     found = vault_status(project, survey, discreet=log_is_public())
     intake = ingest_status(
-        find_homes(vault, sorted(survey.setup.scope.chosen)), discreet=log_is_public()
+        find_homes(project, sorted(survey.setup.scope.chosen)), discreet=log_is_public()
     )
     found = replace(found, attention=found.attention + intake.attention)
     if as_json:

@@ -1,7 +1,7 @@
 """`knowledge tasks`"""
 
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,19 +11,23 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @click.option("--assignee", default="", metavar="NAME", help="List only this person's.")
 @options.shareable_option
+@options.default_option
 @options.usual_options
 def tasks(
-    assignee: str, shareable: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    assignee: str, shareable: bool, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List the open action items, the most urgent first."""
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.tasks import list_tasks
 
-    found = list_tasks(find_homes(vault, contexts), assignee, only_shareable=shareable)
+    found = list_tasks(find_homes(project, contexts), assignee, only_shareable=shareable)
     if as_json:
         print_json([asdict(task) for task in found])
     else:

@@ -9,6 +9,7 @@ from pathlib import Path
 from mkdocs_knowledge.editing.move import as_spelt
 from mkdocs_knowledge.editing.templating import Templates
 from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
+from mkdocs_knowledge.vault.copies import is_stamped_by_tool, why_stray
 from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.keys import mark, set_key
 from mkdocs_knowledge.vault.paths import DEVICE, VaultPath, fold, is_index, join
@@ -54,7 +55,7 @@ def _readable_stem(title: str) -> str:
     """A name that every file system takes, that a wiki-link reaches, and that means no more."""
     name = _UNSAFE.sub(" ", title).encode()[:_LONGEST_STEM].decode(errors="ignore").strip(". ")
     name = DEVICE.sub(r"\g<0> note", name, count=1) if DEVICE.match(name) else name or "Untitled"
-    if Scope().why_excluded(VaultPath(f"{name}.md")):  # It would pass for a backup or a conflict.
+    if why_stray(f"{name}.md") or is_stamped_by_tool(name):  # It would pass for a leftover.
         name = " ".join(re.sub(r"[._()]", " ", name).split())
     return f"{name} note" if is_index(f"{name}.md") else name
 

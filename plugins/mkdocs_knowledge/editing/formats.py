@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Kind, Problem
 

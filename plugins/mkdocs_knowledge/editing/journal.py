@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from mkdocs_knowledge.editing.move import Move
-from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault import writing
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError

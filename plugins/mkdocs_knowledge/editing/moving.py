@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from mkdocs_knowledge.editing import journal
 from mkdocs_knowledge.editing.move import read_move
 from mkdocs_knowledge.editing.planning import plan_move
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError

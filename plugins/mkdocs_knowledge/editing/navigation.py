@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mkdocs_knowledge.editing.links import Lines
 from mkdocs_knowledge.editing.move import Move
+from mkdocs_knowledge.project.config import read_config_file, strings_in
 from mkdocs_knowledge.site.nav import nav_path
-from mkdocs_knowledge.site.written import strings_in, written_settings
 from mkdocs_knowledge.vault.scalars import scalars_in
 from mkdocs_knowledge.vault.text import Edit, decode, edit_bytes
 
@@ -18,7 +18,7 @@ class Navigation:
         self._text = decode(self.before)
         scalars = scalars_in(self._text)
         self._naming = [s for s in scalars if self._moved(s.value) != s.value]
-        self._entries = list(strings_in(written_settings(settings).get("nav")))
+        self._entries = list(strings_in(read_config_file(settings).get("nav")))
 
     @property
     def entries(self) -> list[str]:

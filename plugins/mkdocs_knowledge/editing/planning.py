@@ -14,7 +14,7 @@ from mkdocs_knowledge.editing.navigation import Navigation
 from mkdocs_knowledge.editing.proof import prove_links
 from mkdocs_knowledge.editing.relinking import Relinking
 from mkdocs_knowledge.editing.state import Outlook, State
-from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.keys import mark, set_key
@@ -124,7 +124,7 @@ class _Planner:
             if is_known and not file.original and not file.refusal:
                 yield file.path, [file.path]
         heirs = self._heirs()
-        for file in reader.defaults[1]:
+        for file in reader.defaults_files:
             if not (file.refusal or file.original) and folder_of(file.path) in heirs:
                 yield file.path, heirs[folder_of(file.path)]
 

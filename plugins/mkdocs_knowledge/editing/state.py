@@ -92,7 +92,7 @@ class Outlook:
 
     def _reader(self, contents: Mapping[VaultPath, bytes]) -> Reader:
         reader, move = self._survey.reader, self._move
-        files = reader.defaults[1]
+        files = reader.defaults_files
         changed = (f.path for f in files if move.covers(f.path) or f.path in contents)
         supposed = {move.of(path): self._bytes(path, contents) for path in changed}
         return reader.supposing(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_knowledge.editing.checking import USUAL_KINDS, Checked, check_vault
 from mkdocs_knowledge.editing.journal import pending
-from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note
 from mkdocs_knowledge.vault.problems import Kind
@@ -76,7 +76,9 @@ def vault_status(project: Project, survey: Survey, *, discreet: bool) -> Status:
     checked = check_vault(survey, USUAL_KINDS | {Kind.STALE}, discreet=discreet)
     scope, articles = survey.setup.scope, checked.views.owner.articles
     files = [
-        p for p, f in survey.vault.withheld.items() if not f.outside and not scope.why_excluded(p)
+        p
+        for p, f in survey.vault.withheld.items()
+        if not f.outside and not survey.reader.why_excluded(p)
     ]
     notes = sorted({*articles, *filter(is_note, files)})
     attachments = len(survey.vault.attachments) + sum(not is_note(path) for path in files)

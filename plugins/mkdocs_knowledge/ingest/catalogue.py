@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mkdocs_knowledge.cache import Cache
+from mkdocs_knowledge.cache import Cache, digest
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import Box, boxes_in
 from mkdocs_knowledge.ingest.homes import Home
@@ -71,7 +71,9 @@ class Catalogue:
         self._home = home
         self._cache = Cache("catalogue", str(home.root), home.name)
         self._reader = Reader(home.root, home.scope, owner=True)
-        self._version = f"{code_version()} {home.scope.contexts} {self._reader.defaults}"
+        self._version = digest(
+            code_version(), repr(self._reader.rules), str(bool(self._reader.opt_in))
+        )
         self.files = [f.path for f in self._reader.files if not home.scope.why_outside(f.path)]
         self.cards: dict[VaultPath, Card] = {}
         self.notes: dict[str, VaultPath] = {}

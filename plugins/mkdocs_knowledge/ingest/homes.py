@@ -1,15 +1,14 @@
 """Routing: which context takes what comes in, and which of its folders."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mkdocs_knowledge.site.contexts import written_contexts
-from mkdocs_knowledge.site.project import Project, find_project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, holds, join
 from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.scope import Scope, context_holding
 
 FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"} | {INBOX: INBOX}
 """By category. No import is filed as a person."""
@@ -59,22 +58,23 @@ def folder_for(category: str) -> str:
     return FOLDERS.get(category, INBOX)
 
 
-def find_homes(vault: Path | None, named: Sequence[str]) -> list[Home]:
+def find_homes(project: Project, named: Sequence[str]) -> list[Home]:
     """The contexts that are named, else that of the working folder, else those of the site."""
-    project = find_project(vault)
-    folders, published = written_contexts(project)
-    chosen = named or _implied(project, folders) or published
-    Scope(contexts=folders, chosen=frozenset(chosen))  # Refuses an unknown name, or none of many.
+    settings = project.read_settings()
+    folders = project.contexts(settings)
+    chosen = project.scope(named or _implied(project, folders), settings)
+    # What a site excludes still has its records, its inbox and its entities.
+    scope = replace(chosen, within=ROOT, keeps_excluded=True)
     if not folders:
-        return [Home(project.docs, WITHOUT_CONTEXTS, ROOT, Scope())]
+        return [Home(project.docs, WITHOUT_CONTEXTS, ROOT, scope)]
     return [
-        Home(project.docs, name, folders[name], Scope(contexts=folders, chosen=frozenset([name])))
-        for name in dict.fromkeys(chosen or folders)
+        Home(project.docs, name, folders[name], replace(scope, chosen=(name,)))
+        for name in dict.fromkeys(named or scope.chosen or folders)
     ]
 
 
-def find_home(vault: Path | None, named: Sequence[str]) -> Home:
-    first, *others = find_homes(vault, named)
+def find_home(project: Project, named: Sequence[str]) -> Home:
+    first, *others = find_homes(project, named)
     if others:
         raise UsageError("This goes into one context. Name it with `--context`.")
     return first
@@ -90,7 +90,7 @@ def home_in(root: Path, scope: Scope) -> Home:
 
 def context_at(path: VaultPath, folders: Mapping[str, VaultPath]) -> str | None:
     """The innermost context that holds a path, else the only one in its top-level folder."""
-    if holding := Scope(contexts=folders, chosen=frozenset(folders)).context_of(path):
+    if holding := context_holding(path, folders):
         return holding
     top = fold(path).partition("/")[0]
     beside = [name for name, folder in folders.items() if top and holds(top, folder)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from mkdocs_knowledge.site.written import strings_in
+from mkdocs_knowledge.project.config import strings_in
 
 FIELDS = ("description", "assignee", "deadline", "title", "path", "context", "hash")
 

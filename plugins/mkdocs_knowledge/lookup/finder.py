@@ -16,9 +16,9 @@ from mkdocs_knowledge.lookup.naming import article_named
 from mkdocs_knowledge.lookup.questions import Question, Result, answer
 from mkdocs_knowledge.lookup.snapshot import Snapshot
 from mkdocs_knowledge.lookup.store import Store
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.query import Filter
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import find_project
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.lookup.embedding.caching import Embedder
@@ -34,13 +34,15 @@ class Finder:
 
     def __init__(
         self,
-        vault: str | os.PathLike[str] | None = None,
+        vault: str | os.PathLike[str] | Project | None = None,
         *,
         contexts: Sequence[str] = (),
         shareable: bool = False,
     ) -> None:
         """With `shareable`, private notes do not exist, not even for the ranking."""
-        self._project = find_project(None if vault is None else Path(vault))
+        self._project = (
+            vault if isinstance(vault, Project) else Project.find(Path(vault) if vault else None)
+        )
         self._invocation = Invocation(contexts=tuple(contexts), private=not shareable)
         self._store = Store(self._project, self._invocation)
         self._embedder: Embedder | None = None

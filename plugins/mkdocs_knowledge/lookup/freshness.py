@@ -2,18 +2,17 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from zlib import crc32
 
 from mkdocs_knowledge.cache import digest
-from mkdocs_knowledge.site.project import Project
-from mkdocs_knowledge.site.written import strings_in, written_settings
-from mkdocs_knowledge.vault.discovery import discover
+from mkdocs_knowledge.project.config import read_config_file, strings_in
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.history import head_of
 from mkdocs_knowledge.vault.paths import is_note
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, is_after, stamps_of
 from mkdocs_knowledge.versions import code_version
 
@@ -44,26 +43,27 @@ class State:
         return (self.settings, self.stamps) == (now.settings, now.stamps) and same_content
 
 
-def state_of(project: Project) -> State:
+def state_of(project: Project, contexts: Sequence[str]) -> State:
     recent = time.time_ns() - COARSEST_CLOCK
-    settings = written_settings(project.settings) if project.settings else {}
-    scope = Scope(include=tuple(_include(settings.get("plugins"))))
-    paths = [file.path for file in discover(project.docs, scope)]
+    settings = read_config_file(project.settings) if project.settings else {}
+    scope = project.scope(contexts)
+    reader = Reader(project.docs, scope)
+    paths = [file.path for file in (*reader.files, *reader.neighbours)]
     stamps = stamps_of(project.docs, paths)
     young = (path for path, stamp in zip(paths, stamps, strict=True) if is_after(stamp, recent))
     checksums: dict[str, int] = {
         path: _checksum(project.docs / path) for path in young if _is_read(path)
     }
-    parts = [code_version(), repr(settings), *map(str, _named_files(project, settings))]
-    files = digest(head_of(project.docs), *paths, str(hash(tuple(filter(None, stamps)))))
+    parts = [
+        code_version(),
+        repr(settings),
+        str(project.default),
+        *map(str, _named_files(project, settings)),
+    ]
+    files = digest(
+        head_of(project.docs), repr(reader.rules), *paths, str(hash(tuple(filter(None, stamps))))
+    )
     return State(digest(*parts), files, checksums, digest(*parts, files, repr(checksums)))
-
-
-def _include(plugins: object) -> Iterator[str]:
-    """The patterns that may open a hidden folder. More strings than those do no harm."""
-    for entry in plugins if isinstance(plugins, list) else [plugins]:
-        if isinstance(entry, dict):
-            yield from strings_in(entry.get("knowledge"))
 
 
 def _named_files(project: Project, settings: dict[str, object]) -> Sequence[int]:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.lookup.freshness import State, state_of
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import Project
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.site.survey import Survey
@@ -19,7 +19,12 @@ class Store:
 
     def __init__(self, project: Project, invocation: Invocation) -> None:
         self._project, self._invocation = project, invocation
-        scope = [project.within, str(invocation.private), *sorted(invocation.contexts)]
+        scope = [
+            project.within,
+            str(invocation.private),
+            str(project.default),
+            *sorted(invocation.contexts),
+        ]
         self._cache = Cache("search", str(project.docs), str(project.settings), *scope)
         self._state: State | None = None
         self._made: dict[str, bytes] = {}
@@ -29,7 +34,7 @@ class Store:
     def refresh(self) -> bool:
         """Whether the vault is other than it was at the last call."""
         # Taken before any note is read, so that an edit meanwhile is noticed next time.
-        before, now = self._state, state_of(self._project)
+        before, now = self._state, state_of(self._project, self._invocation.contexts)
         if before and before.still_holds(now, self._project):
             self._keep(before, now)
             return False

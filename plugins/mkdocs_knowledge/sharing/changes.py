@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.sharing.editions import Broken, Edition, Published, read_edition
 from mkdocs_knowledge.sharing.revisions import find_commit, project_at
 from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, name_of
 from mkdocs_knowledge.vault.problems import UsageError, log_is_public
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
 from mkdocs_knowledge.sharing.index import INDEX
-from mkdocs_knowledge.site.project import SETTINGS_NAMES, Project
-from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -26,7 +26,7 @@ def refuse_published(place: Path, project: Project, output: str) -> None:
 
 
 def _folders_of(file: Path) -> Iterator[Path]:
-    settings = written_settings(file)
+    settings = read_config_file(file)
     theme = settings.get("theme")
     own_theme = theme.get("custom_dir") if isinstance(theme, dict) else None
     for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), own_theme):

@@ -6,7 +6,7 @@ from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_knowledge.site.project import Project, find_project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.git import GitError, git, repository_of
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -40,7 +40,7 @@ def project_at(project: Project, commit: str) -> Iterator[Project | None]:
 def _counterpart(project: Project, home: Path, copy: Path) -> Project | None:
     if not home.is_dir():
         return None
-    earlier = find_project(home)
+    earlier = Project.find(home, project.default)
     if not project.settings:
         return earlier
     if not earlier.settings:

@@ -8,13 +8,11 @@ from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 
+from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
 from mkdocs_knowledge.sharing.requirement import NAME, requirement_files
-from mkdocs_knowledge.site.contexts import written_contexts
-from mkdocs_knowledge.site.project import SETTINGS_NAMES, Project, project_of
 from mkdocs_knowledge.vault.discovery import discover
 from mkdocs_knowledge.vault.paths import is_note, stem
 from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.writing import create_file
 
 _STARTER = Path(__file__).with_name("starter")
@@ -99,10 +97,8 @@ def _new_site(root: Path) -> dict[str, bytes]:
 def _home(root: Path, docs: Path, contexts: Sequence[str]) -> str:
     """Where the site keeps new notes, as seen from its own folder."""
     settings = next((root / name for name in SETTINGS_NAMES if (root / name).is_file()), None)
-    project = project_of(settings) if settings else Project(docs)
-    folders, published = written_contexts(project)
-    scope = Scope(contexts=folders, chosen=frozenset(contexts or published))
-    return os.path.relpath(project.docs / scope.home_folder(), root)
+    project = Project.of(settings) if settings else Project(docs)
+    return os.path.relpath(project.docs / project.scope(contexts).home_folder(), root)
 
 
 def _copies(folder: Path, target: str) -> dict[str, bytes]:
@@ -110,7 +106,7 @@ def _copies(folder: Path, target: str) -> dict[str, bytes]:
 
 
 def _notes(folder: Path) -> list[str]:
-    return [file.path for file in discover(folder, Scope()) if is_note(file.path)]
+    return [file.path for file in discover(folder) if is_note(file.path)]
 
 
 def _advice_on_notes(root: Path) -> Iterator[str]:

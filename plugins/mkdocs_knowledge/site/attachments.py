@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
+from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.site.files import theme_folder
-from mkdocs_knowledge.site.written import strings_in
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of, suffix
 from mkdocs_knowledge.vault.scope import Scope
 

@@ -11,10 +11,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
 
+from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.site.direct import DirectBuild
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.options import Options
 from mkdocs_knowledge.site.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.others import has_listeners, has_templates
 from mkdocs_knowledge.site.output import (

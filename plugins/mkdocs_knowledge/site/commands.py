@@ -17,17 +17,15 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
+from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.invocation import INVOCATION, Invocation, is_loopback
-from mkdocs_knowledge.site.options import scope_of
 from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.plugin import KnowledgePlugin
-from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.site.report import Summary
 from mkdocs_knowledge.site.survey import Survey, SurveyedError
-from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.log import log
 from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.scope import Scope
 
 
 def build_site(
@@ -61,13 +59,6 @@ def survey_site(project: Project, invocation: Invocation) -> Survey:
     raise UsageError("The site does not build; the messages above say why.")
 
 
-def scope_of_site(project: Project, invocation: Invocation) -> Scope:
-    """What the settings say about the vault's files, without reading any of them."""
-    with _running(project, invocation) as settings, tempfile.TemporaryDirectory() as site:
-        config = _load(settings | {"site_dir": site})
-        return scope_of(config, _plugin(config).config, INVOCATION.get())
-
-
 def _run(config: MkDocsConfig) -> bool:
     config.plugins.on_startup(command="build", dirty=False)
     try:
@@ -95,8 +86,12 @@ def serve_site(project: Project, invocation: Invocation, address: str | None) ->
 def _running(project: Project, invocation: Invocation) -> Iterator[dict[str, Any]]:
     """The arguments for `load_config`, while the invocation is in force."""
     os.environ.update(NO_MKDOCS_2_WARNING="1", DISABLE_MKDOCS_2_WARNING="true")
+    project.scope(invocation.contexts)  # Our messages name the line of a mistake.
     with ExitStack() as stack:
-        stack.callback(INVOCATION.reset, INVOCATION.set(replace(invocation, within=project.within)))
+        asked = replace(
+            invocation, within=project.within, default=project.default, is_bare=not project.settings
+        )
+        stack.callback(INVOCATION.reset, INVOCATION.set(asked))
         if project.settings:
             settings = {"config_file": str(project.settings), "plugins": _plugins(project.settings)}
         else:
@@ -119,7 +114,7 @@ def _default_settings(vault: Path) -> dict[str, Any]:
 
 def _plugins(settings: Path) -> dict[str, Any] | None:
     """The site's plugins with ours, or None if it is among them already."""
-    listed = written_settings(settings).get("plugins") or []
+    listed = read_config_file(settings).get("plugins") or []
     if not isinstance(listed, list | dict):
         raise UsageError(f"{settings}: `plugins` must be a list, such as `[knowledge]`.")
     names = [next(iter(entry), "") if isinstance(entry, dict) else entry for entry in listed]

@@ -34,7 +34,7 @@ def dashboard_page(dashboard: Dashboard, setup: Setup, wiki: Wiki, frame: bytes)
         return quote(setup.base_path) + encode(article.url) if article else None
 
     try:
-        content = dashboard(setup.root, sorted(setup.scope.chosen), address)
+        content = dashboard(setup.project, sorted(setup.scope.chosen), address)
     except (UsageError, OSError) as error:  # A damaged file of the memory spoils no other page.
         content = f"<h1>Memory</h1><p>{escape(str(error))}</p>"
     return _framed(content, frame)

@@ -34,9 +34,7 @@ class DirectBuild:
     def __init__(self, setup: Setup, files: Files, progress: Progress) -> None:
         self.setup, self._progress = setup, progress
         self.theme = {file.src_uri: file for file in theme_files(files, setup.config)}
-        self._tracker = Tracker(
-            setup.root, setup.scope, owner=setup.invocation.private, language=setup.language
-        )
+        self._tracker = Tracker(setup.root, owner=setup.invocation.private, language=setup.language)
         self._historian = Historian(setup.root)
         self._documents, self._note_pages = documents_of(setup), NotePages(setup)
         self._engines = Engines(setup.config, setup.options, setup.flavor)
@@ -56,7 +54,8 @@ class DirectBuild:
         """Bring the edition up to date with the vault, and say whether that changed it."""
         setup = self.setup
         engines = Engines(setup.config, setup.options, setup.flavor)  # Obsidian's settings count.
-        edited, committed = self._tracker.refresh(), self._historian.refresh()
+        scope = setup.project.scope(setup.invocation.contexts, setup.settings)
+        edited, committed = self._tracker.refresh(scope), self._historian.refresh()
         if not (edited or committed or engines.pure != self._engines.pure):
             return False
         if committed:

@@ -1,15 +1,13 @@
 """Which Markdown engine reads which note, and whether its results can be kept."""
 
 import json
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_knowledge.markup.engines import Engine, MkDocsEngine, ObsidianEngine
-from mkdocs_knowledge.site.options import Options
+from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.properties import Flavor
 
@@ -23,12 +21,6 @@ _PURE_EXTENSIONS = frozenset(
     "superfences tabbed tasklist tilde".split()
 )
 _PURE_MODULES = ("markdown.", "pymdownx.", "material.extensions.")
-
-
-def site_flavor(options: Options, written: Mapping[str, Any]) -> Flavor:
-    if options.flavor:
-        return Flavor(options.flavor)
-    return Flavor.MKDOCS if written.get("markdown_extensions") else Flavor.OBSIDIAN
 
 
 class Engines:

@@ -7,9 +7,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
 from mkdocs_knowledge.markup.engines import ObsidianEngine
+from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.site.files import VaultFile
 from mkdocs_knowledge.site.leaks import Additions, find_leaks
-from mkdocs_knowledge.site.written import strings_in
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader

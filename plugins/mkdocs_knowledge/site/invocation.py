@@ -12,16 +12,21 @@ from pathlib import Path
 
 import click
 
+from mkdocs_knowledge.project.options import Default
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 
-Dashboard = Callable[[Path, Sequence[str], Callable[[VaultPath], str | None]], str]
-"""From the vault, its contexts that are served, and the address of each note, to HTML."""
+Dashboard = Callable[[Project, Sequence[str], Callable[[VaultPath], str | None]], str]
+"""From the project, its contexts that are served, and the address of each note, to HTML."""
 
 
 @dataclass(frozen=True)
 class Invocation:
     within: VaultPath = ROOT
     """The part of `docs_dir` that was named as the vault."""
+    default: Default | None = None
+    is_bare: bool = False
+    """Whether the vault has no `mkdocs.yml` of its own."""
     contexts: tuple[str, ...] = ()
     private: bool = False
     dashboard: Dashboard | None = None

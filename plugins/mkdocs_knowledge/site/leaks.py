@@ -11,7 +11,7 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from mkdocs_knowledge.site.written import strings_in
+from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.paths import VaultPath, stem
 from mkdocs_knowledge.vault.problems import Kind, Problem

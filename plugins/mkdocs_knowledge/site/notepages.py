@@ -9,6 +9,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation, get_navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.site.files import set_url, vault_file
 from mkdocs_knowledge.site.meta import page_meta
 from mkdocs_knowledge.site.nav import nav_path
@@ -16,7 +17,6 @@ from mkdocs_knowledge.site.pages import WikiPage
 from mkdocs_knowledge.site.publishing import update_date
 from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.site.setup import Setup
-from mkdocs_knowledge.site.written import strings_in
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.urls import Url

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from jinja2 import Environment
-from mkdocs.config.base import ConfigErrors, ConfigWarnings, ValidationError
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.livereload import LiveReloadServer
@@ -14,9 +14,9 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
+from mkdocs_knowledge.project.options import OptionError, Options, parse_options
 from mkdocs_knowledge.site.build import Build
 from mkdocs_knowledge.site.invocation import INVOCATION, serves_live
-from mkdocs_knowledge.site.options import Options
 from mkdocs_knowledge.site.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.report import Summary
 from mkdocs_knowledge.vault.problems import UsageError
@@ -24,9 +24,10 @@ from mkdocs_knowledge.vault.problems import UsageError
 FIRST, LAST = 200, -200  # MkDocs recommends 100 and -100 for the same, and plugins use those.
 
 
-class KnowledgePlugin(BasePlugin[Options]):
+class KnowledgePlugin(BasePlugin[LegacyConfig]):
     """MkDocs keeps this one instance across a server's rebuilds, because it has `on_startup`."""
 
+    options = Options()
     summary: Summary | None = None
     _build: Build | None = None
     _live = False
@@ -43,11 +44,13 @@ class KnowledgePlugin(BasePlugin[Options]):
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
-        """MkDocs only warns of an unknown option, but a misspelt one could publish secrets."""
-        errors, warnings = super().load_config(options, config_file_path)
-        known = ", ".join(name for name, _ in self.config_scheme)
-        unknown = ValidationError(f"there is no such option. Known: {known}")
-        return [*errors, *((name, unknown) for name, _ in warnings)], []
+        """The commands read the same options without MkDocs, so it does not validate them."""
+        self.config = LegacyConfig((), config_file_path)
+        try:
+            self.options = parse_options(options)
+        except OptionError as error:
+            return [(error.name, ValidationError(error.cause))], []
+        return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._live = command == "serve" and serves_live()
@@ -57,7 +60,7 @@ class KnowledgePlugin(BasePlugin[Options]):
     def on_config(self, config: MkDocsConfig) -> None:
         self._build = self.summary = None
         try:
-            self._build = Build(config, self.config, INVOCATION.get(), live=self._live)
+            self._build = Build(config, self.options, INVOCATION.get(), live=self._live)
         except UsageError as error:
             raise ConfigurationError(str(error)) from None
 
@@ -71,7 +74,10 @@ class KnowledgePlugin(BasePlugin[Options]):
     # First: no other plugin, and no script, ever sees a private file.
     @event_priority(FIRST)
     def _withhold(self, files: Files, *, config: MkDocsConfig) -> Files:
-        return self.build.withhold(files)
+        try:
+            return self.build.withhold(files)
+        except UsageError as error:
+            raise ConfigurationError(str(error)) from None
 
     # After gen-files (0), whose pages are notes too, and before the blog (-50) moves its posts.
     @event_priority(-25)
@@ -166,4 +172,4 @@ class KnowledgePlugin(BasePlugin[Options]):
     ) -> None:
         from mkdocs_knowledge.site.server import take_over
 
-        take_over(server, config, lambda: self._build, poll=self.config.poll)
+        take_over(server, config, lambda: self._build, poll=self.options.poll)

@@ -1,19 +1,21 @@
 """All that follows from the settings alone. It holds for a build, or for a server's many."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from mkdocs_knowledge.site.flavors import site_flavor
+from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.options import Options
+from mkdocs_knowledge.project.project import Project, Settings
+from mkdocs_knowledge.project.validation import EXCLUSIONS
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.labels import Labels
-from mkdocs_knowledge.site.options import Options, scope_of
 from mkdocs_knowledge.site.preview import preview_notice
 from mkdocs_knowledge.site.theme import configure_theme
-from mkdocs_knowledge.site.written import written_settings
 from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.wiki.urls import Url, UrlStyle, encode
@@ -26,14 +28,31 @@ class Setup:
     invocation: Invocation
     root: Path
     site: Path
-    scope: Scope
-    flavor: Flavor
+    project: Project
+    has_markdown_extensions: bool
     style: UrlStyle
     base_path: str
     """Where the site is hosted, such as `/wiki/`."""
     language: str
     labels: Labels
     preview_notice: str | None
+
+    @cached_property
+    def settings(self) -> Settings:
+        """As MkDocs has them when the files are read: a hook may have changed what is written."""
+        specs = {name: self.config[name] for name in EXCLUSIONS if self.config[name]}
+        exclusions = {
+            name: tuple(str(p.pattern) for p in spec.patterns) for name, spec in specs.items()
+        }
+        return Settings(self.options, exclusions, self.has_markdown_extensions)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return self.project.scope(self.invocation.contexts, self.settings)
+
+    @property
+    def flavor(self) -> Flavor:
+        return self.settings.flavor
 
     @property
     def site_name(self) -> str:
@@ -55,19 +74,23 @@ class Setup:
 
 def set_up(config: MkDocsConfig, options: Options, invocation: Invocation) -> Setup:
     file = Path(config.config_file_path or "")
-    written = written_settings(file) if file.is_file() else {}
+    written = read_config_file(file) if file.is_file() else {}
     configure_theme(config, written, previews="previews" not in options.without)
     language = str(config.theme.get("language") or "en")
     labels = Labels(language)
     is_preview = options.preview or invocation.preview
+    settings_file = None if invocation.is_bare else file
+    project = Project(
+        Path(config.docs_dir).resolve(), settings_file, invocation.within, invocation.default
+    )
     return Setup(
         config=config,
         options=options,
         invocation=invocation,
         root=Path(config.docs_dir),
         site=Path(config.site_dir),
-        scope=scope_of(config, options, invocation),
-        flavor=site_flavor(options, written),
+        project=project,
+        has_markdown_extensions=bool(written.get("markdown_extensions")),
         style=UrlStyle(config.use_directory_urls, options.slugify_urls),
         base_path=unquote(urlsplit(config.site_url or "/").path).rstrip("/") + "/",
         language=language,

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.markers import read_marking
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import is_markdown
+from mkdocs_knowledge.vault.signs import marking_of
 from mkdocs_knowledge.vault.text import decode
 
 
@@ -21,7 +20,7 @@ def may_include(root: Path, vault: Vault, snippet: str) -> bool:
         return all(p in vault.attachments or (p in vault.notes and is_markdown(p)) for p in inside)
     if may_hold_one(file.resolve().parent, file.name):
         return not is_entity(file.resolve().as_posix(), decode(file.read_bytes()))
-    marking = is_markdown(file.name) and read_marking(list(head_blocks(decode(file.read_bytes()))))
+    marking = is_markdown(file.name) and marking_of(decode(file.read_bytes()))
     return not marking or marking.shareable
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.site.flavors import Engines
-from mkdocs_knowledge.site.options import Options
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.vault.log import log_problems
 from mkdocs_knowledge.vault.notes import Vault

@@ -15,7 +15,9 @@ from watchdog.observers import Observer
 from watchdog.observers.polling import PollingObserver
 
 # These change all the time, and never change the site.
-_BUSY = re.compile(r"/(?:\.git/|\.obsidian/(?!app\.json)|__pycache__)|\.sw[a-p]$|~$")
+_BUSY = re.compile(
+    r"/(?:\.git/|\.obsidian/(?!(?:app|publish|templates|.*templater.*/data)\.json)|__pycache__)|\.sw[a-p]$|~$"
+)
 
 # Reading a file is an event too, and a build reads them all.
 _CHANGES: list[type[events.FileSystemEvent]] = [

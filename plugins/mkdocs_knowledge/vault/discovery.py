@@ -1,18 +1,27 @@
 """Finds a vault's files."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, join
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.categories import MEMORY_STATE
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, join, name_of
 
 DEFAULTS_FILES = (".meta.yml", ".meta.yaml")
 OUTPUT_MARKER = ".knowledge-site"
 """The file by which a folder is known as a build's output."""
+GITIGNORE = ".gitignore"
+
 _USUAL_BYTES = 65_536
+# As Notepad, Obsidian, a download or a forgotten dot leave `.meta.yml`. `Meta.md` is a note.
+_LIKE_DEFAULTS = re.compile(
+    r"(?:\.meta|[._ ]*meta(?:data)?(?: ?\(\d+\)| copy)?[._ ](?:ya?ml|ylm)|[._]meta\.(?:json|toml))"
+    r"(?: ?\(\d+\)| copy)?(?:\.(?:txt|md|ya?ml))?[. ]*",
+    re.IGNORECASE,
+)
 
 
 class Found(NamedTuple):
@@ -22,10 +31,38 @@ class Found(NamedTuple):
     refusal: tuple[str, str] | None = None
     """The cause and the remedy, if it must not or cannot be read."""
 
+    @property
+    def places(self) -> tuple[VaultPath, ...]:
+        return (self.path, self.original) if self.original else (self.path,)
 
-def discover(root: Path, scope: Scope, folder: VaultPath = ROOT) -> list[Found]:
-    """Every file but the hidden ones, sorted by path."""
-    return sorted(_walk(root.resolve(), folder, scope), key=lambda found: found.path)
+
+def discover(root: Path, include: Sequence[str] = (), folder: VaultPath = ROOT) -> list[Found]:
+    """List the files by path. Hidden ones are left out, but for the settings of folders.
+
+    A dot-file, or a link out of the vault, is read if a pattern of `include` spells out its name.
+    """
+    named = frozenset(name for pattern in include for name in pattern.split("/")) - {MEMORY_STATE}
+    return sorted(_walk(root.resolve(), folder, named), key=lambda found: found.path)
+
+
+def discover_around(root: Path, prefix: VaultPath) -> list[Found]:
+    """List the other files of a larger vault that holds this one at `prefix`, as `../Name.md`."""
+    found, folder, way = [], root.resolve(), ROOT
+    for _ in filter(None, prefix.split("/")):
+        way = join(way, "..")
+        files = _walk(folder.parent, ROOT, frozenset(), skipped=folder.name)
+        found += [
+            Found(join(way, file.path))
+            for file in files
+            if len(file.places) == 1 and not file.refusal
+        ]
+        folder = folder.parent
+    return sorted(found)
+
+
+def may_hold_defaults(name: str) -> bool:
+    """Whether a file is a `.meta.yml`, or was meant to be one."""
+    return "meta" in name.lower() and bool(_LIKE_DEFAULTS.fullmatch(name))
 
 
 def read_limited(file: str) -> bytes:
@@ -35,10 +72,12 @@ def read_limited(file: str) -> bytes:
         return start + stream.read(limits.NOTE_BYTES) if len(start) == _USUAL_BYTES else start
 
 
-def _walk(root: Path, folder: VaultPath, scope: Scope) -> Iterator[Found]:
+def _walk(
+    root: Path, folder: VaultPath, named: frozenset[str], skipped: str = ""
+) -> Iterator[Found]:
     try:
         with os.scandir(root / folder) as listing:
-            entries = list(listing)
+            entries = [entry for entry in listing if entry.name != skipped]
     except OSError as error:
         yield Found(folder, refusal=(f"cannot be read ({error.strerror})", "Check its permissions"))
         return
@@ -46,20 +85,21 @@ def _walk(root: Path, folder: VaultPath, scope: Scope) -> Iterator[Found]:
         return
     for entry in entries:
         path = join(folder, entry.name)
-        if is_hidden(entry.name) and not scope.names(path):
+        is_wanted = not is_hidden(entry.name) or entry.name in named
+        if not (is_wanted or entry.name == GITIGNORE or may_hold_defaults(entry.name)):
             continue
         if not _is_unicode(entry.name):
             shown = VaultPath(path.encode(errors="replace").decode())
             yield Found(shown, refusal=("has a name that is not valid UTF-8", "Rename it"))
         elif entry.is_symlink() or _is_junction(entry):
-            yield from _follow(root, path, scope)
+            yield from _follow(root, path, named)
         elif entry.is_dir():
-            yield from _walk(root, path, scope)
+            yield from _walk(root, path, named) if is_wanted else ()
         elif entry.is_file():
             yield Found(path)
 
 
-def _follow(root: Path, path: VaultPath, scope: Scope) -> Iterator[Found]:
+def _follow(root: Path, path: VaultPath, named: frozenset[str]) -> Iterator[Found]:
     target = Path(os.path.realpath(root / path))
     if not target.exists():
         yield Found(path, refusal=("is a symbolic link to nothing", "Remove it"))
@@ -68,13 +108,13 @@ def _follow(root: Path, path: VaultPath, scope: Scope) -> Iterator[Found]:
         original = target.relative_to(root)
         if target.is_file() and not any(map(is_hidden, original.parts)):
             yield Found(path, original=VaultPath(original.as_posix()))
-    elif not scope.names(path):
+    elif name_of(path) not in named:
         cause = "is a symbolic link that leaves the vault"
         yield Found(path, refusal=(cause, "Name it in the `include` option to follow it"))
     elif target.is_file():
         yield Found(path)
     elif target.is_dir() and not (root / path).parent.resolve().is_relative_to(target):
-        yield from _walk(root, path, scope)
+        yield from _walk(root, path, named)
 
 
 def is_hidden(name: str) -> bool:

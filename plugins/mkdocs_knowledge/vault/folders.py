@@ -1,18 +1,32 @@
-"""Folder defaults: what `.meta.yml` files say about the notes below them."""
+"""Folder defaults: what `.meta.yml` files and folders' names say about the notes below them."""
 
+import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, may_hold_defaults
 from mkdocs_knowledge.vault.fields import Field, read_fields
 from mkdocs_knowledge.vault.head import Block
 from mkdocs_knowledge.vault.markers import Marking, read_marking
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, folder_of, join, name_of
 from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import decode
+
+CALLED_PRIVATE = Marking(False, "in a folder that is called private")
+"""Templates put `publish: true` into every note, so only `shareable: true` overrides this."""
+
+_CALLED_TRASH = Marking(False, "in a folder that is called trash", secret=False)
+# With whatever people put around a name to sort it or mark it: `_private`, `99 - Private`, a lock.
+_PRIVATE_NAME = re.compile(
+    r"(?:[\W\d_]*|[a-z]{1,3}[\W\d_]+(?<=[\d_.-] )|z+[\W_]+)"
+    r"(?:(privat(?:es?)?|private[ _-]notes|private[ _-]notizen|confidential|vertraulich(?:es)?)"
+    r"|trash|papierkorb|recycle bin)[\W_]*"
+)
 
 # These identify one note, so no folder can give them to all.
 _NOT_INHERITED = frozenset(
@@ -29,26 +43,81 @@ class Defaults:
 
 class Folders:
     def __init__(
-        self, root: Path, files: Iterable[Found], contents: Mapping[VaultPath, bytes] | None = None
+        self,
+        root: Path,
+        scope: Scope,
+        files: Iterable[Found],
+        contents: Mapping[VaultPath, bytes] | None = None,
     ) -> None:
         """`contents` stand in for the files on disk."""
-        self._contents = contents or {}
+        self._root, self._contents = root.resolve(), contents or {}
+        self.files = list(files)
         self.problems: list[Problem] = []
         self._own: dict[VaultPath, list[Defaults]] = defaultdict(list)
         self._inherited: dict[VaultPath, Defaults] = {}
-        for file in files:
-            self._own[folder_of(file.path)].append(self._read(root, file))
+        # Of a larger vault, or of what may be one, only the privacy holds here.
+        depth = len(scope.prefix.split("/")) if scope.prefix else 0
+        self._depth = depth if scope.is_root else len(self._root.parents)
+        self._named_depth = depth
+        for file in (*self._files_above(), *self.files):
+            is_misnamed = name_of(file.path).lower() not in DEFAULTS_FILES
+            read = self._read_misnamed if is_misnamed else self._read
+            self._own[folder_of(file.path)].append(read(self._root, file))
+
+    @property
+    def state(self) -> object:
+        """Equal between two readings if they give every folder the same defaults."""
+        return dict(self._own)
 
     def defaults(self, folder: VaultPath) -> Defaults:
         if folder not in self._inherited:
-            above = self.defaults(folder_of(folder)) if folder else Defaults()
+            above = self._above(folder)
             own = self._own.get(folder, [])
             markings = [defaults.marking for defaults in own if defaults.marking]
+            usual = self._by_name(folder) or above.marking
             self._inherited[folder] = Defaults(
                 above.fields + tuple(field for defaults in own for field in defaults.fields),
-                min(markings, key=lambda marking: marking.shareable, default=above.marking),
+                min(markings, key=lambda marking: marking.shareable, default=usual),
             )
         return self._inherited[folder]
+
+    def _above(self, folder: VaultPath) -> Defaults:
+        if name_of(folder) not in ("", ".."):
+            return self.defaults(folder_of(folder))
+        if folder.count("..") >= self._depth:
+            return Defaults()
+        marking = self.defaults(join(folder, "..")).marking
+        return Defaults(marking=marking if marking and not marking.shareable else None)
+
+    def _by_name(self, folder: VaultPath) -> Marking | None:
+        """The name of the vault's own folder says nothing: many a vault is called Private."""
+        name = name_of(folder)
+        if name in ("", ".."):
+            is_inner = folder.count("..") < self._named_depth
+            name = (self._root / folder).resolve().name if is_inner else ""
+        found = _PRIVATE_NAME.fullmatch(fold(name))
+        return (CALLED_PRIVATE if found[1] else _CALLED_TRASH) if found else None
+
+    def _files_above(self) -> Iterator[Found]:
+        way = ROOT
+        for folder in self._root.parents[: self._depth]:
+            way = join(way, "..")
+            # Other people's folders can be huge, so only those of a known vault are listed.
+            names = os.listdir(folder) if self._named_depth else DEFAULTS_FILES
+            wanted = (name for name in sorted(names) if may_hold_defaults(name))
+            yield from (Found(join(way, name)) for name in wanted if os.path.isfile(folder / name))
+
+    def _read_misnamed(self, root: Path, file: Found) -> Defaults:
+        """It may well be another tool's file, so only a private marker in it counts."""
+        try:
+            text = "" if file.refusal else decode(self._bytes(root, file.path))
+        except OSError:
+            return Defaults()
+        marking = read_marking([Block(text, line=1, end=len(text), fenced=False)])
+        if not marking:
+            return Defaults()
+        cause = f"{marking.reason} is in a file that is not called `.meta.yml`"
+        return self._unreadable(file.path, marking.line, cause, "Rename the file")
 
     def _read(self, root: Path, file: Found) -> Defaults:
         if file.refusal:
@@ -70,9 +139,8 @@ class Folders:
             return Defaults(fields)
         if marking.doubtful:
             return self._unreadable(file.path, marking.line, marking.reason)
-        return Defaults(
-            fields, Marking(marking.shareable, f"{marking.reason} for the folder", source=file.path)
-        )
+        reason = f"{marking.reason} for the folder"
+        return Defaults(fields, replace(marking, reason=reason, source=file.path, opts_in=False))
 
     def _bytes(self, root: Path, path: VaultPath) -> bytes:
         if path in self._contents:

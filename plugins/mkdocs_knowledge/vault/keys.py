@@ -10,14 +10,15 @@ import yaml
 
 from mkdocs_knowledge.vault.frontmatter import frontmatter_of
 from mkdocs_knowledge.vault.head import Block, head_blocks
-from mkdocs_knowledge.vault.markers import Marking, read_marking
+from mkdocs_knowledge.vault.markers import Marking
 from mkdocs_knowledge.vault.normalise import plain_key, texts_in
 from mkdocs_knowledge.vault.scalars import quoted, yaml_entries
+from mkdocs_knowledge.vault.signs import marking_of
 from mkdocs_knowledge.vault.text import Edit, UneditableError, apply_edits, decode, edit_bytes
 
 Value: TypeAlias = bool | str | Sequence[str]
 
-_MARKERS = ("shareable", "publish")
+_MARKERS = ("shareable", "publish", "dg-publish")
 _LONGEST_TOML_VALUE = 200  # In lines.
 _TOML_KEY = re.compile(r"^([\w-]+)[ \t]*=[ \t]*|^\[", re.MULTILINE)
 _TOML_VALUE_END = re.compile(r"""(?<=[\w"'\]}])(?=[ \t]*(?:#.*)?$)""", re.MULTILINE)
@@ -63,8 +64,9 @@ def add_item(data: bytes, key: str, item: str) -> bytes:
 
 def mark(data: bytes, *, shareable: bool) -> bytes:
     """A note's bytes with a marker that holds wherever the note lies."""
-    if "publish" in _content(decode(data)).values:
-        data = set_key(data, "publish", shareable)
+    for key in ("publish", "dg-publish"):
+        if plain_key(key) in _content(decode(data)).values:
+            data = set_key(data, key, shareable)
     data = set_key(data, "shareable", shareable)
     marking = _marking(data)
     if not marking or marking.shareable != shareable:
@@ -81,12 +83,12 @@ def _as_private(data: bytes, edited: bytes, key: str) -> bytes:
 
 
 def _is_marked_private(data: bytes) -> bool:
-    marking = read_marking(list(head_blocks(decode(data))))
+    marking = _marking(data)
     return bool(marking and not marking.shareable)
 
 
 def _marking(data: bytes) -> Marking | None:
-    return read_marking(list(head_blocks(decode(data))))
+    return marking_of(decode(data))
 
 
 def _content(text: str) -> _Content:

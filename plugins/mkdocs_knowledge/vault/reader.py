@@ -1,19 +1,32 @@
 """Reads a vault, and withholds what is private before anything in it is parsed."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, discover, read_limited
+from mkdocs_knowledge.vault.copies import Copies
+from mkdocs_knowledge.vault.discovery import (
+    DEFAULTS_FILES,
+    GITIGNORE,
+    Found,
+    discover,
+    discover_around,
+    may_hold_defaults,
+    read_limited,
+)
 from mkdocs_knowledge.vault.entities.notes import EntityFile
 from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
-from mkdocs_knowledge.vault.folders import Defaults, Folders
+from mkdocs_knowledge.vault.folders import CALLED_PRIVATE, Defaults, Folders
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
+from mkdocs_knowledge.vault.gitignore import GitIgnore
 from mkdocs_knowledge.vault.head import Block, head_blocks
-from mkdocs_knowledge.vault.markers import Marking, read_marking
+from mkdocs_knowledge.vault.markers import Marking
 from mkdocs_knowledge.vault.normalise import normalise
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
 from mkdocs_knowledge.vault.paths import (
@@ -24,15 +37,23 @@ from mkdocs_knowledge.vault.paths import (
     is_note,
     name_of,
 )
+from mkdocs_knowledge.vault.places import PlaceRules
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.signs import marking_of
 from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.traces import guarded_attachments, traces_of
 from mkdocs_knowledge.workers import forked_map
 
 _Kind = TypeVar("_Kind", bound=Note)
 
+UNMARKED = "unmarked"
+NOT_OPTED_IN = "unmarked, in a vault that opts in"
+
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
 _ENTITY_REMEDY = "Correct it. `knowledge career validate` lists its mistakes"
+_OPT_IN_REMEDY = "Set the option `default`, or pass `--default shareable` or `--default private`"
+_MAY_OPT_IN = re.compile(rb"""publish["']?\s*[:=]|p\0u\0b\0l\0i\0s\0h""", re.IGNORECASE)
 
 
 class Reader:
@@ -43,19 +64,23 @@ class Reader:
     ) -> None:
         """`language` is that of the headings on an entity's page."""
         self.root, self.scope, self._owner, self._language = root, scope, owner, language
-        found = discover(root, scope)
-        self.files: list[Found] = []
-        defaults_files: list[Found] = []
-        for file in found:
-            (defaults_files if name_of(file.path).lower() in DEFAULTS_FILES else self.files).append(
-                file
-            )
-        self._folders = Folders(root, defaults_files)
-        self.defaults = (
-            [self._folders.defaults(folder_of(file.path)) for file in defaults_files],
-            defaults_files,
-        )
-        """Equal between two readers if the folders' defaults are the same."""
+        found, around = discover(root, scope.include), discover_around(root, scope.prefix)
+        self.files = [file for file in found if not _is_settings(file.path, scope)]
+        self.neighbours = [file for file in around if is_markdown(file.path)]
+        """The other notes of a larger vault. Their names are private here too."""
+        self.defaults_files = [file for file in found if may_hold_defaults(name_of(file.path))]
+        self.copies = Copies(file.path for file in self.files)
+        # Those of the folders on the way up are read in any case.
+        beside = [
+            f for f in around if may_hold_defaults(name_of(f.path)) and folder_of(f.path)[-1] != "."
+        ]
+        self._gitignore = GitIgnore(root, (f.path for f in found if name_of(f.path) == GITIGNORE))
+        self._use(Folders(root, scope, [*self.defaults_files, *beside]))
+
+    @property
+    def rules(self) -> object:
+        """Equal between two readers that give the same result for the same files."""
+        return self.scope, self._folders.state, self._gitignore.rules
 
     def for_owner(self) -> "Reader":
         """A reader of the same files, the private ones too."""
@@ -66,37 +91,46 @@ class Reader:
     def supposing(self, defaults: Sequence[Found], contents: Mapping[VaultPath, bytes]) -> "Reader":
         """A reader to which the folders have these `.meta.yml` files instead of their own."""
         reader = copy(self)
-        reader._folders = Folders(self.root, defaults, contents)
+        reader._use(Folders(self.root, self.scope, defaults, contents))
         return reader
 
     def folder_defaults(self, folder: VaultPath) -> Defaults:
         return self._folders.defaults(folder)
 
     def vault(self) -> Vault:
-        return self.collect(self.read_many(self.files))
+        return self.collect(self.read_many([*self.files, *self.neighbours]))
 
     def read_many(self, files: Sequence[Found]) -> list[Note | Withheld | VaultPath]:
+        if files:
+            _ = self.opt_in  # Once, and not in each worker.
         return forked_map(self.read, files)
 
     def collect(self, files: Sequence[Note | Withheld | VaultPath]) -> Vault:
-        withheld = {file.path: file for file in files if isinstance(file, Withheld)}
+        notes = {file.path: file for file in files if isinstance(file, Note)}
+        attachments = frozenset(file for file in files if isinstance(file, str))
+        left_out = (file for file in files if isinstance(file, Withheld))
+        withheld = {f.path: f for f in left_out if f.secret or not f.path.startswith("../")}
         problems = [p for p in self._folders.problems if not self.scope.why_outside(p.path)]
-        return Vault(
-            notes={file.path: file for file in files if isinstance(file, Note)},
-            attachments=frozenset(file for file in files if isinstance(file, str)),
-            withheld=withheld,
-            problems=(*problems, *(file.problem for file in withheld.values() if file.problem)),
-        )
+        problems += (file.problem for file in withheld.values() if file.problem)
+        if any(file.reason == NOT_OPTED_IN for file in withheld.values()) and self.opt_in:
+            problems.append(self.opt_in)
+        guarded = guarded_attachments(attachments, notes, withheld)
+        return Vault(notes, attachments, withheld, tuple(problems), guarded)
 
     def read(self, file: Found, content: bytes | None = None) -> Note | Withheld | VaultPath:
         """A note, an attachment's path, or neither. `content` stands in for the file on disk."""
         if withheld := self._left_out(file):
-            return withheld
+            return self._with_traces(withheld, file, content)
         if not (is_note(file.path) or self._may_be_entity(file)):
             return self._attachment(file)
         if not isinstance(text := self._text(file, content), str):
             return text
         return self._note(file, text) if is_markdown(file.path) else self._yaml(file, text)
+
+    def why_excluded(self, path: VaultPath) -> str | None:
+        """Why not even its owner's commands read a file that is within the scope."""
+        conflict = "a sync conflict" if self.copies.is_conflict(path) else None
+        return conflict or self.scope.why_excluded(path)
 
     def unsealed_text(self, file: Found) -> str | Withheld:
         """All the text of a note within the scope, private or not. For its owner's eyes only."""
@@ -115,8 +149,39 @@ class Reader:
         return self._parsed(PrivateNote, path, text, list(head_blocks(text)), "withheld")
 
     @cached_property
+    def opt_in(self) -> Problem | None:
+        """The first sign that only the notes which say so are meant to be published."""
+        markings = (self.opt_in_by(file) for file in (*self.files, *self.neighbours))
+        return self.opt_in_by_settings() or next(filter(None, markings), None)
+
+    def opt_in_by_settings(self) -> Problem | None:
+        if self.scope.default or not self.scope.obsidian.uses_publish:
+            return None
+        return _opt_in(
+            VaultPath(".obsidian/publish.json"), 1, "Obsidian Publish shows only chosen notes"
+        )
+
+    def opt_in_by(self, file: Found) -> Problem | None:
+        """Only a note that would be public anyway counts: no private one changes the site."""
+        if self.scope.default or not self.scope.is_obsidian or not is_markdown(file.path):
+            return None
+        with suppress(OSError):
+            if not file.refusal and _MAY_OPT_IN.search(data := self._bytes(file.path), 0, 20_000):
+                own, usual = marking_of(decode(data)), self._places.by_default(file)
+                is_out = any(map(self.why_excluded, file.places)) or self._places.binding(file)
+                if own and own.opts_in and not is_out and (not usual or usual.shareable):
+                    return _opt_in(file.path, own.line, f"this note says {own.reason}")
+        return None
+
+    def _use(self, folders: Folders) -> None:
+        self._folders = folders
+        self._places = PlaceRules(
+            self.scope, folders, self._gitignore, (f.path for f in self.files)
+        )
+
+    @cached_property
     def _readable(self) -> set[VaultPath]:
-        return {file.path for file in self.files if not file.refusal}
+        return {file.path for file in (*self.files, *self.neighbours) if not file.refusal}
 
     def _text(self, file: Found, content: bytes | None = None) -> str | Withheld:
         try:
@@ -133,24 +198,39 @@ class Reader:
         return read_limited(f"{self.root}/{path}")
 
     def _left_out(self, file: Found) -> Withheld | None:
-        for path in filter(None, (file.path, file.original)):
+        for path in file.places:
             if reason := self.scope.why_outside(path):
                 return Withheld(file.path, reason, outside=True)
-            if reason := self.scope.why_excluded(path):
-                return Withheld(file.path, reason)
+            if reason := self.why_excluded(path):
+                return Withheld(
+                    file.path, reason, secret=self.scope.excluding_setting(path) == "exclude_docs"
+                )
         if file.original and entity_type(file.original) and not entity_type(file.path):
             return _refused(file.path, "is a symbolic link to an entity", "Remove it")
         if file.original and is_note(file.original) and not is_note(file.path):
             return _refused(file.path, "is a symbolic link to a note", "End its name with `.md`")
         return _refused(file.path, *file.refusal) if file.refusal else None
 
+    def _with_traces(self, withheld: Withheld, file: Found, content: bytes | None) -> Withheld:
+        """A note that is left out for another reason may have been declared private as well."""
+        text = self._text(file, content) if is_markdown(file.path) and not file.refusal else None
+        if not isinstance(text, str):
+            return withheld
+        head = list(head_blocks(text))
+        marking = self._marking(file, marking_of(text, head))
+        is_secret = bool(marking and not marking.shareable and marking.secret)
+        is_secret |= self.scope.excluding_setting(file.path) == "exclude_docs"
+        note = self._parsed(PrivateNote, file.path, text, head, withheld.reason)
+        return replace(withheld, secret=is_secret, traces=traces_of(note, text))
+
     def _note(self, file: Found, text: str) -> Note | Withheld:
         head = list(head_blocks(text))
-        marking = self._marking(file, head)
-        if not marking.shareable and not self._owner:
-            return _withheld(file.path, marking, _MARKER_REMEDY)
+        marking = self._marking(file, marking_of(text, head)) or self._unmarked()
         kind = Note if marking.shareable else PrivateNote
-        return self._parsed(kind, file.path, text, head, marking.reason)
+        note = self._parsed(kind, file.path, text, head, marking.reason)
+        if marking.shareable or self._owner:
+            return note
+        return replace(_withheld(file.path, marking, _MARKER_REMEDY), traces=traces_of(note, text))
 
     def _yaml(self, file: Found, text: str) -> Note | Withheld | VaultPath:
         if not is_entity(file.path, text, root=self.root.name):
@@ -161,7 +241,7 @@ class Reader:
 
     def _entity(self, file: Found, text: str) -> Note | Withheld:
         entity = EntityFile(file.path, text, self._language)
-        marking = entity.marking()
+        marking = self._places.binding(file) or entity.marking()
         if not marking.shareable and not self._owner:
             return _withheld(file.path, marking, _ENTITY_REMEDY)
         defaults = self._folders.defaults(folder_of(file.path)).fields
@@ -169,12 +249,12 @@ class Reader:
 
     def _may_be_entity(self, file: Found) -> bool:
         """One can lie in the wrong folder, and the vault can be `kb/` itself."""
-        return any(may_hold_one(self.root, path) for path in (file.path, file.original) if path)
+        return any(may_hold_one(self.root, path) for path in file.places)
 
     def _attachment(self, file: Found) -> Withheld | VaultPath:
-        place = self._place(file)
+        place = self._places.binding(file) or self._places.by_default(file)
         if place and not place.shareable and not self._owner:
-            return Withheld(file.path, place.reason, source=place.source)
+            return Withheld(file.path, place.reason, source=place.source, secret=place.secret)
         return file.path
 
     def _parsed(
@@ -192,30 +272,56 @@ class Reader:
             reason=reason,
         )
 
-    def _marking(self, file: Found, head: Sequence[Block]) -> Marking:
-        if marking := read_marking(head) or self._place(file):
-            return marking
-        if self.scope.private_by_default:
-            return Marking(False, "unmarked, and `default` is `private`")
-        return Marking(True, "unmarked")
+    def _marking(self, file: Found, own: Marking | None) -> Marking | None:
+        """Weigh what a note says against its place. None leaves it to the vault's default."""
+        binding, usual = self._places.binding(file), self._places.by_default(file)
+        if own and not own.shareable:
+            others = [each for each in (binding, usual) if each and not each.shareable]
+            return replace(own, secret=any(each.secret for each in (own, *others)))
+        if own and own.opts_in and usual is CALLED_PRIVATE and not binding:
+            return replace(
+                usual, reason=f"{own.reason} is {usual.reason}", line=own.line, doubtful=True
+            )
+        if binding or (own and not own.opts_in):
+            return binding or own
+        if usual and not usual.shareable and not own:
+            return usual
+        return self._as_copy(file) or own or usual
 
-    def _place(self, file: Found) -> Marking | None:
-        """What follows from where a file lies, and from where it really lies if it is a link."""
-        if file.original:
-            original = self._place(Found(file.original))
-            if original and not original.shareable:
-                return original
-        if self.scope.in_inbox(file.path):
-            return Marking(False, "in the inbox")
-        return self._folders.defaults(folder_of(file.path)).marking
+    def _as_copy(self, file: Found) -> Marking | None:
+        original = self.copies.possible_original(file.path)
+        text = self._text(Found(original)) if original in self._readable and original else None
+        marking = marking_of(text) if isinstance(text, str) else None
+        if not marking or marking.shareable or not marking.secret:
+            return None
+        reason = "it is named like a copy of a private note"
+        return Marking(False, reason, doubtful=True, source=original or "")
+
+    def _unmarked(self) -> Marking:
+        if self.scope.default == "private":
+            return Marking(False, "unmarked, and `default` is `private`", secret=False)
+        return (
+            Marking(False, NOT_OPTED_IN, secret=False) if self.opt_in else Marking(True, UNMARKED)
+        )
+
+
+def _is_settings(path: VaultPath, scope: Scope) -> bool:
+    """Whether discovery gave a file only for what it says about its folder."""
+    name = name_of(path)
+    if name[:1] != "." or not (name == GITIGNORE or may_hold_defaults(name)):
+        return False
+    return name.lower() in DEFAULTS_FILES or name not in scope.include
+
+
+def _opt_in(path: VaultPath, line: int, sign: str) -> Problem:
+    cause = f"{sign}, so the notes without a marker are withheld"
+    return Problem(path, line, cause, _OPT_IN_REMEDY, Kind.WITHHELD)
 
 
 def _withheld(path: VaultPath, marking: Marking, remedy: str) -> Withheld:
     cause = f"the note is withheld, because {marking.reason}"
-    doubt = Problem(path, marking.line, cause, remedy, Kind.WITHHELD)
-    return Withheld(
-        path, marking.reason, doubt if marking.doubtful else None, source=marking.source
-    )
+    doubt = Problem(path, marking.line, cause, remedy, Kind.WITHHELD) if marking.doubtful else None
+    return Withheld(path, marking.reason, doubt, source=marking.source, secret=marking.secret)
 
 
 def _refused(path: VaultPath, fault: str, remedy: str) -> Withheld:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, Stamp, is_after, stamps_of
@@ -22,27 +23,28 @@ class Tracker:
     reader: Reader
     vault: Vault
 
-    def __init__(self, root: Path, scope: Scope, *, owner: bool, language: str = "en") -> None:
-        self._root, self._scope, self._owner, self._language = root, scope, owner, language
-        self._defaults: object = None
+    def __init__(self, root: Path, *, owner: bool, language: str = "en") -> None:
+        self._root, self._owner, self._language = root, owner, language
+        self._rules: object = None
         self._known: dict[VaultPath, _Known] = {}
+        self._opt_in: Problem | None = None
         self._trusted_before = 0
 
-    def refresh(self) -> bool:
+    def refresh(self, scope: Scope) -> bool:
         """Whether anything has changed. A note that has not stays the same object."""
         recent = time.time_ns() - COARSEST_CLOCK
-        reader = Reader(self._root, self._scope, owner=self._owner, language=self._language)
-        changed = reader.defaults != self._defaults
+        reader = Reader(self._root, scope, owner=self._owner, language=self._language)
+        files = [*reader.files, *reader.neighbours]
+        stamps = dict(zip(files, stamps_of(self._root, [f.path for f in files]), strict=True))
+        changed = reader.rules != self._rules
         before = {} if changed else self._known
-        stamps = dict(
-            zip(reader.files, stamps_of(self._root, [f.path for f in reader.files]), strict=True)
-        )
-        doubtful = [
-            file
-            for file, stamp in stamps.items()
-            if self._may_differ(before.get(file.path), file, stamp)
-        ]
-        known = {file.path: before[file.path] for file in stamps if file.path in before}
+        doubtful = [f for f in files if self._may_differ(before.get(f.path), f, stamps[f], reader)]
+        # The last verdict stands unless its note, or one that has just changed, says otherwise.
+        if before and not self._opt_in:
+            reader.opt_in = next(filter(None, map(reader.opt_in_by, doubtful)), None)
+        if bool(reader.opt_in) != bool(self._opt_in):
+            changed, before, doubtful = True, {}, files
+        known = {file.path: before[file.path] for file in files if file.path in before}
         changed |= len(known) != len(before)
         for file, result in zip(doubtful, reader.read_many(doubtful), strict=True):
             old, new = known.get(file.path), _Known(file, stamps[file], result)
@@ -52,11 +54,14 @@ class Tracker:
             )
             known[file.path] = new._replace(result=old.result) if old and is_same else new
             changed |= not is_same
-        self._known, self._defaults, self._trusted_before = known, reader.defaults, recent
+        self._known, self._rules, self._trusted_before = known, reader.rules, recent
+        self._opt_in = reader.opt_in
         if changed:
             self.reader = reader
-            self.vault = reader.collect([known[file.path].result for file in reader.files])
+            self.vault = reader.collect([known[file.path].result for file in files])
         return changed
 
-    def _may_differ(self, known: _Known | None, file: Found, stamp: Stamp) -> bool:
-        return not known or known[:2] != (file, stamp) or is_after(stamp, self._trusted_before)
+    def _may_differ(self, known: _Known | None, file: Found, stamp: Stamp, reader: Reader) -> bool:
+        if not known or known[:2] != (file, stamp) or is_after(stamp, self._trusted_before):
+            return True
+        return reader.copies.may_be_copy(file.path)  # Its original may have changed, or gone.

@@ -12,6 +12,7 @@ import typst
 
 from careers import SAMPLE, sample_vault
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
 
 CVS = Path(__file__).with_name("cvs")
@@ -39,7 +40,7 @@ def run(vault, source, *more, status=0):
 
 
 def entities(vault):
-    graph = open_store(vault).graph
+    graph = open_store(Project.find(vault)).graph
     assert not graph.problems
     return graph.entities
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 
 from careers import careers, files_of, sample_vault
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge, write
 
 FOREIGN = {
@@ -52,9 +53,9 @@ def test_an_export_uses_the_fields_of_the_standard(tmp_path):
 
 
 def test_the_sample_comes_back_with_every_fact(tmp_path):
-    before = open_store(sample_vault(tmp_path / "old")).graph
+    before = open_store(Project.find(sample_vault(tmp_path / "old"))).graph
     assert not imported(export(tmp_path / "old", "maren-oduya"), tmp_path / "new")["unread"]
-    after = open_store(tmp_path / "new").graph
+    after = open_store(Project.find(tmp_path / "new")).graph
     old, new = before.entities["maren-oduya"], after.entities["maren-oduya"]
     for key in ("name", "headline", "contact", "summary", "languages", "education", "publications"):
         assert getattr(new, key) == getattr(old, key)
@@ -86,7 +87,7 @@ def test_any_career_is_exported_alike_after_a_round_trip(tmp_path_factory, entit
 
 def test_another_programs_resume_is_read_and_stays_private(tmp_path):
     unread = imported(FOREIGN, tmp_path)["unread"]
-    graph = open_store(tmp_path).graph
+    graph = open_store(Project.find(tmp_path)).graph
     person = graph.entities["ilse-varga"]
     assert (person.shareable, person.share_contact) == (False, False)
     assert person.contact.location == "Graz, AT"

@@ -237,13 +237,14 @@ def test_a_newer_record_is_refused(vault):
 WRITER = """
 import sys
 from pathlib import Path
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.keeping import remember
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 
-home, agent = find_home(Path(sys.argv[1]), []), sys.argv[2]
+home, agent = find_home(Project.find(Path(sys.argv[1])), []), sys.argv[2]
 print(flush=True)
 sys.stdin.read()
 for number in range(4):

@@ -2,6 +2,7 @@
 
 from ingest.intake import Vault
 from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.project.project import Project
 from sites import write
 
 ORIGIN = {"trace": "run-1", "agent": "planner", "module": "Billing"}
@@ -12,7 +13,7 @@ CHANGED = PLAN.replace("nightly", "quarterly")
 class Workspace(Vault):
     @property
     def home(self):
-        return find_home(self.docs, [])
+        return find_home(Project.find(self.docs), [])
 
     def put(self, name, content):
         data = content.encode() if isinstance(content, str) else content

@@ -12,6 +12,7 @@ from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import suggesting
 from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
 from mkdocs_knowledge.memory.lessons.likeness import Measure
+from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot
 
 SECTION = "missing-configyml"
@@ -106,7 +107,7 @@ def test_the_draft_can_be_applied_and_is_linked_both_ways(vault):
         ("patterns/backend/log-each-insert",)
     }
     assert not any(note["shareable"] for note in vault.json("list"))
-    event = read_events(find_home(vault.root, ()))[-1]
+    event = read_events(find_home(Project.find(vault.root), ()))[-1]
     assert (event.event, event.details["lessons"]) == ("pattern created", ids)
 
 
@@ -207,7 +208,7 @@ def test_the_wiki_lists_lessons_by_category_and_newest_first(vault, build):
 def test_promoting_waits_for_whoever_is_tagging(vault, monkeypatch):
     lesson = vault.add()["id"]
     monkeypatch.setattr(state, "PATIENCE", 0)
-    with state.locked(find_home(vault.root, ())):
+    with state.locked(find_home(Project.find(vault.root), ())):
         result = vault.run("pattern", "promote", lesson, "--title", "Mending", status=2)
     assert "Another command" in result.stderr
     assert "related" not in (vault.root / lesson).read_text()

@@ -25,6 +25,7 @@ from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources.escaping import one_line
+from mkdocs_knowledge.project.project import Project
 
 REPORT = "report.md"
 _KEYWORDS = 20
@@ -69,8 +70,8 @@ class Result:
         }
 
 
-def apply(vault: Path | None, contexts: Sequence[str], order: Order) -> Result:
-    store = open_store(vault, contexts)
+def apply(project: Project, contexts: Sequence[str], order: Order) -> Result:
+    store = open_store(project, contexts)
     who, profiles = applicants(store.graph, order.who)
     lexicon = lexicon_for(*profiles)
     posting = read_posting(fetch(order.posting), lexicon) if order.posting else Posting()

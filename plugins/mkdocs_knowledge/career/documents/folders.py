@@ -10,8 +10,8 @@ import msgspec
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import numbered
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.writing import put_file
 
@@ -34,7 +34,7 @@ class _Receipt(msgspec.Struct):
 def output_folder(home: Home, name: str, chosen: Path | None) -> Path:
     """Only within the vault does a `.meta.yml` keep a folder private."""
     if chosen and not chosen.resolve().is_relative_to(home.root):
-        refuse_published(chosen / name, find_project(home.root), "The document")
+        refuse_published(chosen / name, Project.find(home.root), "The document")
     return chosen or home.root / home.place(f"output/{name}")
 
 

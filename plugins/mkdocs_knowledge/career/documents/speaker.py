@@ -16,6 +16,7 @@ from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources.escaping import one_line
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.problems import UsageError
 
 TOPIC_CHARACTERS = 1_000
@@ -42,12 +43,12 @@ class Result:
         return "\n\n".join(f"{name.title()}:\n{text}" for name, text in self.versions.items())
 
 
-def introduce(vault: Path | None, contexts: Sequence[str], talk: Talk) -> Result:
+def introduce(project: Project, contexts: Sequence[str], talk: Talk) -> Result:
     if len(topic := one_line(talk.topic)) > TOPIC_CHARACTERS:
         raise UsageError(
             f"The topic has more than {TOPIC_CHARACTERS:,} characters. Give its title."
         )
-    store = open_store(vault, contexts)
+    store = open_store(project, contexts)
     person = store.graph.get(talk.person, Person)
     profile = Profile(store.graph, person, date.today())
     if not (person.headline or person.summary or person.publications):

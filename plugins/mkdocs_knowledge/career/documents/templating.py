@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from mkdocs_knowledge.ingest.sources import escaping
-from mkdocs_knowledge.site.project import find_project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.head import head_blocks
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import decode
@@ -54,7 +54,7 @@ class Templates:
     @cached_property
     def _folders(self) -> list[Path]:
         """Only these two are never published."""
-        settings = find_project(self.root).settings
+        settings = Project.find(self.root).settings
         roots = [self.root, settings.parent] if settings else [self.root]
         return [root / "templates" for root in roots]
 

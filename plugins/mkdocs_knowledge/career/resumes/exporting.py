@@ -6,7 +6,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from mkdocs_knowledge.career.models import Experience, Organization, Part, Person, Project, Work
+from mkdocs_knowledge.career.models import Experience, Organization, Part, Person, Work
+from mkdocs_knowledge.career.models import Project as ProjectEntity
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
 from mkdocs_knowledge.career.resumes.jsonresume import (
@@ -22,8 +23,8 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.site.project import find_project
 from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.notes import Withheld
 from mkdocs_knowledge.vault.paths import VaultPath
@@ -33,10 +34,10 @@ from mkdocs_knowledge.vault.writing import create_file
 
 
 def export_resume(
-    vault: Path | None, contexts: Sequence[str], person: str, file: Path | None
+    project: Project, contexts: Sequence[str], person: str, file: Path | None
 ) -> tuple[Values, list[str]]:
     """With what had to be left out."""
-    store = open_store(vault, contexts)
+    store = open_store(project, contexts)
     graph = store.filled_graph()
     profile = Profile(graph, graph.get(person, Person), date.today())
     resume = as_resume(profile)
@@ -51,7 +52,7 @@ def export_resume(
 def _refuse_publishable(home: Home, file: Path) -> None:
     """JSON cannot say that it is private, so its folder must."""
     if not (real := file.resolve()).is_relative_to(home.root):
-        refuse_published(real, find_project(home.root), "The export")
+        refuse_published(real, Project.find(home.root), "The export")
         return
     path = VaultPath(real.relative_to(home.root).as_posix())
     read = Reader(home.root, home.scope).read(Found(path), b"")
@@ -93,7 +94,7 @@ def _without(values: Mapping[str, Any], *keys: str) -> Values:
 
 def _work(profile: Profile, work: Work) -> Values:
     own = {project.id for project in profile.projects}
-    projects = profile.graph.related(work, Project) if isinstance(work, Experience) else []
+    projects = profile.graph.related(work, ProjectEntity) if isinstance(work, Experience) else []
     return _data(work) | {
         "organization": _organization(profile, profile.organization(work), ()),
         "skills-used": [skill.name for skill in profile.skills_in(work)],

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.merging import Conflict
@@ -18,6 +17,7 @@ from mkdocs_knowledge.career.resumes.wording import conflict_lines, proposal_lin
 from mkdocs_knowledge.career.resumes.written import read_written
 from mkdocs_knowledge.career.store import Store, open_store
 from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.paths import fold
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -28,8 +28,8 @@ DRAFTS = 5_000
 PARAGRAPH_CHARACTERS = 10_000
 
 
-def start_import(vault: Path | None, contexts: Sequence[str], source: str, person: str) -> "Import":
-    store, given = open_store(vault, contexts), fetch(source)
+def start_import(project: Project, contexts: Sequence[str], source: str, person: str) -> "Import":
+    store, given = open_store(project, contexts), fetch(source)
     known = Known(store.graph)
     resume = _read(given, known)
     if len(resume.drafts) > DRAFTS:

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from mkdocs_knowledge.cli.console import (
     tell,
     warn,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 FORMATS = ("md", "pdf", "docx")
 
@@ -64,7 +68,7 @@ def cv(
     paper: str,
     template: Path | None,
     output: Path | None,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -75,7 +79,7 @@ def cv(
     from mkdocs_knowledge.career.documents.application import Order, apply
 
     order = Order(who, posting, language, formats, paper, template, output)
-    result = apply(vault, contexts, order)
+    result = apply(project, contexts, order)
     warn(*result.warnings)
     complain(*result.failures)
     if as_json:

@@ -1,6 +1,7 @@
 """`knowledge career export`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from mkdocs_knowledge.cli.console import (
     print_text,
     warn,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -22,12 +26,12 @@ from mkdocs_knowledge.cli.console import (
 )
 @options.usual_options
 def export(
-    person: str, output: Path | None, vault: Path | None, contexts: tuple[str, ...], as_json: bool
+    person: str, output: Path | None, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """Write a person's career as JSON Resume."""
     from mkdocs_knowledge.career.resumes.exporting import export_resume
 
-    resume, warnings = export_resume(vault, contexts, person, output)
+    resume, warnings = export_resume(project, contexts, person, output)
     warn(*warnings)
     if not output:
         print_json(resume)

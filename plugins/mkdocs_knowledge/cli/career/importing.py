@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,6 +14,9 @@ from mkdocs_knowledge.cli.console import (
     tell,
     warn,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command("import")
@@ -37,7 +40,7 @@ def import_cv(
     person: str,
     accept: tuple[str, ...],
     replace: tuple[str, ...],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -48,7 +51,7 @@ def import_cv(
     """
     from mkdocs_knowledge.career.resumes.importing import start_import
 
-    job = start_import(vault, contexts, source, person)
+    job = start_import(project, contexts, source, person)
     warn(*job.warnings)
     if accept or replace:
         job.accept(accept, replace)

@@ -1,7 +1,7 @@
 """`knowledge career index`"""
 
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,16 +11,19 @@ from mkdocs_knowledge.cli.console import (
     print_json,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @click.option("--check", is_flag=True, help="Write nothing, and fail if it is out of date.")
 @options.usual_options
-def index(check: bool, vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def index(check: bool, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Write kb/graph-index.yaml, with every entity and relation."""
     from mkdocs_knowledge.career.index import INDEX
     from mkdocs_knowledge.career.store import open_store
 
-    store = open_store(vault, contexts)
+    store = open_store(project, contexts)
     graph, path = store.filled_graph(), store.home.path(INDEX)
     was_current = store.index_is_current() if check else not store.write_index()
     left_out = len(graph.files) - len(graph.entities)

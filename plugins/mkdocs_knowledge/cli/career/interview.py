@@ -2,8 +2,7 @@
 
 import sys
 from contextlib import suppress
-from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -13,6 +12,9 @@ from mkdocs_knowledge.cli.console import (
     harmless,
     print_json,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -24,14 +26,14 @@ from mkdocs_knowledge.cli.console import (
     metavar="FILE|-",
     help="Save these answers, given as JSON, and print what became of each.",
 )
-@options.vault_option
+@options.project_option()
 @options.context_option
 @click.option("--json", "as_json", is_flag=True, help="Print the questions as JSON, and ask none.")
 def interview(
     person: str,
     topic: str | None,
     answers: BinaryIO | None,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -44,7 +46,7 @@ def interview(
     from mkdocs_knowledge.career.interviews.interview import Interview
     from mkdocs_knowledge.career.store import open_store
 
-    session = Interview(open_store(vault, contexts), person, topic)
+    session = Interview(open_store(project, contexts), person, topic)
     if answers:
         outcomes = exchange.submit(session, answers.read(), getattr(answers, "name", "-"))
         print_json(exchange.as_json(session, outcomes))

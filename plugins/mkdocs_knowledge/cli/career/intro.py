@@ -1,6 +1,7 @@
 """`knowledge career intro`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,9 @@ from mkdocs_knowledge.cli.console import (
     tell,
     warn,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 
 @click.command()
@@ -33,14 +37,14 @@ def intro(
     tone: str,
     template: Path | None,
     output: Path | None,
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Write a speaker's introduction, in three lengths."""
     from mkdocs_knowledge.career.documents.speaker import Talk, introduce
 
-    result = introduce(vault, contexts, Talk(person, topic, tone, template, output))
+    result = introduce(project, contexts, Talk(person, topic, tone, template, output))
     warn(*result.warnings)
     if as_json:
         print_json(result.as_json())

@@ -2,7 +2,7 @@
 
 import sys
 from datetime import date
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +12,9 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
     tell,
 )
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
 
 _SHOWN = 10
 
@@ -31,7 +34,7 @@ def review(
     person: str | None,
     everything: bool,
     accepted: tuple[str, ...],
-    vault: Path | None,
+    project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -43,7 +46,7 @@ def review(
     from mkdocs_knowledge.career.reviews.wording import review_lines
     from mkdocs_knowledge.career.store import open_store
 
-    store = open_store(vault, contexts)
+    store = open_store(project, contexts)
     store.filled_graph()
     for path in accept(store, accepted) if accepted else ():
         tell(f"Saved {path}")

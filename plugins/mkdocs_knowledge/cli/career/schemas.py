@@ -1,6 +1,6 @@
 """`knowledge career schemas`"""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,15 +10,18 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @options.usual_options
-def schemas(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def schemas(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Write JSON Schemas for editors to kb/.schemas/."""
     from mkdocs_knowledge.career.models import MODELS
     from mkdocs_knowledge.career.store import open_store
 
-    paths = list(map(open_store(vault, contexts).write_schema, MODELS))
+    paths = list(map(open_store(project, contexts).write_schema, MODELS))
     if as_json:
         print_json(dict(zip(MODELS, paths, strict=True)))
     else:

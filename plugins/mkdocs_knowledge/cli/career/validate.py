@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,19 +13,21 @@ from mkdocs_knowledge.cli.console import (
     tell,
 )
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
 
 @click.command()
 @options.usual_options
-def validate(vault: Path | None, contexts: tuple[str, ...], as_json: bool) -> None:
+def validate(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Find mistakes in the entities.
 
     Those are missing and mistyped fields, wrong dates, duplicate ids and broken references.
     """
     from mkdocs_knowledge.career.store import open_store
     from mkdocs_knowledge.editing.formats import seen_from
-    from mkdocs_knowledge.site.project import find_project
 
-    graph, project = open_store(vault, contexts).filled_graph(), find_project(vault)
+    graph = open_store(project, contexts).filled_graph()
     if as_json:
         print_json([problem.as_json() for problem in graph.problems])
     elif graph.problems:

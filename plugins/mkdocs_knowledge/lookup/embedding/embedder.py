@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_knowledge.lookup.embedding.files import download, files_at_hand
 from mkdocs_knowledge.lookup.embedding.settings import is_installed, settings_of
-from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.extras import needs_extra
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_knowledge.lookup.embedding.settings import DEFAULT_MODEL, ModelError, Settings
-from mkdocs_knowledge.site.project import Project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.log import log
 
 _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model.onnx"

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from mkdocs_knowledge.site.project import Project
-from mkdocs_knowledge.site.written import written_options
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.problems import UsageError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -30,12 +29,12 @@ class ModelError(UsageError):
 
 
 def settings_of(project: Project) -> Settings:
-    written = written_options(project.settings).get("embedding") if project.settings else None
+    written = project.read_settings().options.embedding
     try:
-        settings = msgspec.convert(written or {}, Settings)
+        settings = msgspec.convert(written, Settings)
     except msgspec.ValidationError as error:
         raise UsageError(f"{project.settings}: `embedding` is not valid: {error}.") from None
-    if settings.base_url and "model" not in (written or {}):
+    if settings.base_url and "model" not in written:
         raise UsageError(f"{project.settings}: `embedding` has a `base_url`, but no `model`.")
     return settings
 

@@ -10,16 +10,17 @@ from jinja2 import Environment, StrictUndefined, Template
 from mkdocs_knowledge.ingest.homes import find_homes
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.status import Status
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.paths import VaultPath
 
 _DAYS = 30
 
 
 def dashboard(
-    vault: Path, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
+    project: Project, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
 ) -> str:
     """Its HTML, from the files as they are now. `address` gives that of a note's page."""
-    status = Status([Holdings(home) for home in find_homes(vault, contexts)])
+    status = Status([Holdings(home) for home in find_homes(project, contexts)])
     entries = {entry.record.id: entry for entry in status.entries}
 
     def link(subject: str) -> str | None:

@@ -10,10 +10,10 @@ from mkdocs_knowledge.lookup.embedding.settings import ModelError, is_installed
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.reports import Reports
 from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.sharing.destination import Destination
 from mkdocs_knowledge.sharing.exposure import refuse_published
 from mkdocs_knowledge.sharing.index import write_index
-from mkdocs_knowledge.site.project import Project
 from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.extras import how_to_install
 

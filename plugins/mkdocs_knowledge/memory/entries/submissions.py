@@ -13,8 +13,7 @@ from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources import limits
 from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.site.contexts import written_contexts
-from mkdocs_knowledge.site.project import find_project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, join, name_of
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -51,15 +50,15 @@ def entry_path(home: Home, entry: str) -> VaultPath:
     return join(home.scope.home_folder(), f"{_FOLDER}/{entry}.md")
 
 
-def home_of_edition(vault: Path | None, contexts: Sequence[str], edition: str) -> tuple[Home, str]:
+def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> tuple[Home, str]:
     """Where the vault has contexts, an edition is one of them, and is spelt as that is."""
-    folders, _ = written_contexts(find_project(vault))
+    folders = project.contexts()
     if not (folders and edition.strip()):
-        return find_home(vault, contexts), edition
+        return find_home(project, contexts), edition
     name = next((name for name in folders if fold(name) == fold(edition.strip())), edition)
     if set(contexts) - {name}:
         raise UsageError("An edition is a context, and `--context` names another.")
-    return find_home(vault, [name]), name
+    return find_home(project, [name]), name
 
 
 def from_files(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from mkdocs_knowledge.editing.suggestions import Suggestions
 from mkdocs_knowledge.ingest.homes import Home, home_in
@@ -10,10 +9,7 @@ from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
-from mkdocs_knowledge.site.commands import scope_of_site
-from mkdocs_knowledge.site.contexts import written_contexts
-from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.project import Project, find_project
+from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.categories import LESSON, PATTERN
 from mkdocs_knowledge.vault.paths import fold, stem
 from mkdocs_knowledge.vault.problems import Problem, UsageError
@@ -54,21 +50,20 @@ class Opened:
         return UsageError("\n".join([f"There is no {kind} `{name}`. {advice}", *faults]))
 
 
-def open_library(vault: Path | None, contexts: Sequence[str] = ()) -> Opened:
-    project = find_project(vault)
-    scope = scope_of_site(project, Invocation(contexts=tuple(contexts)))
+def open_library(project: Project, contexts: Sequence[str] = ()) -> Opened:
+    scope = project.scope(contexts)
     files = OwnersFiles(project.docs, scope)
     return Opened(project, scope, files, Library(files))
 
 
 def split_contexts(
-    vault: Path | None, typed: tuple[str, ...]
+    project: Project, typed: tuple[str, ...]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Those that name a part of the vault, and those that say when a lesson applies.
 
     Where there are parts, a misspelt one must not pass for text: the lesson would go to another.
     """
-    folders, _ = written_contexts(find_project(vault))
+    folders = project.contexts()
     if folders and (unknown := [name for name in typed if name not in folders]):
         raise UsageError(
             f"There is no context named `{unknown[0]}`. Known: {', '.join(sorted(folders))}. "

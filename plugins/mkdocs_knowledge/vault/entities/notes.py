@@ -18,7 +18,7 @@ from mkdocs_knowledge.vault.properties import Flavor, Relation
 
 _Kind = TypeVar("_Kind", bound=Note)
 
-_UNMARKED = Marking(False, "an entity that is not marked shareable")
+_UNMARKED = Marking(False, "an entity that is not marked shareable", secret=False)
 _RELATION_NAMES = {
     "person": "people",
     "persons": "people",

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 
-from mkdocs_knowledge.site.doubts import doubts
+from mkdocs_knowledge.project.validation import PLUGIN, find_mistakes
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.slips import Slip, slip_behind
 from mkdocs_knowledge.vault.text import decode
@@ -23,8 +23,8 @@ _Loader.add_constructor("!ENV", construct_env_tag)
 _Loader.add_multi_constructor("", lambda *_: None)
 
 
-def written_settings(file: Path) -> dict[str, Any]:
-    """The top-level keys, with those of the files that it inherits from."""
+def read_config_file(file: Path) -> dict[str, Any]:
+    """Return the top-level keys, with those of the files that it inherits from."""
     settings: dict[str, Any] = {}
     for _ in range(_LONGEST_INHERITANCE):
         own = _load(file)
@@ -36,12 +36,20 @@ def written_settings(file: Path) -> dict[str, Any]:
     raise UsageError(f"{file}: `INHERIT` goes round in a circle.")
 
 
-def written_options(settings: Path) -> dict[str, Any]:
-    """Those of our plugin."""
-    plugins = written_settings(settings).get("plugins")
+def plugin_options(config: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what stands below our plugin's name, without MkDocs' own switch."""
+    plugins = config.get("plugins")
     entries = plugins if isinstance(plugins, list) else [plugins]
-    found = (entry.get("knowledge") for entry in entries if isinstance(entry, dict))
-    return next((options for options in found if isinstance(options, dict)), {})
+    found = (entry.get(PLUGIN) for entry in entries if isinstance(entry, dict))
+    options = next((options for options in found if isinstance(options, dict)), {})
+    return {name: value for name, value in options.items() if name != "enabled"}
+
+
+def place_of(text: str, file: Path | None) -> str:
+    """Return `file:line` for the first line that holds a text, as a message starts with it."""
+    lines = decode(file.read_bytes()).split("\n") if file and file.is_file() else []
+    numbers = (number for number, line in enumerate(lines, 1) if text in line)
+    return f"{file}:{next(numbers, 1)}"
 
 
 def strings_in(setting: object) -> Iterator[str]:
@@ -67,8 +75,8 @@ def _load(file: Path) -> dict[str, Any]:
     try:
         loader = _Loader(data := file.read_bytes())
         root = loader.get_single_node()
-        if doubt := next(doubts(root), None):  # Before `<<` is merged, which may repeat a key.
-            raise UsageError(f"{file}:{doubt.line}: {doubt.cause}. {doubt.remedy}.")
+        if mistake := next(find_mistakes(root), None):  # Before `<<` is merged, and repeats keys.
+            raise UsageError(f"{file}:{mistake.line}: {mistake.cause}. {mistake.remedy}.")
         settings = root and loader.construct_document(root)
     except OSError as error:
         raise UsageError(f"{file}: cannot be read ({error.strerror}).") from None

@@ -1,0 +1,81 @@
+"""Reads the settings of Obsidian and its plugins that keep notes from being published."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mkdocs_knowledge.project.config import strings_in
+from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import ObsidianRules
+
+CONFIG_FOLDER = ".obsidian"
+
+_APP, _PUBLISH = "app.json", "publish.json"
+_TEMPLATE_FOLDER_KEYS = {
+    "templates.json": ("folder",),
+    "plugins/templater-obsidian/data.json": ("templates_folder", "template_folder"),
+}
+SETTINGS_FILES = (_APP, _PUBLISH, *_TEMPLATE_FOLDER_KEYS)
+
+_JAVASCRIPT_GROUP = re.compile(r"\(\?<(?=\w)")
+
+
+def find_vault(folder: Path) -> Path | None:
+    """Return the nearest folder, at or above this one, that Obsidian has opened as a vault."""
+    return next((up for up in (folder, *folder.parents) if (up / CONFIG_FOLDER).is_dir()), None)
+
+
+def read_rules(vault: Path) -> ObsidianRules:
+    config = vault / CONFIG_FOLDER
+    publish = _read(config / _PUBLISH, ("siteId", "included", "excluded"))
+    templates = [_read(config / name, keys) for name, keys in _TEMPLATE_FOLDER_KEYS.items()]
+    included = _folders(publish.get("included"))
+    return ObsidianRules(
+        excluded=tuple(_excluded_files(config / _APP)),
+        templates=_folders(templates),
+        uses_publish=bool(publish.get("siteId") or included),
+        publish_included=included,
+        publish_excluded=_folders(publish.get("excluded")),
+    )
+
+
+def _excluded_files(file: Path) -> Iterator[re.Pattern[str]]:
+    """Obsidian takes a filter for the start of a path or, between slashes, for a regex."""
+    for typed in filter(None, map(str.strip, strings_in(_read(file, ("userIgnoreFilters",))))):
+        if len(typed) > 2 and typed[0] == typed[-1] == "/":
+            pattern = _JAVASCRIPT_GROUP.sub("(?P<", typed[1:-1])
+        else:
+            pattern = "^" + re.escape(typed.replace("\\", "/").removeprefix("./").lstrip("/"))
+        try:
+            yield re.compile(pattern, re.IGNORECASE)
+        except re.error as error:
+            raise UsageError(
+                f"{file}: the excluded files `{typed}` cannot be understood ({error}), so it is "
+                "unclear which notes are private. Write the filter more plainly."
+            ) from None
+
+
+def _folders(setting: object) -> tuple[VaultPath, ...]:
+    names = (name.replace("\\", "/").removeprefix("./").strip("/ ") for name in strings_in(setting))
+    return tuple(VaultPath(name) for name in names if name)
+
+
+def _read(file: Path, keys: tuple[str, ...]) -> dict[str, Any]:
+    """Return these keys of a JSON file. A damaged file that holds one is an error."""
+    try:
+        data = file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    try:
+        settings = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        if not any(key.encode() in data for key in keys):
+            return {}
+        raise UsageError(
+            f"{file}:{getattr(error, 'lineno', 1)}: not valid JSON, so it is unclear which notes "
+            "are private. Correct the file."
+        ) from None
+    return {key: settings.get(key) for key in keys} if isinstance(settings, dict) else {}

@@ -1,0 +1,103 @@
+"""Finds the signs of privacy in a note: markers in their place or out of it, and tags."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mkdocs_knowledge.markup.inline import INLINE
+from mkdocs_knowledge.markup.regions import COMMENTS, regions
+from mkdocs_knowledge.vault.head import Block, head_blocks
+from mkdocs_knowledge.vault.markers import (
+    PRIVATE_LEVELS,
+    TRUTHS,
+    Marking,
+    is_private_tag,
+    read_marking,
+    stray_marking,
+)
+from mkdocs_knowledge.vault.text import Edit, apply_edits
+
+# A quick look for each of these spares most notes the closer one.
+_VALUE = rf"""[ \t"'*\[]*+(?i:{"|".join(sorted({*TRUTHS, *PRIVATE_LEVELS}))})\b"""
+_HINTS = tuple(
+    map(re.compile, (f":(?::|{_VALUE})", f"={_VALUE}", "#(?i:privat|confidential|vertraulich)"))
+)
+_KEY_HINT = re.compile(r"privat|confidential|password")
+
+_FENCE = re.compile(
+    r"\S{0,3}?(?:[-+_=~;*–—−]{2,}+|[–—−]|- - -)(?:json|yaml|toml)?|(?:<{7}|>{7}|\|{7}).*|[{}],?"
+)
+_DATA = re.compile(r"""\s*+(?:["'{]*+[\w -]{1,40}+["']?\s*+[:=]|- |[\]}])|\s++\S""")
+_PREAMBLE = re.compile(r"\s*+(?:#|!\[|\[\[|<|%%)")
+_FIELD = re.compile(r"(?:^[\s>*+-]*+|[\[(])(\*{0,2}[\w -]{3,24}+\*{0,2}::[^\])]*+)")
+_COMMENT_MARKS = re.compile(r"%%|<!--|-->")
+
+
+def marking_of(text: str, head: Sequence[Block] | None = None) -> Marking | None:
+    """Return what a note says about itself, if anything. `head` are its blocks, if known."""
+    blocks = list(head_blocks(text)) if head is None else head
+    start = blocks[-1].end if blocks else 0
+    return read_marking(blocks, _in_body(text[start:], text.count("\n", 0, start) + 1))
+
+
+def _in_body(body: str, first_line: int) -> Iterator[Marking]:
+    if not any(hint.search(body) for hint in _HINTS) and not _KEY_HINT.search(body, 0, 1000):
+        return
+    prose = _without_code(body)
+    for found in INLINE.finditer(prose) if _HINTS[-1].search(prose) else ():
+        if found.lastgroup == "tag" and is_private_tag(found[0][1:]):
+            line = first_line + prose.count("\n", 0, found.start())
+            yield Marking(False, "the tag `private`", line)
+            break
+    lines = prose.split("\n")
+    yield from _in_fields(lines, first_line)
+    for marking in (*_in_stray_frontmatter(lines, first_line), *_above_prose(lines, first_line)):
+        yield replace(marking, reason=f"{marking.reason} outside the frontmatter", doubtful=True)
+
+
+def _without_code(body: str) -> str:
+    """People explain markers in code, and hide them in comments."""
+    code = (
+        Edit(start, end, "\n".join("…" for _ in range(body.count("\n", start, end) + 1)))
+        for kind, start, end in regions(body)
+        if kind not in COMMENTS
+    )
+    return _COMMENT_MARKS.sub(" ", apply_edits(body, code))
+
+
+def _in_fields(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
+    """Find Dataview's and Logseq's `private:: true`."""
+    for number, line in enumerate(lines, first_line):
+        for field in _FIELD.findall(line) if "::" in line else ():
+            if not line.lstrip().startswith(("- [", "* [")) and (
+                found := stray_marking(field, number)
+            ):
+                yield found
+
+
+def _in_stray_frontmatter(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
+    """Read the `key: value` lines between two fences of any kind, such as a conflict's marks."""
+    start = None
+    for index, line in enumerate(lines):
+        if _FENCE.fullmatch(line.strip()):
+            text = "\n".join(lines[start:index]) if start else ""
+            is_prose = not text[:1].strip(" \"'") and not text.lstrip().startswith('"')
+            block = Block(
+                text, first_line + (start or 0), 0, fenced=text[:1].islower() and not is_prose
+            )
+            if (marking := read_marking([block])) and not marking.shareable:
+                yield marking
+            start = index + 1
+        elif line.strip() and not _DATA.match(line):
+            start = None
+
+
+def _above_prose(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
+    """Find a marker on a line of its own below the title, or in JSON on one line."""
+    for number, line in enumerate(lines, first_line):
+        if line.startswith("##") or line.lstrip().startswith(("- ", "* ")):
+            return
+        if _DATA.match(line):
+            yield from filter(None, [stray_marking(line, number)])
+        elif line.strip() and not (_PREAMBLE.match(line) or _FENCE.fullmatch(line.strip())):
+            return
