@@ -18,7 +18,16 @@ OTHER_NAMES = (
     "/old/place/",
 )
 PICTURES = ("map.svg", "a/map.svg", "a/b/logo.svg")
-MARKERS = ("shareable: false", "publish: no", "draft: true", "Private: yes", "sharable: false")
+MARKERS = (
+    "shareable: false",
+    "publish: no",
+    "draft: true",
+    "Private: yes",
+    "sharable: false",
+    "visibility: internal",
+    "password: pear",
+    "tag: private/x",
+)
 
 paths = st.builds("{}{}.md".format, st.sampled_from(FOLDERS), st.sampled_from(NAMES))
 _names = st.sampled_from(NAMES + OTHER_NAMES)
@@ -51,6 +60,7 @@ _properties = st.sampled_from(
         "created: 2023-05-06",
         'projects: ["[[a]]"]',
         "category: Person",
+        "unlisted: true",
         "links: [{target: a, relation: needs}]",
     ]
 )

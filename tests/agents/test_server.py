@@ -11,6 +11,7 @@ import httpx2
 import pytest
 from mcp.client.streamable_http import streamable_http_client
 
+import ways
 from mkdocs_knowledge.agents.server import make_server
 from mkdocs_knowledge.agents.view import View
 from mkdocs_knowledge.project.project import Project
@@ -318,3 +319,28 @@ def test_a_failing_disk_names_no_file(vault, inside):
     write(vault, {"lessons": "A file in the folder's way."})
     reply = inside(vault, write=True).reply("add_lesson", category="a", problem="b", solution="c")
     assert ("cannot be used" in reply, str(vault) in reply) == (True, False)
+
+
+def test_no_tool_tells_of_a_note_that_is_private_in_any_way(tmp_path, inside):
+    aside = {"Aside.md": "---\nunlisted: true\n---\nHUSHaside apples, as in [[Open]]."}
+    files = ways.RULES | ways.public_files() | ways.private_files() | aside
+    vault = write(write(tmp_path, {"mkdocs.yml": ways.SETTINGS}) / "docs", files)
+    ask, words = inside(vault, write=True), {"query": "apples", "mode": "keyword"}
+    lesson = {"category": "a", "problem": "It broke the apples.", "solution": "Mend it."}
+    calls = {
+        **dict.fromkeys(("search", "context", "lessons"), words),
+        **{tool: {"path": "Open"} for tool in ("read", "backlinks")},
+        "related": {"path": "Open", "mode": "keyword"},
+        "lesson": {"id": "Frost"},
+        "patterns": {},
+        "add_lesson": lesson,
+        "remember": {"title": "Apples", "text": "Apples keep in the cellar all winter."},
+    }
+    for tool, arguments in calls.items():
+        assert "hush" not in json.dumps(ask(tool, **arguments)).lower(), tool
+    named = {"read": "path", "backlinks": "path", "lesson": "id", "pattern": "id", "entry": "id"}
+    for path in filter(lambda path: path.endswith(".md"), ways.private_files()):
+        for tool, key in named.items():
+            assert "There is no" in ask.reply(tool, **{key: path}), (tool, path)
+        assert "There is no" in ask.reply("tag", path=path, tags=["x"])
+    assert ask.tools().keys() == {*calls, *named, "tag"}

@@ -9,6 +9,7 @@ from mkdocs_knowledge.vault.head import Block
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.vault.scope import Scope
+from sites import write
 
 SLIPS = [
     ("a: b\nc:\xa0d\ne: f\n", 2, "no-break space"),
@@ -54,6 +55,17 @@ def test_a_withheld_note_says_what_is_wrong_with_its_folder(tmp_path):
         ("docs_dir: notes\nexclude_docs: >\n  a/\n  b/", "joined into one pattern"),
         ("docs_dir: notes.\nexclude_docs: a/", "no folder 'notes.'"),
         ("plugins: [{knowledge: {default: private}}]", "no folder 'docs'"),
+        ("plugins: [knowledge]\ndefault: private", ":2: MkDocs ignores `default` here"),
+        ("plugins:\n- knowledge:\n  default: private", ":3: MkDocs ignores `default` here"),
+        ("knowledge:\n  context: a", ":1: MkDocs ignores `knowledge` here"),
+        ("plugin: [knowledge]", "Write `plugins`"),
+        ("plugins: [knowlege]", "Write `knowledge`"),
+        ("exclude_doc: a/", "Write `exclude_docs`"),
+        ("exclude: a/", "Write `exclude_docs`"),
+        ("theme:\n  name: material\n  exclude_docs: a/", ":3: MkDocs ignores `exclude_docs` here"),
+        ("exclude_docs: |\n  a/\n  default: private", "read as a pattern"),
+        ("exclude_docs: [a/]", "is no text"),
+        ("plugins: [{knowledge: {default: private, default: shareable}}]", "given twice"),
         ("extra: &again [*again, *again, *again, *again]", "more than 1,000,000 values"),
         ("docs_dir: notes\nsite_name: Café", ":2: .*Save the file as UTF-8"),
     ],
@@ -74,6 +86,34 @@ def test_a_pattern_may_hold_a_space(tmp_path, patterns):
 def test_an_exclusion_holds_in_any_case_and_composition(typed, stored):
     scope = Scope(exclusions={"exclude_docs": (f"Entw{typed}rfe/",)})
     assert scope.why_excluded(f"Entw{stored}rfe/a.md")
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "notes/a/b/",
+        "./a/b/",
+        "a\\b",
+        "- a/b/",
+        '"a/b/"',
+        "a/b/  # HR",
+        "x/, a/b/",
+        "x/ a/b/",
+        "x/\n    a/b/",
+        "a/b/c",
+    ],
+)
+def test_a_pattern_that_fails_only_as_it_is_typed_stops_the_command(tmp_path, pattern):
+    project = project_with(tmp_path, f"docs_dir: notes\nexclude_docs: |\n  {pattern}\n")
+    assert project.scope().exclusions  # No file is meant yet.
+    write(project.docs, {"a/b/c.md": ""})
+    with pytest.raises(UsageError, match=r"mkdocs.yml:[34]: as it is typed.*Write `/?a/b"):
+        project.scope()
+
+
+def test_options_may_come_by_an_alias(tmp_path):
+    settings = "docs_dir: notes\nextra: &ours {default: private}\nplugins: [{knowledge: *ours}]"
+    assert project_with(tmp_path, settings).scope().default == "private"
 
 
 def test_a_skill_may_have_the_name_of_a_state_file():

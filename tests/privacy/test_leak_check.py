@@ -31,10 +31,10 @@ def with_hook(code):
 
 
 @pytest.mark.parametrize("place", LEAKS)
-def test_private_text_from_a_hook_fails_the_build_and_empties_the_site(build, place):
+def test_private_text_from_a_hook_fails_the_build_and_publishes_nothing(build, place):
     site = build(FILES, status=1, **with_hook(LEAKS[place]))
     assert "Secret.md:1: a plugin, hook, script or template has put text" in site.log
-    assert list(snapshot(site.root)) == [".knowledge-site"]
+    assert not snapshot(site.root)
 
 
 @pytest.mark.parametrize(

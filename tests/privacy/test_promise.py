@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vaults
+import ways
 from sites import SVG, Site, knowledge, snapshot, write
 
 SITE = {"site_url": "https://wiki.invalid/sub/"}
@@ -18,6 +19,15 @@ WAYS = {
     "with a hook": {"settings": SITE | {"hooks": ["hook.py"]}, "beside": IDLE_HOOK},
     "mkdocs flavour": {"settings": SITE | {"markdown_extensions": ["admonition"]}},
 }
+
+LINKS = (
+    *("[[{name}]]", "See [[hr/{name}#{heading}]].", "## On [[{alias}]]", "[[{name}|{alias}]]"),
+    *(
+        "[{name}](/hr/{name}.md)",
+        "![[{name}#{heading}]]",
+        "> [!tip] [[{name}#{heading}|{heading}]]",
+    ),
+)
 
 
 @st.composite
@@ -29,21 +39,41 @@ def public_and_private(draw):
     private |= {f"inbox/{draw(vaults.paths)}": draw(vaults.notes())}
     private |= {f"a/sealed/{draw(vaults.paths)}": draw(vaults.notes())}
     private |= {"a/sealed/.meta.yml": "shareable: false", "a/sealed/logo.svg": SVG.format("sealed")}
+    places = ("b/Private", "local", "Journal", "Forms", "#recycle")
+    private |= {f"{place}/{draw(vaults.paths)}": draw(vaults.notes()) for place in places}
+    private |= {"Journal/Chosen.md": "---\npublish: true\n---", "Tagged.md": "#private [[Plan]]"}
     private |= {
         "scan.svg": SVG.format("scan"),
         "Diary.md": "---\nprivate: true\n---\n![[scan.svg]]",
     }
-    return vaults.with_pictures(public), private
+    return vaults.with_pictures(public) | ways.RULES, private
 
 
 @pytest.mark.parametrize("way", WAYS)
 @settings(max_examples=12)
 @given(public_and_private())
 def test_private_notes_change_no_byte(build, way, vault):
+    """Apart from the mark that stands for a private name, which this option switches off."""
     public, private = vault
-    assert snapshot(build(public | private, **WAYS[way]).root) == snapshot(
-        build(public, **WAYS[way]).root
+    both, alone = (
+        snapshot(build(files, options={"private_names": True}, **WAYS[way]).root)
+        for files in (public | private, public)
     )
+    assert both == alone
+
+
+@pytest.mark.parametrize("way", WAYS)
+@settings(max_examples=4)
+@given(vaults.public_notes, st.lists(st.sampled_from(LINKS), min_size=1, max_size=5))
+def test_what_a_private_note_is_called_changes_no_byte(build, way, public, links):
+    def site(name, heading, alias):
+        words = {"name": name, "heading": heading, "alias": alias}
+        text = "\n\n".join(link.format(**words) for link in links).encode()
+        secret = f"---\nprivate: true\nalias: {alias}\n---\n## {heading}"
+        files = {path: note + b"\n\n" + text for path, note in public.items()}
+        return snapshot(build(files | {f"hr/{name}.md": secret}, **WAYS[way]).root)
+
+    assert site("Fire-Bob", "Offer", "Bobgate") == site("Raise", "Reasons", "Pay day")
 
 
 @settings(max_examples=15)

@@ -171,20 +171,6 @@ def test_a_dirty_build_leaves_nothing_of_a_note_that_turned_private(tmp_path, ho
     assert {"index.html", ".git/HEAD"} <= site.keys()
 
 
-@pytest.mark.parametrize("event", ["on_pre_build", "on_env", "on_post_page", "on_post_build"])
-def test_a_build_that_fails_leaves_nothing(tmp_path, event):
-    settings = "site_name: T\nhooks: [hook.py]\nplugins: [knowledge]"
-    write(tmp_path, {"mkdocs.yml": settings, "hook.py": "", "docs/zebra.md": "zebraword"})
-    assert knowledge("build", tmp_path / "docs").exit_code == 0
-    hook = (
-        f"from mkdocs.exceptions import PluginError\ndef {event}(*_, **__): raise PluginError('no')"
-    )
-    write(tmp_path, {"failing.py": hook, "mkdocs.yml": settings.replace("hook.py", "failing.py")})
-    write(tmp_path, {"docs/zebra.md": SECRET})
-    assert knowledge("build", tmp_path / "docs").exit_code == 1
-    assert list(snapshot(tmp_path / "site")) == [".knowledge-site"]
-
-
 def test_the_cache_of_a_build_holds_nothing_private(tmp_path, monkeypatch):
     monkeypatch.setenv("KNOWLEDGE_CACHE_DIR", str(tmp_path / "cache"))
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from mkdocs_knowledge import workers
-from mkdocs_knowledge.site.output import locked
+from mkdocs_knowledge.vault.locking import exclusive
 from sites import Site, knowledge, snapshot, text_of, write
 
 PARAGRAPH = "Some **words** about [[Note 1]] and #things.\n\n"
@@ -118,7 +118,7 @@ def test_the_cache_forgets_a_note_that_turns_private(vault):
 
 def test_a_second_build_of_one_folder_is_refused_and_harms_nothing(vault):
     expected, site = built(vault), vault.with_name("site")
-    with locked(site):
+    with exclusive(site, "build"):
         second = in_a_process(vault, site)
     assert second.returncode == 2
     assert "Another build is writing" in second.stderr
@@ -133,7 +133,7 @@ def test_a_full_disk_is_one_clear_line(vault, monkeypatch):
     result = knowledge("build", vault, "-o", vault.with_name("site"))
     assert result.exit_code == 1
     assert "No space left on device" in result.stderr
-    assert list(snapshot(vault.with_name("site"))) == [".knowledge-site"]
+    assert not snapshot(vault.with_name("site"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="There is no process group to interrupt.")
@@ -153,7 +153,7 @@ writing._write = interrupting
     result = in_a_process(vault, tmp_path / "site", interrupt, start_new_session=True)
     assert result.returncode == 1
     assert "Traceback" not in result.stderr
-    assert list(snapshot(tmp_path / "site")) == [".knowledge-site"]
+    assert not snapshot(tmp_path / "site")
 
 
 def test_forked_spawned_and_no_workers_give_the_same_site(tmp_path):

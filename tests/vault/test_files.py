@@ -3,7 +3,6 @@
 import tempfile
 
 import pytest
-from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.locking import exclusive
@@ -66,10 +65,15 @@ def test_a_context_does_not_hold_a_folder_whose_name_starts_like_its_own(read):
 def test_strays_are_never_published_whatever_they_say(read):
     strays = [
         *("a.md~", "a.md.orig", "a.bak.md", "~$a.docx", "#a.md#", ".a.md", ".trash/a.md"),
-        *("a (Jo's conflicted copy 2020-01-01).md", "a.sync-conflict-20200101-1-X.md"),
+        *(
+            "a (Jo's conflicted copy 2020-01-01).md",
+            "a.sync-conflict-20200101-1-X.md",
+            "$RECYCLE.BIN/a.md",
+            "logseq/bak/a.md",
+        ),
         *("a_BACKUP_1234.md", "map.canvas", "sources.yaml", "node_modules/a/README.md"),
     ]
-    ordinary = ["Conflict (history).md", "backup.md", "Old.md"]
+    ordinary = ["a.md", "Conflict (history).md", "backup.md", "Old.md"]
     vault = read(dict.fromkeys(strays + ordinary, OPTED_IN))
     assert {*vault.notes, *vault.attachments} == set(ordinary)
 
@@ -116,8 +120,8 @@ def test_a_link_brings_in_nothing_that_is_excluded_or_of_another_context(read, l
     vault = read(
         dict.fromkeys(["old.md", "home/a.md", "open.md"], OPTED_IN),
         contexts={"work": "", "home": "home"},
-        chosen=frozenset(["work"]),
-        exclusions={"exclude_docs": GitIgnoreSpec.from_lines(["/old.md"])},
+        chosen=("work",),
+        exclusions={"exclude_docs": ("/old.md",)},
     )
     assert list(vault.notes) == ["open.md"]
 

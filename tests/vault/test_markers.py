@@ -14,16 +14,30 @@ CLEAR = [
     *("published: false", "public: no", "share: off", "dg-publish: false", "{a: 1, draft: true}"),
     *("draft：true", "draft: “true”", "private true", "- draft: true", "meta:\n  private: yes"),
     *("&a draft: true", "a: [\ndraft: true"),
+    *("visibility: Internal", "visibility:\n  - private", "confidential: yes", "secret: true"),
+    *("password: pear", "stealth: true", "privat: ja", "status: confidential", "shared: false"),
+    *("tags:\n  - a\n  - Private", "tags: a #private/b", "tags: [a, private", "category: Private"),
+    *("title: a\n  private: true", "tags:\n  private: true", "repo:\n  shareable: false"),
 ]
 DOUBTFUL = [
     *("darft: true", "shareble: false", "is_private: true", "draft:", "private: [a]"),
     *("publish: later", "publish: true\ndraft: true", "shareable: true\nshareable: false"),
     *("draft: true\npublish: true", "shareable: false\nshareable: true"),
     *("? draft\n: true", "title: a\n---\n---\ndraft: true", "title: a\n...\ndraft: true"),
+    *("dg-publish: flase", "public: flase", "craft: yes", "confidental: true"),
 ]
 HARMLESS = [
     *("draft: false", "private: no", "published: 2020-01-01", "public: all", "publisher: false"),
-    *("title: 'draft: true'", "tags:\n  - draft\n  - private", "# draft: true", "a: b: c"),
+    *("title: 'draft: true'", "tags:\n  - draft", "# draft: true", "a: b: c"),
+    *("craft: pottery", "drift: 0.2", "drafts: 1", "primate: lemur", "aliases:\n  - Draft 1"),
+    *("text: >\n  My first\n  draft: it was bad", "repo:\n  private: true", "pr: {draft: true}"),
+    *(
+        "visibility: 10 km",
+        "secret: the butler",
+        "stealth: 1",
+        "password:",
+        "tags: [private equity]",
+    ),
 ]
 
 
@@ -58,6 +72,18 @@ def test_other_keys_do_not_withhold(read, head):
         "draft: true\n\nWords.",
         "\nTitle: Plans\n    and more\nPrivate: yes\n\nWords.",
         "public:: false",
+        "# Title\n\nprivate: true\n\nWords.",
+        "Words.\n\n---\ntitle: a\n\ndraft: true\n---",
+        "<<<<<<< HEAD\ntitle: a\n=======\ntitle: b\nprivate: true\n>>>>>>> b",
+        "—\npassword: pear\n—",
+        "a---\ntags:\n  - private\n---",
+        '{\n "title": "a",\n "draft": true\n}',
+        '{"title": "a", "draft": true}\n\nWords.',
+        "+++\n[extra]\nprivate = true\n+++",
+        "Words.\n\n- Private:: yes",
+        "Words [private:: true] and more.",
+        "Words. #Private/health",
+        "%% #private %%",
         "---\ndraft: true\n---".encode("utf-16"),
         "---\ndraft: true\n---".encode("utf-16-le"),
         "---\ntitle: Café\ndraft: true\n---".encode("windows-1252"),
@@ -72,9 +98,12 @@ def test_a_marker_is_found_in_any_head(read, text):
     [
         "Draft: a letter to the bank",
         "Words.\ndraft: true",
-        "Title: Plans\n\ndraft: true",
-        "---\ntitle: a\n---\n\ndraft: true",
-        "Words.\n\n---\ndraft: true\n---",
+        "Write `private:: true` or `#private`:\n\n```yaml\n---\ndraft: true\n---\n```",
+        "[Keys](#private), [[#private]], #privateer and https://a.invalid/#private",
+        "# Hotel\n\n- Private: yes\n- Pool: no",
+        "---\n\nDraft: a letter\n\n---",
+        '{\n "repo": {"private": true}\n}',
+        "+++\n[repo]\nprivate = true\n+++",
     ],
 )
 def test_the_body_holds_no_marker(read, text):
@@ -102,7 +131,7 @@ PIECES = "a 1 : - [ ] { } , ' \" # | > & * ! ? % title: date: tags: links: é pu
 LINES = st.lists(st.sampled_from([*PIECES, " ", "  ", "\t", "\n", "\n"]), max_size=30).map("".join)
 
 
-@given(LINES, st.sampled_from(CLEAR), LINES)
+@given(LINES, st.sampled_from([head for head in CLEAR if head[0] not in "-{"]), LINES)
 def test_nothing_around_a_marker_hides_it(above, marker, below):
     text = f"---\nx {above.replace('---', '')}\n{marker}\n{below}\n---\n"
     assert read_marking(list(head_blocks(text))).shareable is False

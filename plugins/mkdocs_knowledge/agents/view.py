@@ -77,9 +77,10 @@ class _Published:
             self._survey, self._texts = survey, {}
 
     def paths(self) -> Iterable[VaultPath]:
-        return self._survey.wiki.articles if self._survey else ()
+        return {article.path for article in self._survey.wiki.listed} if self._survey else ()
 
     def text(self, path: VaultPath) -> str | None:
-        if path not in self._texts and self._survey and path in self.paths():
-            self._texts[path] = shared_note(self._survey.wiki.articles[path], self._survey)
+        article = self._survey.wiki.articles.get(path) if self._survey else None
+        if path not in self._texts and self._survey and article:
+            self._texts[path] = shared_note(article, self._survey)
         return self._texts.get(path)

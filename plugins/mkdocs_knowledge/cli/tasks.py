@@ -27,7 +27,14 @@ def tasks(
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.tasks import list_tasks
 
-    found = list_tasks(find_homes(project, contexts), assignee, only_shareable=shareable)
+    homes, published = find_homes(project, contexts), None
+    if shareable:
+        from mkdocs_knowledge.site.commands import survey_site
+        from mkdocs_knowledge.site.invocation import Invocation
+
+        chosen = tuple(name for home in homes for name in home.scope.chosen)
+        published = survey_site(project, Invocation(contexts=chosen)).wiki.listed
+    found = list_tasks(homes, assignee, published)
     if as_json:
         print_json([asdict(task) for task in found])
     else:

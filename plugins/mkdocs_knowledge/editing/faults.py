@@ -39,7 +39,7 @@ class LinkFaults:
 
     def __init__(self, survey: Survey, views: Views) -> None:
         self._views, self._places = views, Places(survey.reader)
-        self._withheld = WithheldNames(survey.vault, survey.reader)
+        self._withheld = WithheldNames(survey.vault.withheld)
         self._names, self._parts = cache(names_in), cache(parts_of)
         self._ambiguity = cache(Ambiguity)
 

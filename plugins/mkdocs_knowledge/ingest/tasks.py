@@ -4,13 +4,13 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 import yaml
 
 from mkdocs_knowledge.ingest.artifacts import content_hash
-from mkdocs_knowledge.ingest.catalogue import Catalogue
+from mkdocs_knowledge.ingest.catalogue import Catalogue, _card
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.vault.formats import check_format
@@ -18,6 +18,9 @@ from mkdocs_knowledge.vault.paths import VaultPath, fold
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import decode
 from mkdocs_knowledge.vault.writing import put_file
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.wiki.articles import Article
 
 FILE = ".task-mapping.yaml"
 State = Literal["sent", "unconfirmed", "refused"]
@@ -77,11 +80,24 @@ def open_tasks(home: Home, catalogue: Catalogue) -> Iterator[Task]:
             )
 
 
-def list_tasks(homes: Sequence[Home], assignee: str, *, only_shareable: bool) -> list[Task]:
-    """The most urgent first. An assignee is known by any part of their name."""
-    tasks = (task for home in homes for task in open_tasks(home, Catalogue(home)))
-    visible = (task for task in tasks if task.shareable or not only_shareable)
-    wanted = (task for task in visible if slug(assignee) in slug(task.assignee))
+def list_tasks(
+    homes: Sequence[Home], assignee: str, published: Sequence["Article"] | None = None
+) -> list[Task]:
+    """List the open tasks, the most urgent first. Any part of an assignee's name will do.
+
+    Given the `published` notes, list only what their pages show.
+    """
+    tasks: list[Task] = []
+    for home in homes:
+        catalogue = Catalogue(home)
+        if published is not None:
+            catalogue.cards = {
+                article.path: msgspec.structs.replace(_card(article.note), title=article.title)
+                for article in published
+                if not home.scope.why_outside(article.path)
+            }
+        tasks += open_tasks(home, catalogue)
+    wanted = (task for task in tasks if slug(assignee) in slug(task.assignee))
     return sorted(wanted, key=lambda task: (not task.deadline, task.deadline))
 
 

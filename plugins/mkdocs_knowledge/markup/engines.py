@@ -65,6 +65,8 @@ class MkDocsEngine:
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     may_include: Callable[[str], bool] = _nothing
     """Asked about each file that a snippet names. One that it refuses is a missing file."""
+    after_snippets: Callable[[str], str] = str
+    """Changes the text once its snippets are in."""
 
     @property
     def slugify(self) -> Slugify:
@@ -80,7 +82,8 @@ class MkDocsEngine:
         )
         masker = Masker(text, syntax)
         converter = self._converter(masker.stash)
-        converter.preprocessors.register(_Masking(masker.mask), "knowledge", _MASKING_PRIORITY)
+        masking = _Masking(lambda text: masker.mask(self.after_snippets(text)))
+        converter.preprocessors.register(masking, "knowledge", _MASKING_PRIORITY)
         html = masker.stash.expand(strip_from_html(converter.convert(text)))
         check_html(html)
         return Rendered(html, masker, _labels(getattr(converter, "toc_tokens", []), masker.stash))

@@ -98,7 +98,7 @@ def _members(listing: Listing) -> Iterator[VaultPath]:
 
 
 def _broken(survey: Survey) -> Iterator[Broken]:
-    withheld = WithheldNames(survey.vault, survey.reader)
+    withheld = WithheldNames(survey.vault.withheld)
     for path, article in survey.wiki.articles.items():
         for reference, line, target in broken_references(survey.wiki, article):
             is_withheld = not target and withheld.find(reference, path) is not None

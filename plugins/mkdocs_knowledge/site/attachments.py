@@ -21,6 +21,15 @@ _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _CSS_ADDRESS = re.compile(r"""(?:url\(|@import)\s*(?:"([^"]*)"|'([^']*)')|url\(\s*([^\s"')]+)""")
 
 
+def fixed_files(attachments: Set[VaultPath], scope: Scope, config: MkDocsConfig) -> set[VaultPath]:
+    """Return those that a host or the settings ask for by their paths, which no note may take."""
+    settings = (config.extra_css, list(map(str, config.extra_javascript)), config.extra_templates)
+    named = {_path("", text) for text in strings_in([*settings, config.theme, config.extra])}
+    return {
+        path for path in attachments if path in named or path in HOST_FILES or scope.includes(path)
+    }
+
+
 def wanted_by_site(
     attachments: Set[VaultPath],
     scope: Scope,
@@ -28,18 +37,9 @@ def wanted_by_site(
     config: MkDocsConfig,
     nav: object,
 ) -> set[VaultPath]:
-    settings = (config.extra_css, list(map(str, config.extra_javascript)), config.extra_templates)
-    named = {
-        _path("", address) for address in strings_in([*settings, config.theme, config.extra, nav])
-    }
-    waiting = [
-        path
-        for path in attachments
-        if path in named
-        or path in HOST_FILES
-        or scope.includes(path)
-        or theme_folder(files[path], config)
-    ]
+    named = {_path("", address) for address in strings_in(nav)}
+    waiting = list(fixed_files(attachments, scope, config))
+    waiting += (path for path in attachments if path in named or theme_folder(files[path], config))
     wanted = set(waiting)
     while waiting:
         used = set(_used_by_style_sheet(waiting.pop(), files)) & attachments - wanted

@@ -17,18 +17,15 @@ from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.others import has_listeners, has_templates
-from mkdocs_knowledge.site.output import (
-    check_output,
-    discard_aside,
-    empty_output,
-    locked,
-    set_aside,
-)
+from mkdocs_knowledge.site.output import Output, check_output
 from mkdocs_knowledge.site.progress import Progress
-from mkdocs_knowledge.site.report import Summary, quieten_mkdocs
+from mkdocs_knowledge.site.report import Summary, counted, quieten_mkdocs
 from mkdocs_knowledge.site.scripts import CURRENT
 from mkdocs_knowledge.site.setup import set_up
-from mkdocs_knowledge.vault.log import log, log_problems
+from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.log import LISTED, log, log_problems
+from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.reader import Reader
 
 
 class Build:
@@ -44,22 +41,25 @@ class Build:
         self._progress = Progress(wanted=log.isEnabledFor(logging.INFO))
         self._cleanup = ExitStack()
         self._finished = False
+        self._output = Output(self.setup.site, spares_others=invocation.is_ours)
+        self._cleanup.callback(setattr, config, "site_dir", config.site_dir)
+        config.site_dir = str(self._output.staging)
 
     def begin(self) -> None:
-        self._cleanup.enter_context(locked(self.setup.site))
-        self._cleanup.callback(self._leave_nothing_unchecked)
+        self._cleanup.enter_context(exclusive(self.setup.site, "build"))
+        self._cleanup.callback(self._output.close)
+        self._cleanup.callback(self._report_failure)
         self._cleanup.callback(self._progress.clear)
         self._cleanup.enter_context(_without_garbage_collection())
-        set_aside(self.setup.site)  # Even with `--dirty`: a note may have turned private.
+        self._output.open()
 
     def withhold(self, files: Files) -> Files:
         setup, config = self.setup, self.setup.config
         pure = Engines(config, setup.options, setup.flavor).all_pure
         if pure and not has_listeners(config) and not has_templates(config):
-            self.way = DirectBuild(setup, files, self._progress)
+            self.way = DirectBuild(setup, files, self._output, self._progress)
             return Files(self.way.theme.values())
-        discard_aside(setup.site)
-        self.way = OrdinaryBuild(setup, self._progress)
+        self.way = OrdinaryBuild(setup, self._output, self._progress)
         self._cleanup.callback(CURRENT.reset, CURRENT.set((self.way.vault, self.way.engines)))
         return self.way.withhold(files)
 
@@ -68,9 +68,7 @@ class Build:
             self.way.link(env, files)
         elif self.way:
             self.way.start(env)
-            if self.live:
-                discard_aside(self.setup.site)
-            else:
+            if not self.live:
                 self.way.write(files)
 
     def finish(self) -> Summary:
@@ -79,18 +77,33 @@ class Build:
         if isinstance(self.way, OrdinaryBuild) and (leaks := self.way.leaks()):
             log_problems(leaks)
             raise PluginError("Private text was found in the site, so nothing is published.")
-        summary = self.way.finish()
+        others = self._output.publish(self.way.notes_on_disk)
         self._finished = True
+        summary = self.way.finish()
+        if others:
+            named = ", ".join(others[:LISTED]) + ", …" * (len(others) > LISTED)
+            log.info("Kept in the output folder, since no build wrote them: %s", named)
         self.end()
         return summary
 
     def end(self) -> None:
         self._cleanup.close()
 
-    def _leave_nothing_unchecked(self) -> None:
-        if not self._finished:
-            with suppress(OSError):  # The build's own error is the one to report.
-                empty_output(self.setup.site)
+    def _report_failure(self) -> None:
+        """Say what is online now. A note may have been made private just before this build."""
+        site, setup = self._output.site, self.setup
+        if self._finished or self.live or not (site / "index.html").is_file():
+            return
+        outdated = None
+        with suppress(OSError, UsageError):  # The build's own error is the one to report.
+            outdated = self._output.outdated_notes(Reader(setup.root, setup.scope).vault().notes)
+        if outdated is None:
+            verdict = "It may hold notes that are now private."
+        elif outdated:
+            verdict = f"It still shows {counted(outdated, 'note')} now private or removed."
+        else:
+            verdict = "None of its notes has turned private."
+        log.error("The build failed, so the old site stands in %s. %s", site, verdict)
 
 
 @contextmanager

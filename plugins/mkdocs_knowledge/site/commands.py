@@ -89,7 +89,11 @@ def _running(project: Project, invocation: Invocation) -> Iterator[dict[str, Any
     project.scope(invocation.contexts)  # Our messages name the line of a mistake.
     with ExitStack() as stack:
         asked = replace(
-            invocation, within=project.within, default=project.default, is_bare=not project.settings
+            invocation,
+            within=project.within,
+            default=project.default,
+            is_ours=True,
+            is_bare=not project.settings,
         )
         stack.callback(INVOCATION.reset, INVOCATION.set(asked))
         if project.settings:

@@ -1,5 +1,6 @@
 """The direct way of building: MkDocs copies the theme's files, and we make all the rest."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from jinja2 import Environment
@@ -10,7 +11,7 @@ from mkdocs_knowledge.site.edition import Edition
 from mkdocs_knowledge.site.files import theme_files
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.notepages import NotePages
-from mkdocs_knowledge.site.output import mark_output
+from mkdocs_knowledge.site.output import Output
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.reading import Reading, documents_of
 from mkdocs_knowledge.site.report import Summary, summarise
@@ -19,6 +20,8 @@ from mkdocs_knowledge.site.survey import Survey, SurveyedError, survey
 from mkdocs_knowledge.site.views import Templates
 from mkdocs_knowledge.site.writing import write_edition
 from mkdocs_knowledge.vault.history import Historian
+from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.tracking import Tracker
 from mkdocs_knowledge.wiki.findings import find_problems
@@ -31,8 +34,8 @@ class DirectBuild:
     edition: Edition
     _templates: Templates
 
-    def __init__(self, setup: Setup, files: Files, progress: Progress) -> None:
-        self.setup, self._progress = setup, progress
+    def __init__(self, setup: Setup, files: Files, output: Output, progress: Progress) -> None:
+        self.setup, self._output, self._progress = setup, output, progress
         self.theme = {file.src_uri: file for file in theme_files(files, setup.config)}
         self._tracker = Tracker(setup.root, owner=setup.invocation.private, language=setup.language)
         self._historian = Historian(setup.root)
@@ -72,25 +75,28 @@ class DirectBuild:
 
     def write(self, files: Files) -> None:
         """Write all but the theme's files, and take those that are not wanted out of `files`."""
-        edition, site = self.edition, self.setup.site
+        edition = self.edition
         attachments = {file for file, _ in edition.attachments()}
         for file in list(files):
             if file.src_uri in attachments or file.src_uri.startswith(
                 edition.publishing.unused_libraries
             ):
                 files.remove(file)
-        mark_output(site, [*attachments, *edition.pages])
         self._progress.start("Writing", len(edition.pages))
         self._problems = write_edition(
-            self.setup, edition, self.withheld_names(), self._progress.advance
+            self.setup, edition, self._output, self.withheld_names(), self._progress.advance
         )
 
     @property
     def wiki(self) -> Wiki:
         return self.edition.wiki
 
+    @property
+    def notes_on_disk(self) -> Mapping[VaultPath, Note]:
+        return self.edition.vault.notes
+
     def withheld_names(self) -> WithheldNames:
-        return WithheldNames(self.edition.vault, self._tracker.reader)
+        return WithheldNames(self.edition.vault.withheld)
 
     def input_problems(self) -> list[Problem]:
         edition = self.edition

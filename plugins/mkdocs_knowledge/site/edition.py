@@ -55,7 +55,7 @@ class Edition:
         nav, self.nav_problems = prune(nav, [*vault.notes, *self._files], vault, config)
         self.wanted = wanted_by_site(vault.attachments, setup.scope, self._files, config, nav)
         pages, navigation = note_pages.update(reading, self._files, nav)
-        self.wiki = make_wiki(setup, pages, self._files.values(), vault.attachments - self.wanted)
+        self.wiki = make_wiki(setup, pages, self._files.values(), vault, self.wanted)
         self.publishing = Publishing(setup, self.wiki, pages, templates)
         self._nav = self.publishing.navigate(navigation)
         self.pages: dict[str, tuple[Page, Article | Listing, int]] = {

@@ -12,7 +12,11 @@ from mkdocs_knowledge.wiki.urls import encode
 
 
 def search_entries(articles: Iterable[Article]) -> list[Entry]:
-    searchable = (article for article in articles if article.note.properties.searchable)
+    searchable = (
+        article
+        for article in articles
+        if article.note.properties.searchable and not article.is_unlisted
+    )
     return [
         entry
         for article in sorted(searchable, key=lambda article: article.path)

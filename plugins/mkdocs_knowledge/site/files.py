@@ -88,10 +88,13 @@ def review(files: Files, vault: Vault, reader: Reader, config: MkDocsConfig) -> 
     return reader.collect(read)
 
 
-def set_text(file: File, text: str) -> None:
+def set_content(file: File, content: str | bytes) -> None:
     """Have MkDocs read this in the file's place. Plugins still find the file on disk."""
     on_disk = file.abs_src_path
-    file.content_string = text
+    if isinstance(content, str):
+        file.content_string = content
+    else:
+        file.content_bytes = content
     file.abs_src_path = on_disk
 
 

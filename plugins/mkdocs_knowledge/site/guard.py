@@ -10,6 +10,7 @@ from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.site.files import VaultFile
 from mkdocs_knowledge.site.leaks import Additions, find_leaks
+from mkdocs_knowledge.site.output import Output, files_in
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
@@ -18,10 +19,10 @@ from mkdocs_knowledge.wiki.documents import parse_note
 
 
 class Guard:
-    def __init__(self, config: MkDocsConfig, vault: Vault, reader: Reader) -> None:
+    def __init__(self, config: MkDocsConfig, vault: Vault, reader: Reader, output: Output) -> None:
         """`vault` is as it lies on disk, before any script has added to it."""
         self._config, self._vault, self._reader = config, vault, reader
-        self._site = Path(config.site_dir)
+        self._site, self._output = output.staging, output
         self._additions = Additions()
         self._checked: list[str] = []
         self._stamps: dict[str, Stamp] = {}
@@ -52,10 +53,11 @@ class Guard:
         self._stamps = dict(zip(self._checked, stamps_of(self._site, self._checked), strict=True))
 
     def leaks(self) -> list[Problem]:
-        found = (file for file in self._site.rglob("*") if file.is_file())
-        names = sorted(file.relative_to(self._site).as_posix() for file in found)
+        names = sorted(files_in(self._site)) if self._site.is_dir() else []
+        for name in self._output.added_meanwhile():
+            self._additions.add_file(self._output.site / name, name)
         for name, stamp in zip(names, stamps_of(self._site, names), strict=True):
-            if not name.startswith(".git/") and self._stamps.get(name) != stamp:
+            if self._stamps.get(name) != stamp:
                 self._additions.add_file(self._site / name, name)
         private = filter(None, map(self._reader.unseal, self._vault.withheld))
         return find_leaks(self._additions, private, self._public_texts())

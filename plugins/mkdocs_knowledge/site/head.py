@@ -34,6 +34,8 @@ class Head:
         description = escape(as_plain(article.description)) if article else ""
         if description and 'name="description"' not in head:
             tags += f'<meta name="description" content="{description}">\n'
+        if article and article.is_unlisted:
+            tags += '<meta name="robots" content="noindex">\n'
         if "og:title" not in head:
             tags += self._open_graph(page, article, description)
         return html.replace("</head>", f"{tags}</head>", 1)

@@ -25,6 +25,8 @@ class Invocation:
     within: VaultPath = ROOT
     """The part of `docs_dir` that was named as the vault."""
     default: Default | None = None
+    is_ours: bool = False
+    """Whether the `knowledge` command runs MkDocs."""
     is_bare: bool = False
     """Whether the vault has no `mkdocs.yml` of its own."""
     contexts: tuple[str, ...] = ()

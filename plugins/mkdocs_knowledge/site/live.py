@@ -3,12 +3,14 @@
 import time
 from html import escape
 from http import HTTPStatus
+from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_knowledge.site.direct import DirectBuild
 from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
 from mkdocs_knowledge.site.report import problem_levels
 from mkdocs_knowledge.vault.log import log_problems
+from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import find_problems
 from mkdocs_knowledge.wiki.urls import Url, file_of
@@ -58,7 +60,8 @@ class LiveSite:
         if file in THEME_PAGES:
             return edition.theme_page(file)
         if source := edition.attachment(file):
-            return source.read_bytes() if source.is_file() else None
+            content = without_location(source) if source.is_file() else None
+            return content.read_bytes() if isinstance(content, Path) else content
         return edition.data_file(file)
 
     def _with_problems(self, html: bytes, subject: object) -> bytes:

@@ -27,6 +27,10 @@ def page_meta(properties: Properties, theme_folders: Sequence[str]) -> dict[str,
     }
     meta |= {key: escape(text) for key, text in shown.items()}
     meta["tags"] = [escape(label) for tag in properties.tags if (label := plain_text(tag))]
+    if properties.unlisted:  # These are the words by which other plugins leave a page out.
+        meta |= {"unlisted": True, "draft": True, "tags": [], "search": {"exclude": True}}
+    else:
+        meta.pop("unlisted", None)
     # Other tools use these two keys for things of their own.
     template = as_text(meta.get("template"))
     if not (template.endswith(".html") and _exists(template, theme_folders)):

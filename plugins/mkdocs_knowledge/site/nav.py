@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
-from mkdocs.structure.files import InclusionLevel
+from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.utils import dirname_to_title
@@ -28,6 +28,7 @@ def prune(
     """An entry for a missing note would keep its title, and a private note is a missing one."""
     if not nav:
         return nav, []
+    files = set(files) - set(unlisted := unlisted_in(vault))
     present = {".", *Kind, *files, *(folder for path in files for folder in folders_above(path))}
     missing: list[str] = []
 
@@ -44,8 +45,29 @@ def prune(
         return None
 
     kept = pruned(nav)
-    withheld = {name for path in vault.withheld for name in (path, *folders_above(path))}
+    withheld = {
+        name for path in (*vault.withheld, *unlisted) for name in (path, *folders_above(path))
+    }
     return kept, [_missing(path, config) for path in missing if path not in withheld]
+
+
+def unlisted_in(vault: Vault) -> list[VaultPath]:
+    return [path for path, note in vault.notes.items() if note.properties.unlisted]
+
+
+def drop_pages(nav: Navigation, files: Collection[File]) -> None:
+    """Take pages out of a navigation that another plugin has made, and the sections left empty."""
+
+    def kept(items: Sequence[StructureItem]) -> list[StructureItem]:
+        for section in (item for item in items if isinstance(item, Section)):
+            section.children = kept(section.children)
+        is_gone = (
+            getattr(i, "file", None) in files or getattr(i, "children", None) == [] for i in items
+        )
+        return [item for item, gone in zip(items, is_gone, strict=True) if not gone]
+
+    nav.items = kept(nav.items)
+    _link_pages(nav)
 
 
 def nav_path(entry: str) -> VaultPath:
@@ -82,12 +104,7 @@ class FolderTree:
         items = self._entries(listings.folders[ROOT], None)
         items += [pages[overview] for overview in listings.overviews.values()]
         self.nav = Navigation(items, [])
-        self.nav.pages = list(pages_in(items))
-        neighbours = zip(
-            [None, *self.nav.pages], self.nav.pages, [*self.nav.pages[1:], None], strict=False
-        )
-        for earlier, page, later in neighbours:
-            page.previous_page, page.next_page = earlier, later
+        _link_pages(self.nav)
 
     def _entries(self, folder: Listing, section: Section | None) -> list[StructureItem]:
         self.listings[id(section)] = folder
@@ -116,6 +133,14 @@ class FolderTree:
         pages = (item for item in section.children if isinstance(item, Page))
         has_note = any(page.file.inclusion is not InclusionLevel.NOT_IN_NAV for page in pages)
         return section if has_note or any(item.is_section for item in section.children) else None
+
+
+def _link_pages(nav: Navigation) -> None:
+    nav.pages = list(pages_in(nav.items))
+    for earlier, page, later in zip(
+        [None, *nav.pages], nav.pages, [*nav.pages[1:], None], strict=False
+    ):
+        page.previous_page, page.next_page = earlier, later
 
 
 def pages_in(items: Sequence[StructureItem]) -> Iterator[Page]:

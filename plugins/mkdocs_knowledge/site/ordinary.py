@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import filterfalse
+from pathlib import Path
 
 from jinja2 import Environment, Template
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -14,12 +15,12 @@ from mkdocs.structure.pages import Page
 from mkdocs_knowledge.site.attachments import wanted_by_site
 from mkdocs_knowledge.site.blog import take_over_excerpt
 from mkdocs_knowledge.site.data import MAKERS
-from mkdocs_knowledge.site.files import admit, review, set_url, url_of
+from mkdocs_knowledge.site.files import admit, review, set_content, set_url, url_of
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.guard import Guard
-from mkdocs_knowledge.site.nav import outline, prune
+from mkdocs_knowledge.site.nav import drop_pages, outline, prune, unlisted_in
 from mkdocs_knowledge.site.others import has_listeners, restyles_pages
-from mkdocs_knowledge.site.output import mark_output
+from mkdocs_knowledge.site.output import Output
 from mkdocs_knowledge.site.progress import Progress
 from mkdocs_knowledge.site.publishing import UNDATED, Publishing, make_wiki, update_date
 from mkdocs_knowledge.site.reading import Reading, documents_of
@@ -31,6 +32,7 @@ from mkdocs_knowledge.site.views import Templates
 from mkdocs_knowledge.site.walk import Walk
 from mkdocs_knowledge.vault.history import Historian
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.wiki.articles import Article
@@ -44,10 +46,11 @@ class OrdinaryBuild:
     walk: Walk
     _reading: Reading
     _nav: Navigation
+    _unlisted: list[File]
     _automatic: bool
     _publishing: Publishing
 
-    def __init__(self, setup: Setup, progress: Progress) -> None:
+    def __init__(self, setup: Setup, output: Output, progress: Progress) -> None:
         self.setup, self._config, self._progress = setup, setup.config, progress
         self._reader = Reader(
             setup.root, setup.scope, owner=setup.invocation.private, language=setup.language
@@ -55,8 +58,8 @@ class OrdinaryBuild:
         self.vault = self._reader.vault()
         self.engines = Engines(setup.config, setup.options, setup.flavor)
         has_secrets = setup.options.leak_check and any(map(is_note, self.vault.withheld))
-        self.guard = Guard(setup.config, self.vault, self._reader) if has_secrets else None
-        self._on_disk = self.vault.notes
+        self.guard = Guard(setup.config, self.vault, self._reader, output) if has_secrets else None
+        self.notes_on_disk = self.vault.notes
         self._untouched: dict[Article, str] = {}
         self._problems: list[Problem] = []
         self._outline: object = None
@@ -75,8 +78,15 @@ class OrdinaryBuild:
         self._progress.start("Reading", len(self.vault.notes))
         self._reading.parse_ahead(documents_of(self.setup), self._progress.advance)
         self.walk = Walk(self._reading, files, self._config, self._progress)
+        # Until the other plugins have chosen their posts and written their navigation.
+        self._unlisted = [files.src_uris[path] for path in unlisted_in(self.vault)]
+        for file in self._unlisted:
+            file.inclusion = InclusionLevel.NOT_IN_NAV
+            files.remove(file)
 
     def prune_nav(self, files: Files) -> None:
+        for file in self._unlisted:
+            files.append(file)
         self._config.nav, self._problems = prune(
             self._config.nav, files.src_uris, self.vault, self._config
         )
@@ -87,6 +97,8 @@ class OrdinaryBuild:
     def see_last_nav(self, nav: Navigation) -> None:
         self._nav = nav
         self._automatic = self._config.nav is None and outline(nav.items) == self._outline
+        if self._unlisted:
+            drop_pages(nav, self._unlisted)
 
     def link(self, env: Environment, files: Files) -> None:
         pages = dict(self.walk.articles())
@@ -97,7 +109,7 @@ class OrdinaryBuild:
         )
         notes = {article.path for article in pages}
         others = [f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded()]
-        self.wiki = wiki = make_wiki(self.setup, pages, others, attachments - wanted)
+        self.wiki = wiki = make_wiki(self.setup, pages, others, self.vault, wanted)
         if self.setup.invocation.survey:
             raise SurveyedError(self._survey(wiki, wanted, files))
         templates = Templates(env, self.setup)
@@ -111,10 +123,10 @@ class OrdinaryBuild:
                 self._untouched[article] = page.content
             take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
         self._published = len(wanted) + self._drop_unused(wiki, files)
+        self._remove_locations(files)
         self._add_files(files)
         self._navigate()
         self._use_shells(templates, files)
-        mark_output(self.setup.site, (file.dest_uri for file in files))
         if self.guard:
             self.guard.see_files(files)
         self._progress.start("Writing", len(files.documentation_pages()))
@@ -140,12 +152,12 @@ class OrdinaryBuild:
     def finish(self) -> Summary:
         wiki = self._publishing.wiki
         problems = [*self._input_problems(), *self._publishing.problems]
-        problems += find_problems(wiki, WithheldNames(self.vault, self._reader))
+        problems += find_problems(wiki, WithheldNames(self.vault.withheld))
         return summarise(self.setup, self.vault, wiki, self._published, problems)
 
     def _is_untouched(self, article: Article) -> bool:
         """Whether its HTML is ours alone, from the note as it lies on disk."""
-        note = self._on_disk.get(article.path)
+        note = self.notes_on_disk.get(article.path)
         if note is not self.vault.notes[article.path] or article.path in self.walk.rewritten:
             return False
         ours = self._reading.parsed(self._reading.notes[article.path]).document.html
@@ -185,6 +197,13 @@ class OrdinaryBuild:
             elif path in wiki.attachments or path.startswith(self._publishing.unused_libraries):
                 files.remove(file)
         return len(used)
+
+    def _remove_locations(self, files: Files) -> None:
+        for file in files.media_files():
+            if file.src_uri in self.vault.attachments:
+                source = Path(file.abs_src_path) if file.abs_src_path else file.content_bytes
+                if (photo := without_location(source)) is not source and isinstance(photo, bytes):
+                    set_content(file, photo)
 
     def _add_files(self, files: Files) -> None:
         config, plugins = self._config, self._config.plugins

@@ -1,6 +1,7 @@
 """The MkDocs plugin: it decides when each stage of a build runs, and holds no other logic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from jinja2 import Environment
@@ -59,25 +60,19 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
         self._build = self.summary = None
-        try:
+        with _as_configuration_error():
             self._build = Build(config, self.options, INVOCATION.get(), live=self._live)
-        except UsageError as error:
-            raise ConfigurationError(str(error)) from None
 
     @event_priority(FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        try:
+        with _as_configuration_error():
             self.build.begin()
-        except UsageError as error:
-            raise ConfigurationError(str(error)) from None
 
     # First: no other plugin, and no script, ever sees a private file.
     @event_priority(FIRST)
     def _withhold(self, files: Files, *, config: MkDocsConfig) -> Files:
-        try:
+        with _as_configuration_error():
             return self.build.withhold(files)
-        except UsageError as error:
-            raise ConfigurationError(str(error)) from None
 
     # After gen-files (0), whose pages are notes too, and before the blog (-50) moves its posts.
     @event_priority(-25)
@@ -150,7 +145,8 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
 
     @event_priority(LAST)
     def _finish(self, *, config: MkDocsConfig) -> None:
-        self.summary = self.build.finish()
+        with _as_configuration_error():
+            self.summary = self.build.finish()
 
     on_post_build = CombinedEvent(_freeze, _finish)
 
@@ -173,3 +169,12 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
         from mkdocs_knowledge.site.server import take_over
 
         take_over(server, config, lambda: self._build, poll=self.options.poll)
+
+
+@contextmanager
+def _as_configuration_error() -> Iterator[None]:
+    """MkDocs prints its own errors without a traceback."""
+    try:
+        yield
+    except UsageError as error:
+        raise ConfigurationError(str(error)) from None

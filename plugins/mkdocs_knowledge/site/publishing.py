@@ -1,6 +1,6 @@
 """From the wiki to the content, the navigation and the data files of a site."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Set
 from functools import cached_property
 from html import escape
 
@@ -20,6 +20,7 @@ from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.sidebar import Sidebar
 from mkdocs_knowledge.site.theme import ASSETS_URL, LIBRARIES
 from mkdocs_knowledge.site.views import Templates, Views
+from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Flavor
@@ -41,13 +42,18 @@ _MATERIAL_NAV_FEATURES = {
 
 
 def make_wiki(
-    setup: Setup, articles: Collection[Article], others: Collection[File], optional: Collection[str]
+    setup: Setup,
+    articles: Collection[Article],
+    others: Collection[File],
+    vault: Vault,
+    wanted: Set[VaultPath],
 ) -> Wiki:
-    """Of the site's `others` files, the `optional` ones are published only if they are used."""
+    """Of the site's `others` files, an attachment is published only if it is `wanted` or used."""
+    optional = vault.attachments - wanted
     files = [Attachment(VaultPath(file.src_uri), url_of(file)) for file in others]
     fixed = [file for file in files if file.path not in optional]
     fixed += [Attachment(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
-    site = Surroundings(setup.style, setup.base_path, fixed, setup.shows("graph"))
+    site = Surroundings(setup.style, setup.base_path, fixed, setup.shows("graph"), vault.guarded)
     return Wiki(articles, [file for file in files if file.path in optional], site)
 
 
@@ -103,7 +109,9 @@ class Publishing:
             for page, listing, _ in self.listing_pages:
                 page.parent = self._pages[listing.index or listing].parent
             home.title = labels["home"] if like_a_vault else home.title
-        nav.homepage = home
+        nav.homepage = next(
+            (p for p in self._pages.values() if p.file.dest_uri == "index.html"), home
+        )
         if not styled or len(nav.pages) > _MATERIAL_NAV_LIMIT:
             self.sidebar = Sidebar(nav, sections, labels)
         self._templates.env.globals |= {

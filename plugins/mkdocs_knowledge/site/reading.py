@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from html import unescape
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from mkdocs.utils.meta import META_RE, get_data
 
 from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.markup.engines import MkDocsEngine
+from mkdocs_knowledge.site.attachments import fixed_files
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.setup import Setup
 from mkdocs_knowledge.site.snippets import may_include
@@ -18,6 +20,7 @@ from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.wiki.articles import Article, make_article
+from mkdocs_knowledge.wiki.concealment import Concealer
 from mkdocs_knowledge.wiki.documents import Documents, Job, Parsed, parse_note
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
 
@@ -35,11 +38,16 @@ class Reading:
 
     def __init__(self, setup: Setup, vault: Vault, engines: Engines, history: History) -> None:
         self._setup, self._vault, self._engines, self._history = setup, vault, engines, history
-        self.notes = {path: self._with_metadata(note) for path, note in vault.notes.items()}
+        self.concealer = Concealer(vault)
+        self.notes = {
+            path: self.concealer.note(self._with_metadata(note))
+            for path, note in vault.notes.items()
+        }
         # With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page.
         taken = {*setup.config.theme.static_templates, "sitemap.xml", "sitemap.xml.gz"} - {
             "404.html"
         }
+        taken |= fixed_files(vault.attachments, setup.scope, setup.config)
         space = UrlSpace(setup.style, map(Url, taken))
         self.urls, self._problems = assign_urls(self._of_kind(Note), space)
         # Where private notes are shown, the others still have the URLs that they are published at.
@@ -92,10 +100,15 @@ class Reading:
             yield from _problems(self.notes[path], parsed)
 
     def parse(self, note: Note) -> Parsed:
-        engine = self._engines.engine(note)
+        """Parse a note, with whatever a hook or a snippet adds to it."""
+        engine, conceal = self._engines.engine(note), partial(self.concealer.text, source=note.path)
         if isinstance(engine, MkDocsEngine):
-            engine = replace(engine, may_include=lambda file: self._may_include(file, note))
-        return parse_note(note.body, engine, note.properties.title)
+            engine = replace(
+                engine,
+                may_include=lambda file: self._may_include(file, note),
+                after_snippets=conceal,
+            )
+        return parse_note(conceal(note.body), engine, note.properties.title)
 
     def _of_kind(self, kind: type[Note]) -> list[Note]:
         return [note for note in self.notes.values() if type(note) is kind]

@@ -10,6 +10,7 @@ from mkdocs_knowledge.vault.history import Dates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.wiki.articles import make_article
+from mkdocs_knowledge.wiki.concealment import Concealer
 from mkdocs_knowledge.wiki.documents import parse_note, visible_text
 from mkdocs_knowledge.wiki.urls import Url
 
@@ -36,9 +37,9 @@ def shareable_notes() -> list[SharedNote]:
             "`shareable_notes()` works in a script or a hook, while the site is built."
         )
     vault, engines = current
-    return [
-        _shared(note, engines) for note in vault.notes.values() if not isinstance(note, PrivateNote)
-    ]
+    notes = map(Concealer(vault).note, vault.notes.values())
+    listed = (n for n in notes if not isinstance(n, PrivateNote) and not n.properties.unlisted)
+    return [_shared(note, engines) for note in listed]
 
 
 def _shared(note: Note, engines: Engines) -> SharedNote:

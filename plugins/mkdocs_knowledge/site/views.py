@@ -1,5 +1,6 @@
 """Renders our parts of a page, from the templates in `knowledge/`."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from html import escape
 from typing import Any
@@ -84,8 +85,8 @@ class Views:
             content=Markup(below if title else content),
             private=isinstance(article.note, PrivateNote),
             status=plain_text(properties.status),
-            categories=[listings.categories[fold(name)] for name in article.categories],
-            tags=[listings.tags[fold(name)] for name in article.tags] if with_tags else [],
+            categories=_listings_of(article.categories, listings.categories),
+            tags=_listings_of(article.tags, listings.tags) if with_tags else [],
             facts=facts(article, self._wiki, self._labels, self._properties),
             trust=trust(properties),
             is_dossier=is_dossier,
@@ -100,7 +101,7 @@ class Views:
     def listing(self, listing: Listing, page: int) -> str:
         if listing.kind is Kind.GRAPH:
             has_categories = bool(self._wiki.listings.categories)
-            size = {"notes": len(self._wiki.articles), "most": _MOST_IN_GRAPH}
+            size = {"notes": len(self._wiki.listed), "most": _MOST_IN_GRAPH}
             return self._render("graph", listing.url, has_categories=has_categories, **size)
         children, articles = listing.entries(page)
         is_home = listing is self._wiki.listings.folders[ROOT] and not listing.index and not page
@@ -125,7 +126,8 @@ class Views:
     def _mark(self, article: Article, *, linked: bool) -> Markup:
         possible = {"graph": linked, "related": linked or article.tags}
         shown = " ".join([name for name, can in possible.items() if can and self._shows(name)])
-        return Markup(_MARK.format(encode(article.url), shown) if shown else "")
+        is_wanted = shown and not article.is_unlisted
+        return Markup(_MARK.format(encode(article.url), shown) if is_wanted else "")
 
     def _translated(self, content: str) -> str:
         """Documents are cached whatever the site's language, so they hold this label in English."""
@@ -149,6 +151,11 @@ class Views:
     def _render(self, name: str, url: Url, **values: object) -> str:
         template = self._env.get_template(f"knowledge/{name}.html")
         return template.render(values, labels=self._labels, href=partial(href, url))
+
+
+def _listings_of(names: Iterable[str], listings: Mapping[str, Listing]) -> list[Listing]:
+    """A name that only unlisted notes have has no listing."""
+    return [listing for name in names if (listing := listings.get(fold(name)))]
 
 
 def _folded(entries: list[str]) -> tuple[Markup, Markup, int]:

@@ -12,7 +12,7 @@ from mkdocs.structure.pages import Page
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.rewriting import unlink
 from mkdocs_knowledge.site.contents import contents
-from mkdocs_knowledge.site.files import set_text, set_url, url_of
+from mkdocs_knowledge.site.files import set_content, set_url, url_of
 from mkdocs_knowledge.site.meta import as_text, page_meta
 from mkdocs_knowledge.site.others import has_listeners
 from mkdocs_knowledge.site.progress import Progress
@@ -41,7 +41,7 @@ class Walk:
         self._is_read_later = has_listeners(config)
         for path, text in self._texts.items():
             set_url(files.src_uris[path], reading.urls[path])
-            set_text(files.src_uris[path], _NO_FRONTMATTER + text)
+            set_content(files.src_uris[path], _NO_FRONTMATTER + text)
         progress.start("Linking", len(self._texts))
 
     def prepare(self, markdown: str, page: Page) -> str:
@@ -53,10 +53,16 @@ class Walk:
         properties = replace(note.properties, data={**note.properties.data, **page.meta})
         if title := as_text(page.meta.get("title")):
             properties = replace(properties, title=title)
+        if page.meta:
+            properties = self._reading.concealer.note(
+                replace(note, properties=properties)
+            ).properties
         page.meta = page_meta(properties, self._config.theme.dirs)
         given_title = page_meta(note.properties, ()).get("title")
         page.render = partial(self._render, page, note, given_title)  # type: ignore[method-assign]
-        return markdown if markdown == self._texts[note.path] else visible_text(markdown)[0]
+        if markdown == self._texts[note.path]:
+            return markdown
+        return self._reading.concealer.text(visible_text(markdown)[0], note.path)
 
     def articles(self) -> Iterator[tuple[Article, Page]]:
         """Each with the HTML and the URL that other plugins have left it."""
@@ -75,7 +81,8 @@ class Walk:
 
     def _render(self, page: Page, note: Note, given_title: str | None, *_: object) -> None:
         if page.markdown != self._texts[note.path]:
-            self.rewritten[note.path] = page.markdown or ""
+            page.markdown = self._reading.concealer.text(page.markdown or "", note.path)
+            self.rewritten[note.path] = page.markdown
             note = replace(note, body=self.rewritten[note.path])
         if (title := page.meta.get("title")) != given_title:
             properties = replace(note.properties, title=unescape(str(title or "")))

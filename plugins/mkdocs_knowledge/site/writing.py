@@ -1,9 +1,9 @@
 """Writes an edition to the output folder, on every core."""
 
+import filecmp
 import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,8 +13,9 @@ from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.site.data import MAKERS, Maker
 from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
 from mkdocs_knowledge.site.fingerprints import Fingerprints, sealed
-from mkdocs_knowledge.site.output import discard_aside, take_back
+from mkdocs_knowledge.site.output import Output
 from mkdocs_knowledge.site.setup import Setup
+from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import find_problems
@@ -32,26 +33,30 @@ class _Done:
     problems: Sequence[Problem] = ()
     seals: Mapping[str, bytes] = field(default_factory=dict)
     """By their pages' files."""
+    kept: Sequence[str] = ()
+    """The files of the old site that are right as they are."""
 
 
 def write_edition(
-    setup: Setup, edition: Edition, withheld: WithheldNames, advance: Callable[[int], None]
+    setup: Setup,
+    edition: Edition,
+    output: Output,
+    withheld: WithheldNames,
+    advance: Callable[[int], None],
 ) -> list[Problem]:
     """Return the problems of the articles, which come to light as they are linked."""
-    take_back(setup.site, edition.pages.keys())
-    for file, source in edition.attachments():
-        (setup.site / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, setup.site / file)
     edition.expect_every_page()
     cache = Cache("pages", str(setup.root.resolve()), *sorted(setup.scope.chosen))
     stored = cache.read(_SEALS)
-    writer = _Writer(setup, edition, withheld, msgspec.msgpack.decode(stored) if stored else {})
+    writer = _Writer(
+        setup, edition, output, withheld, msgspec.msgpack.decode(stored) if stored else {}
+    )
     for file in THEME_PAGES:  # This also compiles the theme's templates, once for all the workers.
-        writer.put(file, edition.theme_page(file))
+        output.kept.update(writer.put(file, edition.theme_page(file)))
     files = list(edition.pages)
     size = min(max(len(files) // 16, _FEWEST_PAGES), _MOST_PAGES)
     jobs: list[Callable[[], _Done]] = [partial(writer.data, maker) for maker in MAKERS]
-    jobs.append(writer.discard)
+    jobs.append(writer.attachments)
     jobs += [partial(writer.pages, files[at : at + size]) for at in range(0, len(files), size)]
     # An edition is too large to send to a spawned worker.
     each = spread if can_fork() and len(files) > _MOST_PAGES else map
@@ -59,6 +64,7 @@ def write_edition(
     for done in each(lambda number: jobs[number](), range(len(jobs))):
         problems += done.problems
         seals |= done.seals
+        output.kept.update(done.kept)
         advance(size)
     cache.update({_SEALS: msgspec.msgpack.encode(seals)})
     return problems
@@ -66,64 +72,73 @@ def write_edition(
 
 class _Writer:
     def __init__(
-        self, setup: Setup, edition: Edition, withheld: WithheldNames, seals: Mapping[str, bytes]
+        self,
+        setup: Setup,
+        edition: Edition,
+        output: Output,
+        withheld: WithheldNames,
+        seals: Mapping[str, bytes],
     ) -> None:
         """`seals` are those of the last build."""
-        self._setup, self._edition, self._withheld, self._seals = setup, edition, withheld, seals
-        self._folder, self._fingerprints = f"{setup.site}/", Fingerprints(setup, edition)
+        self._edition, self._output, self._withheld = edition, output, withheld
+        self._seals, self._fingerprints = seals, Fingerprints(setup, edition)
 
-    def discard(self) -> _Done:
-        discard_aside(self._setup.site)
-        return _Done()
+    def attachments(self) -> _Done:
+        kept, output = [], self._output
+        for file, source in self._edition.attachments():
+            if isinstance(content := without_location(source), bytes):
+                kept += self.put(file, content)
+            elif output.has(file) and filecmp.cmp(content, output.site / file, shallow=False):
+                kept.append(file)
+            else:
+                (output.staging / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(content, output.staging / file)
+        return _Done(kept=kept)
 
     def data(self, maker: Maker) -> _Done:
-        for file, content in self._edition.publishing.data(maker).items():
-            self.put(file, content)
-        return _Done()
+        files = self._edition.publishing.data(maker).items()
+        return _Done(kept=[kept for file, content in files for kept in self.put(file, content)])
 
     def pages(self, files: Sequence[str]) -> _Done:
-        edition, seals, articles = self._edition, {}, []
+        edition, seals, articles, kept = self._edition, {}, [], list[str]()
         for file in files:
             if isinstance(subject := edition.pages[file][1], Article):
                 articles.append(subject)
-                seals[file] = self._note(file, subject)
+                seals[file] = self._note(file, subject, kept)
             else:
-                self.put(file, edition.page(file))
+                kept += self.put(file, edition.page(file))
         found = find_problems(edition.wiki, self._withheld, articles)
-        return _Done([*found, *edition.publishing.problems], seals)
+        return _Done([*found, *edition.publishing.problems], seals, kept)
 
-    def put(self, file: str, content: bytes) -> None:
-        if _read(self._folder + file) != content:
-            _write(self._folder + file, content)
+    def put(self, file: str, content: bytes) -> list[str]:
+        """Stage a file, or else return its name, if the old site has just that."""
+        if self._old(file) == content:
+            return [file]
+        _write(f"{self._output.staging}/{file}", content)
+        return []
 
-    def _note(self, file: str, article: Article) -> bytes:
+    def _note(self, file: str, article: Article, kept: list[str]) -> bytes:
         """Its seal. A page whose making showed a problem gets none, so that it does so again."""
-        fingerprint, old = self._fingerprints.of(article), _read(self._folder + file)
+        fingerprint, old = self._fingerprints.of(article), self._old(file)
         if old and (seal := sealed(fingerprint, old)) == self._seals.get(file):
+            kept.append(file)
             return seal
         problems = self._edition.publishing.problems
         known, page = len(problems), self._edition.page(file)
-        if page != old:
-            _write(self._folder + file, page)
+        kept += self.put(file, page)
         return sealed(fingerprint, page) if len(problems) == known else b""
 
-
-def _read(file: str) -> bytes | None:
-    try:
-        with open(file, "rb", buffering=0) as stream:
+    def _old(self, file: str) -> bytes | None:
+        if not self._output.has(file):
+            return None
+        with open(f"{self._output.site}/{file}", "rb", buffering=0) as stream:
             return stream.read()
-    except FileNotFoundError:
-        return None
 
 
 def _write(file: str, content: bytes) -> None:
-    folder = file.rpartition("/")[0]
     try:
-        os.mkdir(folder)  # Most pages have one of their own.
-    except FileExistsError:
-        with suppress(FileNotFoundError):
-            os.unlink(file)  # It may be a hard link from a copy of the site.
-    except FileNotFoundError:
-        os.makedirs(folder, exist_ok=True)
+        os.mkdir(os.path.dirname(file))  # Most pages have a folder of their own.
+    except OSError:
+        os.makedirs(os.path.dirname(file), exist_ok=True)
     with open(file, "wb", buffering=_BUFFER) as stream:
         stream.write(content)

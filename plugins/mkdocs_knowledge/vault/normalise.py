@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_knowledge.vault.dates import Date, read_date
 from mkdocs_knowledge.vault.fields import Field, Written
+from mkdocs_knowledge.vault.markers import TRUTHS
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import UNTYPED, Act, Flavor, Properties, Relation
@@ -39,6 +40,7 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
         redirect_from=values.texts("redirect_from"),
         flavor=values.flavor(),
         searchable=values.searchable(),
+        unlisted=values.unlisted(),
         relations=tuple(
             r for key, field in values.by_key.items() for r in relations_in(key, field)
         ),
@@ -105,6 +107,14 @@ class _Values:
     def searchable(self) -> bool:
         search = self.by_key["search"].typed if "search" in self.by_key else None
         return not (isinstance(search, dict) and search.get("exclude") in (True, "true"))
+
+    def unlisted(self) -> bool:
+        """Doubt hides a note here too: any value but a no counts."""
+        unlisted, listed, level = (
+            " ".join(self.texts(key)).lower() for key in ("unlisted", "listed", "visibility")
+        )
+        says_so = "unlisted" in self.by_key and TRUTHS.get(unlisted, True)
+        return says_so or TRUTHS.get(listed) is False or level == "unlisted"
 
     def _date(self, field: Field, written: Written) -> Date | None:
         if not (text := next(texts_in(written), "")):

@@ -56,6 +56,7 @@ class Properties:
     """Its old URLs or paths, as they were typed."""
     flavor: Flavor | None = None
     searchable: bool = True
+    unlisted: bool = False
     relations: tuple[Relation, ...] = ()
     generated: Act | None = None
     verified: tuple[Act, ...] = ()

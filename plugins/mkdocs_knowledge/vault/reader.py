@@ -40,7 +40,7 @@ from mkdocs_knowledge.vault.paths import (
 from mkdocs_knowledge.vault.places import PlaceRules
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
-from mkdocs_knowledge.vault.signs import marking_of
+from mkdocs_knowledge.vault.signs import is_marked_unlisted, marking_of
 from mkdocs_knowledge.vault.text import decode
 from mkdocs_knowledge.vault.traces import guarded_attachments, traces_of
 from mkdocs_knowledge.workers import forked_map
@@ -114,6 +114,8 @@ class Reader:
         problems += (file.problem for file in withheld.values() if file.problem)
         if any(file.reason == NOT_OPTED_IN for file in withheld.values()) and self.opt_in:
             problems.append(self.opt_in)
+        if not self.scope.hides_names:
+            withheld = {path: replace(file, secret=False) for path, file in withheld.items()}
         guarded = guarded_attachments(attachments, notes, withheld)
         return Vault(notes, attachments, withheld, tuple(problems), guarded)
 
@@ -263,6 +265,9 @@ class Reader:
         frontmatter = read_frontmatter(head, path)
         defaults = self._folders.defaults(folder_of(path)).fields
         properties, problems = normalise(defaults + frontmatter.fields, path)
+        is_unlisted = not self._owner and (properties.unlisted or is_marked_unlisted(text, head))
+        if is_unlisted != properties.unlisted:  # To its owner, every note is listed.
+            properties = replace(properties, unlisted=is_unlisted)
         return kind(
             path=path,
             body=text[frontmatter.body_start :],

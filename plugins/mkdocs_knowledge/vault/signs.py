@@ -30,6 +30,9 @@ _FENCE = re.compile(
 _DATA = re.compile(r"""\s*+(?:["'{]*+[\w -]{1,40}+["']?\s*+[:=]|- |[\]}])|\s++\S""")
 _PREAMBLE = re.compile(r"\s*+(?:#|!\[|\[\[|<|%%)")
 _FIELD = re.compile(r"(?:^[\s>*+-]*+|[\[(])(\*{0,2}[\w -]{3,24}+\*{0,2}::[^\])]*+)")
+_UNLISTED = re.compile(
+    r"""^[ {"']*+unlisted["']? *+[:=]++[ "']*+(?:true|yes|on|1)\b""", re.IGNORECASE | re.MULTILINE
+)
 _COMMENT_MARKS = re.compile(r"%%|<!--|-->")
 
 
@@ -38,6 +41,14 @@ def marking_of(text: str, head: Sequence[Block] | None = None) -> Marking | None
     blocks = list(head_blocks(text)) if head is None else head
     start = blocks[-1].end if blocks else 0
     return read_marking(blocks, _in_body(text[start:], text.count("\n", 0, start) + 1))
+
+
+def is_marked_unlisted(text: str, head: Sequence[Block]) -> bool:
+    """Whether a line says `unlisted: true`, even in broken frontmatter or as an inline field."""
+    if "nlisted" not in text:
+        return False
+    in_head = any(_UNLISTED.search(block.text) for block in head)
+    return in_head or bool(_UNLISTED.search(_without_code(text)))
 
 
 def _in_body(body: str, first_line: int) -> Iterator[Marking]:

@@ -9,6 +9,9 @@ from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.vault.notes import Note, Traces, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath, fold, folders_above, is_note, name_of, stem
 
+MARK = "•••"
+"""What a link shows in place of a private name."""
+
 # Enough to know a name again, and much quicker than parsing every private note.
 _HEADING = re.compile(
     r"^[ >]{0,8}(#{1,6})[ \t]++(.*+)|^(\S.*+)\n(?:(=)={2,}+|-{3,}+) *+$", re.MULTILINE
@@ -27,21 +30,22 @@ def trace_of(name: str) -> str:
 
 def traces_of(note: Note, text: str) -> Traces:
     """`text` is all of the note's file, since its properties can name files too."""
-    properties = note.properties
-    headings = _HEADING.findall(note.body)
-    titles = [atx or setext for marks, atx, setext, rule in headings[:1] if marks == "#" or rule]
-    names = (
-        properties.title,
-        *titles,
-        *properties.aliases,
-        name_of(properties.permalink.rstrip("/")),
-    )
     addresses = (unquote("".join(address)).strip(" \\") for address in _ADDRESS.findall(text))
-    return Traces(
-        names=_traces(map(plain_text, (*names, stem(note.path)))),
-        headings=_traces(plain_text(atx or setext) for _, atx, setext, _ in headings),
-        files=_traces(name_of(address) for address in addresses if "." in address[-9:]),
+    files = _traces(name_of(address) for address in addresses if "." in address[-9:])
+    return Traces(names_of(note), headings_of(note), files)
+
+
+def names_of(note: Note) -> frozenset[str]:
+    properties, first = note.properties, _HEADING.search(note.body)
+    heading = first[2] or first[3] if first and (first[1] == "#" or first[4]) else ""
+    url = name_of(properties.permalink.rstrip("/"))
+    return _traces(
+        map(plain_text, (properties.title, heading, url, stem(note.path), *properties.aliases))
     )
+
+
+def headings_of(note: Note) -> frozenset[str]:
+    return _traces(plain_text(atx or setext) for _, atx, setext, _ in _HEADING.findall(note.body))
 
 
 def guarded_attachments(

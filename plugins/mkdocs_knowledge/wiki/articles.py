@@ -19,6 +19,7 @@ from mkdocs_knowledge.vault.paths import (
     natural,
     stem,
 )
+from mkdocs_knowledge.vault.traces import MARK
 from mkdocs_knowledge.wiki.names import key_of
 from mkdocs_knowledge.wiki.urls import Url
 
@@ -51,6 +52,11 @@ class Article:
     @property
     def date(self) -> Date | None:
         return self.updated or self.created
+
+    @property
+    def is_unlisted(self) -> bool:
+        """Whether only a link that an author has written may lead to it."""
+        return self.note.properties.unlisted
 
     @cached_property
     def is_index(self) -> bool:
@@ -120,8 +126,9 @@ def _order(note: Note, title: str, created: Date | None) -> str:
 def _labels(names: tuple[str, ...]) -> tuple[str, ...]:
     """Names as they are shown, each once whatever its case."""
     first_spellings: dict[str, str] = {}
-    for name in filter(None, (plain_text(name).strip("/") for name in names)):
-        first_spellings.setdefault(fold(name), name)
+    for name in (plain_text(name).strip("/") for name in names):
+        if name not in ("", MARK):
+            first_spellings.setdefault(fold(name), name)
     return tuple(first_spellings.values())
 
 

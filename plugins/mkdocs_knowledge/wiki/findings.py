@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.sources import typed_references
 from mkdocs_knowledge.vault.notes import Note, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
@@ -56,6 +56,8 @@ def broken_references(
     for number, target in wiki.targets[article].items():
         reference = article.document.references[number]
         found = target if isinstance(target, Article) else None
+        if reference.role is Role.TAG:
+            continue  # That of an unlisted note may have no listing.
         is_broken = not target or (found and wiki.anchor(found, reference.fragment) is None)
         if is_broken and (reference.target, reference.fragment) not in seen:
             seen.add((reference.target, reference.fragment))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from mkdocs_knowledge.markup.document import Anchor, Reference
-from mkdocs_knowledge.vault.paths import holds
+from mkdocs_knowledge.vault.paths import VaultPath, holds
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.backlinks import Backlink, backlink
 from mkdocs_knowledge.wiki.fragments import Fragments
@@ -30,6 +30,8 @@ class Surroundings:
     fixed: Collection[Attachment] = ()
     """The files and pages that are published whether or not a note uses them."""
     has_graph: bool = True
+    guarded: frozenset[VaultPath] = frozenset()
+    """The attachments that a link finds only by their paths."""
 
 
 class _PerArticle(dict[Article, _Value], Generic[_Value]):
@@ -53,13 +55,20 @@ class Wiki:
         space = self._space = UrlSpace(
             site.style, [a.url for a in every] + [file.url for file in site.fixed]
         )
-        self.listings = make_listings(every, space, graph=site.has_graph)
+        self.listed = [article for article in every if not article.is_unlisted]
+        """The articles that generated pages and files may name."""
+        self.listings = make_listings(self.listed, space, graph=site.has_graph)
         self.redirects = Redirects(every, space, site.base_path)
         # Attachments get their URLs last, and take none: no page may depend on an unused file.
         self.attachments = {file.path: _placed(file, space) for file in files}
         everything = self.attachments | {file.path: file for file in site.fixed}
         self._resolver = Resolver(
-            self.articles, everything, self.listings, site.base_path, self.redirects.former_names
+            self.articles,
+            everything,
+            self.listings,
+            site.base_path,
+            self.redirects.former_names,
+            site.guarded,
         )
         self.targets: Mapping[Article, Mapping[int, Target | None]] = _PerArticle(self._targets)
         """By the numbers of the references. Only a look-up by article is supported."""
@@ -83,7 +92,8 @@ class Wiki:
         for source, number in self._referrers.of(article):
             numbers[source].append(number)
         related = self._relations_to.get(article, {})
-        sources = sorted({*numbers, *related} - {article}, key=lambda a: (a.order, a.path))
+        listed = (source for source in {*numbers, *related} - {article} if not source.is_unlisted)
+        sources = sorted(listed, key=lambda a: (a.order, a.path))
         return [backlink(source, numbers[source], related.get(source, ())) for source in sources]
 
     def sources(self, article: Article) -> Iterator[Article]:
@@ -98,12 +108,13 @@ class Wiki:
             yield from (related.target for related in self.related[article])
 
     def linked_notes(self, article: Article) -> set[Article]:
-        """The other notes that it leads to."""
-        return {to for to in self.leads_to(article) if isinstance(to, Article)} - {article}
+        """The other listed notes that it leads to."""
+        notes = (target for target in self.leads_to(article) if isinstance(target, Article))
+        return {note for note in notes if not note.is_unlisted} - {article}
 
     def leads_on(self, article: Article) -> bool:
         """Whether it leads to any other note."""
-        return any(isinstance(t, Article) and t is not article for t in self.leads_to(article))
+        return bool(self.linked_notes(article))
 
     def is_used(self, attachment: Attachment) -> bool:
         return attachment in self._relations_to or any(self._referrers.of(attachment))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import lru_cache
 
 from mkdocs_knowledge.vault.paths import INDEX_STEMS, VaultPath, fold, join, name_of, stem
@@ -15,7 +15,10 @@ _OTHER_SUFFIX = re.compile(r"\.(?:html|ya?ml)$")  # Those of a page and of an en
 class Names:
     """Paths under the names that a link may use for them, whatever its case and composition."""
 
-    def __init__(self, named: Iterable[tuple[str, VaultPath]]) -> None:
+    def __init__(
+        self, named: Iterable[tuple[str, VaultPath]], guarded: Set[VaultPath] = frozenset()
+    ) -> None:
+        """The `guarded` paths are not found by their endings."""
         self._as_spelt: dict[str, VaultPath] = {}
         self._whole: dict[str, VaultPath] = {}
         self._endings: dict[str, VaultPath] = {}
@@ -24,7 +27,8 @@ class Names:
             ending = fold(name)
             self._whole.setdefault(ending, path)
             while ending := ending.partition("/")[2]:
-                self._endings.setdefault(ending, path)
+                if path not in guarded:
+                    self._endings.setdefault(ending, path)
 
     def find(self, name: str, folder: VaultPath) -> VaultPath | None:
         """Relative if it says so; else the exact path, the own folder, and the shortest ending."""

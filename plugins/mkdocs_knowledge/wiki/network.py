@@ -26,7 +26,7 @@ class Network:
 
 
 def make_network(wiki: Wiki) -> Network:
-    notes = sorted(wiki.articles.values(), key=lambda article: encode(article.url))
+    notes = sorted(wiki.listed, key=lambda article: encode(article.url))
     tags = [tag for tag in wiki.listings.tags.values() if 1 < tag.total <= CROWD]
     numbers: dict[object, int] = {article: number for number, article in enumerate(notes)}
     outgoing = [*_links(wiki, notes, numbers), *([numbers[a] for a in t.articles] for t in tags)]

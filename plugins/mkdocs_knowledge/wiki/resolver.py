@@ -1,7 +1,7 @@
 """Decides what a reference leads to."""
 
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -28,14 +28,19 @@ Target: TypeAlias = Article | Attachment | Listing
 class FileNames:
     """The path steps: a name is tried as it was typed, and only then as a note's."""
 
-    def __init__(self, paths: Iterable[VaultPath], indexes: Mapping[VaultPath, VaultPath]) -> None:
+    def __init__(
+        self,
+        paths: Iterable[VaultPath],
+        indexes: Mapping[VaultPath, VaultPath],
+        guarded: Set[VaultPath] = frozenset(),
+    ) -> None:
         paths = list(paths)
         notes = [(join(folder_of(path), stem(path)), path) for path in paths if is_note(path)]
         files = [(path, path) for path in paths]
         # An entity knows another's id, and not which of the two suffixes its file has.
         files += [(VaultPath(f"{name}.yaml"), path) for name, path in notes if entity_type(path)]
         self._folders = Names(indexes.items())
-        self._forms = (Names(files), Names(notes), self._folders)
+        self._forms = (Names(files, guarded), Names(notes), self._folders)
 
     def find(self, reference: Reference, folder: VaultPath) -> VaultPath | None:
         name = reference.target
@@ -52,9 +57,11 @@ class FileNames:
 
 @lru_cache(maxsize=1)  # Most edits add or remove no file.
 def _file_names(
-    paths: tuple[VaultPath, ...], indexes: tuple[tuple[VaultPath, VaultPath], ...]
+    paths: tuple[VaultPath, ...],
+    indexes: tuple[tuple[VaultPath, VaultPath], ...],
+    guarded: frozenset[VaultPath],
 ) -> FileNames:
-    return FileNames(paths, dict(indexes))
+    return FileNames(paths, dict(indexes), guarded)
 
 
 class Resolver:
@@ -65,13 +72,17 @@ class Resolver:
         listings: Listings,
         base_path: str,
         former_names: Mapping[Article, Sequence[str]],
+        guarded: frozenset[VaultPath],
     ) -> None:
         """`base_path` is where the site is hosted, such as `/wiki/`."""
         self.former_names = former_names
         self._files: dict[VaultPath, Target] = {**attachments, **articles}
         self._articles, self._listings, self._base_path = articles, listings, base_path
         indexes = tuple((path, f.index.path) for path, f in listings.folders.items() if f.index)
-        self._file_names = _file_names(tuple(self._files), indexes)
+        indexes += tuple(
+            (folder_of(a.path), a.path) for a in articles.values() if a.is_unlisted and a.is_index
+        )
+        self._file_names = _file_names(tuple(self._files), indexes, guarded)
 
     def resolve(self, reference: Reference, source: Article) -> Target | None:
         name = reference.target

@@ -1,0 +1,171 @@
+"""Puts a neutral mark where a link would show what a private note is called.
+
+Editors write `[[Fire Bob#Offer]]` by themselves, so those words are not the author's choice. Such
+a link gets the mark as its label before the note is parsed, and every output follows from that.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar, cast
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.links import default_label
+from mkdocs_knowledge.markup.sources import Form, Source, find_sources
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of, folders_above, name_of, stem
+from mkdocs_knowledge.vault.text import Edit, apply_edits
+from mkdocs_knowledge.vault.traces import MARK, headings_of, names_of, trace_of
+from mkdocs_knowledge.wiki.resolver import FileNames
+from mkdocs_knowledge.wiki.withheld import WithheldNames
+
+_Value = TypeVar("_Value")
+
+_WIKI_TARGET = re.compile(r"\[\[([^|#\n]*?)\\?(?:[|#]|\]\](?!\]))")
+_OTHER_LINK = re.compile(r"""(?:\]\(|\]:|href *=)\s*+["'<]?+(?!https?:|mailto:|#)""")
+_LABEL_PARTS = re.compile(r" > |#")
+_TAG = re.compile(r"<[^<>]*+>")
+
+
+class Concealer:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        secret = {path: file for path, file in vault.withheld.items() if file.secret}
+        self._secrets = WithheldNames(secret)
+        self._known = {trace for file in secret.values() for trace in _all_names(file)}
+
+    def note(self, note: Note) -> Note:
+        """Return the note itself, unless its text or its properties show a private name."""
+        if not self._known or isinstance(note, PrivateNote):
+            return note
+        body, properties = self.text(note.body, note.path), note.properties
+        if not self._known.isdisjoint(_named_in(_with_links(properties.data))):
+            properties = self._in_value(properties, note.path)
+        is_same = body is note.body and properties == note.properties
+        return note if is_same else replace(note, body=body, properties=properties)
+
+    def text(self, text: str, source: VaultPath, *, is_property: bool = False) -> str:
+        if not self._known or self._known.isdisjoint(_named_in(text)):
+            return text
+        links = find_sources(text)
+        edits = [edit for link in links for edit in self._edits(text, link, source, is_property)]
+        return apply_edits(text, edits) if edits else text
+
+    def _in_value(self, value: _Value, source: VaultPath) -> _Value:
+        changed: Any = value
+        if isinstance(value, str):
+            changed = self.text(value, source, is_property=True) if "[" in value else value
+        elif link := _unquoted_link(value):
+            changed = value if (text := self._in_value(link, source)) is link else text
+        elif isinstance(value, list | tuple):
+            changed = type(value)(self._in_value(item, source) for item in value)
+        elif isinstance(value, dict):
+            changed = {key: self._in_value(item, source) for key, item in value.items()}
+        elif is_dataclass(value) and not isinstance(value, type):
+            parts = {f.name: self._in_value(getattr(value, f.name), source) for f in fields(value)}
+            changed = replace(value, **parts)
+        return cast("_Value", changed)
+
+    def _edits(
+        self, text: str, link: Source, source: VaultPath, is_property: bool
+    ) -> Iterator[Edit]:
+        reference = link.reference or _in_obsidian(text[slice(*link.address)])
+        if not (reference and reference.target and (file := self._secrets.find(reference, source))):
+            return
+        mark = self._mark(reference, file, source)
+        if not link.reference and mark == MARK and link.form is not Form.NAMED:
+            yield Edit(*link.address, quote(reference.target))  # A missing link has no address.
+        if not mark:
+            return
+        if link.form is Form.WIKI:
+            is_shown = reference.role is Role.LINK or is_property or mark != MARK
+            if is_shown and _gives_away(reference.label, reference, file):
+                yield Edit(link.address[1], link.markup[0][1], f"|{mark}]]")
+        elif len(link.markup) > 1:
+            (_, start), (closing, end) = link.markup[:2]
+            if (words := text[start:closing]) and _gives_away(words, reference, file):
+                is_own_name = link.form is Form.NAMED and text[closing:end] in ("]", "][]")
+                yield (
+                    Edit(start, end, f"{mark}][{words}]")
+                    if is_own_name
+                    else Edit(start, closing, mark)
+                )
+
+    def _mark(self, reference: Reference, file: Withheld, source: VaultPath) -> str | None:
+        """A name that a published file has as well is no secret, but a heading may be."""
+        path = self._published.find(reference, folder_of(source))
+        if not path and trace_of(reference.target) not in self._published_names:
+            return MARK
+        heading = trace_of(reference.fragment.rpartition("#")[2])
+        note = self._vault.notes.get(path) if path else None
+        is_secret = heading in file.traces.headings and not (note and heading in headings_of(note))
+        return default_label(reference.target, "") if is_secret else None
+
+    @cached_property
+    def _published(self) -> FileNames:
+        folders = {folder: folder for path in self._vault.notes for folder in folders_above(path)}
+        paths = [*self._vault.notes, *self._vault.attachments]
+        return FileNames(paths, folders, self._vault.guarded)
+
+    @cached_property
+    def _published_names(self) -> set[str]:
+        return {trace for note in self._vault.notes.values() for trace in names_of(note)}
+
+
+def _gives_away(words: str, reference: Reference, file: Withheld) -> bool:
+    """Whether a label is one that an editor would write, and not the author's own."""
+    target, fragment = reference.target, reference.fragment
+    typed = (target, default_label(target, ""), fragment, fragment.rpartition("#")[2], file.path)
+    secrets = {*_all_names(file), *file.traces.headings, *map(trace_of, filter(None, typed))}
+    plain = unquote(_TAG.sub("", words))
+    parts = (plain, name_of(plain), *_LABEL_PARTS.split(plain))
+    return not words or any(trace_of(part) in secrets for part in parts if part.strip())
+
+
+def _all_names(file: Withheld) -> set[str]:
+    names = (name_of(file.path), stem(file.path), default_label(file.path, ""))
+    return {*file.traces.names, *map(trace_of, names)}
+
+
+@lru_cache(maxsize=1 << 17)  # A server asks again after each edit.
+def _named_in(text: str) -> frozenset[str]:
+    """Return the traces of all that a text may link to. It is much quicker than finding links."""
+    targets = _WIKI_TARGET.findall(text)
+    if _OTHER_LINK.search(text):
+        links = find_sources(text)
+        references = (link.reference or _in_obsidian(text[slice(*link.address)]) for link in links)
+        targets += (reference.target for reference in references if reference)
+    return frozenset(trace for target in targets for trace in _traces_of_target(target))
+
+
+@lru_cache(maxsize=1 << 17)
+def _traces_of_target(target: str) -> tuple[str, str]:
+    name = name_of(target.replace("\\", "/").strip().rstrip("/")).removesuffix(".html")
+    return trace_of(name), trace_of(target)
+
+
+def _in_obsidian(address: str) -> Reference | None:
+    """Read the address that Obsidian's "Copy Obsidian URL" gives."""
+    if not address.startswith("obsidian://"):
+        return None
+    query = parse_qs(urlsplit(address).query)
+    target, _, fragment = next(iter(query.get("file", ())), "").partition("#")
+    return Reference(Role.LINK, target, fragment)
+
+
+def _with_links(value: object) -> str:
+    """Return the parts of a note's properties that may hold a link."""
+    if isinstance(value, str):
+        return value if "[" in value else ""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return _unquoted_link(value) or "\n\n".join(filter(None, map(_with_links, items)))
+
+
+def _unquoted_link(value: object) -> str:
+    """YAML reads `[[Note]]` as a list in a list."""
+    match value:
+        case list([list(parts)]) if not any(isinstance(part, list | dict) for part in parts):
+            return f"[[{', '.join(map(str, parts))}]]"
+    return ""
