@@ -71,13 +71,14 @@ def private_files():
     for way, place in PLACES.items():
         files[place.format(word(way))] = f"{TASK}\n\n{LESSON}".format(word(way))
     scan = {"Health/HUSHvisit.md": "#private ![[scan.svg]]", "Health/scan.svg": SVG.format("HUSH")}
-    return files | scan
+    twin = {"inbox/HUSHtwin.md": files["HUSHmarker.md"]}
+    return files | scan | twin
 
 
 def public_files():
     links = " ".join(f"[[{word(way)}]]" for way in SECRET)
     return {
         "Open.md": f"- [ ] Pick apples with {links}\n\n## On [[{word('marker')}]]\n\n![[scan.svg]]",
-        "Other.md": f"---\ndescription: After [[{word('tag')}]]\n---\nApples, says [[Open]]. #fruit",
+        "Other.md": f"---\ndescription: After [[{word('tag')}]]\n---\nApples: [[Open]]. #fruit",
         "lessons-learned.md": LESSON.format("Frost"),
     }

@@ -85,7 +85,7 @@ def test_by_default_it_reads_what_is_published_and_follows_edits(vault, agent):
 
     write(vault, {"Boats.md": "---\nprivate: true\n---\nGone.", "Oars.md": "Rowing in the harbour"})
     assert "no note" in ask.reply("read", path="Boats.md")
-    assert "See Boats and" in ask("read", path="Tides.md")["text"]
+    assert "See ••• and" in ask("read", path="Tides.md")["text"]
     assert [found["path"] for found in ask("search", query="rowing", mode="keyword")] == ["Oars.md"]
 
     settings = "site_name: T\ndocs_dir: vault\nplugins: [{knowledge: {default: private}}]"

@@ -42,7 +42,8 @@ def test_a_link_shows_a_mark_in_place_of_a_private_name(build, flavor):
 
 
 def test_no_property_hook_or_snippet_brings_the_name_back(build, tmp_path):
-    head = 'title: On [[Fire Bob]]\ndescription: "![[Bobgate]]"\ncategory: [[Fire Bob]]\nwho: [[Bobgate]]'
+    head = 'title: On [[Fire Bob]]\ndescription: "![[Bobgate]]"\n'
+    head += "category: [[Fire Bob]]\nwho: [[Bobgate]]"
     files = {"a.md": f'---\n{head}\n---\n--8<-- "part.txt"', "b.md": "# [[Fire Bob]]\n\n[[a]]"}
     snippets = {"base_path": str(write(tmp_path, {"part.txt": "As [[Fire Bob#Offer]] says"}))}
     settings = {"hooks": ["hook.py"], "markdown_extensions": [{"pymdownx.snippets": snippets}]}
@@ -95,6 +96,6 @@ def test_only_an_authors_link_leads_to_an_unlisted_note(build, settings):
     page = "blog/posts/aside/"
     assert site.page(page).select_one("meta[name=robots]")["content"] == "noindex"
     assert site.links("Pointer/") == {"this": page}
-    assert site.holding("ushed") == [f"{page}index.html"]
+    assert site.holding("Hushed") == site.holding("hushed") == [f"{page}index.html"]
     assert sorted(site.holding("posts/aside")) == ["Pointer/index.html", f"{page}index.html"]
     assert "warning" not in site.log

@@ -46,7 +46,9 @@ def public_and_private(draw):
         "scan.svg": SVG.format("scan"),
         "Diary.md": "---\nprivate: true\n---\n![[scan.svg]]",
     }
-    return vaults.with_pictures(public) | ways.RULES, private
+    return vaults.with_pictures(public) | ways.RULES | {
+        "a/b/Kept.md": "So its pictures are no secret."
+    }, private
 
 
 @pytest.mark.parametrize("way", WAYS)

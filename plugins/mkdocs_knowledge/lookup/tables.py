@@ -39,7 +39,8 @@ def card_of(article: Article) -> Card:
 
 
 def _links(article: Article, survey: Survey) -> list[str]:
-    return sorted(note.path for note in survey.wiki.linked_notes(article))
+    linked = () if article.is_unlisted else survey.wiki.linked_notes(article)
+    return sorted(note.path for note in linked)
 
 
 def _properties(article: Article, survey: Survey) -> tuple[str, dict[str, list[str]]]:

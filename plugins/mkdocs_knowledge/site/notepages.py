@@ -52,6 +52,8 @@ class NotePages:
                 held.nav_title, page.markdown = nav_title, None
             if page.markdown is None:
                 page.markdown, page.update_date = "", update_date(article)
+                if article.is_unlisted:  # It may have had a place in the navigation.
+                    page.parent = page.previous_page = page.next_page = None
                 page.meta = page_meta(note.properties, self._setup.config.theme.dirs)
                 page.title = nav_title or escape(article.title)
             pages[article] = page

@@ -118,7 +118,9 @@ class Output:
             return _Manifest(1)
         check_format(file, manifest.format, _FORMAT)
         # MkDocs without this plugin leaves the manifest, and may have published private notes.
-        was_replaced = _has_mkdocs_pages(self.site) and not (self.site / ASSETS_URL).is_dir()
+        was_replaced = (self.site / "sitemap.xml").is_file() and not (
+            self.site / ASSETS_URL
+        ).is_dir()
         return _Manifest(1) if was_replaced else manifest
 
     def _is_ours(self, file: str, manifest: _Manifest) -> bool:
@@ -215,10 +217,8 @@ def _digest(path: str) -> str:
 
 def _was_built(site: Path) -> bool:
     """By us, or by MkDocs without us."""
-    return (site / OUTPUT_MARKER).is_file() or _has_mkdocs_pages(site)
-
-
-def _has_mkdocs_pages(site: Path) -> bool:
+    if (site / OUTPUT_MARKER).is_file():
+        return True
     pages = [page for page in (site / "404.html", site / "index.html") if page.is_file()]
     generators = (b'name="generator" content="mkdocs-', b'name="generator" content="properdocs-')
     return (site / "sitemap.xml.gz").is_file() and any(

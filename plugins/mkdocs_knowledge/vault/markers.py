@@ -128,11 +128,8 @@ def _markings(block: Block, first: bool) -> Iterator[Marking]:
     if not all(marking.shareable for marking in markings) and (own := _own(block)) != block.text:
         markings = list(_in_lines(block, own, may_opt_in=block.fenced and not oddity))
     for marking in (*markings, *_in_labels(block)):
-        yield (
-            replace(marking, reason=f"{marking.reason} {oddity}", doubtful=True)
-            if oddity
-            else marking
-        )
+        odd = replace(marking, reason=f"{marking.reason} {oddity}", doubtful=True)
+        yield odd if oddity else marking
 
 
 def _in_lines(block: Block, text: str, *, may_opt_in: bool) -> Iterator[Marking]:
@@ -143,7 +140,10 @@ def _in_lines(block: Block, text: str, *, may_opt_in: bool) -> Iterator[Marking]
         for key, value in _pairs(line):
             if not value and (item := _FIRST_ITEM.match(below)):
                 value = _plain_value(item[1])  # Obsidian saves a property of the list type so.
-            if not (_is_plain(value) or (is_top and block.fenced)):
+            is_prose = not block.fenced or (
+                key[0].isupper() and " " in value and not text[:1].strip()
+            )
+            if not _is_plain(value) and (is_prose or not is_top):
                 continue
             marking = _judge(key, value, number, near_misses=is_top)
             if marking and (not marking.shareable or (may_opt_in and _OPT_IN.match(line))):
@@ -206,7 +206,7 @@ def _pairs(line: str) -> Iterator[tuple[str, str]]:
         if pair[2] is not None:
             yield pair[1].strip(), _plain_value(pair[2])
         elif (words := pair[1].lower().split()) and len(words) == 2 and words[1] in TRUTHS:
-            if words[0] in _MARKERS:
+            if words[0] in _MARKERS and not part.lstrip().startswith("- "):
                 yield words[0], words[1]  # The colon is missing.
         elif part.startswith("? "):
             yield pair[1].strip(), ""  # YAML's other way to write a key, with its value below.
@@ -250,12 +250,9 @@ def _judge_marker(key: str, name: str, value: str, line: int) -> Marking | None:
     truth, secret = TRUTHS.get(value), name not in _DRAFT_KEYS
     exact = key.lower() in (name, "dg-publish")
     if truth is None:
-        unclear = Marking(False, f"`{key}` is neither true nor false", line, True, secret=secret)
-        return (
-            unclear
-            if exact or value in PRIVATE_LEVELS or _truth_meant(value) is _MARKERS[name]
-            else None
-        )
+        is_meant = exact or value in PRIVATE_LEVELS or _truth_meant(value) is _MARKERS[name]
+        reason = f"`{key}` is neither true nor false"
+        return Marking(False, reason, line, True, secret=secret) if is_meant else None
     if truth is _MARKERS[name]:
         spelling = "" if exact else f" (read as `{name}`)"
         return Marking(False, f"`{key}: {value}`{spelling}", line, not exact, secret=secret)

@@ -92,10 +92,10 @@ def _in_stray_frontmatter(lines: Sequence[str], first_line: int) -> Iterator[Mar
     for index, line in enumerate(lines):
         if _FENCE.fullmatch(line.strip()):
             text = "\n".join(lines[start:index]) if start else ""
-            is_prose = not text[:1].strip(" \"'") and not text.lstrip().startswith('"')
-            block = Block(
-                text, first_line + (start or 0), 0, fenced=text[:1].islower() and not is_prose
-            )
+            if line.startswith("}"):
+                text = f"{{{text}}}"  # So that JSON's nesting is understood.
+            # Prose between two rules starts with a blank line or a capital, and keys do not.
+            block = Block(text, first_line + (start or 0), 0, fenced=text[:1].islower())
             if (marking := read_marking([block])) and not marking.shareable:
                 yield marking
             start = index + 1
@@ -108,7 +108,7 @@ def _above_prose(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
     for number, line in enumerate(lines, first_line):
         if line.startswith("##") or line.lstrip().startswith(("- ", "* ")):
             return
-        if _DATA.match(line):
+        if _DATA.match(line) and not line[0].isspace():
             yield from filter(None, [stray_marking(line, number)])
-        elif line.strip() and not (_PREAMBLE.match(line) or _FENCE.fullmatch(line.strip())):
+        elif line[:1].strip() and not (_PREAMBLE.match(line) or _FENCE.fullmatch(line.strip())):
             return

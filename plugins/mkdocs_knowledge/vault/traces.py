@@ -32,16 +32,15 @@ def traces_of(note: Note, text: str) -> Traces:
     """`text` is all of the note's file, since its properties can name files too."""
     addresses = (unquote("".join(address)).strip(" \\") for address in _ADDRESS.findall(text))
     files = _traces(name_of(address) for address in addresses if "." in address[-9:])
-    return Traces(names_of(note), headings_of(note), files)
+    return Traces(_traces(map(plain_text, names_of(note))), headings_of(note), files)
 
 
-def names_of(note: Note) -> frozenset[str]:
+def names_of(note: Note) -> tuple[str, ...]:
+    """Return what a link can call a note, as it is typed there."""
     properties, first = note.properties, _HEADING.search(note.body)
     heading = first[2] or first[3] if first and (first[1] == "#" or first[4]) else ""
     url = name_of(properties.permalink.rstrip("/"))
-    return _traces(
-        map(plain_text, (properties.title, heading, url, stem(note.path), *properties.aliases))
-    )
+    return properties.title, heading, url, stem(note.path), *properties.aliases
 
 
 def headings_of(note: Note) -> frozenset[str]:

@@ -111,7 +111,9 @@ class Concealer:
 
     @cached_property
     def _published_names(self) -> set[str]:
-        return {trace for note in self._vault.notes.values() for trace in names_of(note)}
+        """A title that is made of a link is not the note's own word."""
+        names = (name for note in self._vault.notes.values() for name in names_of(note))
+        return {trace_of(name) for name in names if "[" not in name}
 
 
 def _gives_away(words: str, reference: Reference, file: Withheld) -> bool:
