@@ -162,8 +162,10 @@ def test_no_argument_leaves_the_vault_or_the_context_or_shares_a_note(tmp_path, 
     assert all(name.startswith("docs/work/") for name in changed)
     listed = json.loads(knowledge("list", "--vault", docs, "--context", "work", "--json").stdout)
     assert [each["path"] for each in listed if each["shareable"]] == ["work/Plan.md"]
-    assert ask("tag", path="Plan", tags=["kiln"]) == {"path": "work/Plan.md", "added": ["kiln"]}
-    assert len(ask("search", query="", tags=["kiln"], where=["title=Plan"])) == 1
+    tagged = ask("tag", path="Plan", tags=["kiln"])
+    assert tagged == {"path": "work/Plan.md", "added": [], "proposed": ["kiln"]}
+    assert (docs / "work/Plan.md").read_text() == "A plan."
+    assert '"proposed":["kiln"]' in (docs / "work/.memory/events.jsonl").read_text()
 
 
 def test_private_text_that_a_hook_adds_is_not_served_or_exported(tmp_path, inside):
@@ -179,9 +181,11 @@ def test_private_text_that_a_hook_adds_is_not_served_or_exported(tmp_path, insid
 
 
 def test_eight_writers_at_once_lose_nothing(vault, agent):
+    write(vault, {"inbox/Roster.md": "Who sails."})
+
     def work(number):
-        ask = agent(vault, "--write")
-        ask("tag", path="Boats", tags=[f"crew-{number}"])
+        ask = agent(vault, "--write", "--private")
+        ask("tag", path="Roster", tags=[f"crew-{number}"])
         ask("remember", title="Course", text=f"Steer the ketch to bearing {number} past the reef.")
         return ask(
             "add_lesson", category="Crew", problem="A knot slips.", solution=f"Tie {number}."
@@ -238,7 +242,7 @@ def test_a_tag_takes_neither_a_marker_nor_a_tag_away(tmp_path, inside):
         " |\n private: true",
     )
     notes = {f"{number}.md": f"---\ntags:{head}\n---\nHIDDEN" for number, head in enumerate(heads)}
-    write(tmp_path, notes | {"own.md": "---\ntags: ['#Sea', '[[Boats]]']\n---\n"})
+    write(tmp_path, notes | {"own.md": "---\nprivate: true\ntags: ['#Sea', '[[Boats]]']\n---\n"})
     ask = inside(tmp_path, private=True, write=True)
     for name, text in notes.items():
         assert name in ask.reply("tag", path=name, tags=["x"])

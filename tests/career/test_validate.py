@@ -167,7 +167,7 @@ def test_references_duplicates_and_strays_are_reported(tmp_path):
         "kb/skills/bad.yaml": "id: bad\ntype: skill",
         "kb/people/bo.yaml": "id: bo\ntype: person\nname: Bo",
         "kb/projects/compose.yml": "services: {}\nvolumes: {}",
-        "kb/skills/go.sync-conflict-2026.yaml": SKILL,
+        "kb/skills/go.sync-conflict-20260102-101500-ABCDEFG.yaml": SKILL,
     }
     assert [line.partition(". ")[0] for line in mistakes(tmp_path, files)] == [
         "kb/people/bo.yaml:2: the entity does not belong here",

@@ -17,6 +17,7 @@ from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 from mkdocs_knowledge.memory.lessons import adding
 from mkdocs_knowledge.vault.log import log_problems
+from mkdocs_knowledge.vault.notes import PrivateNote
 
 _ANY_AGENT = "mcp-client"
 
@@ -41,6 +42,7 @@ class Recorded:
 class Tagged:
     path: str
     added: tuple[str, ...]
+    proposed: tuple[str, ...]
 
 
 class Writing:
@@ -101,8 +103,12 @@ class Writing:
         return Recorded(added.lesson.id, added.similar)
 
     def tag(self, path: Name, tags: Lines, agent: Line = "") -> Tagged:
-        """Add tags to a note. One that a person has taken out is not added again."""
+        """Add tags to a private note, or propose them to the owner of a shareable one. One that a
+        person has taken out is not added again."""
         article, _ = self._view.note(path)
-        tagging, warnings = tag_note(self._view.home(), article.path, tags, agent or _ANY_AGENT)
+        home, is_published = self._view.home(), not isinstance(article.note, PrivateNote)
+        tagging, warnings = tag_note(
+            home, article.path, tags, agent or _ANY_AGENT, is_published=is_published
+        )
         log_problems(warnings)
-        return Tagged(tagging.path, tagging.added)
+        return Tagged(tagging.path, tagging.added, tagging.proposed)

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Literal
 
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
 from mkdocs_knowledge.ingest.naming import (
     as_tags,
     capture_stem,
@@ -23,10 +24,11 @@ from mkdocs_knowledge.ingest.naming import (
 )
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.categories import INBOX
+from mkdocs_knowledge.vault.discovery import GITIGNORE
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.vault.writing import create_file
+from mkdocs_knowledge.vault.writing import create_file, put_copy
 
 _LABEL_FORMAT = 1
 _TITLE_WORDS = 12
@@ -95,7 +97,8 @@ def _note(home: Home, title: str, body: str, tags: Sequence[str], **more: str) -
     fields = {"title": one_line(title), **more, "tags": as_tags(tags), "created": now.date()}
     data = artifacts.write_note(fields | {artifacts.CAPTURED: True}, body)
     _check_size(data)
-    return _create(home, numbered(capture_stem(title, now), ".md"), data)
+    paths = (home.place(f"{INBOX}/{name}") for name in numbered(capture_stem(title, now), ".md"))
+    return next(path for path in paths if create_file(home.root / path, data))
 
 
 def _check_size(data: bytes) -> None:
@@ -104,14 +107,31 @@ def _check_size(data: bytes) -> None:
 
 
 def _file(home: Home, file: Path, tags: Sequence[str]) -> VaultPath:
+    """Copy it without holding it in memory. Its label comes first, and reserves the name."""
     _, dot, suffixes = inert_name(file.name).partition(".")
-    names = numbered(capture_stem(file.stem, datetime.now().astimezone()), dot + suffixes)
-    path = _create(home, names, file.read_bytes())
+    start, ending = capture_stem(file.stem, datetime.now().astimezone()), dot + suffixes
+    folder = _folder_for(home, file, start + ending)
     label = {"version": _LABEL_FORMAT, "name": file.name, "tags": as_tags(tags)}
-    create_file(label_file(home.root / path), json.dumps(label).encode())
+    paths = (home.place(f"{folder}/{name}") for name in numbered(start, ending))
+    free = (path for path in paths if not os.path.lexists(home.root / path))
+    data = json.dumps(label).encode()
+    path = next(path for path in free if create_file(label_file(home.root / path), data))
+    copy = home.root / path
+    try:
+        put_copy(copy, file, copy.parent)
+    except OSError:
+        label_file(copy).unlink()
+        raise
+    with copy.open("r+b") as written:
+        os.fsync(written.fileno())
     return path
 
 
-def _create(home: Home, names: Iterable[str], data: bytes) -> VaultPath:
-    paths = (home.place(f"{INBOX}/{name}") for name in names)
-    return next(path for path in paths if create_file(home.root / path, data))
+def _folder_for(home: Home, file: Path, name: str) -> str:
+    """Return the inbox, unless git would commit a copy or the label of a file that it ignores."""
+    ignored = Ignored(home)
+    is_ignored = ignored.file(file) or ignored.path(home.path(f"{INBOX}/{name}"))
+    if not is_ignored or ignored.path(home.path(f"{INBOX}/")):
+        return INBOX
+    create_file(home.root / home.place(f"{UNTRACKED}/{GITIGNORE}"), IGNORE_ALL)
+    return UNTRACKED

@@ -29,6 +29,8 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     summary: str
     url: str
     source: str
+    origin: str
+    """The address or file that it was imported from."""
     id: str
     entry: str
     """The id of a traced entry."""
@@ -39,6 +41,8 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     tasks: tuple[Box, ...]
     """The open ones."""
     shareable: bool
+    is_shared: bool
+    """Whether it is published, or would be by its marker if nothing else withheld it."""
     captured: bool
     is_copy: bool
     """Whether it is a new or an earlier version of another note."""
@@ -55,8 +59,8 @@ class Opened:
         return _text(self.note, key)
 
     @property
-    def shareable(self) -> bool:
-        return not isinstance(self.note, PrivateNote)
+    def is_shared(self) -> bool:
+        return _is_shared(self.note)
 
     @property
     def is_edited(self) -> bool:
@@ -135,6 +139,7 @@ class Catalogue:
 
 def _card(note: Note) -> Card:
     properties, source = note.properties, note.properties.data.get("source")
+    source = source if isinstance(source, dict) else {}
     return Card(
         path=note.path,
         title=properties.title or stem(note.path),
@@ -143,7 +148,8 @@ def _card(note: Note) -> Card:
         aliases=properties.aliases,
         summary=properties.description,
         url=_text(note, "url"),
-        source=str(source.get("type", "")) if isinstance(source, dict) else "",
+        source=str(source.get("type", "")),
+        origin=str(source.get("url") or source.get("file") or ""),
         id=_text(note, artifacts.ID),
         entry=_text(note, artifacts.ENTRY),
         update_of=_text(note, artifacts.UPDATE_OF),
@@ -152,9 +158,14 @@ def _card(note: Note) -> Card:
         relations=tuple(relation.target for relation in properties.relations),
         tasks=tuple(box for box in boxes_in(note.body, note.first_line) if not box.done),
         shareable=not isinstance(note, PrivateNote),
+        is_shared=_is_shared(note),
         captured=properties.data.get(artifacts.CAPTURED) is True,
         is_copy=bool(_text(note, artifacts.UPDATE_OF) or _text(note, artifacts.EARLIER)),
     )
+
+
+def _is_shared(note: Note) -> bool:
+    return not isinstance(note, PrivateNote) or note.properties.data.get("shareable") is True
 
 
 def _text(note: Note, key: str) -> str:

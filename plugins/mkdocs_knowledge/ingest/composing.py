@@ -124,7 +124,7 @@ def body_of(draft: Draft, text: str) -> str:
 
 def head_of(draft: Draft, source: SourceConfig, context: str, body: str) -> dict[str, object]:
     item, category = draft.item, category_of(draft, source)
-    origin = {slug(key).replace("-", "_"): _origin(value) for key, value in item.origin.items()}
+    origin = {slug(key).replace("-", "_"): origin_text(value) for key, value in item.origin.items()}
     return {
         "type": category,
         **draft.fields,
@@ -140,5 +140,5 @@ def head_of(draft: Draft, source: SourceConfig, context: str, body: str) -> dict
     }
 
 
-def _origin(value: str) -> str:
+def origin_text(value: str) -> str:
     return inert_url(value) if is_url(printable(value)) else one_line(value)

@@ -15,7 +15,8 @@ _OURS = re.compile(rf"^generator: {_GENERATOR}\r?$".encode(), re.MULTILINE)
 
 def update_index(desk: Desk) -> None:
     """Its first line tells what it was made from, since writing YAML takes longer than a rerun."""
-    cards = [desk.catalogue.cards[path] for path in sorted(desk.catalogue.notes.values())]
+    paths = (path for path in desk.catalogue.notes.values() if not desk.ignored.path(path))
+    cards = [desk.catalogue.cards[path] for path in sorted(paths)]
     entries = {card.path: _entry(card, desk.home.name) for card in cards}
     digests = {card.path: card.content_hash for card in cards}
     stamp = f"# Generated from {checksum(msgspec.json.encode([entries, digests]))}".encode()

@@ -8,10 +8,13 @@ from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
 from mkdocs_knowledge.ingest.config import Config
 from mkdocs_knowledge.ingest.git import Repository, commit_message
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
+from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.ingest.outcomes import Outcome, problem
 from mkdocs_knowledge.vault import writing
+from mkdocs_knowledge.vault.discovery import GITIGNORE
 from mkdocs_knowledge.vault.git import GitError
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of
+from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, name_of
 from mkdocs_knowledge.vault.text import UneditableError
 
 
@@ -21,6 +24,7 @@ class Desk:
     def __init__(self, home: Home, config: Config, *, dry: bool, commits: bool) -> None:
         self.home, self.config, self.dry = home, config, dry
         self.catalogue = Catalogue(home)
+        self.ignored = Ignored(home)
         self.outcome = Outcome(home.name, "")
         commits = commits and config.settings.git.auto_commit and not dry
         self._repository = Repository.holding(home.root) if commits else None
@@ -32,12 +36,20 @@ class Desk:
         self.outcome = Outcome(self.home.name, source)
         return self.outcome
 
-    def reserve(self, names: Iterable[str]) -> VaultPath:
-        """The first of these that is free, even where case is ignored."""
+    def reserve(self, names: Iterable[str], *, ignored: bool = False) -> VaultPath:
+        """Return the first free one of these names, or for `ignored` text one that git ignores."""
         paths = (self.home.place(n) for n in names if fold(self.home.path(n)) not in self._taken)
         path = next(path for path in paths if not (self.home.root / path).exists())
+        if ignored and not self.ignored.path(path):
+            self.ignore(UNTRACKED)
+            start, _, ending = name_of(path).rpartition(".")
+            return self.reserve(numbered(f"{UNTRACKED}/{start}", f".{ending}"))
         self._taken.add(fold(path))
         return path
+
+    def ignore(self, folder: str) -> None:
+        """Make git ignore a folder that holds only files of ours."""
+        self.create(self.home.place(f"{folder}/{GITIGNORE}"), IGNORE_ALL)
 
     def create(self, path: VaultPath, data: bytes) -> bool:
         """False if there is such a file already."""

@@ -7,14 +7,14 @@ from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.items import Attachment
 from mkdocs_knowledge.ingest.naming import inert_name
 from mkdocs_knowledge.vault.checksums import checksum
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of
 
 _FOLDER = "attachments"
 _DEFAULTS = "# With `true`, a shareable note that uses these files publishes them.\nshareable: {}\n"
 
 
 def store_attachments(
-    desk: Desk, note_id: str, attachments: Sequence[Attachment], *, shareable: bool
+    desk: Desk, note_id: str, attachments: Sequence[Attachment], *, shareable: bool, ignored: bool
 ) -> dict[str, str]:
     """Each one's path from the context's folder, by its name.
 
@@ -24,7 +24,8 @@ def store_attachments(
     if not attachments:
         return {}
     contents = (part for each in attachments for part in (each.name, checksum(each.content)))
-    folder = _open_folder(desk, short_hash(note_id, *contents), shareable=shareable)
+    folder = f"{_FOLDER}/{short_hash(note_id, *contents)}"
+    _open_folder(desk, folder, shareable=shareable, ignored=ignored)
     paths: dict[str, str] = {}
     taken = set()
     for number, attachment in enumerate(attachments, 1):
@@ -44,7 +45,8 @@ def original_name(content_digest: str, name: str) -> str:
 
 
 def keep_original(desk: Desk, path: VaultPath, name: str) -> None:
-    _open_folder(desk, "originals", shareable=False)
+    """Only its own folder is marked private, since `originals/` may be the user's."""
+    _open_folder(desk, folder_of(name), shareable=False, ignored=desk.ignored.path(path))
     kept, root = desk.home.place(name), desk.home.root
     if (root / kept).exists() and checksum(root / kept) == checksum(root / path):
         desk.remove(path)
@@ -52,11 +54,11 @@ def keep_original(desk: Desk, path: VaultPath, name: str) -> None:
         desk.move(path, kept)
 
 
-def _open_folder(desk: Desk, name: str, *, shareable: bool) -> str:
-    """Its marker is there before any file."""
-    folder = f"{_FOLDER}/{name}"
+def _open_folder(desk: Desk, folder: str, *, shareable: bool, ignored: bool) -> None:
+    """Its markers are there before any file."""
+    if ignored:
+        desk.ignore(folder)
     _store(desk, f"{folder}/.meta.yml", _DEFAULTS.format(str(shareable).lower()).encode())
-    return folder
 
 
 def _store(desk: Desk, name: str, content: bytes) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.config import Config, SourceConfig, read_config
+from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.enrichment.local import LocalProvider
 from mkdocs_knowledge.ingest.enrichment.models import Model, model_ocr, model_provider, open_model
@@ -26,8 +26,10 @@ class Equipment:
     ocr: Ocr
     model: Model | None
 
-    def enricher(self, catalogue: Catalogue) -> Enricher:
-        settings, vocabulary = self.config.settings.enrichment, Vocabulary(catalogue.cards.values())
+    def enricher(self, desk: Desk) -> Enricher:
+        """What it knows ends up in committed notes, so it learns nothing from ignored ones."""
+        cards = (card for path, card in desk.catalogue.cards.items() if not desk.ignored.path(path))
+        settings, vocabulary = self.config.settings.enrichment, Vocabulary(cards)
         own = None if settings.provider == "none" else LocalProvider(vocabulary)
         provider = model_provider(self.model) if self.model else own
         return Enricher(provider, vocabulary, settings.confidence_threshold)

@@ -42,7 +42,7 @@ class Links:
 
 def file_note(desk: Desk, path: VaultPath, enricher: Enricher, links: Links) -> None:
     note = desk.catalogue.open(path)
-    if note.shareable:
+    if note.is_shared:
         cause = "it is not enriched, since what is guessed would be published unseen"
         desk.warn(path, cause, f"Make it private first, or remove `{artifacts.PENDING}`")
         return
@@ -58,8 +58,9 @@ def file_note(desk: Desk, path: VaultPath, enricher: Enricher, links: Links) -> 
     if not enrichment.pending and _may_move(desk, note, category, links):
         name, _, ending = name_of(path).rpartition(".")
         new = desk.reserve(numbered(f"{folder_for(category)}/{name}", f".{ending}"))
-        desk.move(path, new)
-        path = new
+        if desk.ignored.path(new) or not desk.ignored.path(path):
+            desk.move(path, new)
+            path = new
     desk.outcome.count_update(path, has_changed=data != note.data)
     warn_if_pending(desk, path, enrichment)
 

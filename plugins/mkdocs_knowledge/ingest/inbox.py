@@ -1,7 +1,5 @@
 """Works off the inbox: imports its files, saves its links, and files its notes."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +22,7 @@ from mkdocs_knowledge.vault.paths import VaultPath, is_index, is_note, name_of
 def waiting_notes(desk: Desk) -> list[Card]:
     """Those that nothing has looked at yet. A shared one is where its author wants it."""
     cards = (card for path, card in desk.catalogue.cards.items() if desk.home.in_inbox(path))
-    new = (c for c in cards if not (c.id or c.is_copy or c.shareable or is_index(c.path)))
+    new = (c for c in cards if not (c.id or c.is_copy or c.is_shared or is_index(c.path)))
     return sorted(new, key=lambda card: card.path)
 
 
@@ -32,7 +30,7 @@ def file_notes(desk: Desk, enricher: Callable[[], Enricher], links: Links) -> No
     for card in waiting_notes(desk):
         with desk.attempt(card.path):
             if card.captured and card.type == LINK and is_url(card.url):
-                save_link(desk, card.url, card.tags)
+                save_link(desk, card.url, card.tags, ignored=desk.ignored.path(card.path))
                 name = original_name(checksum(desk.home.root / card.path), name_of(card.path))
                 keep_original(desk, card.path, name)
                 desk.catalogue.forget(desk.home.path(name))
@@ -53,20 +51,15 @@ def import_files(desk: Desk, store: Store, ocr: Ocr, links: Links) -> None:
 def _import(desk: Desk, store: Store, files: Files, path: VaultPath) -> None:
     file = desk.home.root / path
     label, errors = label_of(file), len(desk.outcome.errors)
+    if not is_supported(file, label.name):
+        desk.warn(path, "no reader knows its format", "Convert it, or move it elsewhere")
+        return
     name = original_name(checksum(file), label.name)
-    with tempfile.TemporaryDirectory() as scratch:
-        # Under its own name, which tells its format and often its title.
-        readable = file
-        if label.name != file.name:
-            readable = Path(shutil.copy(file, Path(scratch, label.name)))
-        if not is_supported(readable):
-            desk.warn(path, "no reader knows its format", "Convert it, or move it elsewhere")
-            return
-        for result in _results(files, readable, name, path):
-            if isinstance(result, Item):
-                origin = {**result.origin, "file": desk.home.path(name)}
-                result = replace(result, tags=(*label.tags, *result.tags), origin=origin)
-            store.take(result)
+    for result in _or_failure(files.read(file, name, path, label.name), path):
+        if isinstance(result, Item):
+            origin = {**result.origin, "file": desk.home.path(name)}
+            result = replace(result, tags=(*label.tags, *result.tags), origin=origin)
+        store.take(result)
     store.finish()
     if len(desk.outcome.errors) == errors:
         keep_original(desk, path, name)
@@ -74,10 +67,9 @@ def _import(desk: Desk, store: Store, files: Files, path: VaultPath) -> None:
             desk.remove(VaultPath(label_file(Path(path)).as_posix()))
 
 
-def _results(
-    files: Files, file: Path, key: str, place: str
+def _or_failure(
+    results: Iterator[Item | Unchanged | Failure], place: str
 ) -> Iterator[Item | Unchanged | Failure]:
     """A file that gives nothing must not pass for one that was imported."""
-    results = files.read(file, key, place)
     yield next(results, Failure(place, "it holds nothing to import", "Delete it"))
     yield from results

@@ -5,9 +5,13 @@ note can: the versions that spare a fetch, and the memory of notes that a person
 written after the notes, so it never knows of one that was not stored.
 """
 
+from pathlib import Path
+
 import msgspec
 
+from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import UNTRACKED
 from mkdocs_knowledge.vault.formats import decode_state
 from mkdocs_knowledge.vault.problems import UsageError
 
@@ -15,6 +19,7 @@ FILE = ".imports.json"
 Fields = dict[str, str | list[str]]
 
 _FORMAT = 1
+_IGNORED_FILE = f"{UNTRACKED}/{FILE}"
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -34,8 +39,29 @@ class _File(msgspec.Struct):
     items: dict[str, Record] = {}
 
 
-def read_ledger(home: Home) -> dict[str, Record]:
-    file = home.file(FILE)
+class Ledger:
+    """The records of notes that git ignores lie in a second file, which it ignores too."""
+
+    def __init__(self, home: Home) -> None:
+        self._saved = {name: _read(home.file(name)) for name in (FILE, _IGNORED_FILE)}
+        self.records = self._saved[FILE] | self._saved[_IGNORED_FILE]
+
+    def save(self, desk: Desk) -> None:
+        parts: dict[str, dict[str, Record]] = {_IGNORED_FILE: {}, FILE: {}}
+        for note_id, record in self.records.items():
+            path = desk.catalogue.notes.get(note_id)
+            is_ignored = desk.ignored.path(path) if path else note_id in self._saved[_IGNORED_FILE]
+            parts[_IGNORED_FILE if is_ignored else FILE][note_id] = record
+        for name, records in parts.items():
+            if records != self._saved[name]:
+                with desk.attempt(name):
+                    if name == _IGNORED_FILE:
+                        desk.ignore(UNTRACKED)
+                    desk.put(desk.home.place(name), _encoded(records))
+                    self._saved[name] = records
+
+
+def _read(file: Path) -> dict[str, Record]:
     try:
         return decode_state(file, file.read_bytes(), _File, _FORMAT).items
     except FileNotFoundError:
@@ -47,7 +73,7 @@ def read_ledger(home: Home) -> dict[str, Record]:
         ) from None
 
 
-def write_ledger(records: dict[str, Record]) -> bytes:
+def _encoded(records: dict[str, Record]) -> bytes:
     """One line for each item, so that git can merge the runs of two machines."""
     encode = msgspec.json.encode
     lines = (encode(name) + b": " + encode(records[name]) for name in sorted(records))

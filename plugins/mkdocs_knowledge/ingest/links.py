@@ -78,15 +78,18 @@ def link(
     return path, outcome
 
 
-def save_link(desk: Desk, url: str, tags: Sequence[str], title: str = "") -> VaultPath:
-    """A title that a person gives wins over the page's own."""
+def save_link(
+    desk: Desk, url: str, tags: Sequence[str], title: str = "", *, ignored: bool = False
+) -> VaultPath:
+    """A title that a person gives wins over the page's own. `ignored` keeps the link out of git."""
     wanted = canonical(desk.config.redact(url))
-    card = next((c for c in saved_links(desk.catalogue) if canonical(c.url) == wanted), None)
+    same = (card for card in saved_links(desk.catalogue) if canonical(card.url) == wanted)
+    card = next((card for card in same if not ignored or desk.ignored.path(card.path)), None)
     if card:
         _amend(desk, card, url, tags, one_line(title))
         return card.path
     name, data = _fetched(desk, url, tags, one_line(title))
-    path = desk.reserve(numbered(f"{FOLDERS[LINK]}/{file_stem(name)}", ".md"))
+    path = desk.reserve(numbered(f"{FOLDERS[LINK]}/{file_stem(name)}", ".md"), ignored=ignored)
     desk.create_note(path, data)
     desk.outcome.count(Effect.CREATED, path)
     return path
@@ -99,7 +102,7 @@ def _amend(desk: Desk, card: Card, url: str, tags: Sequence[str], title: str) ->
     data = set_key(first.data, "tags", [*card.tags, *added]) if added else first.data
     note = desk.catalogue.open(card.path, set_key(data, "title", title) if title else data)
     desk.replace(card.path, first.data, note.data)
-    if artifacts.FETCH_FAILED in card.flags and not (note.is_edited or note.shareable or desk.dry):
+    if artifacts.FETCH_FAILED in card.flags and not (note.is_edited or note.is_shared or desk.dry):
         own_title = "" if note.get("title") == _stand_in(card.url) else note.get("title")
         new = desk.catalogue.open(card.path, _fetched(desk, url, (), own_title)[1])
         if not new.get(artifacts.FETCH_FAILED):

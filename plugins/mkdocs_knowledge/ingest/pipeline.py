@@ -8,7 +8,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from mkdocs_knowledge.ingest import artifacts, inbox, ledger
+from mkdocs_knowledge.ingest import artifacts, inbox
 from mkdocs_knowledge.ingest.config import GIVEN_FILES, INBOX_FILES, SourceConfig
 from mkdocs_knowledge.ingest.contents import update_index
 from mkdocs_knowledge.ingest.desk import Desk
@@ -18,6 +18,7 @@ from mkdocs_knowledge.ingest.given import Given
 from mkdocs_knowledge.ingest.history import History
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.items import Restricting, Run, Source, SourceError
+from mkdocs_knowledge.ingest.ledger import Ledger
 from mkdocs_knowledge.ingest.links import save_link
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.outcomes import Outcome
@@ -69,10 +70,10 @@ class _Run:
     def __init__(self, equipment: Equipment, request: Request) -> None:
         home, config = equipment.home, equipment.config
         self._equipment, self._request = equipment, request
-        self._records, self._history = ledger.read_ledger(home), History(home)
-        self._saved = dict(self._records)
+        self._ledger, self._history = Ledger(home), History(home)
+        self._records = self._ledger.records
         self._desk = Desk(home, config, dry=request.dry_run, commits=not request.no_commit)
-        self._enricher = cache(lambda: equipment.enricher(self._desk.catalogue))
+        self._enricher = cache(lambda: equipment.enricher(self._desk))
         self._links = Links(self._desk)
         self._send_tasks: Callable[[], None] = lambda: None
         if config.settings.webhook and not request.dry_run:
@@ -109,18 +110,11 @@ class _Run:
                 update_index(desk)
                 self._send_tasks()
         finally:  # After Ctrl-C too, so that the next run goes on from here.
-            self._save_ledger()
+            self._ledger.save(desk)
             desk.commit(action)
         if not desk.dry:
             self._history.note(outcome, started, is_complete=is_complete)
         return outcome
-
-    def _save_ledger(self) -> None:
-        desk = self._desk
-        if self._records != self._saved:
-            with desk.attempt(ledger.FILE):
-                desk.put(desk.home.place(ledger.FILE), ledger.write_ledger(self._records))
-                self._saved = dict(self._records)
 
     def _read(self, config: SourceConfig, source: Source | Given) -> Outcome:
         def work() -> None:
@@ -156,7 +150,7 @@ class _Run:
         for path, card in sorted(desk.catalogue.cards.items()):
             with desk.attempt(path):
                 if artifacts.FETCH_FAILED in card.flags and is_url(card.url):
-                    save_link(desk, card.url, ())
+                    save_link(desk, card.url, (), ignored=desk.ignored.path(path))
                 elif artifacts.PENDING in card.flags and not card.update_of:
                     file_note(desk, path, self._enricher(), self._links)
 

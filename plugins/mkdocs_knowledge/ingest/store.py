@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from mkdocs_knowledge.ingest import artifacts, composing
 from mkdocs_knowledge.ingest.catalogue import Opened
 from mkdocs_knowledge.ingest.composing import Draft
-from mkdocs_knowledge.ingest.config import SourceConfig
+from mkdocs_knowledge.ingest.config import OWN_SOURCES, SourceConfig
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.enclosures import store_attachments
 from mkdocs_knowledge.ingest.enrichment.analysis import Material
@@ -19,7 +20,7 @@ from mkdocs_knowledge.ingest.ledger import Record
 from mkdocs_knowledge.ingest.naming import file_stem, link_target, numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
 from mkdocs_knowledge.ingest.updating import apply_update, offer_update, withdraw_update
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.paths import VaultPath, folder_of
 
 
 class Store:
@@ -38,6 +39,9 @@ class Store:
         self._notes = desk.catalogue.notes
         self._own = {name: r for name, r in records.items() if r.source == source.name}
         self._called = {called: name for name, r in self._own.items() for called in r.names}
+        self._ids = {record.key: name for name, record in self._own.items()}
+        named = {*OWN_SOURCES, *(each.name for each in desk.config.sources)}
+        self._orphans = {r.key: name for name, r in records.items() if r.source not in named}
         self._reserved: dict[str, VaultPath] = {}
         self._linking: dict[str, Draft] = {}
         self._seen: set[str] = set()
@@ -57,6 +61,7 @@ class Store:
 
     def _take(self, given: Item) -> None:
         item = composing.without_secrets(given, self._desk.config)
+        self._inherit(item)
         note_id = self._id(item.key)
         place = item.origin.get("file") or item.origin.get("url") or item.key
         if note_id in self._seen:  # Else two that differ would replace each other in every run.
@@ -68,11 +73,26 @@ class Store:
         with self._desk.attempt(place):
             self._add(note_id, item, composing.hash_of(item))
 
+    def _inherit(self, item: Item) -> None:
+        """Take over an item's note from a source that has been renamed.
+
+        Another site may use the same keys, so its text or its origin must be the same too.
+        """
+        note_id = self._orphans.get(item.key)
+        if not note_id or item.key in self._ids:
+            return
+        card = self._desk.catalogue.cards[self._notes[note_id]] if note_id in self._notes else None
+        origin = composing.origin_text(item.origin.get("url") or item.origin.get("file") or "")
+        is_same_text = self._records[note_id].content_hash == composing.hash_of(item)
+        if is_same_text or (card and origin and card.origin == origin):
+            self._ids[item.key] = note_id
+
     def finish(self) -> None:
         """Write the notes that link to other items, now that all have their places."""
         for draft in self._linking.values():
             with self._desk.attempt(self._path(draft.id) or draft.item.key):
-                text = composing.text_of(draft.item.markdown, draft.attachments, self._target)
+                target = partial(self._target, draft.id)
+                text = composing.text_of(draft.item.markdown, draft.attachments, target)
                 self._write(draft, text)
         self._linking.clear()
 
@@ -133,8 +153,14 @@ class Store:
     def _attachments(self, note_id: str, item: Item) -> dict[str, str]:
         path = self._notes.get(note_id)
         note = self._desk.catalogue.open(path) if path and item.attachments else None
-        shareable = bool(note and note.shareable and self._may_replace(note, item))
-        return store_attachments(self._desk, note_id, item.attachments, shareable=shareable)
+        shareable = bool(note and note.is_shared and self._may_replace(note, item))
+        ignored = self._desk.ignored.path(path) if path else self._is_ignored(item)
+        return store_attachments(
+            self._desk, note_id, item.attachments, shareable=shareable, ignored=ignored
+        )
+
+    def _is_ignored(self, item: Item) -> bool:
+        return bool(item.file and self._desk.ignored.file(item.file))
 
     def _prepare(self, draft: Draft) -> None:
         if draft.id not in self._notes:
@@ -142,7 +168,10 @@ class Store:
             folder = wanted or folder_for(composing.category_of(draft, self._source))
             stem = f"{folder}/{file_stem(str(draft.fields['title']))}"
             names = chain([f"{stem}.md"], numbered(f"{stem}-{draft.id[-6:]}", ".md"))
-            self._reserved[draft.id] = self._desk.reserve(names)
+            path = self._desk.reserve(names, ignored=self._is_ignored(draft.item))
+            self._reserved[draft.id] = path
+            if draft.attachments and self._desk.ignored.path(path):
+                self._desk.ignore(folder_of(min(draft.attachments.values())))
         if ITEM_SCHEME in draft.item.markdown:
             self._linking[draft.id] = draft
         else:
@@ -173,7 +202,7 @@ class Store:
 
     def _may_replace(self, note: Opened, item: Item) -> bool:
         may_publish = self._source.shareable and not item.restricted
-        return not note.is_edited and (may_publish or not note.shareable)
+        return not note.is_edited and (may_publish or not note.is_shared)
 
     def _remember(
         self, note_id: str, item: Item, digest: str, applied: Draft | None = None
@@ -187,11 +216,15 @@ class Store:
         )
 
     def _id(self, key: str) -> str:
-        return artifacts.import_id(self._source.name, key)
+        return self._ids.get(key) or artifacts.import_id(self._source.name, key)
 
     def _path(self, note_id: str) -> VaultPath | None:
         return self._notes.get(note_id) or self._reserved.get(note_id)
 
-    def _target(self, name: str) -> str | None:
+    def _target(self, note_id: str, name: str) -> str | None:
+        """Return a link's target, unless a committed note would name an ignored one by it."""
         path = self._path(self._id(name)) or self._path(self._called.get(name, ""))
+        is_ignored = self._desk.ignored.path
+        if path and is_ignored(path) and not is_ignored(self._path(note_id) or path):
+            return None
         return link_target(path) if path else None

@@ -104,4 +104,5 @@ def _list(opened: Opened, key: str) -> list[str]:
 
 def _beside(desk: Desk, note: Opened, ending: str) -> VaultPath:
     name = note.note.path[len(desk.home.path("")) :]
-    return desk.reserve(numbered(name.rpartition(".")[0], ending))
+    names = numbered(name.rpartition(".")[0], ending)
+    return desk.reserve(names, ignored=desk.ignored.path(note.note.path))

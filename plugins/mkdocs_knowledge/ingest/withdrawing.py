@@ -18,7 +18,7 @@ def withdraw_restricted(
     shared = {
         record.key: note_id
         for note_id, record in records.items()
-        if record.source == name and note_id in notes and cards[notes[note_id]].shareable
+        if record.source == name and note_id in notes and cards[notes[note_id]].is_shared
     }
     if not shared:
         return

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import Ignored
 from mkdocs_knowledge.memory.spans import span
 from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
 from mkdocs_knowledge.vault.formats import decode_state
@@ -54,10 +55,12 @@ def record(home: Home, change: Change, subject: str, /, **details: object) -> li
 
 def append(home: Home, change: Change, subject: str, /, **details: object) -> Event:
     """It is on the disk when this returns. After the last of a batch, call `deliver`."""
-    event = Event(
-        _FORMAT, str(uuid.uuid4()), change, datetime.now(UTC), home.name, subject, details
-    )
+    event_id = _event_id(home, change, subject, details)
+    event = Event(_FORMAT, event_id, change, datetime.now(UTC), home.name, subject, details)
     file, line = state_to_write(home, FILE), msgspec.json.encode(event) + b"\n"
+    ignored, note = Ignored(home), str(details.get("path", subject))
+    if change is not Change.REJECTED and ignored.path(note) and not ignored.file(file):
+        return event  # Git would commit the log, and with it the note's name.
     named = {"event": change.value, "event_id": event.id, "context": home.name, "subject": subject}
     with span(change, details | named), file.open("a+b", buffering=0) as log:
         with exclusive(file, "command", patience=PATIENCE):
@@ -80,7 +83,8 @@ def deliver(home: Home, *, patient: bool = False) -> list[Problem]:
 def read_events(home: Home, since: datetime | None = None) -> list[Event]:
     """The oldest first. A time without a zone is in UTC."""
     start = since and since.replace(tzinfo=since.tzinfo or UTC)
-    return [event for event, _ in events_from(home, 0) if not start or event.at >= start]
+    events = {event.id: event for event, _ in events_from(home, 0)}
+    return [event for event in events.values() if not start or event.at >= start]
 
 
 def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:
@@ -92,6 +96,14 @@ def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:
             with suppress(ValueError):
                 yield decode_state(file, line, Event, _FORMAT), offset
             offset += len(line)
+
+
+def _event_id(home: Home, change: Change, subject: str, details: dict[str, object]) -> str:
+    """Return a random id, but for a revision the same one, since a killed run stores it again."""
+    if "revision" not in details:
+        return str(uuid.uuid4())
+    name = msgspec.json.encode([home.name, change, subject, details]).decode()
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, name))
 
 
 def _is_torn(log: BinaryIO) -> bool:

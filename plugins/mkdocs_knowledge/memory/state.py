@@ -4,10 +4,15 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, Ignored
 from mkdocs_knowledge.vault.categories import MEMORY_STATE
+from mkdocs_knowledge.vault.discovery import GITIGNORE
 from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.vault.paths import join
 from mkdocs_knowledge.vault.writing import create_file
 
+ENTRIES = "memory"
+"""The folder of the entries' notes."""
 PATIENCE = 120.0
 """How many seconds a writer waits for the others."""
 
@@ -23,6 +28,8 @@ def state_to_write(home: Home, name: str) -> Path:
     """Raises OSError if a symbolic link would lead it out of the context."""
     file = home.root / home.place(f"{MEMORY_STATE}/{name}")
     create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
+    if Ignored(home).path(join(home.scope.home_folder(), f"{ENTRIES}/any entry.md")):
+        create_file(state_file(home, GITIGNORE), IGNORE_ALL)  # It holds the same text.
     return file
 
 

@@ -214,6 +214,7 @@ def test_a_rerun_finishes_what_a_crash_cut_off(vault, monkeypatch):
     receipt, _ = remember(vault.home, submission)
     assert (receipt.status, receipt.faults) == ("created", ())
     assert vault.history(receipt.id)["edited_notes"] == []
+    assert vault.changes() == ["created"]
 
 
 def test_an_id_follows_from_the_submission_alone(make):

@@ -13,6 +13,7 @@ from mkdocs_knowledge.memory.lessons import suggesting
 from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
 from mkdocs_knowledge.memory.lessons.likeness import Measure
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.vault.signs import marking_of
 from sites import knowledge, snapshot
 
 SECTION = "missing-configyml"
@@ -174,9 +175,14 @@ def test_a_persons_file_keeps_every_other_byte(vault, before, after):
     assert (vault.root / "lessons/x.md").read_bytes() == saved(after)
 
 
-@pytest.mark.parametrize("head", ["---\nrelated: {a: b}\n---\n", "\n\ndraft: true\n\n"])
-def test_a_file_that_an_edit_would_harm_is_left_alone(vault, head):
-    content = f"{head}**Problem:** a\n**Solution:** b".encode()
+def test_a_lesson_with_a_bare_marker_stays_private_when_it_is_linked(vault):
+    vault.write({"lessons/x.md": "\n\ndraft: true\n\n**Problem:** a\n**Solution:** b"})
+    vault.run("pattern", "promote", "x")
+    assert marking_of((vault.root / "lessons/x.md").read_text()).shareable is False
+
+
+def test_a_file_that_an_edit_would_harm_is_left_alone(vault):
+    content = b"---\nrelated: {a: b}\n---\n**Problem:** a\n**Solution:** b"
     vault.write({"lessons/x.md": content})
     result = vault.run("pattern", "promote", "x", status=1)
     assert "lessons/x.md:1: it cannot be edited" in result.stderr

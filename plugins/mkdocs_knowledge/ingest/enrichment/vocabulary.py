@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_knowledge.ingest.catalogue import Card
 from mkdocs_knowledge.ingest.naming import link_target, slug
+from mkdocs_knowledge.vault.markers import is_private_tag
 from mkdocs_knowledge.vault.paths import fold, folder_of, is_index, stem
 
 _WORD = re.compile(r"[^\W_]+")
@@ -53,7 +54,7 @@ class Vocabulary:
         own = sorted(written, key=lambda card: card.path)
         self.people = Lexicon(_named(own, {"person", "people", "persons", "personen"}))
         self.projects = Lexicon(_named(own, {"project", "projects", "projekt", "projekte"}))
-        tags = sorted({tag for card in own for tag in card.tags})
+        tags = sorted({tag for card in own for tag in card.tags if not is_private_tag(tag)})
         self.tags = Lexicon((tag.rpartition("/")[2], Entity(tag)) for tag in tags)
 
     def person_link(self, name: str) -> str:

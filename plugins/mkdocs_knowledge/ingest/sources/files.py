@@ -23,11 +23,11 @@ from mkdocs_knowledge.ingest.sources.params import Params, as_list, one_of, read
 _Result = Item | Unchanged | Failure
 
 
-def is_supported(path: Path) -> bool:
+def is_supported(path: Path, name: str = "") -> bool:
     try:
-        return _format(path) is not None
+        return _format(path, name) is not None
     except OSError:
-        return detect(path.name, b"") is not None  # Reading it will say what is wrong.
+        return detect(name or path.name, b"") is not None  # Reading it will say what is wrong.
 
 
 class Files:
@@ -55,11 +55,13 @@ class Files:
                     seen.add(result.key)
                     yield result
 
-    def read(self, path: Path, key: str, place: str) -> Iterator[_Result]:
-        blank = Document(key, place, _printable(path.name), b"", self._ocr, path.parent)
+    def read(self, path: Path, key: str, place: str, name: str = "") -> Iterator[_Result]:
+        """`name` is the one that the file had before it was captured."""
+        blank = Document(key, place, _printable(name or path.name), b"", self._ocr, path.parent)
         try:
             for document, kind in _documents(path, replace(blank, date_order=self._date_order)):
-                yield from self._results(document, kind, place)
+                for result in self._results(document, kind, place):
+                    yield replace(result, file=path) if isinstance(result, Item) else result
         except SourceError as error:
             yield blank.failure(error)
         except OSError as error:
@@ -135,19 +137,19 @@ class ChatSource(FileSource):
     formats = frozenset({Format.CHAT_ARCHIVE, Format.TEAMS, Format.WHATSAPP})
 
 
-def _format(path: Path) -> Format | None:
+def _format(path: Path, name: str = "") -> Format | None:
     if path.is_dir():
         return Format.CHAT_ARCHIVE if is_slack_folder(path) else None
     if path.exists() and not path.is_file():
         return None  # Reading a pipe or a device may never end.
     with path.open("rb") as file:
-        return detect(path.name, file.read(HEAD_BYTES))
+        return detect(name or path.name, file.read(HEAD_BYTES))
 
 
 def _documents(path: Path, blank: Document) -> Iterator[tuple[Document, Format]]:
-    kind = _format(path)
+    kind = _format(path, blank.name)
     if kind is None:
-        raise unsupported(path.name)
+        raise unsupported(blank.name)
     if kind is Format.MBOX:
         from mkdocs_knowledge.ingest.sources.mbox import messages
 

@@ -14,9 +14,9 @@ from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.regions import regions
 from mkdocs_knowledge.vault.frontmatter import read_frontmatter
 from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.markers import read_marking
 from mkdocs_knowledge.vault.normalise import normalise
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.signs import marking_of
 
 _HEADING = re.compile(r"\s*# +(.+)")
 _MARKUP = re.compile(r"\\(?=\W)|\*\*|`|(?<=\s)#+\s*$")
@@ -26,7 +26,7 @@ _ADDRESS = re.compile(r"\]\((?:<([^<>\n]++)>|([^\s()<>]++))")
 def read(document: Document) -> Iterator[Item]:
     text, path = decode_declared(document.content, document.charset), VaultPath(document.name)
     head = list(head_blocks(text))
-    frontmatter, marking = read_frontmatter(head, path), read_marking(head)
+    frontmatter, marking = read_frontmatter(head, path), marking_of(text, head)
     for problem in frontmatter.problems:
         raise LineError(problem.line, problem.cause, problem.remedy)
     properties, _ = normalise(frontmatter.fields, path)

@@ -15,7 +15,7 @@ from mkdocs_knowledge.memory.entries.drafts import Draft, draft_of
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
 from mkdocs_knowledge.memory.entries.receipts import Receipt, Status, failed
-from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path
+from mkdocs_knowledge.memory.entries.submissions import IGNORED, Submission, entry_path
 from mkdocs_knowledge.memory.entries.tally import count_duplicates
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.spans import span
@@ -168,5 +168,6 @@ class Keeper:
 
     def _unreadable(self, failure: Failure) -> Receipt:
         subject = printable(failure.place)
-        events.append(self._home, Change.REJECTED, subject, reasons=[failure.cause])
+        if failure.cause != IGNORED:  # The log would give its name away.
+            events.append(self._home, Change.REJECTED, subject, reasons=[failure.cause])
         return failed(failure)

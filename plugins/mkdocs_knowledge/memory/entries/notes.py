@@ -1,7 +1,7 @@
 """An entry's note: finding it, telling what a person has done to it, and writing it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -100,7 +100,8 @@ class Notes:
     def _paths(self) -> dict[str, VaultPath]:
         from mkdocs_knowledge.ingest.catalogue import Catalogue  # Seldom needed.
 
-        return {card.entry: path for path, card in Catalogue(self._home).cards.items()}
+        home = replace(self._home, scope=replace(self._home.scope, keeps_excluded=True))
+        return {card.entry: path for path, card in Catalogue(home).cards.items()}
 
 
 def shown_facts(revision: Revision, annotations: Facts, old: NoteFile | None) -> Facts:

@@ -8,6 +8,7 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.classifying import Classification
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.keywords import GENERIC
+from mkdocs_knowledge.vault.markers import is_private_tag
 
 FEWEST_TAGS, MOST_TAGS = 3, 10
 CORE = "core"
@@ -82,7 +83,12 @@ def _tags(
 ) -> tuple[str, ...]:
     """The spare ones only fill up a short text's: alone they would say nothing about it."""
     own = [tag for tag in given if tag not in GENERIC][:MOST_TAGS]
-    tags = list(dict.fromkeys([*own, *(tag for tag in found if tag not in GENERIC)]))
+    tags = list(dict.fromkeys([*own, *(tag for tag in found if _may_guess(tag))]))
     if 0 < len(tags) < FEWEST_TAGS:
         return tuple(dict.fromkeys([*tags, *spare]))[:FEWEST_TAGS]
     return tuple(tags[: max(len(own), _USUAL_TAGS)])
+
+
+def _may_guess(tag: str) -> bool:
+    """A tag such as `confidential` would keep its entry from ever being shared."""
+    return tag not in GENERIC and not is_private_tag(tag)

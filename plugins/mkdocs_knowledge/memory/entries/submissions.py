@@ -8,16 +8,20 @@ from pathlib import Path
 
 from mkdocs_knowledge.ingest.artifacts import ENTRY, short_hash
 from mkdocs_knowledge.ingest.homes import Home, find_home
+from mkdocs_knowledge.ingest.ignored import Ignored
 from mkdocs_knowledge.ingest.items import Failure
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources import limits
 from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.memory.entries.facts import Facts
+from mkdocs_knowledge.memory.state import ENTRIES
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, join, name_of
 from mkdocs_knowledge.vault.problems import UsageError
 
-_FOLDER = "memory"
+IGNORED = "git ignores it, but would commit its entry"
+
+_IGNORED_REMEDY = "Add `memory/` to `.gitignore`, or pass it as `-` with `--name` to keep it anyway"
 _PIPED = Path("-")
 _ID = re.compile(r"[a-z0-9-]{1,60}-[0-9a-f]{12}")
 
@@ -47,7 +51,7 @@ def is_id(text: str) -> bool:
 
 def entry_path(home: Home, entry: str) -> VaultPath:
     """Where a new entry's note is put: within the part of the vault that was asked for."""
-    return join(home.scope.home_folder(), f"{_FOLDER}/{entry}.md")
+    return join(home.scope.home_folder(), f"{ENTRIES}/{entry}.md")
 
 
 def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> tuple[Home, str]:
@@ -76,18 +80,28 @@ def from_files(
     for path in map(Path.resolve, paths):
         if path.is_relative_to(home.root) and (path.is_dir() or is_note(path.name)):
             raise UsageError(f"{path} is in the vault already.")
+    ignored = Ignored(home)
+    is_committed = not ignored.path(entry_path(home, ENTRY))
     for path in paths:
         for found in walk(path.absolute(), avoid=home.root):
-            yield found if isinstance(found, Failure) else _read(home, found, claimed, name)
+            if isinstance(found, Failure):
+                yield found
+            elif is_committed and ignored.file(found):
+                yield Failure(str(found), IGNORED, _IGNORED_REMEDY)
+            else:
+                yield _read(home, found, claimed, name)
 
 
 def _read(home: Home, file: Path, claimed: Facts, name: str) -> Submission | Failure:
     try:
         if failure := _too_large(str(file), file.stat().st_size):
             return failure
-        content = file.read_bytes()
+        with file.open("rb") as stream:
+            content = stream.read(limits.FILE_BYTES + 1)  # A pipe has no size.
     except OSError as error:
         return Failure(str(file), f"it cannot be read ({error.strerror})", "Check the file")
+    if failure := _too_large(str(file), len(content)):
+        return failure
     if name:
         return Submission(name, content, claimed)
     return Submission(file.name, content, claimed, _place(file.parent.resolve() / file.name, home))

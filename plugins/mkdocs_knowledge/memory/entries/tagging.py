@@ -1,7 +1,7 @@
 """An agent adds tags to a note. It takes none away, and brings back none that a person took out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.ingest.artifacts import ENTRY
 from mkdocs_knowledge.ingest.homes import Home
@@ -27,10 +27,12 @@ class Tagging:
     added: tuple[str, ...]
     refused: tuple[str, ...]
     """A person has taken them out, or the entry has as many as it may."""
+    proposed: tuple[str, ...] = ()
+    """They are only logged, because the note is published."""
 
 
 def tag_note(
-    home: Home, path: VaultPath, tags: Sequence[str], agent: str
+    home: Home, path: VaultPath, tags: Sequence[str], agent: str, *, is_published: bool = False
 ) -> tuple[Tagging, list[Problem]]:
     """The caller decides whether this agent may see the note. The warnings are the webhook's."""
     offered, archive = Facts(tags=tuple(tags), agent=agent).harmless(), Archive(home)
@@ -39,9 +41,13 @@ def tag_note(
     with locked(home):
         note = _open(home, path)
         tagging = _decide(archive, note, offered.tags)
-        if tagging.added:
-            _write(home, note, tagging.added)
-            details = {"path": path, "agent": offered.agent, "tags": tagging.added}
+        if new := tagging.added:
+            if is_published:  # An agent's words go on no page that a person has not seen.
+                tagging = replace(tagging, tags=note.tags, added=(), proposed=new)
+            else:
+                _write(home, note, new)
+            key = "proposed" if is_published else "tags"
+            details = {"path": path, "agent": offered.agent, key: new}
             events.append(home, events.Change.TAGGED, note.text(ENTRY) or path, **details)
     return tagging, events.deliver(home)
 

@@ -17,7 +17,7 @@ from mkdocs_knowledge.memory.lessons.composing import (
     private_note,
     tidied,
 )
-from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to
+from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to, refuse_ignored
 from mkdocs_knowledge.memory.lessons.lesson import Lesson, parse_lessons
 from mkdocs_knowledge.memory.lessons.library import Library, named, only
 from mkdocs_knowledge.memory.lessons.likeness import near_duplicates
@@ -74,9 +74,12 @@ def add_lesson(library: Library, home: Home, new: NewLesson) -> Added:
     """Raises UsageError, with nothing written, if the lesson is not valid."""
     new, earlier = _validated(new), library.lessons()
     linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
-    content = _note(new, [link_to(_entry(name, linkable)) for name in new.related])
+    related = [_entry(name, linkable) for name in new.related]
+    content = _note(new, list(map(link_to, related)))
     folder = folder_for(home, LESSONS, new.category, (lesson.path for lesson in earlier))
-    path = _write(home, join(folder, file_stem(" ".join(new.title.split()[:_NAME_WORDS]))), content)
+    start = join(folder, file_stem(" ".join(new.title.split()[:_NAME_WORDS])))
+    refuse_ignored(home, VaultPath(f"{start}.md"), related)
+    path = _write(home, start, content)
     (lesson,) = parse_lessons(path, decode(content)).entries
     details = {"title": lesson.title, "category": lesson.category}
     warnings = events.record(home, events.Change.LESSON_ADDED, path, **details)

@@ -4,11 +4,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import Ignored
 from mkdocs_knowledge.ingest.naming import file_stem, link_target
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import same_name
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folders_above, holds, join, name_of
+from mkdocs_knowledge.vault.paths import (
+    VaultPath,
+    fold,
+    folder_of,
+    folders_above,
+    holds,
+    join,
+    name_of,
+)
 from mkdocs_knowledge.vault.problems import UsageError
 
 
@@ -34,12 +43,25 @@ def checked(home: Home, path: VaultPath) -> Path:
     return home.root / path
 
 
+def refuse_ignored(home: Home, path: VaultPath, quoted: Iterable[Lesson | Pattern]) -> None:
+    """Raise UsageError if a note that git would commit is to quote or name one that it ignores."""
+    ignored = Ignored(home)
+    for source in () if ignored.path(path) else map(_path_of, quoted):
+        if ignored.path(source):
+            remedy = f"Move it, or add {folder_of(path)}/ to `.gitignore`"
+            raise UsageError(f"Git ignores {source}, but would commit the new note. {remedy}.")
+
+
 def link_to(entry: Lesson | Pattern) -> str:
     """For the frontmatter only: there, a link to a private note leaves no label behind."""
-    path = entry.path if isinstance(entry, Lesson) else entry.id
+    path = _path_of(entry)
     if not (target := link_target(path)):
         raise UsageError(f"No link can name {path}. Rename it with `knowledge mv`.")
     return f"[[{target}{entry.id.removeprefix(path)}]]"
+
+
+def _path_of(entry: Lesson | Pattern) -> VaultPath:
+    return entry.path if isinstance(entry, Lesson) else entry.id
 
 
 def _depth(folder: str) -> tuple[int, str]:

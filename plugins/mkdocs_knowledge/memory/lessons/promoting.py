@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.ingest.ignored import Ignored
 from mkdocs_knowledge.ingest.naming import file_stem, one_line
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.lessons.composing import headline, private_note, tidied
 from mkdocs_knowledge.memory.lessons.drafting import anonymous, draft
-from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to
+from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to, refuse_ignored
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library, named, only
 from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
@@ -63,7 +64,9 @@ def promote(library: Library, home: Home, wish: Promotion) -> Promoted:
     }
     content = private_note(head, draft(quoted, tidied(wish.problem), tidied(wish.solution)))
     folder = folder_for(home, PATTERNS, category, (pattern.id for pattern in library.patterns()))
-    pattern = _create(home, join(folder, f"{file_stem(title)}.md"), content)
+    path = join(folder, f"{file_stem(title)}.md")
+    refuse_ignored(home, path, lessons)
+    pattern = _create(home, path, content)
     ids, unlinked = [lesson.id for lesson in lessons], tuple(_link_back(home, lessons, pattern))
     details = {"title": title, "category": category, "lessons": ids}
     warnings = events.record(home, events.Change.PATTERN_CREATED, pattern.id, **details)
@@ -98,8 +101,10 @@ def _create(home: Home, path: VaultPath, content: bytes) -> Pattern:
 
 
 def _link_back(home: Home, lessons: Sequence[Lesson], pattern: Pattern) -> Iterator[Problem]:
-    link = link_to(pattern)
+    link, ignored = link_to(pattern), Ignored(home)
     for path in dict.fromkeys(lesson.path for lesson in lessons):
+        if ignored.path(pattern.id) and not ignored.path(path):
+            continue
         file = home.root / path
         try:
             with locked(home):
