@@ -6,6 +6,7 @@ from email.message import EmailMessage
 import pytest
 
 from ingest.intake import FEEDS, feed, page
+from ingest.test_commands import HTML
 from mkdocs_knowledge.ingest.items import Attachment
 from sites import write
 
@@ -41,7 +42,7 @@ def test_an_ignored_inbox_stays_out_of_git(vault, serve, patterns):
     files = {"docs/inbox/hidden.txt": MEETING, "docs/inbox/hidden.eml": mail()}
     notes = ignoring(vault, patterns, files)
     notes.run("capture", MEETING)
-    notes.run("capture", serve({}).url + "/HIDDEN")
+    notes.run("capture", serve(lambda _: HTML).url + "/HIDDEN")
     assert notes.ingest()["created"] == 3
     assert_uncommitted(notes)
     before = notes.files()
