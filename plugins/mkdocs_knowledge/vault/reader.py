@@ -41,7 +41,7 @@ from mkdocs_knowledge.vault.places import PlaceRules
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.signs import is_marked_unlisted, marking_of
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.text import LegacyText, decode, decode_with_encoding
 from mkdocs_knowledge.vault.traces import guarded_attachments, traces_of
 from mkdocs_knowledge.workers import forked_map
 
@@ -192,9 +192,9 @@ class Reader:
             return _refused(file.path, f"cannot be read ({error.strerror})", "Check the file")
         if len(data) > limits.NOTE_BYTES:
             return _refused(file.path, f"is larger than {limits.NOTE_BYTES:,} bytes", "Split it")
-        if "\0" in (text := decode(data)):
+        if "\0" in (read := decode_with_encoding(data)).text:
             return _refused(file.path, "holds a NUL byte", "Save it as UTF-8 text")
-        return text
+        return read.text if read.is_unicode else LegacyText.of(read)
 
     def _bytes(self, path: VaultPath) -> bytes:
         return read_limited(f"{self.root}/{path}")
@@ -230,6 +230,10 @@ class Reader:
         marking = self._marking(file, marking_of(text, head)) or self._unmarked()
         kind = Note if marking.shareable else PrivateNote
         note = self._parsed(kind, file.path, text, head, marking.reason)
+        if isinstance(text, LegacyText):
+            cause = f"the note is not Unicode, so it is read as {text.encoding}"
+            problem = Problem(file.path, 1, cause, "Check its letters, and save it as UTF-8")
+            note = replace(note, problems=(problem, *note.problems))
         if marking.shareable or self._owner:
             return note
         return replace(_withheld(file.path, marking, _MARKER_REMEDY), traces=traces_of(note, text))
