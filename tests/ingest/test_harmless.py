@@ -12,7 +12,11 @@ from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
 from sites import Site, write
 
-OWN = {"index.md": "Home. ![[chart.png]] [[Plan]]", "Own.md": "OWNTEXT", "unused.png": b"UNUSED"}
+OWN = {
+    "index.md": "Home. ![[chart.png]] [[Plan|Our aims]]",
+    "Own.md": "OWNTEXT",
+    "unused.png": b"UNUSED",
+}
 PIECES = [
     *("\n", "\n", "\n\n", "\n\n", " ", "    ", "\t", "> ", "- ", "1. ", "# ", "|", "\n|-|-|\n"),
     *("`", "``", "```", "~~~", "$", "$$", "%%", "%", "<!--", "-->", "\\", "!", "[", "]", "(", ")"),
