@@ -26,7 +26,7 @@ def headings(site, url):
 
 
 def test_the_reference_has_every_option_and_command(manual):
-    assert headings(manual, "reference/options/") == set(Options())
+    assert headings(manual, "reference/options/") == set(Options.__struct_fields__)
     named = {"knowledge", *(f"knowledge {name}" for name, _ in commands(main))}
     assert headings(manual, "reference/commands/") == named
     assert "-h, --help" in manual.text("reference/commands/")

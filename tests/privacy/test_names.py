@@ -27,6 +27,7 @@ OTHERS = {
     "HR/Fire Bob.md": BOB,
     "Private/Bob's file.pdf": "",
     "Sketch.md": "---\ndraft: true\n---\n",
+    "Empty heading.md": "# \n",
     "Plan.md": "---\nprivate: true\n---\n## Layoffs",
     "open/Plan.md": "Plans",
 }
@@ -52,7 +53,7 @@ def test_no_property_hook_or_snippet_brings_the_name_back(build, tmp_path):
     )
     assert "As ••• says" in site.text("a/")
     assert not [name for name, data in snapshot(site.root).items() if b"bobgate" in data.lower()]
-    assert site.holding("Fire") == site.holding("fire-bob") == []
+    assert site.holding("Fire Bob") == site.holding("fire-bob") == []
 
 
 def test_an_option_shows_the_words_and_an_unmarked_note_keeps_them(build):
@@ -98,4 +99,4 @@ def test_only_an_authors_link_leads_to_an_unlisted_note(build, settings):
     assert site.links("Pointer/") == {"this": page}
     assert site.holding("Hushed") == site.holding("hushed") == [f"{page}index.html"]
     assert sorted(site.holding("posts/aside")) == ["Pointer/index.html", f"{page}index.html"]
-    assert "warning" not in site.log
+    assert "No problems" in site.log

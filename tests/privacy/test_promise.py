@@ -39,7 +39,7 @@ def public_and_private(draw):
     private |= {f"inbox/{draw(vaults.paths)}": draw(vaults.notes())}
     private |= {f"a/sealed/{draw(vaults.paths)}": draw(vaults.notes())}
     private |= {"a/sealed/.meta.yml": "shareable: false", "a/sealed/logo.svg": SVG.format("sealed")}
-    places = ("b/Private", "local", "Journal", "Forms", "#recycle")
+    places = ("b/Private", "Journal", "Forms", "#recycle")
     private |= {f"{place}/{draw(vaults.paths)}": draw(vaults.notes()) for place in places}
     private |= {"Journal/Chosen.md": "---\npublish: true\n---", "Tagged.md": "#private [[Plan]]"}
     private |= {
@@ -57,6 +57,8 @@ def public_and_private(draw):
 def test_private_notes_change_no_byte(build, way, vault):
     """Apart from the mark that stands for a private name, which this option switches off."""
     public, private = vault
+    if way != "mkdocs flavour":  # Such sites generate the notes that git ignores.
+        private["local/Plan.md"] = "Ignored by git. [[index]]"
     both, alone = (
         snapshot(build(files, options={"private_names": True}, **WAYS[way]).root)
         for files in (public | private, public)

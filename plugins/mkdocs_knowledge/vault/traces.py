@@ -38,7 +38,7 @@ def traces_of(note: Note, text: str) -> Traces:
 def names_of(note: Note) -> tuple[str, ...]:
     """Return what a link can call a note, as it is typed there."""
     properties, first = note.properties, _HEADING.search(note.body)
-    heading = first[2] or first[3] if first and (first[1] == "#" or first[4]) else ""
+    heading = first[2] or first[3] or "" if first and (first[1] == "#" or first[4]) else ""
     url = name_of(properties.permalink.rstrip("/"))
     return properties.title, heading, url, stem(note.path), *properties.aliases
 
