@@ -206,3 +206,16 @@ def test_no_commit_leaves_git_alone(vault):
     notes = vault().feed(page()).versioned()
     notes.ingest("--no-commit")
     assert notes.git("log", "--format=%s") == "Start"
+
+
+@pytest.mark.parametrize("name", ["kiln.txt", "kiln.md", "kiln.html"])
+@pytest.mark.parametrize(
+    "command", [["ingest"], ["memory", "add", "--trace=a", "--agent=b", "--module=c"]]
+)
+def test_a_legacy_encoding_is_read_and_named(vault, name, command):
+    notes, text = vault({"index.md": "Home"}), "Привет, мир. Это заметка о печи и глине."
+    write(notes.project, {name: text.encode("cp1251"), "other.txt": "Grüße aus der Töpferei."})
+    said = notes.run(*command, notes.project / name, notes.project / "other.txt").stderr
+    (warning,) = (line for line in said.splitlines() if "not Unicode" in line)
+    assert (name in warning, "cp1251" in warning) == (True, True)
+    assert any(text in notes.text(path) for path in notes.notes())

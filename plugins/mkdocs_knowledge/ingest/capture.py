@@ -22,9 +22,11 @@ from mkdocs_knowledge.ingest.naming import (
     one_line,
     printable,
 )
+from mkdocs_knowledge.ingest.sources.charsets import encoding_warning, guessed_encoding
 from mkdocs_knowledge.vault import limits
 from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.discovery import GITIGNORE
+from mkdocs_knowledge.vault.log import log_problems
 from mkdocs_knowledge.vault.paths import VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.text import decode
@@ -68,6 +70,8 @@ def capture_piped(home: Home, data: bytes, tags: Sequence[str]) -> VaultPath:
     text = decode(data)
     if "\0" in text:
         raise UsageError("The input is not text. Capture it as a file.")
+    if encoding := guessed_encoding(data):
+        log_problems([encoding_warning("standard input", encoding)])
     if is_url(text.strip()):
         return capture(home, text.strip(), tags)
     return _note(home, _title(text), defuse(text), tags)

@@ -45,6 +45,8 @@ class Item:
     ocr_failed: bool = False
     restricted: bool = False
     """Upstream shows it only to some people, so its source's `shareable: true` must pass it by."""
+    encoding: str = ""
+    """The one that had to be guessed, if its file is not Unicode and declares none."""
     file: Path | None = field(default=None, compare=False)
     """The file that it was read from. If git ignores that, it is made to ignore the note too."""
 

@@ -19,6 +19,7 @@ from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Failure, Item, Unchanged
 from mkdocs_knowledge.ingest.ledger import Record
 from mkdocs_knowledge.ingest.naming import file_stem, link_target, numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
+from mkdocs_knowledge.ingest.sources.charsets import encoding_warning
 from mkdocs_knowledge.ingest.updating import apply_update, offer_update, withdraw_update
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of
 
@@ -70,6 +71,8 @@ class Store:
         self._called |= dict.fromkeys(item.names, note_id)
         if len(item.attachments) < len(given.attachments):
             self._desk.warn(place, "an attachment holds a secret, and was left out", "Revoke it")
+        if item.encoding:
+            self._desk.outcome.warnings.append(encoding_warning(place, item.encoding))
         with self._desk.attempt(place):
             self._add(note_id, item, composing.hash_of(item))
 

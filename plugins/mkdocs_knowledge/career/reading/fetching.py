@@ -11,7 +11,7 @@ from mkdocs_knowledge.career.reading.lines import Line, block_lines, text_lines
 from mkdocs_knowledge.ingest.items import Failure, SourceError
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.sources import limits
-from mkdocs_knowledge.ingest.sources.charsets import decode_declared
+from mkdocs_knowledge.ingest.sources.charsets import decode_declared, encoding_warning
 from mkdocs_knowledge.ingest.sources.document import Document
 from mkdocs_knowledge.ingest.sources.formats import (
     HEAD_BYTES,
@@ -23,6 +23,7 @@ from mkdocs_knowledge.ingest.sources.formats import (
 from mkdocs_knowledge.ingest.sources.ocr import tesseract
 from mkdocs_knowledge.vault.extras import needs_extra
 from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.log import log_problems
 from mkdocs_knowledge.vault.problems import UsageError
 
 FILE_BYTES = 50_000_000
@@ -99,7 +100,10 @@ def fetch(source: str) -> Given:
     kind = detect(file.name, content[:HEAD_BYTES])
     if kind is None and content.startswith(_ZIP):
         kind = Format.DOCX
-    return Given(Document(place, place, file.name, content, tesseract(), file.parent), kind)
+    given = Given(Document(place, place, file.name, content, tesseract(), file.parent), kind)
+    if given.is_text and (encoding := given.document.guessed_encoding()):
+        log_problems([encoding_warning(place, encoding)])
+    return given
 
 
 def _content(file: Path) -> bytes:

@@ -49,12 +49,17 @@ def read(document: Document) -> Iterator[Item]:
         updated=updated,
         description=description,
         attachments=attachments.all(),
+        encoding="" if _declared(document) else document.guessed_encoding(),
     )
 
 
 def parse_page(document: Document) -> LexborHTMLParser:
-    declared = EncodingDetector.find_declared_encoding(document.content, is_html=True)
-    return hypertext.parse(decode_declared(document.content, document.charset or declared))
+    return hypertext.parse(decode_declared(document.content, _declared(document)))
+
+
+def _declared(document: Document) -> str | None:
+    in_page = EncodingDetector.find_declared_encoding(document.content, is_html=True)
+    return document.charset or in_page
 
 
 def summary(page: LexborHTMLParser) -> tuple[str, str]:

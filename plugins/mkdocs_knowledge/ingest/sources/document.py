@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from mkdocs_knowledge.ingest.items import Failure, Item, Ocr, SourceError
+from mkdocs_knowledge.ingest.sources.charsets import guessed_encoding
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,9 @@ class Document:
     @property
     def stem(self) -> str:
         return PurePosixPath(self.name).stem
+
+    def guessed_encoding(self) -> str:
+        return "" if self.charset else guessed_encoding(self.content)
 
     def failure(self, error: SourceError, line: int = 0) -> Failure:
         line = error.line if isinstance(error, LineError) else line

@@ -42,6 +42,7 @@ def read(document: Document) -> Iterator[Item]:
         description=properties.description,
         tags=properties.tags,
         attachments=attachments.all(),
+        encoding=document.guessed_encoding(),
         # Imported text stays text, so its comments would show.
         restricted=bool(marking and not marking.shareable) or strip_comments(body).text != body,
     )

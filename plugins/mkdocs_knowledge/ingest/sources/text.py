@@ -12,4 +12,4 @@ def read(document: Document) -> Iterator[Item]:
     markdown = escaping.plain(decode_declared(document.content, document.charset))
     if not markdown:
         raise SourceError("it is empty", "Remove it, or save it again")
-    yield Item(document.key, document.stem, markdown)
+    yield Item(document.key, document.stem, markdown, encoding=document.guessed_encoding())

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.items import Failure
 from mkdocs_knowledge.ingest.naming import printable
+from mkdocs_knowledge.ingest.sources.charsets import encoding_warning
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries import rules, versions
 from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision
@@ -14,6 +15,7 @@ from mkdocs_knowledge.memory.entries.differences import change_summary
 from mkdocs_knowledge.memory.entries.drafts import Draft, draft_of
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts, Fault
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
+from mkdocs_knowledge.memory.entries.reading import encoding_of
 from mkdocs_knowledge.memory.entries.receipts import Receipt, Status, failed
 from mkdocs_knowledge.memory.entries.submissions import IGNORED, Submission, entry_path
 from mkdocs_knowledge.memory.entries.tally import count_duplicates
@@ -33,6 +35,7 @@ class Keeper:
     def __init__(self, home: Home) -> None:
         self.archive, self.notes, self.classifier = Archive(home), Notes(home), Classifier(home)
         self._home, self._duplicates = home, 0
+        self._warnings: list[Problem] = []
 
     def add_all(self, found: Iterable[Submission | Failure]) -> Iterator[Receipt]:
         """One that cannot be read or written stops no other."""
@@ -54,6 +57,8 @@ class Keeper:
         with span("add", {"context": self._home.name, "subject": draft.id} | draft.facts.known()):
             if known := self._known(draft):
                 return known
+            if encoding := encoding_of(submission, draft.content):
+                self._warnings.append(encoding_warning(draft.name, encoding))
             draft = draft.classified(self.classifier)  # Slow, so before the lock.
             with locked(self._home):
                 if known := self._known(draft):  # Another writer was sooner.
@@ -63,8 +68,8 @@ class Keeper:
     def finish(self) -> list[Problem]:
         """Call it after the last submission."""
         count_duplicates(self.archive, self._duplicates)
-        self._duplicates = 0
-        return events.deliver(self._home)
+        self._duplicates, warnings, self._warnings = 0, self._warnings, []
+        return warnings + events.deliver(self._home)
 
     def _known(self, draft: Draft) -> Receipt | None:
         if draft.case and not draft.faults:

@@ -11,7 +11,7 @@ from mkdocs_knowledge.ingest.defusing import defuse
 from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
 from mkdocs_knowledge.ingest.literals import code_block, inline_text
 from mkdocs_knowledge.ingest.sources import markdown
-from mkdocs_knowledge.ingest.sources.charsets import decode_declared
+from mkdocs_knowledge.ingest.sources.charsets import decode_declared, guessed_encoding
 from mkdocs_knowledge.ingest.sources.document import Document, LineError
 from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, read_document
 from mkdocs_knowledge.memory.entries import languages
@@ -76,6 +76,12 @@ def read_content(submission: Submission) -> Content:
     except LineError as error:
         remedy = f"{error.remedy}, or keep it as it is with `--accept`"
         return Content(text, text, own, fence, Fault("format", error.cause, remedy, error.line))
+
+
+def encoding_of(submission: Submission, content: Content) -> str:
+    """Return the encoding that was guessed for a text which is not Unicode, or else nothing."""
+    is_text = content.source and SUFFIXES.get(suffix(submission.name)) not in _DOCUMENTS
+    return guessed_encoding(submission.content) if is_text else ""
 
 
 def _text(content: bytes) -> str:
