@@ -28,9 +28,13 @@ def state_to_write(home: Home, name: str) -> Path:
     """Raises OSError if a symbolic link would lead it out of the context."""
     file = home.root / home.place(f"{MEMORY_STATE}/{name}")
     create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
-    if Ignored(home).path(join(home.scope.home_folder(), f"{ENTRIES}/any entry.md")):
-        create_file(state_file(home, GITIGNORE), IGNORE_ALL)  # It holds the same text.
     return file
+
+
+def follow_gitignore(home: Home) -> None:
+    """Make git ignore `.memory/` if it ignores the entries, since both hold the same text."""
+    if Ignored(home).path(join(home.scope.home_folder(), f"{ENTRIES}/any entry.md")):
+        create_file(state_to_write(home, GITIGNORE), IGNORE_ALL)
 
 
 def locked(home: Home) -> AbstractContextManager[None]:

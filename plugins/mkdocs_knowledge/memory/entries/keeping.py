@@ -21,7 +21,7 @@ from mkdocs_knowledge.memory.entries.submissions import IGNORED, Submission, ent
 from mkdocs_knowledge.memory.entries.tally import count_duplicates
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.spans import span
-from mkdocs_knowledge.memory.state import locked
+from mkdocs_knowledge.memory.state import follow_gitignore, locked
 from mkdocs_knowledge.vault.problems import Problem, UsageError
 
 
@@ -36,6 +36,7 @@ class Keeper:
         self.archive, self.notes, self.classifier = Archive(home), Notes(home), Classifier(home)
         self._home, self._duplicates = home, 0
         self._warnings: list[Problem] = []
+        follow_gitignore(home)
 
     def add_all(self, found: Iterable[Submission | Failure]) -> Iterator[Receipt]:
         """One that cannot be read or written stops no other."""
