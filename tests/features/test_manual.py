@@ -30,7 +30,7 @@ def test_the_reference_has_every_option_and_command(manual):
     named = {"knowledge", *(f"knowledge {name}" for name, _ in commands(main))}
     assert headings(manual, "reference/commands/") == named
     assert "-h, --help" in manual.text("reference/commands/")
-    assert "Default: shareable" in manual.text("reference/options/")
+    assert "Default: true" in manual.text("reference/options/")
 
 
 def test_the_recipe_writes_a_glossary(manual):

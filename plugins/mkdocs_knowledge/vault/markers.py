@@ -32,7 +32,7 @@ _SYNONYMS = dict.fromkeys(
     False,
 ) | dict.fromkeys(
     "confidential secret topsecret stealth unpublished internal internalonly sensitive hidden "
-    "restricted classified personal encrypt encrypted nopublish donotpublish dontpublish noshare "
+    "classified encrypt encrypted nopublish donotpublish dontpublish noshare "
     "donotshare privat vertraulich geheim intern entwurf".split(),
     True,
 )
