@@ -144,7 +144,7 @@ def test_what_either_reading_of_a_comment_hides_is_hidden(engine, text):
     assert "hush" not in html
 
 
-@pytest.mark.parametrize("code", ["```r\nn %% 2\n```", "```mermaid\n%% a\n```", "`%%`"])
+@pytest.mark.parametrize("code", ["```r\nn %% 2\n```", "```mermaid\n%%{a\n```", "`%%`"])
 def test_an_operator_opens_no_comment_even_if_a_later_one_is_unclosed(code):
     assert strip_comments(f"{code}\nseen %% hush").text == f"{code}\nseen "
 

@@ -1,4 +1,4 @@
-"""Removes `%%` and HTML comments, outside code and math."""
+"""Removes `%%` and HTML comments, outside the code that a page shows."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,10 @@ from mkdocs_knowledge.markup.regions import COMMENTS, Kind, Region, line_prefix,
 
 _DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
 _BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
+# A formula or a diagram does not show its comments, but its source is in the page.
+_IN_MATH = re.compile(r"(?<!\\)%%(?:(?s:.*?)%%|[^\n$]*+(?=\n))")
+_IN_DIAGRAM = re.compile(r"(?m)^([ \t>]*+)%%(?!\{).*")
+_DIAGRAM = re.compile(r"[`~]++[ {.]*+(?i:mermaid)\b")
 _IN_HTML = re.compile(
     r"(?P<kept><(?P<name>code|pre|script|style|textarea)\b.*?(?:</(?P=name)>|\Z)"
     r'|<(?:span|div) class="arithmatex">[^<]*+)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)',
@@ -30,6 +34,8 @@ def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
     position, unclosed_line = 0, None
     for region in regions(text):
         if region.kind not in COMMENTS:
+            kept += [text[position : region.start], _without_unseen_comments(text, region)]
+            position = region.end
             continue
         if keep_directives and _DIRECTIVE.fullmatch(text, region.start, region.end):
             continue
@@ -39,6 +45,14 @@ def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
         kept.append(text[position:start])
         position = end
     return Stripped("".join(kept) + text[position:], unclosed_line)
+
+
+def _without_unseen_comments(text: str, region: Region) -> str:
+    source = text[region.start : region.end]
+    if region.kind is Kind.MATH:
+        return _IN_MATH.sub("{}", source)  # An empty group, so that no line becomes blank.
+    is_diagram = region.kind is Kind.FENCE and _DIAGRAM.match(source)
+    return _IN_DIAGRAM.sub(r"\1", source) if is_diagram else source
 
 
 def _extent(text: str, comment: Region) -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """How far the lists and admonitions around a line are indented.
 
-Four spaces start a code block at the top level, but only continue a list item. Telling the two
-apart is all that this is for.
+A fence ends with the list item or admonition that holds it, and finding that end needs this.
 """
 
 import re

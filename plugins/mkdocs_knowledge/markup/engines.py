@@ -12,12 +12,13 @@ from markdown.preprocessors import Preprocessor
 
 from mkdocs_knowledge.markup.anchors import Slugify, slug
 from mkdocs_knowledge.markup.comments import strip_from_html
+from mkdocs_knowledge.markup.events import OPTIONS
 from mkdocs_knowledge.markup.masking import Masker, Syntax
 from mkdocs_knowledge.markup.nesting import check_html
 from mkdocs_knowledge.markup.sanitiser import is_plain, sanitise, show_unknown_tags
 from mkdocs_knowledge.markup.stash import Stash
 
-_GFM = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES)
+_GFM = pyromark.Markdown(options=OPTIONS)
 _MASKING_PRIORITY = 31  # After snippets are included, and before anything else reads the text.
 
 

@@ -10,6 +10,7 @@ from mkdocs_knowledge.markup.document import Anchor, Document, References, Role
 from mkdocs_knowledge.markup.engines import Engine, Rendered
 from mkdocs_knowledge.markup.nesting import TooDeepError, check_markdown
 from mkdocs_knowledge.markup.prose import read_prose
+from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
 from mkdocs_knowledge.markup.rules import (
     addresses,
     blocks,
@@ -59,7 +60,9 @@ def _finish(rendered: Rendered, engine: Engine, title: str) -> Document:
 
 
 def _as_plain_text(text: str, fault: str) -> Document:
-    html = f"<pre><code>{escape(strip_comments(text).text)}</code></pre>"
+    """Links are reduced to their labels, because any of them may name a private note."""
+    text = unlink(drop_unused_definitions(strip_comments(text).text), lambda _: True)
+    html = f"<pre><code>{escape(text)}</code></pre>"
     return _document(html, headings.Outline("", ()), References(), set(), fault)
 
 

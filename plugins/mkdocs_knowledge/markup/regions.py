@@ -2,6 +2,7 @@
 
 Whichever opens first wins. Where a comment and a block of code overlap, what either reading would
 hide is a comment. Each character is looked at a bounded number of times, whatever the input.
+The parser says where indented code is. Fences are read here, since a comment may hold half of one.
 """
 
 import re
@@ -10,6 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mkdocs_knowledge.markup.containers import TAB_STOP, Containers, width
+from mkdocs_knowledge.markup.events import indented_code
 
 
 class Kind(Enum):
@@ -30,7 +32,7 @@ COMMENTS = (Kind.COMMENT, Kind.UNCLOSED_COMMENT)
 
 _RAW = "pre|code|script|style|textarea"
 _OPENER = re.compile(
-    rf"%%|<!--|``*|~~~+|\$\$?|\\[\\`$]|<(?:{_RAW})(?=[\s>])|\n[ \t]*\n(?= {{4}}| {{0,3}}\t)"
+    rf"%%|<!--|``*|~~~+|\$\$?|\\[\\`$]|<(?:{_RAW})(?=[\s>])"
     # A dollar sign in a wiki-link or an address opens nothing.
     r"|\[\[[^\[\]\n%<`$]*+\$[^\[\]\n%<`]*+\]\]|://[^\s%<`$]{0,500}+\$[^\s%<`]*+"
 )
@@ -60,10 +62,11 @@ def regions(text: str) -> Iterator[Region]:
     if not _may_hold_one(text):
         return iter(())
     scanner = _Scanner(text, passes_over_code=True)
-    found = list(scanner.scan())
+    blocks = indented_code(text)
+    found = list(scanner.scan(blocks))
     doubtful = list(_opened_in_code(text, found))
     if scanner.has_passed_over_code:
-        literal = _Scanner(text, passes_over_code=False).scan()
+        literal = _Scanner(text, passes_over_code=False).scan(blocks)
         doubtful += (region for region in literal if region.kind in COMMENTS)
     return iter(_united([*found, *doubtful]) if doubtful else found)
 
@@ -113,19 +116,23 @@ class _Scanner:
         self._passes_over_code = passes_over_code and ("```" in text or "~~~" in text)
         self.has_passed_over_code = False
         self._containers = Containers(text)
-        self._paragraph_end = 0
+        self._paragraph_end = self._unclosed_until = 0
         self._never_closed: set[str] = set()
 
-    def scan(self) -> Iterator[Region]:
-        position = 0
-        if first := self._indented_code(0):
-            yield first
-            position = first.end
-        while opener := _OPENER.search(self._text, position):
-            region = self._region(opener[0], opener.start(), opener.end())
-            if region:
-                yield region
-            position = region.end if region else opener.end()
+    def scan(self, indented_code: Iterable[tuple[int, int]]) -> Iterator[Region]:
+        position, size = 0, len(self._text)
+        opener = _OPENER.search(self._text)
+        for start, end in (*indented_code, (size, size)):
+            while opener and opener.start() < start:
+                if region := self._region(opener[0], opener.start(), opener.end()):
+                    yield region
+                position = region.end if region else opener.end()
+                opener = _OPENER.search(self._text, position)
+            if position <= start < end:
+                yield self._block(Kind.CODE, start, end)
+                position = end
+                if opener and opener.start() < end:
+                    opener = _OPENER.search(self._text, end)
 
     def _region(self, opener: str, start: int, end: int) -> Region | None:
         match opener[0]:
@@ -141,8 +148,6 @@ class _Scanner:
                 return self._fence(start, opener)
             case "$":
                 return self._display_math(start) if opener == "$$" else self._inline_math(start)
-            case "\n":
-                return self._indented_code(end)
         return None
 
     def _comment(self, start: int, content: int, closer: str) -> Region:
@@ -179,19 +184,25 @@ class _Scanner:
             return None
         lines = _LINE.finditer(self._text, start + len(fence))
         last = next(lines)
-        if fence[0] == "`" and "`" in last[2]:
+        is_deep = (
+            prefix.isspace() and width(prefix) >= self._container_indent(start, prefix) + TAB_STOP
+        )
+        if (fence[0] == "`" and "`" in last[2]) or (is_deep and start < self._unclosed_until):
             return None
         quotes, indent = prefix.count(">"), self._fence_indent(start, prefix)
         for line in lines:
             margin, content = line.groups()
             own_indent = width(margin.partition(">")[0])
-            if margin.count(">") < quotes or (content and own_indent < indent):
+            if margin.count(">") < quotes or ((content or ">" in margin) and own_indent < indent):
                 break  # The quote or the list item has ended, and with it the fence.
             last = line
             is_fence = content.startswith(fence) and not content.strip().strip(fence[0])
             aligned = quotes or own_indent < indent + TAB_STOP
             if is_fence and aligned and margin.count(">") == quotes:
-                break
+                return self._block(Kind.FENCE, start, last.end(2))
+        if is_deep:
+            self._unclosed_until = last.end(2)
+            return None  # So far in, and never closed, it only continues a paragraph.
         return self._block(Kind.FENCE, start, last.end(2))
 
     def _fence_indent(self, start: int, prefix: str) -> int:
@@ -199,21 +210,10 @@ class _Scanner:
             return 0
         if not prefix.isspace():
             return width(prefix)
-        indent = self._containers.indent_at(start - len(prefix), width(prefix))
-        return max(indent, width(prefix) - TAB_STOP + 1)
+        return max(self._container_indent(start, prefix), width(prefix) - TAB_STOP + 1)
 
-    def _indented_code(self, start: int) -> Region | None:
-        if not self._text.startswith((" ", "\t"), start):
-            return None
-        end, needed = start, 0
-        for line in _LINE.finditer(self._text, start):
-            indent = width(line[1].partition(">")[0])
-            needed = needed or self._containers.indent_at(start, indent) + TAB_STOP
-            if line[0].strip():
-                if indent < needed:
-                    break
-                end = line.end(2)
-        return self._block(Kind.CODE, start, end) if end > start else None
+    def _container_indent(self, start: int, prefix: str) -> int:
+        return self._containers.indent_at(start - len(prefix), width(prefix))
 
     def _block(self, kind: Kind, start: int, end: int) -> Region:
         self._containers.skip(start + 1, end)

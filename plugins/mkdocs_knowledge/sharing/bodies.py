@@ -19,7 +19,7 @@ from mkdocs_knowledge.sharing.entities import with_exported_names
 from mkdocs_knowledge.site.snippets import may_include
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.documents import visible_text
+from mkdocs_knowledge.wiki.documents import is_drawing, visible_text
 from mkdocs_knowledge.wiki.graph import Wiki
 
 _SNIPPETS = "pymdownx.snippets"
@@ -30,10 +30,11 @@ _NO_LETTERS = re.compile(r"[\W\d_]+")
 
 
 def shared_body(article: Article, survey: Survey) -> str:
-    text, _ = visible_text(survey.rewritten.get(article.path, article.note.body))
     engine = survey.engines.engine(article.note)
+    body = survey.rewritten.get(article.path, article.note.body)
+    text, _ = visible_text(body, engine, is_drawing(article.note))
     if isinstance(engine, MkDocsEngine) and _SNIPPETS in engine.extensions:
-        text, _ = visible_text(_with_snippets(text, engine, survey))
+        text, _ = visible_text(_with_snippets(text, engine, survey), engine)
     page = _Page(article, survey.wiki)
     text = unlink(drop_unused_definitions(page.without_stray_comments(text)), page.is_missing)
     return with_exported_names(text, article, survey.wiki)

@@ -11,7 +11,7 @@ from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.wiki.articles import make_article
 from mkdocs_knowledge.wiki.concealment import Concealer
-from mkdocs_knowledge.wiki.documents import parse_note, visible_text
+from mkdocs_knowledge.wiki.documents import is_drawing, parse_note, visible_text
 from mkdocs_knowledge.wiki.urls import Url
 
 CURRENT: ContextVar[tuple[Vault, Engines] | None] = ContextVar("vault", default=None)
@@ -43,7 +43,8 @@ def shareable_notes() -> list[SharedNote]:
 
 
 def _shared(note: Note, engines: Engines) -> SharedNote:
-    document = parse_note(note.body, engines.engine(note), note.properties.title).document
+    engine, drawing = engines.engine(note), is_drawing(note)
+    document = parse_note(note.body, engine, note.properties.title, drawing).document
     article = make_article(note, document, Url(""), Dates())
     return SharedNote(
         path=note.path,
@@ -52,5 +53,5 @@ def _shared(note: Note, engines: Engines) -> SharedNote:
         tags=article.tags,
         categories=article.categories,
         properties=note.properties.data,
-        text=visible_text(note.body)[0],
+        text=visible_text(note.body, engine, drawing)[0],
     )

@@ -9,6 +9,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from mmap import ACCESS_COPY, mmap
 from pathlib import Path
 
@@ -154,9 +155,9 @@ class _Blanks:
                     continue
                 first = start + counter.size
                 end = first + entry.size * counter.unpack_from(self._data, start)[0]
-                for position in range(first, end, entry.size):
+                for position in takewhile(self._is_new, range(first, end, entry.size)):
                     tag, kind, count, value = entry.unpack_from(self._data, position)
-                    if not 0 < kind <= 18 or (is_gps and tag > 0xFF) or not self._is_new(position):
+                    if not 0 < kind <= 18 or (is_gps and tag > 0xFF):
                         continue
                     size, inline = count * _TYPE_SIZES.get(kind, 1), position + 4 + word_size
                     if is_gps:

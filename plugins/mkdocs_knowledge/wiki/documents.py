@@ -9,8 +9,11 @@ import msgspec
 from mkdocs_knowledge.cache import Cache, digest
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Document
-from mkdocs_knowledge.markup.engines import Engine
+from mkdocs_knowledge.markup.drawings import drop_drawing_data
+from mkdocs_knowledge.markup.engines import Engine, ObsidianEngine
+from mkdocs_knowledge.markup.footnotes import drop_uncited_footnotes
 from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.versions import code_version
 from mkdocs_knowledge.workers import can_fork, spread
 
@@ -24,6 +27,7 @@ class Job:
     """Identifies the engine with all its settings."""
     text: str
     title: str
+    drawing: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +40,22 @@ class Parsed:
 _DECODER = msgspec.msgpack.Decoder(Parsed)
 
 
-def visible_text(text: str) -> tuple[str, int | None]:
-    """What hooks and engines are given, and the line of a comment that never ends."""
-    stripped = strip_comments(text, keep_directives=True)
-    return stripped.text.lstrip("\n"), stripped.unclosed_line
+def is_drawing(note: Note) -> bool:
+    """Whether a note's name or frontmatter says that it is an Excalidraw drawing."""
+    is_named_so = note.path.lower().endswith(".excalidraw.md")
+    return is_named_so or "excalidraw-plugin" in note.properties.data
 
 
-def parse_note(text: str, engine: Engine, title: str) -> Parsed:
-    visible, unclosed_line = visible_text(text)
+def visible_text(text: str, engine: Engine, drawing: bool = False) -> tuple[str, int | None]:
+    """Return what hooks, engines and the export are given, and the line of an unclosed comment."""
+    stripped = strip_comments(drop_drawing_data(text, is_drawing=drawing), keep_directives=True)
+    is_obsidian = isinstance(engine, ObsidianEngine)
+    visible = drop_uncited_footnotes(stripped.text) if is_obsidian else stripped.text
+    return visible.lstrip("\n"), stripped.unclosed_line
+
+
+def parse_note(text: str, engine: Engine, title: str, drawing: bool = False) -> Parsed:
+    visible, unclosed_line = visible_text(text, engine, drawing)
     return Parsed(parse(visible, engine, title), unclosed_line)
 
 
@@ -74,7 +86,7 @@ class Documents:
 
 
 def _key(job: Job) -> str:
-    return digest(code_version(), job.engine, job.title, job.text)
+    return digest(code_version(), job.engine, job.title, str(job.drawing), job.text)
 
 
 def _make(
@@ -98,5 +110,5 @@ def _batches(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
 
 
 def _parse_batch(engines: Mapping[str, Engine], jobs: Sequence[Job]) -> list[bytes]:
-    parsed = (parse_note(job.text, engines[job.engine], job.title) for job in jobs)
+    parsed = (parse_note(job.text, engines[job.engine], job.title, job.drawing) for job in jobs)
     return list(map(msgspec.msgpack.encode, parsed))
