@@ -1,7 +1,7 @@
 """When git says that each note was first and last committed."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,10 +9,12 @@ from pathlib import Path
 from mkdocs_knowledge.vault.dates import Date
 from mkdocs_knowledge.vault.git import GitError, git
 from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.renames import Change, Commit, find_renames
+from mkdocs_knowledge.vault.scope import Scope
 
 _COMMIT = "\x01"
-# Rename detection is off: it could pair a note with a private one, and show that one's dates.
-_LOG = ("log", "--no-renames", "--no-show-signature", "--name-only", "--relative", "-z", "--root")
+# Git's own rename detection could pair a note with a private one.
+_LOG = ("log", "--no-renames", "--no-show-signature", "--raw", "--no-abbrev", "--relative", "-z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +34,14 @@ class History:
 class Historian:
     """Keeps a vault's history, and reads it again only after a commit or a checkout."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, scope: Scope | None = None) -> None:
         self.history = History({})
-        self._root, self._head = root, ""
+        self._root, self._scope, self._head = root, scope or Scope(), ""
 
     def refresh(self) -> bool:
         head = head_of(self._root)
         if changed := head != self._head:
-            self._head, self.history = head, read_history(self._root)
+            self._head, self.history = head, read_history(self._root, self._scope)
         return changed
 
 
@@ -48,21 +50,45 @@ def head_of(root: Path) -> str:
     return _ask(root, "rev-parse", "HEAD")
 
 
-def read_history(root: Path) -> History:
-    """Empty where there is no git, no repository or no commit."""
-    log = _ask(root, *_LOG, f"--format={_COMMIT}%aI %P", "--", ".")
-    shallow = bool(log) and _ask(root, "rev-parse", "--is-shallow-repository") == "true"
+def read_history(root: Path, scope: Scope) -> History:
+    """Return the dates of a vault's files. There are none without git, a repository or a commit."""
+    commits = list(_commits(root))
+    renames = find_renames(root, scope, commits)
     dates: dict[str, Dates] = {}
-    for commit in log.split(_COMMIT)[1:]:
-        header, *paths = commit.split("\0")
-        timestamp, _, parents = header.partition(" ")
-        # A shallow clone's oldest commit seems to add every file, which says nothing about them.
-        cut_off = shallow and not parents
-        date = None if cut_off else Date(datetime.fromisoformat(timestamp))
-        for path in paths:
-            name = unicodedata.normalize("NFC", path.removeprefix("\n"))
-            dates[name] = Dates(date, dates[name].updated if name in dates else date)
+    deleted: dict[str, str] = {}
+    for commit in reversed(commits):
+        for path, before, after in commit.changes:
+            name = unicodedata.normalize("NFC", path)
+            earlier = dates.get(name)
+            if not after:
+                deleted[name] = before
+                continue
+            if deleted.pop(name, after) != after:
+                earlier = None  # Another note has had this name.
+            if rename := renames.get((commit.parent, path)):
+                earlier = dates.get(unicodedata.normalize("NFC", rename.old))
+            if earlier and rename and rename.is_pure:
+                dates[name] = earlier
+            else:
+                dates[name] = Dates(earlier.created if earlier else commit.date, commit.date)
     return History(dates)
+
+
+def _commits(root: Path) -> Iterator[Commit]:
+    """Yield the commits that change a vault, the newest first."""
+    log = _ask(root, *_LOG, "--root", f"--format={_COMMIT}%aI %P", "--", ".")
+    shallow = bool(log) and _ask(root, "rev-parse", "--is-shallow-repository") == "true"
+    for commit in log.split(_COMMIT)[1:]:
+        header, *fields = commit.split("\0")
+        timestamp, _, parent = header.partition(" ")
+        # A shallow clone's oldest commit seems to add every file, which says nothing about them.
+        date = None if shallow and not parent else Date(datetime.fromisoformat(timestamp))
+        yield Commit(parent, date, list(map(_change, fields[::2], fields[1::2])))
+
+
+def _change(details: str, path: str) -> Change:
+    _, _, before, after, status = details.split()
+    return Change(VaultPath(path), "" if status == "A" else before, "" if status == "D" else after)
 
 
 def _ask(root: Path, *arguments: str) -> str:
