@@ -151,3 +151,52 @@ def test_a_redirected_url_does_not_break(change, diff):
         {"docs/one.md": None, "docs/two.md": None, "docs/new.md": moved},
     )
     assert [lost["url"] for lost in diff("--json")["broken_urls"]] == ["two/"]
+
+
+PLAN = "We open a second studio in spring, and buy a larger kiln for it."
+PERSON = "type: person\nid: ann\nname: Ann\nshareable: true\ncontact: {email: a@example.org}\n"
+
+
+def test_what_else_becomes_public(change, diff):
+    change(
+        {
+            "docs/secret.md": f"{PRIVATE}{PLAN} Bob must go.",
+            "docs/hidden.md": "---\nunlisted: true\n---\nText",
+            "docs/kb/profiles/ann.yaml": PERSON,
+        },
+        {
+            "docs/secret.md": None,
+            "docs/news.md": f"Good news for all our friends! {PLAN}",
+            "docs/new.md": "Nothing of the kind.",
+            "docs/hidden.md": "Text",
+            "docs/kb/profiles/ann.yaml": f"{PERSON}share-contact: true\n",
+        },
+    )
+    report = diff("--json")
+    assert paths(report["become_public"]) == ["hidden.md", "kb/profiles/ann.yaml", "news.md"]
+    assert (paths(report["added"]), report["changed"]) == (["new.md"], [])
+
+
+def test_a_deleted_page_is_removed_although_a_private_file_has_its_name(change, diff, monkeypatch):
+    monkeypatch.setenv("CI", "1")
+    change(
+        {"docs/a.md": "A", "docs/plan.md": PLAN},
+        {"docs/plan.md": None, "docs/inbox/plan.md": "Something else."},
+    )
+    report = diff("--json")
+    assert (paths(report["removed"]), report["withdrawn"]) == (["plan.md"], 0)
+
+
+def test_a_committed_note_is_not_ignored_on_either_side(change, diff, tmp_path, commit):
+    change({"docs/a.md": "A", "docs/b.md": "B"}, {"docs/.gitignore": "b.md"})
+    commit(tmp_path)
+    assert "No page or attachment changes" in diff()
+
+
+@pytest.mark.parametrize("repository", [".", "docs"])
+def test_obsidians_settings_hold_on_both_sides_although_git_lacks_them(
+    diff, tmp_path, commit, repository
+):
+    commit(write(tmp_path, {"docs/a.md": "A", "docs/hr/b.md": "B"}) / repository)
+    write(tmp_path, {".obsidian/app.json": '{"userIgnoreFilters": ["docs/hr/"]}'})
+    assert "No page or attachment changes" in diff()

@@ -9,9 +9,12 @@ from mkdocs_knowledge.sharing.editions import Broken, Edition, Published, read_e
 from mkdocs_knowledge.sharing.revisions import find_commit, project_at
 from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.vault.overlap import OverlapIndex
 from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, name_of
 from mkdocs_knowledge.vault.problems import UsageError, log_is_public
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of
+
+_ENOUGH_OVERLAP = 1 / 3  # Of the shorter of two texts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +71,7 @@ class _Comparison:
         self._before, self._now = before, now
         self._new = now.files.keys() - before.files.keys()
         self._gone = before.files.keys() - now.files.keys()
-        self._exposed = _held_back(self._new, before, now)
+        self._exposed = _exposed(self._new, before, now)
         withdrawn = _held_back(self._gone, now, before)
         self._moves = dict(self._find_moves(self._gone - withdrawn, self._new - self._exposed))
         self._unnamed = withdrawn if discreet else set()
@@ -77,8 +80,11 @@ class _Comparison:
         before, now = self._before.files, self._now.files
         # No marker shields an attachment, so each one that is new to the site deserves a look.
         fresh = {path for path in self._new - set(self._moves.values()) if not is_note(path)}
-        public = self._exposed | fresh
         kept = now.keys() & before.keys()
+        earlier = {path: path for path in kept} | {new: old for old, new in self._moves.items()}
+        opened = {new for new, old in earlier.items() if _shows_more(before[old], now[new])}
+        fresh |= {path for path in self._new - earlier.keys() if now[path].shares_contact}
+        public, kept = self._exposed | fresh | opened, kept - opened
         return Changes(
             base=base,
             become_public=_files(now[path] for path in public),
@@ -122,11 +128,33 @@ class _Comparison:
                 yield BrokenLink(link.path, url, link.line, None if link.withheld else target)
 
 
+def _shows_more(before: Published, now: Published) -> bool:
+    return now.shares_contact > before.shares_contact or now.unlisted < before.unlisted
+
+
+def _exposed(new: set[VaultPath], before: Edition, now: Edition) -> set[VaultPath]:
+    """Return the new files that were private. In doubt a file was, since that asks for a look."""
+    names = {fold(name_of(path)) for path in before.unpublished.keys() - now.unpublished.keys()}
+    sources = {file.source for file in before.unpublished.values()}
+    alike = {p for p in new if fold(name_of(p)) in names or now.files[p].source in sources}
+    return alike | _held_back(new - alike, before, now)
+
+
 def _held_back(published: set[VaultPath], other: Edition, own: Edition) -> set[VaultPath]:
-    """Those that the other edition holds back, in whichever folder or under whichever name."""
-    names = {fold(name_of(path)) for path in other.unpublished.keys() - own.unpublished.keys()}
-    sources = set(other.unpublished.values())
-    return {p for p in published if fold(name_of(p)) in names or own.files[p].source in sources}
+    """Return those that the other edition holds back: in their place, or moved and edited."""
+    held = {path: file for path, file in other.unpublished.items() if path not in own.unpublished}
+    index = OverlapIndex({path: file.shingles for path, file in held.items()})
+    sources = {file.source for file in held.values()}
+    attachments = {(fold(name_of(path)), file.size) for path, file in held.items() if file.size}
+
+    def is_held(file: Published) -> bool:
+        if file.source in sources or (fold(name_of(file.path)), file.size) in attachments:
+            return True
+        shared = index.shared_with(file.shingles).items()
+        sizes = ((n, min(len(file.shingles), len(index.texts[path]))) for path, n in shared)
+        return any(count > 1 and count >= size * _ENOUGH_OVERLAP for count, size in sizes)
+
+    return {path for path in published if path in held or is_held(own.files[path])}
 
 
 def _key(path: VaultPath, link: Broken) -> tuple[VaultPath, str, str]:

@@ -8,8 +8,12 @@ from mkdocs_knowledge.sharing.bundle import attachment_contents
 from mkdocs_knowledge.sharing.frontmatter import shown_properties
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.checksums import checksum
+from mkdocs_knowledge.vault.entities.source import read_source
+from mkdocs_knowledge.vault.markers import is_true
 from mkdocs_knowledge.vault.notes import Note
-from mkdocs_knowledge.vault.paths import VaultPath, name_of
+from mkdocs_knowledge.vault.overlap import Shingles, shingles
+from mkdocs_knowledge.vault.paths import VaultPath, entity_type, name_of
+from mkdocs_knowledge.vault.text import decode
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import broken_references
 from mkdocs_knowledge.wiki.linking import Linker
@@ -28,6 +32,20 @@ class Published:
     """A digest of what readers see, embedded notes included."""
     source: str
     """A digest of its own content, by which it is known after a move."""
+    shingles: Shingles = frozenset()
+    """By which a note is known after an edit."""
+    shares_contact: bool = False
+    unlisted: bool = False
+    size: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unpublished:
+    source: str | None
+    """A digest of a note's text, if it has any."""
+    shingles: Shingles = frozenset()
+    size: int | None = None
+    """That of an attachment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +62,7 @@ class Edition:
     """The empty one is a site that does not exist yet."""
 
     files: Mapping[VaultPath, Published] = field(default_factory=dict)
-    unpublished: Mapping[VaultPath, str | None] = field(default_factory=dict)
-    """With a digest of the text of each note that has any."""
+    unpublished: Mapping[VaultPath, Unpublished] = field(default_factory=dict)
     listings: Mapping[Url, Set[VaultPath]] = field(default_factory=dict)
     """Each generated page, with the notes that it is there for."""
     redirected: Set[str] = frozenset()
@@ -61,13 +78,14 @@ def read_edition(survey: Survey) -> Edition:
     files = {page.path: page for page in pages}
     for path, content in attachment_contents(survey).items():
         shown = checksum(content)
-        files[path] = Published(path, survey.attachments[path], name_of(path), shown, shown)
+        url, size = survey.attachments[path], _size(path, survey)
+        files[path] = Published(path, url, name_of(path), shown, shown, size=size)
     unpublished = (vault.withheld.keys() | vault.attachments) - files.keys()
     listed = ((listing, set(_members(listing))) for listing in wiki.listings.generated())
     redirects = survey.config.plugins.get("redirects")
     return Edition(
         files=files,
-        unpublished={path: _private_source(path, survey) for path in unpublished},
+        unpublished={path: _unpublished(path, survey) for path in unpublished},
         listings={url: members for listing, members in listed for url in listing.pages},
         redirected=set(redirects.config.get("redirect_maps", ()) if redirects else ()),
         forwarded=set(wiki.redirects.pages),
@@ -78,17 +96,38 @@ def read_edition(survey: Survey) -> Edition:
 def _page(article: Article, linker: Linker, survey: Survey) -> Published:
     html, _ = linker.render(article)
     shown = repr((article.url, article.title, shown_properties(article, survey), html))
-    source = _source(article.note)
-    return Published(article.path, article.url, article.title, checksum(shown.encode()), source)
+    return Published(
+        path=article.path,
+        url=article.url,
+        title=article.title,
+        shown=checksum(shown.encode()),
+        source=_source(article.note),
+        shingles=shingles(article.note.body),
+        shares_contact=_shares_contact(article.note, survey),
+        unlisted=article.note.properties.unlisted,
+    )
+
+
+def _shares_contact(note: Note, survey: Survey) -> bool:
+    """Whether a person's page shows contact details."""
+    if entity_type(note.path) != "person" or not (file := survey.setup.root / note.path).is_file():
+        return False
+    values = read_source(decode(file.read_bytes()), note.path).values
+    return is_true(str(values.get("share-contact"))) and bool(values.get("contact"))
 
 
 def _source(note: Note) -> str:
     return checksum(note.body.strip().encode())
 
 
-def _private_source(path: VaultPath, survey: Survey) -> str | None:
-    note = survey.reader.unseal(path)
-    return _source(note) if note and note.body.strip() else None
+def _unpublished(path: VaultPath, survey: Survey) -> Unpublished:
+    if note := survey.reader.unseal(path):
+        return Unpublished(_source(note) if note.body.strip() else None, shingles(note.body))
+    return Unpublished(None, size=_size(path, survey))
+
+
+def _size(path: VaultPath, survey: Survey) -> int | None:
+    return file.stat().st_size if (file := survey.setup.root / path).is_file() else None
 
 
 def _members(listing: Listing) -> Iterator[VaultPath]:
