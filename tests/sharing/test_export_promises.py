@@ -100,6 +100,8 @@ def test_the_export_is_the_same_without_the_private_notes(tmp_path_factory, vaul
     whole, public = (tmp_path_factory.mktemp("project") for _ in range(2))
     write(whole / "docs", files_of(vault, with_private=True))
     write(public / "docs", files_of(vault, with_private=False))
+    for project in (whole, public):  # The mark for a private name is the one difference.
+        write(project, {"mkdocs.yml": "site_name: T\nplugins: [knowledge: {private_names: true}]"})
     assert snapshot(exported(whole)) == snapshot(exported(public))
 
 

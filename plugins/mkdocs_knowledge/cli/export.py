@@ -28,24 +28,25 @@ def export(folder: Path, project: "Project", contexts: tuple[str, ...], as_json:
     Nothing private is left in them.
     """
     from mkdocs_knowledge.sharing.bundle import make_bundle
-    from mkdocs_knowledge.sharing.destination import Destination
+    from mkdocs_knowledge.sharing.destination import open_destination
     from mkdocs_knowledge.site.commands import survey_site
     from mkdocs_knowledge.site.invocation import Invocation
 
-    destination = Destination(folder, project.docs)
-    survey = survey_site(project, Invocation(contexts=contexts))
-    survey.refuse_leaks()
-    problems = log_problems(survey.problems)
-    done = destination.update(make_bundle(survey))
-    for path in done.blocked:
-        cause = "is left out, because something that no export wrote is in its way"
-        complain(f"{folder / path} {cause}. Move that away.")
+    with open_destination(folder, project.docs) as destination:
+        survey = survey_site(project, Invocation(contexts=contexts))
+        survey.refuse_leaks()
+        problems = log_problems(survey.problems)
+        bundle = make_bundle(survey)
+        done = destination.put(bundle.files(), bundle.entries)
+    errors = list(done.errors(folder))
+    complain(*errors)
+    notes = len(bundle.notes.keys() - done.blocked)
+    attachments = len(bundle.attachments.keys() - done.blocked)
     if as_json:
+        counts = {"notes": notes, "attachments": attachments}
         found = [problem.as_json() for problem in problems]
-        print_json({"folder": str(folder), **asdict(done), "problems": found})
+        print_json({"folder": str(folder), **counts, **asdict(done), "problems": found})
     else:
-        click.echo(
-            f"Exported to {folder}. Notes: {done.notes:,}. Attachments: {done.attachments:,}."
-        )
+        click.echo(f"Exported to {folder}. Notes: {notes:,}. Attachments: {attachments:,}.")
         click.echo(f"Files written: {done.written:,}. Removed: {done.removed:,}.")
-    sys.exit(1 if done.blocked else 0)
+    sys.exit(1 if errors else 0)

@@ -11,13 +11,23 @@ from mkdocs_knowledge.markup.prose import as_plain
 from mkdocs_knowledge.sharing.bodies import shared_body
 from mkdocs_knowledge.sharing.entities import exported_path
 from mkdocs_knowledge.sharing.frontmatter import shown_properties, written_date
-from mkdocs_knowledge.sharing.index import Entry, write_index
+from mkdocs_knowledge.sharing.index import Entry
+from mkdocs_knowledge.sharing.rawhtml import without_unsafe_html
 from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.dumping import as_yaml
 from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.paths import VaultPath, entity_type, folder_of, is_index, name_of
+from mkdocs_knowledge.vault.paths import (
+    VaultPath,
+    entity_type,
+    folder_of,
+    holds,
+    is_index,
+    join,
+    name_of,
+)
+from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.vault.properties import UNTYPED, Flavor, Properties
+from mkdocs_knowledge.vault.reader import UNMARKED
 from mkdocs_knowledge.wiki.articles import Article, title_of
 from mkdocs_knowledge.workers import forked_map
 
@@ -37,11 +47,6 @@ class Bundle:
     def files(self) -> dict[VaultPath, bytes | Path]:
         return {**self.notes, **self.attachments, **self.settings}
 
-    def index(self, paths: set[VaultPath]) -> bytes:
-        """The index of these files."""
-        files = {path: checksum(content) for path, content in self.files().items() if path in paths}
-        return write_index(files, self.entries)
-
 
 def make_bundle(survey: Survey) -> Bundle:
     articles, contents = survey.wiki.articles, attachment_contents(survey)
@@ -51,9 +56,9 @@ def make_bundle(survey: Survey) -> Bundle:
     notes = forked_map(lambda each: _note(each, survey, flavor).encode(), list(named.values()))
     return Bundle(
         notes=dict(zip(named, notes, strict=True)),
-        attachments={path: contents[path] for path in used},
-        settings=dict(_settings(survey, flavor)),
-        entries={path: _entry(article, survey) for path, article in named.items()},
+        attachments={path: without_location(contents[path]) for path in used},
+        settings=dict(_settings(survey, flavor)) | _folder_markers({*named, *used}, survey),
+        entries={p: _entry(article, survey) for p, article in named.items() if _is_listed(article)},
     )
 
 
@@ -91,11 +96,37 @@ def _note(article: Article, survey: Survey, flavor: Flavor) -> str:
         fields["title"] = article.title
     if (own := survey.engines.flavor(article.note)) is not flavor:
         fields["flavor"] = own.value
-    if article.note.properties.lines.keys() & {"shareable", "publish"} or entity_type(article.path):
+    if _needs_marker(article, survey):
         fields["shareable"] = True
     body = shared_body(article, survey)
+    engine = survey.engines.engine(article.note)
+    if isinstance(engine, ObsidianEngine) and not engine.trust_html:
+        body = without_unsafe_html(body)
     starts_like_metadata = any(head_blocks(body)) or _BARE_METADATA.match(body)
     return f"---\n{as_yaml(fields)}---\n{body}" if fields or starts_like_metadata else body
+
+
+def _needs_marker(article: Article, survey: Survey) -> bool:
+    """Whether a note has a marker of its own, or a build of the export could withhold it."""
+    note, path = article.note, article.path
+    if note.properties.lines.keys() & {"shareable", "publish"} or entity_type(path):
+        return True
+    is_in_doubt = holds("inbox", path) or survey.reader.copies.may_be_copy(path)
+    return is_in_doubt and note.reason != UNMARKED
+
+
+def _folder_markers(paths: set[VaultPath], survey: Survey) -> dict[VaultPath, bytes]:
+    """Return a marker for each folder whose name alone would withhold its exported files."""
+    unmarked = survey.reader.supposing([], {})
+    markings = {
+        folder: unmarked.folder_defaults(folder).marking for folder in map(folder_of, paths)
+    }
+    folders = (folder for folder, marking in markings.items() if folder and marking)
+    return {join(folder, ".meta.yml"): b"shareable: true\n" for folder in folders}
+
+
+def _is_listed(article: Article) -> bool:
+    return not article.note.properties.unlisted
 
 
 def _is_titled_by_the_site(article: Article) -> bool:
@@ -111,7 +142,9 @@ def _entry(article: Article, survey: Survey) -> Entry:
         "type": shown_properties(article, survey).get("type", UNTYPED),
         "tags": list(article.tags),
         "summary": as_plain(article.description),
-        "links": sorted(_id(note.path) for note in survey.wiki.linked_notes(article)),
+        "links": sorted(
+            _id(note.path) for note in survey.wiki.linked_notes(article) if _is_listed(note)
+        ),
     }
 
 

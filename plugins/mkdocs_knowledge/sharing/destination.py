@@ -1,29 +1,22 @@
-"""Brings a folder up to date with a bundle, and leaves what else it holds alone.
+"""Brings a folder up to date with an export, and leaves other files and people's edits alone.
 
-Whenever this is interrupted, the index lists every exported file in the folder, so that the next
-run can finish the job.
+Whenever this is interrupted, the index lists every exported file in the folder, with its old hash
+and its new one, so that the next run can finish the job.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_knowledge.sharing.bundle import Bundle
-from mkdocs_knowledge.sharing.index import GENERATOR, INDEX, exported_paths
+from mkdocs_knowledge.sharing.index import GENERATOR, INDEX, Entry, exported_files, write_index
 from mkdocs_knowledge.vault.checksums import checksum
+from mkdocs_knowledge.vault.locking import exclusive
 from mkdocs_knowledge.vault.paths import VaultPath, folders_above
 from mkdocs_knowledge.vault.problems import UsageError
 from mkdocs_knowledge.vault.writing import put_copy, remove_empty_folders, remove_unfinished
 
-
-@dataclass(frozen=True)
-class Export:
-    notes: int
-    attachments: int
-    written: int
-    removed: int
-    blocked: tuple[VaultPath, ...]
-    """Left out, because something that no export wrote is in their way."""
+_SNIFFED = 8000  # Git takes a file for text if these first bytes hold no NUL.
 
 
 @dataclass(frozen=True)
@@ -31,40 +24,79 @@ class Written:
     written: int
     removed: int
     blocked: tuple[VaultPath, ...]
+    """Left out, because something that no export wrote is in their way."""
+    edited: tuple[VaultPath, ...]
+    """Not overwritten, because someone has changed them."""
+    withdrawn: tuple[VaultPath, ...]
+    """No longer exported, but not deleted, because someone has changed them."""
+
+    def errors(self, folder: Path) -> Iterator[str]:
+        """Yield a message for each file that is not as the export would have it."""
+        for path in self.withdrawn:
+            yield (
+                f"{folder / path} is no longer exported and may be private, but it was edited, so "
+                "it is still there. Move it out of the folder before you share that."
+            )
+        for path in self.edited:
+            yield (
+                f"{folder / path} was edited, so it is not updated. Copy the edit to the vault if "
+                "you want it, delete the file, and export again."
+            )
+        for path in self.blocked:
+            cause = "is left out, because something that no export wrote is in its way"
+            yield f"{folder / path} {cause}. Move that away."
+
+
+@contextmanager
+def open_destination(
+    folder: Path, vault: Path, generator: str = GENERATOR
+) -> Iterator["Destination"]:
+    """Lock a folder for one export. It belongs to the one `generator` that its index names."""
+    _check_place(folder.resolve(), vault.resolve())
+    with exclusive(folder, "export"):
+        yield Destination(folder, generator)
 
 
 class Destination:
-    def __init__(self, folder: Path, vault: Path, generator: str = GENERATOR) -> None:
-        """A folder belongs to the one `generator` that its index names."""
-        self._folder = folder.resolve()
-        _check_place(self._folder, vault.resolve())
-        owned = exported_paths(self._folder, generator)
+    def __init__(self, folder: Path, generator: str) -> None:
+        self._folder, self._generator = folder.resolve(), generator
+        owned = exported_files(self._folder, generator)
         if owned is None and any(self._folder.glob("[!.]*")):
             raise UsageError(
                 f"{folder} holds files, and was not made by an export. Empty it, or choose another."
             )
-        self._owned = {path for path in owned or () if not self._is_behind_a_link(path)}
-
-    def update(self, bundle: Bundle) -> Export:
-        done = self.put(bundle.files(), bundle.index)
-        return Export(
-            notes=len(bundle.notes.keys() - done.blocked),
-            attachments=len(bundle.attachments.keys() - done.blocked),
-            written=done.written,
-            removed=done.removed,
-            blocked=done.blocked,
-        )
+        self._owned = {p: own for p, own in (owned or {}).items() if not self._is_behind_a_link(p)}
 
     def put(
-        self, files: Mapping[VaultPath, bytes | Path], index: Callable[[set[VaultPath]], bytes]
+        self, files: Mapping[VaultPath, bytes | Path], entries: Mapping[VaultPath, Entry]
     ) -> Written:
+        """Write these files, and an index in which the notes among them have these entries."""
         self._folder.mkdir(parents=True, exist_ok=True)
         # First, so that no later failure can keep a note that has turned private.
-        removed = self._remove(self._owned - files.keys())
-        paths = {path for path in files if self._is_free(path)}
-        self._write(INDEX, index(paths))
-        written = sum(self._write(path, files[path]) for path in sorted(paths))
-        return Written(written, removed, tuple(sorted(files.keys() - paths)))
+        gone = self._owned.keys() - files.keys()
+        withdrawn = {path for path in gone if self._is_edited(path)}
+        removed = self._remove(gone - withdrawn)
+
+        digests = {path: checksum(files[path]) for path in files if self._is_free(path)}
+        found = {path: checksum(file) for path in digests if (file := self._folder / path).exists()}
+        # A file that is right already is not touched, which spares sync tools the work.
+        outdated = {path for path in digests if found.get(path) != digests[path]}
+        edited = {path for path in outdated if self._is_edited(path, digests[path])}
+        outdated -= edited
+        digests |= {path: next(iter(self._owned[path]), "") for path in edited | withdrawn}
+
+        previous = {path: found[path] for path in outdated & found.keys()}
+        self._write_index(write_index(digests, entries, self._generator, previous))
+        for path in sorted(outdated):
+            put_copy(self._folder / path, files[path], scratch=self._folder)
+        if previous:
+            self._write_index(write_index(digests, entries, self._generator))
+        left = (files.keys() - digests.keys(), edited, withdrawn)
+        return Written(len(outdated), removed, *(tuple(sorted(paths)) for paths in left))
+
+    def _is_edited(self, path: VaultPath, *wanted: str) -> bool:
+        file = self._folder / path
+        return file.is_file() and {*self._owned[path], *wanted}.isdisjoint(_checksums(file))
 
     def _remove(self, paths: Iterable[VaultPath]) -> int:
         remove_unfinished(self._folder)
@@ -86,13 +118,21 @@ class Destination:
     def _is_behind_a_link(self, path: VaultPath) -> bool:
         return any((self._folder / part).is_symlink() for part in (path, *folders_above(path)))
 
-    def _write(self, path: VaultPath, content: bytes | Path) -> bool:
-        """A file that is right already is not touched, which spares sync tools the work."""
-        file = self._folder / path
-        if file.is_file() and checksum(file) == checksum(content):
-            return False
-        put_copy(file, content, scratch=self._folder)
-        return True
+    def _write_index(self, content: bytes) -> None:
+        file = self._folder / INDEX
+        if not file.is_file() or file.read_bytes() != content:
+            put_copy(file, content, scratch=self._folder)
+
+
+def _checksums(file: Path) -> Iterator[str]:
+    """Yield a file's checksum, and those that it had if git has converted its line ends."""
+    yield checksum(file)
+    with file.open("rb") as stream:
+        if b"\0" in stream.read(_SNIFFED):
+            return
+    unix = file.read_bytes().replace(b"\r\n", b"\n")
+    yield checksum(unix)
+    yield checksum(unix.replace(b"\n", b"\r\n"))
 
 
 def _check_place(folder: Path, vault: Path) -> None:

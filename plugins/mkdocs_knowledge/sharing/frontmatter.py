@@ -70,6 +70,7 @@ def _known(properties: Properties) -> dict[str, object]:
         "generated": properties.generated and _act(properties.generated),
         "verified": [_act(act) for act in properties.verified],
         "runtime": as_text(properties.data.get("runtime")) if is_computation else "",
+        "unlisted": properties.unlisted or None,
         "search": None if properties.searchable else {"exclude": True},
         "template": template if template.endswith(".html") else "",
     }

@@ -15,13 +15,20 @@ Entry: TypeAlias = Mapping[str, object]
 
 _VERSION = "1.0"
 _OKF_VERSION = "0.2"
+_HASHES = ("previous_hash", "content_hash")
 GENERATOR = "knowledge export"
 
 
 def write_index(
-    digests: Mapping[VaultPath, str], notes: Mapping[VaultPath, Entry], generator: str = GENERATOR
+    digests: Mapping[VaultPath, str],
+    notes: Mapping[VaultPath, Entry],
+    generator: str = GENERATOR,
+    previous: Mapping[VaultPath, str] | None = None,
 ) -> bytes:
+    """Return an index. `previous` are the hashes of the files that are about to be replaced."""
     files = {path: {"path": path, "content_hash": digests[path]} for path in sorted(digests)}
+    for path, digest in (previous or {}).items():
+        files[path]["previous_hash"] = digest
     index = {
         "version": _VERSION,
         "okf_version": _OKF_VERSION,
@@ -33,8 +40,8 @@ def write_index(
     return as_yaml(index, yaml.CSafeDumper).encode()
 
 
-def exported_paths(folder: Path, generator: str = GENERATOR) -> set[VaultPath] | None:
-    """What an earlier export wrote here, or None if there was none."""
+def exported_files(folder: Path, generator: str = GENERATOR) -> dict[VaultPath, list[str]] | None:
+    """Return what an earlier export wrote here, with the hashes that each file may have."""
     file = folder / INDEX
     if not file.is_file():
         return None
@@ -48,13 +55,16 @@ def exported_paths(folder: Path, generator: str = GENERATOR) -> set[VaultPath] |
     if str(index.get("version")).partition(".")[0] != _VERSION.partition(".")[0]:
         raise UsageError(f"{file} is in a newer format. Upgrade mkdocs-knowledge.")
     try:
-        paths = {VaultPath(entry["path"]) for entry in [*index["artifacts"], *index["files"]]}
-        strays = sorted(filter(_is_out_of_bounds, paths))
+        files = {
+            VaultPath(entry["path"]): [str(entry[key]) for key in _HASHES if key in entry]
+            for entry in [*index["artifacts"], *index["files"]]
+        }
+        strays = sorted(filter(_is_out_of_bounds, files))
     except (LookupError, TypeError):
         raise _damaged(str(file), "does not list its files") from None
     if strays:
         raise _damaged(str(file), f"names `{strays[0]}`, which no export writes")
-    return paths
+    return files
 
 
 def _is_out_of_bounds(path: VaultPath) -> bool:

@@ -11,10 +11,8 @@ from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.reports import Reports
 from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.sharing.destination import Destination
+from mkdocs_knowledge.sharing.destination import open_destination
 from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.sharing.index import write_index
-from mkdocs_knowledge.vault.checksums import checksum
 from mkdocs_knowledge.vault.extras import how_to_install
 
 _GENERATOR = "knowledge memory export"
@@ -29,6 +27,8 @@ class Exported:
     files: list[str]
     blocked: list[str]
     """Left out, because something that no export wrote is in their way."""
+    edited: list[str]
+    """Neither overwritten nor deleted, because someone has changed them."""
     no_vectors: str | None
     """Why there are none."""
     is_complete: bool
@@ -36,26 +36,28 @@ class Exported:
     def shortfalls(self) -> Iterator[str]:
         for name in self.blocked:
             yield f"error: {name} is left out: something that no export wrote is in its way."
+        for name in self.edited:
+            yield f"error: {name} was edited, so it is left as it is. Move it out of the folder."
         if self.no_vectors:
             yield f"warning: no vectors were written: {self.no_vectors}."
 
 
 def export_memory(project: Project, homes: Sequence[Home], folder: Path) -> Exported:
     refuse_published(folder, project, "The export")
-    destination = Destination(folder, project.docs, _GENERATOR)
-    holdings = list(map(Holdings, homes))
-    vectors, cause = _vectors(project, holdings)
-    files = Reports(holdings, vectors).files()
-    done = destination.put(
-        files, lambda paths: write_index({p: checksum(files[p]) for p in paths}, {}, _GENERATOR)
-    )
+    with open_destination(folder, project.docs, _GENERATOR) as destination:
+        holdings = list(map(Holdings, homes))
+        vectors, cause = _vectors(project, holdings)
+        files = Reports(holdings, vectors).files()
+        done = destination.put(files, {})
+    edited: list[str] = [*done.edited, *done.withdrawn]
     return Exported(
         folder=str(folder),
         entries=sum(len(each.entries) for each in holdings),
         files=sorted(files.keys() - done.blocked),
         blocked=list(done.blocked),
+        edited=edited,
         no_vectors=cause,
-        is_complete=not done.blocked and cause in (None, _NO_EXTRA, _NO_MODEL),
+        is_complete=not (done.blocked or edited) and cause in (None, _NO_EXTRA, _NO_MODEL),
     )
 
 
