@@ -125,7 +125,7 @@ def test_a_private_name_never_reaches_the_site(vault):
     notes.run("mv", "Ada", "Dismissed")
     assert notes["Dismissed.md"] == PRIVATE + "## CV"
     assert notes["own.md"] == PRIVATE + "[[Dismissed]]"
-    assert "[[Dismissed|Ada]] [[Dismissed#CV|Ada > CV]]" in notes["n.md"]
+    assert "[[Dismissed]] [[Dismissed#CV]]" in notes["n.md"]
     site, export = notes.root.parent / "site", notes.root.parent / "export"
     knowledge("build", notes.root, "-o", site)
     notes.run("export", export)

@@ -1,5 +1,5 @@
 FILES = {
-    "w/a.md": "---\ncategory: Meeting\nstale_after: 2001-01-01\n---\n[[Gone]] [[b]]",
+    "w/a.md": "---\ncategory: Meeting\nstale_after: 2001-01-01\n---\n[[Gone]] [[b|my notes]]",
     "w/inbox/b.md": "---\ncategory: meeting\n---",
     "h/c.md": "---\ncategory: Illness\nprivate: true\n---",
     "h/d.png": "",

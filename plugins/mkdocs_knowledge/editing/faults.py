@@ -10,11 +10,13 @@ from mkdocs_knowledge.editing.places import Places
 from mkdocs_knowledge.editing.suggestions import last_name, names_in, parts_of
 from mkdocs_knowledge.editing.views import Views
 from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.sources import Form, find_sources
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.vault.paths import entity_type, folder_of
 from mkdocs_knowledge.vault.problems import Kind, Problem
 from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
+from mkdocs_knowledge.vault.traces import MARK
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.findings import describe
 from mkdocs_knowledge.wiki.graph import Wiki
@@ -47,12 +49,14 @@ class LinkFaults:
         wiki = self._views.home_of(article)
         seen = {(name, "") for name in _awaiting_notes(wiki, article)}
         yield from wiki.redirects.problems.get(article, ())
+        shown = cache(lambda: _links_with_words(wiki, article))
         for reference, target in resolved_links(wiki, article):
             key = reference.target, reference.fragment
             if key not in seen and reference.role is not Role.TAG:
                 seen.add(key)
                 for problem in self._judge(wiki, article, reference, target):
-                    yield from self._placed(problem, reference, wiki.related[article])
+                    if problem.kind is not Kind.PRIVATE or key in shown():
+                        yield from self._placed(problem, reference, wiki.related[article])
 
     def _placed(
         self, problem: Problem, reference: Reference, relations: Sequence[Related]
@@ -103,6 +107,20 @@ class LinkFaults:
         if cause:
             line = article.note.first_line
             yield Problem(article.path, line, cause, _WRITE_MORE, Kind.AMBIGUOUS, secret)
+
+
+def _links_with_words(wiki: Wiki, article: Article) -> set[tuple[str, str]]:
+    """Return the target and fragment of each reference, unless it only ever shows the mark."""
+    text = article.note.body
+    marked: set[tuple[str, str]] = set()
+    shown: set[tuple[str, str]] = set()
+    for source in find_sources(text):
+        if source.reference and source.form is not Form.DEFINITION:
+            label = text[source.markup[0][1] : source.markup[-1][0]] or source.reference.label
+            key = source.reference.target, source.reference.fragment
+            (marked if label == MARK else shown).add(key)
+    references = (reference for reference, _ in resolved_links(wiki, article))
+    return shown | {(r.target, r.fragment) for r in references if r.label != MARK} - marked
 
 
 def _awaiting_notes(wiki: Wiki, article: Article) -> Iterator[str]:

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from mkdocs_knowledge.editing.canvases import is_canvas_or_base
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.links import WIKI_LINK, is_external
 from mkdocs_knowledge.markup.sources import Form, Source, commented_sources, find_sources
@@ -44,10 +45,10 @@ class Link:
 
 
 def links_in(path: VaultPath, text: str, *, comments: bool = False) -> Iterator[Link]:
-    """The links of a note, or of a folder's defaults."""
+    """Yield the links of a note, of a folder's defaults, or of a text in a canvas or a base."""
     if entity_type(path):
         return  # Its text is shown as it is typed, and it names others by their ids.
-    if not is_note(path):
+    if not (is_note(path) or is_canvas_or_base(path)):
         yield from _in_scalars(scalars_in(text))
         return
     scalars, start = head_scalars(text)
@@ -85,7 +86,7 @@ def _in_body(text: str, offset: int, sources: Iterable[Source], commented: bool)
 
 def _in_scalars(scalars: Iterable[Scalar]) -> Iterator[Link]:
     for scalar in scalars:
-        key, after = plain_key(scalar.keys[0]), 0
+        key, after, is_relation = plain_key(scalar.keys[0]), 0, False
         for relation in relations_in(key, Field(key, _in_its_place(scalar), None, ROOT, 1)):
             typed, reference = read_relation(relation)
             start = max(after, scalar.value.find(relation.target, after))
@@ -93,7 +94,11 @@ def _in_scalars(scalars: Iterable[Scalar]) -> Iterator[Link]:
             start = scalar.value.rfind(typed, start, after)
             if start >= 0 and not is_external(typed):
                 shape = _shape(typed, relation.target)
+                is_relation = True
                 yield Link(reference, shape, typed, start, scalar.position(start, typed), scalar)
+        if "](" in scalar.value and not is_relation:  # An editor follows these in any property.
+            for link in _in_body(scalar.value, 0, find_sources(scalar.value), commented=False):
+                yield replace(link, position=scalar.position(link.start, link.typed), scalar=scalar)
 
 
 def _in_its_place(scalar: Scalar) -> Written:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field, replace
 
 from mkdocs_knowledge.editing import journal
-from mkdocs_knowledge.editing.move import read_move
+from mkdocs_knowledge.editing.move import Move, read_move
 from mkdocs_knowledge.editing.planning import plan_move
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.writing import remove_unfinished
 
 
@@ -46,11 +47,24 @@ def move_in_vault(
         if isinstance(earlier, Moved):
             return earlier
         move = read_move(project.docs, project.within, old, new)
-        plan = plan_move(project, survey_site(project, invocation), move)
+        whole = replace(project, within=ROOT)
+        if project.within:
+            _check_inbox(project.scope(invocation.contexts), whole.scope(invocation.contexts), move)
+        plan = plan_move(whole, survey_site(whole, invocation), move)
         record = journal.Journal((old, new), move, plan.writes)
         skipped = [] if dry_run else journal.carry_out(project, record)
     details = (plan.links, plan.markers, plan.redirects, earlier + plan.warnings, skipped)
     return Moved(move.old, move.new, _changed(project, record), *details)
+
+
+def _check_inbox(part: Scope, whole: Scope, move: Move) -> None:
+    """A subfolder that is built alone has an inbox of its own, which the whole vault has not."""
+    old = f"{move.old}/"
+    if part.in_inbox(VaultPath(old)) and not whole.in_inbox(VaultPath(old)):
+        raise UsageError(
+            f"{move.old} is private only while {part.within} is built alone. "
+            "Give it a marker, and move it from the root of the vault."
+        )
 
 
 def _settle(project: Project, typed: tuple[str, str], *, dry_run: bool) -> Moved | list[str]:

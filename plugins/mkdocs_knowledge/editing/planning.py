@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
+from urllib.parse import unquote
 
-from mkdocs_knowledge.editing import safeguards
+from mkdocs_knowledge.editing import privacy, safeguards
 from mkdocs_knowledge.editing.ambiguity import Ambiguity
+from mkdocs_knowledge.editing.canvases import CanvasLinks, is_canvas_or_base
 from mkdocs_knowledge.editing.includes import check_snippets
 from mkdocs_knowledge.editing.journal import SETTINGS, Write
 from mkdocs_knowledge.editing.move import Move
@@ -17,6 +19,7 @@ from mkdocs_knowledge.editing.state import Outlook, State
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.vault.copies import why_stray
 from mkdocs_knowledge.vault.keys import mark, set_key
 from mkdocs_knowledge.vault.paths import (
     VaultPath,
@@ -25,9 +28,10 @@ from mkdocs_knowledge.vault.paths import (
     folder_of,
     folders_above,
     is_note,
+    stem,
 )
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import UneditableError, decode, edit_bytes
+from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.vault.text import Edit, UneditableError, decode, edit_bytes
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.workers import forked_map
 
@@ -63,15 +67,18 @@ class _Planner:
         survey, before, move = self._survey, self._before, self._move
         check_snippets(survey, (a.note for a in before.views.owner.articles.values()), move)
         bare = self._outlook.after({})
-        markers = dict(self._markers(bare))
+        privacy.check_signs(survey, before, bare)
+        markers = dict(privacy.markers(survey, before, bare))
         self._mark(markers)
         marked = self._outlook.after(self._contents) if markers else bare
+        privacy.check_still_published(before, marked, self._contents)
         safeguards.check_attachments(
             survey, before, marked, navigation.entries if navigation else []
         )
         self._warnings += safeguards.check_defaults(before, marked)
+        self._warnings += privacy.no_longer_ignored(survey, markers)
         self._contents = {}  # Links come first, so that a message gives the line that is on disk.
-        links = dict(self._relink(marked))
+        links = dict(self._relink(marked)) | dict(self._relink_canvases(marked))
         self._mark(markers)
         redirects = dict(self._redirect(marked))
         after = self._outlook.after(self._contents)
@@ -85,12 +92,6 @@ class _Planner:
         changed = tuple(write for write in writes if write.before != write.after)
         moved_markers = {move.of(path): shareable for path, shareable in markers.items()}
         return Plan(move, changed, links, moved_markers, redirects, self._warnings)
-
-    def _markers(self, bare: State) -> Iterator[tuple[VaultPath, bool]]:
-        for file in self._survey.reader.files:
-            was = self._before.is_published(file.path)
-            if self._move.covers(file.path) and bare.is_published(self._move.of(file.path)) != was:
-                yield file.path, was
 
     def _mark(self, markers: dict[VaultPath, bool]) -> None:
         for path, shareable in markers.items():
@@ -113,8 +114,29 @@ class _Planner:
                 self._change(path, partial(edit_bytes, edits=edits))
                 yield self._move.of(path), relinking.count
             lost += relinking.lost
-        if lost:
-            raise UsageError(str(lost[0]) + f" There are {len(lost) - 1} more." * (len(lost) > 1))
+        _refuse_lost(lost)
+
+    def _relink_canvases(self, after: State) -> Iterator[tuple[VaultPath, int]]:
+        scope, ambiguity = self._survey.setup.scope, Ambiguity(after.views.owner)
+        move = Move(scope.in_obsidian(self._move.old), scope.in_obsidian(self._move.new))
+
+        def relink(path: VaultPath, text: str) -> list[Edit]:
+            relinking = Relinking(path, text, [path], (self._before, after), ambiguity)
+            edits = list(relinking.edits())
+            _refuse_lost(relinking.lost)
+            return edits
+
+        for file in self._survey.reader.files:
+            if not is_canvas_or_base(file.path) or file.original or file.refusal:
+                continue
+            if scope.why_outside(file.path) or why_stray(file.path):
+                continue
+            data = (self._survey.reader.root / file.path).read_bytes()
+            links = CanvasLinks(move, partial(relink, file.path))
+            if edits := list(links.edits(file.path, decode(data))):
+                self._originals[file.path] = data
+                self._change(file.path, partial(edit_bytes, edits=edits))
+                yield self._move.of(file.path), len(edits)
 
     def _holders(self) -> Iterator[tuple[VaultPath, list[VaultPath]]]:
         """Each file that can hold links, with the notes that show them."""
@@ -185,6 +207,8 @@ class _Planner:
 
     def _write(self, path: VaultPath, after: State, markers: dict[VaultPath, bool]) -> Write:
         """Choose the side of the rename on which a half-done move publishes nothing more."""
+        if is_canvas_or_base(path):
+            return Write(path, self._originals[path], self._contents[path])
         wikis = self._before.views.public, after.views.public
         above = f"{folder_of(path)}/".lstrip("/")
         notes = [path] if is_note(path) else [p for p in wikis[0].articles if p.startswith(above)]
@@ -199,12 +223,20 @@ class _Planner:
         return Write(path, self._originals[path], self._contents[path], early)
 
     def _beyond_reach(self) -> Iterator[str]:
-        if any(
-            file.outside and is_note(file.path) for file in self._survey.vault.withheld.values()
-        ):
-            yield "Links in the notes outside this context or folder are not rewritten."
+        reader, withheld = self._survey.reader, self._survey.vault.withheld
+        if any(file.outside and is_note(p) and p[:3] != "../" for p, file in withheld.items()):
+            yield "Links in other contexts are not rewritten, unless `--context` names those too."
+        name = fold(stem(self._move.old))
+        for file in (file for file in reader.neighbours if not file.refusal):
+            if name in fold(unquote(decode((reader.root / file.path).read_bytes()))):
+                yield f"{file.path} may link to {self._move.old}, but lies outside `docs_dir`."
         if any(map(self._move.covers, self._survey.attachments)):
             yield "Published attachments get new URLs. Only notes can keep their old ones."
+
+
+def _refuse_lost(lost: list[Problem]) -> None:
+    if lost:
+        raise UsageError(str(lost[0]) + f" There are {len(lost) - 1} more." * (len(lost) > 1))
 
 
 def _old_urls(old: Article, new: Article) -> list[str]:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from html import escape
+from urllib.parse import unquote
 
 from mkdocs_knowledge.editing.ambiguity import Ambiguity
 from mkdocs_knowledge.editing.links import Lines, Link, Shape, links_in
@@ -14,14 +16,19 @@ from mkdocs_knowledge.editing.state import State
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import default_label, read_wiki_link
 from mkdocs_knowledge.markup.rewriting import retarget_address, retarget_wiki_link, with_label
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of
+from mkdocs_knowledge.markup.sources import Form, find_sources
+from mkdocs_knowledge.vault.escaping import as_markdown
+from mkdocs_knowledge.vault.paths import VaultPath, entity_type, fold, folder_of, name_of, stem
 from mkdocs_knowledge.vault.problems import Kind, Problem
-from mkdocs_knowledge.vault.scalars import Scalar
+from mkdocs_knowledge.vault.scalars import Scalar, head_scalars
 from mkdocs_knowledge.vault.text import Edit
+from mkdocs_knowledge.vault.traces import trace_of
 
 _HEADING = re.compile(r"[ \t>]*+#{1,6}[ \t]")
 _UNDERLINE = re.compile(r"[ >]*+(?:=++|-++)[ \t]*+$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"[ \t>]*+\|")
+_LABEL_PARTS = re.compile(r" > |#")
+_TAG = re.compile(r"<[^<>]*+>")
 _NEEDS_BRACKETS = re.compile(r"[,，%#?:]")
 
 
@@ -55,7 +62,10 @@ class Relinking:
         for link in links_in(self._path, self._text, comments=True):
             if link.borrowed or not link.reference.target:
                 continue
-            if (typed := self._retyped(link)) == link.typed:
+            typed = self._retyped(link)
+            if link.shape is Shape.WIKI and self._new_label(link.reference, _label_of(link.typed)):
+                typed = typed.partition("|")[0].removesuffix("\\") + "]]"
+            if typed == link.typed:
                 continue
             self.count += 1
             edit = Edit(link.start, link.start + len(link.typed), typed)
@@ -63,7 +73,39 @@ class Relinking:
                 in_scalars[link.scalar].append(edit)
             else:
                 yield edit
+        if self._before.renamed_secrets and not entity_type(self._path):
+            scalars, start = head_scalars(self._text)
+            yield from self._relabelled(self._text[start:], start)
+            for scalar in scalars:
+                for edit in self._relabelled(scalar.value, 0):
+                    in_scalars[scalar].append(edit)
         yield from (scalar.rewritten(edits) for scalar, edits in in_scalars.items())
+
+    def _relabelled(self, text: str, offset: int) -> Iterator[Edit]:
+        """Give Markdown and HTML links the new name of a secret file for a label."""
+        for source in find_sources(text):
+            if not source.reference or len(source.markup) < 2:
+                continue
+            (_, start), (closing, end) = source.markup[:2]
+            if name := self._new_label(source.reference, words := text[start:closing]):
+                name = escape(name) if source.form is Form.HTML else as_markdown(name)
+                if source.form is Form.NAMED and text[closing:end] in ("]", "][]"):
+                    yield Edit(offset + start, offset + end, f"{name}][{words}]")
+                else:
+                    yield Edit(offset + start, offset + closing, name)
+
+    def _new_label(self, reference: Reference, words: str) -> str | None:
+        """Return a secret file's new name if a label is its old one, which would then show."""
+        before = self._before
+        if not (words and before.renamed_secrets):
+            return None
+        target = before.resolve(reference, before.source(self._sources[0]), public=False)
+        if not target or (old := path_of(target, self._after).old) not in before.renamed_secrets:
+            return None
+        plain = unquote(_TAG.sub("", words))
+        parts = map(trace_of, (plain, name_of(plain), *_LABEL_PARTS.split(plain)))
+        names = {trace_of(name) for name in (old, name_of(old), stem(old), default_label(old, ""))}
+        return None if names.isdisjoint(parts) else before.renamed_secrets[VaultPath(old)]
 
     def _retyped(self, link: Link) -> str:
         meanings = meanings_of(link.reference, self._sources, self._before, self._after)
@@ -105,7 +147,10 @@ class Relinking:
             return None
         words = default_label(link.reference.target, fragment)
         changes = link.reference.role is Role.LINK and words != default_label(name, fragment)
-        if changes and (is_secret or self._keeps_its_words(link, meanings)):
+        paths = (path_of(meaning.target, self._after).old for meaning in meanings if meaning.target)
+        # A label would show the name, at the latest once its note is shared.
+        is_hidden = not self._before.secrets.isdisjoint(paths)
+        if changes and not is_hidden and (is_secret or self._keeps_its_words(link, meanings)):
             new = with_label(new, words, in_table=self._line_is(_TABLE_ROW, link))
         return new, read_wiki_link(new)
 
@@ -139,6 +184,10 @@ class Relinking:
     @cached_property
     def _lines(self) -> Lines:
         return Lines(self._text)
+
+
+def _label_of(wiki_link: str) -> str:
+    return wiki_link[:-2].partition("|")[2].strip()
 
 
 def _is_secret(meanings: Sequence[Meaning]) -> bool:

@@ -1,22 +1,25 @@
 """A vault before a move, and as it would be after one, worked out without touching a file."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mkdocs_knowledge.editing.move import Move
 from mkdocs_knowledge.editing.views import Views, as_private, open_views, reading_of, with_private
 from mkdocs_knowledge.markup.document import Document, Reference
+from mkdocs_knowledge.markup.links import default_label
 from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.vault.copies import Copies
+from mkdocs_knowledge.vault.discovery import Found, may_hold_defaults
 from mkdocs_knowledge.vault.history import Dates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, folder_of, is_note
+from mkdocs_knowledge.vault.paths import ROOT, VaultPath, folder_of, is_note, name_of
 from mkdocs_knowledge.vault.properties import Properties
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.wiki.articles import Article, Attachment, make_article, title_of
+from mkdocs_knowledge.wiki.concealment import Concealer
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.names import is_relative
 from mkdocs_knowledge.wiki.resolver import FileNames, Target
@@ -32,6 +35,8 @@ class State:
     excluded: frozenset[VaultPath]
     """The files that are in neither view, such as templates, but that an editor links to."""
     move: Move
+    secrets: frozenset[VaultPath] = frozenset()
+    """The files whose names no published link shows. Only the state before a move has them."""
 
     def source(self, path: VaultPath) -> Article:
         """The article of a note, or a blank one that stands where the file does."""
@@ -58,6 +63,12 @@ class State:
         return Attachment(path, Url("")) if path else None
 
     @cached_property
+    def renamed_secrets(self) -> dict[VaultPath, str]:
+        """The secret files that a move calls by another name, with that name."""
+        names = {p: default_label(self.move.of(p), "") for p in self.secrets if self.move.covers(p)}
+        return {path: name for path, name in names.items() if name != default_label(path, "")}
+
+    @cached_property
     def _excluded_names(self) -> FileNames:
         return FileNames(self.excluded, {})
 
@@ -68,7 +79,9 @@ class Outlook:
         views = open_views(survey)
         inside = {path for path, file in survey.vault.withheld.items() if not file.outside}
         excluded = inside - views.owner.articles.keys() - views.owner.attachments.keys()
-        self.before = State(views, survey.reader, frozenset(excluded), move)
+        hides_names = survey.setup.scope.hides_names
+        secrets = (p for p, file in survey.vault.withheld.items() if file.secret and hides_names)
+        self.before = State(views, survey.reader, frozenset(excluded), move, frozenset(secrets))
         self._notes = {path: self._note_of(a) for path, a in views.owner.articles.items()}
         self._usual_urls = reading_of(survey, self._notes).urls
 
@@ -78,12 +91,22 @@ class Outlook:
         read = {file.path: self._read(reader, file, contents) for file in self._touched(contents)}
         notes = {path: note for path, note in self._notes.items() if path not in read}
         notes |= {path: note for path, note in read.items() if isinstance(note, Note)}
+        concealer = self._concealer(notes.values())
+        notes |= {path: concealer.note(notes[path]) for path in read.keys() & notes.keys()}
         reading = reading_of(self._survey, {note.path: note for note in notes.values()})
         articles = [self._article(path, reading, is_same=path not in read) for path in notes]
         files = [file for file in read.values() if isinstance(file, str)]
         excluded = {file.path for file in read.values() if isinstance(file, Withheld)}
         excluded |= self.before.excluded - read.keys()
         return State(self._views(reader, articles, files), reader, frozenset(excluded), move)
+
+    def _concealer(self, notes: Iterable[Note]) -> Concealer:
+        vault, move = self._survey.vault, self._move
+        secrets = (
+            replace(vault.withheld[path], path=move.of(path)) for path in self.before.secrets
+        )
+        public = {note.path: note for note in notes if not isinstance(note, PrivateNote)}
+        return Concealer(replace(vault, notes=public, withheld={f.path: f for f in secrets}))
 
     def _note_of(self, article: Article) -> Note:
         if not self.before.is_published(article.path):
@@ -95,13 +118,14 @@ class Outlook:
         files = reader.defaults_files
         changed = (f.path for f in files if move.covers(f.path) or f.path in contents)
         supposed = {move.of(path): self._bytes(path, contents) for path in changed}
-        return reader.supposing(
-            [file._replace(path=move.of(file.path)) for file in files], supposed
-        )
+        after = reader.supposing([f._replace(path=move.of(f.path)) for f in files], supposed)
+        after.copies = Copies(move.of(file.path) for file in reader.files)
+        return after
 
     def _touched(self, contents: Mapping[VaultPath, bytes]) -> list[Found]:
         """The files that move, that change, or whose folders' defaults do."""
-        folders = tuple(f"/{folder_of(p)}/".replace("//", "/") for p in contents if not is_note(p))
+        defaults = (path for path in contents if may_hold_defaults(name_of(path)))
+        folders = tuple(f"/{folder_of(path)}/".replace("//", "/") for path in defaults)
         return [
             file
             for file in self._survey.reader.files
@@ -152,10 +176,10 @@ class Outlook:
         public = Wiki(
             [article for article in articles if not isinstance(article.note, PrivateNote)],
             [Attachment(path, Url(path)) for path in sorted(usable)],
-            replace(site, fixed=fixed),
+            replace(site, fixed=fixed, guarded=frozenset(map(move.of, site.guarded))),
         )
         private = [article for article in articles if isinstance(article.note, PrivateNote)]
-        has_secrets = private or files - usable
+        has_secrets = private or files - usable or site.guarded
         return Views(
             public, with_private(public, private, files - usable) if has_secrets else public
         )

@@ -41,7 +41,7 @@ def open_views(survey: Survey, *, private: bool = True) -> Views:
     dropped = survey.vault.notes.keys() - public.articles.keys() if private else ()
     notes |= {path: as_private(survey.vault.notes[path]) for path in dropped}
     files = [path for path in read if isinstance(path, str)]
-    if not notes and not files:
+    if not (notes or files or (private and survey.vault.guarded)):
         return Views(public, public)
     reading = reading_of(survey, {**survey.vault.notes, **notes})
     cache = Cache("private-documents", str(survey.setup.root.resolve()), *_scope_key(survey))
@@ -53,7 +53,8 @@ def open_views(survey: Survey, *, private: bool = True) -> Views:
 
 def with_private(public: Wiki, articles: Iterable[Article], files: Iterable[VaultPath]) -> Wiki:
     attachments = [Attachment(path, Url(path)) for path in (*public.attachments, *files)]
-    return Wiki([*public.articles.values(), *articles], attachments, public.surroundings)
+    site = replace(public.surroundings, guarded=frozenset())  # An editor finds them all by name.
+    return Wiki([*public.articles.values(), *articles], attachments, site)
 
 
 def reading_of(survey: Survey, notes: Mapping[VaultPath, Note]) -> Reading:
