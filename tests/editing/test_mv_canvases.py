@@ -60,3 +60,9 @@ def test_a_move_in_a_subfolder_rewrites_the_whole_vault(vault, options):
     notes = vault(files, **options)
     type(notes)(notes.root / "studio").run("mv", "Kiln", "Oven")
     assert notes["index.md"] == "[k](studio/Oven.md)"
+
+
+def test_links_in_another_context_follow_if_it_is_named_too(vault):
+    notes = vault({"w/Kiln.md": "K", "h/a.md": "[[Kiln]]"}, contexts={"work": "w", "home": "h"})
+    notes.run("mv", "w/Kiln", "w/Oven", "--context", "work", "--context", "home")
+    assert notes["h/a.md"] == "[[Oven]]"

@@ -1,6 +1,7 @@
 """Finds the published notes that commits have renamed. Private notes take no part in it."""
 
 import io
+import json
 import os
 import posixpath
 import re
@@ -10,6 +11,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from mkdocs_knowledge.cache import Cache, digest
 from mkdocs_knowledge.vault.dates import Date
 from mkdocs_knowledge.vault.discovery import Found, may_hold_defaults
 from mkdocs_knowledge.vault.git import GitError, git
@@ -21,6 +23,7 @@ from mkdocs_knowledge.vault.scalars import head_scalars
 from mkdocs_knowledge.vault.scope import Scope
 from mkdocs_knowledge.vault.text import decode
 from mkdocs_knowledge.vault.traces import trace_of
+from mkdocs_knowledge.versions import code_version
 
 _SET_BY_A_MOVE = ("redirect_from", "permalink", "shareable")
 _FOLDERS_IN_LINK = re.compile(r"(?:(?<=\]\()|(?<=\[\[))[^\n()\[\]|#:]*/")
@@ -45,6 +48,14 @@ class Rename(NamedTuple):
     """Whether the note was changed no more than a move changes it."""
 
 
+class _Move(NamedTuple):
+    """A commit that deletes notes and adds others, each with the id of its blob."""
+
+    parent: str
+    deleted: dict[VaultPath, str]
+    added: dict[VaultPath, str]
+
+
 class _Content(NamedTuple):
     properties: tuple[object, ...]
     body: str
@@ -54,9 +65,30 @@ def find_renames(
     root: Path, scope: Scope, commits: Sequence[Commit]
 ) -> dict[tuple[str, VaultPath], Rename]:
     """Return each rename, by the parent of its commit and by the new path."""
-    moves = [(c.parent, *notes) for c in commits if all(notes := _deleted_and_added(c))]
+    moves = [_Move(c.parent, *notes) for c in commits if all(notes := _deleted_and_added(c))]
     if not moves:
         return {}
+    reader, store = Reader(root, scope), Cache("renames", str(root.resolve()))
+    rules = digest(code_version(), repr(reader.rules), str(bool(reader.opt_in)))
+    keyed = {digest(rules, repr(move)): move for move in moves}
+    known = store.read_many(list(keyed))
+    if missing := {key: move for key, move in keyed.items() if key not in known}:
+        found = _match(reader, list(missing.values()), commits)
+        added = dict(zip(missing, (json.dumps(each).encode() for each in found), strict=True))
+        store.update(added, kept=known)
+        known |= added
+    return {
+        (move.parent, path): Rename(*rename)
+        for key, move in keyed.items()
+        for path, rename in zip(move.added, json.loads(known[key]), strict=True)
+        if rename
+    }
+
+
+def _match(
+    reader: Reader, moves: Sequence[_Move], commits: Sequence[Commit]
+) -> Iterator[list[Rename | None]]:
+    """Yield for each move where each of its added notes comes from."""
     defaults = defaultdict(list)
     for path in {change.path for commit in commits for change in commit.changes}:
         if may_hold_defaults(name_of(path)):
@@ -67,26 +99,18 @@ def find_renames(
         return {p: f"{parent}:./{p}" for folder in sorted(folders) for p in defaults[folder]}
 
     wanted = [(old, new, defaults_above(parent, old)) for parent, old, new in moves]
-    blobs = _read_blobs(root, {name for files in wanted for f in files for name in f.values()})
-    reader = Reader(root, scope)
-    _ = reader.opt_in  # It follows from the files of today.
+    blobs = _read_blobs(reader.root, {n for files in wanted for f in files for n in f.values()})
 
     @cache
     def reader_with(files: tuple[tuple[VaultPath, bytes], ...]) -> Reader:
         return reader.supposing([Found(path) for path, _ in files], dict(files))
 
-    renames = {}
-    for (parent, _, _), files in zip(moves, wanted, strict=True):
-        old, new, above = (
-            {p: blobs[name] for p, name in f.items() if name in blobs} for f in files
-        )
+    for move, files in zip(moves, wanted, strict=True):
+        old, new, above = ({p: blobs[n] for p, n in f.items() if n in blobs} for f in files)
         then = reader_with(tuple(above.items()))
         public = {p: data for p, data in old.items() if isinstance(then.read(Found(p), data), Note)}
         origins = _Origins(public)
-        for path, data in new.items():
-            if public and (rename := origins.of(path, data)):
-                renames[parent, path] = rename
-    return renames
+        yield [origins.of(p, new[p]) if public and p in new else None for p in move.added]
 
 
 def _deleted_and_added(commit: Commit) -> tuple[dict[VaultPath, str], dict[VaultPath, str]]:
