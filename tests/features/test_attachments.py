@@ -42,3 +42,16 @@ def test_the_build_says_what_it_left_out(site):
     assert "Left out 4 files" in site.log
     assert "`include`" in site.log
     assert site.log.count("Note.md:5: this uses a file that is never published") == 3
+
+
+@pytest.mark.parametrize("hooks", [[], ["hook.py"]])
+@pytest.mark.parametrize("name", ["home.jpg", "home.png"])
+def test_a_photo_is_published_without_its_location(build, hooks, name):
+    exif, photo = Image.Exif(), io.BytesIO()
+    exif[ORIENTATION] = 6
+    exif.get_ifd(GPS).update({1: "N", 2: (52.0, 31.0, 12.0)})
+    Image.new("RGB", (8, 8)).save(photo, "PNG" if name.endswith("png") else "JPEG", exif=exif)
+    files, hook = {"a.md": f"![[{name}]]", name: photo.getvalue()}, "def on_env(*_, **__): ..."
+    site = build(files, settings={"hooks": hooks}, beside={"hook.py": hook})
+    published = Image.open(site.root / name).getexif()
+    assert (published[ORIENTATION], published.get_ifd(GPS)) == (6, {})

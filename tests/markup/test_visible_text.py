@@ -141,6 +141,8 @@ def test_neither_the_site_nor_the_export_has_what_is_left_out(build, tmp_path):
     files = {
         "a.md": "seen\n\n[^1]: hushed ![[scan.txt]]",
         "b.md": "seen\n# Excalidraw Data\n## Embedded Files\nhushed: [[scan.txt]]",
+        "c.excalidraw.md": "# Text Elements\nhushed",
+        "d.md": "---\nexcalidraw-plugin: parsed\n---\n# Text Elements\nhushed",
         "scan.txt": "hushed",
     }
     knowledge("export", tmp_path / "export", "--vault", write(tmp_path / "vault", files))

@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageCms, IptcImagePlugin, PngImagePlugin
 
-from mkdocs_knowledge.vault.photos import remove_video_location, without_location
+from mkdocs_knowledge.vault.photos import copy_without_location, without_location
 
 GPS, ORIENTATION = 0x8825, 0x0112
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -119,7 +119,7 @@ def test_what_follows_the_image():
 
 def test_a_video(tmp_path):
     (file := tmp_path / "a.mov").write_bytes(video())
-    remove_video_location(file)
+    copy_without_location(file, file := file.with_name("copy"))
     assert (after := file.read_bytes()) == without_location(video())
     assert b"HUSH" not in after
     assert all(after.index(kept) == video().index(kept) for kept in (b"frames", b"Maker"))

@@ -38,7 +38,7 @@ class DirectBuild:
         self.setup, self._output, self._progress = setup, output, progress
         self.theme = {file.src_uri: file for file in theme_files(files, setup.config)}
         self._tracker = Tracker(setup.root, owner=setup.invocation.private, language=setup.language)
-        self._historian = Historian(setup.root)
+        self._historian = Historian(setup.root, setup.scope)
         self._documents, self._note_pages = documents_of(setup), NotePages(setup)
         self._engines = Engines(setup.config, setup.options, setup.flavor)
         self._problems: list[Problem] | None = None

@@ -12,6 +12,7 @@ from mkdocs_knowledge.vault.discovery import Found
 from mkdocs_knowledge.vault.entities.recognition import may_hold_one
 from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.photos import copy_without_location
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of
 
@@ -21,6 +22,12 @@ class VaultFile(File):
 
     def is_documentation_page(self) -> bool:
         return self.is_page  # MkDocs would publish the source of `Note.MD`, or of an entity.
+
+    def copy_file(self, dirty: bool = False) -> None:
+        if not self.abs_src_path:  # Another plugin has replaced its content.
+            return super().copy_file(dirty)
+        Path(self.abs_dest_path).parent.mkdir(parents=True, exist_ok=True)
+        return copy_without_location(Path(self.abs_src_path), Path(self.abs_dest_path))
 
 
 def admit(files: Files, vault: Vault, config: MkDocsConfig) -> Files:
@@ -88,13 +95,10 @@ def review(files: Files, vault: Vault, reader: Reader, config: MkDocsConfig) -> 
     return reader.collect(read)
 
 
-def set_content(file: File, content: str | bytes) -> None:
+def set_content(file: File, text: str) -> None:
     """Have MkDocs read this in the file's place. Plugins still find the file on disk."""
     on_disk = file.abs_src_path
-    if isinstance(content, str):
-        file.content_string = content
-    else:
-        file.content_bytes = content
+    file.content_string = text
     file.abs_src_path = on_disk
 
 

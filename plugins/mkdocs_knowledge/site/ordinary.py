@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import filterfalse
-from pathlib import Path
 
 from jinja2 import Environment, Template
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -15,7 +14,7 @@ from mkdocs.structure.pages import Page
 from mkdocs_knowledge.site.attachments import wanted_by_site
 from mkdocs_knowledge.site.blog import take_over_excerpt
 from mkdocs_knowledge.site.data import MAKERS
-from mkdocs_knowledge.site.files import admit, review, set_content, set_url, url_of
+from mkdocs_knowledge.site.files import admit, review, set_url, url_of
 from mkdocs_knowledge.site.flavors import Engines
 from mkdocs_knowledge.site.guard import Guard
 from mkdocs_knowledge.site.nav import drop_pages, outline, prune, unlisted_in
@@ -32,7 +31,6 @@ from mkdocs_knowledge.site.views import Templates
 from mkdocs_knowledge.site.walk import Walk
 from mkdocs_knowledge.vault.history import Historian
 from mkdocs_knowledge.vault.paths import VaultPath, is_note
-from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.reader import Reader
 from mkdocs_knowledge.wiki.articles import Article
@@ -72,7 +70,7 @@ class OrdinaryBuild:
     def place(self, files: Files) -> None:
         """Give each note, also those that other plugins have added, its URL and its text."""
         self.vault = review(files, self.vault, self._reader, self._config)
-        historian = Historian(self.setup.root)
+        historian = Historian(self.setup.root, self.setup.scope)
         historian.refresh()
         self._reading = Reading(self.setup, self.vault, self.engines, historian.history)
         self._progress.start("Reading", len(self.vault.notes))
@@ -123,7 +121,6 @@ class OrdinaryBuild:
                 self._untouched[article] = page.content
             take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
         self._published = len(wanted) + self._drop_unused(wiki, files)
-        self._remove_locations(files)
         self._add_files(files)
         self._navigate()
         self._use_shells(templates, files)
@@ -197,13 +194,6 @@ class OrdinaryBuild:
             elif path in wiki.attachments or path.startswith(self._publishing.unused_libraries):
                 files.remove(file)
         return len(used)
-
-    def _remove_locations(self, files: Files) -> None:
-        for file in files.media_files():
-            if file.src_uri in self.vault.attachments:
-                source = Path(file.abs_src_path) if file.abs_src_path else file.content_bytes
-                if (photo := without_location(source)) is not source and isinstance(photo, bytes):
-                    set_content(file, photo)
 
     def _add_files(self, files: Files) -> None:
         config, plugins = self._config, self._config.plugins

@@ -21,7 +21,14 @@ from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.wiki.articles import Article, make_article
 from mkdocs_knowledge.wiki.concealment import Concealer
-from mkdocs_knowledge.wiki.documents import Documents, Job, Parsed, parse_note
+from mkdocs_knowledge.wiki.documents import (
+    Documents,
+    Job,
+    Parsed,
+    is_drawing,
+    parse_note,
+    visible_text,
+)
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
 
 
@@ -63,7 +70,11 @@ class Reading:
         """Parse, all at once, the notes whose documents depend on nothing but their text."""
         notes = self.notes.values() if only is None else (self.notes[path] for path in only)
         keys = ((note, self._engines.key(note)) for note in notes)
-        jobs = {note.path: Job(key, note.body, note.properties.title) for note, key in keys if key}
+        jobs = {
+            note.path: Job(key, note.body, note.properties.title, is_drawing(note))
+            for note, key in keys
+            if key
+        }
         parsed = documents.parse_all(list(jobs.values()), self._engines.pure, advance)
         self._parsed = {path: parsed[job] for path, job in jobs.items()}
 
@@ -108,7 +119,11 @@ class Reading:
                 may_include=lambda file: self._may_include(file, note),
                 after_snippets=conceal,
             )
-        return parse_note(conceal(note.body), engine, note.properties.title)
+        return parse_note(conceal(note.body), engine, note.properties.title, is_drawing(note))
+
+    def visible(self, text: str, note: Note) -> str:
+        """Return what hooks are given of a note's text."""
+        return visible_text(text, self._engines.engine(note), is_drawing(note))[0]
 
     def _of_kind(self, kind: type[Note]) -> list[Note]:
         return [note for note in self.notes.values() if type(note) is kind]

@@ -20,7 +20,6 @@ from mkdocs_knowledge.site.reading import Reading
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.paths import VaultPath, folder_of
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.documents import is_drawing, visible_text
 from mkdocs_knowledge.wiki.graph import Wiki
 from mkdocs_knowledge.wiki.linking import Linker
 from mkdocs_knowledge.wiki.resolver import FileNames
@@ -35,7 +34,9 @@ class Walk:
         self, reading: Reading, files: Files, config: MkDocsConfig, progress: Progress
     ) -> None:
         self._reading, self._files, self._config, self._progress = reading, files, config, progress
-        self._texts = {path: self._visible(note.body, note) for path, note in reading.notes.items()}
+        self._texts = {
+            path: self._reading.visible(note.body, note) for path, note in reading.notes.items()
+        }
         self._rendered: list[tuple[Article, Page]] = []
         self.rewritten: dict[VaultPath, str] = {}
         self._is_read_later = has_listeners(config)
@@ -62,7 +63,7 @@ class Walk:
         page.render = partial(self._render, page, note, given_title)  # type: ignore[method-assign]
         if markdown == self._texts[note.path]:
             return markdown
-        return self._reading.concealer.text(self._visible(markdown, note), note.path)
+        return self._reading.concealer.text(self._reading.visible(markdown, note), note.path)
 
     def articles(self) -> Iterator[tuple[Article, Page]]:
         """Each with the HTML and the URL that other plugins have left it."""
@@ -99,9 +100,6 @@ class Walk:
         if self._is_read_later and ("]:" in text or any(map(is_missing, named))):
             page.markdown = unlink(text, is_missing)
         self._rendered.append((article, page))
-
-    def _visible(self, text: str, note: Note) -> str:
-        return visible_text(text, self._reading._engines.engine(note), is_drawing(note))[0]
 
     def _is_missing(self, source: VaultPath, reference: Reference) -> bool:
         return bool(reference.target) and not self._names.find(reference, folder_of(source))

@@ -1,8 +1,6 @@
 """Writes an edition to the output folder, on every core."""
 
-import filecmp
 import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +13,7 @@ from mkdocs_knowledge.site.edition import THEME_PAGES, Edition
 from mkdocs_knowledge.site.fingerprints import Fingerprints, sealed
 from mkdocs_knowledge.site.output import Output
 from mkdocs_knowledge.site.setup import Setup
-from mkdocs_knowledge.vault.photos import without_location
+from mkdocs_knowledge.vault.photos import copy_without_location
 from mkdocs_knowledge.vault.problems import Problem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.findings import find_problems
@@ -84,16 +82,11 @@ class _Writer:
         self._seals, self._fingerprints = seals, Fingerprints(setup, edition)
 
     def attachments(self) -> _Done:
-        kept, output = [], self._output
         for file, source in self._edition.attachments():
-            if isinstance(content := without_location(source), bytes):
-                kept += self.put(file, content)
-            elif output.has(file) and filecmp.cmp(content, output.site / file, shallow=False):
-                kept.append(file)
-            else:
-                (output.staging / file).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(content, output.staging / file)
-        return _Done(kept=kept)
+            target = self._output.staging / file
+            target.parent.mkdir(parents=True, exist_ok=True)
+            copy_without_location(source, target)
+        return _Done()
 
     def data(self, maker: Maker) -> _Done:
         files = self._edition.publishing.data(maker).items()

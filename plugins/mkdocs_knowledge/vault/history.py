@@ -34,9 +34,9 @@ class History:
 class Historian:
     """Keeps a vault's history, and reads it again only after a commit or a checkout."""
 
-    def __init__(self, root: Path, scope: Scope | None = None) -> None:
+    def __init__(self, root: Path, scope: Scope) -> None:
         self.history = History({})
-        self._root, self._scope, self._head = root, scope or Scope(), ""
+        self._root, self._scope, self._head = root, scope, ""
 
     def refresh(self) -> bool:
         head = head_of(self._root)

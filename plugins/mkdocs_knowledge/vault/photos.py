@@ -5,6 +5,7 @@ and reaches thumbnails, secondary images and the clips of motion photos too.
 """
 
 import re
+import shutil
 import struct
 import zlib
 from collections.abc import Iterator
@@ -47,12 +48,17 @@ def without_location(file: Path | bytes) -> Path | bytes:
         return bytes(cleaned) if (cleaned := _cleaned(data)) else file
 
 
-def remove_video_location(copy: Path) -> None:
-    """Overwrite the location in a copy of a video, in place. Its frames are not read."""
-    if copy.stat().st_size:
-        with copy.open("r+b") as stream, mmap(stream.fileno(), 0) as data:
-            if _BOXES.match(data):
-                _cleaned(data)
+def copy_without_location(source: Path, target: Path) -> None:
+    """Copy any file. A video's frames are not read into memory."""
+    shutil.copyfile(source, target)
+    if not target.stat().st_size:
+        return
+    with target.open("r+b") as stream:
+        with mmap(stream.fileno(), 0) as data:
+            cleaned = _cleaned(data)
+        if isinstance(cleaned, bytearray):  # It could not be changed in place.
+            stream.write(cleaned)
+            stream.truncate()
 
 
 def _cleaned(data: _Buffer) -> _Buffer | None:
