@@ -6,8 +6,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault.reader import VaultReader
 
 PROGRAMS = Path(sys.executable).parent
 
@@ -32,7 +32,7 @@ _LAYOUTS = {
 
 def hugo_site(vault: Path, folder: Path) -> list[list[str | Path]]:
     """A bare theme with tags and a table of contents. Odd frontmatter would stop Hugo."""
-    read = Reader(vault, Scope()).vault()
+    read = VaultReader(vault, Scope()).vault()
     for path, note in read.notes.items():
         name = re.sub(r"(^|/)index\.md$", r"\1_index.md", path)
         fields = {"title": note.properties.title or Path(path).stem, "tags": note.properties.tags}
@@ -60,7 +60,7 @@ def mkdocs_site(vault: Path, folder: Path, **settings: object) -> Path:
 
 def enlarge(vault: Path, folder: Path, times: int) -> Path:
     """Each copy's notes have names of their own, and its wiki-links stay among them."""
-    notes = Reader(vault, Scope()).vault().notes
+    notes = VaultReader(vault, Scope()).vault().notes
     for copy in range(times):
         for path in notes:
             text = (vault / path).read_text(encoding="utf-8", errors="replace")

@@ -146,9 +146,9 @@ def page(browser):
 @pytest.fixture(scope="session")
 def model(missing, tmp_path_factory):
     """The files of the default embedding model, which is downloaded once."""
-    from mkdocs_knowledge.lookup.embedding.files import download, files_at_hand
-    from mkdocs_knowledge.lookup.embedding.settings import ModelError, Settings
     from mkdocs_knowledge.project.project import Project
+    from mkdocs_knowledge.search.embedding.files import download, files_at_hand
+    from mkdocs_knowledge.search.embedding.settings import ModelError, Settings
 
     try:
         project = Project(tmp_path_factory.mktemp("model"))

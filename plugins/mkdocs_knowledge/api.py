@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import Unpack
 
-from mkdocs_knowledge.lookup.briefing import MOST_POINTERS, Pointer, briefing
-from mkdocs_knowledge.lookup.finder import Finder
-from mkdocs_knowledge.lookup.likeness import Duplicate, Related
-from mkdocs_knowledge.lookup.questions import Result, Terms
-from mkdocs_knowledge.site.scripts import SharedNote, shareable_notes
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.search.service.briefing import MOST_POINTERS, Pointer, briefing
+from mkdocs_knowledge.search.service.finder import Finder
+from mkdocs_knowledge.search.service.likeness import Duplicate, Related
+from mkdocs_knowledge.search.service.questions import Result, Terms
+from mkdocs_knowledge.site.mkdocs.scripts import SharedNote, shareable_notes
 
 __all__ = [
     "Duplicate",

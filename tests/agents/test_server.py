@@ -12,10 +12,10 @@ import pytest
 from mcp.client.streamable_http import streamable_http_client
 
 import ways
-from mkdocs_knowledge.agents.server import make_server
-from mkdocs_knowledge.agents.view import View
+from mkdocs_knowledge.mcp.server import make_server
+from mkdocs_knowledge.mcp.view import View
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.problems import UsageError
 from sites import knowledge, snapshot, write
 
 LESSON = "**Problem:** {}\n**Solution:** {}\n"

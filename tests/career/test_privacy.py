@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from careers import SAMPLE, careers, files_of
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault.reader import VaultReader
 from sites import knowledge, snapshot, write
 
 ADA = "id: ada\ntype: person\nname: Ada\ncontact: {email: hidden@example.org}\n"
@@ -80,7 +80,7 @@ def test_neither_a_hook_nor_an_option_shows_a_private_id(build, way):
 )
 def test_doubt_means_private(tmp_path, text, is_doubtful):
     write(tmp_path, {PATH: text, "kb/.meta.yml": "shareable: true"})
-    vault = Reader(tmp_path, Scope()).vault()
+    vault = VaultReader(tmp_path, Scope()).vault()
     assert (vault.notes, vault.attachments) == ({}, set())
     assert bool(vault.withheld[PATH].problem) == is_doubtful
 

@@ -15,8 +15,8 @@ from mkdocs_knowledge.career.models import Skill
 from mkdocs_knowledge.career.records import place_of, read_record
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.problems import UsageError
 from sites import snapshot, write
 
 TYPED = """\

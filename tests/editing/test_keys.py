@@ -1,7 +1,7 @@
 import pytest
 
-from mkdocs_knowledge.vault.keys import set_key
-from mkdocs_knowledge.vault.text import UneditableError
+from mkdocs_knowledge.text.encoding import UneditableError
+from mkdocs_knowledge.vault.frontmatter.editing import set_key
 
 
 @pytest.mark.parametrize(

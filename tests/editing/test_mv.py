@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.storage.locking import exclusive
 from sites import SVG, Site, knowledge, snapshot
 
 PRIVATE = "---\nshareable: false\n---\n"

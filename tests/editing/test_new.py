@@ -4,12 +4,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mkdocs_knowledge.editing.creating import Wish, create_note
+from mkdocs_knowledge.commands.creating import Wish, create_note
 from mkdocs_knowledge.markup.links import read_wiki_link
+from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS
 from mkdocs_knowledge.vault.notes import PrivateNote
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.reader import VaultReader
 
 NOW = datetime(2024, 3, 2, 15, 4)
 
@@ -52,7 +52,7 @@ def test_obsidians_templates_are_used_but_cannot_publish(vault):
 def test_any_title_gives_one_private_note_that_a_link_reaches(vault, title):
     root = vault({"templates/note.md": "---\ntitle: {{title}}\nshareable: true\n---\n"}).root
     path = create_note(root, Scope(), Wish(title, folder=""), NOW)
-    note = Reader(root, Scope(), owner=True).vault().notes[path]
+    note = VaultReader(root, Scope(), owner=True).vault().notes[path]
     assert isinstance(note, PrivateNote)
     assert not note.problems
     assert set(note.properties.data) == {"title", "shareable"}

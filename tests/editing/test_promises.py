@@ -11,12 +11,12 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 import vaults
-from mkdocs_knowledge.editing.faults import resolved_links
-from mkdocs_knowledge.editing.journal import JOURNAL
-from mkdocs_knowledge.editing.move import Move
+from mkdocs_knowledge.commands.faults import resolved_links
+from mkdocs_knowledge.commands.journal import JOURNAL
+from mkdocs_knowledge.commands.move import Move
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.site.commands import survey_site
 from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.site.mkdocs.run import survey_site
 from sites import SVG, knowledge, snapshot
 
 _places = st.sampled_from([*vaults.FOLDERS, "inbox/", "new/"])

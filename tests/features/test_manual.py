@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from mkdocs_knowledge import limits
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.project.options import Options
-from mkdocs_knowledge.vault import limits
 from sites import Site, commands, knowledge, text_of
 
 ROOT = Path(__file__).parents[2]

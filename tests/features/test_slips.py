@@ -2,13 +2,13 @@
 
 import pytest
 
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.entities.source import read_source
-from mkdocs_knowledge.vault.fields import read_fields
-from mkdocs_knowledge.vault.head import Block
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
+from mkdocs_knowledge.vault.frontmatter.fields import read_fields
+from mkdocs_knowledge.vault.reader import VaultReader
 from sites import write
 
 SLIPS = [
@@ -30,7 +30,7 @@ def project_with(folder, settings):
 
 @pytest.mark.parametrize(("text", "line", "cause"), SLIPS)
 def test_a_slip_is_named_in_every_kind_of_yaml(tmp_path, text, line, cause):
-    for read in (read_fields(Block(text, 1, 0), "a.md"), read_source(text, "a.yaml")):
+    for read in (read_fields(HeadBlock(text, 1, 0), "a.md"), read_source(text, "a.yaml")):
         assert read.problem.line == line
         assert cause in read.problem.cause
     (tmp_path / "mkdocs.yml").write_text(text, encoding="utf-8")
@@ -41,7 +41,7 @@ def test_a_slip_is_named_in_every_kind_of_yaml(tmp_path, text, line, cause):
 def test_a_withheld_note_says_what_is_wrong_with_its_folder(tmp_path):
     (tmp_path / ".meta.yml").write_text("tags:\n\t- a\n")
     (tmp_path / "a.md").write_text("a")
-    assert "indented with a tab" in Reader(tmp_path, Scope()).vault().withheld["a.md"].reason
+    assert "indented with a tab" in VaultReader(tmp_path, Scope()).vault().withheld["a.md"].reason
 
 
 @pytest.mark.parametrize(

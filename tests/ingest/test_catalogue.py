@@ -5,7 +5,7 @@ import pytest
 from mkdocs_knowledge.ingest import catalogue
 from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK
+from mkdocs_knowledge.vault.changes import COARSEST_CLOCK
 from sites import write
 
 

@@ -31,7 +31,7 @@ def test_piped_text_is_made_harmless(vault):
 
 def test_a_text_that_outgrows_a_note_is_refused_with_that_cause(vault, tmp_path, monkeypatch):
     notes = vault()
-    monkeypatch.setattr("mkdocs_knowledge.vault.limits.NOTE_BYTES", 1_000)
+    monkeypatch.setattr("mkdocs_knowledge.limits.NOTE_BYTES", 1_000)
     (file := tmp_path / "signs.txt").write_text("[" * 900)
     assert "its note would be larger than 1,000" in notes.run("ingest", str(file), status=1).stderr
 

@@ -8,7 +8,7 @@ import pytest
 
 from ingest.intake import page
 from mkdocs_knowledge.ingest.items import Failure, SourceError
-from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.storage.locking import exclusive
 from sites import write
 
 NOTE, UPDATE = "references/plan.md", "references/plan.update.md"
@@ -30,7 +30,7 @@ run(int(sys.argv[1]), sys.argv[2])
 
 RIVAL = """
 import pathlib, sys, time
-from mkdocs_knowledge.vault.locking import UsageError, exclusive
+from mkdocs_knowledge.storage.locking import UsageError, exclusive
 
 folder, turns = pathlib.Path(sys.argv[1]), 0
 while turns < 100:

@@ -24,8 +24,8 @@ from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.naming import capture_stem, one_line
 from mkdocs_knowledge.ingest.yamlfile import expand
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.head import head_blocks
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
 from sites import knowledge
 
 CONTEXTS = {"work": "work/knowledge", "club": "club/knowledge", "home": "home"}

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from mkdocs_knowledge import api
-from mkdocs_knowledge.lookup import freshness
+from mkdocs_knowledge.search.service import freshness
 from sites import knowledge, snapshot, write
 
 NOTES = {

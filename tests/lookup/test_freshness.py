@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from mkdocs_knowledge import api
-from mkdocs_knowledge.lookup import freshness
+from mkdocs_knowledge.search.service import freshness
 from sites import write
 
 SETTINGS = "site_name: T\nhooks: [hook.py]\n"
@@ -61,7 +61,7 @@ def test_each_scope_has_an_index_of_its_own(vault):
 def test_a_file_that_has_aged_is_not_read_again(vault, monkeypatch):
     assert finds(vault, "boats")
     monkeypatch.setattr(freshness, "is_after", lambda *_: False)
-    monkeypatch.setattr("mkdocs_knowledge.lookup.tables.table_with", None)
+    monkeypatch.setattr("mkdocs_knowledge.search.service.tables.table_with", None)
     assert finds(vault, "boats")
     monkeypatch.setattr(freshness, "_checksum", None)
     assert finds(vault, "boats")

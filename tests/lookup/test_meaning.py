@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from ingest.sources.conftest import pauses, serve  # noqa: F401
 from ingest.sources.loopback import Answer
 from mkdocs_knowledge import api
-from mkdocs_knowledge.lookup.embedding import caching
-from mkdocs_knowledge.lookup.embedding.chunking import chunks
+from mkdocs_knowledge.search.embedding import caching
+from mkdocs_knowledge.search.embedding.chunking import chunks
 from sites import knowledge, write
 
 FILLER = "The committee reviewed the minutes of the previous meeting and approved them. " * 80

@@ -3,10 +3,10 @@
 import pytest
 
 from documents import ENGINES
+from mkdocs_knowledge import limits
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.engines import MkDocsEngine, ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
-from mkdocs_knowledge.vault import limits
 
 
 @pytest.fixture(params=ENGINES.values(), ids=list(ENGINES))

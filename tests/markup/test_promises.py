@@ -12,7 +12,7 @@ from documents import ENGINES
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.parser import parse
 from mkdocs_knowledge.markup.regions import regions
-from mkdocs_knowledge.markup.sanitiser import is_plain, sanitise
+from mkdocs_knowledge.markup.sanitize import is_plain, sanitise
 
 WORDS = ["a", "é", "中", "1", " ", "\n", "\n\n", "\t", "    ", "- ", "1. ", "> ", "# ", "|", "|-|"]
 MARKUP = "[[ ]] ![[ [[a]] ![[a.png]] [ ] ( ) ]( ![ # #t ^ ^b ^[ [^1] [^1]: == ~~ ** _ \\ & ; : ---"

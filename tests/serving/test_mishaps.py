@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from mkdocs_knowledge import workers
-from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.storage import workers
+from mkdocs_knowledge.storage.locking import exclusive
 from sites import Site, knowledge, snapshot, text_of, write
 
 PARAGRAPH = "Some **words** about [[Note 1]] and #things.\n\n"
@@ -129,7 +129,7 @@ def test_a_full_disk_is_one_clear_line(vault, monkeypatch):
     def full(file, content):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file)
 
-    monkeypatch.setattr("mkdocs_knowledge.site.writing._write", full)
+    monkeypatch.setattr("mkdocs_knowledge.site.writer._write", full)
     result = knowledge("build", vault, "-o", vault.with_name("site"))
     assert result.exit_code == 1
     assert "No space left on device" in result.stderr
@@ -141,14 +141,14 @@ def test_ctrl_c_leaves_no_half_site_and_no_traceback(tmp_path):
     vault = write(tmp_path / "vault", LARGE)
     interrupt = f"""
 import os, signal
-from mkdocs_knowledge.site import writing
+from mkdocs_knowledge.site import writer
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits "ignore".
-write = writing._write
+write = writer._write
 def interrupting(file, content):
     if "Note-100" in file:
         os.killpg(0, {signal.SIGINT.value})
     write(file, content)
-writing._write = interrupting
+writer._write = interrupting
 """
     result = in_a_process(vault, tmp_path / "site", interrupt, start_new_session=True)
     assert result.returncode == 1

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mkdocs_knowledge.site.edition import Edition
+from mkdocs_knowledge.site.model import Site
 from sites import knowledge, snapshot, write
 
 NOTES = {
@@ -63,8 +63,8 @@ def test_a_rebuild_equals_a_clean_build(project, edit):
 
 
 def test_only_the_neighbours_of_an_edit_are_made_again(project, monkeypatch):
-    made, page = [], Edition.page
-    monkeypatch.setattr(Edition, "page", lambda self, file: made.append(file) or page(self, file))
+    made, page = [], Site.page
+    monkeypatch.setattr(Site, "page", lambda self, file: made.append(file) or page(self, file))
     write(project, EDITS["a sentence around a link"])
     built(project, "site")
     notes = {name.removesuffix(".md").replace(" ", "-") for name in NOTES}

@@ -3,8 +3,8 @@ import json
 import pytest
 import yaml
 
-from mkdocs_knowledge.sharing import destination
-from mkdocs_knowledge.vault.locking import exclusive
+from mkdocs_knowledge.commands.sharing import destination
+from mkdocs_knowledge.storage.locking import exclusive
 from sites import SVG, knowledge, snapshot, write
 
 PRIVATE = "---\nshareable: false\n---\n"

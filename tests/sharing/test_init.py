@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from mkdocs_knowledge.sharing.requirement import requirement_files
+from mkdocs_knowledge.commands.sharing.requirement import requirement_files
 from sites import Site, knowledge, snapshot, write
 
 

@@ -3,7 +3,7 @@ import pytest
 from mkdocs_knowledge.markup.engines import MkDocsEngine, ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
 from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
-from mkdocs_knowledge.markup.sources import find_sources, typed_references
+from mkdocs_knowledge.markup.spans import find_links, typed_references
 
 
 def is_gone(reference):
@@ -69,6 +69,6 @@ def test_unused_definitions_are_dropped():
 
 def test_each_address_has_its_exact_span():
     text = "![[a#b\\|c]] [d](<e f.md> 't') <img src='g.png'>\n\n[h]: i.md"
-    addresses = [text[slice(*source.address)] for source in find_sources(text)]
+    addresses = [text[slice(*source.address)] for source in find_links(text)]
     assert addresses == ["a#b", "e f.md", "g.png", "i.md"]
     assert [start for start, _ in typed_references(text)] == [0, 12, 30, 49]

@@ -1,14 +1,16 @@
 import pytest
 
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault.reader import VaultReader
 from sites import write
 
 
 @pytest.fixture
 def read(tmp_path):
     """Write files into `tmp_path / "vault"`, and read that."""
-    return lambda files, **scope: Reader(write(tmp_path / "vault", files), Scope(**scope)).vault()
+    return lambda files, **scope: VaultReader(
+        write(tmp_path / "vault", files), Scope(**scope)
+    ).vault()
 
 
 @pytest.fixture

@@ -2,14 +2,9 @@
 
 import pytest
 
-from mkdocs_knowledge.vault.signs import marking_of
-from mkdocs_knowledge.vault.text import (
-    Edit,
-    UneditableError,
-    decode,
-    decode_with_encoding,
-    edit_bytes,
-)
+from mkdocs_knowledge.text.edits import Edit
+from mkdocs_knowledge.text.encoding import UneditableError, decode, decode_with_encoding, edit_bytes
+from mkdocs_knowledge.vault.privacy.signs import marking_of
 
 WESTERN = [
     "Café",

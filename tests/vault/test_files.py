@@ -4,9 +4,9 @@ import tempfile
 
 import pytest
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.storage.locking import exclusive
 from sites import write
 
 OPTED_IN = "---\nshareable: true\n---\n"

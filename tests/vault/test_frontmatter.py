@@ -2,8 +2,8 @@
 
 import pytest
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.text.dates import read_date
 
 BOMB = "\n".join(["k0: &k0 [a]", *(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]" for n in range(12))])
 

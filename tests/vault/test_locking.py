@@ -1,7 +1,7 @@
 import pytest
 
-from mkdocs_knowledge.vault import locking
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.storage import locking
 
 
 def test_a_lock_file_that_cannot_be_opened_is_an_error(tmp_path, monkeypatch):

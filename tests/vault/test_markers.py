@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.markers import read_marking
-from mkdocs_knowledge.vault.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.privacy.markers import read_marking
 
 CLEAR = [
     *("shareable: false", "publish: No", "draft: 1", "PRIVATE: 'on'", "draft : true # soon"),

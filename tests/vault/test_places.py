@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.reader import VaultReader
 from sites import write
 
 OPT_IN, SHARED, PRIVATE = (
@@ -19,7 +19,7 @@ OPT_IN, SHARED, PRIVATE = (
 def vault(tmp_path):
     def read(files, folder="", default=None):
         project = Project.find(write(tmp_path / "Private", files) / folder, default)
-        return Reader(project.docs, project.scope()).vault()
+        return VaultReader(project.docs, project.scope()).vault()
 
     return read
 

@@ -4,15 +4,16 @@ import time
 
 import pytest
 
-from mkdocs_knowledge.vault import stamps, tracking
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault import changes
+from mkdocs_knowledge.vault import changes as stamps
 from sites import write
 
 NOTES = {"a.md": "One", "f/b.md": "Two"}
 
 
 def tracked(root):
-    tracker = tracking.Tracker(write(root, NOTES), owner=False)
+    tracker = changes.Tracker(write(root, NOTES), owner=False)
     assert (tracker.refresh(Scope()), tracker.refresh(Scope())) == (True, False)
     return tracker
 
@@ -20,7 +21,7 @@ def tracked(root):
 @pytest.fixture
 def settled(tmp_path, monkeypatch):
     """A tracker to which no file is so new that it would be read again anyway."""
-    monkeypatch.setattr(tracking, "COARSEST_CLOCK", -1000 * stamps.COARSEST_CLOCK)
+    monkeypatch.setattr(changes, "COARSEST_CLOCK", -1000 * stamps.COARSEST_CLOCK)
     return tracked(tmp_path)
 
 
@@ -44,7 +45,7 @@ def test_new_defaults_withhold_a_note_that_has_not_changed(settled, tmp_path):
 
 def test_an_edit_within_one_tick_of_the_clock_is_noticed(tmp_path, monkeypatch):
     stamp = (time.time_ns() + 1000 * stamps.COARSEST_CLOCK, 0, 3, 1)
-    monkeypatch.setattr(tracking, "stamps_of", lambda _, paths: [stamp] * len(paths))
+    monkeypatch.setattr(changes, "stamps_of", lambda _, paths: [stamp] * len(paths))
     tracker = tracked(tmp_path)
     write(tmp_path, {"a.md": "Six"})
     assert tracker.refresh(Scope())

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge import limits
 from sites import SVG, follow, text_of
 
 VAULT = {

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import yaml
 
-from mkdocs_knowledge.vault.scalars import quoted
+from mkdocs_knowledge.vault.frontmatter.scalars import quoted
 
 _DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 _PLAIN = re.compile(r"[^\W\d_](?:[\w ./()+&@%;'’–-]|(?<=\S)#|:(?=\w|/))*(?<! )")

@@ -7,7 +7,7 @@ from typing import Any
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.models import Entity, Person, Skill, Tandem
 from mkdocs_knowledge.career.records import Record
-from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge.text.dates import read_date
 
 STALE_DAYS = 365
 ATTRIBUTES = {

@@ -22,9 +22,9 @@ from mkdocs_knowledge.career.models import (
 from mkdocs_knowledge.career.records import Record, place_of
 from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.ingest.naming import numbered
+from mkdocs_knowledge.paths import ROOT, VaultPath, fold, join, name_of
+from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
 from mkdocs_knowledge.vault.entities.kinds import KINDS
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, join, name_of
-from mkdocs_knowledge.vault.problems import Kind, Problem, UsageError
 
 _Type = TypeVar("_Type", bound=Entity)
 
@@ -215,7 +215,7 @@ class Graph:
         else:
             fault, remedy = "has mistakes", f"Correct {other.path}"
         cause = f"`{key}` names `{target}`, which {fault}"
-        return Problem(record.path, line, cause, remedy, Kind.LINK)
+        return Problem(record.path, line, cause, remedy, ProblemKind.LINK)
 
     def _why_absent(self, typed: str, types: list[str]) -> str:
         wanted, record = " or ".join(types), self.records.get(typed)

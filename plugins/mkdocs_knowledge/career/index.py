@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from mkdocs_knowledge.career.dumping import inline
 from mkdocs_knowledge.career.graph import Graph, references
 from mkdocs_knowledge.career.models import Entity, Organization, Person, Tandem
+from mkdocs_knowledge.storage.formats import check_format
 from mkdocs_knowledge.vault.entities.kinds import KB
-from mkdocs_knowledge.vault.formats import check_format
 
 INDEX = f"{KB}/graph-index.yaml"
 VERSION = 1

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from mkdocs_knowledge.career.records import Record, read_text
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.vault.copies import Copies
-from mkdocs_knowledge.vault.discovery import Found, discover, read_limited
+from mkdocs_knowledge.paths import YAML_SUFFIXES, VaultPath, name_of
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.vault.discovery import VaultEntry, discover, read_limited
 from mkdocs_knowledge.vault.entities.kinds import KB
 from mkdocs_knowledge.vault.entities.recognition import is_entity
 from mkdocs_knowledge.vault.entities.source import Source
-from mkdocs_knowledge.vault.paths import YAML_SUFFIXES, VaultPath, name_of
-from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.privacy.copies import Copies
 
 
 class Loaded(NamedTuple):
@@ -25,7 +25,7 @@ def load(home: Home, earlier: Mapping[VaultPath, Loaded]) -> dict[VaultPath, Loa
     return {file.record.path: file for file in files if file}
 
 
-def _found(home: Home) -> Iterator[Found]:
+def _found(home: Home) -> Iterator[VaultEntry]:
     if not home.file(KB).is_dir():
         return
     found = discover(home.root, home.scope.include, home.path(KB))
@@ -37,7 +37,7 @@ def _found(home: Home) -> Iterator[Found]:
             yield file
 
 
-def _loaded(home: Home, file: Found, earlier: Loaded | None) -> Loaded | None:
+def _loaded(home: Home, file: VaultEntry, earlier: Loaded | None) -> Loaded | None:
     """None for YAML that is no entity."""
     if file.refusal:
         return _unread(file.path, *file.refusal)

@@ -19,7 +19,7 @@ from mkdocs_knowledge.career.models import (
     Work,
 )
 from mkdocs_knowledge.career.values import in_order
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from pydantic import ValidationError
 
 from mkdocs_knowledge.career.faults import Fault, faults_in, unknown_keys
 from mkdocs_knowledge.career.models import MODELS, Entity
+from mkdocs_knowledge.paths import VaultPath, entity_type, name_of
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
 from mkdocs_knowledge.vault.entities.source import Source, read_source
-from mkdocs_knowledge.vault.paths import VaultPath, entity_type, name_of
-from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.text import decode
 
 
 @dataclass(frozen=True, slots=True)

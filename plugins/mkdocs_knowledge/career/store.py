@@ -16,13 +16,13 @@ from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
 from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.ingest.homes import Home, find_home
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.storage.atomic import create_file, put_file, replace_file
+from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.text.encoding import UneditableError, decode
 from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
-from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import UneditableError, decode
-from mkdocs_knowledge.vault.writing import create_file, put_file, replace_file
 
 _PATIENCE = 10  # Seconds.
 

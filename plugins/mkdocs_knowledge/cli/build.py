@@ -45,8 +45,8 @@ def build(
 
     VAULT needs no settings, and nothing is written there.
     """
-    from mkdocs_knowledge.site.commands import build_site
     from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.mkdocs.run import build_site
 
     invocation = Invocation(contexts=contexts, preview=preview)
     summary, site, passed = build_site(project, invocation, output, site_url, strict)

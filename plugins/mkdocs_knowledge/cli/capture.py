@@ -34,7 +34,7 @@ def capture(
     """
     from mkdocs_knowledge.ingest.capture import capture, capture_piped
     from mkdocs_knowledge.ingest.homes import find_home
-    from mkdocs_knowledge.vault.limits import NOTE_BYTES
+    from mkdocs_knowledge.limits import NOTE_BYTES
 
     home = find_home(project, contexts)
     if words == ("-",):

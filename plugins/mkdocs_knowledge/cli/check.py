@@ -12,7 +12,7 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
     tell,
 )
-from mkdocs_knowledge.vault.problems import Kind
+from mkdocs_knowledge.problems import ProblemKind
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @click.option(
     "--ignore",
     multiple=True,
-    type=click.Choice([kind.name.lower() for kind in Kind]),
+    type=click.Choice([kind.name.lower() for kind in ProblemKind]),
     help="A kind of finding to leave out. May be repeated.",
 )
 @click.option(
@@ -59,16 +59,18 @@ def check(
 
     Those are ambiguous links, bad frontmatter, and links to private notes.
     """
-    from mkdocs_knowledge.editing.checking import USUAL_KINDS, check_vault
-    from mkdocs_knowledge.editing.formats import annotation, seen_from
-    from mkdocs_knowledge.site.commands import survey_site
+    from mkdocs_knowledge.commands.checking import USUAL_KINDS, check_vault
+    from mkdocs_knowledge.commands.formats import annotation, seen_from
+    from mkdocs_knowledge.problems import log_is_public
     from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.mkdocs.run import survey_site
     from mkdocs_knowledge.site.report import counted
-    from mkdocs_knowledge.vault.problems import log_is_public
 
     stale = stale or older_than is not None
-    asked = {Kind.ORPHAN: orphans, Kind.STALE: stale, Kind.MENTION: mentions}
-    kinds = USUAL_KINDS.union(filter(asked.get, asked)) - {Kind[name.upper()] for name in ignore}
+    asked = {ProblemKind.ORPHAN: orphans, ProblemKind.STALE: stale, ProblemKind.MENTION: mentions}
+    kinds = USUAL_KINDS.union(filter(asked.get, asked)) - {
+        ProblemKind[name.upper()] for name in ignore
+    }
     survey = survey_site(project, Invocation(contexts=contexts))
     discreet = form == "github" or log_is_public()
     checked = check_vault(survey, kinds, discreet=discreet, older_than=older_than)

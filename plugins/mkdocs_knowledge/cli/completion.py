@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import CompletionItem
 
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 
 def files(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:

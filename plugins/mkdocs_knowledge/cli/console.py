@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import click
 
-from mkdocs_knowledge.vault.log import log
+from mkdocs_knowledge.problems import log
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PREFIXES = {logging.WARNING: ("warning: ", "yellow"), logging.ERROR: ("error: ", "red")}

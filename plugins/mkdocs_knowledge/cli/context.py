@@ -12,8 +12,8 @@ from mkdocs_knowledge.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.lookup.questions import Terms
     from mkdocs_knowledge.project.project import Project
+    from mkdocs_knowledge.search.service.questions import Terms
 
 
 @click.command(context_settings=options.QUERY_SETTINGS)
@@ -38,8 +38,8 @@ def context(
 
     It gets at most ten, with their summaries, best first.
     """
-    from mkdocs_knowledge.lookup.briefing import MOST_POINTERS, briefing
-    from mkdocs_knowledge.lookup.finder import Finder
+    from mkdocs_knowledge.search.service.briefing import MOST_POINTERS, briefing
+    from mkdocs_knowledge.search.service.finder import Finder
 
     typed = searching.typed_query(query, terms)
     finder = Finder(project, contexts=contexts, shareable=shareable)

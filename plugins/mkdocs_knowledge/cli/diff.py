@@ -33,8 +33,8 @@ def diff(
 
     The working tree is compared with the commit BASE_REF.
     """
-    from mkdocs_knowledge.sharing.changes import changes_since
-    from mkdocs_knowledge.sharing.comment import as_markdown
+    from mkdocs_knowledge.commands.sharing.changes import changes_since
+    from mkdocs_knowledge.commands.sharing.comment import as_markdown
     from mkdocs_knowledge.site.invocation import Invocation
 
     changes = changes_since(project, Invocation(contexts=contexts), base)

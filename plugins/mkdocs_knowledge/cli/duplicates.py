@@ -11,7 +11,7 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
     tell,
 )
-from mkdocs_knowledge.lookup.modes import Mode
+from mkdocs_knowledge.search.service.modes import Mode
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
@@ -36,7 +36,7 @@ def duplicates(
     as_json: bool,
 ) -> None:
     """List the pairs of notes that say nearly the same."""
-    from mkdocs_knowledge.lookup.finder import Finder
+    from mkdocs_knowledge.search.service.finder import Finder
 
     finder = Finder(project, contexts=contexts, shareable=shareable)
     pairs = finder.duplicates(mode=mode, threshold=threshold)

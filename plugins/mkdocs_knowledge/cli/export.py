@@ -12,7 +12,7 @@ from mkdocs_knowledge.cli.console import (
     complain,
     print_json,
 )
-from mkdocs_knowledge.vault.log import log_problems
+from mkdocs_knowledge.problems import log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
@@ -27,10 +27,10 @@ def export(folder: Path, project: "Project", contexts: tuple[str, ...], as_json:
 
     Nothing private is left in them.
     """
-    from mkdocs_knowledge.sharing.bundle import make_bundle
-    from mkdocs_knowledge.sharing.destination import open_destination
-    from mkdocs_knowledge.site.commands import survey_site
+    from mkdocs_knowledge.commands.sharing.bundle import make_bundle
+    from mkdocs_knowledge.commands.sharing.destination import open_destination
     from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.mkdocs.run import survey_site
 
     with open_destination(folder, project.docs) as destination:
         survey = survey_site(project, Invocation(contexts=contexts))

@@ -32,7 +32,7 @@ from mkdocs_knowledge.cli.search import search
 from mkdocs_knowledge.cli.serve import serve
 from mkdocs_knowledge.cli.status import status
 from mkdocs_knowledge.cli.tasks import tasks
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Publish": [init, serve, build, list_files, diff, export],

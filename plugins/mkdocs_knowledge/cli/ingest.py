@@ -11,7 +11,7 @@ from mkdocs_knowledge.cli.console import (
     print_json,
     print_lines,
 )
-from mkdocs_knowledge.vault.log import LISTED, log, log_problems
+from mkdocs_knowledge.problems import LISTED, log, log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.ingest.outcomes import Outcome
@@ -48,7 +48,7 @@ def ingest(project: "Project", contexts: tuple[str, ...], as_json: bool, **asked
     """
     from mkdocs_knowledge.ingest import pipeline
     from mkdocs_knowledge.ingest.homes import find_homes
-    from mkdocs_knowledge.vault.problems import log_is_public
+    from mkdocs_knowledge.problems import log_is_public
 
     request, outcomes = pipeline.Request(**asked), []
     listed = None if request.dry_run or log.isEnabledFor(logging.DEBUG) else LISTED

@@ -50,7 +50,7 @@ def init(
 
     Settings, starter notes and a workflow are written to DIR, but never over a file.
     """
-    from mkdocs_knowledge.sharing.scaffold import set_up
+    from mkdocs_knowledge.commands.sharing.scaffold import set_up
 
     libraries = [_LIBRARIES[name] for name in _LIBRARIES if wanted[name]]
     skills = {_SKILL_FOLDERS[agent]: _SKILLS for agent in agents}

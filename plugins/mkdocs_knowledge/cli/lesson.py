@@ -15,7 +15,7 @@ from mkdocs_knowledge.cli.console import (
     print_lines,
     tell,
 )
-from mkdocs_knowledge.vault.log import log_problems
+from mkdocs_knowledge.problems import log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
@@ -24,8 +24,8 @@ category_option = click.option("--category", metavar="NAME", help="Only those in
 
 
 def _or_standard_input(context: click.Context, _: click.Parameter, text: str) -> str:
-    from mkdocs_knowledge.vault.limits import NOTE_BYTES
-    from mkdocs_knowledge.vault.text import decode
+    from mkdocs_knowledge.limits import NOTE_BYTES
+    from mkdocs_knowledge.text.encoding import decode
 
     if text != "-":
         return text

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 @options.usual_options
 def list_files(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Say for each file whether it is published, and why."""
-    from mkdocs_knowledge.site.commands import survey_site
-    from mkdocs_knowledge.site.inventory import inventory
+    from mkdocs_knowledge.commands.listing import inventory
     from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.mkdocs.run import survey_site
 
     items = inventory(survey_site(project, Invocation(contexts=contexts)))
     if as_json:

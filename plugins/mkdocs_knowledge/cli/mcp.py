@@ -33,12 +33,12 @@ def mcp(
 
     By default they cannot write, and read only what is published.
     """
-    from mkdocs_knowledge.vault.extras import needs_extra
+    from mkdocs_knowledge.problems import needs_extra
 
     with needs_extra("mcp", "The MCP server"):
-        from mkdocs_knowledge.agents.http import serve_http
-        from mkdocs_knowledge.agents.server import make_server
-    from mkdocs_knowledge.agents.view import View
+        from mkdocs_knowledge.mcp.http import serve_http
+        from mkdocs_knowledge.mcp.server import make_server
+    from mkdocs_knowledge.mcp.view import View
 
     server = make_server(View(project, contexts, private=private), write=write)
     if address is None:

@@ -18,8 +18,7 @@ from mkdocs_knowledge.cli.console import (
     tell,
     warn,
 )
-from mkdocs_knowledge.vault.log import log_problems
-from mkdocs_knowledge.vault.problems import log_is_public
+from mkdocs_knowledge.problems import log_is_public, log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.ingest.homes import Home
@@ -172,8 +171,8 @@ def events(
     since: str | None, send: bool, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List what has happened to entries, lessons and patterns."""
-    from mkdocs_knowledge.lookup.conditions import typed_date
     from mkdocs_knowledge.memory.events import deliver, read_events
+    from mkdocs_knowledge.search.service.conditions import typed_date
 
     homes = _homes(project, contexts)
     if send:

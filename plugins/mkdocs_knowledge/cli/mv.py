@@ -31,7 +31,7 @@ def mv(
 
     OLD is a note, an attachment or a folder.
     """
-    from mkdocs_knowledge.editing.moving import move_in_vault
+    from mkdocs_knowledge.commands.moving import move_in_vault
     from mkdocs_knowledge.site.invocation import Invocation
 
     invocation = Invocation(contexts=contexts)

@@ -42,7 +42,7 @@ def new(
 
     Its file's path is printed.
     """
-    from mkdocs_knowledge.editing.creating import Wish, create_note
+    from mkdocs_knowledge.commands.creating import Wish, create_note
 
     scope = project.scope(contexts)
     wish = Wish(" ".join(title), category, folder, template, shareable)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import click
 
 from mkdocs_knowledge.cli import completion
-from mkdocs_knowledge.vault.log import log
+from mkdocs_knowledge.problems import log
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

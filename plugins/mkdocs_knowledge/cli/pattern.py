@@ -19,7 +19,7 @@ from mkdocs_knowledge.cli.console import (
     tell,
 )
 from mkdocs_knowledge.cli.lesson import category_option, print_entry, print_fields
-from mkdocs_knowledge.vault.log import log_problems
+from mkdocs_knowledge.problems import log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project

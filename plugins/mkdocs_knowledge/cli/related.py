@@ -12,7 +12,7 @@ from mkdocs_knowledge.cli.console import (
     print_json,
     tell,
 )
-from mkdocs_knowledge.lookup.modes import Mode
+from mkdocs_knowledge.search.service.modes import Mode
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
@@ -38,7 +38,7 @@ def related(
 
     NOTE is a path, or any name that a wiki-link could use.
     """
-    from mkdocs_knowledge.lookup.finder import Finder
+    from mkdocs_knowledge.search.service.finder import Finder
 
     finder = Finder(project, contexts=contexts, shareable=shareable)
     found = finder.related(Path(note) if os.path.isfile(note) else note, mode=mode, limit=limit)

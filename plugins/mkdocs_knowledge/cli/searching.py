@@ -6,7 +6,7 @@ import click
 
 from mkdocs_knowledge.cli.console import harmless
 from mkdocs_knowledge.cli.options import Command
-from mkdocs_knowledge.lookup.modes import MODES
+from mkdocs_knowledge.search.service.modes import MODES
 
 _TERMS = (
     click.option(

@@ -35,8 +35,8 @@ def serve(
     The browser reloads when a note in VAULT changes.
     """
     from mkdocs_knowledge.memory.entries.dashboard import dashboard
-    from mkdocs_knowledge.site.commands import serve_site
     from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.mkdocs.run import serve_site
 
     logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
     asked = Invocation(contexts=contexts, private=private, dashboard=dashboard if private else None)

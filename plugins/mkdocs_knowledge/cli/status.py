@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 @options.usual_options
 def status(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Count the notes, and say what needs attention."""
-    from mkdocs_knowledge.editing.status import vault_status
+    from mkdocs_knowledge.commands.status import vault_status
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.status import ingest_status
-    from mkdocs_knowledge.site.commands import survey_site
+    from mkdocs_knowledge.problems import log_is_public
     from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.vault.problems import log_is_public
+    from mkdocs_knowledge.site.mkdocs.run import survey_site
 
     survey = survey_site(project, Invocation(contexts=contexts))
     found = vault_status(project, survey, discreet=log_is_public())

@@ -29,8 +29,8 @@ def tasks(
 
     homes, published = find_homes(project, contexts), None
     if shareable:
-        from mkdocs_knowledge.site.commands import survey_site
         from mkdocs_knowledge.site.invocation import Invocation
+        from mkdocs_knowledge.site.mkdocs.run import survey_site
 
         chosen = tuple(name for home in homes for name in home.scope.chosen)
         published = survey_site(project, Invocation(contexts=chosen)).wiki.listed

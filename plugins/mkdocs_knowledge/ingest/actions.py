@@ -8,7 +8,7 @@ from html import unescape
 from mkdocs_knowledge.ingest.literals import inline_text
 from mkdocs_knowledge.ingest.naming import one_line, slug
 from mkdocs_knowledge.markup.links import plain_text
-from mkdocs_knowledge.markup.sources import prose_only
+from mkdocs_knowledge.markup.spans import prose_only
 
 _BOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,9}[.)]) ++\[([ xX])\] ++(\S.*)", re.MULTILINE)
 _ASSIGNEE = re.compile(r"(?<!\S)@([\w-]+):?")

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from mkdocs_knowledge.vault.checksums import checksum
-from mkdocs_knowledge.vault.dumping import as_yaml
-from mkdocs_knowledge.vault.frontmatter import frontmatter_of
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.keys import Value, set_key
-from mkdocs_knowledge.vault.text import Edit, decode, edit_bytes
+from mkdocs_knowledge.storage.formats import checksum
+from mkdocs_knowledge.text.edits import Edit
+from mkdocs_knowledge.text.encoding import decode, edit_bytes
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.editing import Value, set_key
+from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
+from mkdocs_knowledge.yamlio.dumping import as_yaml
 
 ID = "import_id"
 """Identifies a note wherever it is moved."""

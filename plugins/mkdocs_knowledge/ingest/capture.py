@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from mkdocs_knowledge import limits
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
@@ -23,14 +24,12 @@ from mkdocs_knowledge.ingest.naming import (
     printable,
 )
 from mkdocs_knowledge.ingest.sources.charsets import encoding_warning, guessed_encoding
-from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError, log_problems
+from mkdocs_knowledge.storage.atomic import create_file, put_copy
+from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.discovery import GITIGNORE
-from mkdocs_knowledge.vault.log import log_problems
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.vault.writing import create_file, put_copy
 
 _LABEL_FORMAT = 1
 _TITLE_WORDS = 12

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mkdocs_knowledge.cache import Cache, digest
+from mkdocs_knowledge import limits
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import Box, boxes_in
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.paths import VaultPath, is_note, stem
+from mkdocs_knowledge.storage.cache import Cache, code_version, digest
+from mkdocs_knowledge.text.encoding import UneditableError
+from mkdocs_knowledge.vault.changes import COARSEST_CLOCK, Stamp, is_after, stamps_of
+from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
-from mkdocs_knowledge.vault.paths import VaultPath, is_note, stem
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.stamps import COARSEST_CLOCK, Stamp, is_after, stamps_of
-from mkdocs_knowledge.vault.text import UneditableError
-from mkdocs_knowledge.versions import code_version
+from mkdocs_knowledge.vault.reader import VaultReader
 
 
 class Card(msgspec.Struct, frozen=True, array_like=True):
@@ -74,7 +73,7 @@ class Catalogue:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._cache = Cache("catalogue", str(home.root), home.name)
-        self._reader = Reader(home.root, home.scope, owner=True)
+        self._reader = VaultReader(home.root, home.scope, owner=True)
         self._version = digest(
             code_version(), repr(self._reader.rules), str(bool(self._reader.opt_in))
         )
@@ -90,7 +89,7 @@ class Catalogue:
 
     def open(self, path: VaultPath, data: bytes | None = None) -> Opened:
         data = (self._home.root / path).read_bytes() if data is None else data
-        note = self._reader.read(Found(path), data)
+        note = self._reader.read(VaultEntry(path), data)
         if not isinstance(note, Note):
             raise OSError(0, note.reason if isinstance(note, Withheld) else "no note", path)
         return Opened(data, note)

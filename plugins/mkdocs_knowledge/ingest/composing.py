@@ -17,9 +17,9 @@ from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, Item
 from mkdocs_knowledge.ingest.ledger import Fields
 from mkdocs_knowledge.ingest.literals import inline_text
 from mkdocs_knowledge.ingest.naming import as_tags, inert_url, is_url, one_line, printable, slug
-from mkdocs_knowledge.markup.sources import typed_references
-from mkdocs_knowledge.vault.checksums import checksum
-from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
+from mkdocs_knowledge.markup.spans import typed_references
+from mkdocs_knowledge.storage.formats import checksum
+from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
 
 _UNTELLING = re.compile(
     r"(?:scan|img|image|dsc|screenshot|doc(?:ument)?|untitled|png|jpe?g|pdf|[\W\d_])*",

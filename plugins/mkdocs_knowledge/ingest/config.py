@@ -15,7 +15,7 @@ from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.redaction import secrets_in
 from mkdocs_knowledge.ingest.templates import unknown_placeholder
 from mkdocs_knowledge.ingest.yamlfile import Document
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 FILE = "sources.yaml"
 INTERVALS = {

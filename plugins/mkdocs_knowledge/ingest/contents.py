@@ -4,10 +4,10 @@ import re
 
 import msgspec
 
+from mkdocs_knowledge.commands.sharing.index import INDEX, Entry, write_index
 from mkdocs_knowledge.ingest.catalogue import Card
 from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.sharing.index import INDEX, Entry, write_index
-from mkdocs_knowledge.vault.checksums import checksum
+from mkdocs_knowledge.storage.formats import checksum
 
 _GENERATOR = "knowledge ingest"
 _OURS = re.compile(rf"^generator: {_GENERATOR}\r?$".encode(), re.MULTILINE)

@@ -17,9 +17,9 @@ from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, ITEM_SCHEME
 from mkdocs_knowledge.ingest.literals import code_block, inline_text, paragraph_text
 from mkdocs_knowledge.ingest.naming import inert_url, printable
 from mkdocs_knowledge.markup.links import IMAGES
-from mkdocs_knowledge.markup.regions import Kind, regions
-from mkdocs_knowledge.vault.escaping import code_span
-from mkdocs_knowledge.vault.paths import suffix
+from mkdocs_knowledge.markup.regions import RegionKind, regions
+from mkdocs_knowledge.paths import suffix
+from mkdocs_knowledge.text.escaping import code_span
 
 Resolve = Callable[[str, str], str | None]
 """From a scheme and a name to a wiki-link's target, if there is one."""
@@ -94,7 +94,7 @@ def is_inert(written: str, targets: Set[str]) -> bool:
     """The second line of defence: the site's own engine must find nothing but what was meant."""
     from mkdocs_knowledge.markup.engines import ObsidianEngine  # A rerun has nothing to render.
 
-    if any(region.kind not in (Kind.CODE, Kind.FENCE) for region in regions(written)):
+    if any(region.kind not in (RegionKind.CODE, RegionKind.FENCE) for region in regions(written)):
         return False
     rendered = ObsidianEngine(trust_html=True).render(written)
     if any(reference.target not in targets for reference in rendered.masker.references):

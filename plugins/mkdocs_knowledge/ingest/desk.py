@@ -11,11 +11,11 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.ingest.outcomes import Outcome, problem
-from mkdocs_knowledge.vault import writing
+from mkdocs_knowledge.paths import VaultPath, fold, folder_of, name_of
+from mkdocs_knowledge.storage import atomic
+from mkdocs_knowledge.storage.git import GitError
+from mkdocs_knowledge.text.encoding import UneditableError
 from mkdocs_knowledge.vault.discovery import GITIGNORE
-from mkdocs_knowledge.vault.git import GitError
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, name_of
-from mkdocs_knowledge.vault.text import UneditableError
 
 
 class Desk:
@@ -58,7 +58,7 @@ class Desk:
             is_new = not (self.home.root / path).exists()
         else:
             self._sweep(path)
-            is_new = writing.create_file(self.home.root / path, data)
+            is_new = atomic.create_file(self.home.root / path, data)
         if is_new:
             self._record(path, card)
         return is_new
@@ -76,7 +76,7 @@ class Desk:
             if (self.home.root / path).read_bytes() != old:
                 raise UneditableError("it was edited during the run. Run the command again")
             self._sweep(path)
-            writing.replace_file(self.home.root / path, new)
+            atomic.replace_file(self.home.root / path, new)
         self._record(path, card)
 
     def put(self, path: VaultPath, data: bytes) -> None:
@@ -87,7 +87,7 @@ class Desk:
 
     def move(self, old: VaultPath, new: VaultPath) -> None:
         if not self.dry:
-            writing.rename(self.home.root / old, self.home.root / new)
+            atomic.rename(self.home.root / old, self.home.root / new)
         self.catalogue.moved(old, new)
         self._touched |= {old, new}
 
@@ -153,4 +153,4 @@ class Desk:
         """A killed run leaves its last write behind. `capture` writes into the inbox unlocked."""
         if (folder := folder_of(path)) not in self._swept and not self.home.in_inbox(path):
             self._swept.add(folder)
-            writing.remove_unfinished(self.home.root / folder)
+            atomic.remove_unfinished(self.home.root / folder)

@@ -6,8 +6,8 @@ from mkdocs_knowledge.ingest.artifacts import short_hash
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.items import Attachment
 from mkdocs_knowledge.ingest.naming import inert_name
-from mkdocs_knowledge.vault.checksums import checksum
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of
+from mkdocs_knowledge.paths import VaultPath, folder_of
+from mkdocs_knowledge.storage.formats import checksum
 
 _FOLDER = "attachments"
 _DEFAULTS = "# With `true`, a shareable note that uses these files publishes them.\nshareable: {}\n"

@@ -13,8 +13,7 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.items import Ocr, Source, SourceError
 from mkdocs_knowledge.ingest.sources.ocr import tesseract
 from mkdocs_knowledge.ingest.sources.registry import source_type
-from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError, needs_extra
 
 
 @dataclass(frozen=True)

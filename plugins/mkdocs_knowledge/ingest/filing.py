@@ -12,12 +12,12 @@ from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, Enrichment
 from mkdocs_knowledge.ingest.homes import folder_for
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.markup.comments import strip_comments
-from mkdocs_knowledge.markup.sources import typed_references
+from mkdocs_knowledge.markup.spans import typed_references
+from mkdocs_knowledge.paths import VaultPath, fold, name_of, stem
+from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.categories import INBOX
-from mkdocs_knowledge.vault.keys import Value, mark
-from mkdocs_knowledge.vault.paths import VaultPath, fold, name_of, stem
-from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.vault.frontmatter.editing import Value, mark
+from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
 
 
 class Links:

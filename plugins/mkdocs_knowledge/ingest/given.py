@@ -10,8 +10,8 @@ from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.sources.files import Files, is_supported
 from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.ingest.sources.registry import source_type
-from mkdocs_knowledge.vault.paths import is_note
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.paths import is_note
+from mkdocs_knowledge.problems import UsageError
 
 
 class Given:

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.ingest.config import INTERVALS, SourceConfig
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.outcomes import Outcome
+from mkdocs_knowledge.storage.cache import Cache
 
 _KEY = "runs-1"
 _EARLY = timedelta(minutes=5)  # Else an hourly job that starts a second early would wait an hour.

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from mkdocs_knowledge.paths import ROOT, VaultPath, fold, holds, join
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.project.scope import Scope, context_holding
 from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, holds, join
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.scope import Scope, context_holding
 
 FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"} | {INBOX: INBOX}
 """By category. No import is filed as a person."""

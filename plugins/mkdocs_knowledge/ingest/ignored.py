@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, holds, join
 from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.discovery import GITIGNORE
-from mkdocs_knowledge.vault.gitignore import GitIgnore
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, folders_above, holds, join
+from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
 
 UNTRACKED = f"{INBOX}/untracked"
 """The folder of a context that takes what is made from ignored files."""

@@ -15,8 +15,8 @@ from mkdocs_knowledge.ingest.links import LINK, save_link
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.sources.files import Files, is_supported
 from mkdocs_knowledge.ingest.store import Store
-from mkdocs_knowledge.vault.checksums import checksum
-from mkdocs_knowledge.vault.paths import VaultPath, is_index, is_note, name_of
+from mkdocs_knowledge.paths import VaultPath, is_index, is_note, name_of
+from mkdocs_knowledge.storage.formats import checksum
 
 
 def waiting_notes(desk: Desk) -> list[Card]:

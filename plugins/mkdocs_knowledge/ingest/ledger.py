@@ -12,8 +12,8 @@ import msgspec
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.ignored import UNTRACKED
-from mkdocs_knowledge.vault.formats import decode_state
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.storage.formats import decode_state
 
 FILE = ".imports.json"
 Fields = dict[str, str | list[str]]

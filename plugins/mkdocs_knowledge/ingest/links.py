@@ -16,13 +16,12 @@ from mkdocs_knowledge.ingest.literals import inline_text, paragraph_text
 from mkdocs_knowledge.ingest.naming import as_tags, file_stem, inert_url, is_url, numbered, one_line
 from mkdocs_knowledge.ingest.outcomes import Effect, Outcome
 from mkdocs_knowledge.ingest.updating import apply_update
-from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.keys import set_key
-from mkdocs_knowledge.vault.locking import BusyError, exclusive
-from mkdocs_knowledge.vault.paths import VaultPath, fold
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.properties import SOURCE_CONTEXT
-from mkdocs_knowledge.vault.text import UneditableError
+from mkdocs_knowledge.paths import VaultPath, fold
+from mkdocs_knowledge.problems import UsageError, needs_extra
+from mkdocs_knowledge.storage.locking import BusyError, exclusive
+from mkdocs_knowledge.text.encoding import UneditableError
+from mkdocs_knowledge.vault.frontmatter.editing import set_key
+from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
 
 LINK = "link"
 

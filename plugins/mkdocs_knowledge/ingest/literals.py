@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_knowledge.ingest.naming import inert_url
-from mkdocs_knowledge.vault.escaping import as_markdown, backticks_around
+from mkdocs_knowledge.text.escaping import as_markdown, backticks_around
 
 _KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
 # Beside a link or a footnote, these would make it an image, an address or a definition.

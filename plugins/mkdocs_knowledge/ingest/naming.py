@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import count
 from urllib.parse import quote, urlsplit
 
-from mkdocs_knowledge.vault.paths import DEVICE, INDEX_STEMS, NOTE_SUFFIXES
+from mkdocs_knowledge.paths import DEVICE, INDEX_STEMS, NOTE_SUFFIXES
 
 _LONGEST_SLUG = 60  # In characters of up to four bytes, and a name may have 255.
 _LONGEST_LINE = 300

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import Kind, Problem
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import Problem, ProblemKind
 
 
 class Effect(StrEnum):
@@ -74,4 +74,4 @@ class Outcome:
 
 def problem(place: str, cause: str, remedy: str, detail: str = "") -> Problem:
     """All that ingestion touches is private, its names too."""
-    return Problem(VaultPath(place), 0, cause, remedy, Kind.WITHHELD, detail)
+    return Problem(VaultPath(place), 0, cause, remedy, ProblemKind.WITHHELD, detail)

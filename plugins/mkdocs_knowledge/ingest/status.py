@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mkdocs_knowledge.editing.status import Attention
+from mkdocs_knowledge.commands.status import Attention
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.config import OWN_SOURCES, Config, read_config
 from mkdocs_knowledge.ingest.history import History
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.tasks import TaskMapping, open_tasks
-from mkdocs_knowledge.vault.paths import VaultPath, is_note
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.problems import UsageError
 
 _KINDS = {
     "settings": ("Contexts whose settings or state are faulty", "knowledge ingest --dry-run"),

@@ -21,7 +21,7 @@ from mkdocs_knowledge.ingest.naming import file_stem, link_target, numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
 from mkdocs_knowledge.ingest.sources.charsets import encoding_warning
 from mkdocs_knowledge.ingest.updating import apply_update, offer_update, withdraw_update
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of
+from mkdocs_knowledge.paths import VaultPath, folder_of
 
 
 class Store:

@@ -13,11 +13,11 @@ from mkdocs_knowledge.ingest.artifacts import content_hash
 from mkdocs_knowledge.ingest.catalogue import Catalogue, _card
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import slug
-from mkdocs_knowledge.vault.formats import check_format
-from mkdocs_knowledge.vault.paths import VaultPath, fold
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.vault.writing import put_file
+from mkdocs_knowledge.paths import VaultPath, fold
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.storage.atomic import put_file
+from mkdocs_knowledge.storage.formats import check_format
+from mkdocs_knowledge.text.encoding import decode
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.wiki.articles import Article

@@ -9,9 +9,9 @@ from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.ledger import Fields
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
-from mkdocs_knowledge.vault.keys import Value
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.vault.frontmatter.editing import Value
 
 _LISTS = ("tags", "people", "projects")
 _TEXTS = ("title", "description")

@@ -6,8 +6,8 @@ from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.items import Restricting
 from mkdocs_knowledge.ingest.ledger import Record
 from mkdocs_knowledge.ingest.outcomes import Effect
-from mkdocs_knowledge.vault.keys import mark
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.vault.frontmatter.editing import mark
 
 
 def withdraw_restricted(

@@ -9,10 +9,10 @@ from typing import TypeVar
 import msgspec
 import yaml
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.slips import look_alike, slip_behind
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.yamlio.errors import explain_error, look_alike
 
 _Shape = TypeVar("_Shape")
 
@@ -79,7 +79,7 @@ class Document:
         try:
             root: yaml.Node | None = yaml.compose(text, Loader=yaml.CSafeLoader)
         except yaml.YAMLError as error:
-            line, cause, remedy = slip_behind(error, text)
+            line, cause, remedy = explain_error(error, text)
             raise UsageError(f"{self._file}:{line}: not valid YAML ({cause}). {remedy}.") from None
         return root
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mkdocs_knowledge.markup.regions import COMMENTS, Kind, Region, line_prefix, regions
+from mkdocs_knowledge.markup.regions import COMMENTS, Region, RegionKind, line_prefix, regions
 
 _DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
 _BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
@@ -39,7 +39,7 @@ def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
             continue
         if keep_directives and _DIRECTIVE.fullmatch(text, region.start, region.end):
             continue
-        if region.kind is Kind.UNCLOSED_COMMENT:
+        if region.kind is RegionKind.UNCLOSED_COMMENT:
             unclosed_line = text.count("\n", 0, region.start)
         start, end = _extent(text, region)
         kept.append(text[position:start])
@@ -49,9 +49,9 @@ def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
 
 def _without_unseen_comments(text: str, region: Region) -> str:
     source = text[region.start : region.end]
-    if region.kind is Kind.MATH:
+    if region.kind is RegionKind.MATH:
         return _IN_MATH.sub("{}", source)  # An empty group, so that no line becomes blank.
-    is_diagram = region.kind is Kind.FENCE and _DIAGRAM.match(source)
+    is_diagram = region.kind is RegionKind.FENCE and _DIAGRAM.match(source)
     return _IN_DIAGRAM.sub(r"\1", source) if is_diagram else source
 
 

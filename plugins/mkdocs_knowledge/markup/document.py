@@ -1,15 +1,20 @@
 """A parsed note: HTML in which every reference is a numbered placeholder."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NewType
+from functools import lru_cache
+from typing import NewType, TypeAlias
+
+from markdown.extensions.toc import slugify_unicode
 
 Anchor = NewType("Anchor", str)
 """The id of an element. The empty one is the page's top."""
 
 PLACEHOLDER = "knowledge:"
 """With a number, this stands in for the address of the reference that has that index."""
+
+Slugify: TypeAlias = Callable[[str, str], str]
 
 
 class Role(Enum):
@@ -57,7 +62,7 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class SectionText:
     """The plain text under one heading."""
 
     anchor: Anchor
@@ -76,7 +81,7 @@ class Document:
     anchors: Mapping[str, Anchor]
     """Every id, by its folded form and as it stands."""
     mentions: tuple[Mention, ...]
-    passages: tuple[Passage, ...]
+    passages: tuple[SectionText, ...]
     summary: str
     tags: tuple[str, ...]
     fault: str = ""
@@ -89,3 +94,10 @@ class References(list[Reference]):
     def placeholder(self, reference: Reference) -> str:
         self.append(reference)
         return f"{PLACEHOLDER}{len(self) - 1}"
+
+
+@lru_cache(maxsize=4096)  # Notes that are made from a template share their headings.
+def slug(text: str, slugify: Slugify, separator: str = "-") -> str:
+    """MkDocs' own id, with non-Latin letters kept where that would be left with nothing."""
+    usual = slugify(text, separator)
+    return usual if usual.strip(separator) else slugify_unicode(text, separator) or usual

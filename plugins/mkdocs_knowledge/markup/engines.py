@@ -10,13 +10,12 @@ import pyromark
 from markdown.extensions import Extension, toc
 from markdown.preprocessors import Preprocessor
 
-from mkdocs_knowledge.markup.anchors import Slugify, slug
 from mkdocs_knowledge.markup.comments import strip_from_html
+from mkdocs_knowledge.markup.document import Slugify, slug
 from mkdocs_knowledge.markup.events import OPTIONS
-from mkdocs_knowledge.markup.masking import Masker, Syntax
+from mkdocs_knowledge.markup.masking import Masker, Stash, Syntax
 from mkdocs_knowledge.markup.nesting import check_html
-from mkdocs_knowledge.markup.sanitiser import is_plain, sanitise, show_unknown_tags
-from mkdocs_knowledge.markup.stash import Stash
+from mkdocs_knowledge.markup.sanitize import is_plain, sanitise, show_unknown_tags
 
 _GFM = pyromark.Markdown(options=OPTIONS)
 _MASKING_PRIORITY = 31  # After snippets are included, and before anything else reads the text.

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from mkdocs_knowledge.markup.events import events
 from mkdocs_knowledge.markup.links import WIKI_LINK
-from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.markup.regions import RegionKind, regions
 
 _DEFINITION = re.compile(r"\[\^[^\[\]\n]++\]:")
 _WIKI_LINK = re.compile(WIKI_LINK)
@@ -48,7 +48,7 @@ def _without_false_citations(text: str) -> str:
     """The parser knows neither math nor wiki-links. Every offset stays the same."""
     parts, position = [], 0
     for kind, start, end in regions(text):
-        if kind is Kind.MATH:
+        if kind is RegionKind.MATH:
             parts += [text[position:start], text[start:end].replace("^", "x")]
             position = end
     text = "".join(parts) + text[position:]

@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_knowledge.markup.links import AUDIO, IMAGES, VIDEO, WIKI_LINK
-from mkdocs_knowledge.markup.rules.callouts import MARK
+from mkdocs_knowledge.markup.transformers.callouts import MARK
 
 _EMOJI = r"\u2600-\u27bf\U0001f000-\U0001faff"
 _COMBINING = r"\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u200d\ufe0f"

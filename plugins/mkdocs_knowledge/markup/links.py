@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, References, Role
-from mkdocs_knowledge.vault.paths import is_index, stem, suffix
+from mkdocs_knowledge.paths import is_index, stem, suffix
 
 # `[[1]](https://…)` is a Markdown link whose text has brackets.
 WIKI_LINK = (

@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_knowledge.vault.limits import HTML_DEPTH, MARKUP_DEPTH
+from mkdocs_knowledge.limits import HTML_DEPTH, MARKUP_DEPTH
 
 _CONTAINERS = re.compile(
     rf"\n(?=[-*+>\d \t.)]{{{MARKUP_DEPTH}}})"  # A quick look rules out most lines.

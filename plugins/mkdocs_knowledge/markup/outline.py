@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from markdown.extensions.toc import slugify, unique
 
-from mkdocs_knowledge.markup.anchors import slug
 from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.document import slug
 from mkdocs_knowledge.markup.links import plain_text
-from mkdocs_knowledge.markup.sources import prose_only
+from mkdocs_knowledge.markup.spans import prose_only
 from mkdocs_knowledge.markup.unescaping import in_prose, unescaped
-from mkdocs_knowledge.vault.frontmatter import frontmatter_of
-from mkdocs_knowledge.vault.normalise import normalise
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.properties import Properties
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
+from mkdocs_knowledge.vault.notes import Properties
 
 _OF_A_LESSON = ("problem", "solution")
 _NAMES = "problem solution pattern context example related template variables usage".split()

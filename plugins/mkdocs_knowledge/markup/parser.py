@@ -9,9 +9,9 @@ from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Anchor, Document, References, Role
 from mkdocs_knowledge.markup.engines import Engine, Rendered
 from mkdocs_knowledge.markup.nesting import TooDeepError, check_markdown
-from mkdocs_knowledge.markup.prose import read_prose
+from mkdocs_knowledge.markup.plaintext import read_prose
 from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
-from mkdocs_knowledge.markup.rules import (
+from mkdocs_knowledge.markup.transformers import (
     addresses,
     blocks,
     callouts,
@@ -20,7 +20,7 @@ from mkdocs_knowledge.markup.rules import (
     headings,
     tasks,
 )
-from mkdocs_knowledge.vault.paths import fold
+from mkdocs_knowledge.paths import fold
 
 # In order: each rule, with what the HTML must hold for it to be worth a walk of the tree.
 _RULES = (
@@ -63,11 +63,15 @@ def _as_plain_text(text: str, fault: str) -> Document:
     """Links are reduced to their labels, because any of them may name a private note."""
     text = unlink(drop_unused_definitions(strip_comments(text).text), lambda _: True)
     html = f"<pre><code>{escape(text)}</code></pre>"
-    return _document(html, headings.Outline("", ()), References(), set(), fault)
+    return _document(html, headings.HeadingOutline("", ()), References(), set(), fault)
 
 
 def _document(
-    html: str, outline: headings.Outline, references: References, ids: set[str], fault: str = ""
+    html: str,
+    outline: headings.HeadingOutline,
+    references: References,
+    ids: set[str],
+    fault: str = "",
 ) -> Document:
     html = html.encode().translate(None, _CONTROL_CHARACTERS).decode()
     prose = read_prose(html)

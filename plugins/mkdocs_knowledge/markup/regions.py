@@ -14,7 +14,7 @@ from mkdocs_knowledge.markup.containers import TAB_STOP, Containers, width
 from mkdocs_knowledge.markup.events import indented_code
 
 
-class Kind(Enum):
+class RegionKind(Enum):
     COMMENT = auto()
     UNCLOSED_COMMENT = auto()
     FENCE = auto()
@@ -23,12 +23,12 @@ class Kind(Enum):
 
 
 class Region(NamedTuple):
-    kind: Kind
+    kind: RegionKind
     start: int
     end: int
 
 
-COMMENTS = (Kind.COMMENT, Kind.UNCLOSED_COMMENT)
+COMMENTS = (RegionKind.COMMENT, RegionKind.UNCLOSED_COMMENT)
 
 _RAW = "pre|code|script|style|textarea"
 _OPENER = re.compile(
@@ -73,13 +73,17 @@ def regions(text: str) -> Iterator[Region]:
 
 def _opened_in_code(text: str, found: list[Region]) -> Iterator[Region]:
     """A `%%` that nothing closes may itself close one that stands alone in a block of code."""
-    if not found or found[-1].kind is not Kind.UNCLOSED_COMMENT or text[found[-1].start] != "%":
+    if (
+        not found
+        or found[-1].kind is not RegionKind.UNCLOSED_COMMENT
+        or text[found[-1].start] != "%"
+    ):
         return
     for kind, start, end in found:
-        is_odd = kind in (Kind.FENCE, Kind.CODE) and text.count("%%", start, end) % 2
+        is_odd = kind in (RegionKind.FENCE, RegionKind.CODE) and text.count("%%", start, end) % 2
         is_diagram = text[start:end].lstrip("`~ ").startswith("mermaid")  # `%%` is its own mark.
         if is_odd and not is_diagram and (mark := _LOOSE_MARK.search(text, start, end)):
-            yield Region(Kind.UNCLOSED_COMMENT, text.index("%%", mark.start()), len(text))
+            yield Region(RegionKind.UNCLOSED_COMMENT, text.index("%%", mark.start()), len(text))
 
 
 def _united(found: Iterable[Region]) -> list[Region]:
@@ -129,7 +133,7 @@ class _Scanner:
                 position = region.end if region else opener.end()
                 opener = _OPENER.search(self._text, position)
             if position <= start < end:
-                yield self._block(Kind.CODE, start, end)
+                yield self._block(RegionKind.CODE, start, end)
                 position = end
                 if opener and opener.start() < end:
                     opener = _OPENER.search(self._text, end)
@@ -152,10 +156,10 @@ class _Scanner:
 
     def _comment(self, start: int, content: int, closer: str) -> Region:
         if (end := self._text.find(closer, content)) < 0:
-            return Region(Kind.UNCLOSED_COMMENT, start, len(self._text))
+            return Region(RegionKind.UNCLOSED_COMMENT, start, len(self._text))
         if self._passes_over_code:
             end = self._past_code(content, end, closer)
-        return Region(Kind.COMMENT, start, end + len(closer))
+        return Region(RegionKind.COMMENT, start, end + len(closer))
 
     def _past_code(self, position: int, end: int, closer: str) -> int:
         """The first closer from `end` on that is in no whole block of code, if there is one."""
@@ -176,7 +180,7 @@ class _Scanner:
         if name in self._never_closed or (end := self._text.find(closer, start)) < 0:
             self._never_closed.add(name)
             return None
-        return Region(Kind.CODE, start, end + len(closer))
+        return Region(RegionKind.CODE, start, end + len(closer))
 
     def _fence(self, start: int, fence: str) -> Region | None:
         prefix = line_prefix(self._text, start) if len(fence) >= 3 else None
@@ -199,11 +203,11 @@ class _Scanner:
             is_fence = content.startswith(fence) and not content.strip().strip(fence[0])
             aligned = quotes or own_indent < indent + TAB_STOP
             if is_fence and aligned and margin.count(">") == quotes:
-                return self._block(Kind.FENCE, start, last.end(2))
+                return self._block(RegionKind.FENCE, start, last.end(2))
         if is_deep:
             self._unclosed_until = last.end(2)
             return None  # So far in, and never closed, it only continues a paragraph.
-        return self._block(Kind.FENCE, start, last.end(2))
+        return self._block(RegionKind.FENCE, start, last.end(2))
 
     def _fence_indent(self, start: int, prefix: str) -> int:
         if not prefix or ">" in prefix:
@@ -215,7 +219,7 @@ class _Scanner:
     def _container_indent(self, start: int, prefix: str) -> int:
         return self._containers.indent_at(start - len(prefix), width(prefix))
 
-    def _block(self, kind: Kind, start: int, end: int) -> Region:
+    def _block(self, kind: RegionKind, start: int, end: int) -> Region:
         self._containers.skip(start + 1, end)
         return Region(kind, start, end)
 
@@ -225,7 +229,7 @@ class _Scanner:
         limit = self._title_end(start) or self._paragraph_end
         runs = _BACKTICKS.finditer(self._text, start + len(ticks), limit)
         closer = next((run for run in runs if run[0] == ticks), None)
-        return Region(Kind.CODE, start, closer.end()) if closer else None
+        return Region(RegionKind.CODE, start, closer.end()) if closer else None
 
     def _title_end(self, position: int) -> int | None:
         """A heading or a callout's title ends with its line, and so does any code in it."""
@@ -236,7 +240,7 @@ class _Scanner:
 
     def _inline_math(self, start: int) -> Region | None:
         math = _INLINE_MATH.match(self._text, start)
-        return Region(Kind.MATH, *math.span()) if math and not _PRICE.match(math[0]) else None
+        return Region(RegionKind.MATH, *math.span()) if math and not _PRICE.match(math[0]) else None
 
     def _display_math(self, start: int) -> Region | None:
         end = self._text.find("$$", start + 2)
@@ -248,4 +252,4 @@ class _Scanner:
             return None
         if not starts_line and _PRICE_RANGE.match(tex) and line_prefix(self._text, end) is None:
             return None
-        return Region(Kind.MATH, start, end + 2)
+        return Region(RegionKind.MATH, start, end + 2)

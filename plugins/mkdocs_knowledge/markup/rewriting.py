@@ -7,9 +7,9 @@ from urllib.parse import quote, unquote
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import WIKI_LINK, read_wiki_link
 from mkdocs_knowledge.markup.regions import line_prefix
-from mkdocs_knowledge.markup.sources import Form, Source, find_sources
-from mkdocs_knowledge.vault.escaping import as_markdown, at_line_start, block_escapes
-from mkdocs_knowledge.vault.text import Edit, apply_edits
+from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, find_links
+from mkdocs_knowledge.text.edits import Edit, apply_edits
+from mkdocs_knowledge.text.escaping import as_markdown, at_line_start, block_escapes
 
 _WIKI_LINK = re.compile(rf"!?{WIKI_LINK}")
 _WIKI_TARGET = re.compile(r"(!?\[\[\s*)([^#|]*?(?:#(?=\s*(?:\\?\||\]\]$)))?)\s*(?:#|\\?\||\]\]$)")
@@ -19,7 +19,7 @@ _AWKWARD_IN_ADDRESS = re.compile(r"""[^\w\s/.~!+@=&;\x80-\U0010ffff-]|&(?=\w+;)|
 
 def unlink(text: str, is_missing: Callable[[Reference], bool]) -> str:
     """Reduce each missing reference to what the site shows: a link's label, and else nothing."""
-    missing = (s for s in find_sources(text) if s.reference and is_missing(s.reference))
+    missing = (s for s in find_links(text) if s.reference and is_missing(s.reference))
     return apply_edits(text, (edit for source in missing for edit in _unlinking(text, source)))
 
 
@@ -27,7 +27,7 @@ def drop_unused_definitions(text: str) -> str:
     """Remove the link definitions that no link uses, such as `[//]: # (a comment)`."""
     if "]:" not in text:
         return text
-    unused = (source for source in find_sources(text) if source.form is Form.UNUSED_DEFINITION)
+    unused = (source for source in find_links(text) if source.form is LinkForm.UNUSED_DEFINITION)
     return apply_edits(text, (Edit(*source.markup[0]) for source in unused))
 
 
@@ -64,16 +64,16 @@ def retarget_address(typed: str, path: str, *, spaces: bool) -> str:
     return "/".join(segments) + typed[len(location) :]
 
 
-def _unlinking(text: str, source: Source) -> Iterator[Edit]:
+def _unlinking(text: str, source: LinkSpan) -> Iterator[Edit]:
     reference = source.reference
-    if source.form is Form.WIKI and reference and reference.role is Role.LINK:
+    if source.form is LinkForm.WIKI and reference and reference.role is Role.LINK:
         label = as_markdown(reference.label)
         if line_prefix(text, source.start) is not None:
             label = at_line_start(label)
         yield Edit(*source.markup[0], label)
         return
     yield from (Edit(*span) for span in source.markup)
-    if len(source.markup) > 1 and source.form is not Form.HTML:
+    if len(source.markup) > 1 and source.form is not LinkForm.HTML:
         label_start = source.markup[0][1]
         if text[label_start] == "#" or line_prefix(text, source.start) is not None:
             yield from block_escapes(text, label_start)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import unescape
 from typing import NamedTuple
 
-from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.markup.regions import RegionKind, regions
 
 VERBATIM = "verbatim"
 """The language of a block that holds a whole field, and whose fences are no part of it."""
@@ -30,7 +30,7 @@ def in_prose(markdown: str, change: Callable[[str], str]) -> str:
     """Change all that is not code."""
     parts, position = [], 0
     for kind, start, end in regions(markdown):
-        if kind in (Kind.CODE, Kind.FENCE):
+        if kind in (RegionKind.CODE, RegionKind.FENCE):
             parts += [change(markdown[position:start]), markdown[start:end]]
             position = end
     return "".join(parts) + change(markdown[position:])
@@ -39,7 +39,7 @@ def in_prose(markdown: str, change: Callable[[str], str]) -> str:
 def as_code(markdown: str) -> Code | None:
     """None unless all of it is one fenced block."""
     opening = _OPENING.match(markdown)
-    if not opening or next(regions(markdown), None) != (Kind.FENCE, 0, len(markdown)):
+    if not opening or next(regions(markdown), None) != (RegionKind.FENCE, 0, len(markdown)):
         return None
     code, _, last = markdown[opening.end() :].rpartition("\n")
     is_closed = last.strip().startswith(opening[1])

@@ -14,9 +14,9 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.ignored import Ignored
 from mkdocs_knowledge.memory.spans import span
 from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
-from mkdocs_knowledge.vault.formats import decode_state
-from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.storage.formats import decode_state
+from mkdocs_knowledge.storage.locking import exclusive
 
 FILE = "events.jsonl"
 

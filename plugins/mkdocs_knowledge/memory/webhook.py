@@ -18,11 +18,10 @@ from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.outcomes import problem
 from mkdocs_knowledge.memory.events import Event, events_from
 from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
-from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.formats import decode_state
-from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.writing import put_copy
+from mkdocs_knowledge.problems import Problem, UsageError, needs_extra
+from mkdocs_knowledge.storage.atomic import put_copy
+from mkdocs_knowledge.storage.formats import decode_state
+from mkdocs_knowledge.storage.locking import exclusive
 
 _BOOKMARK = "webhook.json"
 _FORMAT = 1

@@ -7,10 +7,10 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.validation import PLUGIN, find_mistakes
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.slips import Slip, slip_behind
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.yamlio.errors import YamlMistake, explain_error
 
 _LONGEST_INHERITANCE = 20
 
@@ -88,8 +88,8 @@ def _load(file: Path) -> dict[str, Any]:
     return settings or {}
 
 
-def _slip(error: Exception, data: bytes) -> Slip:
+def _slip(error: Exception, data: bytes) -> YamlMistake:
     if isinstance(error, yaml.reader.ReaderError):
         line = data.count(b"\n", 0, error.position) + 1
-        return Slip(line, "MkDocs cannot read a character here", "Save the file as UTF-8")
-    return slip_behind(error, decode(data))
+        return YamlMistake(line, "MkDocs cannot read a character here", "Save the file as UTF-8")
+    return explain_error(error, decode(data))

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.config import strings_in
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.scope import ObsidianRules
+from mkdocs_knowledge.project.scope import ObsidianRules
 
 CONFIG_FOLDER = ".obsidian"
 

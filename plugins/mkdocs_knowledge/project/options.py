@@ -1,6 +1,7 @@
 """The plugin's options. Their docstrings are the manual's reference."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Any, Literal
 
 import msgspec
@@ -89,3 +90,8 @@ def parse_options(written: Mapping[str, object]) -> Options:
         except msgspec.ValidationError as error:
             raise OptionError(name, f"{error}. See the manual's reference of options") from None
     return Options(**values)
+
+
+class Flavor(StrEnum):
+    OBSIDIAN = "obsidian"
+    MKDOCS = "mkdocs"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from mkdocs_knowledge.vault.paths import fold
+from mkdocs_knowledge.paths import fold
 
 _DECORATION = re.compile(r"""^[\s\[]*(?:[-*•]\s+)?["'`]*|["'`\],;]*(?:\s+#.*)?\s*$""")
 _SEPARATOR = re.compile(r"\s*[,;]\s*|(?<=/)\s+|(?<=\.md)\s+")

@@ -7,22 +7,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mkdocs_knowledge.paths import ROOT, VaultPath, holds, join
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project import obsidian
 from mkdocs_knowledge.project.config import place_of, plugin_options, read_config_file
-from mkdocs_knowledge.project.options import Default, OptionError, Options, parse_options
+from mkdocs_knowledge.project.options import Default, Flavor, OptionError, Options, parse_options
 from mkdocs_knowledge.project.patterns import find_mistyped
+from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.project.validation import EXCLUSIONS
 from mkdocs_knowledge.vault.discovery import discover
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, holds, join
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.properties import Flavor
-from mkdocs_knowledge.vault.scope import Scope
 
 SETTINGS_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
 
 @dataclass(frozen=True)
-class Settings:
+class ProjectSettings:
     """What `mkdocs.yml` says about a vault."""
 
     options: Options = field(default_factory=Options)
@@ -73,16 +72,16 @@ class Project:
         within = join(_relative(self.docs, root), self.within).rstrip("/")
         return replace(self, docs=root, within=VaultPath(within))
 
-    def read_settings(self) -> Settings:
+    def read_settings(self) -> ProjectSettings:
         config: dict[str, Any] = read_config_file(self.settings) if self.settings else {}
         try:
             options = parse_options(plugin_options(config))
         except OptionError as error:
             raise UsageError(f"{place_of(f'{error.name}:', self.settings)}: {error}.") from None
         exclusions = {name: tuple(str(config.get(name) or "").splitlines()) for name in EXCLUSIONS}
-        return Settings(options, exclusions, bool(config.get("markdown_extensions")))
+        return ProjectSettings(options, exclusions, bool(config.get("markdown_extensions")))
 
-    def contexts(self, settings: Settings | None = None) -> dict[str, VaultPath]:
+    def contexts(self, settings: ProjectSettings | None = None) -> dict[str, VaultPath]:
         """Return the folder of each context."""
         written = (settings or self.read_settings()).options.contexts
         folders = {name: _context_folder(name, path) for name, path in written.items()}
@@ -93,7 +92,7 @@ class Project:
                 raise UsageError(f"The folder of the context `{name}`, {folder}, does not exist.")
         return folders
 
-    def scope(self, contexts: Sequence[str] = (), settings: Settings | None = None) -> Scope:
+    def scope(self, contexts: Sequence[str] = (), settings: ProjectSettings | None = None) -> Scope:
         """Return the rules that say which files exist for a command, and which are private.
 
         `contexts` override the option. The plugin passes the `settings` as MkDocs has them.

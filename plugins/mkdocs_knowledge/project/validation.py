@@ -6,9 +6,9 @@ from itertools import chain
 
 import yaml
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.markers import within_one_edit
-from mkdocs_knowledge.vault.slips import Slip
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.text.similarity import within_one_edit
+from mkdocs_knowledge.yamlio.errors import YamlMistake
 
 PLUGIN = "knowledge"
 EXCLUSIONS = ("exclude_docs", "draft_docs")
@@ -28,10 +28,10 @@ _SETTING = re.compile(
 _Pair = tuple[yaml.Node, yaml.Node]
 
 
-def find_mistakes(root: yaml.Node | None) -> Iterator[Slip]:
+def find_mistakes(root: yaml.Node | None) -> Iterator[YamlMistake]:
     if root and _has_too_many_values(root):
         cause = f"with its aliases expanded, it has more than {limits.SETTINGS_VALUES:,} values"
-        return iter([Slip(1, cause, "Use fewer aliases")])
+        return iter([YamlMistake(1, cause, "Use fewer aliases")])
     return chain(_in_top_level(root), _in_plugins(root), _misplaced(root))
 
 
@@ -44,18 +44,20 @@ def _has_too_many_values(root: yaml.Node) -> bool:
     return False
 
 
-def _in_top_level(root: yaml.Node | None) -> Iterator[Slip]:
+def _in_top_level(root: yaml.Node | None) -> Iterator[YamlMistake]:
     seen = set()
     for key, value in _pairs(root):
         line, typed = _line(key), str(key.value)
         if typed in ("context", "contexts"):
-            yield Slip(line, f"MkDocs ignores `{typed}` here", _MOVE_TO_OPTIONS)
+            yield YamlMistake(line, f"MkDocs ignores `{typed}` here", _MOVE_TO_OPTIONS)
         if not (name := _setting_meant(typed)):
             continue
         if typed != name:
-            yield Slip(line, f"MkDocs ignores `{typed}`", f"Write `{name}`")
+            yield YamlMistake(line, f"MkDocs ignores `{typed}`", f"Write `{name}`")
         elif name in seen:
-            yield Slip(line, f"`{name}` is given twice, and only the last would count", "Join them")
+            yield YamlMistake(
+                line, f"`{name}` is given twice, and only the last would count", "Join them"
+            )
         elif name in EXCLUSIONS:
             yield from _in_patterns(name, value, line)
         seen.add(name)
@@ -67,41 +69,43 @@ def _setting_meant(typed: str) -> str | None:
     return next(near, _OTHER_NAMES.get(letters))
 
 
-def _in_patterns(name: str, node: yaml.Node, line: int) -> Iterator[Slip]:
+def _in_patterns(name: str, node: yaml.Node, line: int) -> Iterator[YamlMistake]:
     if not isinstance(node, yaml.ScalarNode):
         if node.tag != "!ENV":
-            yield Slip(line, f"`{name}` is no text", f"Write `{name}: |`, and a pattern a line")
+            yield YamlMistake(
+                line, f"`{name}` is no text", f"Write `{name}: |`, and a pattern a line"
+            )
         return
     last_line = node.end_mark.line - (node.style == ">") - (node.end_mark.column == 0)
     if node.style != "|" and last_line > node.start_mark.line and " " in node.value.strip():
         cause = f"the lines of `{name}` are joined into one pattern"
-        yield Slip(line, cause, f"Write `{name}: |` above them")
+        yield YamlMistake(line, cause, f"Write `{name}: |` above them")
     if _LOOK_ALIKE.search(node.value):
         cause = f"a pattern of `{name}` starts with a typographic quote or a no-break space"
-        yield Slip(line, cause, "Remove it")
+        yield YamlMistake(line, cause, "Remove it")
     if setting := _SETTING.search(node.value):
         cause = f"`{setting[1]}` is indented, and so is read as a pattern of `{name}`"
-        yield Slip(line, cause, "Move it to its place")
+        yield YamlMistake(line, cause, "Move it to its place")
 
 
-def _in_plugins(root: yaml.Node | None) -> Iterator[Slip]:
+def _in_plugins(root: yaml.Node | None) -> Iterator[YamlMistake]:
     is_listed = False
     for key, options in _plugins(root):
         typed = str(key.value)
         if typed != PLUGIN and within_one_edit(typed.lower().removeprefix("mkdocs-"), PLUGIN):
-            yield Slip(_line(key), f"there is no plugin `{typed}`", f"Write `{PLUGIN}`")
+            yield YamlMistake(_line(key), f"there is no plugin `{typed}`", f"Write `{PLUGIN}`")
         if typed != PLUGIN:
             continue
         if is_listed:
-            yield Slip(_line(key), f"`{PLUGIN}` is listed twice", "Join the two")
+            yield YamlMistake(_line(key), f"`{PLUGIN}` is listed twice", "Join the two")
         is_listed, seen = True, set()
         for option, _ in _pairs(options):
             if (name := str(option.value)) in seen:
-                yield Slip(_line(option), f"`{name}` is given twice", "Keep one")
+                yield YamlMistake(_line(option), f"`{name}` is given twice", "Keep one")
             seen.add(name)
 
 
-def _misplaced(root: yaml.Node | None) -> Iterator[Slip]:
+def _misplaced(root: yaml.Node | None) -> Iterator[YamlMistake]:
     """Find a setting of ours, or an exclusion, at a place where nothing reads it.
 
     Nodes are compared by identity, so what an alias or `<<` also brings to its place is no mistake.
@@ -113,12 +117,14 @@ def _misplaced(root: yaml.Node | None) -> Iterator[Slip]:
     nested = (node for setting in settings for node in _descendants(setting))
     for key, value in (pair for node in (root, *nested) for pair in _pairs(node)):
         if key.value in EXCLUSIONS and id(value) not in read:
-            yield Slip(_line(key), f"MkDocs ignores `{key.value}` here", "Remove its indentation")
+            yield YamlMistake(
+                _line(key), f"MkDocs ignores `{key.value}` here", "Remove its indentation"
+            )
         elif key.value == "default" and value.value == "private" and id(value) not in read:
-            yield Slip(_line(key), "MkDocs ignores `default` here", _MOVE_TO_OPTIONS)
+            yield YamlMistake(_line(key), "MkDocs ignores `default` here", _MOVE_TO_OPTIONS)
     for key, value in _pairs(root):
         if key.value == PLUGIN and not any(value is options for options in ours):
-            yield Slip(_line(key), f"MkDocs ignores `{PLUGIN}` here", "List it in `plugins`")
+            yield YamlMistake(_line(key), f"MkDocs ignores `{PLUGIN}` here", "List it in `plugins`")
 
 
 def _plugins(root: yaml.Node | None) -> Iterator[_Pair]:

@@ -1,1 +1,1 @@
-"""The MkDocs adapter: the plugin, its templates and the browser code."""
+"""A wiki as a site: its model, its output, and its adapters to MkDocs and Material."""

@@ -15,17 +15,17 @@ from zlib import crc32
 import msgspec
 
 from mkdocs_knowledge.markup.document import Role
-from mkdocs_knowledge.site.edition import Edition
-from mkdocs_knowledge.site.feed import has_feed
-from mkdocs_knowledge.site.setup import Setup
-from mkdocs_knowledge.versions import code_version
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.site.emitters.feed import has_feed
+from mkdocs_knowledge.site.model import Site
+from mkdocs_knowledge.storage.cache import code_version
 from mkdocs_knowledge.wiki.articles import Article
 
 _PASSING = ("site_dir", "config_file_path")  # They may be temporary, and no page shows them.
 
 
 class Fingerprints:
-    def __init__(self, setup: Setup, edition: Edition) -> None:
+    def __init__(self, setup: BuildContext, edition: Site) -> None:
         self._wiki = edition.wiki
         self._frame = _frame(setup, edition)
         self._of_note = cache(_of_note)
@@ -57,7 +57,7 @@ def _of_note(article: Article) -> bytes:
     return sha256(msgspec.msgpack.encode(content)).digest()
 
 
-def _frame(setup: Setup, edition: Edition) -> bytes:
+def _frame(setup: BuildContext, edition: Site) -> bytes:
     wiki = edition.wiki
     settings = {key: value for key, value in setup.config.items() if key not in _PASSING}
     stream = io.BytesIO()

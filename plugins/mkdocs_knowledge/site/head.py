@@ -4,18 +4,18 @@ from html import escape
 
 from mkdocs.structure.pages import Page
 
-from mkdocs_knowledge.markup.prose import as_plain
-from mkdocs_knowledge.site.feed import FEED_URL, has_feed
-from mkdocs_knowledge.site.setup import Setup
-from mkdocs_knowledge.vault.paths import suffix
+from mkdocs_knowledge.markup.plaintext import as_plain
+from mkdocs_knowledge.paths import suffix
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.site.emitters.feed import FEED_URL, has_feed
 from mkdocs_knowledge.wiki.articles import Article, Attachment
-from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.wiki.wiki import Wiki
 
 _PREVIEW_IMAGES = frozenset({"gif", "jpeg", "jpg", "png", "webp"})
 
 
 class Head:
-    def __init__(self, setup: Setup, wiki: Wiki) -> None:
+    def __init__(self, setup: BuildContext, wiki: Wiki) -> None:
         self._setup, self._wiki = setup, wiki
         self._site_name = escape(setup.site_name)
         self._feed = ""

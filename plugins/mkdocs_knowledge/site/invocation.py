@@ -12,9 +12,9 @@ from pathlib import Path
 
 import click
 
+from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.project.options import Default
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath
 
 Dashboard = Callable[[Project, Sequence[str], Callable[[VaultPath], str | None]], str]
 """From the project, its contexts that are served, and the address of each note, to HTML."""

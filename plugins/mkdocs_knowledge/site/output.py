@@ -15,13 +15,13 @@ from pathlib import Path
 
 import msgspec
 
-from mkdocs_knowledge.cache import digest
-from mkdocs_knowledge.site.theme import ASSETS_URL
+from mkdocs_knowledge.paths import VaultPath, folders_above
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.site.theme.config import ASSETS_URL
+from mkdocs_knowledge.storage.atomic import put_copy, remove_empty_folders, remove_unfinished
+from mkdocs_knowledge.storage.cache import digest
+from mkdocs_knowledge.storage.formats import check_format
 from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
-from mkdocs_knowledge.vault.formats import check_format
-from mkdocs_knowledge.vault.paths import VaultPath, folders_above
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.writing import put_copy, remove_empty_folders, remove_unfinished
 
 _FORMAT = 2
 _SET_ASIDE = ".knowledge-previous"  # Where a killed build of format 1 left the old pages.

@@ -8,27 +8,27 @@ from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from mkdocs_knowledge.site.dashboard import with_dashboard_link
-from mkdocs_knowledge.site.data import Maker
-from mkdocs_knowledge.site.direction import with_direction
-from mkdocs_knowledge.site.files import url_of
+from mkdocs_knowledge.paths import ROOT, VaultPath
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.options import Flavor
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.site.emitters.search import Maker
 from mkdocs_knowledge.site.head import Head
-from mkdocs_knowledge.site.nav import FolderTree
-from mkdocs_knowledge.site.pages import listing_page
-from mkdocs_knowledge.site.preview import mark_preview
-from mkdocs_knowledge.site.setup import Setup
-from mkdocs_knowledge.site.sidebar import Sidebar
-from mkdocs_knowledge.site.theme import ASSETS_URL, LIBRARIES
-from mkdocs_knowledge.site.views import Templates, Views
+from mkdocs_knowledge.site.mkdocs.files import url_of
+from mkdocs_knowledge.site.mkdocs.nav import FolderTree
+from mkdocs_knowledge.site.mkdocs.pages import listing_page
+from mkdocs_knowledge.site.rendering import ContentRenderer, TemplateEnvironment
+from mkdocs_knowledge.site.serve.owner_pages import with_dashboard_link
+from mkdocs_knowledge.site.theme.banners import mark_preview
+from mkdocs_knowledge.site.theme.config import ASSETS_URL, LIBRARIES
+from mkdocs_knowledge.site.theme.rtl import with_direction
+from mkdocs_knowledge.site.theme.sidebar import Sidebar
 from mkdocs_knowledge.vault.notes import Vault
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath
-from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.properties import Flavor
 from mkdocs_knowledge.wiki.articles import Article, Attachment
-from mkdocs_knowledge.wiki.graph import Surroundings, Wiki
-from mkdocs_knowledge.wiki.linking import Linker
-from mkdocs_knowledge.wiki.listings import Kind, Listing
+from mkdocs_knowledge.wiki.listings import Listing, ListingKind
+from mkdocs_knowledge.wiki.slots import Linker
 from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.wiki import SiteLayout, Wiki
 
 UNDATED = "1970-01-01"
 """MkDocs needs a date for every page, and would use today's. Our sitemap leaves this one out."""
@@ -42,7 +42,7 @@ _MATERIAL_NAV_FEATURES = {
 
 
 def make_wiki(
-    setup: Setup,
+    setup: BuildContext,
     articles: Collection[Article],
     others: Collection[File],
     vault: Vault,
@@ -53,7 +53,7 @@ def make_wiki(
     files = [Attachment(VaultPath(file.src_uri), url_of(file)) for file in others]
     fixed = [file for file in files if file.path not in optional]
     fixed += [Attachment(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
-    site = Surroundings(setup.style, setup.base_path, fixed, setup.shows("graph"), vault.guarded)
+    site = SiteLayout(setup.style, setup.base_path, fixed, setup.shows("graph"), vault.guarded)
     return Wiki(articles, [file for file in files if file.path in optional], site)
 
 
@@ -63,14 +63,18 @@ def update_date(article: Article) -> str:
 
 class Publishing:
     def __init__(
-        self, setup: Setup, wiki: Wiki, pages: Mapping[Article, Page], templates: Templates
+        self,
+        setup: BuildContext,
+        wiki: Wiki,
+        pages: Mapping[Article, Page],
+        templates: TemplateEnvironment,
     ) -> None:
         self.wiki = wiki
         self.problems: list[Problem] = []
         self._data: dict[Maker, Mapping[str, bytes]] = {}
         self.sidebar: Sidebar | None = None
         self._setup, self._templates = setup, templates
-        self._views, self._linker = Views(setup, wiki, templates), Linker(wiki)
+        self._views, self._linker = ContentRenderer(setup, wiki, templates), Linker(wiki)
         self._head = Head(setup, wiki)
         self._pages: dict[Article | Listing, Page] = dict(pages.items())
         self.listing_pages = list(self._make_listing_pages())
@@ -154,7 +158,7 @@ class Publishing:
                 page.update_date = UNDATED
                 if not page.is_homepage:
                     page.meta["title"] = page.title
-                if listing.kind is Kind.GRAPH:
+                if listing.kind is ListingKind.GRAPH:
                     page.meta["hide"] = ["toc"]
                 self._pages.setdefault(listing, page)
                 yield page, listing, number

@@ -5,24 +5,23 @@ from dataclasses import dataclass, field
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import Problem, UsageError, log_problems
 from mkdocs_knowledge.project.options import Options
-from mkdocs_knowledge.site.flavors import Engines
-from mkdocs_knowledge.site.setup import Setup
-from mkdocs_knowledge.vault.log import log_problems
+from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.vault.notes import Vault
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.wiki.graph import Wiki
+from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.wiki.flavors import Engines
 from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.wiki import Wiki
 
 
 @dataclass(frozen=True)
 class Survey:
-    setup: Setup
+    setup: BuildContext
     config: MkDocsConfig
     options: Options
-    reader: Reader
+    reader: VaultReader
     engines: Engines
     vault: Vault
     wiki: Wiki
@@ -48,8 +47,8 @@ class Survey:
 
 
 def survey(
-    setup: Setup,
-    reader: Reader,
+    setup: BuildContext,
+    reader: VaultReader,
     engines: Engines,
     vault: Vault,
     wiki: Wiki,

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_knowledge.vault import limits
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.paths import ROOT, VaultPath, join, name_of
 from mkdocs_knowledge.vault.categories import MEMORY_STATE
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, join, name_of
 
 DEFAULTS_FILES = (".meta.yml", ".meta.yaml")
 OUTPUT_MARKER = ".knowledge-site"
@@ -24,7 +24,7 @@ _LIKE_DEFAULTS = re.compile(
 )
 
 
-class Found(NamedTuple):
+class VaultEntry(NamedTuple):
     path: VaultPath
     original: VaultPath | None = None
     """Where in the vault a symbolic link leads. That place's privacy holds here too."""
@@ -36,7 +36,7 @@ class Found(NamedTuple):
         return (self.path, self.original) if self.original else (self.path,)
 
 
-def discover(root: Path, include: Sequence[str] = (), folder: VaultPath = ROOT) -> list[Found]:
+def discover(root: Path, include: Sequence[str] = (), folder: VaultPath = ROOT) -> list[VaultEntry]:
     """List the files by path. Hidden ones are left out, but for the settings of folders.
 
     A dot-file, or a link out of the vault, is read if a pattern of `include` spells out its name.
@@ -45,14 +45,14 @@ def discover(root: Path, include: Sequence[str] = (), folder: VaultPath = ROOT) 
     return sorted(_walk(root.resolve(), folder, named), key=lambda found: found.path)
 
 
-def discover_around(root: Path, prefix: VaultPath) -> list[Found]:
+def discover_around(root: Path, prefix: VaultPath) -> list[VaultEntry]:
     """List the other files of a larger vault that holds this one at `prefix`, as `../Name.md`."""
     found, folder, way = [], root.resolve(), ROOT
     for _ in filter(None, prefix.split("/")):
         way = join(way, "..")
         files = _walk(folder.parent, ROOT, frozenset(), skipped=folder.name)
         found += [
-            Found(join(way, file.path))
+            VaultEntry(join(way, file.path))
             for file in files
             if len(file.places) == 1 and not file.refusal
         ]
@@ -74,12 +74,14 @@ def read_limited(file: str) -> bytes:
 
 def _walk(
     root: Path, folder: VaultPath, named: frozenset[str], skipped: str = ""
-) -> Iterator[Found]:
+) -> Iterator[VaultEntry]:
     try:
         with os.scandir(root / folder) as listing:
             entries = [entry for entry in listing if entry.name != skipped]
     except OSError as error:
-        yield Found(folder, refusal=(f"cannot be read ({error.strerror})", "Check its permissions"))
+        yield VaultEntry(
+            folder, refusal=(f"cannot be read ({error.strerror})", "Check its permissions")
+        )
         return
     if folder and any(entry.name == OUTPUT_MARKER for entry in entries):
         return
@@ -90,29 +92,29 @@ def _walk(
             continue
         if not _is_unicode(entry.name):
             shown = VaultPath(path.encode(errors="replace").decode())
-            yield Found(shown, refusal=("has a name that is not valid UTF-8", "Rename it"))
+            yield VaultEntry(shown, refusal=("has a name that is not valid UTF-8", "Rename it"))
         elif entry.is_symlink() or _is_junction(entry):
             yield from _follow(root, path, named)
         elif entry.is_dir():
             yield from _walk(root, path, named) if is_wanted else ()
         elif entry.is_file():
-            yield Found(path)
+            yield VaultEntry(path)
 
 
-def _follow(root: Path, path: VaultPath, named: frozenset[str]) -> Iterator[Found]:
+def _follow(root: Path, path: VaultPath, named: frozenset[str]) -> Iterator[VaultEntry]:
     target = Path(os.path.realpath(root / path))
     if not target.exists():
-        yield Found(path, refusal=("is a symbolic link to nothing", "Remove it"))
+        yield VaultEntry(path, refusal=("is a symbolic link to nothing", "Remove it"))
     elif target.is_relative_to(root):
         # A linked folder's files are found where they really are.
         original = target.relative_to(root)
         if target.is_file() and not any(map(is_hidden, original.parts)):
-            yield Found(path, original=VaultPath(original.as_posix()))
+            yield VaultEntry(path, original=VaultPath(original.as_posix()))
     elif name_of(path) not in named:
         cause = "is a symbolic link that leaves the vault"
-        yield Found(path, refusal=(cause, "Name it in the `include` option to follow it"))
+        yield VaultEntry(path, refusal=(cause, "Name it in the `include` option to follow it"))
     elif target.is_file():
-        yield Found(path)
+        yield VaultEntry(path)
     elif target.is_dir() and not (root / path).parent.resolve().is_relative_to(target):
         yield from _walk(root, path, named)
 

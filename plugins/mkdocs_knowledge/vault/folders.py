@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, Found, may_hold_defaults
-from mkdocs_knowledge.vault.fields import Field, read_fields
-from mkdocs_knowledge.vault.head import Block
-from mkdocs_knowledge.vault.markers import Marking, read_marking
-from mkdocs_knowledge.vault.paths import ROOT, VaultPath, fold, folder_of, join, name_of
-from mkdocs_knowledge.vault.problems import Kind, Problem
-from mkdocs_knowledge.vault.scope import Scope
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.paths import ROOT, VaultPath, fold, folder_of, join, name_of
+from mkdocs_knowledge.problems import Problem, ProblemKind
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, VaultEntry, may_hold_defaults
+from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
+from mkdocs_knowledge.vault.frontmatter.fields import Field, read_fields
+from mkdocs_knowledge.vault.privacy.markers import Marking, read_marking
 
 CALLED_PRIVATE = Marking(False, "in a folder that is called private")
 """Templates put `publish: true` into every note, so only `shareable: true` overrides this."""
@@ -46,7 +46,7 @@ class Folders:
         self,
         root: Path,
         scope: Scope,
-        files: Iterable[Found],
+        files: Iterable[VaultEntry],
         contents: Mapping[VaultPath, bytes] | None = None,
     ) -> None:
         """`contents` stand in for the files on disk."""
@@ -98,28 +98,30 @@ class Folders:
         found = _PRIVATE_NAME.fullmatch(fold(name))
         return (CALLED_PRIVATE if found[1] else _CALLED_TRASH) if found else None
 
-    def _files_above(self) -> Iterator[Found]:
+    def _files_above(self) -> Iterator[VaultEntry]:
         way = ROOT
         for folder in self._root.parents[: self._depth]:
             way = join(way, "..")
             # Other people's folders can be huge, so only those of a known vault are listed.
             names = os.listdir(folder) if self._named_depth else DEFAULTS_FILES
             wanted = (name for name in sorted(names) if may_hold_defaults(name))
-            yield from (Found(join(way, name)) for name in wanted if os.path.isfile(folder / name))
+            yield from (
+                VaultEntry(join(way, name)) for name in wanted if os.path.isfile(folder / name)
+            )
 
-    def _read_misnamed(self, root: Path, file: Found) -> Defaults:
+    def _read_misnamed(self, root: Path, file: VaultEntry) -> Defaults:
         """It may well be another tool's file, so only a private marker in it counts."""
         try:
             text = "" if file.refusal else decode(self._bytes(root, file.path))
         except OSError:
             return Defaults()
-        marking = read_marking([Block(text, line=1, end=len(text), fenced=False)])
+        marking = read_marking([HeadBlock(text, line=1, end=len(text), fenced=False)])
         if not marking:
             return Defaults()
         cause = f"{marking.reason} is in a file that is not called `.meta.yml`"
         return self._unreadable(file.path, marking.line, cause, "Rename the file")
 
-    def _read(self, root: Path, file: Found) -> Defaults:
+    def _read(self, root: Path, file: VaultEntry) -> Defaults:
         if file.refusal:
             return self._unreadable(file.path, 1, f"it {file.refusal[0]}")
         try:
@@ -127,7 +129,7 @@ class Folders:
         except OSError as error:
             return self._unreadable(file.path, 1, f"it cannot be read ({error.strerror})")
         # People often keep the closing fence of a frontmatter block.
-        block = Block(text.rstrip().removesuffix("\n---"), line=1, end=len(text))
+        block = HeadBlock(text.rstrip().removesuffix("\n---"), line=1, end=len(text))
         read = read_fields(block, file.path)
         if problem := read.problem:
             cause = problem.cause.replace("the frontmatter", "it").removesuffix(
@@ -153,5 +155,5 @@ class Folders:
     ) -> Defaults:
         reason = f"the folder's defaults cannot be understood: {cause}"
         cause = f"the folder is withheld, because {cause}"
-        self.problems.append(Problem(path, line, cause, remedy, Kind.WITHHELD))
+        self.problems.append(Problem(path, line, cause, remedy, ProblemKind.WITHHELD))
         return Defaults(marking=Marking(False, reason, source=path))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_knowledge.vault.dates import Date
-from mkdocs_knowledge.vault.git import GitError, git
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.storage.git import GitError, git
+from mkdocs_knowledge.text.dates import Date
 from mkdocs_knowledge.vault.renames import Change, Commit, find_renames
-from mkdocs_knowledge.vault.scope import Scope
 
 _COMMIT = "\x01"
 # Git's own rename detection could pair a note with a private one.
@@ -18,24 +18,24 @@ _LOG = ("log", "--no-renames", "--no-show-signature", "--raw", "--no-abbrev", "-
 
 
 @dataclass(frozen=True, slots=True)
-class Dates:
+class NoteDates:
     created: Date | None = None
     updated: Date | None = None
 
 
 @dataclass(frozen=True)
-class History:
-    _dates: Mapping[str, Dates]
+class CommitDates:
+    _dates: Mapping[str, NoteDates]
 
-    def of(self, path: VaultPath) -> Dates:
-        return self._dates.get(unicodedata.normalize("NFC", path), Dates())
+    def of(self, path: VaultPath) -> NoteDates:
+        return self._dates.get(unicodedata.normalize("NFC", path), NoteDates())
 
 
-class Historian:
+class GitDates:
     """Keeps a vault's history, and reads it again only after a commit or a checkout."""
 
     def __init__(self, root: Path, scope: Scope) -> None:
-        self.history = History({})
+        self.history = CommitDates({})
         self._root, self._scope, self._head = root, scope, ""
 
     def refresh(self) -> bool:
@@ -50,11 +50,11 @@ def head_of(root: Path) -> str:
     return _ask(root, "rev-parse", "HEAD")
 
 
-def read_history(root: Path, scope: Scope) -> History:
+def read_history(root: Path, scope: Scope) -> CommitDates:
     """Return the dates of a vault's files. There are none without git, a repository or a commit."""
     commits = list(_commits(root))
     renames = find_renames(root, scope, commits)
-    dates: dict[str, Dates] = {}
+    dates: dict[str, NoteDates] = {}
     deleted: dict[str, str] = {}
     for commit in reversed(commits):
         for path, before, after in commit.changes:
@@ -70,8 +70,8 @@ def read_history(root: Path, scope: Scope) -> History:
             if earlier and rename and rename.is_pure:
                 dates[name] = earlier
             else:
-                dates[name] = Dates(earlier.created if earlier else commit.date, commit.date)
-    return History(dates)
+                dates[name] = NoteDates(earlier.created if earlier else commit.date, commit.date)
+    return CommitDates(dates)
 
 
 def _commits(root: Path) -> Iterator[Commit]:

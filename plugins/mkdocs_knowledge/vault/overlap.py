@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeAlias
 from zlib import crc32
 
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath
 
 Shingles: TypeAlias = frozenset[int]
 

@@ -9,12 +9,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.copies import Copies
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.paths import (
+    VaultPath,
+    entity_type,
+    folder_of,
+    is_markdown,
+    is_note,
+    name_of,
+)
+from mkdocs_knowledge.problems import Problem, ProblemKind
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.storage.workers import forked_map
+from mkdocs_knowledge.text.encoding import LegacyText, decode, decode_with_encoding
 from mkdocs_knowledge.vault.discovery import (
     DEFAULTS_FILES,
     GITIGNORE,
-    Found,
+    VaultEntry,
     discover,
     discover_around,
     may_hold_defaults,
@@ -23,27 +34,16 @@ from mkdocs_knowledge.vault.discovery import (
 from mkdocs_knowledge.vault.entities.notes import EntityFile
 from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
 from mkdocs_knowledge.vault.folders import CALLED_PRIVATE, Defaults, Folders
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.gitignore import GitIgnore
-from mkdocs_knowledge.vault.head import Block, head_blocks
-from mkdocs_knowledge.vault.markers import Marking
-from mkdocs_knowledge.vault.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock, head_blocks
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
-from mkdocs_knowledge.vault.paths import (
-    VaultPath,
-    entity_type,
-    folder_of,
-    is_markdown,
-    is_note,
-    name_of,
-)
-from mkdocs_knowledge.vault.places import PlaceRules
-from mkdocs_knowledge.vault.problems import Kind, Problem
-from mkdocs_knowledge.vault.scope import Scope
-from mkdocs_knowledge.vault.signs import is_marked_unlisted, marking_of
-from mkdocs_knowledge.vault.text import LegacyText, decode, decode_with_encoding
-from mkdocs_knowledge.vault.traces import guarded_attachments, traces_of
-from mkdocs_knowledge.workers import forked_map
+from mkdocs_knowledge.vault.privacy.copies import Copies
+from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
+from mkdocs_knowledge.vault.privacy.markers import Marking
+from mkdocs_knowledge.vault.privacy.places import PlaceRules
+from mkdocs_knowledge.vault.privacy.signs import is_marked_unlisted, marking_of
+from mkdocs_knowledge.vault.privacy.traces import guarded_attachments, traces_of
 
 _Kind = TypeVar("_Kind", bound=Note)
 
@@ -56,7 +56,7 @@ _OPT_IN_REMEDY = "Set the option `default`, or pass `--default shareable` or `--
 _MAY_OPT_IN = re.compile(rb"""publish["']?\s*[:=]|p\0u\0b\0l\0i\0s\0h""", re.IGNORECASE)
 
 
-class Reader:
+class VaultReader:
     """With `owner`, private notes are read too. That is for the owner's eyes, never a build."""
 
     def __init__(
@@ -82,13 +82,15 @@ class Reader:
         """Equal between two readers that give the same result for the same files."""
         return self.scope, self._folders.state, self._gitignore.rules
 
-    def for_owner(self) -> "Reader":
+    def for_owner(self) -> "VaultReader":
         """A reader of the same files, the private ones too."""
         reader = copy(self)
         reader._owner = True
         return reader
 
-    def supposing(self, defaults: Sequence[Found], contents: Mapping[VaultPath, bytes]) -> "Reader":
+    def supposing(
+        self, defaults: Sequence[VaultEntry], contents: Mapping[VaultPath, bytes]
+    ) -> "VaultReader":
         """A reader to which the folders have these `.meta.yml` files instead of their own."""
         reader = copy(self)
         reader._use(Folders(self.root, self.scope, defaults, contents))
@@ -100,7 +102,7 @@ class Reader:
     def vault(self) -> Vault:
         return self.collect(self.read_many([*self.files, *self.neighbours]))
 
-    def read_many(self, files: Sequence[Found]) -> list[Note | Withheld | VaultPath]:
+    def read_many(self, files: Sequence[VaultEntry]) -> list[Note | Withheld | VaultPath]:
         if files:
             _ = self.opt_in  # Once, and not in each worker.
         return forked_map(self.read, files)
@@ -119,7 +121,7 @@ class Reader:
         guarded = guarded_attachments(attachments, notes, withheld)
         return Vault(notes, attachments, withheld, tuple(problems), guarded)
 
-    def read(self, file: Found, content: bytes | None = None) -> Note | Withheld | VaultPath:
+    def read(self, file: VaultEntry, content: bytes | None = None) -> Note | Withheld | VaultPath:
         """A note, an attachment's path, or neither. `content` stands in for the file on disk."""
         if withheld := self._left_out(file):
             return self._with_traces(withheld, file, content)
@@ -134,7 +136,7 @@ class Reader:
         conflict = "a sync conflict" if self.copies.is_conflict(path) else None
         return conflict or self.scope.why_excluded(path)
 
-    def unsealed_text(self, file: Found) -> str | Withheld:
+    def unsealed_text(self, file: VaultEntry) -> str | Withheld:
         """All the text of a note within the scope, private or not. For its owner's eyes only."""
         return self._left_out(file) or self._text(file)
 
@@ -163,7 +165,7 @@ class Reader:
             VaultPath(".obsidian/publish.json"), 1, "Obsidian Publish shows only chosen notes"
         )
 
-    def opt_in_by(self, file: Found) -> Problem | None:
+    def opt_in_by(self, file: VaultEntry) -> Problem | None:
         """Only a note that would be public anyway counts: no private one changes the site."""
         if self.scope.default or not self.scope.is_obsidian or not is_markdown(file.path):
             return None
@@ -185,7 +187,7 @@ class Reader:
     def _readable(self) -> set[VaultPath]:
         return {file.path for file in (*self.files, *self.neighbours) if not file.refusal}
 
-    def _text(self, file: Found, content: bytes | None = None) -> str | Withheld:
+    def _text(self, file: VaultEntry, content: bytes | None = None) -> str | Withheld:
         try:
             data = self._bytes(file.path) if content is None else content
         except OSError as error:
@@ -199,7 +201,7 @@ class Reader:
     def _bytes(self, path: VaultPath) -> bytes:
         return read_limited(f"{self.root}/{path}")
 
-    def _left_out(self, file: Found) -> Withheld | None:
+    def _left_out(self, file: VaultEntry) -> Withheld | None:
         for path in file.places:
             if reason := self.scope.why_outside(path):
                 return Withheld(file.path, reason, outside=True)
@@ -213,7 +215,7 @@ class Reader:
             return _refused(file.path, "is a symbolic link to a note", "End its name with `.md`")
         return _refused(file.path, *file.refusal) if file.refusal else None
 
-    def _with_traces(self, withheld: Withheld, file: Found, content: bytes | None) -> Withheld:
+    def _with_traces(self, withheld: Withheld, file: VaultEntry, content: bytes | None) -> Withheld:
         """A note that is left out for another reason may have been declared private as well."""
         text = self._text(file, content) if is_markdown(file.path) and not file.refusal else None
         if not isinstance(text, str):
@@ -225,7 +227,7 @@ class Reader:
         note = self._parsed(PrivateNote, file.path, text, head, withheld.reason)
         return replace(withheld, secret=is_secret, traces=traces_of(note, text))
 
-    def _note(self, file: Found, text: str) -> Note | Withheld:
+    def _note(self, file: VaultEntry, text: str) -> Note | Withheld:
         head = list(head_blocks(text))
         marking = self._marking(file, marking_of(text, head)) or self._unmarked()
         kind = Note if marking.shareable else PrivateNote
@@ -238,14 +240,14 @@ class Reader:
             return note
         return replace(_withheld(file.path, marking, _MARKER_REMEDY), traces=traces_of(note, text))
 
-    def _yaml(self, file: Found, text: str) -> Note | Withheld | VaultPath:
+    def _yaml(self, file: VaultEntry, text: str) -> Note | Withheld | VaultPath:
         if not is_entity(file.path, text, root=self.root.name):
             return self._attachment(file)
         if not entity_type(file.path):
             return Withheld(file.path, "an entity that is not in its folder of the vault's `kb/`")
         return self._entity(file, text)
 
-    def _entity(self, file: Found, text: str) -> Note | Withheld:
+    def _entity(self, file: VaultEntry, text: str) -> Note | Withheld:
         entity = EntityFile(file.path, text, self._language)
         marking = self._places.binding(file) or entity.marking()
         if not marking.shareable and not self._owner:
@@ -253,18 +255,18 @@ class Reader:
         defaults = self._folders.defaults(folder_of(file.path)).fields
         return entity.note(Note if marking.shareable else PrivateNote, defaults, marking.reason)
 
-    def _may_be_entity(self, file: Found) -> bool:
+    def _may_be_entity(self, file: VaultEntry) -> bool:
         """One can lie in the wrong folder, and the vault can be `kb/` itself."""
         return any(may_hold_one(self.root, path) for path in file.places)
 
-    def _attachment(self, file: Found) -> Withheld | VaultPath:
+    def _attachment(self, file: VaultEntry) -> Withheld | VaultPath:
         place = self._places.binding(file) or self._places.by_default(file)
         if place and not place.shareable and not self._owner:
             return Withheld(file.path, place.reason, source=place.source, secret=place.secret)
         return file.path
 
     def _parsed(
-        self, kind: type[_Kind], path: VaultPath, text: str, head: Sequence[Block], reason: str
+        self, kind: type[_Kind], path: VaultPath, text: str, head: Sequence[HeadBlock], reason: str
     ) -> _Kind:
         frontmatter = read_frontmatter(head, path)
         defaults = self._folders.defaults(folder_of(path)).fields
@@ -281,7 +283,7 @@ class Reader:
             reason=reason,
         )
 
-    def _marking(self, file: Found, own: Marking | None) -> Marking | None:
+    def _marking(self, file: VaultEntry, own: Marking | None) -> Marking | None:
         """Weigh what a note says against its place. None leaves it to the vault's default."""
         binding, usual = self._places.binding(file), self._places.by_default(file)
         if own and not own.shareable:
@@ -297,9 +299,9 @@ class Reader:
             return usual
         return self._as_copy(file) or own or usual
 
-    def _as_copy(self, file: Found) -> Marking | None:
+    def _as_copy(self, file: VaultEntry) -> Marking | None:
         original = self.copies.possible_original(file.path)
-        text = self._text(Found(original)) if original in self._readable and original else None
+        text = self._text(VaultEntry(original)) if original in self._readable and original else None
         marking = marking_of(text) if isinstance(text, str) else None
         if not marking or marking.shareable or not marking.secret:
             return None
@@ -324,15 +326,21 @@ def _is_settings(path: VaultPath, scope: Scope) -> bool:
 
 def _opt_in(path: VaultPath, line: int, sign: str) -> Problem:
     cause = f"{sign}, so the notes without a marker are withheld"
-    return Problem(path, line, cause, _OPT_IN_REMEDY, Kind.WITHHELD)
+    return Problem(path, line, cause, _OPT_IN_REMEDY, ProblemKind.WITHHELD)
 
 
 def _withheld(path: VaultPath, marking: Marking, remedy: str) -> Withheld:
     cause = f"the note is withheld, because {marking.reason}"
-    doubt = Problem(path, marking.line, cause, remedy, Kind.WITHHELD) if marking.doubtful else None
+    doubt = (
+        Problem(path, marking.line, cause, remedy, ProblemKind.WITHHELD)
+        if marking.doubtful
+        else None
+    )
     return Withheld(path, marking.reason, doubt, source=marking.source, secret=marking.secret)
 
 
 def _refused(path: VaultPath, fault: str, remedy: str) -> Withheld:
-    problem = Problem(path, 1, f"the file is withheld, because it {fault}", remedy, Kind.WITHHELD)
+    problem = Problem(
+        path, 1, f"the file is withheld, because it {fault}", remedy, ProblemKind.WITHHELD
+    )
     return Withheld(path, f"it {fault}", problem)

@@ -11,19 +11,18 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_knowledge.cache import Cache, digest
-from mkdocs_knowledge.vault.dates import Date
-from mkdocs_knowledge.vault.discovery import Found, may_hold_defaults
-from mkdocs_knowledge.vault.git import GitError, git
+from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, is_note, name_of
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.storage.cache import Cache, code_version, digest
+from mkdocs_knowledge.storage.git import GitError, git
+from mkdocs_knowledge.text.dates import Date
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.vault.discovery import VaultEntry, may_hold_defaults
+from mkdocs_knowledge.vault.frontmatter.scalars import head_scalars
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.overlap import OverlapIndex, shingles
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, folders_above, is_note, name_of
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scalars import head_scalars
-from mkdocs_knowledge.vault.scope import Scope
-from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.vault.traces import trace_of
-from mkdocs_knowledge.versions import code_version
+from mkdocs_knowledge.vault.privacy.traces import trace_of
+from mkdocs_knowledge.vault.reader import VaultReader
 
 _SET_BY_A_MOVE = ("redirect_from", "permalink", "shareable")
 _FOLDERS_IN_LINK = re.compile(r"(?:(?<=\]\()|(?<=\[\[))[^\n()\[\]|#:]*/")
@@ -68,7 +67,7 @@ def find_renames(
     moves = [_Move(c.parent, *notes) for c in commits if all(notes := _deleted_and_added(c))]
     if not moves:
         return {}
-    reader, store = Reader(root, scope), Cache("renames", str(root.resolve()))
+    reader, store = VaultReader(root, scope), Cache("renames", str(root.resolve()))
     rules = digest(code_version(), repr(reader.rules), str(bool(reader.opt_in)))
     keyed = {digest(rules, repr(move)): move for move in moves}
     known = store.read_many(list(keyed))
@@ -86,7 +85,7 @@ def find_renames(
 
 
 def _match(
-    reader: Reader, moves: Sequence[_Move], commits: Sequence[Commit]
+    reader: VaultReader, moves: Sequence[_Move], commits: Sequence[Commit]
 ) -> Iterator[list[Rename | None]]:
     """Yield for each move where each of its added notes comes from."""
     defaults = defaultdict(list)
@@ -102,13 +101,15 @@ def _match(
     blobs = _read_blobs(reader.root, {n for files in wanted for f in files for n in f.values()})
 
     @cache
-    def reader_with(files: tuple[tuple[VaultPath, bytes], ...]) -> Reader:
-        return reader.supposing([Found(path) for path, _ in files], dict(files))
+    def reader_with(files: tuple[tuple[VaultPath, bytes], ...]) -> VaultReader:
+        return reader.supposing([VaultEntry(path) for path, _ in files], dict(files))
 
     for move, files in zip(moves, wanted, strict=True):
         old, new, above = ({p: blobs[n] for p, n in f.items() if n in blobs} for f in files)
         then = reader_with(tuple(above.items()))
-        public = {p: data for p, data in old.items() if isinstance(then.read(Found(p), data), Note)}
+        public = {
+            p: data for p, data in old.items() if isinstance(then.read(VaultEntry(p), data), Note)
+        }
         origins = _Origins(public)
         yield [origins.of(p, new[p]) if public and p in new else None for p in move.added]
 

@@ -6,11 +6,7 @@ from functools import cached_property
 
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Document
 from mkdocs_knowledge.markup.links import plain_text
-from mkdocs_knowledge.vault.categories import LESSON
-from mkdocs_knowledge.vault.dates import Date
-from mkdocs_knowledge.vault.history import Dates
-from mkdocs_knowledge.vault.notes import Note
-from mkdocs_knowledge.vault.paths import (
+from mkdocs_knowledge.paths import (
     VaultPath,
     fold,
     folder_of,
@@ -19,7 +15,11 @@ from mkdocs_knowledge.vault.paths import (
     natural,
     stem,
 )
-from mkdocs_knowledge.vault.traces import MARK
+from mkdocs_knowledge.text.dates import Date
+from mkdocs_knowledge.vault.categories import LESSON
+from mkdocs_knowledge.vault.history import NoteDates
+from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.privacy.traces import MARK
 from mkdocs_knowledge.wiki.names import key_of
 from mkdocs_knowledge.wiki.urls import Url
 
@@ -91,7 +91,7 @@ def make_article(
     note: Note,
     document: Document,
     url: Url,
-    history: Dates,
+    history: NoteDates,
     *,
     fallback_title: str = "",
     links_are_urls: bool = False,
@@ -139,7 +139,7 @@ def title_of(note: Note, document: Document, fallback: str = "") -> str:
 
 
 def _dates(
-    created: Date | None, updated: Date | None, git: Dates
+    created: Date | None, updated: Date | None, git: NoteDates
 ) -> tuple[Date | None, Date | None]:
     """Git fills in what the note leaves open, unless that would contradict the note."""
     first, last = created or git.created, updated or git.updated

@@ -13,11 +13,11 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import default_label
-from mkdocs_knowledge.markup.sources import Form, Source, find_sources
+from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, find_links
+from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, name_of, stem
+from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, folders_above, name_of, stem
-from mkdocs_knowledge.vault.text import Edit, apply_edits
-from mkdocs_knowledge.vault.traces import MARK, headings_of, names_of, trace_of
+from mkdocs_knowledge.vault.privacy.traces import MARK, headings_of, names_of, trace_of
 from mkdocs_knowledge.wiki.resolver import FileNames
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
@@ -49,7 +49,7 @@ class Concealer:
     def text(self, text: str, source: VaultPath, *, is_property: bool = False) -> str:
         if not self._known or self._known.isdisjoint(_named_in(text)):
             return text
-        links = find_sources(text)
+        links = find_links(text)
         edits = [edit for link in links for edit in self._edits(text, link, source, is_property)]
         return apply_edits(text, edits) if edits else text
 
@@ -69,24 +69,24 @@ class Concealer:
         return cast("_Value", changed)
 
     def _edits(
-        self, text: str, link: Source, source: VaultPath, is_property: bool
+        self, text: str, link: LinkSpan, source: VaultPath, is_property: bool
     ) -> Iterator[Edit]:
         reference = link.reference or _in_obsidian(text[slice(*link.address)])
         if not (reference and reference.target and (file := self._secrets.find(reference, source))):
             return
         mark = self._mark(reference, file, source)
-        if not link.reference and mark == MARK and link.form is not Form.NAMED:
+        if not link.reference and mark == MARK and link.form is not LinkForm.NAMED:
             yield Edit(*link.address, quote(reference.target))  # A missing link has no address.
         if not mark:
             return
-        if link.form is Form.WIKI:
+        if link.form is LinkForm.WIKI:
             is_shown = reference.role is Role.LINK or is_property or mark != MARK
             if is_shown and _gives_away(reference.label, reference, file):
                 yield Edit(link.address[1], link.markup[0][1], f"|{mark}]]")
         elif len(link.markup) > 1:
             (_, start), (closing, end) = link.markup[:2]
             if (words := text[start:closing]) and _gives_away(words, reference, file):
-                is_own_name = link.form is Form.NAMED and text[closing:end] in ("]", "][]")
+                is_own_name = link.form is LinkForm.NAMED and text[closing:end] in ("]", "][]")
                 yield (
                     Edit(start, end, f"{mark}][{words}]")
                     if is_own_name
@@ -136,7 +136,7 @@ def _named_in(text: str) -> frozenset[str]:
     """Return the traces of all that a text may link to. It is much quicker than finding links."""
     targets = _WIKI_TARGET.findall(text)
     if _OTHER_LINK.search(text):
-        links = find_sources(text)
+        links = find_links(text)
         references = (link.reference or _in_obsidian(text[slice(*link.address)]) for link in links)
         targets += (reference.target for reference in references if reference)
     return frozenset(trace for target in targets for trace in _traces_of_target(target))

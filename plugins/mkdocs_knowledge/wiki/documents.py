@@ -6,23 +6,22 @@ from functools import partial
 
 import msgspec
 
-from mkdocs_knowledge.cache import Cache, digest
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.drawings import drop_drawing_data
 from mkdocs_knowledge.markup.engines import Engine, ObsidianEngine
 from mkdocs_knowledge.markup.footnotes import drop_uncited_footnotes
 from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.storage.cache import Cache, code_version, digest
+from mkdocs_knowledge.storage.workers import can_fork, spread
 from mkdocs_knowledge.vault.notes import Note
-from mkdocs_knowledge.versions import code_version
-from mkdocs_knowledge.workers import can_fork, spread
 
 # In characters. A spawned worker takes about as long to start as to parse ten batches.
 _BATCH, _WORTH_SPAWNING = 100_000, 10
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class ParseJob:
     engine: str
     """Identifies the engine with all its settings."""
     text: str
@@ -59,16 +58,16 @@ def parse_note(text: str, engine: Engine, title: str, drawing: bool = False) -> 
     return Parsed(parse(visible, engine, title), unclosed_line)
 
 
-class Documents:
+class DocumentCache:
     """The engines must be pure: the same text always gives the same document."""
 
     def __init__(self, cache: Cache, *, saves: bool = True) -> None:
         self._cache, self._saves = cache, saves
-        self._known: dict[Job, Parsed] = {}
+        self._known: dict[ParseJob, Parsed] = {}
 
     def parse_all(
-        self, jobs: Sequence[Job], engines: Mapping[str, Engine], advance: Callable[[], None]
-    ) -> Mapping[Job, Parsed]:
+        self, jobs: Sequence[ParseJob], engines: Mapping[str, Engine], advance: Callable[[], None]
+    ) -> Mapping[ParseJob, Parsed]:
         """What these jobs do not ask for is forgotten, in memory and on disk."""
         first_time = not self._known
         known = {job: self._known[job] for job in jobs if job in self._known}
@@ -85,12 +84,12 @@ class Documents:
         return known
 
 
-def _key(job: Job) -> str:
+def _key(job: ParseJob) -> str:
     return digest(code_version(), job.engine, job.title, str(job.drawing), job.text)
 
 
 def _make(
-    jobs: Sequence[Job], engines: Mapping[str, Engine], advance: Callable[[], None]
+    jobs: Sequence[ParseJob], engines: Mapping[str, Engine], advance: Callable[[], None]
 ) -> Iterator[bytes]:
     batches, task = list(_batches(jobs)), partial(_parse_batch, engines)
     in_parallel = can_fork() or len(batches) > _WORTH_SPAWNING
@@ -100,7 +99,7 @@ def _make(
             yield encoded
 
 
-def _batches(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
+def _batches(jobs: Sequence[ParseJob]) -> Iterator[Sequence[ParseJob]]:
     start = size = 0
     for end, job in enumerate(jobs, 1):
         size += len(job.text)
@@ -109,6 +108,6 @@ def _batches(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
             start, size = end, 0
 
 
-def _parse_batch(engines: Mapping[str, Engine], jobs: Sequence[Job]) -> list[bytes]:
+def _parse_batch(engines: Mapping[str, Engine], jobs: Sequence[ParseJob]) -> list[bytes]:
     parsed = (parse_note(job.text, engines[job.engine], job.title, job.drawing) for job in jobs)
     return list(map(msgspec.msgpack.encode, parsed))

@@ -8,8 +8,8 @@ from html import unescape
 
 from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Document
 from mkdocs_knowledge.markup.links import default_label, plain_text
-from mkdocs_knowledge.markup.rules.headings import words
-from mkdocs_knowledge.vault.paths import fold
+from mkdocs_knowledge.markup.transformers.headings import words
+from mkdocs_knowledge.paths import fold
 
 _HEADING = re.compile(r'<h[1-6] [^>]*?id="([^"]*)"[^>]*>(.*?)(?:<a class="headerlink"|</h[1-6]>)')
 _LINK = re.compile(rf'<a href="(?:{PLACEHOLDER}(\d{{1,9}})|([^"]*))"[^>]*>(.*?)</a>')

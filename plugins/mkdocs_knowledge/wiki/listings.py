@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from math import ceil
 
-from mkdocs_knowledge.vault.paths import (
+from mkdocs_knowledge.paths import (
     ROOT,
     VaultPath,
     fold,
@@ -25,7 +25,7 @@ SHORT_FOLDER = 30
 """The sidebar shows this many entries of a folder. A longer one always gets a listing."""
 
 
-class Kind(StrEnum):
+class ListingKind(StrEnum):
     FOLDER = auto()
     TAG = auto()
     TAGS = auto()
@@ -37,7 +37,7 @@ class Kind(StrEnum):
 
 @dataclass(eq=False)
 class Listing:
-    kind: Kind
+    kind: ListingKind
     name: str = ""
     """The folder's path, the tag or the category."""
     articles: list[Article] = field(default_factory=list)
@@ -56,7 +56,7 @@ class Listing:
 
     @property
     def title(self) -> str:
-        return name_of(self.name) if self.kind is Kind.FOLDER else self.name
+        return name_of(self.name) if self.kind is ListingKind.FOLDER else self.name
 
     def entries(self, page: int) -> tuple[list["Listing"], list[Article]]:
         """The children and then the articles that fall on one page, counted from zero."""
@@ -70,7 +70,7 @@ class Listings:
     folders: dict[VaultPath, Listing]
     tags: dict[str, Listing]
     categories: dict[str, Listing]
-    overviews: dict[Kind, Listing]
+    overviews: dict[ListingKind, Listing]
     """Recent changes, all categories, all tags and the graph, where there are any."""
 
     def generated(self) -> Iterator[Listing]:
@@ -82,25 +82,25 @@ def make_listings(articles: Iterable[Article], space: UrlSpace, *, graph: bool) 
     """The notes have their URLs already, so a listing can only take what they left."""
     ordered = sorted(articles, key=lambda article: (article.order, article.path))
     folders = _folders(ordered)
-    tags = _groups(Kind.TAG, ordered, _with_parent_tags)
-    categories = _groups(Kind.CATEGORY, ordered, lambda a: a.categories)
+    tags = _groups(ListingKind.TAG, ordered, _with_parent_tags)
+    categories = _groups(ListingKind.CATEGORY, ordered, lambda a: a.categories)
     for key, tag in tags.items():
         if "/" in key:
             tags[folder_of(key)].children.append(tag)
     overviews = [
-        Listing(Kind.RECENT, articles=_newest_first(ordered)),
-        Listing(Kind.CATEGORIES, children=list(categories.values())),
-        Listing(Kind.TAGS, children=[tag for key, tag in tags.items() if "/" not in key]),
+        Listing(ListingKind.RECENT, articles=_newest_first(ordered)),
+        Listing(ListingKind.CATEGORIES, children=list(categories.values())),
+        Listing(ListingKind.TAGS, children=[tag for key, tag in tags.items() if "/" not in key]),
     ]
     overviews = [listing for listing in overviews if listing.articles or listing.children]
     if graph and len(ordered) > 1:
-        overviews.append(Listing(Kind.GRAPH))
+        overviews.append(Listing(ListingKind.GRAPH))
     for path, folder in folders.items():
         if not folder.index or len(folder.articles) + len(folder.children) > SHORT_FOLDER:
             _paginate(folder, _folder_route(path, space), space)
     for listing in overviews:
         _paginate(listing, listing.kind, space)
-    for prefix, group in ((Kind.TAGS, tags), (Kind.CATEGORIES, categories)):
+    for prefix, group in ((ListingKind.TAGS, tags), (ListingKind.CATEGORIES, categories)):
         for key, listing in group.items():
             _paginate(listing, space.style.route(f"{prefix}/{key}"), space)
     return Listings(folders, tags, categories, {listing.kind: listing for listing in overviews})
@@ -118,7 +118,7 @@ def _folders(articles: Sequence[Article]) -> dict[VaultPath, Listing]:
     for path in sorted(totals, key=lambda path: (natural(path), path)):
         index = _index_among(held[path]) if path else home
         own = [article for article in held[path] if article is not index]
-        folders[path] = Listing(Kind.FOLDER, path, own, total=totals[path], index=index)
+        folders[path] = Listing(ListingKind.FOLDER, path, own, total=totals[path], index=index)
     for path, folder in folders.items():
         if path:
             folders[folder_of(path)].children.append(folder)
@@ -136,7 +136,7 @@ def _folder_route(path: VaultPath, space: UrlSpace) -> str:
 
 
 def _groups(
-    kind: Kind, articles: Sequence[Article], names_of: Callable[[Article], Iterable[str]]
+    kind: ListingKind, articles: Sequence[Article], names_of: Callable[[Article], Iterable[str]]
 ) -> dict[str, Listing]:
     """A listing for each name, whatever its case, under its most common spelling."""
     members: dict[str, list[Article]] = defaultdict(list)

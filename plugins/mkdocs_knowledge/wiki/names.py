@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Set
 from functools import lru_cache
 
-from mkdocs_knowledge.vault.paths import INDEX_STEMS, VaultPath, fold, join, name_of, stem
+from mkdocs_knowledge.paths import INDEX_STEMS, VaultPath, fold, join, name_of, stem
 
 ANY_KEY = ""
 """The key of names like `..` and `index`, which say nothing about what they lead to."""

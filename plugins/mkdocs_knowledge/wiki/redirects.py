@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from mkdocs_knowledge.vault.paths import VaultPath, is_note
-from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, default_url, file_of, read_url
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text, read_address, read_wiki_link
-from mkdocs_knowledge.vault.paths import is_note
-from mkdocs_knowledge.vault.properties import Relation
+from mkdocs_knowledge.paths import is_note
+from mkdocs_knowledge.vault.notes import Relation
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
 
@@ -23,7 +23,7 @@ _PATH = re.compile(r"^\.{0,2}/|^\S*/\S*$|\.[A-Za-z]\w{0,7}(?:#.*)?$")
 
 
 @dataclass(frozen=True, slots=True)
-class Related:
+class ResolvedRelation:
     relation: Relation
     label: str
     target: Target | None = None
@@ -42,25 +42,25 @@ class Related:
         return plain_text(self.relation.name) or (key if key in SHOWN and key != "links" else "")
 
 
-def relate(relation: Relation, source: Article, resolver: Resolver) -> Related:
+def relate(relation: Relation, source: Article, resolver: Resolver) -> ResolvedRelation:
     typed, link = _typed(relation)
     title = plain_text(relation.title) or (plain_text(link[1]) if link else "")
     if _WEB_ADDRESS.match(typed):
-        return Related(relation, title or typed.partition("://")[2], address=typed)
+        return ResolvedRelation(relation, title or typed.partition("://")[2], address=typed)
     if _OTHER_ADDRESS.match(typed):
-        return Related(relation, title or typed)
+        return ResolvedRelation(relation, title or typed)
     reference, wiki_link = _reference(relation.key, typed, link), _WIKI_LINK.search(typed)
     if wiki_link and "|" in wiki_link[0]:
         title = title or plain_text(wiki_link[0])
     target = resolver.resolve(reference, source) if reference.target else None
     if isinstance(target, Attachment) and relation.key not in SHOWN:
-        return Related(relation, "")  # A property that no page shows must publish no file.
+        return ResolvedRelation(relation, "")  # A property that no page shows must publish no file.
     if target:
         label = target.path if isinstance(target, Attachment) else target.title
-        return Related(relation, title or label, target, reference)
+        return ResolvedRelation(relation, title or label, target, reference)
     if wiki_link or link or _must_exist(relation.key, typed):
-        return Related(relation, "", None, reference)
-    return Related(relation, title or plain_text(typed))
+        return ResolvedRelation(relation, "", None, reference)
+    return ResolvedRelation(relation, title or plain_text(typed))
 
 
 def read_relation(relation: Relation) -> tuple[str, Reference]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.vault.paths import (
+from mkdocs_knowledge.paths import (
     ROOT,
     VaultPath,
     entity_type,

@@ -9,9 +9,9 @@ from typing import NamedTuple, NewType
 from urllib.parse import quote, unquote
 
 from mkdocs_knowledge.markup.links import is_external
+from mkdocs_knowledge.paths import VaultPath, fold, folder_of, folders_above, join, stem
+from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.vault.notes import Note
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, folders_above, join, stem
-from mkdocs_knowledge.vault.problems import Problem
 
 Url = NewType("Url", str)
 """From the site's root, and not percent-encoded: ``, `guide/`, `guide.html` or `img/map.png`."""

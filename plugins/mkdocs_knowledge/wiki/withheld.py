@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.paths import VaultPath, folder_of, is_index, is_note, name_of
 from mkdocs_knowledge.vault.notes import Withheld
-from mkdocs_knowledge.vault.paths import VaultPath, folder_of, is_index, is_note, name_of
-from mkdocs_knowledge.vault.traces import trace_of
+from mkdocs_knowledge.vault.privacy.traces import trace_of
 from mkdocs_knowledge.wiki.resolver import FileNames
 
 

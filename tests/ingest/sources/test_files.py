@@ -15,8 +15,7 @@ from ingest_corpus import make_corpus, pdf
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.sources import files, registry
 from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, detect
-from mkdocs_knowledge.vault.extras import how_to_install
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError, how_to_install
 from sites import write
 
 FORMATS = {

@@ -7,7 +7,7 @@ from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.keeping import remember
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.vault.notes import PrivateNote
-from mkdocs_knowledge.vault.reader import Reader
+from mkdocs_knowledge.vault.reader import VaultReader
 
 PIECES = (
     "\nshareable: true\n", "---\n", "{private: maybe}", "draft,", "![[secret]]", "[[secret]]",
@@ -59,7 +59,7 @@ def test_no_argument_sets_a_property_links_or_leaves_the_folder(make):
             remember(vault.home, Submission(words + suffix, content, facts))
 
     submit()
-    notes = Reader(vault.docs, vault.home.scope, owner=True).vault().notes
+    notes = VaultReader(vault.docs, vault.home.scope, owner=True).vault().notes
     entries = [note for path, note in notes.items() if path != "secret.md"]
     assert len(entries) > 10
     for note in entries:

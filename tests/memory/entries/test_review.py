@@ -4,7 +4,7 @@ from ingest.intake import completion
 from ingest.sources.loopback import SLOW_DOWN, Answer
 from memory.entries.workspace import CHANGED, PLAN
 from mkdocs_knowledge.memory.entries.tagging import tag_note
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 TAGS = [{"name": "Money Back", "confidence": 0.9}, {"name": "unsure", "confidence": 0.1}]
 ANSWER = completion(tags=TAGS, type="architecture", layer="DomainLayer", summary="About ![[x]]")

@@ -18,8 +18,8 @@ from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
 from mkdocs_knowledge.memory.lessons.composing import as_example, as_field, private_note, tidied
 from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
 from mkdocs_knowledge.memory.lessons.library import Library
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.problems import UsageError
 from sites import snapshot, write
 
 TRICKY = [

@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.career.documents.folders import PRIVATE_HEAD, deliver, output_folder
 from mkdocs_knowledge.career.documents.sheets import Sheet
 from mkdocs_knowledge.career.documents.tailoring import Tailor, Values, tandem_values
@@ -26,6 +25,7 @@ from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources.escaping import one_line
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.storage.cache import digest
 
 REPORT = "report.md"
 _KEYWORDS = 20

@@ -8,12 +8,12 @@ from typing import Literal
 
 import msgspec
 
+from mkdocs_knowledge.commands.sharing.exposure import refuse_published
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.vault.locking import exclusive
-from mkdocs_knowledge.vault.writing import put_file
+from mkdocs_knowledge.storage.atomic import put_file
+from mkdocs_knowledge.storage.locking import exclusive
 
 PRIVATE_HEAD = "---\nshareable: false\n---\n"
 """Keeps a Markdown file private when it is moved."""

@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_knowledge.cache import digest
 from mkdocs_knowledge.career.documents.folders import PRIVATE_HEAD, deliver, output_folder
 from mkdocs_knowledge.career.documents.introductions import introductions
 from mkdocs_knowledge.career.documents.story import Story
@@ -16,8 +15,9 @@ from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.ingest.sources.escaping import one_line
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.storage.cache import digest
 
 TOPIC_CHARACTERS = 1_000
 

@@ -11,10 +11,10 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from mkdocs_knowledge.ingest.sources import escaping
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 
 BUILT_IN = Path(__file__).with_name("templates")
 

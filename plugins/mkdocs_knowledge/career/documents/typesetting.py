@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from mkdocs_knowledge.career.documents.sheets import Sheet, UnprintableError
-from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError, needs_extra
 
 _FORMATS = ("pdf", "docx")
 """Each is its writer's module. Typst runs without Python's lock, so it is started first."""

@@ -20,8 +20,8 @@ from mkdocs_knowledge.career.models import (
     overlap,
 )
 from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.vault.entities.kinds import KINDS
-from mkdocs_knowledge.vault.paths import fold
 
 Answer: TypeAlias = str | list[str] | dict[str, str]
 """As it is typed, or with its parts or items already apart."""

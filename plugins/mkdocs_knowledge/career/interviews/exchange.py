@@ -8,8 +8,8 @@ import msgspec
 from mkdocs_knowledge.career.interviews.answers import Answer
 from mkdocs_knowledge.career.interviews.interview import Interview, Outcome, Resolution
 from mkdocs_knowledge.career.interviews.questions import weights
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.encoding import decode
 
 _FORM = '[{"id": "QUESTION", "answer": "TEXT", "resolution": "keep" or "replace"}]'
 

@@ -13,8 +13,8 @@ from mkdocs_knowledge.career.merging import Conflict
 from mkdocs_knowledge.career.models import Person
 from mkdocs_knowledge.career.store import Store
 from mkdocs_knowledge.career.values import id_for
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError
 
 Resolution = Literal["keep", "replace"]
 

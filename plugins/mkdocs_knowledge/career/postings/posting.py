@@ -11,7 +11,7 @@ from mkdocs_knowledge.career.postings.jsonld import embedded_lines
 from mkdocs_knowledge.career.postings.sections import Section, in_sections, title_of
 from mkdocs_knowledge.career.reading.fetching import Given
 from mkdocs_knowledge.career.reading.lines import Line
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 REQUIREMENTS = 500
 SENTENCE_CHARACTERS = 2_000

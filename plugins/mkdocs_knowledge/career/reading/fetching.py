@@ -21,10 +21,8 @@ from mkdocs_knowledge.ingest.sources.formats import (
     read_document,
 )
 from mkdocs_knowledge.ingest.sources.ocr import tesseract
-from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.log import log_problems
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError, log_problems, needs_extra
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 
 FILE_BYTES = 50_000_000
 CHARACTERS = 1_000_000

@@ -21,16 +21,16 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
     SECTIONS,
 )
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.commands.sharing.exposure import refuse_published
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.vault.discovery import Found
+from mkdocs_knowledge.storage.atomic import create_file
+from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.notes import Withheld
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.writing import create_file
+from mkdocs_knowledge.vault.reader import VaultReader
 
 
 def export_resume(
@@ -55,7 +55,7 @@ def _refuse_publishable(home: Home, file: Path) -> None:
         refuse_published(real, Project.find(home.root), "The export")
         return
     path = VaultPath(real.relative_to(home.root).as_posix())
-    read = Reader(home.root, home.scope).read(Found(path), b"")
+    read = VaultReader(home.root, home.scope).read(VaultEntry(path), b"")
     if not isinstance(read, Withheld) or read.outside:
         remedy = f"Write it into {home.file('inbox')}, or outside the vault"
         raise UsageError(f"A link or `include` could publish {file}. {remedy}.")

@@ -17,9 +17,9 @@ from mkdocs_knowledge.career.resumes.wording import conflict_lines, proposal_lin
 from mkdocs_knowledge.career.resumes.written import read_written
 from mkdocs_knowledge.career.store import Store, open_store
 from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.paths import fold
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.paths import fold
-from mkdocs_knowledge.vault.problems import UsageError
 
 Ask = Callable[[Sequence[str], str, Sequence[str]], str]
 """Shows lines, asks a question, and gives one of the answers."""

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge.text.dates import read_date
 from mkdocs_knowledge.vault.entities.kinds import ONGOING, PRESENT
 
 _MONTH = (

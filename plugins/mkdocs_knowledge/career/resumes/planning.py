@@ -10,8 +10,8 @@ from mkdocs_knowledge.career.resumes.proposals import LINKS, Proposal, Reading, 
 from mkdocs_knowledge.career.resumes.recognition import Known, as_in_profile, news
 from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.ingest.naming import numbered
+from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.vault.entities.source import key_name
-from mkdocs_knowledge.vault.paths import fold
 
 # The list of the profile that each type of draft goes into.
 _LISTS = {

@@ -20,8 +20,8 @@ from mkdocs_knowledge.career.models import (
 )
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
 from mkdocs_knowledge.career.values import in_order
+from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.vault.entities.kinds import PRESENT
-from mkdocs_knowledge.vault.paths import fold
 
 
 class Known:

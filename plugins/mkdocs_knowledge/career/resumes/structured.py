@@ -17,9 +17,9 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
     SECTIONS,
 )
 from mkdocs_knowledge.career.resumes.lists import skill_level
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.vault.entities.kinds import PRESENT
 from mkdocs_knowledge.vault.entities.source import key_name
-from mkdocs_knowledge.vault.problems import UsageError
 
 _PLACE = ("address", "postalCode", "city", "region", "countryCode")
 _ABOUT_THE_FILE = ("$schema", "meta")

@@ -7,7 +7,7 @@ from datetime import date
 from mkdocs_knowledge.career.gaps import ATTRIBUTES, STALE_DAYS, age, gaps
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.records import Record
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from mkdocs_knowledge.career.reviews.ranking import Standing, ranked, standing
 from mkdocs_knowledge.career.reviews.suggestions import KEYS, Suggestion, suggestions
 from mkdocs_knowledge.career.store import Store
 from mkdocs_knowledge.career.values import in_order
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import Problem, UsageError
 
 _NOTICE = timedelta(days=90)
 

@@ -25,7 +25,7 @@ def validate(project: "Project", contexts: tuple[str, ...], as_json: bool) -> No
     Those are missing and mistyped fields, wrong dates, duplicate ids and broken references.
     """
     from mkdocs_knowledge.career.store import open_store
-    from mkdocs_knowledge.editing.formats import seen_from
+    from mkdocs_knowledge.commands.formats import seen_from
 
     graph = open_store(project, contexts).filled_graph()
     if as_json:

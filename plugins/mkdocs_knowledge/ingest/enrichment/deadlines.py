@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
-from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge.text.dates import read_date
 
 _WEEKDAYS = (
     "monday tuesday wednesday thursday friday saturday sunday "

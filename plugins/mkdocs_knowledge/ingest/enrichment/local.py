@@ -8,9 +8,9 @@ from mkdocs_knowledge.ingest.actions import as_words
 from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Material
 from mkdocs_knowledge.ingest.enrichment.promises import NAME, find_actions, sentences
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Entity, Lexicon, Vocabulary, words_of
-from mkdocs_knowledge.markup.prose import SUMMARY_LENGTH
-from mkdocs_knowledge.markup.regions import Kind, regions
-from mkdocs_knowledge.vault.text import Edit, apply_edits
+from mkdocs_knowledge.markup.plaintext import SUMMARY_LENGTH
+from mkdocs_knowledge.markup.regions import RegionKind, regions
+from mkdocs_knowledge.text.edits import Edit, apply_edits
 
 _CUES = {
     "meeting": "meeting|minutes|agenda|attendees|participants|stand-?up|retro(?:spective)?|sync"
@@ -100,7 +100,7 @@ class LocalProvider:
 
 
 def _lines(markdown: str) -> list[str]:
-    hidden = (Edit(r.start, r.end) for r in regions(markdown) if r.kind is not Kind.CODE)
+    hidden = (Edit(r.start, r.end) for r in regions(markdown) if r.kind is not RegionKind.CODE)
     text = apply_edits(markdown, hidden).replace("\xa0", " ")
     lines = (line.strip().removesuffix("\\") for line in text.split("\n"))
     lines = (line for line in lines if not _PICTURE.fullmatch(line))

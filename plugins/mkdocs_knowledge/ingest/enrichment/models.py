@@ -10,7 +10,7 @@ from mkdocs_knowledge.ingest.config import ModelConfig
 from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Material, Provider
 from mkdocs_knowledge.ingest.homes import FOLDERS
 from mkdocs_knowledge.ingest.items import Ocr, SourceError
-from mkdocs_knowledge.vault.extras import needs_extra
+from mkdocs_knowledge.problems import needs_extra
 
 _Shape = TypeVar("_Shape")
 

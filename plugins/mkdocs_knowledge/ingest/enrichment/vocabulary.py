@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from mkdocs_knowledge.ingest.catalogue import Card
 from mkdocs_knowledge.ingest.naming import link_target, slug
-from mkdocs_knowledge.vault.markers import is_private_tag
-from mkdocs_knowledge.vault.paths import fold, folder_of, is_index, stem
+from mkdocs_knowledge.paths import fold, folder_of, is_index, stem
+from mkdocs_knowledge.vault.privacy.markers import is_private_tag
 
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME = 6  # In words.

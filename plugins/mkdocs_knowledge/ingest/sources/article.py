@@ -16,7 +16,7 @@ from mkdocs_knowledge.ingest.sources import escaping, hypertext
 from mkdocs_knowledge.ingest.sources.attachments import Attachments
 from mkdocs_knowledge.ingest.sources.charsets import decode_declared
 from mkdocs_knowledge.ingest.sources.document import Document
-from mkdocs_knowledge.vault.dates import read_date
+from mkdocs_knowledge.text.dates import read_date
 
 _FURNITURE = "script, style, nav, dialog, [role=navigation], [role=search], a.headerlink"
 _LANDMARKS = ("article", "main, [role=main]")

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, Attachment
 from mkdocs_knowledge.ingest.sources import escaping, limits
-from mkdocs_knowledge.vault.paths import suffix
+from mkdocs_knowledge.paths import suffix
 
 _PICTURES = frozenset({"png", "jpg", "jpeg", "gif", "webp", "bmp", "avif"})
 _USED = re.compile(rf"\]\(({ATTACHMENT_SCHEME}[^()\s]++)\)")

@@ -6,8 +6,8 @@ from contextlib import suppress
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.outcomes import problem
 from mkdocs_knowledge.ingest.sources import limits
-from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.text import decode, decode_with_encoding
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.text.encoding import decode, decode_with_encoding
 
 
 def decode_declared(content: bytes, charset: str | None) -> str:

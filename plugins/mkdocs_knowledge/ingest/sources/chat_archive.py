@@ -9,7 +9,7 @@ from mkdocs_knowledge.ingest.sources.archive import Archive
 from mkdocs_knowledge.ingest.sources.document import Document
 from mkdocs_knowledge.ingest.sources.finding import SLACK_INDEX
 from mkdocs_knowledge.ingest.sources.formats import HEAD_BYTES, Format, detect
-from mkdocs_knowledge.vault.paths import name_of, suffix
+from mkdocs_knowledge.paths import name_of, suffix
 
 
 def read(document: Document) -> Iterator[Item | Failure]:

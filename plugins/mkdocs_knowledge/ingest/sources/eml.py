@@ -15,7 +15,7 @@ from mkdocs_knowledge.ingest.items import Item, SourceError
 from mkdocs_knowledge.ingest.sources.charsets import decode_declared
 from mkdocs_knowledge.ingest.sources.document import Document
 from mkdocs_knowledge.ingest.sources.mail import Body, Mail, Person
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.text.encoding import decode
 
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")

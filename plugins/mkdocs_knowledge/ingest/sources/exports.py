@@ -7,7 +7,7 @@ import msgspec
 
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.sources.document import LineError
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.text.encoding import decode
 
 _Shape = TypeVar("_Shape")
 _REMEDY = "Export it again"

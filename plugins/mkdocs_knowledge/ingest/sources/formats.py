@@ -8,9 +8,9 @@ from importlib import import_module
 from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
 from mkdocs_knowledge.ingest.sources import limits, whatsapp
 from mkdocs_knowledge.ingest.sources.document import Document, Reader
-from mkdocs_knowledge.vault.extras import how_to_install
-from mkdocs_knowledge.vault.paths import suffix
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.paths import suffix
+from mkdocs_knowledge.problems import how_to_install
+from mkdocs_knowledge.text.encoding import decode
 
 HEAD_BYTES = 4096
 """How much of a file is enough to tell its format."""

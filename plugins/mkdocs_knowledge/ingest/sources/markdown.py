@@ -12,11 +12,11 @@ from mkdocs_knowledge.ingest.sources.charsets import decode_declared
 from mkdocs_knowledge.ingest.sources.document import Document, LineError
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.regions import regions
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.normalise import normalise
-from mkdocs_knowledge.vault.paths import VaultPath, is_note
-from mkdocs_knowledge.vault.signs import marking_of
+from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.privacy.signs import marking_of
 
 _HEADING = re.compile(r"\s*# +(.+)")
 _MARKUP = re.compile(r"\\(?=\W)|\*\*|`|(?<=\s)#+\s*$")

@@ -4,8 +4,7 @@ from contextlib import nullcontext
 from importlib.metadata import entry_points
 
 from mkdocs_knowledge.ingest.items import Source
-from mkdocs_knowledge.vault.extras import needs_extra
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError, needs_extra
 
 GROUP = "mkdocs_knowledge.sources"
 

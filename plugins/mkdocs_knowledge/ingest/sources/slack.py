@@ -16,7 +16,7 @@ from mkdocs_knowledge.ingest.sources.document import Document
 from mkdocs_knowledge.ingest.sources.exports import read_json
 from mkdocs_knowledge.ingest.sources.finding import SLACK_INDEX
 from mkdocs_knowledge.ingest.sources.slack_text import to_markdown
-from mkdocs_knowledge.vault.paths import fold
+from mkdocs_knowledge.paths import fold
 
 _Entry = TypeVar("_Entry")
 _PRIVATE_LISTS = ("groups.json", "mpims.json", "dms.json")

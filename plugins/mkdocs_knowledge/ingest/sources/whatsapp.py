@@ -12,7 +12,7 @@ from mkdocs_knowledge.ingest.sources.archive import Archive
 from mkdocs_knowledge.ingest.sources.attachments import Attachments, shown
 from mkdocs_knowledge.ingest.sources.chat import Conversation, Message
 from mkdocs_knowledge.ingest.sources.document import Document, LineError
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.text.encoding import decode
 
 UNNAMED = "_chat.txt"
 """What an iPhone calls every chat. The archive or the folder around it has the name."""

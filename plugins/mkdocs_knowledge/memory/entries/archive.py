@@ -12,10 +12,10 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission, is_id
 from mkdocs_knowledge.memory.state import state_file, state_to_write
-from mkdocs_knowledge.vault.formats import decode_state, encode_state
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.writing import create_file, put_file
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.storage.atomic import create_file, put_file
+from mkdocs_knowledge.storage.formats import decode_state, encode_state
 
 FORMAT = 1
 

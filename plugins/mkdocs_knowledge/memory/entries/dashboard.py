@@ -10,8 +10,8 @@ from jinja2 import Environment, StrictUndefined, Template
 from mkdocs_knowledge.ingest.homes import find_homes
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.status import Status
+from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.paths import VaultPath
 
 _DAYS = 30
 

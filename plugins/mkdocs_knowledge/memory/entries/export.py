@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mkdocs_knowledge.commands.sharing.destination import open_destination
+from mkdocs_knowledge.commands.sharing.exposure import refuse_published
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.lookup.embedding.embedder import is_ready
-from mkdocs_knowledge.lookup.embedding.settings import ModelError, is_installed
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.reports import Reports
 from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
+from mkdocs_knowledge.problems import how_to_install
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.sharing.destination import open_destination
-from mkdocs_knowledge.sharing.exposure import refuse_published
-from mkdocs_knowledge.vault.extras import how_to_install
+from mkdocs_knowledge.search.embedding.embedder import is_ready
+from mkdocs_knowledge.search.embedding.settings import ModelError, is_installed
 
 _GENERATOR = "knowledge memory export"
 _NO_EXTRA = f"they need the `ai` extra. {how_to_install('ai')}"

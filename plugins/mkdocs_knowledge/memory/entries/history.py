@@ -8,7 +8,7 @@ from mkdocs_knowledge.memory.entries.archive import Archive, Record, moment
 from mkdocs_knowledge.memory.entries.differences import change_summary, diff
 from mkdocs_knowledge.memory.entries.holdings import find
 from mkdocs_knowledge.memory.entries.versions import source_of
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 _TOO_MUCH = "Too much has changed to show it here."
 

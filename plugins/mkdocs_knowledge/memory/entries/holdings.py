@@ -10,8 +10,8 @@ from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revis
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
 from mkdocs_knowledge.memory.events import Event, read_events
-from mkdocs_knowledge.vault.paths import name_of, stem
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.paths import name_of, stem
+from mkdocs_knowledge.problems import UsageError
 
 
 @dataclass(frozen=True)

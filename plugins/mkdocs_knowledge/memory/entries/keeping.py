@@ -22,7 +22,7 @@ from mkdocs_knowledge.memory.entries.tally import count_duplicates
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.spans import span
 from mkdocs_knowledge.memory.state import follow_gitignore, locked
-from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.problems import Problem, UsageError
 
 
 def remember(home: Home, submission: Submission) -> tuple[Receipt, list[Problem]]:

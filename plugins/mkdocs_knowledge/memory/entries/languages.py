@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import yaml
 
+from mkdocs_knowledge import limits
 from mkdocs_knowledge.ingest.sources.document import LineError
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.paths import name_of, suffix
+from mkdocs_knowledge.paths import name_of, suffix
 
 MARKDOWN, GHERKIN, JSON, JSON_LINES, YAML, TEXT = (
     "Markdown", "Gherkin", "JSON", "JSON Lines", "YAML", "Text",

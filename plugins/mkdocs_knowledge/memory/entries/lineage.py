@@ -8,8 +8,8 @@ from datetime import datetime
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
 from mkdocs_knowledge.memory.entries.holdings import Holdings, find
-from mkdocs_knowledge.vault.paths import name_of, stem
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.paths import name_of, stem
+from mkdocs_knowledge.problems import UsageError
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,13 +12,13 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
-from mkdocs_knowledge.vault.frontmatter import read_frontmatter
-from mkdocs_knowledge.vault.head import head_blocks
-from mkdocs_knowledge.vault.keys import mark
-from mkdocs_knowledge.vault.markers import read_marking
-from mkdocs_knowledge.vault.normalise import normalise, plain_key
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.text import decode
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.editing import mark
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise, plain_key
+from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.privacy.markers import read_marking
 
 AGENT_TAGS = "agent_tags"
 """All that agents have added. One that is not among the tags was taken out by a person."""

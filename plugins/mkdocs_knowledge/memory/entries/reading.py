@@ -17,9 +17,9 @@ from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, read_docum
 from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission
-from mkdocs_knowledge.vault.dumping import as_yaml
-from mkdocs_knowledge.vault.frontmatter import frontmatter_of
-from mkdocs_knowledge.vault.paths import name_of, suffix
+from mkdocs_knowledge.paths import name_of, suffix
+from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
+from mkdocs_knowledge.yamlio.dumping import as_yaml
 
 _DOCUMENTS = (Format.PDF, Format.DOCX)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # Not the escapes of a coloured log.

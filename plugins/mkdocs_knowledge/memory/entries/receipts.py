@@ -8,8 +8,8 @@ from mkdocs_knowledge.ingest.items import Failure
 from mkdocs_knowledge.ingest.naming import printable
 from mkdocs_knowledge.ingest.outcomes import problem
 from mkdocs_knowledge.memory.entries.facts import Fault
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import Problem
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import Problem
 
 Status = Literal["created", "updated", "corrected", "duplicate", "queued", "dismissed", "failed"]
 

@@ -10,8 +10,8 @@ from mkdocs_knowledge.memory.entries.lineage import steps_of
 from mkdocs_knowledge.memory.entries.status import Status, rate
 from mkdocs_knowledge.memory.entries.vectors import Vector
 from mkdocs_knowledge.memory.events import Change, Event
-from mkdocs_knowledge.vault.dumping import as_yaml
-from mkdocs_knowledge.vault.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.yamlio.dumping import as_yaml
 
 _KEYS = {
     "trace": "traceId",

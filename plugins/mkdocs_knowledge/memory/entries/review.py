@@ -19,9 +19,9 @@ from mkdocs_knowledge.memory.entries.notes import NoteFile
 from mkdocs_knowledge.memory.entries.receipts import Receipt, Status
 from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.state import locked
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.text import UneditableError
-from mkdocs_knowledge.vault.writing import replace_file
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.storage.atomic import replace_file
+from mkdocs_knowledge.text.encoding import UneditableError
 
 Action = Literal["accept", "retry", "dismiss"] | None
 

@@ -8,7 +8,7 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.classifying import Classification
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.keywords import GENERIC
-from mkdocs_knowledge.vault.markers import is_private_tag
+from mkdocs_knowledge.vault.privacy.markers import is_private_tag
 
 FEWEST_TAGS, MOST_TAGS = 3, 10
 CORE = "core"

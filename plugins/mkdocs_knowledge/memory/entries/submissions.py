@@ -15,9 +15,9 @@ from mkdocs_knowledge.ingest.sources import limits
 from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.state import ENTRIES
+from mkdocs_knowledge.paths import VaultPath, fold, is_note, join, name_of
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.paths import VaultPath, fold, is_note, join, name_of
-from mkdocs_knowledge.vault.problems import UsageError
 
 IGNORED = "git ignores it, but would commit its entry"
 

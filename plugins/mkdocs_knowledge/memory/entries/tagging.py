@@ -11,12 +11,12 @@ from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, NoteFile
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
 from mkdocs_knowledge.memory.state import locked
+from mkdocs_knowledge.paths import VaultPath, fold, is_markdown, is_note
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.storage.atomic import replace_file
+from mkdocs_knowledge.text.encoding import UneditableError
 from mkdocs_knowledge.vault.discovery import is_hidden
-from mkdocs_knowledge.vault.keys import add_item, set_key
-from mkdocs_knowledge.vault.paths import VaultPath, fold, is_markdown, is_note
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.text import UneditableError
-from mkdocs_knowledge.vault.writing import replace_file
+from mkdocs_knowledge.vault.frontmatter.editing import add_item, set_key
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """How many duplicates this machine has skipped. It is in the cache, so a rerun changes no file."""
 
-from mkdocs_knowledge.cache import Cache
 from mkdocs_knowledge.memory.entries.archive import Archive
 from mkdocs_knowledge.memory.state import locked
+from mkdocs_knowledge.storage.cache import Cache
 
 _KEY = "duplicates-1"
 

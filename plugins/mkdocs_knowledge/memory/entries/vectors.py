@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_knowledge.ingest.artifacts import short_hash
-from mkdocs_knowledge.lookup.embedding.embedder import open_embedder
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.search.embedding.embedder import open_embedder
 
 _READ = 20_000  # Characters. The mean of more chunks would say ever less.
 _DIGITS = 6

@@ -8,9 +8,9 @@ from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.notes import NoteFile, new_note, renewed_note, shown_facts
 from mkdocs_knowledge.memory.entries.reading import Content, read_content
 from mkdocs_knowledge.memory.entries.submissions import entry_path
-from mkdocs_knowledge.vault.paths import fold
-from mkdocs_knowledge.vault.text import UneditableError
-from mkdocs_knowledge.vault.writing import create_file, replace_file
+from mkdocs_knowledge.paths import fold
+from mkdocs_knowledge.storage.atomic import create_file, replace_file
+from mkdocs_knowledge.text.encoding import UneditableError
 
 _ACCEPT = "Read it with `knowledge memory history`, and take it with `--accept`"
 

@@ -23,11 +23,11 @@ from mkdocs_knowledge.memory.lessons.library import Library, named, only
 from mkdocs_knowledge.memory.lessons.likeness import near_duplicates
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
 from mkdocs_knowledge.memory.lessons.sources import LESSONS
+from mkdocs_knowledge.paths import VaultPath, join
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.storage.atomic import create_file
+from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.categories import LESSON
-from mkdocs_knowledge.vault.paths import VaultPath, join
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.text import decode
-from mkdocs_knowledge.vault.writing import create_file
 
 LONGEST_FIELD = 100_000
 MOST_ITEMS = 100

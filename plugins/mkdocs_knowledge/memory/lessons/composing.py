@@ -10,7 +10,7 @@ from mkdocs_knowledge.ingest.enrichment.promises import sentences
 from mkdocs_knowledge.ingest.literals import code_block, inline_text, is_active, paragraph_text
 from mkdocs_knowledge.ingest.naming import one_line, printable, slug
 from mkdocs_knowledge.markup.outline import read_sections
-from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.unescaping import VERBATIM, in_prose
 
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
@@ -89,5 +89,7 @@ def _holds(markdown: str, text: str) -> bool:
 
 
 def _runs(markdown: str) -> bool:
-    fences = (markdown[start:end] for kind, start, end in regions(markdown) if kind is Kind.FENCE)
+    fences = (
+        markdown[start:end] for kind, start, end in regions(markdown) if kind is RegionKind.FENCE
+    )
     return any(is_active(fence.lstrip(_NOT_A_LANGUAGE)) for fence in fences)

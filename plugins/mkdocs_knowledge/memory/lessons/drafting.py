@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.ingest.literals import code_block
 from mkdocs_knowledge.markup.document import Reference
-from mkdocs_knowledge.markup.regions import Kind, regions
+from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.rewriting import unlink
-from mkdocs_knowledge.markup.sources import Source, find_sources
+from mkdocs_knowledge.markup.spans import LinkSpan, find_links
 from mkdocs_knowledge.markup.unescaping import Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.composing import as_field, is_bare_code
 from mkdocs_knowledge.memory.lessons.lesson import Lesson, target_of
 from mkdocs_knowledge.memory.lessons.library import named
 from mkdocs_knowledge.memory.lessons.pattern import placeholders
 from mkdocs_knowledge.memory.lessons.sources import may_hold_lessons
-from mkdocs_knowledge.vault.escaping import code_span
-from mkdocs_knowledge.vault.paths import fold
-from mkdocs_knowledge.vault.problems import UsageError
-from mkdocs_knowledge.vault.text import Edit, apply_edits
+from mkdocs_knowledge.paths import fold
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.edits import Edit, apply_edits
+from mkdocs_knowledge.text.escaping import code_span
 
 _ANOTHER = "another lesson"
 _TOKEN = re.compile(r"[^\W_]+|.", re.DOTALL)
@@ -100,7 +100,9 @@ def _code_in(lesson: Lesson) -> Iterator[Code]:
         yield Code("", lesson.example, is_closed=True)
     for text in (lesson.example, lesson.solution):
         fences = (
-            as_code(text[start:end]) for kind, start, end in regions(text) if kind is Kind.FENCE
+            as_code(text[start:end])
+            for kind, start, end in regions(text)
+            if kind is RegionKind.FENCE
         )
         yield from (code for code in fences if code and code.text.strip())
 
@@ -110,14 +112,14 @@ def _shape(tokens: list[str]) -> list[str]:
 
 
 def _nameless(text: str, lessons: Sequence[Lesson]) -> str:
-    links = (link for link in find_sources(text) if _is_lesson(link.reference, lessons))
+    links = (link for link in find_links(text) if _is_lesson(link.reference, lessons))
     text = apply_edits(text, (Edit(link.start, link.markup[-1][1], _ANOTHER) for link in links))
     return _FILE.sub(lambda name: _ANOTHER if named(name[0], lessons) else name[0], text)
 
 
-def _links(text: str) -> Iterator[Source]:
+def _links(text: str) -> Iterator[LinkSpan]:
     """Not the brackets of `handlers[name](event)` or `table[["a"]]`."""
-    return (link for link in find_sources(text) if not text[link.start - 1 : link.start].isalnum())
+    return (link for link in find_links(text) if not text[link.start - 1 : link.start].isalnum())
 
 
 def _is_lesson(reference: Reference | None, lessons: Sequence[Lesson]) -> bool:

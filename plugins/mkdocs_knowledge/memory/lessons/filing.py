@@ -9,7 +9,7 @@ from mkdocs_knowledge.ingest.naming import file_stem, link_target
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import same_name
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
-from mkdocs_knowledge.vault.paths import (
+from mkdocs_knowledge.paths import (
     VaultPath,
     fold,
     folder_of,
@@ -18,7 +18,7 @@ from mkdocs_knowledge.vault.paths import (
     join,
     name_of,
 )
-from mkdocs_knowledge.vault.problems import UsageError
+from mkdocs_knowledge.problems import UsageError
 
 
 def folder_for(home: Home, kind: str, category: str, neighbours: Iterable[VaultPath]) -> VaultPath:

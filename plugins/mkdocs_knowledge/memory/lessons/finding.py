@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_knowledge.lookup.finder import Finder
-from mkdocs_knowledge.lookup.modes import Mode
-from mkdocs_knowledge.lookup.questions import Result
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
-from mkdocs_knowledge.vault.paths import is_lessons_file
+from mkdocs_knowledge.paths import is_lessons_file
+from mkdocs_knowledge.search.service.finder import Finder
+from mkdocs_knowledge.search.service.modes import Mode
+from mkdocs_knowledge.search.service.questions import Result
 
 
 def closest(

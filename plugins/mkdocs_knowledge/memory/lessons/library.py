@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from mkdocs_knowledge.markup.links import read_wiki_link
-from mkdocs_knowledge.markup.rules.headings import words
+from mkdocs_knowledge.markup.transformers.headings import words
 from mkdocs_knowledge.memory.lessons.lesson import Entry, Lesson, Parsed, parse_lessons, target_of
 from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
 from mkdocs_knowledge.memory.lessons.sources import Source, may_be_pattern, may_hold_lessons
-from mkdocs_knowledge.vault.dates import read_date
-from mkdocs_knowledge.vault.paths import VaultPath, fold, folder_of, join, natural, stem
-from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.paths import VaultPath, fold, folder_of, join, natural, stem
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.text.dates import read_date
 
 _Named = TypeVar("_Named", bound=Lesson | Pattern)
 

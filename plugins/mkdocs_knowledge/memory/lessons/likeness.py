@@ -12,7 +12,7 @@ from mkdocs_knowledge.search.analyser import terms, words
 from mkdocs_knowledge.search.stems import stems
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.lookup.embedding.caching import Embedder
+    from mkdocs_knowledge.search.embedding.caching import Embedder
 
 # `scripts/benchmark-lessons` measures what these find, on a labelled sample.
 _RECURS_IN_MEANING = (0.25, 0.045)
@@ -50,7 +50,7 @@ def in_words(lessons: Sequence[Lesson]) -> Measure:
 
 def in_meaning(lessons: Sequence[Lesson], embedder: "Embedder") -> Measure:
     """Read apart, a problem and its solution tell lessons apart better than read as one text."""
-    from mkdocs_knowledge.lookup.embedding.vectors import unit  # It needs the `ai` extra.
+    from mkdocs_knowledge.search.embedding.vectors import unit  # It needs the `ai` extra.
 
     problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
     solutions = embedder.vectors(_remedy(lesson) for lesson in lessons)

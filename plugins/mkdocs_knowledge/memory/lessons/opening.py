@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_knowledge.editing.suggestions import Suggestions
+from mkdocs_knowledge.commands.suggestions import Suggestions
 from mkdocs_knowledge.ingest.homes import Home, home_in
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
+from mkdocs_knowledge.paths import fold, stem
+from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.categories import LESSON, PATTERN
-from mkdocs_knowledge.vault.paths import fold, stem
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.scope import Scope
 
 
 @dataclass(frozen=True)

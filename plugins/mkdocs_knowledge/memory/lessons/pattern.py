@@ -8,8 +8,8 @@ from mkdocs_knowledge.markup.outline import Section, read_outline
 from mkdocs_knowledge.markup.unescaping import VERBATIM, Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.lesson import Parsed, category_in, first_line, related_in
 from mkdocs_knowledge.memory.lessons.sources import PATTERNS, folder_below
-from mkdocs_knowledge.vault.paths import VaultPath, stem
-from mkdocs_knowledge.vault.problems import Problem, UsageError
+from mkdocs_knowledge.paths import VaultPath, stem
+from mkdocs_knowledge.problems import Problem, UsageError
 
 _NAME = r"[^\W\d]\w*+(?:-\w++)*+"
 # `${x}` and `{{x}}` belong to the template's own language.

@@ -20,12 +20,12 @@ from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
 from mkdocs_knowledge.memory.lessons.sources import PATTERNS
 from mkdocs_knowledge.memory.lessons.suggesting import usual_category
 from mkdocs_knowledge.memory.state import locked
+from mkdocs_knowledge.paths import VaultPath, fold, join
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.storage.atomic import create_file, replace_file
+from mkdocs_knowledge.text.encoding import UneditableError, decode
 from mkdocs_knowledge.vault.categories import PATTERN
-from mkdocs_knowledge.vault.keys import add_item
-from mkdocs_knowledge.vault.paths import VaultPath, fold, join
-from mkdocs_knowledge.vault.problems import Problem, UsageError
-from mkdocs_knowledge.vault.text import UneditableError, decode
-from mkdocs_knowledge.vault.writing import create_file, replace_file
+from mkdocs_knowledge.vault.frontmatter.editing import add_item
 
 _UNCATEGORISED = "general"
 

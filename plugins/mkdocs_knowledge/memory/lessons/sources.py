@@ -5,11 +5,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
-from mkdocs_knowledge.vault.discovery import Found
-from mkdocs_knowledge.vault.paths import VaultPath, is_lessons_file, is_note
-from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.reader import Reader
-from mkdocs_knowledge.vault.scope import Scope
+from mkdocs_knowledge.paths import VaultPath, is_lessons_file, is_note
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault.discovery import VaultEntry
+from mkdocs_knowledge.vault.reader import VaultReader
 
 LESSONS, PATTERNS = "lessons", "patterns"
 
@@ -29,13 +29,13 @@ class OwnersFiles:
 
     def __init__(self, root: Path, scope: Scope) -> None:
         self._root, self._scope = root, scope
-        self._reader: Reader | None = None
-        self._files: dict[VaultPath, Found] = {}
+        self._reader: VaultReader | None = None
+        self._files: dict[VaultPath, VaultEntry] = {}
         self.problems: dict[VaultPath, Problem] = {}
         """Why each note that was asked for could not be read."""
 
     def paths(self) -> Iterable[VaultPath]:
-        self._reader = Reader(self._root, self._scope, owner=True)
+        self._reader = VaultReader(self._root, self._scope, owner=True)
         self._files = {file.path: file for file in self._reader.files}
         self.problems = {}
         return self._files

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from mkdocs_knowledge.lookup.embedding.embedder import is_ready, open_embedder
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library, named
 from mkdocs_knowledge.memory.lessons.likeness import Measure, in_meaning, in_words
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.search.embedding.embedder import is_ready, open_embedder
 
 RECURRING = 3
 MOST_COMPARED = 2_000

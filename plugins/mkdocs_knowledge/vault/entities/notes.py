@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
+from mkdocs_knowledge.paths import VaultPath, entity_root, entity_type, stem
+from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.vault.entities.kinds import FORMAT, ID, KINDS
 from mkdocs_knowledge.vault.entities.pages import Page, Values, text_of, title_of
 from mkdocs_knowledge.vault.entities.source import Source, read_source
-from mkdocs_knowledge.vault.fields import Field, Written
-from mkdocs_knowledge.vault.head import Block
-from mkdocs_knowledge.vault.markers import Marking, is_true, read_marking
-from mkdocs_knowledge.vault.normalise import normalise
-from mkdocs_knowledge.vault.notes import Note, PrivateNote
-from mkdocs_knowledge.vault.paths import VaultPath, entity_root, entity_type, stem
-from mkdocs_knowledge.vault.properties import Flavor, Relation
+from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
+from mkdocs_knowledge.vault.frontmatter.fields import Field, Written
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Relation
+from mkdocs_knowledge.vault.privacy.markers import Marking, is_true, read_marking
 
 _Kind = TypeVar("_Kind", bound=Note)
 
@@ -34,7 +34,7 @@ class EntityFile:
 
     def marking(self) -> Marking:
         """Only its own marker shares it, and only if we understand the file."""
-        marking = read_marking([Block(self._text, line=1, end=len(self._text))])
+        marking = read_marking([HeadBlock(self._text, line=1, end=len(self._text))])
         if not marking or not marking.shareable:
             return marking or _UNMARKED
         source = self._source

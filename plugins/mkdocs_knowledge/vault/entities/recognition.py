@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from mkdocs_knowledge.paths import YAML_SUFFIXES, entity_type
 from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
 from mkdocs_knowledge.vault.entities.source import key_name
-from mkdocs_knowledge.vault.paths import YAML_SUFFIXES, entity_type
 
 _KEYS = frozenset(key for kind in KINDS.values() for key in kind.keys)
 _TYPE = re.compile(rf"""\btype["']?\s*:\s*["']?(?:{"|".join(KINDS)})\b""", re.IGNORECASE)

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 import yaml
 
-from mkdocs_knowledge.vault import limits
-from mkdocs_knowledge.vault.paths import VaultPath
-from mkdocs_knowledge.vault.problems import Problem
-from mkdocs_knowledge.vault.slips import slip_behind
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.yamlio.errors import explain_error
 
 Place: TypeAlias = tuple[str | int, ...]
 """The way to a value, such as `("education", 0, "degree")`."""
@@ -71,7 +71,7 @@ def _checked_root(text: str) -> yaml.MappingNode:
     try:
         root = compose(text)
     except yaml.YAMLError as error:
-        line, cause, remedy = slip_behind(error, text)
+        line, cause, remedy = explain_error(error, text)
         raise _RefusedError(line, f"the file is not valid YAML ({cause})", remedy) from None
     if not isinstance(root, yaml.MappingNode):
         raise _RefusedError(1, "the file describes no entity", _PLAINLY)

@@ -1,0 +1,1 @@
+"""The logic of `check`, `mv`, `new`, `status`, `list`, `export`, `diff` and `init`."""

@@ -1,0 +1,118 @@
+"""Every link that a file spells out, in its frontmatter and its body, with its exact place."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from mkdocs_knowledge.commands.canvases import is_canvas_or_base
+from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.markup.links import WIKI_LINK, is_external
+from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, commented_links, find_links
+from mkdocs_knowledge.paths import ROOT, VaultPath, entity_type, is_note
+from mkdocs_knowledge.vault.frontmatter.fields import Field, Written
+from mkdocs_knowledge.vault.frontmatter.normalise import plain_key, relations_in
+from mkdocs_knowledge.vault.frontmatter.scalars import ITEM, Scalar, head_scalars, scalars_in
+from mkdocs_knowledge.wiki.relations import read_relation
+
+_WIKI_LINK = re.compile(WIKI_LINK)
+_LINE_BREAK = re.compile("\n")
+
+
+class Shape(Enum):
+    WIKI = auto()
+    ADDRESS = auto()
+    """In a Markdown link, a definition or an HTML attribute."""
+    BARE = auto()
+    """A property's value that is a name or a path, and nothing more."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    reference: Reference
+    shape: Shape
+    typed: str
+    """A whole wiki-link, or else the address alone."""
+    start: int
+    """Of that, in the scalar's value if there is one, and else in the file."""
+    position: int
+    """Where in the file a person would say that the link is."""
+    scalar: Scalar | None = None
+    commented: bool = False
+    borrowed: bool = False
+    """The address stands in a definition, which is a link of its own."""
+
+
+def links_in(path: VaultPath, text: str, *, comments: bool = False) -> Iterator[Link]:
+    """Yield the links of a note, of a folder's defaults, or of a text in a canvas or a base."""
+    if entity_type(path):
+        return  # Its text is shown as it is typed, and it names others by their ids.
+    if not (is_note(path) or is_canvas_or_base(path)):
+        yield from _in_scalars(scalars_in(text))
+        return
+    scalars, start = head_scalars(text)
+    yield from _in_scalars(scalars)
+    yield from _in_body(text, start, find_links(text[start:]), commented=False)
+    if comments:
+        yield from _in_body(text, start, commented_links(text[start:]), commented=True)
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self.starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text))]
+
+    def place(self, position: int) -> tuple[int, int]:
+        """The line and the column, both from 1."""
+        line = bisect_right(self.starts, position)
+        return line, position - self.starts[line - 1] + 1
+
+
+def _in_body(
+    text: str, offset: int, sources: Iterable[LinkSpan], commented: bool
+) -> Iterator[Link]:
+    for source in sources:
+        if reference := source.reference:
+            is_wiki = source.form is LinkForm.WIKI
+            start, end = source.markup[0] if is_wiki else source.address
+            yield Link(
+                reference,
+                Shape.WIKI if is_wiki else Shape.ADDRESS,
+                text[offset + start : offset + end],
+                offset + start,
+                offset + source.start,
+                commented=commented,
+                borrowed=source.form is LinkForm.NAMED,
+            )
+
+
+def _in_scalars(scalars: Iterable[Scalar]) -> Iterator[Link]:
+    for scalar in scalars:
+        key, after, is_relation = plain_key(scalar.keys[0]), 0, False
+        for relation in relations_in(key, Field(key, _in_its_place(scalar), None, ROOT, 1)):
+            typed, reference = read_relation(relation)
+            start = max(after, scalar.value.find(relation.target, after))
+            after = start + len(relation.target)
+            start = scalar.value.rfind(typed, start, after)
+            if start >= 0 and not is_external(typed):
+                shape = _shape(typed, relation.target)
+                is_relation = True
+                yield Link(reference, shape, typed, start, scalar.position(start, typed), scalar)
+        if "](" in scalar.value and not is_relation:  # An editor follows these in any property.
+            for link in _in_body(scalar.value, 0, find_links(scalar.value), commented=False):
+                yield replace(link, position=scalar.position(link.start, link.typed), scalar=scalar)
+
+
+def _in_its_place(scalar: Scalar) -> Written:
+    """The property as if it held this value alone, since a list or a key changes its meaning."""
+    written: Written = scalar.value
+    for key in reversed(scalar.keys[1:]):
+        written = [written] if key == ITEM else {key: written}
+    # An editor follows a wiki-link at any depth.
+    return [scalar.value] if _WIKI_LINK.search(scalar.value) and scalar.keys[1:] else written
+
+
+def _shape(typed: str, value: str) -> Shape:
+    if _WIKI_LINK.fullmatch(typed):
+        return Shape.WIKI
+    return Shape.BARE if typed == value.strip() else Shape.ADDRESS

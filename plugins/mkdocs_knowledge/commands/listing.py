@@ -1,0 +1,50 @@
+"""For each file of a vault: whether it is published, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mkdocs_knowledge.markup.engines import ObsidianEngine
+from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.paths import VaultPath, name_of
+from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.notes import Withheld
+from mkdocs_knowledge.wiki.articles import title_of
+from mkdocs_knowledge.wiki.urls import encode
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    path: VaultPath
+    url: str | None
+    """From the site's root, if the file is published."""
+    title: str
+    shareable: bool
+    reason: str
+
+
+def inventory(survey: Survey) -> list[Item]:
+    """Files outside the scope, such as those of another context, do not exist."""
+    notes = (
+        Item(article.path, encode(article.url), article.title, True, article.note.reason)
+        for article in survey.wiki.articles.values()
+    )
+    withheld = (_withheld(f, survey) for f in survey.vault.withheld.values() if not f.outside)
+    return sorted([*notes, *_attachments(survey), *withheld], key=lambda item: item.path)
+
+
+def _attachments(survey: Survey) -> Iterator[Item]:
+    for path in survey.vault.attachments:
+        if (url := survey.attachments.get(path)) is None:
+            yield Item(path, None, name_of(path), False, "no published note uses it")
+        elif path in survey.wanted_by_site:
+            yield Item(path, encode(url), name_of(path), True, "the site asks for it")
+        else:
+            yield Item(path, encode(url), name_of(path), True, "a published note uses it")
+
+
+def _withheld(file: Withheld, survey: Survey) -> Item:
+    title = name_of(file.path)
+    if note := survey.reader.unseal(file.path):
+        title = title_of(note, parse(note.body, ObsidianEngine(), note.properties.title))
+    reason = f"{file.reason}, in {file.source}" if file.source else file.reason
+    return Item(file.path, None, title, False, reason)

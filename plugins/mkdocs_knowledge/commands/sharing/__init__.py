@@ -1,0 +1,1 @@
+"""The logic of `export`, `diff` and `init`."""

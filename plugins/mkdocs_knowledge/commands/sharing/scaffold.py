@@ -1,0 +1,130 @@
+"""Sets a folder up as a wiki that publishes itself. No existing file is ever changed."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
+
+from mkdocs_knowledge.commands.sharing.requirement import NAME, requirement_files
+from mkdocs_knowledge.paths import is_note, stem
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
+from mkdocs_knowledge.storage.atomic import create_file
+from mkdocs_knowledge.vault.discovery import discover
+
+_STARTER = Path(__file__).with_name("starter")
+_PLACES = {
+    "gitignore": ".gitignore",
+    "pages.yml": ".github/workflows/pages.yml",
+    "pages.sh": ".github/workflows/pages.sh",
+}
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    created: list[str]
+    kept: list[str]
+    advice: list[str]
+    """What is left for a person to do."""
+
+
+def set_up(
+    folder: Path,
+    libraries: Sequence[Path] = (),
+    contexts: Sequence[str] = (),
+    *,
+    beside: Mapping[str, Path] | None = None,
+) -> Scaffold:
+    """`libraries` are folders whose notes are added to the vault, or to one of its contexts.
+
+    `beside` are more such folders, by where in the site's own folder they go.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Choose a folder.")
+    root = folder.resolve()
+    # Settings would make docs/ the vault, and every command would lose sight of the notes.
+    only_adds = bool(libraries or beside) and _is_plain_vault(root)
+    files, advice = ({}, []) if only_adds else _site(root)
+    for library in libraries:
+        files |= _copies(library, _home(root, root if only_adds else root / "docs", contexts))
+    for target, source in (beside or {}).items():
+        files |= _copies(source, target)
+    created = [name for name in sorted(files) if create_file(root / name, files[name])]
+    return Scaffold(created, sorted(files.keys() - created), advice)
+
+
+def _site(root: Path) -> tuple[dict[str, bytes], list[str]]:
+    """Its files, and advice."""
+    files = {place: (_STARTER / name).read_bytes() for name, place in _PLACES.items()}
+    advice = list(_advice_on_place(root))
+    if not _has_settings(root):
+        files |= _new_site(root)
+        advice += _advice_on_notes(root)
+    wanted = requirement_files(distribution(NAME))
+    if not os.path.lexists(root / "requirements.txt"):
+        files |= wanted
+    elif not _is_required(root / "requirements.txt"):
+        files |= wanted
+        advice.append(f"Add `{wanted['requirements.txt'].decode().strip()}` to requirements.txt.")
+    return files, advice
+
+
+def _has_settings(root: Path) -> bool:
+    return any(os.path.lexists(root / name) for name in SETTINGS_NAMES)
+
+
+def _is_plain_vault(root: Path) -> bool:
+    return not _has_settings(root) and ((root / "kb").is_dir() or _has_loose_notes(root))
+
+
+def _has_loose_notes(root: Path) -> bool:
+    """A README or a CHANGELOG is none."""
+    return any(not note.startswith("docs/") and not stem(note).isupper() for note in _notes(root))
+
+
+def _new_site(root: Path) -> dict[str, bytes]:
+    name = json.dumps(escape(root.name or "Wiki", quote=False), ensure_ascii=False)
+    settings = (_STARTER / "mkdocs.yml").read_text("utf-8").replace("SITE_NAME", name)
+    files = {"mkdocs.yml": settings.encode(errors="replace")}
+    if not _notes(root / "docs"):  # They would be published among the real ones.
+        files |= _copies(_STARTER / "docs", "docs")
+    return files
+
+
+def _home(root: Path, docs: Path, contexts: Sequence[str]) -> str:
+    """Where the site keeps new notes, as seen from its own folder."""
+    settings = next((root / name for name in SETTINGS_NAMES if (root / name).is_file()), None)
+    project = Project.of(settings) if settings else Project(docs)
+    return os.path.relpath(project.docs / project.scope(contexts).home_folder(), root)
+
+
+def _copies(folder: Path, target: str) -> dict[str, bytes]:
+    return {Path(target, note).as_posix(): (folder / note).read_bytes() for note in _notes(folder)}
+
+
+def _notes(folder: Path) -> list[str]:
+    return [file.path for file in discover(folder) if is_note(file.path)]
+
+
+def _advice_on_notes(root: Path) -> Iterator[str]:
+    if _has_loose_notes(root):
+        yield (
+            "Only docs/ is the vault now: no command sees the notes outside it. Move them there, "
+            "with their attachments and any .obsidian, or delete mkdocs.yml."
+        )
+
+
+def _advice_on_place(root: Path) -> Iterator[str]:
+    repository = next((f for f in (root, *root.parents) if (f / ".git").exists()), root)
+    if repository != root:
+        yield (
+            f"GitHub runs workflows only from a repository's root. Move .github to {repository}, "
+            "and set WIKI in pages.yml to this folder's path from there."
+        )
+
+
+def _is_required(requirements: Path) -> bool:
+    return NAME.encode() in requirements.read_bytes().lower().replace(b"_", b"-")

@@ -1,0 +1,132 @@
+"""A vault at a glance: how many notes it has of each kind, and what needs attention."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from mkdocs_knowledge.commands.checking import USUAL_KINDS, Checked, check_vault
+from mkdocs_knowledge.commands.journal import pending
+from mkdocs_knowledge.paths import VaultPath, fold, is_note
+from mkdocs_knowledge.problems import ProblemKind
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.site.survey import Survey
+
+_FINDINGS = {
+    ProblemKind.WITHHELD: "Files withheld out of doubt",
+    ProblemKind.INPUT: "Faults in frontmatter or text",
+    ProblemKind.LINK: "Broken links",
+    ProblemKind.ANCHOR: "Links to missing headings or blocks",
+    ProblemKind.AMBIGUOUS: "Ambiguous links",
+    ProblemKind.PRIVATE: "Links from published notes to private ones",
+    ProblemKind.STALE: "Stale notes",
+}
+
+
+@dataclass(frozen=True)
+class Count:
+    published: int
+    private: int
+
+
+@dataclass(frozen=True)
+class Attention:
+    kind: str
+    count: int
+    what: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Status:
+    notes: Count
+    attachments: Count
+    contexts: dict[str, Count]
+    categories: dict[str, Count]
+    attention: list[Attention]
+
+    def lines(self) -> Iterator[str]:
+        totals = {"Notes": self.notes, "Attachments": self.attachments}
+        tables = {"": totals, "Context": self.contexts, "Category": self.categories}
+        width = max(len(name) for rows in tables.values() for name in rows)
+        for heading, rows in tables.items():
+            if rows:
+                yield f"{heading:{width}}  published  private"
+                yield from (
+                    f"{n:{width}}  {c.published:9,}  {c.private:7,}" for n, c in rows.items()
+                )
+                yield ""
+        yield "Needs attention" if self.attention else "Nothing needs attention."
+        yield from (f"{item.count:7,}  {item.what}: {item.command}" for item in self.attention)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What each source of attention is given."""
+
+    project: Project
+    survey: Survey
+    checked: Checked
+    notes: list[VaultPath]
+    discreet: bool
+
+
+def vault_status(project: Project, survey: Survey, *, discreet: bool) -> Status:
+    """If `discreet`, private notes are counted, but not read: their categories are unknown."""
+    checked = check_vault(survey, USUAL_KINDS | {ProblemKind.STALE}, discreet=discreet)
+    scope, articles = survey.setup.scope, checked.views.owner.articles
+    files = [
+        p
+        for p, f in survey.vault.withheld.items()
+        if not f.outside and not survey.reader.why_excluded(p)
+    ]
+    notes = sorted({*articles, *filter(is_note, files)})
+    attachments = len(survey.vault.attachments) + sum(not is_note(path) for path in files)
+    published = survey.wiki.articles.keys()
+    in_contexts = ((scope.context_of(path), path in published) for path in notes)
+    in_categories = ((name, p in published) for p, a in articles.items() for name in a.categories)
+    seen = Seen(project, survey, checked, notes, discreet)
+    return Status(
+        notes=Count(len(published), len(notes) - len(published)),
+        attachments=Count(len(survey.attachments), attachments - len(survey.attachments)),
+        contexts=_counts((name, is_public) for name, is_public in in_contexts if name),
+        categories=_counts(in_categories),
+        attention=[item for source in ATTENTION for item in source(seen) if item.count],
+    )
+
+
+def _counts(notes: Iterable[tuple[str, bool]]) -> dict[str, Count]:
+    """By name, whatever its case."""
+    spellings: dict[str, str] = {}
+    counts: dict[str, Counter[bool]] = defaultdict(Counter)
+    for name, is_published in notes:
+        counts[spellings.setdefault(fold(name), name)][is_published] += 1
+    return {
+        name: Count(counts[name][True], counts[name][False]) for name in sorted(counts, key=fold)
+    }
+
+
+def _interrupted_move(seen: Seen) -> Iterator[Attention]:
+    if journal := pending(seen.project):
+        paths = "OLD NEW" if seen.discreet else shlex.join((journal.move.old, journal.move.new))
+        yield Attention("move", 1, "Interrupted move", f"knowledge mv {paths}")
+
+
+def _findings(seen: Seen) -> Iterator[Attention]:
+    counts = Counter(problem.kind for problem in seen.checked.problems)
+    for kind, what in _FINDINGS.items():
+        command = "knowledge check --stale" if kind is ProblemKind.STALE else "knowledge check"
+        yield Attention(kind.name.lower(), counts[kind], what, command)
+
+
+def _inbox(seen: Seen) -> Iterator[Attention]:
+    waiting = sum(map(seen.survey.setup.scope.in_inbox, seen.notes))
+    yield Attention("inbox", waiting, "Notes in the inbox", "knowledge mv")
+
+
+ATTENTION: tuple[Callable[[Seen], Iterable[Attention]], ...] = (
+    _interrupted_move,
+    _findings,
+    _inbox,
+)
+"""In the order in which they are shown."""

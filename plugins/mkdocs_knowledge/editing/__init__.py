@@ -1,1 +1,0 @@
-"""The writers' commands: checking a vault, moving its files, and starting notes."""

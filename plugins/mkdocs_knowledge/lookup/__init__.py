@@ -1,1 +1,0 @@
-"""Searching a vault from the terminal and from Python, with an index that keeps itself fresh."""

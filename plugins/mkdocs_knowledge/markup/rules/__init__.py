@@ -1,1 +1,0 @@
-"""After the engine: the rules that rewrite its HTML, the same for both flavours."""

@@ -1,0 +1,121 @@
+"""Every `href` and `src` that points into the vault becomes a reference."""
+
+import re
+from dataclasses import replace
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mkdocs_knowledge.markup.document import PLACEHOLDER, References, Role
+from mkdocs_knowledge.markup.links import (
+    AUDIO,
+    IMAGES,
+    VIDEO,
+    is_external,
+    read_address,
+    split_size,
+)
+from mkdocs_knowledge.markup.sanitize import SANDBOX
+from mkdocs_knowledge.markup.transformers.tree import element, is_only_child, rename
+from mkdocs_knowledge.paths import suffix
+
+_ADDRESSED = (
+    ":is([href], [src], [srcset], [poster], object[data])"
+    ':not(a[href^="https://"], [href^="knowledge:"], .headerlink)'
+)
+_MEDIA_ATTRIBUTES = ("src", "poster", "data", "href")
+_CANDIDATE = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]\S*?)(?=\s|,\s|,?$)")
+# A browser would look for `https:/example.org` on our own host.
+_MISSING_SLASH = re.compile(r"(https?):/?(?=\w)")
+_YOUTUBE = re.compile(
+    r"https://(?:(?:www\.|m\.)?youtube\.com/(?:watch\?v=|shorts/)|youtu\.be/)([\w-]{11})"
+)
+_POST = re.compile(r"https://(?:twitter|x)\.com/\w+/status/")
+
+
+def apply(tree: LexborHTMLParser, references: References, ids: set[str]) -> None:
+    for node in tree.css(_ADDRESSED):
+        if node.tag == "a":
+            _read_link(node, references, ids)
+        elif node.tag != "img" or _read_image(tree, node, references):
+            _read_media(node, references)
+    if any(reference.role is Role.EMBED for reference in references):
+        for embed in tree.css("p span[data-embed]"):
+            _make_room(tree, embed)
+
+
+def _read_link(link: LexborNode, references: References, ids: set[str]) -> None:
+    address = link.attrs.sget("href")
+    if slip := _MISSING_SLASH.match(address):
+        link.attrs["href"] = f"{slip[1]}://{address[slip.end() :]}"
+    elif not _needs_no_lookup(address, ids):
+        link.attrs["href"] = references.placeholder(read_address(address, Role.LINK))
+
+
+def _needs_no_lookup(address: str, ids: set[str]) -> bool:
+    if address.startswith("#"):
+        # Material has its own ids outside the article, and `#:~:` is for the browser.
+        return unquote(address[1:]) in ids or address.startswith(("#__", "#:~:")) or address == "#"
+    return not address or address.startswith("?") or is_external(address)
+
+
+def _read_image(tree: LexborHTMLParser, image: LexborNode, references: References) -> bool:
+    """`![label|size](target)` embeds whatever its target is. True if it may need a file."""
+    address = image.attrs.sget("src")
+    if not address or address.startswith(PLACEHOLDER):
+        return True
+    label, width, height = split_size(image.attrs.sget("alt"))
+    other = None
+    if remote := is_external(address):
+        other = _remote_embed(tree, address, label)
+    elif suffix((target := read_address(address, Role.EMBED)).target) not in IMAGES:
+        embed = replace(target, label=label, width=width, height=height)
+        other = element(tree, "span", data_embed=references.placeholder(embed))
+    if other:
+        image.replace_with(other, move=True)
+    elif width and "width" not in image.attrs:
+        image.attrs["alt"], image.attrs["width"] = label, width
+        if height:
+            image.attrs["height"] = height
+    return not other and (not remote or "srcset" in image.attrs)
+
+
+def _remote_embed(tree: LexborHTMLParser, address: str, label: str) -> LexborNode | None:
+    if video := _YOUTUBE.match(address):
+        source, title = f"https://www.youtube-nocookie.com/embed/{video[1]}", label or "YouTube"
+        return element(tree, "iframe", src=source, title=title, sandbox=SANDBOX, allowfullscreen="")
+    if _POST.match(address):
+        link = element(tree, "a", href=address)
+        link.insert_child(label or address)
+        return link
+    kind = suffix(address.partition("?")[0].partition("#")[0])
+    if kind in AUDIO or kind in VIDEO:
+        tag = "audio" if kind in AUDIO else "video"
+        return element(tree, tag, src=address, controls="", preload="metadata")
+    return None
+
+
+def _read_media(media: LexborNode, references: References) -> None:
+    def placeholder(address: str) -> str:
+        if not address or address.startswith("#") or is_external(address):
+            return address
+        return references.placeholder(read_address(address, Role.MEDIA))
+
+    for name, value in media.attributes.items():
+        if name in _MEDIA_ATTRIBUTES:
+            media.attrs[name] = placeholder(value or "")
+        elif name == "srcset":
+            media.attrs[name] = _CANDIDATE.sub(lambda c: c[1] + placeholder(c[2]), value or "")
+
+
+def _make_room(tree: LexborHTMLParser, embed: LexborNode) -> None:
+    """An embedded note is made of blocks, which a paragraph cannot hold."""
+    paragraph = embed.parent
+    while paragraph and paragraph.tag != "p":
+        paragraph = paragraph.parent
+    if not paragraph or "admonition-title" in paragraph.attrs.sget("class"):
+        return
+    if is_only_child(embed) and embed.parent and embed.parent.tag == "p" and not paragraph.id:
+        paragraph.unwrap()
+    else:
+        rename(tree, paragraph, "div").attrs["class"] = "knowledge-paragraph"

@@ -1,0 +1,122 @@
+"""Gives headings their ids, and leaves at most one `h1`: the title."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markdown.extensions.toc import unique
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mkdocs_knowledge.markup.document import Anchor, Heading, Slugify, slug
+from mkdocs_knowledge.markup.transformers.tree import rename
+from mkdocs_knowledge.paths import fold
+
+TYPED_AS_TITLE = "data-h1"
+"""Marks an `h2` that was typed as an `h1`: the title's own section ends there."""
+
+_EXPLICIT_ID = re.compile(r"\{:? *#([\w:/.-]+) *\}\s*$")
+_NOT_A_WORD = re.compile(r"[\W_]+")
+_THEME_IDS = frozenset({"__config", "__drawer", "__search", "__toc"})
+
+
+@dataclass(frozen=True, slots=True)
+class HeadingOutline:
+    title: str
+    headings: tuple[Heading, ...]
+
+
+def apply(
+    tree: LexborHTMLParser,
+    title: str,
+    ids: set[str],
+    slugify: Slugify,
+    contents: Mapping[str, str] | None,
+) -> HeadingOutline:
+    """`title` is the frontmatter's. `contents` is given if the engine has already set the ids."""
+    headings, own_title, demoting = [], "", False
+    names = _Names(ids)
+    for index, node in enumerate(tree.css("h1, h2, h3, h4, h5, h6")):
+        if contents is None:
+            _take_explicit_id(node, ids)
+        text, level = _text(node), int((node.tag or "")[1])
+        is_title = index == 0 and level == 1 and _is_title(tree, node, text, title)
+        demoting = demoting or (level == 1 and not is_title)
+        if is_title:
+            own_title = text
+        elif demoting and level < 6:
+            level += 1
+            node = _demote(tree, node, level)
+        if contents is None:
+            _identify(tree, node, node.id or names.claim(slug(text, slugify)), link=not is_title)
+        if node.id:
+            label = text if contents is None else contents.get(node.id)
+            headings.append(Heading(level, Anchor(node.id), text, label))
+    return HeadingOutline(own_title, tuple(headings))
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> str:
+    """A heading without its case and punctuation."""
+    return _NOT_A_WORD.sub(" ", fold(text)).strip()
+
+
+class _Names:
+    def __init__(self, ids: set[str]) -> None:
+        self._ids = ids
+        self._counters: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        return unique(f"{name}_1" if name in _THEME_IDS else name, self._ids, self._counters)
+
+
+def _demote(tree: LexborHTMLParser, node: LexborNode, level: int) -> LexborNode:
+    if level == 2:
+        node.attrs[TYPED_AS_TITLE] = ""
+    return rename(tree, node, f"h{level}")
+
+
+def _is_title(tree: LexborHTMLParser, node: LexborNode, text: str, title: str) -> bool:
+    """It may follow a logo or badges, but no text, unless it repeats the frontmatter's title."""
+    if title:
+        return words(text) == words(title)
+    for earlier in tree.body.traverse(include_text=True) if tree.body else ():
+        if earlier.mem_id == node.mem_id:
+            break
+        in_code = earlier.parent and earlier.parent.tag in ("script", "style")
+        if (earlier.text_content or "").strip() and not in_code:
+            return False
+    return bool(text)
+
+
+def _text(node: LexborNode) -> str:
+    """Without its permanent link and its footnote marks."""
+    if (only := node.first_child) and only.is_text_node and not only.next:
+        return " ".join((only.text_content or "").split())
+    children = node.iter(include_text=True)
+    return " ".join("".join(child.text() for child in children if not _is_sign(child)).split())
+
+
+def _is_sign(node: LexborNode) -> bool:
+    if node.tag == "sup":
+        return (node.id or "").startswith("fnref")
+    return node.tag == "a" and "headerlink" in node.attrs.sget("class")
+
+
+def _take_explicit_id(node: LexborNode, ids: set[str]) -> None:
+    """`## Heading {#id}`, as Python-Markdown and Material's tag listings write it."""
+    last = node.last_child
+    if last and (found := _EXPLICIT_ID.search(last.text_content or "")):
+        last.replace_with(found.string[: found.start()].rstrip())
+        node.attrs["id"] = unique(found[1], ids)
+
+
+def _identify(tree: LexborHTMLParser, node: LexborNode, anchor: str, *, link: bool) -> None:
+    node.attrs["id"] = anchor
+    if link:
+        sign = tree.create_node("a")
+        attributes = sign.attrs
+        attributes["class"], attributes["href"] = "headerlink", f"#{anchor}"
+        attributes["title"] = "Permanent link"
+        sign.insert_child("¶")
+        node.insert_child(sign, move=True)

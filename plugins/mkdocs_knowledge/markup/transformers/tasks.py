@@ -1,0 +1,30 @@
+"""`- [ ]`, `- [x]` and any other mark become Material's check boxes."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mkdocs_knowledge.markup.transformers.tree import add_class, element
+
+TRIGGER = re.compile(r"<li[^>]*>\s*(?:<p>)?\[[^\]]{1,5}\]")
+
+_MARK = re.compile(r"\[([^\]\d])\](?:\s|$)")  # `[1]` numbers a citation.
+_CHECK_BOX = '<input type="checkbox" disabled{}><span class="task-list-indicator"></span>'
+
+
+def apply(tree: LexborHTMLParser) -> None:
+    for item in tree.css("li"):
+        text = _first_text(item)
+        if not text or not (mark := _MARK.match(text.text_content or "")):
+            continue
+        control = element(tree, "label", class_="task-list-control")
+        control.inner_html = _CHECK_BOX.format("" if mark[1] == " " else " checked")
+        text.insert_before(control, move=True)
+        text.replace_with(f" {mark.string[mark.end() :]}")
+        add_class(item, "task-list-item")
+        item.attrs["data-task"] = mark[1]
+
+
+def _first_text(item: LexborNode) -> LexborNode | None:
+    first = next(item.iter(include_text=True, skip_empty=True), None)
+    return first.first_child if first and first.tag == "p" else first

@@ -1,0 +1,72 @@
+"""What the search is told about the wiki."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.outline import read_sections
+from mkdocs_knowledge.paths import is_lessons_file
+from mkdocs_knowledge.search.entries import Entry, Section
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.urls import encode
+
+
+def search_entries(articles: Iterable[Article]) -> list[Entry]:
+    searchable = (
+        article
+        for article in articles
+        if article.note.properties.searchable and not article.is_unlisted
+    )
+    return [
+        entry
+        for article in sorted(searchable, key=lambda article: article.path)
+        for entry in (_lessons(article) if is_lessons_file(article.path) else [_entry(article)])
+    ]
+
+
+def _lessons(article: Article) -> Iterator[Entry]:
+    """Each lesson is found on its own, and what remains of the file is one more entry."""
+    whole = _entry(article)
+    levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
+    stated = [each for each in read_sections(article.note.body) if each.markdown("problem")]
+    # A site may make its anchors in its own way.
+    anchors, titles = {each.anchor for each in stated}, {each.title for each in stated}
+    rest: list[Section] = []
+    lessons: list[list[Section]] = []
+    level = None
+    for section in whole.sections:
+        if section.anchor and (section.anchor in anchors or section.heading in titles):
+            lessons.append([section])
+            level = levels.get(section.anchor)
+        elif level is not None and levels.get(section.anchor, 0) > level:
+            lessons[-1].append(section)
+        else:
+            rest.append(section)
+            level = None
+    yield replace(whole, sections=tuple(rest))
+    for first, *below in lessons:
+        sections = (Section("", "", first.text), *(replace(each, anchor="") for each in below))
+        url = f"{whole.url}#{first.anchor}"
+        yield replace(
+            whole, url=url, title=first.heading, aliases=(), description="", sections=sections
+        )
+
+
+def _entry(article: Article) -> Entry:
+    properties, document = article.note.properties, article.document
+    title_anchors = {heading.anchor for heading in document.headings if heading.level == 1}
+    return Entry(
+        path=article.path,
+        url=encode(article.url),
+        title=article.title,
+        aliases=tuple(map(plain_text, properties.aliases)),
+        tags=article.tags,
+        categories=article.categories,
+        description=plain_text(properties.description),
+        sections=tuple(
+            Section("", "", passage.text)
+            if passage.anchor in title_anchors
+            else Section(passage.anchor, passage.heading, passage.text)
+            for passage in document.passages
+        ),
+    )

@@ -1,0 +1,124 @@
+"""Searches a vault: by words as the site's search box does, by meaning, or by both."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.search.embedding import embedder
+from mkdocs_knowledge.search.embedding.settings import is_installed, settings_of
+from mkdocs_knowledge.search.query import Filter
+from mkdocs_knowledge.search.service import likeness
+from mkdocs_knowledge.search.service.conditions import read_conditions
+from mkdocs_knowledge.search.service.likeness import Duplicate, Related
+from mkdocs_knowledge.search.service.modes import Mode, checked
+from mkdocs_knowledge.search.service.naming import article_named
+from mkdocs_knowledge.search.service.questions import Question, Result, answer
+from mkdocs_knowledge.search.service.snapshot import Snapshot
+from mkdocs_knowledge.search.service.store import Store
+from mkdocs_knowledge.site.invocation import Invocation
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.search.embedding.caching import Embedder
+    from mkdocs_knowledge.site.survey import Survey
+
+_Answer = TypeVar("_Answer")
+_MOMENT_OF_READING = 300_000
+"""Characters: a second or two of a local model's time."""
+
+
+class Finder:
+    """The vault as it was when the finder was made, or last refreshed."""
+
+    def __init__(
+        self,
+        vault: str | os.PathLike[str] | Project | None = None,
+        *,
+        contexts: Sequence[str] = (),
+        shareable: bool = False,
+    ) -> None:
+        """With `shareable`, private notes do not exist, not even for the ranking."""
+        self._project = (
+            vault if isinstance(vault, Project) else Project.find(Path(vault) if vault else None)
+        )
+        self._invocation = Invocation(contexts=tuple(contexts), private=not shareable)
+        self._store = Store(self._project, self._invocation)
+        self._embedder: Embedder | None = None
+        self._store.refresh()
+        self._snapshot: Snapshot | None = self._open()
+
+    def refresh(self) -> None:
+        if self._store.refresh():
+            self._snapshot = None
+            if self._embedder and self._embedder.settings != settings_of(self._project):
+                self._embedder = None
+
+    def search(
+        self,
+        query: str,
+        *,
+        mode: Mode = "keyword",
+        tags: Iterable[str] = (),
+        categories: Iterable[str] = (),
+        where: Iterable[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
+        paths: Iterable[str] | None = None,
+        limit: int = 10,
+    ) -> list[Result]:
+        filters = [Filter("tag", tag) for tag in tags] + [Filter("category", c) for c in categories]
+        conditions = read_conditions(where, since, until, paths)
+        question = Question(query, checked(mode), filters, conditions, max(limit, 0))
+        return self._ask(lambda vault: answer(vault, question))
+
+    def related(
+        self, note: str | Path, *, mode: Mode | None = None, limit: int = 10
+    ) -> list[Related]:
+        """`note` is a file, or its path in the vault, or any name that a wiki-link could use."""
+        return self._ask(lambda v: likeness.related(v, self._path(v, note), _best(mode), limit))
+
+    def duplicates(
+        self, *, mode: Mode | None = None, threshold: float | None = None
+    ) -> list[Duplicate]:
+        return self._ask(lambda vault: likeness.duplicates(vault, _best(mode), threshold))
+
+    def prompt_mode(self) -> Mode:
+        """The best of those that answer without a download or a long wait."""
+        is_at_hand = self._embedder or embedder.is_ready(self._project)
+        is_prompt = is_at_hand and self._ask(Snapshot.backlog) <= _MOMENT_OF_READING
+        return "hybrid" if is_prompt else "keyword"
+
+    def survey(self) -> "Survey":
+        """The linked notes themselves. This is no part of the public API."""
+        return self._store.survey()
+
+    def _ask(self, ask: Callable[[Snapshot], _Answer]) -> _Answer:
+        try:
+            self._snapshot = self._snapshot or self._open()
+            return ask(self._snapshot)
+        except KeyError:  # Some of its files were made before an edit, and some after.
+            self._store.refresh()
+            self._snapshot = self._open()
+            return ask(self._snapshot)
+
+    def _open(self) -> Snapshot:
+        return Snapshot(self._store.read, self._model, whole=self._invocation.private)
+
+    def _model(self) -> "Embedder":
+        contexts = [*self._invocation.contexts, *filter(None, [self._project.within])]
+        self._embedder = self._embedder or embedder.open_embedder(self._project, contexts)
+        return self._embedder
+
+    def _path(self, vault: Snapshot, note: str | Path) -> str:
+        """A plain path is found without reading the notes."""
+        if isinstance(note, Path):
+            file, root = note.parent.resolve() / note.name, self._project.docs
+            note = (file.relative_to(root) if file.is_relative_to(root) else note).as_posix()
+        known = (path for path in (note, f"{note}.md") if path in vault.links)
+        return next(known, None) or article_named(note, self.survey()).path
+
+
+def _best(mode: Mode | None) -> Mode:
+    return checked(mode) if mode else "hybrid" if is_installed() else "keyword"

@@ -1,0 +1,14 @@
+"""The ways in which notes are compared."""
+
+from typing import Literal, get_args
+
+from mkdocs_knowledge.problems import UsageError
+
+Mode = Literal["keyword", "semantic", "hybrid"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+
+
+def checked(mode: Mode) -> Mode:
+    if mode not in MODES:
+        raise UsageError(f"There is no mode `{mode}`. Choose one of: {', '.join(MODES)}.")
+    return mode

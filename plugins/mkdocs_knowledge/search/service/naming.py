@@ -1,0 +1,17 @@
+"""The note that a person or an agent means by a name."""
+
+from typing import TYPE_CHECKING
+
+from mkdocs_knowledge.problems import UsageError
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.site.survey import Survey
+    from mkdocs_knowledge.wiki.articles import Article
+
+
+def article_named(name: str, survey: "Survey") -> "Article":
+    """Only the survey's notes exist: no name is looked for on disk."""
+    bare = name.strip().removeprefix("[[").removesuffix("]]").replace("\\", "/")
+    if article := survey.wiki.article_named(bare):
+        return article
+    raise UsageError(f"There is no note `{name}`. Search for it, and give its path.")

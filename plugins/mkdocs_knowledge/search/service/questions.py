@@ -1,0 +1,80 @@
+"""A search, and its results."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import TypedDict
+
+from mkdocs_knowledge.paths import is_lessons_file
+from mkdocs_knowledge.search.query import Filter, wanted_text
+from mkdocs_knowledge.search.searcher import Hit
+from mkdocs_knowledge.search.service.conditions import Conditions
+from mkdocs_knowledge.search.service.modes import Mode
+from mkdocs_knowledge.search.service.snapshot import Snapshot
+
+_EVERY_NOTE = Filter("path", "/")
+
+
+class Terms(TypedDict, total=False):
+    """What may be said of a search besides its words. `Finder.search` has the defaults."""
+
+    mode: Mode
+    tags: Iterable[str]
+    categories: Iterable[str]
+    where: Iterable[str]
+    since: date | str | None
+    until: date | str | None
+    paths: Iterable[str] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    query: str
+    mode: Mode
+    filters: Sequence[Filter]
+    conditions: Conditions
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    path: str
+    url: str | None
+    """From the site's root, with the matching section's anchor. A private note has none."""
+    title: str
+    score: float
+    snippet: str
+    heading: str
+    """That of the section which the snippet is from."""
+    summary: str
+    """The note's description, or the start of its text."""
+    private: bool
+
+
+def answer(vault: Snapshot, question: Question) -> list[Result]:
+    return [_result(vault, hit) for hit in _hits(vault, question)]
+
+
+def _hits(vault: Snapshot, question: Question) -> list[Hit]:
+    query, filters, limit = question.query, question.filters, question.limit
+    among = vault.meeting(question.conditions) if question.conditions else None
+    if not wanted_text(query).strip():  # Conditions alone list their notes, as filters do.
+        every = [_EVERY_NOTE] if question.conditions else []
+        return vault.searcher.search(query, limit, [*filters, *every], among)
+    if question.mode == "keyword":
+        return vault.searcher.search(query, limit, filters, among)
+    if not vault.searcher.index.note_count:
+        return []
+    meanings = vault.meanings  # First, since it knows whether the extra is installed.
+    from mkdocs_knowledge.search.service.blending import Blender
+
+    blender = Blender(vault.searcher, meanings, query, filters, among)
+    return blender.by_meaning(limit) if question.mode == "semantic" else blender.by_both(limit)
+
+
+def _result(vault: Snapshot, hit: Hit) -> Result:
+    card = vault.card(hit.path)
+    url = None if card.private else hit.url
+    is_a_lesson = is_lessons_file(hit.path) and hit.title != card.title
+    summary, heading = ("", hit.title) if is_a_lesson else (card.summary, hit.heading)
+    return Result(hit.path, url, hit.title, hit.score, hit.snippet, heading, summary, card.private)

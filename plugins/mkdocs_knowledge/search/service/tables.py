@@ -1,0 +1,72 @@
+"""A linked wiki -> the files from which it is searched."""
+
+import json
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.plaintext import as_plain
+from mkdocs_knowledge.search.documents import search_entries
+from mkdocs_knowledge.search.index import build_index
+from mkdocs_knowledge.search.service.cards import CARDS, LINKS, PATHS, PROPERTIES, Card
+from mkdocs_knowledge.search.service.conditions import comparable
+from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.vault.notes import PrivateNote
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.properties import shown_properties
+from mkdocs_knowledge.wiki.urls import encode
+
+
+def table_with(name: str, survey: Survey) -> Mapping[str, bytes]:
+    """The file of this name, and those that are made together with it."""
+    articles = survey.wiki.articles
+    if name == LINKS:
+        return {name: _encoded({path: _links(a, survey) for path, a in articles.items()})}
+    if name == PROPERTIES:
+        return {name: _encoded({path: _properties(a, survey) for path, a in articles.items()})}
+    entries = search_entries(articles.values())
+    return {
+        **build_index(entries, survey.setup.language),
+        **{CARDS + path: _encoded(card_of(article)) for path, article in articles.items()},
+        PATHS: _encoded([entry.path for entry in entries]),
+    }
+
+
+def card_of(article: Article) -> Card:
+    private = isinstance(article.note, PrivateNote)
+    url = None if private else encode(article.url)
+    return Card(article.title, url, as_plain(article.description), private)
+
+
+def _links(article: Article, survey: Survey) -> list[str]:
+    linked = () if article.is_unlisted else survey.wiki.linked_notes(article)
+    return sorted(note.path for note in linked)
+
+
+def _properties(article: Article, survey: Survey) -> tuple[str, dict[str, list[str]]]:
+    """A filter on a property that no page shows would give its value away."""
+    own = article.note.properties.data if survey.setup.invocation.private else {}
+    labels = {"tags": article.tags, "categories": article.categories, "title": article.title}
+    found: dict[str, set[str]] = {}
+    for properties in (own, shown_properties(article, survey), labels):
+        for key, value in _leaves("", properties):
+            found.setdefault(key, set()).add(value)
+    return str(article.date or ""), {key: sorted(values) for key, values in found.items()}
+
+
+def _leaves(key: str, value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from _leaves(f"{key}.{name}" if key else str(name), inner)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _leaves(key, item)
+    elif value is not None and value != "":
+        text = value.isoformat() if isinstance(value, date) else str(value)
+        yield comparable(key), comparable(text)
+        if "[" in text:
+            yield comparable(key), comparable(plain_text(text))
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value).encode()

@@ -1,0 +1,1 @@
+"""The emitters of the files that are made from the whole wiki."""

@@ -1,0 +1,48 @@
+"""`llms.txt`: the wiki's table of contents in Markdown, for language models."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from mkdocs_knowledge.markup.plaintext import as_plain
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.urls import Url, encode
+from mkdocs_knowledge.wiki.wiki import Wiki
+
+LLMS_URL = Url("llms.txt")
+# An underscore within a word, and an ampersand that starts no entity, mean nothing in Markdown.
+_SYNTAX = re.compile(r"[\\`*\[\]<~_&](?<![^\W_]_)(?<!&(?= ))")
+
+
+def llms_file(setup: BuildContext, wiki: Wiki) -> Mapping[str, bytes]:
+    if not (setup.shows("llms") and wiki.is_free(LLMS_URL)):
+        return {}
+    return {LLMS_URL: "\n".join([*_lines(setup, wiki), ""]).encode(errors="replace")}
+
+
+def _lines(setup: BuildContext, wiki: Wiki) -> Iterator[str]:
+    yield f"# {_text(setup.site_name)}"
+    if setup.site_description:
+        yield f"\n> {_text(setup.site_description)}"
+    root = setup.absolute(Url("")) or "./"
+    for folder, articles in _by_top_folder(wiki).items():
+        yield f"\n## {_text(folder) or setup.labels['pages']}\n"
+        for article in articles:
+            link = f"- [{_text(article.title)}]({root}{encode(article.url)})"
+            yield f"{link}: {_text(as_plain(article.description))}" if article.description else link
+
+
+def _by_top_folder(wiki: Wiki) -> Mapping[str, list[Article]]:
+    """A note that keeps out of the search keeps out of this index too."""
+    sections: dict[str, list[Article]] = defaultdict(list)
+    for path, folder in wiki.listings.folders.items():
+        for article in (folder.index, *folder.articles):
+            if article and article.note.properties.searchable:
+                sections[path.partition("/")[0]].append(article)
+    return sections
+
+
+def _text(text: str) -> str:
+    line = text if text.isprintable() else " ".join(text.split())
+    return _SYNTAX.sub(lambda sign: f"\\{sign[0]}", line)

@@ -1,0 +1,1 @@
+"""The MkDocs plugin, and what runs MkDocs for the commands."""

@@ -1,0 +1,123 @@
+"""One build, whichever way it goes: its output folder, its end, and its failure."""
+
+import gc
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.structure.files import Files
+
+from mkdocs_knowledge.problems import LISTED, UsageError, log, log_problems
+from mkdocs_knowledge.project.options import Options
+from mkdocs_knowledge.site.context import set_up
+from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.site.mkdocs.direct import DirectBuild
+from mkdocs_knowledge.site.mkdocs.ordinary import OrdinaryBuild
+from mkdocs_knowledge.site.mkdocs.other_code import has_listeners, has_templates
+from mkdocs_knowledge.site.mkdocs.scripts import CURRENT
+from mkdocs_knowledge.site.output import Output, check_output
+from mkdocs_knowledge.site.report import Progress, Summary, counted, quieten_mkdocs
+from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.wiki.flavors import Engines
+
+
+class Build:
+    way: DirectBuild | OrdinaryBuild | None = None
+
+    def __init__(
+        self, config: MkDocsConfig, options: Options, invocation: Invocation, *, live: bool
+    ) -> None:
+        """A `live` build belongs to a server that can make a page when it is asked for."""
+        check_output(Path(config.site_dir), Path(config.docs_dir))
+        quieten_mkdocs(config)
+        self.setup, self.live = set_up(config, options, invocation), live
+        self._progress = Progress(wanted=log.isEnabledFor(logging.INFO))
+        self._cleanup = ExitStack()
+        self._finished = False
+        self._output = Output(self.setup.site, spares_others=invocation.is_ours)
+        self._cleanup.callback(setattr, config, "site_dir", config.site_dir)
+        config.site_dir = str(self._output.staging)
+
+    def begin(self) -> None:
+        self._cleanup.enter_context(exclusive(self.setup.site, "build"))
+        self._cleanup.callback(self._output.close)
+        self._cleanup.callback(self._report_failure)
+        self._cleanup.callback(self._progress.clear)
+        self._cleanup.enter_context(_without_garbage_collection())
+        self._output.open()
+
+    def withhold(self, files: Files) -> Files:
+        setup, config = self.setup, self.setup.config
+        pure = Engines(config, setup.options, setup.flavor).all_pure
+        if pure and not has_listeners(config) and not has_templates(config):
+            self.way = DirectBuild(setup, files, self._output, self._progress)
+            return Files(self.way.theme.values())
+        self.way = OrdinaryBuild(setup, self._output, self._progress)
+        self._cleanup.callback(CURRENT.reset, CURRENT.set((self.way.vault, self.way.engines)))
+        return self.way.withhold(files)
+
+    def link(self, env: Environment, files: Files) -> None:
+        if isinstance(self.way, OrdinaryBuild):
+            self.way.link(env, files)
+        elif self.way:
+            self.way.start(env)
+            if not self.live:
+                self.way.write(files)
+
+    def finish(self) -> Summary:
+        assert self.way, "MkDocs sends `on_files` first"
+        self._progress.clear()
+        if isinstance(self.way, OrdinaryBuild) and (leaks := self.way.leaks()):
+            log_problems(leaks)
+            raise PluginError("Private text was found in the site, so nothing is published.")
+        others = self._output.publish(self.way.notes_on_disk)
+        self._finished = True
+        summary = self.way.finish()
+        if others:
+            named = ", ".join(others[:LISTED]) + ", …" * (len(others) > LISTED)
+            log.info("Kept in the output folder, since no build wrote them: %s", named)
+        self.end()
+        return summary
+
+    def end(self) -> None:
+        self._cleanup.close()
+
+    def _report_failure(self) -> None:
+        """Say what is online now. A note may have been made private just before this build."""
+        site, setup = self._output.site, self.setup
+        if self._finished or self.live or not (site / "index.html").is_file():
+            return
+        outdated = None
+        with suppress(OSError, UsageError):  # The build's own error is the one to report.
+            outdated = self._output.outdated_notes(
+                VaultReader(setup.root, setup.scope).vault().notes
+            )
+        if outdated is None:
+            verdict = "It may hold notes that are now private."
+        elif outdated:
+            verdict = f"It still shows {counted(outdated, 'note')} now private or removed."
+        else:
+            verdict = "None of its notes has turned private."
+        log.error("The build failed, so the old site stands in %s. %s", site, verdict)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A build makes objects by the million and keeps them, so looking for garbage is time lost.
+
+    They stay frozen until the next build, which spares the process a long search as it exits.
+    """
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

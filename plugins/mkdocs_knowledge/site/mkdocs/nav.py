@@ -1,0 +1,159 @@
+"""The navigation: an explicit one is pruned, and an automatic one follows the folders."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any, cast
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure import StructureItem
+from mkdocs.structure.files import File, InclusionLevel
+from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.pages import Page
+from mkdocs.utils import dirname_to_title
+
+from mkdocs_knowledge.markup.links import is_external
+from mkdocs_knowledge.paths import ROOT, VaultPath, folders_above, is_note, suffix
+from mkdocs_knowledge.problems import Problem, ProblemKind
+from mkdocs_knowledge.vault.notes import Vault
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.config import nav_path
+from mkdocs_knowledge.wiki.listings import Listing, ListingKind, Listings
+
+
+def prune(
+    nav: Any, files: Collection[str], vault: Vault, config: MkDocsConfig
+) -> tuple[Any, list[Problem]]:
+    """An entry for a missing note would keep its title, and a private note is a missing one."""
+    if not nav:
+        return nav, []
+    files = set(files) - set(unlisted := unlisted_in(vault))
+    present = {
+        ".",
+        *ListingKind,
+        *files,
+        *(folder for path in files for folder in folders_above(path)),
+    }
+    missing: list[str] = []
+
+    def pruned(entry: Any) -> Any:
+        if isinstance(entry, list):
+            return [kept for item in entry if (kept := pruned(item))]
+        if isinstance(entry, dict):
+            return {title: kept for title, item in entry.items() if (kept := pruned(item))}
+        if not isinstance(entry, str) or is_external(entry) or not _names_a_file(entry):
+            return entry
+        if (path := nav_path(entry)) in present or f"{path}.md" in present:
+            return entry
+        missing.append(path)
+        return None
+
+    kept = pruned(nav)
+    withheld = {
+        name for path in (*vault.withheld, *unlisted) for name in (path, *folders_above(path))
+    }
+    return kept, [_missing(path, config) for path in missing if path not in withheld]
+
+
+def unlisted_in(vault: Vault) -> list[VaultPath]:
+    return [path for path, note in vault.notes.items() if note.properties.unlisted]
+
+
+def drop_pages(nav: Navigation, files: Collection[File]) -> None:
+    """Take pages out of a navigation that another plugin has made, and the sections left empty."""
+
+    def kept(items: Sequence[StructureItem]) -> list[StructureItem]:
+        for section in (item for item in items if isinstance(item, Section)):
+            section.children = kept(section.children)
+        is_gone = (
+            getattr(i, "file", None) in files or getattr(i, "children", None) == [] for i in items
+        )
+        return [item for item, gone in zip(items, is_gone, strict=True) if not gone]
+
+    nav.items = kept(nav.items)
+    _link_pages(nav)
+
+
+def _missing(path: str, config: MkDocsConfig) -> Problem:
+    file = Path(config.config_file_path or "mkdocs.yml")
+    lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
+    line = next((number for number, text in enumerate(lines, 1) if path in text), 1)
+    cause = f"`nav` names `{path}`, which does not exist"
+    return Problem(VaultPath(file.name), line, cause, "Correct the entry", ProblemKind.LINK)
+
+
+def _names_a_file(entry: str) -> bool:
+    """Other plugins have their own syntax for entries, and `/path` may be another site's."""
+    location = entry.partition("#")[0]
+    if entry.startswith(("!", "...")) or "*" in entry:
+        return False
+    return is_note(location) or (entry[:1] != "/" and (entry[-1:] == "/" or bool(suffix(location))))
+
+
+class FolderTree:
+    """The automatic navigation, with each folder's index or listing as its first page."""
+
+    def __init__(
+        self, listings: Listings, pages: Mapping[Article | Listing, Page], *, like_a_vault: bool
+    ) -> None:
+        """`like_a_vault` names and orders entries as Obsidian does, rather than as MkDocs does."""
+        self.listings: dict[int, Listing] = {}
+        """By the identity of their sections, which cannot be hashed."""
+        self._pages, self._like_a_vault = pages, like_a_vault
+        self._home = listings.folders[ROOT].index
+        items = self._entries(listings.folders[ROOT], None)
+        items += [pages[overview] for overview in listings.overviews.values()]
+        self.nav = Navigation(items, [])
+        _link_pages(self.nav)
+
+    def _entries(self, folder: Listing, section: Section | None) -> list[StructureItem]:
+        self.listings[id(section)] = folder
+        articles = [article for article in folder.articles if article is not self._home]
+        children = folder.children
+        if not self._like_a_vault:
+            articles.sort(key=lambda article: article.path)
+            children = sorted(children, key=lambda child: child.name)
+        pages = [self._pages[article] for article in articles]
+        pages = [page for page in pages if page.file.inclusion is not InclusionLevel.NOT_IN_NAV]
+        sections = list(filter(None, map(self._section, children)))
+        index = folder.index or folder
+        first = [] if section and index is self._home else [self._pages[index]]
+        items: list[StructureItem] = (
+            [*first, *sections, *pages] if self._like_a_vault else [*first, *pages, *sections]
+        )
+        for item in items:
+            item.parent = section
+        return items
+
+    def _section(self, folder: Listing) -> Section | None:
+        """None if `not_in_nav` leaves nothing of the folder but its listing."""
+        title = folder.title if self._like_a_vault else dirname_to_title(folder.title)
+        section = Section(escape(title), [])
+        section.children = self._entries(folder, section)
+        pages = (item for item in section.children if isinstance(item, Page))
+        has_note = any(page.file.inclusion is not InclusionLevel.NOT_IN_NAV for page in pages)
+        return section if has_note or any(item.is_section for item in section.children) else None
+
+
+def _link_pages(nav: Navigation) -> None:
+    nav.pages = list(pages_in(nav.items))
+    for earlier, page, later in zip(
+        [None, *nav.pages], nav.pages, [*nav.pages[1:], None], strict=False
+    ):
+        page.previous_page, page.next_page = earlier, later
+
+
+def pages_in(items: Sequence[StructureItem]) -> Iterator[Page]:
+    for item in items:
+        if item.is_page:
+            yield cast("Page", item)
+        elif item.is_section:
+            yield from pages_in(cast("Section", item).children)
+
+
+def outline(items: Sequence[StructureItem]) -> list[object]:
+    """Equal before and after `on_nav` unless another plugin has arranged the navigation."""
+    return [
+        (id(item), vars(item).get("title"), outline(getattr(item, "children", None) or []))
+        for item in items
+    ]

@@ -1,0 +1,233 @@
+"""The ordinary way of building: MkDocs walks through the pages, so that hooks, other plugins and
+the site's templates see every one."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
+
+from jinja2 import Environment, Template
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.site.emitters.search import MAKERS
+from mkdocs_knowledge.site.leaks import LeakCheck
+from mkdocs_knowledge.site.mkdocs.events import PageEvents
+from mkdocs_knowledge.site.mkdocs.files import admit, review, set_url, url_of
+from mkdocs_knowledge.site.mkdocs.nav import drop_pages, outline, prune, unlisted_in
+from mkdocs_knowledge.site.mkdocs.other_code import has_listeners, restyles_pages
+from mkdocs_knowledge.site.output import Output
+from mkdocs_knowledge.site.publishing import UNDATED, Publishing, make_wiki, update_date
+from mkdocs_knowledge.site.rendering import TemplateEnvironment
+from mkdocs_knowledge.site.report import Progress, Summary, summarise
+from mkdocs_knowledge.site.survey import Survey, SurveyedError, survey
+from mkdocs_knowledge.site.theme.blog import take_over_excerpt
+from mkdocs_knowledge.site.theme.template_cache import PageRenderer
+from mkdocs_knowledge.vault.history import GitDates
+from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.attachments import wanted_by_site
+from mkdocs_knowledge.wiki.diagnostics import find_problems
+from mkdocs_knowledge.wiki.flavors import Engines
+from mkdocs_knowledge.wiki.loader import ArticleLoader, documents_of
+from mkdocs_knowledge.wiki.wiki import Wiki
+from mkdocs_knowledge.wiki.withheld import WithheldNames
+
+
+class OrdinaryBuild:
+    # Each of these is set by one stage, for the later ones.
+    walk: PageEvents
+    _reading: ArticleLoader
+    _nav: Navigation
+    _unlisted: list[File]
+    _automatic: bool
+    _publishing: Publishing
+
+    def __init__(self, setup: BuildContext, output: Output, progress: Progress) -> None:
+        self.setup, self._config, self._progress = setup, setup.config, progress
+        self._reader = VaultReader(
+            setup.root, setup.scope, owner=setup.invocation.private, language=setup.language
+        )
+        self.vault = self._reader.vault()
+        self.engines = Engines(setup.config, setup.options, setup.flavor)
+        has_secrets = setup.options.leak_check and any(map(is_note, self.vault.withheld))
+        self.guard = (
+            LeakCheck(setup.config, self.vault, self._reader, output) if has_secrets else None
+        )
+        self.notes_on_disk = self.vault.notes
+        self._untouched: dict[Article, str] = {}
+        self._problems: list[Problem] = []
+        self._outline: object = None
+        self._articles: dict[int, Article] = {}
+        self._published = 0
+
+    def withhold(self, files: Files) -> Files:
+        return admit(files, self.vault, self._config)
+
+    def place(self, files: Files) -> None:
+        """Give each note, also those that other plugins have added, its URL and its text."""
+        self.vault = review(files, self.vault, self._reader, self._config)
+        historian = GitDates(self.setup.root, self.setup.scope)
+        historian.refresh()
+        self._reading = ArticleLoader(self.setup, self.vault, self.engines, historian.history)
+        self._progress.start("ArticleLoader", len(self.vault.notes))
+        self._reading.parse_ahead(documents_of(self.setup), self._progress.advance)
+        self.walk = PageEvents(self._reading, files, self._config, self._progress)
+        # Until the other plugins have chosen their posts and written their navigation.
+        self._unlisted = [files.src_uris[path] for path in unlisted_in(self.vault)]
+        for file in self._unlisted:
+            file.inclusion = InclusionLevel.NOT_IN_NAV
+            files.remove(file)
+
+    def prune_nav(self, files: Files) -> None:
+        for file in self._unlisted:
+            files.append(file)
+        self._config.nav, self._problems = prune(
+            self._config.nav, files.src_uris, self.vault, self._config
+        )
+
+    def see_first_nav(self, nav: Navigation) -> None:
+        self._outline = outline(nav.items)
+
+    def see_last_nav(self, nav: Navigation) -> None:
+        self._nav = nav
+        self._automatic = self._config.nav is None and outline(nav.items) == self._outline
+        if self._unlisted:
+            drop_pages(nav, self._unlisted)
+
+    def link(self, env: Environment, files: Files) -> None:
+        pages = dict(self.walk.articles())
+        self._articles = {id(page): article for article, page in pages.items()}
+        attachments = self.vault.attachments & files.src_uris.keys()
+        wanted = wanted_by_site(
+            attachments, self.setup.scope, files.src_uris, self._config, self._config.nav
+        )
+        notes = {article.path for article in pages}
+        others = [f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded()]
+        self.wiki = wiki = make_wiki(self.setup, pages, others, self.vault, wanted)
+        if self.setup.invocation.survey:
+            raise SurveyedError(self._survey(wiki, wanted, files))
+        templates = TemplateEnvironment(env, self.setup)
+        self._publishing = Publishing(self.setup, wiki, pages, templates)
+        for file in files.documentation_pages():
+            if file.page:
+                file.page.update_date = UNDATED
+        for article, page in pages.items():
+            page.content, page.update_date = self._publishing.content(article), update_date(article)
+            if self._is_untouched(article):
+                self._untouched[article] = page.content
+            take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
+        self._published = len(wanted) + self._drop_unused(wiki, files)
+        self._add_files(files)
+        self._navigate()
+        self._use_shells(templates, files)
+        if self.guard:
+            self.guard.see_files(files)
+        self._progress.start("Writing", len(files.documentation_pages()))
+
+    def complete(self, page: Page, *, with_tags: bool) -> None:
+        self._progress.advance()
+        if isinstance(page.meta.get("template"), Template):
+            del page.meta["template"]  # MkDocs has it by now, and hooks expect a name or nothing.
+        if article := self._articles.get(id(page)):
+            untouched = page.content == self._untouched.pop(article, None)
+            self._publishing.complete(article, page, with_tags=with_tags)
+            if self.guard and untouched:
+                self.guard.vouch(page.content or "", page.file.dest_uri)
+
+    def see_output(self, html: str, page: Page | None, file: str) -> str:
+        if self.guard:
+            self.guard.see_page(html, file)
+        return self._publishing.finish(html, page)
+
+    def leaks(self) -> list[Problem]:
+        return self.guard.leaks() if self.guard else []
+
+    def finish(self) -> Summary:
+        wiki = self._publishing.wiki
+        problems = [*self._input_problems(), *self._publishing.problems]
+        problems += find_problems(wiki, WithheldNames(self.vault.withheld))
+        return summarise(self.setup, self.vault, wiki, self._published, problems)
+
+    def _is_untouched(self, article: Article) -> bool:
+        """Whether its HTML is ours alone, from the note as it lies on disk."""
+        note = self.notes_on_disk.get(article.path)
+        if note is not self.vault.notes[article.path] or article.path in self.walk.rewritten:
+            return False
+        ours = self._reading.parsed(self._reading.notes[article.path]).document.html
+        return bool(self.engines.key(article.note)) and article.document.html == ours
+
+    def _survey(self, wiki: Wiki, wanted: set[VaultPath], files: Files) -> Survey:
+        urls = {path: url_of(files.src_uris[path]) for path in wanted}
+        found = survey(
+            self.setup, self._reader, self.engines, self.vault, wiki, urls, self._input_problems()
+        )
+        made = (file for file in files if file.generated_by and file.generated_by != "knowledge")
+        generated = {
+            VaultPath(f.src_uri): f.content_bytes for f in made if not f.is_documentation_page()
+        }
+        leaks = partial(self._leaks_in, wiki, generated)
+        return replace(found, rewritten=self.walk.rewritten, generated=generated, leaks=leaks)
+
+    def _leaks_in(self, wiki: Wiki, generated: Mapping[VaultPath, bytes]) -> list[Problem]:
+        if not self.guard:
+            return []
+        for article in filterfalse(self._is_untouched, wiki.articles.values()):
+            self.guard.see_page(f"{article.title}\n{article.document.html}", article.path)
+        for file in wiki.used_attachments():
+            self.guard.see_page(generated.get(file.path, b"").decode(errors="ignore"), file.path)
+        return self.guard.leaks()
+
+    def _input_problems(self) -> list[Problem]:
+        return [*self._problems, *self.vault.problems, *self._reading.problems()]
+
+    def _drop_unused(self, wiki: Wiki, files: Files) -> int:
+        """Remove the attachments and libraries that no page uses. Count the attachments left."""
+        used = {attachment.path: attachment.url for attachment in wiki.used_attachments()}
+        for file in list(files):
+            path = VaultPath(file.src_uri)
+            if path in used:
+                set_url(file, used[path])
+            elif path in wiki.attachments or path.startswith(self._publishing.unused_libraries):
+                files.remove(file)
+        return len(used)
+
+    def _add_files(self, files: Files) -> None:
+        config, plugins = self._config, self._config.plugins
+        for page, listing, number in self._publishing.listing_pages:
+            files.append(page.file)
+            # Listings come after MkDocs' walk, but plugins count on having seen every page.
+            plugins.on_pre_page(page, config=config, files=files)
+            plugins.on_page_markdown("", page=page, config=config, files=files)
+            html = self._publishing.listing(listing, number)
+            page.content = plugins.on_page_content(html, page=page, config=config, files=files)
+        data = {
+            path: content
+            for maker in MAKERS
+            for path, content in self._publishing.data(maker).items()
+        }
+        for path, content in data.items():
+            files.append(
+                File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED)
+            )
+
+    def _use_shells(self, templates: TemplateEnvironment, files: Files) -> None:
+        """Hooks that change a page's text, but not how it is rendered, need not forgo these."""
+        config = self._config
+        if has_listeners(config, "env", "page_context") or restyles_pages(config):
+            return
+        renderer = PageRenderer(templates, self._nav, self._publishing.sidebar, config)
+        renderer.use_shells(file.url for file in files)
+        template = templates.env.from_string("{{ render(page) }}", {"render": renderer.render})
+        for file in files.documentation_pages():
+            if file.page:
+                file.page.meta.setdefault("template", template)
+
+    def _navigate(self) -> None:
+        vars(self._nav).update(
+            vars(self._publishing.navigate(None if self._automatic else self._nav))
+        )

@@ -1,0 +1,157 @@
+"""Runs MkDocs with the plugin, for a vault that may have no settings of its own."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.config_options import Hooks
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort, ConfigurationError
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
+from mkdocs_knowledge.problems import UsageError, log
+from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.site.invocation import INVOCATION, Invocation, is_loopback
+from mkdocs_knowledge.site.mkdocs.plugin import KnowledgePlugin
+from mkdocs_knowledge.site.output import check_output
+from mkdocs_knowledge.site.report import Summary
+from mkdocs_knowledge.site.survey import Survey, SurveyedError
+
+
+def build_site(
+    project: Project, invocation: Invocation, site: Path | None, site_url: str | None, strict: bool
+) -> tuple[Summary | None, Path, bool]:
+    """The summary, the output folder, and whether the build passed."""
+    site = site or _default_output(project)
+    if site:
+        check_output(site, project.docs)
+    with _running(project, invocation) as settings:
+        site_dir = str(site.absolute()) if site else None
+        config = _load(settings | {"site_dir": site_dir, "site_url": site_url})
+        config.strict = config.strict or strict
+        passed = _run(config)
+    return _plugin(config).summary, Path(config.site_dir), passed
+
+
+def survey_site(project: Project, invocation: Invocation) -> Survey:
+    """Run a build, with the site's own plugins and scripts, as far as the linked wiki."""
+    # MkDocs loads a hook once in a process, and the MCP server outlives edits of one.
+    Hooks._load_hook.cache_clear()
+    with (
+        _running(project, replace(invocation, survey=True)) as settings,
+        tempfile.TemporaryDirectory() as site,
+    ):
+        config = _load(settings | {"site_dir": site, "strict": False})
+        try:
+            _run(config)
+        except SurveyedError as stop:
+            return stop.survey
+    raise UsageError("The site does not build; the messages above say why.")
+
+
+def _run(config: MkDocsConfig) -> bool:
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        build(config)
+    except Abort as stop:
+        log.error("%s", stop.message.removeprefix("Error: "))
+        return False
+    finally:
+        config.plugins.on_shutdown()
+    return True
+
+
+def serve_site(project: Project, invocation: Invocation, address: str | None) -> None:
+    from mkdocs.commands.serve import serve
+
+    with _running(project, replace(invocation, live=True)) as settings:
+        with tempfile.TemporaryDirectory() as site:
+            host, port = _load(settings | {"dev_addr": address, "site_dir": site}).dev_addr
+        if invocation.private and not is_loopback(host):
+            raise UsageError(f"`--private` serves only this machine, not {host}. Use 127.0.0.1.")
+        serve(**settings, dev_addr=f"{host}:{port}")
+
+
+@contextmanager
+def _running(project: Project, invocation: Invocation) -> Iterator[dict[str, Any]]:
+    """The arguments for `load_config`, while the invocation is in force."""
+    os.environ.update(NO_MKDOCS_2_WARNING="1", DISABLE_MKDOCS_2_WARNING="true")
+    project.scope(invocation.contexts)  # Our messages name the line of a mistake.
+    with ExitStack() as stack:
+        asked = replace(
+            invocation,
+            within=project.within,
+            default=project.default,
+            is_ours=True,
+            is_bare=not project.settings,
+        )
+        stack.callback(INVOCATION.reset, INVOCATION.set(asked))
+        if project.settings:
+            settings = {"config_file": str(project.settings), "plugins": _plugins(project.settings)}
+        else:
+            file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "mkdocs.yml")
+            file.write_text(yaml.safe_dump(_default_settings(project.docs)), encoding="utf-8")
+            settings = {"config_file": str(file)}
+        try:
+            yield settings
+        except ConfigurationError as error:
+            raise UsageError(error.message) from None
+
+
+def _default_settings(vault: Path) -> dict[str, Any]:
+    return {
+        "site_name": escape(vault.name or "Wiki"),
+        "docs_dir": str(vault),
+        "plugins": ["knowledge"],
+    }
+
+
+def _plugins(settings: Path) -> dict[str, Any] | None:
+    """The site's plugins with ours, or None if it is among them already."""
+    listed = read_config_file(settings).get("plugins") or []
+    if not isinstance(listed, list | dict):
+        raise UsageError(f"{settings}: `plugins` must be a list, such as `[knowledge]`.")
+    names = [next(iter(entry), "") if isinstance(entry, dict) else entry for entry in listed]
+    if "knowledge" in names:
+        return None
+    with settings.open("rb") as stream:
+        listed = (
+            yaml_load(stream, get_yaml_loader(config=MkDocsConfig(str(settings)))).get("plugins")
+            or []
+        )
+    entries = [listed] if isinstance(listed, dict) else listed
+    named = [entry if isinstance(entry, dict) else {entry: {}} for entry in entries]
+    return {name: options for entry in named for name, options in entry.items()} | {"knowledge": {}}
+
+
+def _default_output(project: Project) -> Path | None:
+    """None leaves it to the site's settings."""
+    if project.settings:
+        return None
+    site = Path("site").resolve()
+    inside = site.is_relative_to(project.docs)
+    return project.docs.with_name(f"{project.docs.name}-site") if inside else site
+
+
+def _load(settings: dict[str, Any]) -> MkDocsConfig:
+    try:
+        config = load_config(**settings)
+    except Abort:
+        raise UsageError("The settings are not valid; the messages above say why.") from None
+    _plugin(config)
+    return config
+
+
+def _plugin(config: MkDocsConfig) -> KnowledgePlugin:
+    if not isinstance(plugin := config.plugins.get("knowledge"), KnowledgePlugin):
+        raise UsageError(f"{config.config_file_path} switches the `knowledge` plugin off.")
+    return plugin

@@ -1,0 +1,1 @@
+"""All that knows Material's markup, with our templates and the browser code."""

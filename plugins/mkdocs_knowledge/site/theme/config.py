@@ -1,0 +1,116 @@
+"""Fits Material for a wiki: our defaults, our templates and assets, and our search box."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.base import Config
+from mkdocs.config.config_options import ExtraScriptValue, Type
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import File, InclusionLevel
+from mkdocs.theme import Theme
+from mkdocs.utils import get_theme_names
+
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.i18n import Labels
+
+ASSETS_URL = "assets/knowledge"
+_ASSETS = Path(__file__).with_name("assets")
+TEMPLATES = Path(__file__).with_name("templates")
+
+# Large libraries are published only with a page whose HTML calls for them.
+LIBRARIES = {"vendor/katex/": 'class="math math-', "vendor/mermaid/": '<div class="mermaid">'}
+
+_FEATURES = ("content.code.copy", "navigation.indexes", "navigation.path", "navigation.top")
+_MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+"""They come from a third party, so a site has to ask for them."""
+
+
+def configure_theme(config: MkDocsConfig, written: Mapping[str, Any], *, previews: bool) -> None:
+    if config.theme.name == "mkdocs" and "theme" not in written:
+        config.theme = Theme(
+            "material" if "material" in get_theme_names() else "materialx",
+            features=list(_FEATURES),
+            palette=_palettes(Labels("en")),
+        )
+    if not any(Path(folder, "partials/nav-item.html").is_file() for folder in config.theme.dirs):
+        raise UsageError(
+            f"The `knowledge` plugin needs the Material theme, not `{config.theme.name}`. "
+            "Write `theme: material`, or leave `theme` out."
+        )
+    if str(TEMPLATES) in config.theme.dirs:
+        return  # A plugin that builds the site once for each language runs this again.
+    _fill_in_defaults(config, written.get("theme"))
+    # After the site's own templates, which override ours as they do the theme's.
+    config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(TEMPLATES))
+    config.extra_css[:0] = [f"{ASSETS_URL}/{name}" for name in ("wiki.css", "explore.css")]
+    scripts = ["wiki.js", "wiki/previews.js"] if previews else ["wiki.js"]
+    config.extra_javascript[:0] = [_module(name) for name in scripts]
+    _replace_search(config)
+
+
+def _module(name: str) -> ExtraScriptValue:
+    script = ExtraScriptValue(f"{ASSETS_URL}/{name}")
+    script.type = "module"
+    return script
+
+
+def _fill_in_defaults(config: MkDocsConfig, written: object) -> None:
+    """What a wiki needs, where a site that names the theme has not made a choice of its own."""
+    theme = config.theme
+    has_font = isinstance(written, Mapping) and "font" in written
+    if not has_font and theme.get("font") == _MATERIAL_FONTS:
+        theme["font"] = False
+    features = theme.get("features") or []
+    if config.nav is None and "navigation.path" not in features:
+        theme["features"] = [*features, "navigation.path"]
+    # A site with styles or templates of its own may have no colours for a dark scheme.
+    if not (theme.get("palette") or config.extra_css or theme.custom_dir):
+        theme["palette"] = _palettes(Labels(str(theme.get("language") or "en")))
+
+
+def _palettes(labels: Labels) -> list[dict[str, object]]:
+    return [
+        {
+            "media": "(prefers-color-scheme: light)",
+            "scheme": "default",
+            "toggle": {"icon": "material/weather-night", "name": labels["to_dark"]},
+        },
+        {
+            "media": "(prefers-color-scheme: dark)",
+            "scheme": "slate",
+            "primary": "indigo",
+            "toggle": {"icon": "material/weather-sunny", "name": labels["to_light"]},
+        },
+    ]
+
+
+def asset_files(config: MkDocsConfig) -> Iterator[File]:
+    for path in sorted(
+        path for path in _ASSETS.rglob("*") if path.is_file() and path.suffix != ".ts"
+    ):
+        name = f"{ASSETS_URL}/{path.relative_to(_ASSETS).as_posix()}"
+        yield File.generated(
+            config, name, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED
+        )
+
+
+class _SearchBoxOptions(Config):
+    enabled = Type(bool, default=True)
+
+
+class _SearchBox(BasePlugin[_SearchBoxOptions]):
+    """Material's header shows `partials/search.html` only if its own plugin seems to be on."""
+
+    def __init__(self) -> None:
+        self.config = _SearchBoxOptions()
+
+
+def _replace_search(config: MkDocsConfig) -> None:
+    for name in [name for name in config.plugins if name.rpartition("/")[2] == "search"]:
+        plugin = config.plugins.pop(name)
+        for handlers in config.plugins.events.values():
+            handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not plugin]
+    for name in ("material/search", f"{config.theme.name}/search"):
+        config.plugins[name] = _SearchBox()

@@ -1,0 +1,1 @@
+"""Foundations on disk: the cache, atomic writes, locks, git and worker processes."""

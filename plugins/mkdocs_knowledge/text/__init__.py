@@ -1,0 +1,1 @@
+"""Foundations for text: encodings, edits, dates, escaping, similarity and translations."""

@@ -1,0 +1,1 @@
+"""Splits, reads and edits the frontmatter of a note."""

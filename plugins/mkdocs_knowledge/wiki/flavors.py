@@ -1,0 +1,95 @@
+"""Which Markdown engine reads which note, and whether its results can be kept."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from mkdocs_knowledge.markup.engines import Engine, MkDocsEngine, ObsidianEngine
+from mkdocs_knowledge.project.options import Flavor, Options
+from mkdocs_knowledge.vault.notes import Note
+
+# Python-Markdown's own, by their short names, and the PyMdown Extensions that read no file.
+_PURE_EXTENSIONS = frozenset(
+    "abbr admonition attr_list codehilite def_list extra fenced_code footnotes legacy_attrs "
+    "legacy_em md_in_html meta nl2br sane_lists smarty tables toc wikilinks "
+    "arithmatex betterem blocks.admonition blocks.caption blocks.definition blocks.details "
+    "blocks.html blocks.tab caret critic details emoji escapeall fancylists highlight inlinehilite "
+    "keys magiclink mark progressbar quotes saneheaders smartsymbols snippets striphtml "
+    "superfences tabbed tasklist tilde".split()
+)
+_PURE_MODULES = ("markdown.", "pymdownx.", "material.extensions.")
+
+
+class Engines:
+    def __init__(self, config: MkDocsConfig, options: Options, default: Flavor) -> None:
+        self._default = default
+        line_breaks = options.line_breaks
+        if line_breaks is None:
+            line_breaks = _obsidian_breaks_lines(Path(config.docs_dir))
+        settings = config.mdx_configs or {}
+        mkdocs = MkDocsEngine(config.markdown_extensions, settings)
+        self._engines: dict[Flavor, Engine] = {
+            Flavor.MKDOCS: mkdocs,
+            Flavor.OBSIDIAN: ObsidianEngine(options.trust_html, line_breaks, mkdocs.slugify),
+        }
+        self._keys = {
+            Flavor.MKDOCS: _describe([config.markdown_extensions, settings])
+            if _known(config)
+            else None,
+            Flavor.OBSIDIAN: _describe([options.trust_html, line_breaks, mkdocs.slugify]),
+        }
+        self._snippets = settings.get("pymdownx.snippets", {})
+        self._has_snippets = "pymdownx.snippets" in config.markdown_extensions
+        self.pure = {key: self._engines[flavor] for flavor, key in self._keys.items() if key}
+        """The engines that run only code we know, by keys that cover all their settings."""
+
+    @property
+    def all_pure(self) -> bool:
+        return all(self._keys.values())
+
+    def flavor(self, note: Note) -> Flavor:
+        return note.properties.flavor or self._default
+
+    def engine(self, note: Note) -> Engine:
+        return self._engines[self.flavor(note)]
+
+    def key(self, note: Note) -> str | None:
+        """That of the note's engine, if the note's text is all that its document depends on."""
+        return None if self.may_have_snippets(note) else self._keys[self.flavor(note)]
+
+    def may_have_snippets(self, note: Note) -> bool:
+        if not self._has_snippets or self.flavor(note) is not Flavor.MKDOCS:
+            return False
+        return "8<" in note.body or bool(self._snippets.get("auto_append"))
+
+
+def _known(config: MkDocsConfig) -> bool:
+    names = (str(name) for name in config.markdown_extensions)
+    short = {name.removeprefix("markdown.extensions.").removeprefix("pymdownx.") for name in names}
+    return short <= _PURE_EXTENSIONS
+
+
+def _describe(setting: object) -> str | None:
+    """A setting in words, unless it is code or data that could change without them."""
+    if setting is None or isinstance(setting, str | int | float):
+        return repr(setting)
+    if isinstance(setting, partial):
+        return _describe([setting.func, setting.args, setting.keywords])
+    if isinstance(setting, dict):
+        return None if "custom_icons" in setting else _describe(list(setting.items()))
+    if isinstance(setting, list | tuple):
+        parts = [_describe(item) for item in setting]
+        return None if None in parts else f"[{', '.join(map(str, parts))}]"
+    name = f"{getattr(setting, '__module__', '')}.{getattr(setting, '__qualname__', '<')}"
+    return name if name.startswith(_PURE_MODULES) and "<" not in name else None
+
+
+def _obsidian_breaks_lines(vault: Path) -> bool:
+    """Obsidian does, until "Strict line breaks" is switched on."""
+    try:
+        settings = json.loads((vault / ".obsidian/app.json").read_bytes())
+    except (OSError, ValueError):
+        return False
+    return isinstance(settings, dict) and not settings.get("strictLineBreaks")

@@ -1,0 +1,166 @@
+"""From notes to articles."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from html import unescape
+from pathlib import Path
+
+from mkdocs.utils.meta import META_RE, get_data
+
+from mkdocs_knowledge.markup.engines import MkDocsEngine
+from mkdocs_knowledge.paths import VaultPath, folder_of, is_index
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.options import Flavor
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.storage.cache import Cache
+from mkdocs_knowledge.vault.history import CommitDates
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
+from mkdocs_knowledge.wiki.articles import Article, make_article
+from mkdocs_knowledge.wiki.attachments import fixed_files
+from mkdocs_knowledge.wiki.concealment import Concealer
+from mkdocs_knowledge.wiki.documents import (
+    DocumentCache,
+    Parsed,
+    ParseJob,
+    is_drawing,
+    parse_note,
+    visible_text,
+)
+from mkdocs_knowledge.wiki.flavors import Engines
+from mkdocs_knowledge.wiki.snippets import may_include
+from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
+
+
+def documents_of(setup: BuildContext) -> DocumentCache:
+    """Each scope has its own cache, so that no build opens one that holds private notes."""
+    scope = [setup.invocation.within, str(setup.invocation.private), *sorted(setup.scope.chosen)]
+    original = setup.invocation.copy_of
+    cache = Cache("documents", str(original or setup.root.resolve()), *scope)
+    return DocumentCache(cache, saves=not original)
+
+
+class ArticleLoader:
+    """One state of a vault, on its way to being a wiki."""
+
+    def __init__(
+        self, setup: BuildContext, vault: Vault, engines: Engines, history: CommitDates
+    ) -> None:
+        self._setup, self._vault, self._engines, self._history = setup, vault, engines, history
+        self.concealer = Concealer(vault)
+        self.notes = {
+            path: self.concealer.note(self._with_metadata(note))
+            for path, note in vault.notes.items()
+        }
+        # With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page.
+        taken = {*setup.config.theme.static_templates, "sitemap.xml", "sitemap.xml.gz"} - {
+            "404.html"
+        }
+        taken |= fixed_files(vault.attachments, setup.scope, setup.config)
+        space = UrlSpace(setup.style, map(Url, taken))
+        self.urls, self._problems = assign_urls(self._of_kind(Note), space)
+        # Where private notes are shown, the others still have the URLs that they are published at.
+        self.urls |= assign_urls(self._of_kind(PrivateNote), space)[0]
+        self._parsed: dict[VaultPath, Parsed] = {}
+
+    def parse_ahead(
+        self,
+        documents: DocumentCache,
+        advance: Callable[[], None],
+        only: Iterable[VaultPath] | None = None,
+    ) -> None:
+        """Parse, all at once, the notes whose documents depend on nothing but their text."""
+        notes = self.notes.values() if only is None else (self.notes[path] for path in only)
+        keys = ((note, self._engines.key(note)) for note in notes)
+        jobs = {
+            note.path: ParseJob(key, note.body, note.properties.title, is_drawing(note))
+            for note, key in keys
+            if key
+        }
+        parsed = documents.parse_all(list(jobs.values()), self._engines.pure, advance)
+        self._parsed = {path: parsed[job] for path, job in jobs.items()}
+
+    def parsed(self, note: Note) -> Parsed:
+        """`note` is one of ours, or a copy that another plugin has changed."""
+        original = self.notes[note.path]
+        if note is not original or note.path not in self._parsed:
+            parsed = self.parse(note)
+            if note is not original and note.path in self._parsed:
+                parsed = replace(parsed, unclosed_line=self._parsed[note.path].unclosed_line)
+            self._parsed[note.path] = parsed
+        return self._parsed[note.path]
+
+    def article(self, note: Note, url: Url, nav_title: str | None) -> Article:
+        is_home = not folder_of(note.path) and is_index(note.path)
+        return make_article(
+            note,
+            self.parsed(note).document,
+            url,
+            self._history.of(note.path),
+            fallback_title=unescape(nav_title or (self._setup.config.site_name if is_home else "")),
+            links_are_urls=self._engines.flavor(note) is Flavor.MKDOCS,
+        )
+
+    def is_current(self, article: Article) -> bool:
+        """Whether an article from an earlier reading is what this one would make, git aside."""
+        note, parsed = self.notes[article.path], self._parsed.get(article.path)
+        same_text = parsed is not None and parsed.document is article.document
+        return same_text and article.note is note
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self._problems
+        for path, parsed in self._parsed.items():
+            yield from _problems(self.notes[path], parsed)
+
+    def parse(self, note: Note) -> Parsed:
+        """Parse a note, with whatever a hook or a snippet adds to it."""
+        engine, conceal = self._engines.engine(note), partial(self.concealer.text, source=note.path)
+        if isinstance(engine, MkDocsEngine):
+            engine = replace(
+                engine,
+                may_include=lambda file: self._may_include(file, note),
+                after_snippets=conceal,
+            )
+        return parse_note(conceal(note.body), engine, note.properties.title, is_drawing(note))
+
+    def visible(self, text: str, note: Note) -> str:
+        """Return what hooks are given of a note's text."""
+        return visible_text(text, self._engines.engine(note), is_drawing(note))[0]
+
+    def _of_kind(self, kind: type[Note]) -> list[Note]:
+        return [note for note in self.notes.values() if type(note) is kind]
+
+    def _may_include(self, snippet: str, note: Note) -> bool:
+        if not (allowed := may_include(self._setup.root.resolve(), self._vault, snippet)):
+            cause, name = "a snippet is left out, because its file is withheld", Path(snippet).name
+            remedy = "Remove the snippet, or make the file shareable"
+            self._problems.append(Problem(note.path, note.first_line, cause, remedy, secret=name))
+        return allowed
+
+    def _with_metadata(self, note: Note) -> Note:
+        """MkDocs also reads `Key: value` lines at the top of a page that has no frontmatter."""
+        if note.first_line > 1 or self._engines.flavor(note) is not Flavor.MKDOCS:
+            return note
+        if not META_RE.match(note.body):
+            return note
+        body, data = get_data(note.body)
+        title, description = (str(data.get(key, "")) for key in ("title", "description"))
+        properties = replace(
+            note.properties,
+            title=title or note.properties.title,
+            description=description or note.properties.description,
+            data={**note.properties.data, **data},
+        )
+        first_line = 1 + note.body.count("\n") - body.count("\n")
+        return replace(note, body=body, first_line=first_line, properties=properties)
+
+
+def _problems(note: Note, parsed: Parsed) -> Iterator[Problem]:
+    yield from note.problems
+    if parsed.unclosed_line is not None:
+        cause = "this comment is never closed, so the rest of the note is left out"
+        line = note.first_line + parsed.unclosed_line
+        yield Problem(note.path, line, cause, "Close it with `%%` or `-->`")
+    if parsed.document.fault:
+        cause = f"the note {parsed.document.fault}, so it is shown as plain text"
+        yield Problem(note.path, note.first_line, cause, "Flatten it")

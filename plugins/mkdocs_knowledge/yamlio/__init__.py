@@ -1,0 +1,1 @@
+"""Reads and writes YAML, with the position of each value."""
