@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from PIL import Image
 
 PUBLISHED = [
     *("embedded.png", "my files/linked (1).pdf", "html.png", "wide.png", "poster.png"),
@@ -42,6 +45,9 @@ def test_the_build_says_what_it_left_out(site):
     assert "Left out 4 files" in site.log
     assert "`include`" in site.log
     assert site.log.count("Note.md:5: this uses a file that is never published") == 3
+
+
+ORIENTATION, GPS = 0x0112, 0x8825
 
 
 @pytest.mark.parametrize("hooks", [[], ["hook.py"]])

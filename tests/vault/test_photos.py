@@ -119,7 +119,8 @@ def test_what_follows_the_image():
 
 def test_a_video(tmp_path):
     (file := tmp_path / "a.mov").write_bytes(video())
-    copy_without_location(file, file := file.with_name("copy"))
+    original, file = file, file.with_name("copy")
+    copy_without_location(original, file)
     assert (after := file.read_bytes()) == without_location(video())
     assert b"HUSH" not in after
     assert all(after.index(kept) == video().index(kept) for kept in (b"frames", b"Maker"))
