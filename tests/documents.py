@@ -2,7 +2,9 @@
 
 import re
 
+from mkdocs_knowledge.markup.document import PLACEHOLDER
 from mkdocs_knowledge.markup.engines import MkDocsEngine, ObsidianEngine
+from mkdocs_knowledge.markup.parts import to_marked_html
 
 ENGINES = {"obsidian": ObsidianEngine(), "mkdocs": MkDocsEngine()}
 
@@ -21,5 +23,5 @@ def outline(document):
         fragment = f"#{found.fragment}" if found.fragment else ""
         return f"{{{found.role.name.lower()} {found.target}{fragment}}}"
 
-    html = _BLOCK_TAG.sub(r"\1", _FURNITURE.sub("", document.html))
-    return re.sub(r"knowledge:(\d+)", reference, html).strip()
+    html = _BLOCK_TAG.sub(r"\1", _FURNITURE.sub("", to_marked_html(document.parts)))
+    return re.sub(rf"{PLACEHOLDER}(\d+)", reference, html).strip()

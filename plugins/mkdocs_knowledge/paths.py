@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NewType
 
-from mkdocs_knowledge.vault.entities.kinds import KB, TYPE_BY_FOLDER
+from mkdocs_knowledge.extensions import (
+    reader_of,
+)
 
 VaultPath = NewType("VaultPath", str)
 """A path from the vault's root, with `/` between its parts. The root itself is empty."""
@@ -15,16 +17,7 @@ NOTE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 INDEX_STEMS = ("index", "readme")
 DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 """Windows has no files whose names start like this."""
-YAML_SUFFIXES = (".yaml", ".yml")
-
-_LESSONS_FILE = re.compile(r"lessons[-_ ]?learn(?:ed|t)", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
-# What is dropped into an inbox is an attachment, and `.meta.yml` belongs to its folder.
-_ENTITY = re.compile(
-    rf"(?P<root>(?:(?!inbox/)[^/]*+/)*?{KB})/(?P<folder>{'|'.join(TYPE_BY_FOLDER)})/"
-    r"(?:[^/]*+/)*+[^.][^/]*\.ya?ml",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 def fold(name: str) -> str:
@@ -42,33 +35,17 @@ def natural(name: str) -> str:
 
 
 def is_note(path: str) -> bool:
-    """Whether it is Markdown, or lies where an entity does."""
-    return is_markdown(path) or bool(entity_type(path))
+    """Whether it is Markdown, or a file that an extension reads."""
+    return is_markdown(path) or bool(reader_of(path))
 
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(NOTE_SUFFIXES)
 
 
-def entity_type(path: str) -> str | None:
-    """The type of entity that a file is by its place."""
-    found = path.lower().endswith(YAML_SUFFIXES) and _ENTITY.fullmatch(path)
-    return TYPE_BY_FOLDER[found["folder"].lower()] if found else None
-
-
-def entity_root(path: str) -> str:
-    """The `kb/` that holds an entity."""
-    return found["root"] if (found := _ENTITY.fullmatch(path)) else KB
-
-
 def is_index(path: str) -> bool:
     """Whether this note stands for its folder."""
     return stem(path).lower() in INDEX_STEMS
-
-
-def is_lessons_file(path: str) -> bool:
-    """Whether this is a `lessons-learned.md`, in any spelling, which has a section per lesson."""
-    return is_note(path) and bool(_LESSONS_FILE.fullmatch(stem(path)))
 
 
 def name_of(path: str) -> str:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from importlib.util import find_spec
-from typing import Literal
 
 from mkdocs_knowledge.paths import VaultPath
 
@@ -18,8 +17,6 @@ _ANONYMOUS = VaultPath("(withheld)")
 LISTED = 20
 
 log = logging.getLogger("mkdocs.plugins.knowledge")
-
-Extra = Literal["ingest", "ai", "mcp", "career"]
 
 
 class ProblemKind(IntEnum):
@@ -125,7 +122,7 @@ def _for_the_log(problem: Problem) -> Problem:
     return problem.anonymous() if log_is_public() else problem
 
 
-def how_to_install(extra: Extra) -> str:
+def how_to_install(extra: str) -> str:
     """The name is not on PyPI, so it means us only in this very environment, where we are found.
 
     A bare `pip` may be another's, as it is after pipx or uv.
@@ -136,10 +133,14 @@ def how_to_install(extra: Extra) -> str:
 
 
 @contextmanager
-def needs_extra(extra: Extra, subject: str) -> Iterator[None]:
+def needs_extra(extra: str, subject: str) -> Iterator[None]:
     """Around the import of a module that uses the extra's libraries."""
     try:
         yield
     except ModuleNotFoundError as error:
         cause = f"{subject} needs the `{extra}` extra"
         raise UsageError(f"{cause}. {how_to_install(extra)}.") from error
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

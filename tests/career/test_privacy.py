@@ -69,7 +69,7 @@ def test_neither_a_hook_nor_an_option_shows_a_private_id(build, way):
         (ADA + "sharable: true", False),
         (ADA + "draft: false", False),
         (ADA + "x-site:\n  shareable: true", False),
-        (ADA + 'summary: "a\nshareable: true\n"', False),
+        (ADA + 'summary: "a\nshareable: true\n"', True),
         (ADA + "shareable: maybe", True),
         (ADA + "shareable: true\nprivate: true", True),
         (ADA + "shareable: true\nsummary: [", True),

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from careers import SAMPLE, careers, dates, files_of, graph_of, sample_vault
 from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.dumping import dumped
+from mkdocs_knowledge.career.entities.kinds import ID, KINDS
 from mkdocs_knowledge.career.models import MODELS, Person, Skill, Tandem
 from mkdocs_knowledge.career.records import place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_text
 from mkdocs_knowledge.career.store import entity_text, open_store
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.entities.kinds import ID, KINDS
 from sites import knowledge, write
 
 REQUIRED = {

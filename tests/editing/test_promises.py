@@ -1,4 +1,4 @@
-"""What `mv` promises of any vault, judged by fresh surveys of the files on disk."""
+"""What `mv` promises of any vault, judged by fresh readings of the files on disk."""
 
 import errno
 import json
@@ -15,8 +15,7 @@ from mkdocs_knowledge.commands.faults import resolved_links
 from mkdocs_knowledge.commands.journal import JOURNAL
 from mkdocs_knowledge.commands.move import Move
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.mkdocs.run import survey_site
+from mkdocs_knowledge.workspace import Audience, Workspace
 from sites import SVG, knowledge, snapshot
 
 _places = st.sampled_from([*vaults.FOLDERS, "inbox/", "new/"])
@@ -34,12 +33,14 @@ def moves(draw):
 
 def meanings(root, *, private):
     """For each note, the file that each of its links leads to. And the files that are published."""
-    survey = survey_site(Project.find(root), Invocation(private=private))
+    workspace = Workspace(Project.find(root), Audience.OWNER if private else Audience.PUBLIC)
     links = {
-        path: [getattr(target, "path", None) for _, target in resolved_links(survey.wiki, article)]
-        for path, article in survey.wiki.articles.items()
+        path: [
+            getattr(target, "path", None) for _, target in resolved_links(workspace.wiki, article)
+        ]
+        for path, article in workspace.wiki.articles.items()
     }
-    return links, set(survey.attachments)
+    return links, set(workspace.publication.attachments)
 
 
 @settings(max_examples=int(os.environ.get("EXAMPLES", 30)))

@@ -5,6 +5,7 @@ import pytest
 from mkdocs_knowledge.ingest import catalogue
 from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.vault import changes
 from mkdocs_knowledge.vault.changes import COARSEST_CLOCK
 from sites import write
 
@@ -21,7 +22,7 @@ def notes(vault):
 @pytest.fixture
 def settled(notes, monkeypatch):
     """No file is too new to be kept, and the note's card is."""
-    monkeypatch.setattr(catalogue, "COARSEST_CLOCK", -1000 * COARSEST_CLOCK)
+    monkeypatch.setattr(changes, "COARSEST_CLOCK", -1000 * COARSEST_CLOCK)
     assert card(notes).shareable
     return notes
 
@@ -38,7 +39,7 @@ def test_new_defaults_are_noticed(settled):
 
 def test_an_edit_within_one_tick_of_the_clock_is_noticed(notes, monkeypatch):
     never_old = (2**62, 0, 0, 0)
-    monkeypatch.setattr(catalogue, "stamps_of", lambda _, paths: [never_old] * len(paths))
+    monkeypatch.setattr(changes, "stamps_of", lambda _, paths: [never_old] * len(paths))
     assert card(notes).title == "One"
     notes.edit("a.md", "One", "Six")
     assert card(notes).title == "Six"

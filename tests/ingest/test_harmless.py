@@ -74,7 +74,7 @@ def test_common_signs_stay_legible():
 
 
 def test_a_sign_after_a_bare_host_is_shown_as_it_is():
-    html = parse(defuse("www.example.org[1]"), ObsidianEngine()).html
+    html = parse(defuse("www.example.org[1]"), ObsidianEngine()).static_html
     assert html.strip() == "<p>www.example.org[1]</p>"
 
 
@@ -93,7 +93,7 @@ def test_what_the_site_would_misread_hides_no_text():
         "1. [^1]: > %%",
         "<a b=https://example.org>$$`$%%``",
     ):
-        assert "LASTWORD" in parse(defuse(f"{text}\n\nLASTWORD"), ObsidianEngine()).html
+        assert "LASTWORD" in parse(defuse(f"{text}\n\nLASTWORD"), ObsidianEngine()).static_html
 
 
 def test_callouts_stay_and_a_remote_image_becomes_a_link():

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from mkdocs_knowledge import api
-from mkdocs_knowledge.search.service import freshness
+from mkdocs_knowledge.vault import changes
 from sites import knowledge, snapshot, write
 
 NOTES = {
@@ -90,7 +90,7 @@ def test_no_edit_leaves_the_search_stale(vault):
 
 def test_an_edit_within_one_tick_of_the_clock_is_found(vault, monkeypatch):
     never_old = (2**63, 0, 0, 0)
-    monkeypatch.setattr(freshness, "stamps_of", lambda _, paths: [never_old] * len(paths))
+    monkeypatch.setattr(changes, "stamps_of", lambda _, paths: [never_old] * len(paths))
     assert paths(vault, "quinces") == []
     write(vault, {"Boats.md": "Quinces"})
     assert paths(vault, "quinces") == ["Boats.md"]

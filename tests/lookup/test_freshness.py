@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from mkdocs_knowledge import api
-from mkdocs_knowledge.search.service import freshness
+from mkdocs_knowledge.vault import changes
 from sites import write
 
 SETTINGS = "site_name: T\nhooks: [hook.py]\n"
@@ -23,11 +23,14 @@ def finds(vault, query, **terms):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("is_after", lambda *_: False), ("stamps_of", lambda _, paths: [None] * len(paths))],
+    [
+        ("_is_after", lambda *_: False),
+        ("stamps_of", lambda _, paths: [(2**62, 0, 0, 0)] * len(paths)),
+    ],
     ids=["an old file, by its times", "a new file with coarse times, by its content"],
 )
 def test_an_edit_is_noticed(vault, monkeypatch, name, value):
-    monkeypatch.setattr(freshness, name, value)
+    monkeypatch.setattr(changes, name, value)
     assert finds(vault, "boats")
     write(vault, {"a.md": "---\nprivate: true\n---\nBoats."})
     assert not finds(vault, "boats")
@@ -60,8 +63,21 @@ def test_each_scope_has_an_index_of_its_own(vault):
 
 def test_a_file_that_has_aged_is_not_read_again(vault, monkeypatch):
     assert finds(vault, "boats")
-    monkeypatch.setattr(freshness, "is_after", lambda *_: False)
+    monkeypatch.setattr(changes, "_is_after", lambda *_: False)
     monkeypatch.setattr("mkdocs_knowledge.search.service.tables.table_with", None)
     assert finds(vault, "boats")
-    monkeypatch.setattr(freshness, "_checksum", None)
+    read = []
+    monkeypatch.setattr(changes, "read_limited", lambda file: read.append(file) or b"")
     assert finds(vault, "boats")
+    assert str(vault / "a.md") not in read
+
+
+def test_a_snippet_that_changes_or_appears_is_noticed(vault, monkeypatch):
+    monkeypatch.chdir(vault.parent)
+    settings = "site_name: T\nmarkdown_extensions: [pymdownx.snippets]"
+    write(vault.parent, {"mkdocs.yml": settings, "docs/a.md": 'Boats.\n\n--8<-- "parts/b.txt"'})
+    assert not finds(vault, "anchor")
+    for word in ("anchor", "zephyr"):
+        write(vault.parent, {"parts/b.txt": word})
+        assert finds(vault, word)
+    assert not finds(vault, "anchor")

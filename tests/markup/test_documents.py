@@ -60,7 +60,7 @@ def test_materials_directives_can_be_kept():
 
 
 def test_line_breaks_leave_code_alone():
-    html = parse("a\nb\n\n```\nc\nd\n```", ObsidianEngine(line_breaks=True)).html
+    html = parse("a\nb\n\n```\nc\nd\n```", ObsidianEngine(line_breaks=True)).static_html
     assert html.count("<br>") == 1
     assert "c\nd\n" in html
 
@@ -69,7 +69,7 @@ def test_a_sites_own_math_extension_keeps_its_formulas():
     extension = "pymdownx.arithmatex"
     engine = MkDocsEngine(("toc", extension), {extension: {"generic": True}})
     document = parse("$a %% b$ \\([[c]]\\) end", engine)
-    assert document.html.count('class="arithmatex"') == 2
+    assert document.static_html.count('class="arithmatex"') == 2
     assert document.passages[0].text == "\\(a %% b\\) \\([[c]]\\) end"
 
 
@@ -79,13 +79,13 @@ def test_a_sites_own_math_extension_keeps_its_formulas():
 def test_deep_nesting_is_shown_as_text_without_its_comments(engine, text):
     document = parse(f"{text}word %% hush %%", engine)
     assert "deep" in document.fault
-    assert "word" in document.html
-    assert "hush" not in document.html
+    assert "word" in document.static_html
+    assert "hush" not in document.static_html
 
 
 def test_very_long_code_has_no_colours(engine):
     lines = "x = 1\n" * (limits.HIGHLIGHTED_CHARACTERS // 6 + 1)
-    assert "<span" not in parse(f"```python\n{lines}```", engine).html
+    assert "<span" not in parse(f"```python\n{lines}```", engine).static_html
 
 
 def test_an_unclosed_fence_shields_no_comment_from_python_markdown():

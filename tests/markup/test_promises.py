@@ -42,7 +42,7 @@ def test_any_note_gives_a_document_without_our_tokens(engine, text):
 @each_flavor
 @given(before=ANY_NOTE, comment=COMMENTS, after=PROSE)
 def test_a_comment_is_gone_or_shown_as_code(engine, before, comment, after):
-    page = BeautifulSoup(parse(before + " " + comment + after, engine).html, "html.parser")
+    page = BeautifulSoup(parse(before + " " + comment + after, engine).static_html, "html.parser")
     for code in page.select("code, pre"):
         code.extract()
     assert "hush" not in str(page) or re.search("%%|<!--", before)
@@ -64,7 +64,7 @@ def test_a_stray_backtick_in_a_title_shields_no_comment(engine, title):
 @given(code=ANY_NOTE.filter(lambda code: "```" not in code and "\t" not in code))
 def test_fenced_code_stays_as_typed(engine, code):
     document = parse(f"```\nstart{code}end\n```", engine)
-    shown = BeautifulSoup(document.html, "html.parser").get_text()
+    shown = BeautifulSoup(document.static_html, "html.parser").get_text()
     assert shown.split() == f"start{code}end".split()
     assert not document.references
 
@@ -124,7 +124,7 @@ def test_the_sanitiser_takes_out_what_could_run(html):
     ],
 )
 def test_a_comment_may_hold_code_with_its_own_marks(engine, comment):
-    html = parse(f"{comment}\n\nseen\n\n```r\nn %% 2\n```\n\n%% hush %% last", engine).html
+    html = parse(f"{comment}\n\nseen\n\n```r\nn %% 2\n```\n\n%% hush %% last", engine).static_html
     assert "hush" not in html
     assert all(text in html for text in ("seen", "%%", "last"))
 
@@ -139,7 +139,7 @@ def test_a_comment_may_hold_code_with_its_own_marks(engine, comment):
     ],
 )
 def test_what_either_reading_of_a_comment_hides_is_hidden(engine, text):
-    html = parse(f"seen\n\n{text}", engine).html
+    html = parse(f"seen\n\n{text}", engine).static_html
     assert "seen" in html
     assert "hush" not in html
 
@@ -158,4 +158,4 @@ def test_unseen_spaces_end_a_fence_and_a_table_s_ruler_like_none(engine, space):
 
 @each_flavor
 def test_escaped_percent_signs_after_an_escaped_bracket_open_no_comment(engine):
-    assert "last" in parse("\\[a\\]:\\%\\%\n\nlast", engine).html
+    assert "last" in parse("\\[a\\]:\\%\\%\n\nlast", engine).static_html

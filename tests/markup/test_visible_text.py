@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from documents import ENGINES
 from mkdocs_knowledge.markup.engines import MkDocsEngine, ObsidianEngine
 from mkdocs_knowledge.markup.regions import COMMENTS, regions
+from mkdocs_knowledge.vault.notes import Note, Properties
 from mkdocs_knowledge.wiki.documents import parse_note, visible_text
 from sites import knowledge, snapshot, write
 
@@ -46,8 +47,10 @@ def test_percent_signs_are_code_where_the_parser_says_so(above, margin):
     ],
 )
 def test_text_after_indented_code_stays(engine, above):
-    parsed = parse_note(f"{above}    7 %% 2\n\nlast %% hush %%", engine, "")
-    assert all(shown in parsed.document.html for shown in ("7 %% 2", "last"))
+    parsed = parse_note(
+        Note("a.md", f"{above}    7 %% 2\n\nlast %% hush %%", 1, Properties(), (), ""), engine
+    )
+    assert all(shown in parsed.document.static_html for shown in ("7 %% 2", "last"))
     assert "hush" not in repr(parsed)
     assert parsed.unclosed_line is None
 
@@ -89,7 +92,9 @@ def test_an_uncited_footnote_is_left_out(rest):
     ],
 )
 def test_published_source_holds_nothing_that_a_page_would_hide(engine, text):
-    html = parse_note(f"{text}\n\nlast", engine, "").document.html
+    html = parse_note(
+        Note("a.md", f"{text}\n\nlast", 1, Properties(), (), ""), engine
+    ).document.static_html
     assert "hush" not in html
     assert all(shown in html for shown in ("seen", "last"))
 

@@ -161,7 +161,7 @@ def test_forked_spawned_and_no_workers_give_the_same_site(tmp_path):
     preambles = {
         "forked": "",
         "spawned": "import multiprocessing\nmultiprocessing.set_start_method('spawn', force=True)",
-        "alone": "from mkdocs_knowledge import workers\nworkers._cores = lambda: 1",
+        "alone": "from mkdocs_knowledge.storage import workers\nworkers._cores = lambda: 1",
     }
     for name, preamble in preambles.items():
         result = in_a_process(vault, tmp_path / name, preamble)

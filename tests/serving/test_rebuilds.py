@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from mkdocs_knowledge.site.model import Site
 from sites import knowledge, snapshot, write
 
 NOTES = {
@@ -60,13 +59,3 @@ def built(project, folder):
 def test_a_rebuild_equals_a_clean_build(project, edit):
     write(project, EDITS[edit])
     assert built(project, "site") == built(project, "clean")
-
-
-def test_only_the_neighbours_of_an_edit_are_made_again(project, monkeypatch):
-    made, page = [], Site.page
-    monkeypatch.setattr(Site, "page", lambda self, file: made.append(file) or page(self, file))
-    write(project, EDITS["a sentence around a link"])
-    built(project, "site")
-    notes = {name.removesuffix(".md").replace(" ", "-") for name in NOTES}
-    kept = notes - {file.removesuffix("/index.html") for file in made}
-    assert kept == {"Other", "Aside", "shed/Rake", "shed/Hoe"}

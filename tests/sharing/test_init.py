@@ -69,5 +69,5 @@ def test_any_other_copy_comes_along_as_a_wheel(tmp_path, url):
     requirement = (tmp_path / "requirements.txt").read_text()
     assert requirement == "./vendor/mkdocs_knowledge-1.2-py3-none-any.whl\n"
     with ZipFile(tmp_path / requirement.strip()) as wheel:
-        assert "mkdocs_knowledge/sharing/starter/pages.yml" in wheel.namelist()
+        assert "mkdocs_knowledge/commands/sharing/starter/pages.yml" in wheel.namelist()
         assert not [name for name in wheel.namelist() if url.encode() in wheel.read(name)]

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from mkdocs_knowledge.career.entities.kinds import ONGOING, PRESENT, key_name
 from mkdocs_knowledge.career.faults import Fault, faults_in
 from mkdocs_knowledge.career.merging import Conflict, merge
 from mkdocs_knowledge.career.models import MODELS, Entity, Experience
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.vault.entities.kinds import ONGOING, PRESENT
-from mkdocs_knowledge.vault.entities.source import key_name
 
 
 class InvalidError(UsageError):

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from mkdocs_knowledge.career.entities.kinds import KINDS
 from mkdocs_knowledge.career.models import (
     MODELS,
     Certification,
@@ -24,7 +25,6 @@ from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.paths import ROOT, VaultPath, fold, join, name_of
 from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
-from mkdocs_knowledge.vault.entities.kinds import KINDS
 
 _Type = TypeVar("_Type", bound=Entity)
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from mkdocs_knowledge.career.entities.kinds import KB, YAML_SUFFIXES
+from mkdocs_knowledge.career.entities.reader import is_entity
+from mkdocs_knowledge.career.entities.source import Source
 from mkdocs_knowledge.career.records import Record, read_text
 from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.paths import YAML_SUFFIXES, VaultPath, name_of
+from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.discovery import VaultEntry, discover, read_limited
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.discovery import VaultEntry, discover, read_limited
-from mkdocs_knowledge.vault.entities.kinds import KB
-from mkdocs_knowledge.vault.entities.recognition import is_entity
-from mkdocs_knowledge.vault.entities.source import Source
 from mkdocs_knowledge.vault.privacy.copies import Copies
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from mkdocs_knowledge.career.entities.kinds import FORMAT, key_name
 from mkdocs_knowledge.career.values import (
     Category,
     Date,
@@ -18,8 +19,6 @@ from mkdocs_knowledge.career.values import (
     Years,
     in_order,
 )
-from mkdocs_knowledge.vault.entities.kinds import FORMAT
-from mkdocs_knowledge.vault.entities.source import key_name
 
 
 class Part(BaseModel):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
+from mkdocs_knowledge.career.entities.kinds import KB, KINDS, entity_type
+from mkdocs_knowledge.career.entities.source import Source, read_source
 from mkdocs_knowledge.career.faults import Fault, faults_in, unknown_keys
 from mkdocs_knowledge.career.models import MODELS, Entity
-from mkdocs_knowledge.paths import VaultPath, entity_type, name_of
+from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
-from mkdocs_knowledge.vault.entities.source import Source, read_source
 
 
 @dataclass(frozen=True, slots=True)

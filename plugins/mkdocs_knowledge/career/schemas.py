@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from mkdocs_knowledge.career.entities.kinds import KB
 from mkdocs_knowledge.career.models import MODELS
-from mkdocs_knowledge.vault.entities.kinds import KB
 
 _FOLDER = ".schemas"  # Hidden, so that no build reads it.
 

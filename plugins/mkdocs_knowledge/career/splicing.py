@@ -7,9 +7,10 @@ from typing import Any
 import yaml
 
 from mkdocs_knowledge.career.dumping import after_key, dumped, inline, list_item
+from mkdocs_knowledge.career.entities.kinds import key_name
+from mkdocs_knowledge.career.entities.source import compose, is_null
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import decode, edit_bytes
-from mkdocs_knowledge.vault.entities.source import compose, is_null, key_name
 
 _COMMENT = re.compile(r"(?<![ \t])[ \t]*+#.*")
 

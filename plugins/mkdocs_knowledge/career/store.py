@@ -8,6 +8,7 @@ from typing import Any
 
 from mkdocs_knowledge.career.changes import ConflictError, change_of, validated
 from mkdocs_knowledge.career.dumping import dumped
+from mkdocs_knowledge.career.entities.kinds import KB, KINDS
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
 from mkdocs_knowledge.career.loading import Loaded, load
@@ -22,7 +23,6 @@ from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file, put_file, replace_file
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.encoding import UneditableError, decode
-from mkdocs_knowledge.vault.entities.kinds import KB, KINDS
 
 _PATIENCE = 10  # Seconds.
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
+from mkdocs_knowledge.career.entities.kinds import ID, ONGOING
 from mkdocs_knowledge.paths import DEVICE
 from mkdocs_knowledge.text.dates import read_date
-from mkdocs_knowledge.vault.entities.kinds import ID, ONGOING
 
 _Item = TypeVar("_Item")
 

@@ -61,19 +61,17 @@ def check(
     """
     from mkdocs_knowledge.commands.checking import USUAL_KINDS, check_vault
     from mkdocs_knowledge.commands.formats import annotation, seen_from
-    from mkdocs_knowledge.problems import log_is_public
-    from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.mkdocs.run import survey_site
-    from mkdocs_knowledge.site.report import counted
+    from mkdocs_knowledge.problems import counted, log_is_public
+    from mkdocs_knowledge.workspace import Workspace
 
     stale = stale or older_than is not None
     asked = {ProblemKind.ORPHAN: orphans, ProblemKind.STALE: stale, ProblemKind.MENTION: mentions}
     kinds = USUAL_KINDS.union(filter(asked.get, asked)) - {
         ProblemKind[name.upper()] for name in ignore
     }
-    survey = survey_site(project, Invocation(contexts=contexts))
+    workspace = Workspace(project, contexts=contexts)
     discreet = form == "github" or log_is_public()
-    checked = check_vault(survey, kinds, discreet=discreet, older_than=older_than)
+    checked = check_vault(workspace, kinds, discreet=discreet, older_than=older_than)
     problems, here = checked.problems, Path.cwd().resolve()
     if as_json or form == "json":
         print_json([problem.as_json() for problem in problems])

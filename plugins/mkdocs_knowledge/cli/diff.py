@@ -35,9 +35,8 @@ def diff(
     """
     from mkdocs_knowledge.commands.sharing.changes import changes_since
     from mkdocs_knowledge.commands.sharing.comment import as_markdown
-    from mkdocs_knowledge.site.invocation import Invocation
 
-    changes = changes_since(project, Invocation(contexts=contexts), base)
+    changes = changes_since(project, contexts, base)
     if as_json:
         print_json(asdict(changes))
     else:

@@ -29,14 +29,13 @@ def export(folder: Path, project: "Project", contexts: tuple[str, ...], as_json:
     """
     from mkdocs_knowledge.commands.sharing.bundle import make_bundle
     from mkdocs_knowledge.commands.sharing.destination import open_destination
-    from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.mkdocs.run import survey_site
+    from mkdocs_knowledge.workspace import Workspace
 
     with open_destination(folder, project.docs) as destination:
-        survey = survey_site(project, Invocation(contexts=contexts))
-        survey.refuse_leaks()
-        problems = log_problems(survey.problems)
-        bundle = make_bundle(survey)
+        workspace = Workspace(project, contexts=contexts)
+        workspace.publication.refuse_leaks()
+        problems = log_problems(workspace.publication.problems)
+        bundle = make_bundle(workspace)
         done = destination.put(bundle.files(), bundle.entries)
     errors = list(done.errors(folder))
     complain(*errors)

@@ -3,7 +3,9 @@
 A subcommand imports what it needs only when it runs, so that `--help` is quick.
 """
 
+import atexit
 import errno
+import gc
 from typing import Any
 
 import click
@@ -54,6 +56,7 @@ class _BadUsage(click.ClickException):
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         open_streams()
+        _collect_garbage_rarely()
         show_log()
         try:
             return super().invoke(ctx)
@@ -73,6 +76,12 @@ class _Group(click.Group):
                 formatter.write_dl(
                     [(f"{c.name:{width}}", c.get_short_help_str(formatter.width)) for c in commands]
                 )
+
+
+def _collect_garbage_rarely() -> None:
+    """A command makes objects by the million and keeps them until the process ends."""
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
 
 
 @click.group(

@@ -22,10 +22,9 @@ if TYPE_CHECKING:
 def list_files(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Say for each file whether it is published, and why."""
     from mkdocs_knowledge.commands.listing import inventory
-    from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.mkdocs.run import survey_site
+    from mkdocs_knowledge.workspace import Workspace
 
-    items = inventory(survey_site(project, Invocation(contexts=contexts)))
+    items = inventory(Workspace(project, contexts=contexts))
     if as_json:
         print_json([asdict(item) for item in items])
         return

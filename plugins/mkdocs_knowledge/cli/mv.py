@@ -32,10 +32,8 @@ def mv(
     OLD is a note, an attachment or a folder.
     """
     from mkdocs_knowledge.commands.moving import move_in_vault
-    from mkdocs_knowledge.site.invocation import Invocation
 
-    invocation = Invocation(contexts=contexts)
-    moved = move_in_vault(project.whole(), invocation, old, new, dry_run=dry_run)
+    moved = move_in_vault(project.whole(), contexts, old, new, dry_run=dry_run)
     if as_json:
         print_json({**asdict(moved), "dry_run": dry_run})
     else:

@@ -35,9 +35,13 @@ def serve(
     The browser reloads when a note in VAULT changes.
     """
     from mkdocs_knowledge.memory.entries.dashboard import dashboard
-    from mkdocs_knowledge.site.invocation import Invocation
+    from mkdocs_knowledge.site.invocation import Invocation, OwnerPage
     from mkdocs_knowledge.site.mkdocs.run import serve_site
+    from mkdocs_knowledge.workspace import Audience
 
     logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
-    asked = Invocation(contexts=contexts, private=private, dashboard=dashboard if private else None)
+    asked = Invocation(contexts=contexts)
+    if private:
+        page = OwnerPage("_memory/", "Memory dashboard", dashboard)
+        asked = Invocation(contexts=contexts, audience=Audience.OWNER, owner_page=page)
     serve_site(project, asked, address)

@@ -24,13 +24,12 @@ def status(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None
     from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.ingest.status import ingest_status
     from mkdocs_knowledge.problems import log_is_public
-    from mkdocs_knowledge.site.invocation import Invocation
-    from mkdocs_knowledge.site.mkdocs.run import survey_site
+    from mkdocs_knowledge.workspace import Workspace
 
-    survey = survey_site(project, Invocation(contexts=contexts))
-    found = vault_status(project, survey, discreet=log_is_public())
+    workspace = Workspace(project, contexts=contexts)
+    found = vault_status(project, workspace, discreet=log_is_public())
     intake = ingest_status(
-        find_homes(project, sorted(survey.setup.scope.chosen)), discreet=log_is_public()
+        find_homes(project, sorted(workspace.scope.chosen)), discreet=log_is_public()
     )
     found = replace(found, attention=found.attention + intake.attention)
     if as_json:

@@ -29,11 +29,10 @@ def tasks(
 
     homes, published = find_homes(project, contexts), None
     if shareable:
-        from mkdocs_knowledge.site.invocation import Invocation
-        from mkdocs_knowledge.site.mkdocs.run import survey_site
+        from mkdocs_knowledge.workspace import Workspace
 
         chosen = tuple(name for home in homes for name in home.scope.chosen)
-        published = survey_site(project, Invocation(contexts=chosen)).wiki.listed
+        published = Workspace(project, contexts=chosen).wiki.listed
     found = list_tasks(homes, assignee, published)
     if as_json:
         print_json([asdict(task) for task in found])

@@ -10,8 +10,8 @@ from mkdocs_knowledge.commands.upkeep import orphans, stale_notes
 from mkdocs_knowledge.commands.views import Views, open_views
 from mkdocs_knowledge.markup.document import Role
 from mkdocs_knowledge.problems import Problem, ProblemKind
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.slots import Linker
+from mkdocs_knowledge.workspace import Workspace
 
 USUAL_KINDS = frozenset(ProblemKind) - {ProblemKind.STALE, ProblemKind.ORPHAN, ProblemKind.MENTION}
 
@@ -24,13 +24,13 @@ class Checked:
 
 
 def check_vault(
-    survey: Survey, kinds: Set[ProblemKind], *, discreet: bool, older_than: int | None = None
+    workspace: Workspace, kinds: Set[ProblemKind], *, discreet: bool, older_than: int | None = None
 ) -> Checked:
     """If `discreet`, the result may be made public: private notes are neither read nor named."""
-    views = open_views(survey, private=not discreet)
+    views = open_views(workspace, private=not discreet)
     found = {
         problem if problem.column else replace(problem, column=1)
-        for problem in _problems(survey, views, kinds, older_than)
+        for problem in _problems(workspace, views, kinds, older_than)
         if problem.kind in kinds
     }
     problems = [problem.anonymous() for problem in found] if discreet else list(found)
@@ -38,10 +38,10 @@ def check_vault(
 
 
 def _problems(
-    survey: Survey, views: Views, kinds: Set[ProblemKind], older_than: int | None
+    workspace: Workspace, views: Views, kinds: Set[ProblemKind], older_than: int | None
 ) -> Iterator[Problem]:
-    yield from (*survey.problems, *views.private_problems)
-    faults = LinkFaults(survey, views)
+    yield from (*workspace.publication.problems, *views.private_problems)
+    faults = LinkFaults(workspace, views)
     for article in views.owner.articles.values():
         yield from faults.of(article)
     yield from _embeds_past_a_limit(views)

@@ -10,11 +10,11 @@ from mkdocs_knowledge.commands.move import as_spelt
 from mkdocs_knowledge.commands.templating import Templates
 from mkdocs_knowledge.paths import DEVICE, VaultPath, fold, is_index, join
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.discovery import is_hidden
 from mkdocs_knowledge.project.scope import Scope, why_stray
 from mkdocs_knowledge.storage.atomic import create_file
 from mkdocs_knowledge.text.encoding import UneditableError
 from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
-from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.frontmatter.editing import mark, set_key
 from mkdocs_knowledge.vault.privacy.copies import is_stamped_by_tool
 

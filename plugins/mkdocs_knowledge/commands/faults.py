@@ -9,11 +9,13 @@ from mkdocs_knowledge.commands.ambiguity import Ambiguity
 from mkdocs_knowledge.commands.places import Places
 from mkdocs_knowledge.commands.suggestions import last_name, names_in, parts_of
 from mkdocs_knowledge.commands.views import Views
+from mkdocs_knowledge.extensions import (
+    reader_of,
+)
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.spans import LinkForm, find_links
-from mkdocs_knowledge.paths import entity_type, folder_of
+from mkdocs_knowledge.paths import folder_of
 from mkdocs_knowledge.problems import Problem, ProblemKind
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT, PrivateNote
 from mkdocs_knowledge.vault.privacy.traces import MARK
 from mkdocs_knowledge.wiki.articles import Article, Attachment
@@ -22,6 +24,7 @@ from mkdocs_knowledge.wiki.relations import ResolvedRelation
 from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
+from mkdocs_knowledge.workspace import Workspace
 
 _NAMED_RIVALS = 3
 _NAMED_AHEAD = ("people", "projects")
@@ -38,9 +41,9 @@ def resolved_links(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, Ta
 class LinkFaults:
     """A published note is judged in the public view, so no suggestion for it is private."""
 
-    def __init__(self, survey: Survey, views: Views) -> None:
-        self._views, self._places = views, Places(survey.reader)
-        self._withheld = WithheldNames(survey.vault.withheld)
+    def __init__(self, workspace: Workspace, views: Views) -> None:
+        self._views, self._places = views, Places(workspace.reader)
+        self._withheld = WithheldNames(workspace.vault.withheld)
         self._names, self._parts = cache(names_in), cache(parts_of)
         self._ambiguity = cache(Ambiguity)
 
@@ -60,9 +63,11 @@ class LinkFaults:
     def _placed(
         self, problem: Problem, reference: Reference, relations: Sequence[ResolvedRelation]
     ) -> Iterator[Problem]:
-        if not entity_type(problem.path):
+        if not reader_of(problem.path):
             yield from self._places.of(problem, reference)
-        elif problem.kind is not ProblemKind.PRIVATE:  # An entity shows no word of a private one.
+        elif (
+            problem.kind is not ProblemKind.PRIVATE
+        ):  # A converted file shows no word of a private one.
             lines = (r.relation.line for r in relations if r.reference == reference)
             yield replace(problem, line=next(lines, problem.line))
 

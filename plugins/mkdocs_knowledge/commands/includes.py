@@ -7,16 +7,16 @@ from pathlib import Path
 from mkdocs_knowledge.commands.move import Move
 from mkdocs_knowledge.markup.engines import MkDocsEngine
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.wiki.documents import parse_note
 from mkdocs_knowledge.wiki.snippets import may_include
+from mkdocs_knowledge.workspace import Workspace
 
 
-def check_snippets(survey: Survey, notes: Iterable[Note], move: Move) -> None:
-    root = survey.setup.root.resolve()
-    for note in filter(survey.engines.may_have_snippets, notes):
-        for file in _included_by(note, survey):
+def check_snippets(workspace: Workspace, notes: Iterable[Note], move: Move) -> None:
+    root = workspace.root
+    for note in filter(workspace.publication.loader.engines.may_have_snippets, notes):
+        for file in _included_by(note, workspace):
             if file.is_relative_to(root / move.old):
                 path = file.relative_to(root).as_posix()
                 raise UsageError(
@@ -25,14 +25,14 @@ def check_snippets(survey: Survey, notes: Iterable[Note], move: Move) -> None:
                 )
 
 
-def _included_by(note: Note, survey: Survey) -> list[Path]:
+def _included_by(note: Note, workspace: Workspace) -> list[Path]:
     """Asked of the extension itself, which knows its syntax, its folders and nested snippets."""
-    engine, root, files = survey.engines.engine(note), survey.setup.root.resolve(), []
+    engine, root, files = workspace.publication.loader.engines.engine(note), workspace.root, []
 
     def record(snippet: str) -> bool:
         files.append(Path(snippet).resolve())
-        return may_include(root, survey.vault, snippet)
+        return may_include(root, workspace.vault, snippet)
 
     if isinstance(engine, MkDocsEngine):
-        parse_note(note.body, replace(engine, may_include=record), "")
+        parse_note(note, replace(engine, may_include=record))
     return files

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from mkdocs_knowledge.commands.canvases import is_canvas_or_base
+from mkdocs_knowledge.extensions import (
+    reader_of,
+)
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.links import WIKI_LINK, is_external
 from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, commented_links, find_links
-from mkdocs_knowledge.paths import ROOT, VaultPath, entity_type, is_note
+from mkdocs_knowledge.paths import ROOT, VaultPath, is_note
 from mkdocs_knowledge.vault.frontmatter.fields import Field, Written
 from mkdocs_knowledge.vault.frontmatter.normalise import plain_key, relations_in
 from mkdocs_knowledge.vault.frontmatter.scalars import ITEM, Scalar, head_scalars, scalars_in
@@ -46,7 +49,7 @@ class Link:
 
 def links_in(path: VaultPath, text: str, *, comments: bool = False) -> Iterator[Link]:
     """Yield the links of a note, of a folder's defaults, or of a text in a canvas or a base."""
-    if entity_type(path):
+    if reader_of(path):
         return  # Its text is shown as it is typed, and it names others by their ids.
     if not (is_note(path) or is_canvas_or_base(path)):
         yield from _in_scalars(scalars_in(text))

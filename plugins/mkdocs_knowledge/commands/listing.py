@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
 from mkdocs_knowledge.paths import VaultPath, name_of
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.notes import Withheld
 from mkdocs_knowledge.wiki.articles import title_of
 from mkdocs_knowledge.wiki.urls import encode
+from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,29 +22,29 @@ class Item:
     reason: str
 
 
-def inventory(survey: Survey) -> list[Item]:
+def inventory(workspace: Workspace) -> list[Item]:
     """Files outside the scope, such as those of another context, do not exist."""
     notes = (
         Item(article.path, encode(article.url), article.title, True, article.note.reason)
-        for article in survey.wiki.articles.values()
+        for article in workspace.wiki.articles.values()
     )
-    withheld = (_withheld(f, survey) for f in survey.vault.withheld.values() if not f.outside)
-    return sorted([*notes, *_attachments(survey), *withheld], key=lambda item: item.path)
+    withheld = (_withheld(f, workspace) for f in workspace.vault.withheld.values() if not f.outside)
+    return sorted([*notes, *_attachments(workspace), *withheld], key=lambda item: item.path)
 
 
-def _attachments(survey: Survey) -> Iterator[Item]:
-    for path in survey.vault.attachments:
-        if (url := survey.attachments.get(path)) is None:
+def _attachments(workspace: Workspace) -> Iterator[Item]:
+    for path in workspace.vault.attachments:
+        if (url := workspace.publication.attachments.get(path)) is None:
             yield Item(path, None, name_of(path), False, "no published note uses it")
-        elif path in survey.wanted_by_site:
+        elif path in workspace.publication.wanted:
             yield Item(path, encode(url), name_of(path), True, "the site asks for it")
         else:
             yield Item(path, encode(url), name_of(path), True, "a published note uses it")
 
 
-def _withheld(file: Withheld, survey: Survey) -> Item:
+def _withheld(file: Withheld, workspace: Workspace) -> Item:
     title = name_of(file.path)
-    if note := survey.reader.unseal(file.path):
+    if note := workspace.reader.unseal(file.path):
         title = title_of(note, parse(note.body, ObsidianEngine(), note.properties.title))
     reason = f"{file.reason}, in {file.source}" if file.source else file.reason
     return Item(file.path, None, title, False, reason)

@@ -16,7 +16,7 @@ from mkdocs_knowledge.paths import (
     suffix,
 )
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, OUTPUT_MARKER, is_hidden
+from mkdocs_knowledge.project.discovery import DEFAULTS_FILES, OUTPUT_MARKER, is_hidden
 
 _LONGEST_NAME = 255  # In bytes, on nearly every file system.
 

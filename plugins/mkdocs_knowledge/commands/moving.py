@@ -1,5 +1,6 @@
 """`knowledge mv` from start to end: recovery, the plan, and its execution."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_knowledge.commands import journal
@@ -9,10 +10,9 @@ from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.mkdocs.run import survey_site
 from mkdocs_knowledge.storage.atomic import remove_unfinished
 from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Moved:
 
 
 def move_in_vault(
-    project: Project, invocation: Invocation, old: str, new: str, *, dry_run: bool
+    project: Project, contexts: Sequence[str], old: str, new: str, *, dry_run: bool
 ) -> Moved:
     with exclusive(project.docs, "move"):
         earlier = _settle(project, (old, new), dry_run=dry_run)
@@ -49,8 +49,8 @@ def move_in_vault(
         move = read_move(project.docs, project.within, old, new)
         whole = replace(project, within=ROOT)
         if project.within:
-            _check_inbox(project.scope(invocation.contexts), whole.scope(invocation.contexts), move)
-        plan = plan_move(whole, survey_site(whole, invocation), move)
+            _check_inbox(project.scope(contexts), whole.scope(contexts), move)
+        plan = plan_move(whole, Workspace(whole, contexts=contexts), move)
         record = journal.Journal((old, new), move, plan.writes)
         skipped = [] if dry_run else journal.carry_out(project, record)
     details = (plan.links, plan.markers, plan.redirects, earlier + plan.warnings, skipped)

@@ -9,7 +9,7 @@ from mkdocs_knowledge.project.config import read_config_file, strings_in
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import decode, edit_bytes
 from mkdocs_knowledge.vault.frontmatter.scalars import scalars_in
-from mkdocs_knowledge.wiki.config import nav_path
+from mkdocs_knowledge.wiki.nav import nav_path
 
 
 class Navigation:

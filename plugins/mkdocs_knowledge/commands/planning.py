@@ -17,24 +17,19 @@ from mkdocs_knowledge.commands.navigation import Navigation
 from mkdocs_knowledge.commands.proof import prove_links
 from mkdocs_knowledge.commands.relinking import Relinking
 from mkdocs_knowledge.commands.state import Outlook, State
-from mkdocs_knowledge.paths import (
-    VaultPath,
-    entity_type,
-    fold,
-    folder_of,
-    folders_above,
-    is_note,
-    stem,
+from mkdocs_knowledge.extensions import (
+    reader_of,
 )
+from mkdocs_knowledge.paths import VaultPath, fold, folder_of, folders_above, is_note, stem
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import why_stray
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import UneditableError, decode, edit_bytes
 from mkdocs_knowledge.vault.frontmatter.editing import mark, set_key
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -49,15 +44,15 @@ class Plan:
     warnings: list[str]
 
 
-def plan_move(project: Project, survey: Survey, move: Move) -> Plan:
-    safeguards.check_scope(survey, move)
+def plan_move(project: Project, workspace: Workspace, move: Move) -> Plan:
+    safeguards.check_scope(workspace, move)
     navigation = Navigation(project.settings, move) if project.settings else None
-    return _Planner(survey, move).plan(navigation)
+    return _Planner(workspace, move).plan(navigation)
 
 
 class _Planner:
-    def __init__(self, survey: Survey, move: Move) -> None:
-        self._survey, self._move, self._outlook = survey, move, Outlook(survey, move)
+    def __init__(self, workspace: Workspace, move: Move) -> None:
+        self._workspace, self._move, self._outlook = workspace, move, Outlook(workspace, move)
         self._before = self._outlook.before
         self._originals: dict[VaultPath, bytes] = {}
         self._contents: dict[VaultPath, bytes] = {}
@@ -65,27 +60,27 @@ class _Planner:
         self._warnings: list[str] = []
 
     def plan(self, navigation: Navigation | None) -> Plan:
-        survey, before, move = self._survey, self._before, self._move
-        check_snippets(survey, (a.note for a in before.views.owner.articles.values()), move)
+        workspace, before, move = self._workspace, self._before, self._move
+        check_snippets(workspace, (a.note for a in before.views.owner.articles.values()), move)
         bare = self._outlook.after({})
-        privacy.check_signs(survey, before, bare)
-        markers = dict(privacy.markers(survey, before, bare))
+        privacy.check_signs(workspace, before, bare)
+        markers = dict(privacy.markers(workspace, before, bare))
         self._mark(markers)
         marked = self._outlook.after(self._contents) if markers else bare
         privacy.check_still_published(before, marked, self._contents)
         safeguards.check_attachments(
-            survey, before, marked, navigation.entries if navigation else []
+            workspace, before, marked, navigation.entries if navigation else []
         )
         self._warnings += safeguards.check_defaults(before, marked)
-        self._warnings += privacy.no_longer_ignored(survey, markers)
+        self._warnings += privacy.no_longer_ignored(workspace, markers)
         self._contents = {}  # Links come first, so that a message gives the line that is on disk.
         links = dict(self._relink(marked)) | dict(self._relink_canvases(marked))
         self._mark(markers)
         redirects = dict(self._redirect(marked))
         after = self._outlook.after(self._contents)
-        safeguards.check_published(survey, before, after)
+        safeguards.check_published(workspace, before, after)
         safeguards.check_unshown(self._private_addresses, before, after)
-        self._warnings += (*prove_links(survey, before, after), *self._beyond_reach())
+        self._warnings += (*prove_links(workspace, before, after), *self._beyond_reach())
         writes = [self._write(path, after, markers) for path in sorted(self._contents)]
         if navigation:
             self._warnings += navigation.warnings()
@@ -102,7 +97,7 @@ class _Planner:
         ambiguity, lost = Ambiguity(after.views.owner), []
 
         def read(path: VaultPath, sources: list[VaultPath]) -> tuple[bytes, Relinking]:
-            data = (self._survey.reader.root / path).read_bytes()
+            data = (self._workspace.reader.root / path).read_bytes()
             return data, Relinking(path, decode(data), sources, (self._before, after), ambiguity)
 
         holders = list(self._holders())
@@ -118,7 +113,7 @@ class _Planner:
         _refuse_lost(lost)
 
     def _relink_canvases(self, after: State) -> Iterator[tuple[VaultPath, int]]:
-        scope, ambiguity = self._survey.setup.scope, Ambiguity(after.views.owner)
+        scope, ambiguity = self._workspace.scope, Ambiguity(after.views.owner)
         move = Move(scope.in_obsidian(self._move.old), scope.in_obsidian(self._move.new))
 
         def relink(path: VaultPath, text: str) -> list[Edit]:
@@ -127,12 +122,12 @@ class _Planner:
             _refuse_lost(relinking.lost)
             return edits
 
-        for file in self._survey.reader.files:
+        for file in self._workspace.reader.files:
             if not is_canvas_or_base(file.path) or file.original or file.refusal:
                 continue
             if scope.why_outside(file.path) or why_stray(file.path):
                 continue
-            data = (self._survey.reader.root / file.path).read_bytes()
+            data = (self._workspace.reader.root / file.path).read_bytes()
             links = CanvasLinks(move, partial(relink, file.path))
             if edits := list(links.edits(file.path, decode(data))):
                 self._originals[file.path] = data
@@ -141,7 +136,7 @@ class _Planner:
 
     def _holders(self) -> Iterator[tuple[VaultPath, list[VaultPath]]]:
         """Each file that can hold links, with the notes that show them."""
-        reader, before = self._survey.reader, self._before
+        reader, before = self._workspace.reader, self._before
         for file in reader.files:
             is_known = file.path in before.views.owner.articles or self._is_set_aside(file.path)
             if is_known and not file.original and not file.refusal:
@@ -153,7 +148,7 @@ class _Planner:
 
     def _is_set_aside(self, path: VaultPath) -> bool:
         """Templates and drafts have links to keep. A backup must stay what it is."""
-        withheld, root = self._survey.vault.withheld.get(path), self._survey.reader.root
+        withheld, root = self._workspace.vault.withheld.get(path), self._workspace.reader.root
         is_excluded = withheld and withheld.reason.startswith("excluded") and is_note(path)
         return bool(is_excluded) and (root / path).stat().st_size <= limits.NOTE_BYTES
 
@@ -176,10 +171,10 @@ class _Planner:
         taken |= {fold(url) for listing in public.listings.generated() for url in listing.pages}
         for path, old in self._before.views.public.articles.items():
             new = public.articles.get(self._move.of(path))
-            if not new or new.url == old.url or not (self._survey.reader.root / path).is_file():
+            if not new or new.url == old.url or not (self._workspace.reader.root / path).is_file():
                 continue
-            if entity_type(path):
-                self._warnings.append(f"The entity {path} moves from /{old.url} to /{new.url}.")
+            if reader_of(path):
+                self._warnings.append(f"{path} moves from /{old.url} to /{new.url}.")
             elif fold(new.url) == fold(old.url):  # Many hosts could not tell the two apart.
                 self._change_head(path, partial(set_key, key="permalink", value=old.url))
                 self._warnings.append(f"{new.path} keeps the URL /{old.url} as its permalink.")
@@ -191,7 +186,7 @@ class _Planner:
                 yield new.path, old.url
 
     def _change_head(self, path: VaultPath, change: Callable[[bytes], bytes]) -> None:
-        article, note = self._before.source(path), self._survey.vault.notes.get(path)
+        article, note = self._before.source(path), self._workspace.vault.notes.get(path)
         if note and note.first_line != article.note.first_line:
             raise UsageError(
                 f"{path}:1: a key has to be added. Put its metadata between `---` lines."
@@ -200,7 +195,7 @@ class _Planner:
 
     def _change(self, path: VaultPath, change: Callable[[bytes], bytes]) -> None:
         if path not in self._originals:
-            self._originals[path] = (self._survey.reader.root / path).read_bytes()
+            self._originals[path] = (self._workspace.reader.root / path).read_bytes()
         try:
             self._contents[path] = change(self._contents.get(path, self._originals[path]))
         except UneditableError as error:
@@ -224,14 +219,14 @@ class _Planner:
         return Write(path, self._originals[path], self._contents[path], early)
 
     def _beyond_reach(self) -> Iterator[str]:
-        reader, withheld = self._survey.reader, self._survey.vault.withheld
+        reader, withheld = self._workspace.reader, self._workspace.vault.withheld
         if any(file.outside and is_note(p) and p[:3] != "../" for p, file in withheld.items()):
             yield "Links in other contexts are not rewritten, unless `--context` names those too."
         name = fold(stem(self._move.old))
         for file in (file for file in reader.neighbours if not file.refusal):
             if name in fold(unquote(decode((reader.root / file.path).read_bytes()))):
                 yield f"{file.path} may link to {self._move.old}, but lies outside `docs_dir`."
-        if any(map(self._move.covers, self._survey.attachments)):
+        if any(map(self._move.covers, self._workspace.publication.attachments)):
             yield "Published attachments get new URLs. Only notes can keep their old ones."
 
 

@@ -6,37 +6,37 @@ from mkdocs_knowledge.commands.faults import resolved_links
 from mkdocs_knowledge.commands.state import State
 from mkdocs_knowledge.paths import VaultPath, folder_of, is_note
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.scope import lies_in
-from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.notes import Withheld
 from mkdocs_knowledge.vault.privacy.traces import guarded_attachments
 from mkdocs_knowledge.wiki.resolver import FileNames
+from mkdocs_knowledge.workspace import Workspace
 
 
-def markers(survey: Survey, before: State, after: State) -> Iterator[tuple[VaultPath, bool]]:
+def markers(workspace: Workspace, before: State, after: State) -> Iterator[tuple[VaultPath, bool]]:
     """Yield the notes that need a marker to stay as they are, and whether that is shareable."""
     move = after.move
-    for file in survey.reader.files:
+    for file in workspace.reader.files:
         if not move.covers(file.path):
             continue
-        was, withheld = before.is_published(file.path), survey.vault.withheld.get(file.path)
+        was, withheld = before.is_published(file.path), workspace.vault.withheld.get(file.path)
         if after.is_published(move.of(file.path)) != was:
             yield file.path, was
         elif withheld and withheld.secret and is_note(file.path) and not file.refusal:
             # Links show the name of a note that is merely a draft, or unmarked.
-            content = (survey.reader.root / file.path).read_bytes()
+            content = (workspace.reader.root / file.path).read_bytes()
             moved = after.reader.read(VaultEntry(move.of(file.path)), content)
             if isinstance(moved, Withheld) and not moved.secret:
                 yield file.path, False
 
 
-def check_signs(survey: Survey, before: State, after: State) -> None:
+def check_signs(workspace: Workspace, before: State, after: State) -> None:
     """Refuse a move that changes a sign of privacy for which no marker in it can stand in."""
-    _check_folder_names(survey, before)
-    _check_opt_in(survey, after)
-    _check_copies(survey, after)
-    _check_guarded(survey, before)
+    _check_folder_names(workspace, before)
+    _check_opt_in(workspace, after)
+    _check_copies(workspace, after)
+    _check_guarded(workspace, before)
 
 
 def check_still_published(before: State, after: State, marked: Mapping[VaultPath, bytes]) -> None:
@@ -49,14 +49,14 @@ def check_still_published(before: State, after: State, marked: Mapping[VaultPath
             )
 
 
-def no_longer_ignored(survey: Survey, marked: Iterable[VaultPath]) -> Iterator[str]:
-    for file in filter(None, map(survey.vault.withheld.get, marked)):
+def no_longer_ignored(workspace: Workspace, marked: Iterable[VaultPath]) -> Iterator[str]:
+    for file in filter(None, map(workspace.vault.withheld.get, marked)):
         if file.reason == "ignored by git":
             yield f"Git ignored {file.path}. It stays off the site, but may now be committed."
 
 
-def _check_folder_names(survey: Survey, before: State) -> None:
-    unmarked = survey.reader.supposing([], {})
+def _check_folder_names(workspace: Workspace, before: State) -> None:
+    unmarked = workspace.reader.supposing([], {})
     for old in filter(before.move.covers, before.views.public.articles):
         new = before.move.of(old)
         had, has = (unmarked.folder_defaults(folder_of(path)).marking for path in (old, new))
@@ -67,9 +67,9 @@ def _check_folder_names(survey: Survey, before: State) -> None:
             )
 
 
-def _check_opt_in(survey: Survey, after: State) -> None:
+def _check_opt_in(workspace: Workspace, after: State) -> None:
     """`publish: true` makes a vault opt in only from a place that is not private itself."""
-    reader, move = survey.reader, after.move
+    reader, move = workspace.reader, after.move
     if not reader.opt_in or not move.covers(reader.opt_in.path):
         return
     for file in filter(reader.opt_in_by, (*reader.files, *reader.neighbours)):
@@ -85,33 +85,33 @@ def _check_opt_in(survey: Survey, after: State) -> None:
     )
 
 
-def _check_copies(survey: Survey, after: State) -> None:
+def _check_copies(workspace: Workspace, after: State) -> None:
     """A copy is withheld only while its original lies beside it."""
-    move, old, new = after.move, survey.reader.copies, after.reader.copies
-    secrets = {move.of(path) for path, file in survey.vault.withheld.items() if file.secret}
-    for path in (file.path for file in survey.reader.files if not move.covers(file.path)):
+    move, old, new = after.move, workspace.reader.copies, after.reader.copies
+    secrets = {move.of(path) for path, file in workspace.vault.withheld.items() if file.secret}
+    for path in (file.path for file in workspace.reader.files if not move.covers(file.path)):
         if not old.may_be_copy(path):
             continue
         original = old.possible_original(path)
         was = old.is_conflict(path) or bool(original and move.of(original) in secrets)
         if was == (new.is_conflict(path) or new.possible_original(path) in secrets):
             continue
-        file = survey.vault.withheld.get(path)
+        file = workspace.vault.withheld.get(path)
         if was and file and (old.is_conflict(path) or file.source == original):
             raise UsageError(
                 f"{path} is withheld as a copy, and would no longer be one. "
                 "Delete it or move it first."
             )
-        if not was and path in survey.vault.notes:
+        if not was and path in workspace.vault.notes:
             raise UsageError(
                 f"{path} would be taken for a copy of {move.new}. Choose another name."
             )
 
 
-def _check_guarded(survey: Survey, before: State) -> None:
+def _check_guarded(workspace: Workspace, before: State) -> None:
     """A link by name does not reach an attachment while that lies among its private notes."""
-    vault, move = survey.vault, before.move
-    if not (unpublished := vault.guarded - survey.attachments.keys()):
+    vault, move = workspace.vault, before.move
+    if not (unpublished := vault.guarded - workspace.publication.attachments.keys()):
         return
     withheld = {move.of(path): file for path, file in vault.withheld.items()}
     still = guarded_attachments(set(map(move.of, unpublished)), map(move.of, vault.notes), withheld)

@@ -7,37 +7,41 @@ from mkdocs_knowledge.commands.places import Places
 from mkdocs_knowledge.commands.state import State
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing
 from mkdocs_knowledge.wiki.relations import read_relation
 from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.wiki import Wiki
+from mkdocs_knowledge.workspace import Workspace
 
 _Link = tuple[Reference, Target | None]
 
 
-def prove_links(survey: Survey, before: State, after: State) -> Iterator[str]:
+def prove_links(workspace: Workspace, before: State, after: State) -> Iterator[str]:
     """Refuse a move that loses a link, and warn of one that only loses a heading or a listing."""
     views = {before.views.owner: after.views.owner, before.views.public: after.views.public}
-    warnings = (_compare(survey, old, new, after) for old, new in views.items())
+    warnings = (_compare(workspace, old, new, after) for old, new in views.items())
     yield from dict.fromkeys(warning for each in warnings for warning in each)
 
 
-def _compare(survey: Survey, old: Wiki, new: Wiki, after: State) -> Iterator[str]:
+def _compare(workspace: Workspace, old: Wiki, new: Wiki, after: State) -> Iterator[str]:
     for path, article in old.articles.items():
         moved = new.articles.get(after.move.of(path))
         # What a plugin writes into a note is not ours to rewrite, or to foresee.
-        if not moved or path in survey.rewritten or not (survey.setup.root / path).is_file():
+        if (
+            not moved
+            or path in workspace.publication.rewritten
+            or not (workspace.root / path).is_file()
+        ):
             continue
         for (was, target), (now, found) in _pairs(old, article, new, moved):
             if target and not is_same(target, found, after):
-                problem = _at(survey, article, was, "would no longer lead where it does")
+                problem = _at(workspace, article, was, "would no longer lead where it does")
                 if not isinstance(target, Listing):
                     raise UsageError(problem)
                 yield problem
             elif _loses_anchor((old, new), (was, now), (target, found)):
-                yield _at(survey, article, was, "will lead to the top of its page")
+                yield _at(workspace, article, was, "will lead to the top of its page")
 
 
 def _pairs(old: Wiki, article: Article, new: Wiki, moved: Article) -> Iterator[tuple[_Link, _Link]]:
@@ -71,9 +75,9 @@ def _loses_anchor(
     return had and not has
 
 
-def _at(survey: Survey, article: Article, reference: Reference, fate: str) -> str:
+def _at(workspace: Workspace, article: Article, reference: Reference, fate: str) -> str:
     cause = f"the link to `{reference.target}` {fate}"
     problem = Problem(
         article.path, article.note.first_line, cause, "Change it by hand", ProblemKind.LINK
     )
-    return str(next(Places(survey.reader).of(problem, reference)))
+    return str(next(Places(workspace.reader).of(problem, reference)))

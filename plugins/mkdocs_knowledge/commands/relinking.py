@@ -13,11 +13,14 @@ from mkdocs_knowledge.commands.links import Lines, Link, Shape, links_in
 from mkdocs_knowledge.commands.meaning import Meaning, meanings_of, path_of
 from mkdocs_knowledge.commands.spelling import Change, spellings
 from mkdocs_knowledge.commands.state import State
+from mkdocs_knowledge.extensions import (
+    reader_of,
+)
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import default_label, read_wiki_link
 from mkdocs_knowledge.markup.rewriting import retarget_address, retarget_wiki_link, with_label
 from mkdocs_knowledge.markup.spans import LinkForm, find_links
-from mkdocs_knowledge.paths import VaultPath, entity_type, fold, folder_of, name_of, stem
+from mkdocs_knowledge.paths import VaultPath, fold, folder_of, name_of, stem
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.escaping import as_markdown
@@ -73,7 +76,7 @@ class Relinking:
                 in_scalars[link.scalar].append(edit)
             else:
                 yield edit
-        if self._before.renamed_secrets and not entity_type(self._path):
+        if self._before.renamed_secrets and not reader_of(self._path):
             scalars, start = head_scalars(self._text)
             yield from self._relabelled(self._text[start:], start)
             for scalar in scalars:

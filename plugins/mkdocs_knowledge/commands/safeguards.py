@@ -7,36 +7,39 @@ from urllib.parse import unquote
 from mkdocs_knowledge.commands.faults import resolved_links
 from mkdocs_knowledge.commands.move import Move
 from mkdocs_knowledge.commands.state import State
-from mkdocs_knowledge.paths import VaultPath, entity_type, folder_of, is_markdown, join
+from mkdocs_knowledge.extensions import (
+    may_be_owned,
+    owner_of,
+    reader_of,
+)
+from mkdocs_knowledge.paths import VaultPath, folder_of, join
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.site.mkdocs.files import vault_file
-from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.discovery import VaultEntry
-from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.attachments import wanted_by_site
 from mkdocs_knowledge.wiki.wiki import Wiki
+from mkdocs_knowledge.workspace import Workspace
 
 _MARKERS = frozenset({"shareable", "publish", "draft", "private"})
 
 
-def check_scope(survey: Survey, move: Move) -> None:
+def check_scope(workspace: Workspace, move: Move) -> None:
     """No marker overrides a context or an exclusion, so no file may cross into one."""
-    scope = survey.setup.scope
+    scope = workspace.scope
     for name, folder in scope.contexts.items():
         if move.covers(folder):
             raise UsageError(
                 f"The settings name {folder} as the context `{name}`. Move it by hand."
             )
-    for file in survey.reader.files:
+    for file in workspace.reader.files:
         if file.original and move.covers(file.original):
             raise UsageError(f"The symbolic link {file.path} would break. Remove it first.")
         if not move.covers(file.path):
             continue
         old, new = file.path, move.of(file.path)
-        _check_entity(survey, old, new)
+        _check_converted(workspace, old, new)
         if reason := scope.why_outside(old):
             raise UsageError(f"{move.old} is {reason}, or holds something that is.")
         if scope.why_outside(new) or scope.context_of(old) != scope.context_of(new):
@@ -47,40 +50,39 @@ def check_scope(survey: Survey, move: Move) -> None:
             )
 
 
-def _check_entity(survey: Survey, old: VaultPath, new: VaultPath) -> None:
-    """Its id fixes its place, and its place is what keeps its source from being published."""
-    if not (may_hold_one(survey.reader.root, old) or entity_type(new)):
+def _check_converted(workspace: Workspace, old: VaultPath, new: VaultPath) -> None:
+    """Its place is what keeps the source of a converted file from being published."""
+    root = workspace.reader.root
+    if not (may_be_owned(root, old) or reader_of(new)):
         return
-    text, root = decode((survey.reader.root / old).read_bytes()), survey.reader.root.name
-    if is_entity(old, text, root=root):
-        raise UsageError(
-            f"{old} is an entity, which others find by its id and its folder. "
-            "Move it by hand, and then run `knowledge career validate`."
-        )
-    if is_entity(new, text):
-        raise UsageError(f"{new} would be taken for an entity. Choose another place.")
+    text = decode((root / old).read_bytes())
+    before, after = owner_of(root, old, text), owner_of(root, new, text)
+    if before and (before.needs_marker or after is not before):
+        raise UsageError(f"{old} is {before.noun}, whose place matters. Move it by hand.")
+    if after and not before:
+        raise UsageError(f"{new} would be taken for {after.noun}. Choose another place.")
 
 
-def check_attachments(survey: Survey, before: State, after: State, nav: list[str]) -> None:
+def check_attachments(workspace: Workspace, before: State, after: State, nav: list[str]) -> None:
     """An attachment has no marker, so only its place can keep it published, or private."""
-    move, usable = after.move, _usable(survey, after)
-    for old in filter(move.covers, survey.attachments):
+    move, usable = after.move, _usable(workspace, after)
+    for old in filter(move.covers, workspace.publication.attachments):
         if move.of(old) not in usable:
             raise UsageError(f"{old} is published, but would be private as {move.of(old)}.")
     owner = before.views.owner
     for article in before.views.public.articles.values():
         for _, target in resolved_links(owner, article):
-            is_withheld = isinstance(target, Attachment) and target.path in survey.vault.withheld
+            is_withheld = isinstance(target, Attachment) and target.path in workspace.vault.withheld
             if isinstance(target, Attachment) and is_withheld and move.of(target.path) in usable:
                 raise UsageError(
                     f"{target.path} would be published, because {article.path} uses it."
                 )
-    wanted = _wanted(survey, after, nav)
-    for old in survey.wanted_by_site:
+    wanted = _wanted(workspace, after, nav)
+    for old in workspace.publication.wanted:
         if move.of(old) not in wanted:
             cause = "is published because the settings, a style sheet or a host ask for it"
             raise UsageError(f"{old} {cause}, and would no longer be. Move it by hand.")
-    _refuse_new(wanted, survey, move)
+    _refuse_new(wanted, workspace, move)
 
 
 def check_defaults(before: State, after: State) -> Iterator[str]:
@@ -100,18 +102,18 @@ def check_defaults(before: State, after: State) -> Iterator[str]:
     yield from (f"The defaults in {path} now hold for {move.new}." for path in sorted(gained))
 
 
-def check_published(survey: Survey, before: State, after: State) -> None:
+def check_published(workspace: Workspace, before: State, after: State) -> None:
     move = after.move
     if set(map(move.of, before.views.public.articles)) != after.views.public.articles.keys():
         raise UsageError(f"Moving {move.old} would change which notes are published.")
-    _refuse_new({file.path for file in after.views.public.used_attachments()}, survey, move)
+    _refuse_new({file.path for file in after.views.public.used_attachments()}, workspace, move)
 
 
 def check_unshown(addresses: Mapping[VaultPath, Set[str]], before: State, after: State) -> None:
     """What looks like a link in the source can be text on the page, as it is within raw HTML."""
     for path in (path for path, names in addresses.items() if names):
         pages = before.source(path), after.source(after.move.of(path))
-        old, new = (unquote(unescape(page.document.html)) for page in pages)
+        old, new = (unquote(unescape(page.document.static_html)) for page in pages)
         if old != new and any(new.count(name) > old.count(name) for name in addresses[path]):
             cause = "a link that its page shows as text would show a private name"
             raise UsageError(f"{path}: {cause}. Make it a wiki-link first.")
@@ -128,25 +130,30 @@ def publishes_more(source: Article, links_of: Article, wikis: tuple[Wiki, Wiki])
     return not all(map(wikis[0].is_used, files))
 
 
-def _refuse_new(published: Set[VaultPath], survey: Survey, move: Move) -> None:
-    if new := published - set(map(move.of, survey.attachments)):
+def _refuse_new(published: Set[VaultPath], workspace: Workspace, move: Move) -> None:
+    if new := published - set(map(move.of, workspace.publication.attachments)):
         raise UsageError(f"{min(new)} would be published, and is not now. Choose another place.")
 
 
-def _usable(survey: Survey, after: State) -> set[VaultPath]:
+def _usable(workspace: Workspace, after: State) -> set[VaultPath]:
     """The attachments that a published note could use afterwards."""
-    wanted = (after.move.of(path) for path in survey.wanted_by_site)
+    wanted = (after.move.of(path) for path in workspace.publication.wanted)
     still = (path for path in wanted if after.reader.read(VaultEntry(path)) == path)
     return {*after.views.public.attachments, *still}
 
 
-def _wanted(survey: Survey, after: State, nav: list[str]) -> set[VaultPath]:
-    files = {}
-    for old in (*survey.vault.attachments, *survey.vault.withheld):
-        if not is_markdown(old):
-            file = files[str(after.move.of(old))] = vault_file(after.move.of(old), survey.config)
-            file.abs_src_path = str(survey.setup.root / old)
-    return wanted_by_site(_usable(survey, after), survey.setup.scope, files, survey.config, nav)
+def _wanted(workspace: Workspace, after: State, nav: list[str]) -> set[VaultPath]:
+    old = {
+        after.move.of(path): path
+        for path in (*workspace.vault.attachments, *workspace.vault.withheld)
+    }
+    return wanted_by_site(
+        _usable(workspace, after),
+        workspace.scope,
+        workspace.config,
+        nav,
+        lambda path: (workspace.root / old[path]).read_bytes(),
+    )
 
 
 def _folders(wiki: Wiki) -> set[VaultPath]:

@@ -10,8 +10,7 @@ from mkdocs_knowledge.commands.views import Views, as_private, open_views, readi
 from mkdocs_knowledge.markup.document import Document, Reference
 from mkdocs_knowledge.markup.links import default_label
 from mkdocs_knowledge.paths import ROOT, VaultPath, folder_of, is_note, name_of
-from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.vault.discovery import VaultEntry, may_hold_defaults
+from mkdocs_knowledge.project.discovery import VaultEntry, may_hold_defaults
 from mkdocs_knowledge.vault.history import NoteDates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Properties, Withheld
 from mkdocs_knowledge.vault.privacy.copies import Copies
@@ -23,8 +22,9 @@ from mkdocs_knowledge.wiki.names import is_relative
 from mkdocs_knowledge.wiki.resolver import FileNames, Target
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
+from mkdocs_knowledge.workspace import Workspace
 
-_BLANK = Document("", "", (), (), {}, (), (), "", ())
+_BLANK = Document((), "", (), (), {}, (), (), "", ())
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,16 @@ class State:
 
 
 class Outlook:
-    def __init__(self, survey: Survey, move: Move) -> None:
-        self._survey, self._move = survey, move
-        views = open_views(survey)
-        inside = {path for path, file in survey.vault.withheld.items() if not file.outside}
+    def __init__(self, workspace: Workspace, move: Move) -> None:
+        self._workspace, self._move = workspace, move
+        views = open_views(workspace)
+        inside = {path for path, file in workspace.vault.withheld.items() if not file.outside}
         excluded = inside - views.owner.articles.keys() - views.owner.attachments.keys()
-        hides_names = survey.setup.scope.hides_names
-        secrets = (p for p, file in survey.vault.withheld.items() if file.secret and hides_names)
-        self.before = State(views, survey.reader, frozenset(excluded), move, frozenset(secrets))
+        hides_names = workspace.scope.hides_names
+        secrets = (p for p, file in workspace.vault.withheld.items() if file.secret and hides_names)
+        self.before = State(views, workspace.reader, frozenset(excluded), move, frozenset(secrets))
         self._notes = {path: self._note_of(a) for path, a in views.owner.articles.items()}
-        self._usual_urls = reading_of(survey, self._notes).urls
+        self._usual_urls = reading_of(workspace, self._notes).urls
 
     def after(self, contents: Mapping[VaultPath, bytes]) -> State:
         """`contents` are those of the files that are changed too, by their old paths."""
@@ -92,7 +92,7 @@ class Outlook:
         notes |= {path: note for path, note in read.items() if isinstance(note, Note)}
         concealer = self._concealer(notes.values())
         notes |= {path: concealer.note(notes[path]) for path in read.keys() & notes.keys()}
-        reading = reading_of(self._survey, {note.path: note for note in notes.values()})
+        reading = reading_of(self._workspace, {note.path: note for note in notes.values()})
         articles = [self._article(path, reading, is_same=path not in read) for path in notes]
         files = [file for file in read.values() if isinstance(file, str)]
         excluded = {file.path for file in read.values() if isinstance(file, Withheld)}
@@ -100,7 +100,7 @@ class Outlook:
         return State(self._views(reader, articles, files), reader, frozenset(excluded), move)
 
     def _concealer(self, notes: Iterable[Note]) -> Concealer:
-        vault, move = self._survey.vault, self._move
+        vault, move = self._workspace.vault, self._move
         secrets = (
             replace(vault.withheld[path], path=move.of(path)) for path in self.before.secrets
         )
@@ -110,10 +110,10 @@ class Outlook:
     def _note_of(self, article: Article) -> Note:
         if not self.before.is_published(article.path):
             return article.note
-        return self._survey.vault.notes.get(article.path, article.note)
+        return self._workspace.vault.notes.get(article.path, article.note)
 
     def _reader(self, contents: Mapping[VaultPath, bytes]) -> VaultReader:
-        reader, move = self._survey.reader, self._move
+        reader, move = self._workspace.reader, self._move
         files = reader.defaults_files
         changed = (f.path for f in files if move.covers(f.path) or f.path in contents)
         supposed = {move.of(path): self._bytes(path, contents) for path in changed}
@@ -127,7 +127,7 @@ class Outlook:
         folders = tuple(f"/{folder_of(path)}/".replace("//", "/") for path in defaults)
         return [
             file
-            for file in self._survey.reader.files
+            for file in self._workspace.reader.files
             if self._move.covers(file.path)
             or (file.original or file.path) in contents
             or (file.path in self._notes and f"/{file.path}".startswith(folders))
@@ -139,13 +139,15 @@ class Outlook:
         is_text = is_note(file.path) and not file.refusal
         content = self._bytes(file.original or file.path, contents) if is_text else None
         read = reader.for_owner().read(file._replace(path=self._move.of(file.path)), content)
-        if isinstance(read, Note) and read.path in self._survey.vault.notes:
+        if isinstance(read, Note) and read.path in self._workspace.vault.notes:
             return read if self.before.is_published(read.path) else as_private(read)
         return read
 
     def _bytes(self, path: VaultPath, contents: Mapping[VaultPath, bytes]) -> bytes:
         return (
-            contents[path] if path in contents else (self._survey.reader.root / path).read_bytes()
+            contents[path]
+            if path in contents
+            else (self._workspace.reader.root / path).read_bytes()
         )
 
     def _article(self, old: VaultPath, reading: ArticleLoader, *, is_same: bool) -> Article:
@@ -165,7 +167,7 @@ class Outlook:
 
     def _views(self, reader: VaultReader, articles: list[Article], moved: list[VaultPath]) -> Views:
         before, move = self.before.views, self._move
-        site = before.public.surroundings
+        site = before.public.layout
         fixed = [_moved(file, move) for file in site.fixed]
         fixed_paths = {file.path for file in fixed}
         files = {path for path in before.owner.attachments if not move.covers(path)}

@@ -10,7 +10,7 @@ from mkdocs_knowledge.commands.journal import pending
 from mkdocs_knowledge.paths import VaultPath, fold, is_note
 from mkdocs_knowledge.problems import ProblemKind
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.workspace import Workspace
 
 _FINDINGS = {
     ProblemKind.WITHHELD: "Files withheld out of doubt",
@@ -65,30 +65,33 @@ class Seen:
     """What each source of attention is given."""
 
     project: Project
-    survey: Survey
+    workspace: Workspace
     checked: Checked
     notes: list[VaultPath]
     discreet: bool
 
 
-def vault_status(project: Project, survey: Survey, *, discreet: bool) -> Status:
+def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> Status:
     """If `discreet`, private notes are counted, but not read: their categories are unknown."""
-    checked = check_vault(survey, USUAL_KINDS | {ProblemKind.STALE}, discreet=discreet)
-    scope, articles = survey.setup.scope, checked.views.owner.articles
+    checked = check_vault(workspace, USUAL_KINDS | {ProblemKind.STALE}, discreet=discreet)
+    scope, articles = workspace.scope, checked.views.owner.articles
     files = [
         p
-        for p, f in survey.vault.withheld.items()
-        if not f.outside and not survey.reader.why_excluded(p)
+        for p, f in workspace.vault.withheld.items()
+        if not f.outside and not workspace.reader.why_excluded(p)
     ]
     notes = sorted({*articles, *filter(is_note, files)})
-    attachments = len(survey.vault.attachments) + sum(not is_note(path) for path in files)
-    published = survey.wiki.articles.keys()
+    attachments = len(workspace.vault.attachments) + sum(not is_note(path) for path in files)
+    published = workspace.wiki.articles.keys()
     in_contexts = ((scope.context_of(path), path in published) for path in notes)
     in_categories = ((name, p in published) for p, a in articles.items() for name in a.categories)
-    seen = Seen(project, survey, checked, notes, discreet)
+    seen = Seen(project, workspace, checked, notes, discreet)
     return Status(
         notes=Count(len(published), len(notes) - len(published)),
-        attachments=Count(len(survey.attachments), attachments - len(survey.attachments)),
+        attachments=Count(
+            len(workspace.publication.attachments),
+            attachments - len(workspace.publication.attachments),
+        ),
         contexts=_counts((name, is_public) for name, is_public in in_contexts if name),
         categories=_counts(in_categories),
         attention=[item for source in ATTENTION for item in source(seen) if item.count],
@@ -120,7 +123,7 @@ def _findings(seen: Seen) -> Iterator[Attention]:
 
 
 def _inbox(seen: Seen) -> Iterator[Attention]:
-    waiting = sum(map(seen.survey.setup.scope.in_inbox, seen.notes))
+    waiting = sum(map(seen.workspace.scope.in_inbox, seen.notes))
     yield Attention("inbox", waiting, "Notes in the inbox", "knowledge mv")
 
 

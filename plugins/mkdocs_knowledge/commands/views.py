@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
-from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.storage.cache import Cache
 from mkdocs_knowledge.vault.history import CommitDates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote
 from mkdocs_knowledge.wiki.articles import Article, Attachment
@@ -17,6 +15,7 @@ from mkdocs_knowledge.wiki.documents import DocumentCache
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
+from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -31,21 +30,20 @@ class Views:
         return self.public if article.path in self.public.articles else self.owner
 
 
-def open_views(survey: Survey, *, private: bool = True) -> Views:
-    """Add the private notes to a survey of the site, which is quicker than a second survey."""
-    public, withheld = survey.wiki, survey.vault.withheld
-    wanted = [file for file in survey.reader.files if private and file.path in withheld]
-    read = survey.reader.for_owner().read_many(wanted)
+def open_views(workspace: Workspace, *, private: bool = True) -> Views:
+    """Add the private notes to a public workspace, which is quicker than opening a second one."""
+    public, withheld = workspace.wiki, workspace.vault.withheld
+    wanted = [file for file in workspace.reader.files if private and file.path in withheld]
+    read = workspace.reader.for_owner().read_many(wanted)
     notes = {note.path: as_private(note) for note in read if isinstance(note, Note)}
     # What another plugin has dropped is no more published than what we withhold.
-    dropped = survey.vault.notes.keys() - public.articles.keys() if private else ()
-    notes |= {path: as_private(survey.vault.notes[path]) for path in dropped}
+    dropped = workspace.vault.notes.keys() - public.articles.keys() if private else ()
+    notes |= {path: as_private(workspace.vault.notes[path]) for path in dropped}
     files = [path for path in read if isinstance(path, str)]
-    if not (notes or files or (private and survey.vault.guarded)):
+    if not (notes or files or (private and workspace.vault.guarded)):
         return Views(public, public)
-    reading = reading_of(survey, {**survey.vault.notes, **notes})
-    cache = Cache("private-documents", str(survey.setup.root.resolve()), *_scope_key(survey))
-    reading.parse_ahead(DocumentCache(cache), lambda: None, only=notes.keys())
+    reading = reading_of(workspace, {**workspace.vault.notes, **notes})
+    reading.parse_ahead(DocumentCache(workspace.cache("private-documents")), only=notes.keys())
     articles = [reading.article(reading.notes[path], reading.urls[path], None) for path in notes]
     problems = tuple(problem for problem in reading.problems() if problem.path in notes)
     return Views(public, with_private(public, articles, files), problems)
@@ -53,19 +51,15 @@ def open_views(survey: Survey, *, private: bool = True) -> Views:
 
 def with_private(public: Wiki, articles: Iterable[Article], files: Iterable[VaultPath]) -> Wiki:
     attachments = [Attachment(path, Url(path)) for path in (*public.attachments, *files)]
-    site = replace(public.surroundings, guarded=frozenset())  # An editor finds them all by name.
+    site = replace(public.layout, guarded=frozenset())  # An editor finds them all by name.
     return Wiki([*public.articles.values(), *articles], attachments, site)
 
 
-def reading_of(survey: Survey, notes: Mapping[VaultPath, Note]) -> ArticleLoader:
+def reading_of(workspace: Workspace, notes: Mapping[VaultPath, Note]) -> ArticleLoader:
     return ArticleLoader(
-        survey.setup, replace(survey.vault, notes=notes), survey.engines, CommitDates({})
+        workspace.config, workspace.scope, replace(workspace.vault, notes=notes), CommitDates({})
     )
 
 
 def as_private(note: Note) -> PrivateNote:
     return PrivateNote(**vars(note))
-
-
-def _scope_key(survey: Survey) -> list[str]:
-    return [survey.setup.scope.within, *sorted(survey.setup.scope.chosen)]

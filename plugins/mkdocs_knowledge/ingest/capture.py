@@ -26,10 +26,10 @@ from mkdocs_knowledge.ingest.naming import (
 from mkdocs_knowledge.ingest.sources.charsets import encoding_warning, guessed_encoding
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError, log_problems
+from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage.atomic import create_file, put_copy
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.categories import INBOX
-from mkdocs_knowledge.vault.discovery import GITIGNORE
 
 _LABEL_FORMAT = 1
 _TITLE_WORDS = 12

@@ -1,7 +1,5 @@
 """What ingestion needs to know about each note of a context. Only changed files are read again."""
 
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -11,12 +9,9 @@ from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import Box, boxes_in
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.paths import VaultPath, is_note, stem
-from mkdocs_knowledge.storage.cache import Cache, code_version, digest
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.text.encoding import UneditableError
-from mkdocs_knowledge.vault.changes import COARSEST_CLOCK, Stamp, is_after, stamps_of
-from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
-from mkdocs_knowledge.vault.reader import VaultReader
 
 
 class Card(msgspec.Struct, frozen=True, array_like=True):
@@ -66,25 +61,20 @@ class Opened:
         return artifacts.text_hash(self.note.body) != self.get(artifacts.TEXT_HASH)
 
 
-_Kept = dict[VaultPath, tuple[Stamp, Card | None]]
-
-
 class Catalogue:
     def __init__(self, home: Home) -> None:
-        self._home = home
-        self._cache = Cache("catalogue", str(home.root), home.name)
-        self._reader = VaultReader(home.root, home.scope, owner=True)
-        self._version = digest(
-            code_version(), repr(self._reader.rules), str(bool(self._reader.opt_in))
-        )
+        workspace = home.open()
+        self._home, self._reader = home, workspace.reader
         self.files = [f.path for f in self._reader.files if not home.scope.why_outside(f.path)]
         self.cards: dict[VaultPath, Card] = {}
         self.notes: dict[str, VaultPath] = {}
         """By id."""
         self.updates: dict[str, VaultPath] = {}
         """The new versions that wait, by the id of their note."""
+        links = {file.path for file in self._reader.files if file.original}
+        cards = [c for c in workspace.derive("cards", _card, Card).values() if c.path not in links]
         # Of two copies of a note, the one with the shorter path counts.
-        for card in sorted(self._read_all(), key=lambda card: len(card.path), reverse=True):
+        for card in sorted(cards, key=lambda card: len(card.path), reverse=True):
             self.add(card)
 
     def open(self, path: VaultPath, data: bytes | None = None) -> Opened:
@@ -115,25 +105,6 @@ class Catalogue:
             self.updates[card.update_of] = card.path
         elif card.id:
             self.notes[card.id] = card.path
-
-    def _read_all(self) -> list[Card]:
-        recent, before = time.time_ns() - COARSEST_CLOCK, self._load()
-        inside = set(filter(is_note, self.files))
-        files = [file for file in self._reader.files if file.path in inside and not file.original]
-        stamps = dict(zip(files, stamps_of(self._home.root, [f.path for f in files]), strict=True))
-        stale = [f for f in files if f.path not in before or before[f.path][0] != stamps[f]]
-        known = {file.path: before[file.path] for file in files if file.path in before}
-        for file, note in zip(stale, self._reader.read_many(stale), strict=True):
-            known[file.path] = stamps[file], _card(note) if isinstance(note, Note) else None
-        kept = {path: pair for path, pair in known.items() if not is_after(pair[0], recent)}
-        if kept != before:
-            self._cache.update({self._version: msgspec.msgpack.encode(kept)})
-        return [card for _, card in known.values() if card]
-
-    def _load(self) -> _Kept:
-        with suppress(msgspec.DecodeError):
-            return msgspec.msgpack.decode(self._cache.read(self._version) or b"", type=_Kept)
-        return {}
 
 
 def _card(note: Note) -> Card:

@@ -16,6 +16,7 @@ import pyromark
 from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, ITEM_SCHEME
 from mkdocs_knowledge.ingest.literals import code_block, inline_text, paragraph_text
 from mkdocs_knowledge.ingest.naming import inert_url, printable
+from mkdocs_knowledge.markup.document import PLACEHOLDER
 from mkdocs_knowledge.markup.links import IMAGES
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.paths import suffix
@@ -37,8 +38,8 @@ _INLINE = frozenset(
 _PLAIN_TAG = re.compile(r"</?(?:br|su[bp]|u|kbd|mark|strong|em|del) ?/?>", re.IGNORECASE)
 _FOREIGN_ELEMENT = re.compile(
     r"<(?!/|(?:p|h[1-6r]|[uo]l|li|blockquote|pre|code|em|strong|del|mark|u|kbd|su[bp]|br|table"
-    r'|thead|tbody|t[rhd])(?: ?/)?>|a href="(?:https?:|mailto:|tel:|knowledge:|#)'
-    r'|img src="knowledge:|ol start="|code class="language-|t[hd] style="text-align'
+    rf'|thead|tbody|t[rhd])(?: ?/)?>|a href="(?:https?:|mailto:|tel:|{PLACEHOLDER}|#)'
+    rf'|img src="{PLACEHOLDER}|ol start="|code class="language-|t[hd] style="text-align'
     r'|(?:div|sup) class="footnote-)',
     re.IGNORECASE,
 )

@@ -12,10 +12,10 @@ from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.ingest.outcomes import Outcome, problem
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, name_of
+from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage import atomic
 from mkdocs_knowledge.storage.git import GitError
 from mkdocs_knowledge.text.encoding import UneditableError
-from mkdocs_knowledge.vault.discovery import GITIGNORE
 
 
 class Desk:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mkdocs_knowledge.paths import ROOT, VaultPath, fold, holds, join
 from mkdocs_knowledge.problems import UsageError
@@ -13,6 +14,9 @@ from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"} | {INBOX: INBOX}
 """By category. No import is filed as a person."""
 
+if TYPE_CHECKING:
+    from mkdocs_knowledge.workspace import Workspace
+
 WITHOUT_CONTEXTS = "default"
 
 
@@ -20,11 +24,22 @@ WITHOUT_CONTEXTS = "default"
 class Home:
     """A context, or a whole vault that has none."""
 
-    root: Path
-    """The vault's, from which every `VaultPath` starts."""
+    project: Project
     name: str
     folder: VaultPath
     scope: Scope
+
+    @property
+    def root(self) -> Path:
+        """The vault's, from which every `VaultPath` starts."""
+        return self.project.docs
+
+    def open(self) -> "Workspace":
+        """Return its notes as their owner has them."""
+        from mkdocs_knowledge.workspace import Audience, Workspace  # `capture` needs none.
+
+        scope, project = self.scope, replace(self.project, within=self.scope.within)
+        return Workspace(project, Audience.OWNER, scope.chosen, keeps_excluded=scope.keeps_excluded)
 
     def path(self, name: str) -> VaultPath:
         return join(self.folder, name)
@@ -66,9 +81,9 @@ def find_homes(project: Project, named: Sequence[str]) -> list[Home]:
     # What a site excludes still has its records, its inbox and its entities.
     scope = replace(chosen, within=ROOT, keeps_excluded=True)
     if not folders:
-        return [Home(project.docs, WITHOUT_CONTEXTS, ROOT, scope)]
+        return [Home(project, WITHOUT_CONTEXTS, ROOT, scope)]
     return [
-        Home(project.docs, name, folders[name], replace(scope, chosen=(name,)))
+        Home(project, name, folders[name], replace(scope, chosen=(name,)))
         for name in dict.fromkeys(named or scope.chosen or folders)
     ]
 
@@ -80,12 +95,12 @@ def find_home(project: Project, named: Sequence[str]) -> Home:
     return first
 
 
-def home_in(root: Path, scope: Scope) -> Home:
+def home_in(project: Project, scope: Scope) -> Home:
     """The scope's one context, with the site's exclusions. Raises UsageError if it has several."""
     name = scope.context_of(folder := scope.home_folder())
     if not holds(scope.within, folder):
         raise UsageError(f"{scope.within} is not in the context `{name}`. Name its `--context`.")
-    return Home(root, name or WITHOUT_CONTEXTS, scope.contexts[name] if name else ROOT, scope)
+    return Home(project, name or WITHOUT_CONTEXTS, scope.contexts[name] if name else ROOT, scope)
 
 
 def context_at(path: VaultPath, folders: Mapping[str, VaultPath]) -> str | None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, holds, join
+from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.vault.categories import INBOX
-from mkdocs_knowledge.vault.discovery import GITIGNORE
 from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
 
 UNTRACKED = f"{INBOX}/untracked"

@@ -26,8 +26,8 @@ from mkdocs_knowledge.ingest.store import Store
 from mkdocs_knowledge.ingest.updating import accept_update, waiting_note
 from mkdocs_knowledge.ingest.withdrawing import withdraw_restricted
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.site.report import Progress
 from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.text.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,30 @@
-"""A parsed note: HTML in which every reference is a numbered placeholder."""
+"""A parsed note: chunks of HTML, and typed slots for all that depends on other notes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NewType, TypeAlias
+from typing import Any, ClassVar, NewType, TypeAlias
 
-from markdown.extensions.toc import slugify_unicode
+import msgspec
 
 Anchor = NewType("Anchor", str)
 """The id of an element. The empty one is the page's top."""
 
-PLACEHOLDER = "knowledge:"
-"""With a number, this stands in for the address of the reference that has that index."""
+PLACEHOLDER = "slot-7c2e91d4:"
+"""Marks a slot in an HTML tree, as the start of an attribute's value. No document holds it."""
 
 Slugify: TypeAlias = Callable[[str, str], str]
 
 
 class Role(Enum):
     LINK = auto()
-    """`<a href="knowledge:N">`"""
     TAG = auto()
     """A link to a tag's page."""
     MEDIA = auto()
-    """`src="knowledge:N"`, or another attribute that loads a file."""
+    """An attribute that loads a file, such as `src`."""
     EMBED = auto()
-    """`<span data-embed="knowledge:N"></span>`: what it becomes depends on its target."""
+    """What it becomes depends on its target."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +69,45 @@ class SectionText:
     text: str
 
 
+class _Slot(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    pass
+
+
+class LinkSlot(_Slot, frozen=True, tag=0):
+    kind: ClassVar[str] = "link"
+    reference: int
+    """Its index among the document's references."""
+    before: str
+    after: str
+    """The start tag's other attributes, before and after `href`."""
+    label: tuple["Part", ...]
+
+
+class EmbedSlot(_Slot, frozen=True, tag=1):
+    kind: ClassVar[str] = "embed"
+    reference: int
+
+
+class MediaSlot(_Slot, frozen=True, tag=2):
+    """The start tag of an element that loads files."""
+
+    kind: ClassVar[str] = "media"
+    element: str
+    attributes: tuple[tuple[str | int, ...], ...]
+    """Each as its text, with the index of a reference in place of each address."""
+
+
+class CustomSlot(_Slot, frozen=True, tag=3):
+    kind: str
+    data: Any
+
+
+Part: TypeAlias = str | LinkSlot | EmbedSlot | MediaSlot | CustomSlot
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
-    html: str
+    parts: tuple[Part, ...]
     """Holds one `h1` if the note has a title heading, and else none."""
     title: str
     """That heading's text."""
@@ -86,6 +121,21 @@ class Document:
     tags: tuple[str, ...]
     fault: str = ""
     """Why the note is shown as plain text, if it is."""
+    standalone_sections: frozenset[str] = frozenset()
+    sorts_by_date: bool = False
+
+    @property
+    def static_html(self) -> str:
+        """The HTML that is the same in any wiki: that of the chunks and of the links' labels."""
+        return "".join(part for part in flatten(self.parts) if isinstance(part, str))
+
+
+def flatten(parts: Iterable[Part]) -> Iterator[Part]:
+    """Yield each part, and after a link the parts of its label."""
+    for part in parts:
+        yield part
+        if type(part) is LinkSlot:
+            yield from flatten(part.label)
 
 
 class References(list[Reference]):
@@ -99,5 +149,7 @@ class References(list[Reference]):
 @lru_cache(maxsize=4096)  # Notes that are made from a template share their headings.
 def slug(text: str, slugify: Slugify, separator: str = "-") -> str:
     """MkDocs' own id, with non-Latin letters kept where that would be left with nothing."""
+    from markdown.extensions.toc import slugify_unicode  # Reading a vault needs no parser.
+
     usual = slugify(text, separator)
     return usual if usual.strip(separator) else slugify_unicode(text, separator) or usual

@@ -1,5 +1,6 @@
 """The two Markdown engines, behind one interface."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import unescape
@@ -67,6 +68,8 @@ class MkDocsEngine:
     """Asked about each file that a snippet names. One that it refuses is a missing file."""
     after_snippets: Callable[[str], str] = str
     """Changes the text once its snippets are in."""
+    watch: Callable[[str], object] = str
+    """Told of each place in which a snippet's file is looked for."""
 
     @property
     def slugify(self) -> Slugify:
@@ -97,7 +100,7 @@ class MkDocsEngine:
         extensions = [*self.extensions, *footnotes]
         converter = markdown.Markdown(extensions=extensions, extension_configs=settings)
         if "snippet" in converter.preprocessors:
-            _restrict(converter.preprocessors["snippet"], self.may_include)
+            _restrict(converter.preprocessors["snippet"], self.may_include, self.watch)
         return converter
 
     def _has(self, *names: str) -> bool:
@@ -113,12 +116,15 @@ class _Masking(Preprocessor):
         return self._mask("\n".join(lines)).split("\n")
 
 
-def _restrict(snippets: Any, may_include: Callable[[str], bool]) -> None:
+def _restrict(
+    snippets: Any, may_include: Callable[[str], bool], watch: Callable[[str], object]
+) -> None:
     find, folders = snippets.get_snippet_path, snippets.base_path
 
     def find_allowed(name: str) -> str | None:
         for folder in folders:  # One at a time, so that a refused file hides no later one.
             snippets.base_path = [folder]
+            watch(folder if os.path.isfile(folder) else os.path.join(folder, name))
             if (file := find(name)) and may_include(file):
                 return str(file)
         return None

@@ -1,62 +1,61 @@
 """One note's Markdown to a document."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
+from mkdocs_knowledge.extensions import transformers
+from mkdocs_knowledge.markup import addresses, headings
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Anchor, Document, References, Role
-from mkdocs_knowledge.markup.engines import Engine, Rendered
+from mkdocs_knowledge.markup.engines import Engine
 from mkdocs_knowledge.markup.nesting import TooDeepError, check_markdown
+from mkdocs_knowledge.markup.parts import to_parts
 from mkdocs_knowledge.markup.plaintext import read_prose
 from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
-from mkdocs_knowledge.markup.transformers import (
-    addresses,
-    blocks,
-    callouts,
-    code,
-    footnotes,
-    headings,
-    tasks,
-)
+from mkdocs_knowledge.markup.tree import NoteTree
 from mkdocs_knowledge.paths import fold
 
-# In order: each rule, with what the HTML must hold for it to be worth a walk of the tree.
-_RULES = (
-    (re.compile('class="language-'), code.apply),
-    (re.compile("data-block="), blocks.apply),
-    (re.compile(r"\[!"), callouts.apply),
-    (tasks.TRIGGER, tasks.apply),
-    (re.compile('class="footnote-definition'), footnotes.apply),
-)
 _CONTROL_CHARACTERS = bytes([*range(0x09), *range(0x0E, 0x20)])
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 
 
-def parse(text: str, engine: Engine, title: str = "") -> Document:
-    """`title` is the frontmatter's: a heading that repeats it stays the page's `h1`."""
+def parse(text: str, engine: Engine, title: str = "", optional: Collection[str] = ()) -> Document:
+    """Parse a note's Markdown. It is a pure function.
+
+    `title` is the frontmatter's: a heading that repeats it stays the page's `h1`. `optional` names
+    the transformers that apply to only some notes, and do to this one.
+    """
     try:
         check_markdown(text)
-        return _finish(engine.render(text), engine, title)
+        return _finish(text, engine, title, optional)
     except TooDeepError as error:
         return _as_plain_text(text, str(error))
     except RecursionError:
         return _as_plain_text(text, "is nested too deeply for Python-Markdown")
 
 
-def _finish(rendered: Rendered, engine: Engine, title: str) -> Document:
-    html = rendered.html
-    tree = LexborHTMLParser(f"<body>{html}")
-    for trigger, rule in _RULES:
-        if trigger.search(html):
-            rule(tree)
+def _finish(text: str, engine: Engine, title: str, optional: Collection[str]) -> Document:
+    rendered = engine.render(text)
+    tree = LexborHTMLParser(f"<body>{rendered.html}")
+    note = NoteTree(tree, text)
+    for name, transformer in transformers().items():
+        applies = not transformer.applies_to or name in optional
+        if applies and (not transformer.trigger or transformer.trigger.search(rendered.html)):
+            transformer.transform(note)
     ids = {node.id or node.attrs.sget("name") for node in tree.css("[id], a[name]")}
     outline = headings.apply(tree, title, ids, engine.slugify, rendered.contents)
     references = rendered.masker.references
     addresses.apply(tree, references, ids)
     html = _EMPTY_PARAGRAPH.sub("", (tree.body and tree.body.inner_html) or "")
-    return _document(html, outline, references, ids)
+    document = _document(html, outline, references, ids)
+    if not (note.standalone_sections or note.sorts_by_date):
+        return document
+    sections = frozenset(note.standalone_sections)
+    return replace(document, standalone_sections=sections, sorts_by_date=note.sorts_by_date)
 
 
 def _as_plain_text(text: str, fault: str) -> Document:
@@ -80,7 +79,7 @@ def _document(
     anchors = sorted(map(Anchor, filter(None, ids)))
     folded = {fold(anchor): anchor for anchor in anchors}
     return Document(
-        html=html,
+        parts=to_parts(html),
         title=outline.title,
         references=tuple(references),
         headings=outline.headings,

@@ -1,8 +1,10 @@
-"""Takes everything that could run out of a note's HTML, and keeps its looks."""
+"""Removes scripts and all else that could run from a note's HTML."""
 
 import re
 
 import nh3
+
+from mkdocs_knowledge.markup.document import PLACEHOLDER
 
 _SHAPES = {
     "svg", "g", "defs", "path", "circle", "ellipse", "line", "polygon", "polyline", "rect",
@@ -49,7 +51,7 @@ _CLEANER = nh3.Cleaner(
     attributes=_ATTRIBUTES,
     generic_attribute_prefixes={"aria-"},
     set_tag_attribute_values={"iframe": {"sandbox": SANDBOX}, "input": {"type": "checkbox"}},
-    url_schemes=nh3.ALLOWED_URL_SCHEMES | _APPLICATIONS | {"data", "knowledge"},
+    url_schemes=nh3.ALLOWED_URL_SCHEMES | _APPLICATIONS | {"data", PLACEHOLDER.rstrip(":")},
     link_rel=None,
 )
 _KNOWN = "|".join(sorted(_ELEMENTS | _UNWRAPPED))
@@ -66,7 +68,7 @@ _PLAIN_ELEMENTS = (
     "|button|table|thead|tbody|t[rhd]"
 )
 _PLAIN_ATTRIBUTE = (
-    r'(?:href|src)="(?:https?:|knowledge:|obsidian:|#)[^"<]*+"'
+    rf'(?:href|src)="(?:https?:|{PLACEHOLDER}|obsidian:|#)[^"<]*+"'
     r'|(?:class|id|title|alt|data-block|data-embed)=(?:"[^"<]*+"|\w++)'
 )
 _NOT_PLAIN = re.compile(rf"<(?!/?+(?:{_PLAIN_ELEMENTS})(?: (?:{_PLAIN_ATTRIBUTE}))*+(?: /)?>)")

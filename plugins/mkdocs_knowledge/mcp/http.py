@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mkdocs_knowledge.problems import UsageError, log
-from mkdocs_knowledge.site.invocation import is_loopback
+from mkdocs_knowledge.text.addresses import is_loopback
 
 TOKEN_VARIABLE = "KNOWLEDGE_MCP_TOKEN"
 _SHORTEST_TOKEN = 16

@@ -13,8 +13,8 @@ from mkdocs_knowledge.search.service.likeness import Related
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.questions import Result
 from mkdocs_knowledge.search.service.tables import card_of
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.workspace import Workspace
 
 _PAGE = 40_000
 """Characters. A longer note is read in parts, so that it does not flood the agent."""
@@ -110,7 +110,7 @@ class Reading:
 
     def backlinks(self, path: Name, limit: Limit = 50) -> list[Referrer]:
         """The notes that link to a note, with the sentences in which they do."""
-        article, survey = self._view.note(path)
+        article, workspace = self._view.note(path)
         return [
             Referrer(
                 link.source.path,
@@ -118,7 +118,7 @@ class Reading:
                 link.relations,
                 tuple(m.before + m.label + m.after for m in link.mentions[:_MOST_MENTIONS]),
             )
-            for link in survey.wiki.backlinks(article)[:limit]
+            for link in workspace.wiki.backlinks(article)[:limit]
         ]
 
     def related(self, path: Name, mode: AnyMode = None, limit: Limit = 10) -> list[Related]:
@@ -128,13 +128,13 @@ class Reading:
 
     def entry(self, id: Annotated[str, Field(min_length=1)], offset: Offset = 0) -> Text:
         """A traced entry, by the id that `remember` or `knowledge memory add` gave it."""
-        survey = self._view.survey()
-        for article in survey.wiki.articles.values():
+        workspace = self._view.workspace()
+        for article in workspace.wiki.articles.values():
             if article.note.properties.data.get(ENTRY) == id.strip():
-                return self._text(article, survey, offset)
+                return self._text(article, workspace, offset)
         raise UsageError(f"There is no entry `{id}`.")
 
-    def _text(self, article: Article, survey: Survey, offset: int) -> Text:
-        text, card, end = self._view.text(article, survey), card_of(article), offset + _PAGE
+    def _text(self, article: Article, workspace: Workspace, offset: int) -> Text:
+        text, card, end = self._view.text(article, workspace), card_of(article), offset + _PAGE
         following = end if end < len(text) else None
         return Text(article.path, card.url, card.title, card.private, text[offset:end], following)

@@ -8,13 +8,13 @@ from mkdocs_knowledge.ingest.homes import Home, home_in
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
 from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.search.service.finder import Finder
 from mkdocs_knowledge.search.service.naming import article_named
-from mkdocs_knowledge.site.survey import Survey
-from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.workspace import Workspace
 
 
 class View:
@@ -37,28 +37,29 @@ class View:
             self._project = project
         return self._finder
 
-    def survey(self) -> Survey:
-        return self.finder().survey()
+    def workspace(self) -> Workspace:
+        return self.finder().workspace()
 
-    def note(self, name: str) -> tuple[Article, Survey]:
-        survey = self.survey()
-        return article_named(name, survey), survey
+    def note(self, name: str) -> tuple[Article, Workspace]:
+        workspace = self.workspace()
+        return article_named(name, workspace), workspace
 
-    def text(self, article: Article, survey: Survey) -> str:
+    def text(self, article: Article, workspace: Workspace) -> str:
         """The file itself for its owner's agent, and else what an export would hold."""
-        on_disk = self.private and survey.reader.unsealed_text(VaultEntry(article.path))
-        return on_disk if isinstance(on_disk, str) else shared_note(article, survey)
+        on_disk = self.private and workspace.reader.unsealed_text(VaultEntry(article.path))
+        return on_disk if isinstance(on_disk, str) else shared_note(article, workspace)
 
     def library(self) -> Library:
         if self.private:
             self._library.source = OwnersFiles(*self._scope())
         else:
-            self._published.follow(self.survey())
+            self._published.follow(self.workspace())
         return self._library
 
     def home(self) -> Home:
         """Raises UsageError if the view has several contexts."""
-        return home_in(*self._scope())
+        project = self._project.found_again()
+        return home_in(project, project.scope(self._contexts))
 
     def _scope(self) -> tuple[Path, Scope]:
         project = self._project.found_again()
@@ -69,18 +70,20 @@ class _Published:
     """A source of lessons and patterns."""
 
     def __init__(self) -> None:
-        self._survey: Survey | None = None
+        self._workspace: Workspace | None = None
+        self._version = ""
         self._texts: dict[VaultPath, str] = {}
 
-    def follow(self, survey: Survey) -> None:
-        if survey is not self._survey:
-            self._survey, self._texts = survey, {}
+    def follow(self, workspace: Workspace) -> None:
+        if workspace.version != self._version:
+            self._version, self._texts = workspace.version, {}
+        self._workspace = workspace
 
     def paths(self) -> Iterable[VaultPath]:
-        return {article.path for article in self._survey.wiki.listed} if self._survey else ()
+        return {article.path for article in self._workspace.wiki.listed} if self._workspace else ()
 
     def text(self, path: VaultPath) -> str | None:
-        article = self._survey.wiki.articles.get(path) if self._survey else None
-        if path not in self._texts and self._survey and article:
-            self._texts[path] = shared_note(article, self._survey)
+        article = self._workspace.wiki.articles.get(path) if self._workspace else None
+        if path not in self._texts and self._workspace and article:
+            self._texts[path] = shared_note(article, self._workspace)
         return self._texts.get(path)

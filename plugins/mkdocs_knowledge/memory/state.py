@@ -5,11 +5,11 @@ from pathlib import Path
 
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, Ignored
+from mkdocs_knowledge.memory.extensions import MEMORY_STATE
 from mkdocs_knowledge.paths import join
+from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage.atomic import create_file
 from mkdocs_knowledge.storage.locking import exclusive
-from mkdocs_knowledge.vault.categories import MEMORY_STATE
-from mkdocs_knowledge.vault.discovery import GITIGNORE
 
 ENTRIES = "memory"
 """The folder of the entries' notes."""

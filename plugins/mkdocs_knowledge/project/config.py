@@ -45,6 +45,12 @@ def plugin_options(config: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name != "enabled"}
 
 
+def plugin_names(config: Mapping[str, Any]) -> list[str]:
+    plugins = config.get("plugins") or []
+    entries = plugins if isinstance(plugins, list | dict) else [plugins]
+    return [str(next(iter(entry), "") if isinstance(entry, dict) else entry) for entry in entries]
+
+
 def place_of(text: str, file: Path | None) -> str:
     """Return `file:line` for the first line that holds a text, as a message starts with it."""
     lines = decode(file.read_bytes()).split("\n") if file and file.is_file() else []

@@ -11,11 +11,11 @@ from mkdocs_knowledge.paths import ROOT, VaultPath, holds, join
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project import obsidian
 from mkdocs_knowledge.project.config import place_of, plugin_options, read_config_file
+from mkdocs_knowledge.project.discovery import discover
 from mkdocs_knowledge.project.options import Default, Flavor, OptionError, Options, parse_options
 from mkdocs_knowledge.project.patterns import find_mistyped
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.project.validation import EXCLUSIONS
-from mkdocs_knowledge.vault.discovery import discover
 
 SETTINGS_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 
@@ -28,6 +28,7 @@ class ProjectSettings:
     exclusions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The patterns of `exclude_docs` and `draft_docs`."""
     has_markdown_extensions: bool = False
+    language: str = "en"
 
     @property
     def flavor(self) -> Flavor:
@@ -79,7 +80,11 @@ class Project:
         except OptionError as error:
             raise UsageError(f"{place_of(f'{error.name}:', self.settings)}: {error}.") from None
         exclusions = {name: tuple(str(config.get(name) or "").splitlines()) for name in EXCLUSIONS}
-        return ProjectSettings(options, exclusions, bool(config.get("markdown_extensions")))
+        theme = config.get("theme")
+        language = str((isinstance(theme, dict) and theme.get("language")) or "en")
+        return ProjectSettings(
+            options, exclusions, bool(config.get("markdown_extensions")), language
+        )
 
     def contexts(self, settings: ProjectSettings | None = None) -> dict[str, VaultPath]:
         """Return the folder of each context."""

@@ -10,21 +10,15 @@ from typing import Literal
 
 from pathspec import GitIgnoreSpec
 
-from mkdocs_knowledge.paths import (
-    ROOT,
-    VaultPath,
-    entity_type,
-    fold,
-    folder_of,
-    holds,
-    is_note,
-    join,
-    name_of,
+from mkdocs_knowledge.extensions import (
+    reader_of,
+    state_files,
 )
+from mkdocs_knowledge.paths import ROOT, VaultPath, fold, folder_of, holds, is_note, join, name_of
 from mkdocs_knowledge.problems import UsageError
 
 _EXCLUDED_BY_MKDOCS = "/templates/"
-_STATE_FILE = re.compile(r"(?:_index|sources|graph-index|mkdocs|properdocs)\.ya?ml", re.IGNORECASE)
+_STATE_FILE = re.compile(r"(?:_index|sources|mkdocs|properdocs)\.ya?ml", re.IGNORECASE)
 
 _BACKUP = re.compile(
     r"~$|^#.*#$|^~\$|\.(?:bak|backup|old|orig|rej|sw[op]|tmp)$|\.(?:bak|orig)\.\w+$", re.IGNORECASE
@@ -105,7 +99,8 @@ class Scope:
 
     def why_excluded(self, path: VaultPath) -> str | None:
         """Why a file is left out whatever it says about itself, even for its owner, if it is."""
-        if _STATE_FILE.fullmatch(name_of(path)) and not self._is_among_entities(path):
+        name = name_of(path).lower()
+        if (_STATE_FILE.fullmatch(name) or name in state_files()) and not self._is_converted(path):
             return "a state file"
         if path.lower().endswith((".canvas", ".base")):
             return "a canvas or a base, which can name private notes"
@@ -146,10 +141,10 @@ class Scope:
         folders = self.obsidian.templates
         return bool(folders) and is_note(path) and lies_in(folders, self.in_obsidian(path))
 
-    def _is_among_entities(self, path: VaultPath) -> bool:
-        """There, `mkdocs.yaml` is a skill. A context's own folder holds its settings."""
+    def _is_converted(self, path: VaultPath) -> bool:
+        """To a reader, `mkdocs.yaml` may be a note. A context's own folder holds its settings."""
         roots = (self.within, *self.contexts.values())
-        return bool(entity_type(path)) and folder_of(path) not in roots and name_of(path)[0] != "_"
+        return bool(reader_of(path)) and folder_of(path) not in roots and name_of(path)[0] != "_"
 
     @cached_property
     def _mkdocs_exclusions(self) -> GitIgnoreSpec:

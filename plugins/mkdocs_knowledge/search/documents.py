@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from mkdocs_knowledge.markup.links import plain_text
-from mkdocs_knowledge.markup.outline import read_sections
-from mkdocs_knowledge.paths import is_lessons_file
 from mkdocs_knowledge.search.entries import Entry, Section
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.urls import encode
@@ -20,31 +18,31 @@ def search_entries(articles: Iterable[Article]) -> list[Entry]:
     return [
         entry
         for article in sorted(searchable, key=lambda article: article.path)
-        for entry in (_lessons(article) if is_lessons_file(article.path) else [_entry(article)])
+        for entry in (
+            _split(article) if article.document.standalone_sections else [_entry(article)]
+        )
     ]
 
 
-def _lessons(article: Article) -> Iterator[Entry]:
-    """Each lesson is found on its own, and what remains of the file is one more entry."""
+def _split(article: Article) -> Iterator[Entry]:
+    """Yield an entry for each section that stands alone, and one for the rest of the note."""
     whole = _entry(article)
     levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
-    stated = [each for each in read_sections(article.note.body) if each.markdown("problem")]
-    # A site may make its anchors in its own way.
-    anchors, titles = {each.anchor for each in stated}, {each.title for each in stated}
+    standalone = article.document.standalone_sections
     rest: list[Section] = []
-    lessons: list[list[Section]] = []
+    parts: list[list[Section]] = []
     level = None
     for section in whole.sections:
-        if section.anchor and (section.anchor in anchors or section.heading in titles):
-            lessons.append([section])
+        if section.anchor and not standalone.isdisjoint((section.anchor, section.heading)):
+            parts.append([section])
             level = levels.get(section.anchor)
         elif level is not None and levels.get(section.anchor, 0) > level:
-            lessons[-1].append(section)
+            parts[-1].append(section)
         else:
             rest.append(section)
             level = None
     yield replace(whole, sections=tuple(rest))
-    for first, *below in lessons:
+    for first, *below in parts:
         sections = (Section("", "", first.text), *(replace(each, anchor="") for each in below))
         url = f"{whole.url}#{first.anchor}"
         yield replace(

@@ -1,98 +1,78 @@
-"""All that follows from the settings alone. It holds for a build, or for a server's many."""
+"""What one build, or a server's many, knows of its settings and of how it was started."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from html import unescape
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from mkdocs_knowledge.project.config import read_config_file
-from mkdocs_knowledge.project.options import Flavor, Options
+from mkdocs_knowledge.project.config import read_config_file, strings_in
+from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.project.project import Project, ProjectSettings
-from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.project.validation import EXCLUSIONS
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.theme.banners import preview_notice
 from mkdocs_knowledge.site.theme.config import configure_theme
-from mkdocs_knowledge.text.i18n import Labels
-from mkdocs_knowledge.wiki.urls import Url, UrlStyle, encode
+from mkdocs_knowledge.site.theme.files import static_files
+from mkdocs_knowledge.wiki.config import SiteConfig
+from mkdocs_knowledge.workspace import Workspace
 
 
-@dataclass(frozen=True)
 class BuildContext:
-    config: MkDocsConfig
-    options: Options
-    invocation: Invocation
-    root: Path
-    site: Path
-    project: Project
-    has_markdown_extensions: bool
-    style: UrlStyle
-    base_path: str
-    """Where the site is hosted, such as `/wiki/`."""
-    language: str
-    labels: Labels
-    preview_notice: str | None
+    def __init__(self, config: MkDocsConfig, options: Options, invocation: Invocation) -> None:
+        self.config, self.options, self.invocation = config, options, invocation
+        self.site_dir = Path(config.site_dir)
+        file = Path(config.config_file_path or "")
+        self._file = file if config.config_file_path and not invocation.is_bare else None
+        self._written = read_config_file(file) if file.is_file() else {}
+        configure_theme(config, self._written, previews="previews" not in options.without)
 
     @cached_property
-    def settings(self) -> ProjectSettings:
+    def site(self) -> SiteConfig:
         """As MkDocs has them when the files are read: a hook may have changed what is written."""
-        specs = {name: self.config[name] for name in EXCLUSIONS if self.config[name]}
-        exclusions = {
-            name: tuple(str(p.pattern) for p in spec.patterns) for name, spec in specs.items()
-        }
-        return ProjectSettings(self.options, exclusions, self.has_markdown_extensions)
+        return self.current_site()
 
     @cached_property
-    def scope(self) -> Scope:
-        return self.project.scope(self.invocation.contexts, self.settings)
+    def preview_notice(self) -> str | None:
+        asked = self.options.preview or self.invocation.preview
+        return preview_notice(self.config.site_url, self.site.labels, asked=asked)
 
-    @property
-    def flavor(self) -> Flavor:
-        return self.settings.flavor
+    def open_workspace(self) -> Workspace:
+        asked = self.invocation
+        project = Project(self.site.root.resolve(), self._file, asked.within, asked.default)
+        return Workspace(
+            project, asked.audience, asked.contexts, config=self.site, copy_of=asked.copy_of
+        )
 
-    @property
-    def site_name(self) -> str:
-        """As text. In the settings it is HTML, like the description."""
-        return unescape(self.config.site_name)
+    def current_site(self) -> SiteConfig:
+        """Return the settings as they stand. Plugins go on changing them during a build."""
+        config, redirects = self.config, self.config.plugins.get("redirects")
+        scripts = list(map(str, config.extra_javascript))
+        naming = [config.extra_css, scripts, config.extra_templates, config.theme, config.extra]
+        return SiteConfig(
+            root=Path(config.docs_dir),
+            name=unescape(config.site_name),
+            settings=self._settings(),
+            file=self._file,
+            description=unescape(config.site_description or ""),
+            author=unescape(config.site_author or ""),
+            url=config.site_url or "",
+            directory_urls=config.use_directory_urls,
+            nav=config.nav,
+            markdown_extensions=config.markdown_extensions,
+            extension_settings=config.mdx_configs or {},
+            addresses=list(strings_in(naming)),
+            theme_files=static_files(config.theme.dirs, config.theme.static_templates),
+            static_templates=frozenset(config.theme.static_templates),
+            has_blog=any(name.split()[0].endswith("blog") for name in config.plugins),
+            redirected=frozenset(redirects.config.get("redirect_maps", ()) if redirects else ()),
+        )
 
-    @property
-    def site_description(self) -> str:
-        return unescape(self.config.site_description or "")
-
-    def shows(self, feature: str) -> bool:
-        return feature not in self.options.without
-
-    def absolute(self, url: Url) -> str | None:
-        """None unless `site_url` says where the site is hosted."""
-        base = self.config.site_url
-        return f"{base.removesuffix('/')}/{encode(url)}" if base else None
-
-
-def set_up(config: MkDocsConfig, options: Options, invocation: Invocation) -> BuildContext:
-    file = Path(config.config_file_path or "")
-    written = read_config_file(file) if file.is_file() else {}
-    configure_theme(config, written, previews="previews" not in options.without)
-    language = str(config.theme.get("language") or "en")
-    labels = Labels(language)
-    is_preview = options.preview or invocation.preview
-    settings_file = None if invocation.is_bare else file
-    project = Project(
-        Path(config.docs_dir).resolve(), settings_file, invocation.within, invocation.default
-    )
-    return BuildContext(
-        config=config,
-        options=options,
-        invocation=invocation,
-        root=Path(config.docs_dir),
-        site=Path(config.site_dir),
-        project=project,
-        has_markdown_extensions=bool(written.get("markdown_extensions")),
-        style=UrlStyle(config.use_directory_urls, options.slugify_urls),
-        base_path=unquote(urlsplit(config.site_url or "/").path).rstrip("/") + "/",
-        language=language,
-        labels=labels,
-        preview_notice=preview_notice(config.site_url, labels, asked=is_preview),
-    )
+    def _settings(self) -> ProjectSettings:
+        specs = {name: self.config[name] for name in EXCLUSIONS if self.config[name]}
+        return ProjectSettings(
+            self.options,
+            {name: tuple(str(p.pattern) for p in spec.patterns) for name, spec in specs.items()},
+            has_markdown_extensions=bool(self._written.get("markdown_extensions")),
+            language=str(self.config.theme.get("language") or "en"),
+        )

@@ -15,14 +15,14 @@ _PREVIEW_IMAGES = frozenset({"gif", "jpeg", "jpg", "png", "webp"})
 
 
 class Head:
-    def __init__(self, setup: BuildContext, wiki: Wiki) -> None:
-        self._setup, self._wiki = setup, wiki
-        self._site_name = escape(setup.site_name)
+    def __init__(self, context: BuildContext, wiki: Wiki) -> None:
+        self._context, self._wiki = context, wiki
+        self._site_name = escape(context.site.name)
         self._feed = ""
-        if has_feed(setup, wiki):
+        if has_feed(wiki, context.site):
             self._feed = (
                 f'<link rel="alternate" type="application/atom+xml" title="{self._site_name}"'
-                f' href="{escape(setup.absolute(FEED_URL) or "")}">\n'
+                f' href="{escape(context.site.absolute(FEED_URL) or "")}">\n'
             )
 
     def extend(self, html: str, page: Page, article: Article | None) -> str:
@@ -57,5 +57,5 @@ class Head:
         """The note's first picture, of the kinds that other sites show."""
         for target in self._wiki.targets[article].values():
             if isinstance(target, Attachment) and suffix(target.path) in _PREVIEW_IMAGES:
-                return escape(self._setup.absolute(target.url) or "")
+                return escape(self._context.site.absolute(target.url) or "")
         return ""

@@ -7,7 +7,6 @@ context variable. No setting can ask for private notes.
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from ipaddress import ip_address
 from pathlib import Path
 
 import click
@@ -15,9 +14,18 @@ import click
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.project.options import Default
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.wiki.publication import Publication
+from mkdocs_knowledge.workspace import Audience
 
-Dashboard = Callable[[Project, Sequence[str], Callable[[VaultPath], str | None]], str]
-"""From the project, its contexts that are served, and the address of each note, to HTML."""
+
+@dataclass(frozen=True)
+class OwnerPage:
+    """A page that only a server with `--private` has."""
+
+    url: str
+    title: str
+    render: Callable[[Project, Sequence[str], Callable[[VaultPath], str | None]], str]
+    """From the project, its contexts that are served, and the address of each note, to HTML."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +38,27 @@ class Invocation:
     is_bare: bool = False
     """Whether the vault has no `mkdocs.yml` of its own."""
     contexts: tuple[str, ...] = ()
-    private: bool = False
-    dashboard: Dashboard | None = None
-    """The memory's, for a server that shows private notes."""
+    audience: Audience = Audience.PUBLIC
+    owner_page: OwnerPage | None = None
     live: bool = False
     """Our own server is running, with live reload."""
     preview: bool = False
-    survey: bool = False
+    dry_run: bool = False
     """Stop once the wiki is linked, and write nothing."""
     copy_of: Path | None = None
     """The vault of which this is a passing copy. Its cache is read, and left as it is."""
+
+    @property
+    def private(self) -> bool:
+        return self.audience is Audience.OWNER
+
+
+class DryRunFinishedError(Exception):
+    """Ends a dry run before it writes anything. MkDocs has no other way to stop a build."""
+
+    def __init__(self, publication: Publication) -> None:
+        super().__init__()
+        self.publication = publication
 
 
 INVOCATION = ContextVar("invocation", default=Invocation())  # noqa: B039 - it is frozen
@@ -49,10 +68,3 @@ def serves_live() -> bool:
     """Whether MkDocs will send `on_serve`. It does so only with live reload, after one build."""
     command = click.get_current_context(silent=True)
     return INVOCATION.get().live or bool(command and command.params.get("livereload"))
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"

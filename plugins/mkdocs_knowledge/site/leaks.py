@@ -109,8 +109,8 @@ def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
     text = unescape(unquote(text))
     found: set[Phrase] = set()
     # With the attributes, and across inline tags. Neighbours in a list make no sentence.
-    for reading in {text, _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text))}:
-        words = _words(reading)
+    for loader in {text, _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text))}:
+        words = _words(loader)
         for length in (1, *range(_SHORT_LINE_WORDS, RUN + 1)):
             found |= wanted.intersection(_runs(words, length))
     return found
@@ -180,4 +180,4 @@ class LeakCheck:
         for folder in map(Path, self._config.theme.dirs):
             files += [*folder.glob("*.html"), *folder.glob("partials/**/*.html")]
         yield from (file.read_text("utf-8", "ignore") for file in files if file.is_file())
-        yield from (parse_note(note.body, ObsidianEngine(), "").document.html for note in notes)
+        yield from (parse_note(note, ObsidianEngine()).document.static_html for note in notes)

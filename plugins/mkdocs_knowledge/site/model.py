@@ -14,21 +14,18 @@ from mkdocs.commands.build import get_context
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge.extensions import emitters
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.site.context import BuildContext
-from mkdocs_knowledge.site.emitters.search import MAKERS
 from mkdocs_knowledge.site.mkdocs.files import vault_file
-from mkdocs_knowledge.site.mkdocs.nav import prune
 from mkdocs_knowledge.site.mkdocs.note_pages import NotePages
-from mkdocs_knowledge.site.publishing import Publishing, make_wiki
+from mkdocs_knowledge.site.publishing import Publishing
 from mkdocs_knowledge.site.rendering import TemplateEnvironment
 from mkdocs_knowledge.site.theme.template_cache import PageRenderer
 from mkdocs_knowledge.site.theme.toc import table_of_contents
-from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.attachments import wanted_by_site
 from mkdocs_knowledge.wiki.listings import Listing
-from mkdocs_knowledge.wiki.loader import ArticleLoader
+from mkdocs_knowledge.wiki.publication import Publication
 from mkdocs_knowledge.wiki.urls import file_of
 
 THEME_PAGES = ("404.html", "sitemap.xml", "sitemap.xml.gz")
@@ -37,26 +34,23 @@ THEME_PAGES = ("404.html", "sitemap.xml", "sitemap.xml.gz")
 class Site:
     def __init__(
         self,
-        setup: BuildContext,
-        vault: Vault,
-        reading: ArticleLoader,
+        context: BuildContext,
+        publication: Publication,
         note_pages: NotePages,
         theme: Mapping[str, File],
         templates: TemplateEnvironment,
-        nav: object,
     ) -> None:
-        """`theme` are the files of the theme and our own assets, and `nav` is the setting."""
-        self.vault, self.reading, self.written_nav = vault, reading, nav
-        self._setup, self._templates, config = setup, templates, setup.config
-        own: dict[str, File] = {
-            path: vault_file(path, config) for path in sorted(vault.attachments)
-        }
+        """`theme` are the files of the theme and our own assets."""
+        self.vault, self.wiki, self._wanted = (
+            publication.vault,
+            publication.wiki,
+            publication.wanted,
+        )
+        self._context, self._templates, config = context, templates, context.config
+        own = {str(path): vault_file(path, config) for path in sorted(self.vault.attachments)}
         self._files: dict[str, File] = {**theme, **own}
-        nav, self.nav_problems = prune(nav, [*vault.notes, *self._files], vault, config)
-        self.wanted = wanted_by_site(vault.attachments, setup.scope, self._files, config, nav)
-        pages, navigation = note_pages.update(reading, self._files, nav)
-        self.wiki = make_wiki(setup, pages, self._files.values(), vault, self.wanted)
-        self.publishing = Publishing(setup, self.wiki, pages, templates)
+        pages, navigation = note_pages.update(publication, self._files)
+        self.publishing = Publishing(context, self.wiki, pages, templates)
         self._nav = self.publishing.navigate(navigation)
         self.pages: dict[str, tuple[Page, Article | Listing, int]] = {
             **{page.file.dest_uri: (page, article, 0) for article, page in pages.items()},
@@ -88,27 +82,31 @@ class Site:
             return self._sitemap
         # The page is shown at any depth, so its addresses start at the host's root.
         return self._finished(
-            self._theme_page(file, urlsplit(self._setup.config.site_url or "/").path)
+            self._theme_page(file, urlsplit(self._context.config.site_url or "/").path)
         )
 
     def attachment(self, file: str) -> Path | None:
         """Where the attachment that is published as this file lies, if one is."""
         path = self._attachment_paths.get(file)
-        used = path and (path in self.wanted or self.wiki.is_used(self.wiki.attachments[path]))
-        return self._setup.root / path if path and used else None
+        used = path and (path in self._wanted or self.wiki.is_used(self.wiki.attachments[path]))
+        return self._context.site.root / path if path and used else None
 
     def attachments(self) -> Iterator[tuple[str, Path]]:
         sources = ((file, self.attachment(file)) for file in self._attachment_paths)
         return ((file, source) for file, source in sources if source)
 
     def data_file(self, file: str) -> bytes | None:
-        made = (self.publishing.data(maker) for maker in MAKERS if file.startswith(maker.prefix))
+        made = (
+            self.publishing.data(emitter)
+            for emitter in emitters()
+            if file.startswith(emitter.prefix)
+        )
         return next((files[file] for files in made if file in files), None)
 
     @cached_property
     def _attachment_paths(self) -> Mapping[str, VaultPath]:
         optional = {file_of(file.url): path for path, file in self.wiki.attachments.items()}
-        return optional | {path: path for path in sorted(self.wanted)}
+        return optional | {path: path for path in sorted(self._wanted)}
 
     @cached_property
     def _sitemap(self) -> bytes:
@@ -116,8 +114,8 @@ class Site:
 
     def _theme_page(self, name: str, base_url: str) -> str:
         files = [page.file for page, *_ in self.pages.values()]
-        context = get_context(self._nav, files, self._setup.config, base_url=base_url)
-        return self._templates.env.get_template(name).render(context)
+        variables = get_context(self._nav, files, self._context.config, base_url=base_url)
+        return self._templates.env.get_template(name).render(variables)
 
     def _finished(self, html: str, page: Page | None = None) -> bytes:
         return self.publishing.finish(html, page).encode(errors="xmlcharrefreplace")

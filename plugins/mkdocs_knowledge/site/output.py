@@ -17,11 +17,11 @@ import msgspec
 
 from mkdocs_knowledge.paths import VaultPath, folders_above
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.site.theme.config import ASSETS_URL
+from mkdocs_knowledge.project.discovery import OUTPUT_MARKER
+from mkdocs_knowledge.site.theme.files import ASSETS_URL
 from mkdocs_knowledge.storage.atomic import put_copy, remove_empty_folders, remove_unfinished
 from mkdocs_knowledge.storage.cache import digest
 from mkdocs_knowledge.storage.formats import check_format
-from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
 
 _FORMAT = 2
 _SET_ASIDE = ".knowledge-previous"  # Where a killed build of format 1 left the old pages.

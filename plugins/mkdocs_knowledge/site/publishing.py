@@ -1,34 +1,30 @@
 """From the wiki to the content, the navigation and the data files of a site."""
 
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from html import escape
 
-from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge.extensions import Emitter
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.site.context import BuildContext
-from mkdocs_knowledge.site.emitters.search import Maker
 from mkdocs_knowledge.site.head import Head
-from mkdocs_knowledge.site.mkdocs.files import url_of
 from mkdocs_knowledge.site.mkdocs.nav import FolderTree
 from mkdocs_knowledge.site.mkdocs.pages import listing_page
 from mkdocs_knowledge.site.rendering import ContentRenderer, TemplateEnvironment
-from mkdocs_knowledge.site.serve.owner_pages import with_dashboard_link
+from mkdocs_knowledge.site.serve.owner_pages import with_owner_link
 from mkdocs_knowledge.site.theme.banners import mark_preview
-from mkdocs_knowledge.site.theme.config import ASSETS_URL, LIBRARIES
+from mkdocs_knowledge.site.theme.files import ASSETS_URL, LIBRARIES
 from mkdocs_knowledge.site.theme.rtl import with_direction
 from mkdocs_knowledge.site.theme.sidebar import Sidebar
-from mkdocs_knowledge.vault.notes import Vault
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing, ListingKind
 from mkdocs_knowledge.wiki.slots import Linker
-from mkdocs_knowledge.wiki.urls import Url
-from mkdocs_knowledge.wiki.wiki import SiteLayout, Wiki
+from mkdocs_knowledge.wiki.wiki import Wiki
 
 UNDATED = "1970-01-01"
 """MkDocs needs a date for every page, and would use today's. Our sitemap leaves this one out."""
@@ -41,22 +37,6 @@ _MATERIAL_NAV_FEATURES = {
 }
 
 
-def make_wiki(
-    setup: BuildContext,
-    articles: Collection[Article],
-    others: Collection[File],
-    vault: Vault,
-    wanted: Set[VaultPath],
-) -> Wiki:
-    """Of the site's `others` files, an attachment is published only if it is `wanted` or used."""
-    optional = vault.attachments - wanted
-    files = [Attachment(VaultPath(file.src_uri), url_of(file)) for file in others]
-    fixed = [file for file in files if file.path not in optional]
-    fixed += [Attachment(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
-    site = SiteLayout(setup.style, setup.base_path, fixed, setup.shows("graph"), vault.guarded)
-    return Wiki(articles, [file for file in files if file.path in optional], site)
-
-
 def update_date(article: Article) -> str:
     return article.date.moment.date().isoformat() if article.date else UNDATED
 
@@ -64,18 +44,18 @@ def update_date(article: Article) -> str:
 class Publishing:
     def __init__(
         self,
-        setup: BuildContext,
+        context: BuildContext,
         wiki: Wiki,
         pages: Mapping[Article, Page],
         templates: TemplateEnvironment,
     ) -> None:
         self.wiki = wiki
         self.problems: list[Problem] = []
-        self._data: dict[Maker, Mapping[str, bytes]] = {}
+        self._data: dict[Emitter, Mapping[str, bytes]] = {}
         self.sidebar: Sidebar | None = None
-        self._setup, self._templates = setup, templates
-        self._views, self._linker = ContentRenderer(setup, wiki, templates), Linker(wiki)
-        self._head = Head(setup, wiki)
+        self._context, self._templates = context, templates
+        self._views, self._linker = ContentRenderer(context, wiki, templates), Linker(wiki)
+        self._head = Head(context, wiki)
         self._pages: dict[Article | Listing, Page] = dict(pages.items())
         self.listing_pages = list(self._make_listing_pages())
         """Each with its listing, and its number there."""
@@ -99,15 +79,15 @@ class Publishing:
 
     def navigate(self, nav: Navigation | None) -> Navigation:
         """Complete a navigation that was written or arranged by hand, or else make one."""
-        listings, labels = self.wiki.listings, self._setup.labels
+        listings, labels = self.wiki.listings, self._context.site.labels
         root = listings.folders[ROOT]
         home = self._pages[root.index or root]
         styled = bool(
-            nav or _MATERIAL_NAV_FEATURES & set(self._setup.config.theme.get("features") or ())
+            nav or _MATERIAL_NAV_FEATURES & set(self._context.config.theme.get("features") or ())
         )
         sections: Mapping[int, Listing] = {}
         if nav is None:
-            like_a_vault = self._setup.flavor is Flavor.OBSIDIAN
+            like_a_vault = self._context.site.settings.flavor is Flavor.OBSIDIAN
             tree = FolderTree(listings, self._pages, like_a_vault=like_a_vault)
             nav, sections = tree.nav, tree.listings
             for page, listing, _ in self.listing_pages:
@@ -133,28 +113,30 @@ class Publishing:
             article = self.wiki.articles.get(VaultPath(page.file.src_uri))
             html = self._head.extend(html, page, article)
             html = with_direction(html, article) if article else html
-        if self._setup.invocation.dashboard:
-            html = with_dashboard_link(html, self._setup.base_path)
-        notice = self._setup.preview_notice
+        if owner_page := self._context.invocation.owner_page:
+            html = with_owner_link(html, owner_page, self._context.site.base_path)
+        notice = self._context.preview_notice
         return mark_preview(html, notice) if notice else html
 
-    def data(self, maker: Maker) -> Mapping[str, bytes]:
-        if maker not in self._data:
-            self._data[maker] = maker.make(self._setup, self.wiki)
-        return self._data[maker]
+    def data(self, emitter: Emitter) -> Mapping[str, bytes]:
+        if emitter not in self._data:
+            self._data[emitter] = emitter.emit(self.wiki, self._context.site)
+        return self._data[emitter]
 
     @cached_property
     def unused_libraries(self) -> tuple[str, ...]:
         """The folders of the large libraries that no page calls for."""
-        documents = [article.document.html for article in self.wiki.articles.values()]
+        documents = [article.document.static_html for article in self.wiki.articles.values()]
         unused = (name for name, sign in LIBRARIES.items() if not any(sign in d for d in documents))
         return tuple(f"{ASSETS_URL}/{folder}" for folder in unused)
 
     def _make_listing_pages(self) -> Iterator[tuple[Page, Listing, int]]:
         for listing in self.wiki.listings.generated():
             for number, url in enumerate(listing.pages):
-                suffix = f" ({self._setup.labels.count('page', number + 1)})" if number else ""
-                page = listing_page(url, self._views.title(listing) + suffix, self._setup.config)
+                suffix = (
+                    f" ({self._context.site.labels.count('page', number + 1)})" if number else ""
+                )
+                page = listing_page(url, self._views.title(listing) + suffix, self._context.config)
                 page.update_date = UNDATED
                 if not page.is_homepage:
                     page.meta["title"] = page.title

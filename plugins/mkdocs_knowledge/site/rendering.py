@@ -14,7 +14,7 @@ from mkdocs_knowledge.paths import ROOT, fold
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.mkdocs.other_code import restyles_pages
 from mkdocs_knowledge.site.properties import property_rows, trust
-from mkdocs_knowledge.site.theme.config import TEMPLATES
+from mkdocs_knowledge.site.theme.files import TEMPLATES
 from mkdocs_knowledge.site.theme.toc import toc_html
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
@@ -36,7 +36,7 @@ _PERMALINK = ' title="{}">¶</a>'
 class TemplateEnvironment:
     """MkDocs' environment, which escapes nothing, and ours beside it, which escapes all."""
 
-    def __init__(self, env: Environment, setup: BuildContext) -> None:
+    def __init__(self, env: Environment, context: BuildContext) -> None:
         self.env = env
         self.ours = env.overlay(
             autoescape=True, trim_blocks=True, lstrip_blocks=True, cache_size=50
@@ -44,14 +44,14 @@ class TemplateEnvironment:
         self.ours.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
         # Each rendering copies the globals, which is slow from Jinja's own chain of mappings.
         self.ours.make_globals = lambda d: {**env.globals, **(d or {})}  # type: ignore[method-assign]
-        config, folders = setup.config, setup.config.theme.dirs
+        config, folders = context.config, context.config.theme.dirs
         theme = FileSystemLoader(folders[folders.index(str(TEMPLATES)) + 1 :])
         words: Any = env.get_template("partials/language.html").make_module({"config": config})
         self.contents_title = str(config.mdx_configs.get("toc", {}).get("title") or words.t("toc"))
         restyled = restyles_pages(config)
         env.globals |= {
-            "knowledge_labels": setup.labels,
-            "knowledge_repo_facts": setup.options.repo_facts,
+            "knowledge_labels": context.site.labels,
+            "knowledge_repo_facts": context.options.repo_facts,
             "knowledge_contents": None if restyled else toc_html,
             "knowledge_contents_title": self.contents_title,
             # The theme's own template, where ours has taken its name.
@@ -62,10 +62,10 @@ class TemplateEnvironment:
 
 
 class ContentRenderer:
-    def __init__(self, setup: BuildContext, wiki: Wiki, templates: TemplateEnvironment) -> None:
-        self._env, self._wiki, self._labels = templates.ours, wiki, setup.labels
-        self._site_name, self._properties = setup.site_name, setup.options.properties
-        self._shows = setup.shows
+    def __init__(self, context: BuildContext, wiki: Wiki, templates: TemplateEnvironment) -> None:
+        self._env, self._wiki, self._labels = templates.ours, wiki, context.site.labels
+        self._site_name, self._properties = context.site.name, context.options.properties
+        self._shows = context.site.shows
 
     def article(self, article: Article, content: str, *, with_tags: bool) -> str:
         """The note's content, with its title and properties above and its backlinks below."""
@@ -86,7 +86,7 @@ class ContentRenderer:
             status=plain_text(properties.status),
             categories=_listings_of(article.categories, listings.categories),
             tags=_listings_of(article.tags, listings.tags) if with_tags else [],
-            property_rows=property_rows(article, self._wiki, self._labels, self._properties),
+            facts=property_rows(article, self._wiki, self._labels, self._properties),
             trust=trust(properties),
             is_dossier=is_dossier,
             backlinks=[

@@ -1,8 +1,6 @@
 """Tells the person who runs a build how it went."""
 
 import logging
-import sys
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,15 +10,12 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import get_files
 
 from mkdocs_knowledge.paths import is_note
-from mkdocs_knowledge.problems import Problem, ProblemKind, log, log_problems
+from mkdocs_knowledge.problems import Problem, ProblemKind, counted, log, log_problems
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 _REASONS_LISTED = 8
-
-_QUIET_START = 1.0
-_INTERVAL = 0.1
 
 
 @dataclass(frozen=True)
@@ -58,21 +53,21 @@ class Summary:
 
 
 def summarise(
-    setup: BuildContext, vault: Vault, wiki: Wiki, attachments: int, problems: Iterable[Problem]
+    context: BuildContext, vault: Vault, wiki: Wiki, attachments: int, problems: Iterable[Problem]
 ) -> Summary:
     """Log a build's problems and its summary. `attachments` is how many are published."""
     reasons = Counter(
         f.reason for f in vault.withheld.values() if is_note(f.path) and not f.outside
     )
     summary = Summary(
-        flavor=setup.flavor,
+        flavor=context.site.settings.flavor,
         notes=len(wiki.articles),
         listings=sum(len(listing.pages) for listing in wiki.listings.generated()),
         attachments=attachments,
         unused_attachments=len(vault.attachments) - attachments,
         withheld_notes=reasons.total(),
         withheld_because=dict(reasons.most_common()),
-        problems=log_problems(problems, problem_levels(setup.config)),
+        problems=log_problems(problems, problem_levels(context.config)),
     )
     for line in str(summary).splitlines():
         log.info(line)
@@ -82,10 +77,6 @@ def summarise(
 def problem_levels(config: MkDocsConfig) -> Mapping[ProblemKind, int]:
     links = config.validation.links
     return {ProblemKind.LINK: links.not_found, ProblemKind.ANCHOR: links.anchors}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextmanager
@@ -115,30 +106,3 @@ def quieten_mkdocs(config: MkDocsConfig) -> None:
 
 def _is_no_conflict(record: logging.LogRecord) -> bool:
     return "because it conflicts with" not in str(record.msg)
-
-
-class Progress:
-    def __init__(self, *, wanted: bool) -> None:
-        self._enabled = wanted and sys.stderr.isatty()
-        self._due = time.monotonic() + _QUIET_START
-        self._stage, self._done, self._total, self._width = "", 0, 0, 0
-
-    def start(self, stage: str, total: int = 0) -> None:
-        """Without a total, it only counts."""
-        self._stage, self._done, self._total = stage, 0, total
-
-    def advance(self, count: int = 1) -> None:
-        self._done += count
-        if self._enabled and time.monotonic() >= self._due:
-            self._due = time.monotonic() + _INTERVAL
-            of_total = f"{min(self._done, self._total):,} of {self._total:,}"
-            self._show(f"{self._stage} {of_total if self._total else f'{self._done:,}'}")
-
-    def clear(self) -> None:
-        if self._width:
-            self._show("")
-
-    def _show(self, line: str) -> None:
-        sys.stderr.write(f"{line:<{self._width}}\r")
-        sys.stderr.flush()
-        self._width = len(line)

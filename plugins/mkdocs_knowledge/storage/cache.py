@@ -18,6 +18,8 @@ from zlib import crc32
 
 from platformdirs import user_cache_path
 
+from mkdocs_knowledge.extensions import foreign_sources
+
 _FORMAT = 1
 _TABLE = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
 _ROWS = "SELECT key, checksum, value FROM entries"
@@ -33,7 +35,8 @@ def digest(*parts: str) -> str:
 class Cache:
     """Bytes by key. A key must cover all that its value depends on."""
 
-    def __init__(self, purpose: str, *owner: str) -> None:
+    def __init__(self, purpose: str, *owner: str, read_only: bool = False) -> None:
+        self._read_only = read_only
         folder = os.environ.get("KNOWLEDGE_CACHE_DIR") or user_cache_path("mkdocs-knowledge")
         self._file = Path(folder, f"{purpose}-{_FORMAT}-{digest(*owner)}.sqlite")
 
@@ -59,11 +62,15 @@ class Cache:
         return set()
 
     def add(self, added: Mapping[str, bytes]) -> None:
+        if self._read_only:
+            return
         with self._open() as database, database:
             _insert(database, added)
 
     def update(self, added: Mapping[str, bytes], kept: Iterable[str] = ()) -> None:
         """Store these, and forget all others but the kept ones."""
+        if self._read_only:
+            return
         with self._open() as database, database:
             stale = _keys(database) - set(kept)
             database.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in stale])
@@ -121,6 +128,7 @@ def code_version() -> str:
     """Our source as it stands, and every installed library: each leaves its version in a name."""
     files = (f"{top}/{name}" for top, _, names in os.walk(_PACKAGE) for name in names)
     sources = [_checksum(file) for file in sorted(files) if file.endswith((".py", ".html"))]
+    sources += (_checksum(str(file)) for file in foreign_sources())
     names = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
     return digest(sys.version, *sorted(n for n in names if n.endswith(".dist-info")), *sources)
 

@@ -1,7 +1,6 @@
 """The categories that have a folder of their own, for notes that we create."""
 
 INBOX = "inbox"
-MEMORY_STATE = ".memory"
 CATEGORY_FOLDERS = {
     "meeting": "meetings",
     "decision": "decisions",
@@ -10,5 +9,3 @@ CATEGORY_FOLDERS = {
     "reference": "references",
     "link": "links",
 }
-LESSON, PATTERN = "lesson", "pattern"
-"""The `type` of these notes, and a category of theirs that lists them all."""

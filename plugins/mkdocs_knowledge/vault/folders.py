@@ -10,9 +10,9 @@ from pathlib import Path
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.paths import ROOT, VaultPath, fold, folder_of, join, name_of
 from mkdocs_knowledge.problems import Problem, ProblemKind
+from mkdocs_knowledge.project.discovery import DEFAULTS_FILES, VaultEntry, may_hold_defaults
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.discovery import DEFAULTS_FILES, VaultEntry, may_hold_defaults
 from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
 from mkdocs_knowledge.vault.frontmatter.fields import Field, read_fields
 from mkdocs_knowledge.vault.privacy.markers import Marking, read_marking

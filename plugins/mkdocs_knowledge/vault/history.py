@@ -31,20 +31,6 @@ class CommitDates:
         return self._dates.get(unicodedata.normalize("NFC", path), NoteDates())
 
 
-class GitDates:
-    """Keeps a vault's history, and reads it again only after a commit or a checkout."""
-
-    def __init__(self, root: Path, scope: Scope) -> None:
-        self.history = CommitDates({})
-        self._root, self._scope, self._head = root, scope, ""
-
-    def refresh(self) -> bool:
-        head = head_of(self._root)
-        if changed := head != self._head:
-            self._head, self.history = head, read_history(self._root, self._scope)
-        return changed
-
-
 def head_of(root: Path) -> str:
     """The commit that is checked out, if there is one."""
     return _ask(root, "rev-parse", "HEAD")

@@ -55,6 +55,8 @@ class Properties:
     flavor: Flavor | None = None
     searchable: bool = True
     unlisted: bool = False
+    disclosures: frozenset[str] = frozenset()
+    """The sensitive parts that a reader has put into the note, such as contact details."""
     relations: tuple[Relation, ...] = ()
     generated: Act | None = None
     verified: tuple[Act, ...] = ()

@@ -10,19 +10,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.paths import (
-    VaultPath,
-    entity_type,
-    folder_of,
-    is_markdown,
-    is_note,
-    name_of,
+from mkdocs_knowledge.extensions import (
+    KeepPrivateError,
+    NoteContent,
+    Reader,
+    SourceFile,
+    may_be_owned,
+    owner_of,
+    reader_of,
 )
+from mkdocs_knowledge.paths import VaultPath, folder_of, is_markdown, is_note, name_of
 from mkdocs_knowledge.problems import Problem, ProblemKind
-from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.storage.workers import forked_map
-from mkdocs_knowledge.text.encoding import LegacyText, decode, decode_with_encoding
-from mkdocs_knowledge.vault.discovery import (
+from mkdocs_knowledge.project.discovery import (
     DEFAULTS_FILES,
     GITIGNORE,
     VaultEntry,
@@ -31,16 +30,19 @@ from mkdocs_knowledge.vault.discovery import (
     may_hold_defaults,
     read_limited,
 )
-from mkdocs_knowledge.vault.entities.notes import EntityFile
-from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
+from mkdocs_knowledge.project.options import Flavor
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.storage.workers import forked_map
+from mkdocs_knowledge.text.encoding import LegacyText, decode, decode_with_encoding
 from mkdocs_knowledge.vault.folders import CALLED_PRIVATE, Defaults, Folders
 from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock, head_blocks
+from mkdocs_knowledge.vault.frontmatter.fields import Field
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise
 from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
 from mkdocs_knowledge.vault.privacy.copies import Copies
 from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
-from mkdocs_knowledge.vault.privacy.markers import Marking
+from mkdocs_knowledge.vault.privacy.markers import Marking, read_marking
 from mkdocs_knowledge.vault.privacy.places import PlaceRules
 from mkdocs_knowledge.vault.privacy.signs import is_marked_unlisted, marking_of
 from mkdocs_knowledge.vault.privacy.traces import guarded_attachments, traces_of
@@ -51,7 +53,6 @@ UNMARKED = "unmarked"
 NOT_OPTED_IN = "unmarked, in a vault that opts in"
 
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
-_ENTITY_REMEDY = "Correct it. `knowledge career validate` lists its mistakes"
 _OPT_IN_REMEDY = "Set the option `default`, or pass `--default shareable` or `--default private`"
 _MAY_OPT_IN = re.compile(rb"""publish["']?\s*[:=]|p\0u\0b\0l\0i\0s\0h""", re.IGNORECASE)
 
@@ -62,7 +63,7 @@ class VaultReader:
     def __init__(
         self, root: Path, scope: Scope, *, owner: bool = False, language: str = "en"
     ) -> None:
-        """`language` is that of the headings on an entity's page."""
+        """`language` is that of the site, for the extensions that read files."""
         self.root, self.scope, self._owner, self._language = root, scope, owner, language
         found, around = discover(root, scope.include), discover_around(root, scope.prefix)
         self.files = [file for file in found if not _is_settings(file.path, scope)]
@@ -125,11 +126,11 @@ class VaultReader:
         """A note, an attachment's path, or neither. `content` stands in for the file on disk."""
         if withheld := self._left_out(file):
             return self._with_traces(withheld, file, content)
-        if not (is_note(file.path) or self._may_be_entity(file)):
+        if not (is_note(file.path) or any(may_be_owned(self.root, p) for p in file.places)):
             return self._attachment(file)
         if not isinstance(text := self._text(file, content), str):
             return text
-        return self._note(file, text) if is_markdown(file.path) else self._yaml(file, text)
+        return self._note(file, text) if is_markdown(file.path) else self._other(file, text)
 
     def why_excluded(self, path: VaultPath) -> str | None:
         """Why not even its owner's commands read a file that is within the scope."""
@@ -148,8 +149,8 @@ class VaultReader:
             text = decode(self._bytes(path))
         except OSError:
             return None
-        if entity_type(path):
-            return EntityFile(path, text, self._language).note(PrivateNote, (), "withheld")
+        if extension := reader_of(path):
+            return self._converted(PrivateNote, extension, path, text, "withheld")
         return self._parsed(PrivateNote, path, text, list(head_blocks(text)), "withheld")
 
     @cached_property
@@ -157,6 +158,11 @@ class VaultReader:
         """The first sign that only the notes which say so are meant to be published."""
         markings = (self.opt_in_by(file) for file in (*self.files, *self.neighbours))
         return self.opt_in_by_settings() or next(filter(None, markings), None)
+
+    @property
+    def may_opt_in(self) -> bool:
+        """Whether a note's `publish: true` would make the unmarked notes private."""
+        return self.scope.is_obsidian and not self.scope.default
 
     def opt_in_by_settings(self) -> Problem | None:
         if self.scope.default or not self.scope.obsidian.uses_publish:
@@ -167,7 +173,7 @@ class VaultReader:
 
     def opt_in_by(self, file: VaultEntry) -> Problem | None:
         """Only a note that would be public anyway counts: no private one changes the site."""
-        if self.scope.default or not self.scope.is_obsidian or not is_markdown(file.path):
+        if not self.may_opt_in or not is_markdown(file.path):
             return None
         with suppress(OSError):
             if not file.refusal and _MAY_OPT_IN.search(data := self._bytes(file.path), 0, 20_000):
@@ -209,8 +215,8 @@ class VaultReader:
                 return Withheld(
                     file.path, reason, secret=self.scope.excluding_setting(path) == "exclude_docs"
                 )
-        if file.original and entity_type(file.original) and not entity_type(file.path):
-            return _refused(file.path, "is a symbolic link to an entity", "Remove it")
+        if file.original and (extension := reader_of(file.original)) and not reader_of(file.path):
+            return _refused(file.path, f"is a symbolic link to {extension.noun}", "Remove it")
         if file.original and is_note(file.original) and not is_note(file.path):
             return _refused(file.path, "is a symbolic link to a note", "End its name with `.md`")
         return _refused(file.path, *file.refusal) if file.refusal else None
@@ -240,24 +246,51 @@ class VaultReader:
             return note
         return replace(_withheld(file.path, marking, _MARKER_REMEDY), traces=traces_of(note, text))
 
-    def _yaml(self, file: VaultEntry, text: str) -> Note | Withheld | VaultPath:
-        if not is_entity(file.path, text, root=self.root.name):
+    def _other(self, file: VaultEntry, text: str) -> Note | Withheld | VaultPath:
+        """Read a file that may be an extension's. Privacy is decided before that reads it."""
+        owners = (owner_of(self.root, path, text) for path in file.places)
+        if not (extension := next(filter(None, owners), None)):
             return self._attachment(file)
-        if not entity_type(file.path):
-            return Withheld(file.path, "an entity that is not in its folder of the vault's `kb/`")
-        return self._entity(file, text)
+        if reader_of(file.path) is not extension:
+            return Withheld(file.path, f"{extension.noun} that is not in its folder")
+        own = read_marking([HeadBlock(text, 1, len(text), fenced=extension.needs_marker)])
+        if extension.needs_marker:
+            unmarked = Marking(
+                False, f"{extension.noun} that is not marked shareable", secret=False
+            )
+            marking = self._places.binding(file) or own or unmarked
+        else:
+            marking = self._marking(file, own) or self._unmarked()
+        try:
+            if marking.shareable:
+                return self._converted(Note, extension, file.path, text, marking.reason)
+        except KeepPrivateError as error:
+            marking = Marking(False, error.reason, error.line, doubtful=True)
+        if self._owner:
+            return self._converted(PrivateNote, extension, file.path, text, marking.reason)
+        return _withheld(file.path, marking, extension.remedy)
 
-    def _entity(self, file: VaultEntry, text: str) -> Note | Withheld:
-        entity = EntityFile(file.path, text, self._language)
-        marking = self._places.binding(file) or entity.marking()
-        if not marking.shareable and not self._owner:
-            return _withheld(file.path, marking, _ENTITY_REMEDY)
-        defaults = self._folders.defaults(folder_of(file.path)).fields
-        return entity.note(Note if marking.shareable else PrivateNote, defaults, marking.reason)
-
-    def _may_be_entity(self, file: VaultEntry) -> bool:
-        """One can lie in the wrong folder, and the vault can be `kb/` itself."""
-        return any(may_hold_one(self.root, path) for path in file.places)
+    def _converted(
+        self, kind: type[_Kind], extension: Reader, path: VaultPath, text: str, reason: str
+    ) -> _Kind:
+        try:
+            content = extension.read(SourceFile(path, text, self._language, kind is PrivateNote))
+        except KeepPrivateError:
+            if kind is Note:
+                raise
+            content = NoteContent("")
+        own = content.properties.items()
+        fields = [Field(key, value, value, path, content.lines.get(key, 1)) for key, value in own]
+        defaults = self._folders.defaults(folder_of(path)).fields
+        properties, problems = normalise([*defaults, *fields], path)
+        properties = replace(
+            properties,
+            flavor=Flavor.OBSIDIAN,
+            relations=(*properties.relations, *content.relations),
+            disclosures=content.disclosures,
+            unlisted=properties.unlisted and not self._owner,
+        )
+        return kind(path, content.markdown, 1, properties, (*content.problems, *problems), reason)
 
     def _attachment(self, file: VaultEntry) -> Withheld | VaultPath:
         place = self._places.binding(file) or self._places.by_default(file)

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, is_note, name_of
+from mkdocs_knowledge.project.discovery import VaultEntry, may_hold_defaults
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.storage.cache import Cache, code_version, digest
 from mkdocs_knowledge.storage.git import GitError, git
 from mkdocs_knowledge.text.dates import Date
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.discovery import VaultEntry, may_hold_defaults
 from mkdocs_knowledge.vault.frontmatter.scalars import head_scalars
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.overlap import OverlapIndex, shingles

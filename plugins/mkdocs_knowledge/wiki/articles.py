@@ -1,11 +1,11 @@
 """The things that a reference can lead to."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from mkdocs_knowledge.markup.document import PLACEHOLDER, Document
+from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.parts import references_in
 from mkdocs_knowledge.paths import (
     VaultPath,
     fold,
@@ -16,16 +16,12 @@ from mkdocs_knowledge.paths import (
     stem,
 )
 from mkdocs_knowledge.text.dates import Date
-from mkdocs_knowledge.vault.categories import LESSON
 from mkdocs_knowledge.vault.history import NoteDates
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.privacy.traces import MARK
 from mkdocs_knowledge.wiki.names import key_of
 from mkdocs_knowledge.wiki.urls import Url
 
-PLACEHOLDERS = re.compile(rf"{PLACEHOLDER}(\d{{1,9}})")
-
-_STATES_A_PROBLEM = re.compile(r"^[-+*_# ]{2,9}problem\b", re.IGNORECASE | re.MULTILINE)
 _END_OF_TIME = 1e12  # In seconds, after any date.
 
 
@@ -64,8 +60,8 @@ class Article:
 
     @cached_property
     def numbers(self) -> list[int]:
-        """Those of the references that are still in the HTML. No other counts."""
-        found = dict.fromkeys(map(int, PLACEHOLDERS.findall(self.document.html)))
+        """Those of the references that have a slot. No other counts."""
+        found = dict.fromkeys(references_in(self.document.parts))
         return [number for number in found if number < len(self.document.references)]
 
     @cached_property
@@ -110,15 +106,15 @@ def make_article(
         categories=_labels(properties.categories),
         created=created,
         updated=updated,
-        order=_order(note, title, created),
+        order=_order(note, document, title, created),
         links_are_urls=links_are_urls,
     )
 
 
-def _order(note: Note, title: str, created: Date | None) -> str:
-    """By title, or by a file's name that starts with a number. Lessons learned: newest first."""
-    name, is_lesson = stem(note.path), fold(note.properties.type) == LESSON
-    if is_lesson and created and _STATES_A_PROBLEM.search(note.body):
+def _order(note: Note, document: Document, title: str, created: Date | None) -> str:
+    """Return a sort key: the title, a file's name that starts with a number, or else the date."""
+    name = stem(note.path)
+    if document.sorts_by_date and created:
         return f" {_END_OF_TIME - created.moment.timestamp():017.3f} {natural(title)}"
     return natural(name if name[:1].isdigit() else title)
 

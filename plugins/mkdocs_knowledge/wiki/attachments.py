@@ -2,16 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Set
 from urllib.parse import unquote
-
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File
 
 from mkdocs_knowledge.paths import VaultPath, folder_of, suffix
 from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.site.mkdocs.files import theme_folder
+from mkdocs_knowledge.wiki.config import SiteConfig
 
 HOST_FILES = frozenset(
     {"CNAME", "_headers", "_redirects", "ads.txt", "humans.txt", "llms.txt", "robots.txt"}
@@ -21,38 +18,34 @@ _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _CSS_ADDRESS = re.compile(r"""(?:url\(|@import)\s*(?:"([^"]*)"|'([^']*)')|url\(\s*([^\s"')]+)""")
 
 
-def fixed_files(attachments: Set[VaultPath], scope: Scope, config: MkDocsConfig) -> set[VaultPath]:
+def fixed_files(attachments: Set[VaultPath], scope: Scope, config: SiteConfig) -> set[VaultPath]:
     """Return those that a host or the settings ask for by their paths, which no note may take."""
-    settings = (config.extra_css, list(map(str, config.extra_javascript)), config.extra_templates)
-    named = {_path("", text) for text in strings_in([*settings, config.theme, config.extra])}
-    return {
-        path for path in attachments if path in named or path in HOST_FILES or scope.includes(path)
-    }
+    named = HOST_FILES | {_path("", address) for address in config.addresses}
+    return {path for path in attachments if path in named or scope.includes(path)}
 
 
 def wanted_by_site(
     attachments: Set[VaultPath],
     scope: Scope,
-    files: Mapping[str, File],
-    config: MkDocsConfig,
+    config: SiteConfig,
     nav: object,
+    read: Callable[[VaultPath], bytes],
 ) -> set[VaultPath]:
-    named = {_path("", address) for address in strings_in(nav)}
-    waiting = list(fixed_files(attachments, scope, config))
-    waiting += (path for path in attachments if path in named or theme_folder(files[path], config))
-    wanted = set(waiting)
+    """Return the fixed files, those in `nav` or in the theme, and what their style sheets use."""
+    named = config.theme_files | {_path("", address) for address in strings_in(nav)}
+    wanted = fixed_files(attachments, scope, config) | {p for p in attachments if p in named}
+    waiting = list(wanted)
     while waiting:
-        used = set(_used_by_style_sheet(waiting.pop(), files)) & attachments - wanted
-        wanted |= used
-        waiting += used
+        if suffix(path := waiting.pop()) == "css":
+            used = set(_used_by_style_sheet(path, read(path))) & attachments - wanted
+            wanted |= used
+            waiting += used
     return wanted
 
 
-def _used_by_style_sheet(path: VaultPath, files: Mapping[str, File]) -> Iterator[VaultPath]:
-    if suffix(path) == "css":
-        css = _CSS_COMMENT.sub("", files[path].content_bytes.decode(errors="replace"))
-        for quotings in _CSS_ADDRESS.findall(css):
-            yield _path(folder_of(path), "".join(quotings))
+def _used_by_style_sheet(path: VaultPath, css: bytes) -> Iterator[VaultPath]:
+    for quotings in _CSS_ADDRESS.findall(_CSS_COMMENT.sub("", css.decode(errors="replace"))):
+        yield _path(folder_of(path), "".join(quotings))
 
 
 def _path(folder: str, address: str) -> VaultPath:

@@ -6,6 +6,7 @@ from functools import partial
 
 import msgspec
 
+from mkdocs_knowledge.extensions import transformers
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.drawings import drop_drawing_data
@@ -22,11 +23,21 @@ _BATCH, _WORTH_SPAWNING = 100_000, 10
 
 @dataclass(frozen=True, slots=True)
 class ParseJob:
+    """All that a note's document depends on."""
+
     engine: str
     """Identifies the engine with all its settings."""
     text: str
     title: str
-    drawing: bool = False
+    drawing: bool
+    transformers: tuple[str, ...]
+    """Those that apply to only some notes, and do to this one."""
+
+    @classmethod
+    def of(cls, note: Note, engine: str = "") -> "ParseJob":
+        optional = ((name, each.applies_to) for name, each in transformers().items())
+        chosen = tuple(name for name, applies_to in optional if applies_to and applies_to(note))
+        return cls(engine, note.body, note.properties.title, is_drawing(note), chosen)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,16 +64,20 @@ def visible_text(text: str, engine: Engine, drawing: bool = False) -> tuple[str,
     return visible.lstrip("\n"), stripped.unclosed_line
 
 
-def parse_note(text: str, engine: Engine, title: str, drawing: bool = False) -> Parsed:
-    visible, unclosed_line = visible_text(text, engine, drawing)
-    return Parsed(parse(visible, engine, title), unclosed_line)
+def parse_note(note: Note, engine: Engine) -> Parsed:
+    return _parse(ParseJob.of(note), engine)
+
+
+def _parse(job: ParseJob, engine: Engine) -> Parsed:
+    visible, unclosed_line = visible_text(job.text, engine, job.drawing)
+    return Parsed(parse(visible, engine, job.title, job.transformers), unclosed_line)
 
 
 class DocumentCache:
     """The engines must be pure: the same text always gives the same document."""
 
-    def __init__(self, cache: Cache, *, saves: bool = True) -> None:
-        self._cache, self._saves = cache, saves
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
         self._known: dict[ParseJob, Parsed] = {}
 
     def parse_all(
@@ -78,14 +93,16 @@ class DocumentCache:
             zip(map(keys.__getitem__, missing), _make(missing, engines, advance), strict=True)
         )
         known |= {job: _DECODER.decode(made.get(key) or stored[key]) for job, key in keys.items()}
-        if first_time and self._saves:
+        if first_time:
             self._cache.update(made, kept=keys.values())
         self._known = known
         return known
 
 
 def _key(job: ParseJob) -> str:
-    return digest(code_version(), job.engine, job.title, str(job.drawing), job.text)
+    return digest(
+        code_version(), job.engine, job.title, str(job.drawing), *job.transformers, job.text
+    )
 
 
 def _make(
@@ -109,5 +126,5 @@ def _batches(jobs: Sequence[ParseJob]) -> Iterator[Sequence[ParseJob]]:
 
 
 def _parse_batch(engines: Mapping[str, Engine], jobs: Sequence[ParseJob]) -> list[bytes]:
-    parsed = (parse_note(job.text, engines[job.engine], job.title, job.drawing) for job in jobs)
+    parsed = (_parse(job, engines[job.engine]) for job in jobs)
     return list(map(msgspec.msgpack.encode, parsed))

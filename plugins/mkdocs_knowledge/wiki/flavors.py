@@ -4,11 +4,10 @@ import json
 from functools import partial
 from pathlib import Path
 
-from mkdocs.config.defaults import MkDocsConfig
-
 from mkdocs_knowledge.markup.engines import Engine, MkDocsEngine, ObsidianEngine
-from mkdocs_knowledge.project.options import Flavor, Options
+from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.wiki.config import SiteConfig
 
 # Python-Markdown's own, by their short names, and the PyMdown Extensions that read no file.
 _PURE_EXTENSIONS = frozenset(
@@ -23,12 +22,12 @@ _PURE_MODULES = ("markdown.", "pymdownx.", "material.extensions.")
 
 
 class Engines:
-    def __init__(self, config: MkDocsConfig, options: Options, default: Flavor) -> None:
-        self._default = default
+    def __init__(self, config: SiteConfig) -> None:
+        options, self._default = config.options, config.settings.flavor
         line_breaks = options.line_breaks
         if line_breaks is None:
-            line_breaks = _obsidian_breaks_lines(Path(config.docs_dir))
-        settings = config.mdx_configs or {}
+            line_breaks = _obsidian_breaks_lines(config.root)
+        settings = config.extension_settings
         mkdocs = MkDocsEngine(config.markdown_extensions, settings)
         self._engines: dict[Flavor, Engine] = {
             Flavor.MKDOCS: mkdocs,
@@ -65,7 +64,7 @@ class Engines:
         return "8<" in note.body or bool(self._snippets.get("auto_append"))
 
 
-def _known(config: MkDocsConfig) -> bool:
+def _known(config: SiteConfig) -> bool:
     names = (str(name) for name in config.markdown_extensions)
     short = {name.removeprefix("markdown.extensions.").removeprefix("pymdownx.") for name in names}
     return short <= _PURE_EXTENSIONS

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from html import unescape
 
-from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Document
+from mkdocs_knowledge.markup.document import Anchor, Document, LinkSlot, Part
+from mkdocs_knowledge.markup.headings import words
 from mkdocs_knowledge.markup.links import default_label, plain_text
-from mkdocs_knowledge.markup.transformers.headings import words
 from mkdocs_knowledge.paths import fold
 
 _HEADING = re.compile(r'<h[1-6] [^>]*?id="([^"]*)"[^>]*>(.*?)(?:<a class="headerlink"|</h[1-6]>)')
-_LINK = re.compile(rf'<a href="(?:{PLACEHOLDER}(\d{{1,9}})|([^"]*))"[^>]*>(.*?)</a>')
+_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>')
 _TAG = re.compile(r"<[^>]*>")
 
 
@@ -49,15 +49,19 @@ class Fragments:
         """Obsidian names a heading by its source, with its markup and its links' targets."""
         return {
             letters: Anchor(unescape(anchor))
-            for anchor, html in reversed(_HEADING.findall(self._document.html))
-            if (letters := _letters(unescape(_TAG.sub("", _LINK.sub(self._as_typed, html)))))
+            for anchor, html in reversed(
+                _HEADING.findall("".join(map(self._as_typed, self._document.parts)))
+            )
+            if (letters := _letters(unescape(_TAG.sub("", _LINK.sub(r" \2 \1 ", html)))))
         }
 
-    def _as_typed(self, link: re.Match[str]) -> str:
-        number, address, label = link.groups()
-        if not number or int(number) >= len(self._document.references):
-            return f" {label} {address} "
-        reference = self._document.references[int(number)]
+    def _as_typed(self, part: Part) -> str:
+        if not isinstance(part, LinkSlot):
+            return part if isinstance(part, str) else ""
+        label = "".join(map(self._as_typed, part.label))
+        if part.before or part.reference >= len(self._document.references):
+            return label
+        reference = self._document.references[part.reference]
         address = f"{reference.target} {reference.fragment}"
         if not reference.wiki:
             return f" {label} {address} "

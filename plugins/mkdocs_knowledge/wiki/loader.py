@@ -6,19 +6,17 @@ from functools import partial
 from html import unescape
 from pathlib import Path
 
-from mkdocs.utils.meta import META_RE, get_data
-
 from mkdocs_knowledge.markup.engines import MkDocsEngine
 from mkdocs_knowledge.paths import VaultPath, folder_of, is_index
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
-from mkdocs_knowledge.site.context import BuildContext
-from mkdocs_knowledge.storage.cache import Cache
+from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.history import CommitDates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
 from mkdocs_knowledge.wiki.articles import Article, make_article
 from mkdocs_knowledge.wiki.attachments import fixed_files
 from mkdocs_knowledge.wiki.concealment import Concealer
+from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.documents import (
     DocumentCache,
     Parsed,
@@ -32,32 +30,29 @@ from mkdocs_knowledge.wiki.snippets import may_include
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
 
 
-def documents_of(setup: BuildContext) -> DocumentCache:
-    """Each scope has its own cache, so that no build opens one that holds private notes."""
-    scope = [setup.invocation.within, str(setup.invocation.private), *sorted(setup.scope.chosen)]
-    original = setup.invocation.copy_of
-    cache = Cache("documents", str(original or setup.root.resolve()), *scope)
-    return DocumentCache(cache, saves=not original)
-
-
 class ArticleLoader:
-    """One state of a vault, on its way to being a wiki."""
+    """Gives the notes of one state of a vault their URLs, and parses them into articles."""
 
     def __init__(
-        self, setup: BuildContext, vault: Vault, engines: Engines, history: CommitDates
+        self,
+        config: SiteConfig,
+        scope: Scope,
+        vault: Vault,
+        history: CommitDates,
+        watch: Callable[[str], object] = str,
     ) -> None:
-        self._setup, self._vault, self._engines, self._history = setup, vault, engines, history
+        """`watch` is told of each file that a snippet names, whether or not it exists."""
+        self._config, self._vault, self._history, self._watch = config, vault, history, watch
+        self.engines = Engines(config)
         self.concealer = Concealer(vault)
         self.notes = {
             path: self.concealer.note(self._with_metadata(note))
             for path, note in vault.notes.items()
         }
         # With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page.
-        taken = {*setup.config.theme.static_templates, "sitemap.xml", "sitemap.xml.gz"} - {
-            "404.html"
-        }
-        taken |= fixed_files(vault.attachments, setup.scope, setup.config)
-        space = UrlSpace(setup.style, map(Url, taken))
+        taken = {*config.static_templates, "sitemap.xml", "sitemap.xml.gz"} - {"404.html"}
+        taken |= fixed_files(vault.attachments, scope, config)
+        space = UrlSpace(config.style, map(Url, taken))
         self.urls, self._problems = assign_urls(self._of_kind(Note), space)
         # Where private notes are shown, the others still have the URLs that they are published at.
         self.urls |= assign_urls(self._of_kind(PrivateNote), space)[0]
@@ -66,18 +61,14 @@ class ArticleLoader:
     def parse_ahead(
         self,
         documents: DocumentCache,
-        advance: Callable[[], None],
+        advance: Callable[[], None] = lambda: None,
         only: Iterable[VaultPath] | None = None,
     ) -> None:
         """Parse, all at once, the notes whose documents depend on nothing but their text."""
         notes = self.notes.values() if only is None else (self.notes[path] for path in only)
-        keys = ((note, self._engines.key(note)) for note in notes)
-        jobs = {
-            note.path: ParseJob(key, note.body, note.properties.title, is_drawing(note))
-            for note, key in keys
-            if key
-        }
-        parsed = documents.parse_all(list(jobs.values()), self._engines.pure, advance)
+        keys = ((note, self.engines.key(note)) for note in notes)
+        jobs = {note.path: ParseJob.of(note, key) for note, key in keys if key}
+        parsed = documents.parse_all(list(jobs.values()), self.engines.pure, advance)
         self._parsed = {path: parsed[job] for path, job in jobs.items()}
 
     def parsed(self, note: Note) -> Parsed:
@@ -97,8 +88,8 @@ class ArticleLoader:
             self.parsed(note).document,
             url,
             self._history.of(note.path),
-            fallback_title=unescape(nav_title or (self._setup.config.site_name if is_home else "")),
-            links_are_urls=self._engines.flavor(note) is Flavor.MKDOCS,
+            fallback_title=unescape(nav_title or "") or (self._config.name if is_home else ""),
+            links_are_urls=self.engines.flavor(note) is Flavor.MKDOCS,
         )
 
     def is_current(self, article: Article) -> bool:
@@ -114,24 +105,25 @@ class ArticleLoader:
 
     def parse(self, note: Note) -> Parsed:
         """Parse a note, with whatever a hook or a snippet adds to it."""
-        engine, conceal = self._engines.engine(note), partial(self.concealer.text, source=note.path)
+        engine, conceal = self.engines.engine(note), partial(self.concealer.text, source=note.path)
         if isinstance(engine, MkDocsEngine):
             engine = replace(
                 engine,
                 may_include=lambda file: self._may_include(file, note),
                 after_snippets=conceal,
+                watch=self._watch,
             )
-        return parse_note(conceal(note.body), engine, note.properties.title, is_drawing(note))
+        return parse_note(replace(note, body=conceal(note.body)), engine)
 
     def visible(self, text: str, note: Note) -> str:
         """Return what hooks are given of a note's text."""
-        return visible_text(text, self._engines.engine(note), is_drawing(note))[0]
+        return visible_text(text, self.engines.engine(note), is_drawing(note))[0]
 
     def _of_kind(self, kind: type[Note]) -> list[Note]:
         return [note for note in self.notes.values() if type(note) is kind]
 
     def _may_include(self, snippet: str, note: Note) -> bool:
-        if not (allowed := may_include(self._setup.root.resolve(), self._vault, snippet)):
+        if not (allowed := may_include(self._config.root.resolve(), self._vault, snippet)):
             cause, name = "a snippet is left out, because its file is withheld", Path(snippet).name
             remedy = "Remove the snippet, or make the file shareable"
             self._problems.append(Problem(note.path, note.first_line, cause, remedy, secret=name))
@@ -139,8 +131,10 @@ class ArticleLoader:
 
     def _with_metadata(self, note: Note) -> Note:
         """MkDocs also reads `Key: value` lines at the top of a page that has no frontmatter."""
-        if note.first_line > 1 or self._engines.flavor(note) is not Flavor.MKDOCS:
+        if note.first_line > 1 or self.engines.flavor(note) is not Flavor.MKDOCS:
             return note
+        from mkdocs.utils.meta import META_RE, get_data
+
         if not META_RE.match(note.body):
             return note
         body, data = get_data(note.body)

@@ -1,15 +1,14 @@
 """Finds a path from what a link calls it."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Set
 from functools import lru_cache
 
-from mkdocs_knowledge.paths import INDEX_STEMS, VaultPath, fold, join, name_of, stem
+from mkdocs_knowledge.extensions import readers_for
+from mkdocs_knowledge.paths import INDEX_STEMS, VaultPath, fold, is_markdown, join, name_of
 
 ANY_KEY = ""
 """The key of names like `..` and `index`, which say nothing about what they lead to."""
-_OTHER_SUFFIX = re.compile(r"\.(?:html|ya?ml)$")  # Those of a page and of an entity.
 
 
 class Names:
@@ -52,9 +51,17 @@ class Names:
 def key_of(name: str) -> str:
     """What a name has in common with every path, title, alias or URL that it can match."""
     key = fold(name_of(name.rstrip("/#")))
-    while (shorter := stem(_OTHER_SUFFIX.sub("", key) if "." in key else key)) != key:
+    while (shorter := _without_suffix(key)) != key:
         key = shorter
     return ANY_KEY if key in (".", "..", *INDEX_STEMS) else key
+
+
+def _without_suffix(name: str) -> str:
+    """Drop the suffix of a note, of a page, or of a file that a reader may make a note of."""
+    is_droppable = "." in name and (
+        is_markdown(name) or name.endswith(".html") or readers_for(name)
+    )
+    return name.rpartition(".")[0] if is_droppable else name
 
 
 def is_relative(name: str) -> bool:

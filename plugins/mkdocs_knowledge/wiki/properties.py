@@ -9,13 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, date, time
 
-from mkdocs_knowledge.commands.sharing.entities import respelt
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.text.dates import Date
 from mkdocs_knowledge.vault.notes import Act, Properties
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.converted import respelt
+from mkdocs_knowledge.wiki.publication import Publication
 from mkdocs_knowledge.wiki.relations import SHOWN, ResolvedRelation
 from mkdocs_knowledge.wiki.wiki import Wiki
 
@@ -27,11 +27,11 @@ _FOR_THE_BLOG = ("date", "authors", "slug", "pin", "readtime")
 _WIKI_LINK = re.compile(WIKI_LINK)
 
 
-def shown_properties(article: Article, survey: Survey) -> dict[str, object]:
+def shown_properties(article: Article, publication: Publication) -> dict[str, object]:
     properties = article.note.properties
-    fields = _known(properties) | _relations(article, survey)
-    keys = [*_FOR_THE_THEME, *survey.options.properties]
-    if any(name.split()[0].endswith("blog") for name in survey.config.plugins):
+    fields = _known(properties) | _relations(article, publication)
+    keys = [*_FOR_THE_THEME, *publication.config.options.properties]
+    if publication.config.has_blog:
         keys += _FOR_THE_BLOG
     linking = {relation.key for relation in properties.relations}
     for key in keys:
@@ -75,15 +75,15 @@ def _known(properties: Properties) -> dict[str, object]:
     }
 
 
-def _relations(article: Article, survey: Survey) -> dict[str, object]:
+def _relations(article: Article, publication: Publication) -> dict[str, object]:
     entries: dict[str, list[object]] = defaultdict(list)
-    for related in survey.wiki.related[article]:
+    for related in publication.wiki.related[article]:
         key = related.relation.key
-        if key in SHOWN or key in survey.options.properties:
+        if key in SHOWN or key in publication.config.options.properties:
             if related.label:
-                entries[key].append(_entry(related, article, survey.wiki))
+                entries[key].append(_entry(related, article, publication.wiki))
         elif isinstance(related.target, Article) and related.reference:
-            name = respelt(related.reference.target, related.target, survey.wiki)
+            name = respelt(related.reference.target, related.target, publication.wiki)
             entries[_UNNAMED_LINKS].append(f"[[{name}]]")
     return {
         key: values[0] if key == "resource" and len(values) == 1 else values

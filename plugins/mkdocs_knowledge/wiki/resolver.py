@@ -6,13 +6,16 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
+from mkdocs_knowledge.extensions import (
+    reader_of,
+)
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.paths import (
     ROOT,
     VaultPath,
-    entity_type,
     fold,
     folder_of,
+    is_markdown,
     is_note,
     join,
     stem,
@@ -37,8 +40,10 @@ class FileNames:
         paths = list(paths)
         notes = [(join(folder_of(path), stem(path)), path) for path in paths if is_note(path)]
         files = [(path, path) for path in paths]
-        # An entity knows another's id, and not which of the two suffixes its file has.
-        files += [(VaultPath(f"{name}.yaml"), path) for name, path in notes if entity_type(path)]
+        converted = ((name, path) for name, path in notes if not is_markdown(path))
+        files += [
+            (VaultPath(name + r.suffixes[0]), p) for name, p in converted if (r := reader_of(p))
+        ]
         self._folders = Names(indexes.items())
         self._forms = (Names(files, guarded), Names(notes), self._folders)
 

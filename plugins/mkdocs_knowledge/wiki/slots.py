@@ -1,12 +1,21 @@
-"""Fills in an article's placeholders: addresses for links and media, content for embeds."""
+"""Fills an article's slots: addresses for links and media, and content for embeds."""
 
 import re
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.markup.document import PLACEHOLDER, Anchor, Reference
+from mkdocs_knowledge.extensions import slot_renderers
+from mkdocs_knowledge.markup.document import (
+    Anchor,
+    EmbedSlot,
+    LinkSlot,
+    MediaSlot,
+    Part,
+    Reference,
+)
 from mkdocs_knowledge.markup.links import (
     AUDIO,
     IMAGES,
@@ -17,21 +26,13 @@ from mkdocs_knowledge.markup.links import (
 )
 from mkdocs_knowledge.paths import name_of, suffix
 from mkdocs_knowledge.problems import Problem
-from mkdocs_knowledge.wiki.articles import PLACEHOLDERS, Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.resolver import Target
-from mkdocs_knowledge.wiki.transclusion import ID_PREFIX, SOURCE_PAGE, Excerpts
+from mkdocs_knowledge.wiki.transclusion import Excerpts
 from mkdocs_knowledge.wiki.urls import Url, href
 from mkdocs_knowledge.wiki.wiki import Wiki
 
-_NUMBER = rf"{PLACEHOLDER}(\d{{1,9}})"
-_SLOT = re.compile(
-    rf'<(?:(a [^>]*?href="){_NUMBER}("[^>]*>)(.*?)</a>'
-    rf'|span data-embed="{_NUMBER}"></span>'
-    rf"|[a-z]++ [^>]*{PLACEHOLDER}\d[^>]*+>)",
-    re.DOTALL,
-)
-_SLOT_ATTRIBUTE = re.compile(rf' [\w-]+="[^"]*{PLACEHOLDER}\d[^"]*"')
-
+_FILE_ATTRIBUTE = re.compile(r' (?:src|srcset|href)="')
 _HEIGHT = re.compile(r"\bheight=(\d{1,4})")
 
 
@@ -55,90 +56,64 @@ class Linker:
     def __init__(self, wiki: Wiki) -> None:
         self.wiki = wiki
         # A parsed tree is large, whatever the size of its document.
-        self.excerpts = lru_cache(maxsize=32)(Excerpts)
+        self.excerpts = lru_cache(maxsize=32)(lambda article: Excerpts(article.document))
 
-    def render(self, article: Article) -> tuple[str, Problem | None]:
-        """The article's HTML, and the limit on embeds that it ran into, if any."""
-        page = _Page(self, article, article.url)
-        html = page.fill(article, article.document.html)
+    def render(self, article: Article, url: Url | None = None) -> tuple[str, Problem | None]:
+        """Return an article's HTML, and the limit on embeds that it ran into, if any.
+
+        With a `url`, it is a part of the page there, and need not be one of the wiki's.
+        """
+        page = PageFiller(self, article, article.url if url is None else url)
+        html = page.fill(article.document.parts)
         if not page.exceeded:
             return html, None
         cause = f"the note's embeds {page.exceeded}, so the rest are shown as links"
         return html, Problem(article.path, article.note.first_line, cause, "Embed less")
 
-    def render_elsewhere(self, article: Article, url: Url) -> str:
-        """An article, which need not be one of the wiki's, as a part of the page at a URL."""
-        return _Page(self, article, url).fill(article, article.document.html)
 
+class PageFiller:
+    """What a slot renderer is given: the wiki, the page, and the note that holds the slot."""
 
-class _Page:
     def __init__(self, linker: Linker, article: Article, url: Url) -> None:
+        self.wiki, self.url = linker.wiki, url
+        self.article = article
+        """The note that holds the slot. Within an embed, that is the embedded one."""
         self.exceeded: str | None = None
-        self._linker, self._wiki, self._url = linker, linker.wiki, url
+        self._linker, self._renderers = linker, slot_renderers()
         self._open: list[tuple[Article, Anchor]] = [(article, Anchor(""))]
         self._embeds = self._characters = 0
 
-    def fill(self, source: Article, html: str) -> str:
-        return _SLOT.sub(partial(self._slot, source), html) if PLACEHOLDER in html else html
+    def fill(self, parts: Iterable[Part]) -> str:
+        renderers = self._renderers
+        return "".join([p if isinstance(p, str) else renderers[p.kind](p, self) for p in parts])
 
-    def _slot(self, source: Article, slot: re.Match[str]) -> str:
-        opening, link_number, attributes, label, embed_number = slot.groups()
-        if embed_number:
-            return self._embed(source, int(embed_number))
-        if not link_number:
-            return self._media(source, slot[0])
-        label = self.fill(source, label)
-        if (found := self._address(source, int(link_number))) is None:
-            return f'<span class="knowledge-missing">{label}</span>'
-        return f"<{opening}{found}{attributes}{label}</a>"
+    def href(self, target: Target) -> str:
+        """Return the address by which this page reaches a note or file, ready for an attribute."""
+        return address(self.wiki, self.url, target)
 
-    def _address(self, source: Article, number: int) -> str | None:
-        if not (target := self._wiki.targets[source].get(number)):
+    def resolve(self, number: int) -> tuple[Target, Reference, str] | None:
+        """Return where one of the article's references leads, with it and with its address."""
+        if not (target := self.wiki.targets[self.article].get(number)):
             return None
-        return address(self._wiki, self._url, target, source.document.references[number])
+        reference = self.article.document.references[number]
+        return target, reference, address(self.wiki, self.url, target, reference)
 
-    def _media(self, source: Article, tag: str) -> str:
-        def attribute(found: re.Match[str]) -> str:
-            addresses = [self._address(source, int(n)) for n in PLACEHOLDERS.findall(found[0])]
-            if None in addresses:
-                return ""
-            return PLACEHOLDERS.sub(lambda _: addresses.pop(0) or "", found[0])
-
-        filled = _SLOT_ATTRIBUTE.sub(attribute, tag)
-        has_file = re.search(r' (?:src|srcset|href)="', filled)
-        return filled if has_file or tag[1:].partition(" ")[0] not in USELESS_WITHOUT_FILE else ""
-
-    def _embed(self, source: Article, number: int) -> str:
-        target, found = self._wiki.targets[source].get(number), self._address(source, number)
-        if not target or found is None:
-            return ""
-        reference = source.document.references[number]
-        if isinstance(target, Attachment):
-            return media_html(reference, target.path, found)
-        if (
-            isinstance(target, Article)
-            and (content := self._content(target, reference)) is not None
-        ):
-            origin = f'<a class="knowledge-embed__source" href="{found}">{escape(target.title)}</a>'
-            return f'<div class="knowledge-embed">{origin}{content}</div>'
-        label = reference.label or default_label(reference.target, reference.fragment)
-        return f'<a href="{found}">{escape(label)}</a>'
-
-    def _content(self, target: Article, reference: Reference) -> str | None:
-        """None where a link has to do: for a missing part, in a cycle, and past a limit."""
-        anchor = self._wiki.anchor(target, reference.fragment)
+    def transclude(self, target: Article, fragment: str) -> str | None:
+        """Return a part of another note. None for a missing part, in a cycle, and past a limit."""
+        anchor = self.wiki.anchor(target, fragment)
         if anchor is None or (target, anchor) in self._open:
             return None
         if limit := self._limit_reached():
             self.exceeded = limit
             return None
-        excerpt = self._linker.excerpts(target.document.html)[anchor]
         self._embeds += 1
-        self._characters += len(excerpt)
-        excerpt = excerpt.replace(ID_PREFIX, f"embed:{self._embeds}:")
-        excerpt = excerpt.replace(SOURCE_PAGE, href(self._url, target.url))
+        excerpts = self._linker.excerpts(target)
+        parts = excerpts.cut(anchor, f"embed:{self._embeds}:", href(self.url, target.url))
+        self._characters += sum(len(part) for part in parts if isinstance(part, str))
         self._open.append((target, anchor))
-        content = self.fill(target, excerpt)
+        outer, self.article = self.article, target
+        content = self.fill(parts)
+        self.article = outer
         self._open.pop()
         return content
 
@@ -152,8 +127,41 @@ class _Page:
         return None
 
 
-def media_html(reference: Reference, path: str, address: str) -> str:
-    """`address` is ready for an attribute."""
+def render_link(slot: LinkSlot, page: PageFiller) -> str:
+    label = page.fill(slot.label)
+    if not (found := page.resolve(slot.reference)):
+        return f'<span class="knowledge-missing">{label}</span>'
+    return f'<a{slot.before} href="{found[2]}"{slot.after}>{label}</a>'
+
+
+def render_media(slot: MediaSlot, page: PageFiller) -> str:
+    """An attribute that names a missing file is left out, as is an element that needs it."""
+    kept = ""
+    for attribute in slot.attributes:
+        found = {piece: page.resolve(piece) for piece in attribute if isinstance(piece, int)}
+        addresses: dict[object, str] = {number: each[2] for number, each in found.items() if each}
+        if len(addresses) == len(found):
+            kept += "".join(addresses.get(piece, str(piece)) for piece in attribute)
+    is_useless = slot.element in USELESS_WITHOUT_FILE and not _FILE_ATTRIBUTE.search(kept)
+    return "" if is_useless else f"<{slot.element}{kept}>"
+
+
+def render_embed(slot: EmbedSlot, page: PageFiller) -> str:
+    if not (found := page.resolve(slot.reference)):
+        return ""
+    target, reference, link = found
+    if isinstance(target, Attachment):
+        return _player(reference, target.path, link)
+    content = page.transclude(target, reference.fragment) if isinstance(target, Article) else None
+    if content is not None:
+        origin = f'<a class="knowledge-embed__source" href="{link}">{escape(target.title)}</a>'
+        return f'<div class="knowledge-embed">{origin}{content}</div>'
+    label = reference.label or default_label(reference.target, reference.fragment)
+    return f'<a href="{link}">{escape(label)}</a>'
+
+
+def _player(reference: Reference, path: str, address: str) -> str:
+    """Return the element that shows an attachment. `address` is ready for an attribute."""
     kind, size = suffix(path), size_attributes(reference)
     label = escape(reference.label or name_of(path))
     if kind in IMAGES or kind in ("tif", "tiff", "jfif", "jxl"):

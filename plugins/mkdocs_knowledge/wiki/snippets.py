@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from mkdocs_knowledge.extensions import (
+    may_be_owned,
+    owner_of,
+)
 from mkdocs_knowledge.paths import is_markdown
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.entities.recognition import is_entity, may_hold_one
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.vault.privacy.signs import marking_of
 
@@ -16,10 +19,10 @@ def may_include(root: Path, vault: Vault, snippet: str) -> bool:
     ends = {Path(*_through_vault(file, root)), file.resolve()}
     inside = [end.relative_to(root).as_posix() for end in ends if end.is_relative_to(root)]
     if inside:
-        # An entity's source holds more than its page shows.
+        # A converted file's source holds more than its page shows.
         return all(p in vault.attachments or (p in vault.notes and is_markdown(p)) for p in inside)
-    if may_hold_one(file.resolve().parent, file.name):
-        return not is_entity(file.resolve().as_posix(), decode(file.read_bytes()))
+    if may_be_owned(Path(), real := file.resolve().as_posix()):
+        return not owner_of(Path(), real, decode(file.read_bytes()))
     marking = is_markdown(file.name) and marking_of(decode(file.read_bytes()))
     return not marking or marking.shareable
 

@@ -5,30 +5,34 @@ from urllib.parse import quote, unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.document import Anchor
-from mkdocs_knowledge.markup.transformers.headings import TYPED_AS_TITLE
-from mkdocs_knowledge.markup.transformers.tree import HEADINGS
+from mkdocs_knowledge.markup.document import Anchor, Document, Part
+from mkdocs_knowledge.markup.headings import TYPED_AS_TITLE
+from mkdocs_knowledge.markup.parts import to_marked_html, to_parts
+from mkdocs_knowledge.markup.tree import HEADINGS
 
-ID_PREFIX = "\x01"
-"""Stands before each id in an excerpt, to be replaced by what makes the id unique on a page."""
-SOURCE_PAGE = "\x02"
-"""Stands for the source's address, in links to those of its parts that the excerpt leaves out."""
+# An excerpt is cut once, and these are replaced for each page. A document holds neither.
+_ID_PREFIX, _SOURCE_PAGE = "\x01", "\x02"
 
 
 class Excerpts:
     """The parts of one document."""
 
-    def __init__(self, html: str) -> None:
-        self._tree = LexborHTMLParser(f"<body>{html}")
+    def __init__(self, document: Document) -> None:
+        self._tree = LexborHTMLParser(f"<body>{to_marked_html(document.parts)}")
         self._by_id = {node.id: node for node in reversed(self._tree.css("[id]"))}
         self._cut: dict[Anchor, str] = {}
 
-    def __getitem__(self, anchor: Anchor) -> str:
+    def cut(self, anchor: Anchor, id_prefix: str, source_address: str) -> tuple[Part, ...]:
+        """Return the section or block with this id, fit to stand on another page.
+
+        The prefix makes its ids unique there. Links to what it leaves out lead to the source.
+        """
         if anchor not in self._cut:
             part = LexborHTMLParser(f"<body>{self._part(anchor)}")
             self._add_footnotes(part)
             self._cut[anchor] = _detach(part)
-        return self._cut[anchor]
+        html = self._cut[anchor].replace(_ID_PREFIX, id_prefix)
+        return to_parts(html.replace(_SOURCE_PAGE, source_address))
 
     def _part(self, anchor: Anchor) -> str:
         node = self._by_id.get(anchor)
@@ -94,9 +98,9 @@ def _detach(part: LexborHTMLParser) -> str:
     for link in part.css('a[href^="#"]'):
         name = unquote(link.attrs.sget("href")[1:])
         link.attrs["href"] = (
-            f"#{ID_PREFIX}{name}" if name in ids else f"{SOURCE_PAGE}#{quote(name)}"
+            f"#{_ID_PREFIX}{name}" if name in ids else f"{_SOURCE_PAGE}#{quote(name)}"
         )
     for attribute, selector in (("id", "[id]"), ("for", "[for]"), ("name", "a[name], input[name]")):
         for node in part.css(selector):
-            node.attrs[attribute] = ID_PREFIX + node.attrs.sget(attribute)
+            node.attrs[attribute] = _ID_PREFIX + node.attrs.sget(attribute)
     return (part.body and part.body.inner_html) or ""

@@ -49,7 +49,7 @@ class Wiki:
         self, articles: Iterable[Article], files: Iterable[Attachment], site: SiteLayout
     ) -> None:
         self.articles = {article.path: article for article in articles}
-        self.surroundings, self._base_path = site, site.base_path
+        self.layout, self._base_path = site, site.base_path
         every = self.articles.values()
         space = self._space = UrlSpace(
             site.style, [a.url for a in every] + [file.url for file in site.fixed]

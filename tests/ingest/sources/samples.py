@@ -12,6 +12,7 @@ from mkdocs_knowledge.ingest.sources.files import Files
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.markup.parts import to_marked_html
 
 
 def no_ocr(_image):
@@ -33,7 +34,7 @@ def kinds(results):
 
 
 def shown(markdown):
-    return LexborHTMLParser(parse(markdown, ObsidianEngine()).html).body
+    return LexborHTMLParser(to_marked_html(parse(markdown, ObsidianEngine()).parts)).body
 
 
 def picture(text="", mode="RGB", paper="white"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from mkdocs_knowledge.career.changes import InvalidError, validated
+from mkdocs_knowledge.career.entities.kinds import KINDS
 from mkdocs_knowledge.career.faults import Fault
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.interviews.prompts import LEVEL
@@ -21,7 +22,6 @@ from mkdocs_knowledge.career.models import (
 )
 from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.paths import fold
-from mkdocs_knowledge.vault.entities.kinds import KINDS
 
 Answer: TypeAlias = str | list[str] | dict[str, str]
 """As it is typed, or with its parts or items already apart."""

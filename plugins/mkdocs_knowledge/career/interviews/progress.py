@@ -2,12 +2,12 @@
 
 import msgspec
 
+from mkdocs_knowledge.career.entities.kinds import KB
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.atomic import put_file
 from mkdocs_knowledge.storage.formats import decode_state, encode_state
 from mkdocs_knowledge.storage.locking import exclusive
-from mkdocs_knowledge.vault.entities.kinds import KB
 
 _PLACE = f"{KB}/.interviews.json"  # Hidden, so that no build reads it.
 _FORMAT = 1

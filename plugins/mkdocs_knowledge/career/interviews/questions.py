@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
+from mkdocs_knowledge.career.entities.kinds import PRESENT
 from mkdocs_knowledge.career.gaps import STALE_DAYS, age, gaps, value_at
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.interviews.prompts import CHANGING, LEVEL, PROMPTS, Prompt
 from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.career.models import Entity, Experience, Organization, Person, Tandem
-from mkdocs_knowledge.vault.entities.kinds import PRESENT
 
 LIMIT = 10
 LEVELS = "skill-levels."

@@ -26,9 +26,9 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file
-from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.notes import Withheld
 from mkdocs_knowledge.vault.reader import VaultReader
 

@@ -4,8 +4,8 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from mkdocs_knowledge.career.entities.kinds import ONGOING, PRESENT
 from mkdocs_knowledge.text.dates import read_date
-from mkdocs_knowledge.vault.entities.kinds import ONGOING, PRESENT
 
 _MONTH = (
     r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mkdocs_knowledge.career.changes import InvalidError, change_of, validated
+from mkdocs_knowledge.career.entities.kinds import key_name
 from mkdocs_knowledge.career.merging import Conflict
 from mkdocs_knowledge.career.models import Entity, Person, Skill
 from mkdocs_knowledge.career.resumes.drafts import Draft, Resume, Values, filled
@@ -11,7 +12,6 @@ from mkdocs_knowledge.career.resumes.recognition import Known, as_in_profile, ne
 from mkdocs_knowledge.career.values import id_for
 from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.paths import fold
-from mkdocs_knowledge.vault.entities.source import key_name
 
 # The list of the profile that each type of draft goes into.
 _LISTS = {

@@ -5,6 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from mkdocs_knowledge.career.documents.wording import Wording
+from mkdocs_knowledge.career.entities.kinds import PRESENT
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.language.grammar import spoken_name
 from mkdocs_knowledge.career.language.lexicon import Lexicon
@@ -21,7 +22,6 @@ from mkdocs_knowledge.career.models import (
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
 from mkdocs_knowledge.career.values import in_order
 from mkdocs_knowledge.paths import fold
-from mkdocs_knowledge.vault.entities.kinds import PRESENT
 
 
 class Known:

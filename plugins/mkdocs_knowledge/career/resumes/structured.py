@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mkdocs_knowledge.career.entities.kinds import PRESENT, key_name
 from mkdocs_knowledge.career.models import MODELS, Education, Language, Publication
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled, name_values
 from mkdocs_knowledge.career.resumes.jsonresume import (
@@ -18,8 +19,6 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 )
 from mkdocs_knowledge.career.resumes.lists import skill_level
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.vault.entities.kinds import PRESENT
-from mkdocs_knowledge.vault.entities.source import key_name
 
 _PLACE = ("address", "postalCode", "city", "region", "countryCode")
 _ABOUT_THE_FILE = ("$schema", "meta")

@@ -4,23 +4,22 @@ import re
 from dataclasses import replace
 from functools import cached_property, partial
 from html import unescape
-from pathlib import Path
 from urllib.parse import unquote
 
 from markdown import Markdown
 from markdown.extensions import Extension
 from markdown.preprocessors import Preprocessor
 
-from mkdocs_knowledge.commands.sharing.entities import with_exported_names
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.engines import MkDocsEngine
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.rewriting import drop_unused_definitions, unlink
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.converted import with_exported_names
 from mkdocs_knowledge.wiki.documents import is_drawing, visible_text
 from mkdocs_knowledge.wiki.snippets import may_include
 from mkdocs_knowledge.wiki.wiki import Wiki
+from mkdocs_knowledge.workspace import Workspace
 
 _SNIPPETS = "pymdownx.snippets"
 _AFTER_SNIPPETS = 31.5  # They have 32, and our own masking has 31.
@@ -29,15 +28,15 @@ _TAG = re.compile(r"<[^<>]*+>")
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 
 
-def shared_body(article: Article, survey: Survey) -> str:
-    engine = survey.engines.engine(article.note)
-    body = survey.rewritten.get(article.path, article.note.body)
+def shared_body(article: Article, workspace: Workspace) -> str:
+    engine = workspace.publication.loader.engines.engine(article.note)
+    body = workspace.publication.rewritten.get(article.path, article.note.body)
     text, _ = visible_text(body, engine, is_drawing(article.note))
     if isinstance(engine, MkDocsEngine) and _SNIPPETS in engine.extensions:
-        text, _ = visible_text(_with_snippets(text, engine, survey), engine)
-    page = _Page(article, survey.wiki)
+        text, _ = visible_text(_with_snippets(text, engine, workspace), engine)
+    page = _Page(article, workspace.wiki)
     text = unlink(drop_unused_definitions(page.without_stray_comments(text)), page.is_missing)
-    return with_exported_names(text, article, survey.wiki)
+    return with_exported_names(text, article, workspace.wiki)
 
 
 class _Page:
@@ -65,21 +64,21 @@ class _Page:
 
     def _if_shown(self, comment: re.Match[str]) -> str:
         letters = _NO_LETTERS.sub("", comment[0])
-        is_shown = letters in self._letters or comment[0] in self._article.document.html
+        is_shown = letters in self._letters or comment[0] in self._article.document.static_html
         return comment[0] if is_shown else ""
 
     @cached_property
     def _text(self) -> str:
-        return unescape(_TAG.sub("", self._article.document.html))
+        return unescape(_TAG.sub("", self._article.document.static_html))
 
     @cached_property
     def _letters(self) -> str:
         return _NO_LETTERS.sub("", self._text)
 
 
-def _with_snippets(text: str, engine: MkDocsEngine, survey: Survey) -> str:
+def _with_snippets(text: str, engine: MkDocsEngine, workspace: Workspace) -> str:
     """The files that snippets name are not at hand where the export goes, or are private."""
-    allowed = partial(may_include, Path(survey.config.docs_dir).resolve(), survey.vault)
+    allowed = partial(may_include, workspace.root, workspace.vault)
     tap = _Tap()
     replace(engine, extensions=[_SNIPPETS, "toc", tap], may_include=allowed).render(text)
     # Python-Markdown tidies the white space of what it reads, which is no reason to change a note.

@@ -1,18 +1,17 @@
 """What publishing a vault would change, compared with an earlier commit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from mkdocs_knowledge.commands.sharing.editions import Broken, Edition, Published, read_edition
 from mkdocs_knowledge.commands.sharing.revisions import find_commit, project_at
 from mkdocs_knowledge.paths import VaultPath, fold, is_note, name_of
 from mkdocs_knowledge.problems import UsageError, log_is_public
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.mkdocs.run import survey_site
 from mkdocs_knowledge.vault.overlap import OverlapIndex
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of
+from mkdocs_knowledge.workspace import Workspace
 
 _ENOUGH_OVERLAP = 1 / 3  # Of the shorter of two texts.
 
@@ -54,13 +53,13 @@ class Changes:
     broken_links: list[BrokenLink]
 
 
-def changes_since(project: Project, invocation: Invocation, revision: str) -> Changes:
+def changes_since(project: Project, contexts: Sequence[str], revision: str) -> Changes:
     commit = find_commit(project, revision)
-    now = read_edition(survey_site(project, invocation))
+    now = read_edition(Workspace(project, contexts=contexts))
     with project_at(project, commit) as earlier:
         try:
-            of_copy = replace(invocation, copy_of=project.docs)
-            before = read_edition(survey_site(earlier, of_copy)) if earlier else Edition()
+            copy = earlier and Workspace(earlier, contexts=contexts, copy_of=project.docs)
+            before = read_edition(copy) if copy else Edition()
         except UsageError as error:
             raise UsageError(f"The site at `{revision}` cannot be read. {error}") from None
     return _Comparison(before, now, discreet=log_is_public()).changes(commit)
@@ -83,7 +82,7 @@ class _Comparison:
         kept = now.keys() & before.keys()
         earlier = {path: path for path in kept} | {new: old for old, new in self._moves.items()}
         opened = {new for new, old in earlier.items() if _shows_more(before[old], now[new])}
-        fresh |= {path for path in self._new - earlier.keys() if now[path].shares_contact}
+        fresh |= {path for path in self._new - earlier.keys() if now[path].disclosures}
         public, kept = self._exposed | fresh | opened, kept - opened
         return Changes(
             base=base,
@@ -129,7 +128,7 @@ class _Comparison:
 
 
 def _shows_more(before: Published, now: Published) -> bool:
-    return now.shares_contact > before.shares_contact or now.unlisted < before.unlisted
+    return bool(now.disclosures - before.disclosures) or now.unlisted < before.unlisted
 
 
 def _exposed(new: set[VaultPath], before: Edition, now: Edition) -> set[VaultPath]:

@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 
 from mkdocs_knowledge.commands.sharing.bundle import attachment_contents
 from mkdocs_knowledge.markup.document import Reference
-from mkdocs_knowledge.paths import VaultPath, entity_type, name_of
-from mkdocs_knowledge.site.survey import Survey
+from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.storage.workers import forked_map
-from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.entities.source import read_source
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.overlap import Shingles, shingles
-from mkdocs_knowledge.vault.privacy.markers import is_true
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.diagnostics import broken_references
 from mkdocs_knowledge.wiki.listings import Listing
@@ -21,6 +17,7 @@ from mkdocs_knowledge.wiki.properties import shown_properties
 from mkdocs_knowledge.wiki.slots import Linker
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.withheld import WithheldNames
+from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +31,7 @@ class Published:
     """A digest of its own content, by which it is known after a move."""
     shingles: Shingles = frozenset()
     """By which a note is known after an edit."""
-    shares_contact: bool = False
+    disclosures: frozenset[str] = frozenset()
     unlisted: bool = False
     size: int | None = None
 
@@ -72,30 +69,33 @@ class Edition:
     broken: tuple[Broken, ...] = ()
 
 
-def read_edition(survey: Survey) -> Edition:
-    wiki, vault, linker = survey.wiki, survey.vault, Linker(survey.wiki)
-    pages = forked_map(lambda article: _page(article, linker, survey), list(wiki.articles.values()))
+def read_edition(workspace: Workspace) -> Edition:
+    wiki, vault, linker = workspace.wiki, workspace.vault, Linker(workspace.wiki)
+    pages = forked_map(
+        lambda article: _page(article, linker, workspace), list(wiki.articles.values())
+    )
     files = {page.path: page for page in pages}
-    for path, content in attachment_contents(survey).items():
+    for path, content in attachment_contents(workspace).items():
         shown = checksum(content)
-        url, size = survey.attachments[path], _size(path, survey)
+        url, size = workspace.publication.attachments[path], _size(path, workspace)
         files[path] = Published(path, url, name_of(path), shown, shown, size=size)
     unpublished = (vault.withheld.keys() | vault.attachments) - files.keys()
     listed = ((listing, set(_members(listing))) for listing in wiki.listings.generated())
-    redirects = survey.config.plugins.get("redirects")
     return Edition(
         files=files,
-        unpublished={path: _unpublished(path, survey) for path in unpublished},
+        unpublished={path: _unpublished(path, workspace) for path in unpublished},
         listings={url: members for listing, members in listed for url in listing.pages},
-        redirected=set(redirects.config.get("redirect_maps", ()) if redirects else ()),
+        redirected=set(workspace.config.redirected),
         forwarded=set(wiki.redirects.pages),
-        broken=tuple(_broken(survey)),
+        broken=tuple(_broken(workspace)),
     )
 
 
-def _page(article: Article, linker: Linker, survey: Survey) -> Published:
+def _page(article: Article, linker: Linker, workspace: Workspace) -> Published:
     html, _ = linker.render(article)
-    shown = repr((article.url, article.title, shown_properties(article, survey), html))
+    shown = repr(
+        (article.url, article.title, shown_properties(article, workspace.publication), html)
+    )
     return Published(
         path=article.path,
         url=article.url,
@@ -103,31 +103,23 @@ def _page(article: Article, linker: Linker, survey: Survey) -> Published:
         shown=checksum(shown.encode()),
         source=_source(article.note),
         shingles=shingles(article.note.body),
-        shares_contact=_shares_contact(article.note, survey),
+        disclosures=article.note.properties.disclosures,
         unlisted=article.note.properties.unlisted,
     )
-
-
-def _shares_contact(note: Note, survey: Survey) -> bool:
-    """Whether a person's page shows contact details."""
-    if entity_type(note.path) != "person" or not (file := survey.setup.root / note.path).is_file():
-        return False
-    values = read_source(decode(file.read_bytes()), note.path).values
-    return is_true(str(values.get("share-contact"))) and bool(values.get("contact"))
 
 
 def _source(note: Note) -> str:
     return checksum(note.body.strip().encode())
 
 
-def _unpublished(path: VaultPath, survey: Survey) -> Unpublished:
-    if note := survey.reader.unseal(path):
+def _unpublished(path: VaultPath, workspace: Workspace) -> Unpublished:
+    if note := workspace.reader.unseal(path):
         return Unpublished(_source(note) if note.body.strip() else None, shingles(note.body))
-    return Unpublished(None, size=_size(path, survey))
+    return Unpublished(None, size=_size(path, workspace))
 
 
-def _size(path: VaultPath, survey: Survey) -> int | None:
-    return file.stat().st_size if (file := survey.setup.root / path).is_file() else None
+def _size(path: VaultPath, workspace: Workspace) -> int | None:
+    return file.stat().st_size if (file := workspace.root / path).is_file() else None
 
 
 def _members(listing: Listing) -> Iterator[VaultPath]:
@@ -136,9 +128,9 @@ def _members(listing: Listing) -> Iterator[VaultPath]:
         yield from _members(child)
 
 
-def _broken(survey: Survey) -> Iterator[Broken]:
-    withheld = WithheldNames(survey.vault.withheld)
-    for path, article in survey.wiki.articles.items():
-        for reference, line, target in broken_references(survey.wiki, article):
+def _broken(workspace: Workspace) -> Iterator[Broken]:
+    withheld = WithheldNames(workspace.vault.withheld)
+    for path, article in workspace.wiki.articles.items():
+        for reference, line, target in broken_references(workspace.wiki, article):
             is_withheld = not target and withheld.find(reference, path) is not None
             yield Broken(path, line, reference, is_withheld)

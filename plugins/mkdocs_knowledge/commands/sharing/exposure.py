@@ -6,8 +6,8 @@ from pathlib import Path
 from mkdocs_knowledge.commands.sharing.index import INDEX
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.discovery import OUTPUT_MARKER
 from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
-from mkdocs_knowledge.vault.discovery import OUTPUT_MARKER
 
 
 def refuse_published(place: Path, project: Project, output: str) -> None:

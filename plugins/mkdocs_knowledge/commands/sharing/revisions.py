@@ -9,9 +9,9 @@ from pathlib import Path
 
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project import obsidian
+from mkdocs_knowledge.project.discovery import may_hold_defaults
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.git import GitError, git, repository_of
-from mkdocs_knowledge.vault.discovery import may_hold_defaults
 
 _SUBMODULE = "160000"
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from mkdocs_knowledge.commands.sharing.requirement import NAME, requirement_files
 from mkdocs_knowledge.paths import is_note, stem
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.discovery import discover
 from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
 from mkdocs_knowledge.storage.atomic import create_file
-from mkdocs_knowledge.vault.discovery import discover
 
 _STARTER = Path(__file__).with_name("starter")
 _PLACES = {

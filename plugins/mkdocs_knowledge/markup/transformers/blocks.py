@@ -1,11 +1,15 @@
 """`^name` gives an id to the block that it ends, or to the one above it."""
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+import re
 
-from mkdocs_knowledge.markup.transformers.tree import HEADINGS, is_only_child, neighbour
+from selectolax.lexbor import LexborNode
+
+from mkdocs_knowledge.extensions import Transformer
+from mkdocs_knowledge.markup.tree import HEADINGS, NoteTree, is_only_child, neighbour
 
 
-def apply(tree: LexborHTMLParser) -> None:
+def _transform(note: NoteTree) -> None:
+    tree = note.html
     taken: set[str] = set()
     for mark in tree.css("span[data-block]"):
         name = mark.attrs.sget("data-block")
@@ -38,3 +42,6 @@ def _named_by(mark: LexborNode) -> LexborNode | None:
     ends_quote = holder and holder.tag == "blockquote" and not neighbour(block, "next")
     starts_item = holder and holder.tag == "li" and not neighbour(block, "prev")
     return holder if ends_quote or starts_item else block
+
+
+transformer = Transformer(_transform, re.compile("data-block="), order=110)

@@ -5,7 +5,8 @@ from html import escape, unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.transformers.tree import element, neighbour
+from mkdocs_knowledge.extensions import Transformer
+from mkdocs_knowledge.markup.tree import NoteTree, element, neighbour
 
 MARK = r"\[!([^\[\]|<\n]++)(?:\|[^\[\]\n]*+)?\]([+-]?)"
 
@@ -27,7 +28,8 @@ _STYLES = {
 _STYLE_OF = {name: style for style, others in _STYLES.items() for name in (style, *others)}
 
 
-def apply(tree: LexborHTMLParser) -> None:
+def _transform(note: NoteTree) -> None:
+    tree = note.html
     # Backwards, so that a callout takes only what no later one has taken: Python-Markdown
     # joins quotes that stand a blank line apart.
     for paragraph in reversed(tree.css("blockquote > p")):
@@ -70,3 +72,6 @@ def _convert(
         if quote.id:
             callout.attrs["id"] = quote.id
         quote.decompose()
+
+
+transformer = Transformer(_transform, re.compile(r"\[!"), order=120)

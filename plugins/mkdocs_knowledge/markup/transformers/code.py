@@ -1,5 +1,6 @@
 """Highlights the code blocks that the engine left plain, and marks Mermaid diagrams."""
 
+import re
 from functools import lru_cache
 
 from pygments import highlight
@@ -7,16 +8,17 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
-from selectolax.lexbor import LexborHTMLParser
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.markup.transformers.tree import element
+from mkdocs_knowledge.extensions import Transformer
+from mkdocs_knowledge.markup.tree import NoteTree, element
 
 _FORMATTER = HtmlFormatter(nowrap=True)
 _OTHER_NAMES = {"base": "yaml", "dataviewjs": "js", "jsonc": "json", "yml": "yaml"}
 
 
-def apply(tree: LexborHTMLParser) -> None:
+def _transform(note: NoteTree) -> None:
+    tree = note.html
     for code in tree.css('pre:not([class]) > code[class^="language-"]'):
         if not (block := code.parent):
             continue
@@ -38,3 +40,6 @@ def _lexer(language: str) -> Lexer | None:
         return get_lexer_by_name(_OTHER_NAMES.get(language, language), stripnl=False)
     except ClassNotFound:
         return None
+
+
+transformer = Transformer(_transform, re.compile('class="language-'), order=100)

@@ -1,14 +1,17 @@
 """The CommonMark engine's footnotes, rewritten as Python-Markdown's, which Material styles."""
 
+import re
 from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.transformers.tree import element, move_children
+from mkdocs_knowledge.extensions import Transformer
+from mkdocs_knowledge.markup.tree import NoteTree, element, move_children
 from mkdocs_knowledge.paths import fold
 
 
-def apply(tree: LexborHTMLParser) -> None:
+def _transform(note: NoteTree) -> None:
+    tree = note.html
     definitions = {fold(node.id or ""): node for node in tree.css("div.footnote-definition")}
     numbers: dict[str, int] = {}
     uses: Counter[str] = Counter()
@@ -48,3 +51,6 @@ def _note(tree: LexborHTMLParser, definition: LexborNode, number: int, used: boo
         holder.insert_child("\xa0")
         holder.insert_child(back, move=True)
     return note
+
+
+transformer = Transformer(_transform, re.compile('class="footnote-definition'), order=140)

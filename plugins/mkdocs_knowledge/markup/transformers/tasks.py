@@ -2,17 +2,19 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from mkdocs_knowledge.markup.transformers.tree import add_class, element
+from mkdocs_knowledge.extensions import Transformer
+from mkdocs_knowledge.markup.tree import NoteTree, add_class, element
 
-TRIGGER = re.compile(r"<li[^>]*>\s*(?:<p>)?\[[^\]]{1,5}\]")
+_TRIGGER = re.compile(r"<li[^>]*>\s*(?:<p>)?\[[^\]]{1,5}\]")
 
 _MARK = re.compile(r"\[([^\]\d])\](?:\s|$)")  # `[1]` numbers a citation.
 _CHECK_BOX = '<input type="checkbox" disabled{}><span class="task-list-indicator"></span>'
 
 
-def apply(tree: LexborHTMLParser) -> None:
+def _transform(note: NoteTree) -> None:
+    tree = note.html
     for item in tree.css("li"):
         text = _first_text(item)
         if not text or not (mark := _MARK.match(text.text_content or "")):
@@ -28,3 +30,6 @@ def apply(tree: LexborHTMLParser) -> None:
 def _first_text(item: LexborNode) -> LexborNode | None:
     first = next(item.iter(include_text=True, skip_empty=True), None)
     return first.first_child if first and first.tag == "p" else first
+
+
+transformer = Transformer(_transform, _TRIGGER, order=130)

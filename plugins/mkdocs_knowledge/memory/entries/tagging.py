@@ -13,9 +13,9 @@ from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
 from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.paths import VaultPath, fold, is_markdown, is_note
 from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.project.discovery import is_hidden
 from mkdocs_knowledge.storage.atomic import replace_file
 from mkdocs_knowledge.text.encoding import UneditableError
-from mkdocs_knowledge.vault.discovery import is_hidden
 from mkdocs_knowledge.vault.frontmatter.editing import add_item, set_key
 
 

@@ -10,6 +10,7 @@ from datetime import datetime
 from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.naming import as_tags, file_stem, one_line
 from mkdocs_knowledge.memory import events
+from mkdocs_knowledge.memory.extensions import LESSON
 from mkdocs_knowledge.memory.lessons.composing import (
     as_example,
     as_field,
@@ -27,7 +28,6 @@ from mkdocs_knowledge.paths import VaultPath, join
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.storage.atomic import create_file
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.categories import LESSON
 
 LONGEST_FIELD = 100_000
 MOST_ITEMS = 100

@@ -9,9 +9,9 @@ from mkdocs_knowledge.ingest.defusing import defuse, is_inert
 from mkdocs_knowledge.ingest.enrichment.promises import sentences
 from mkdocs_knowledge.ingest.literals import code_block, inline_text, is_active, paragraph_text
 from mkdocs_knowledge.ingest.naming import one_line, printable, slug
-from mkdocs_knowledge.markup.outline import read_sections
 from mkdocs_knowledge.markup.regions import RegionKind, regions
-from mkdocs_knowledge.markup.unescaping import VERBATIM, in_prose
+from mkdocs_knowledge.memory.lessons.outline import read_sections
+from mkdocs_knowledge.memory.lessons.unescaping import VERBATIM, in_prose
 
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
 _ENTITY = re.compile(r"&#(\d\d\d?);")

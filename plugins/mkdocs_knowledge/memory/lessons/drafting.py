@@ -9,12 +9,12 @@ from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.rewriting import unlink
 from mkdocs_knowledge.markup.spans import LinkSpan, find_links
-from mkdocs_knowledge.markup.unescaping import Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.composing import as_field, is_bare_code
 from mkdocs_knowledge.memory.lessons.lesson import Lesson, target_of
 from mkdocs_knowledge.memory.lessons.library import named
 from mkdocs_knowledge.memory.lessons.pattern import placeholders
 from mkdocs_knowledge.memory.lessons.sources import may_hold_lessons
+from mkdocs_knowledge.memory.lessons.unescaping import Code, as_code, unescaped
 from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.edits import Edit, apply_edits

@@ -7,14 +7,14 @@ from typing import Generic, NamedTuple, TypeVar
 
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.links import plain_text
-from mkdocs_knowledge.markup.outline import Outline, Section, read_outline
 from mkdocs_knowledge.markup.spans import typed_references
-from mkdocs_knowledge.markup.unescaping import unescaped
+from mkdocs_knowledge.memory.extensions import LESSON, PATTERN, is_lessons_file
+from mkdocs_knowledge.memory.lessons.outline import Outline, Section, read_outline
 from mkdocs_knowledge.memory.lessons.sources import LESSONS, folder_below, may_be_pattern
-from mkdocs_knowledge.paths import VaultPath, fold, is_lessons_file, stem
+from mkdocs_knowledge.memory.lessons.unescaping import unescaped
+from mkdocs_knowledge.paths import VaultPath, fold, stem
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.text.dates import Date, read_date
-from mkdocs_knowledge.vault.categories import LESSON, PATTERN
 from mkdocs_knowledge.vault.notes import UNTYPED, Properties
 from mkdocs_knowledge.wiki.properties import written_date
 from mkdocs_knowledge.wiki.relations import read_relation

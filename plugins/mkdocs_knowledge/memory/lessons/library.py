@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from mkdocs_knowledge.markup.headings import words
 from mkdocs_knowledge.markup.links import read_wiki_link
-from mkdocs_knowledge.markup.transformers.headings import words
 from mkdocs_knowledge.memory.lessons.lesson import Entry, Lesson, Parsed, parse_lessons, target_of
 from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
 from mkdocs_knowledge.memory.lessons.sources import Source, may_be_pattern, may_hold_lessons

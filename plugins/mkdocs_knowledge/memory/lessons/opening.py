@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mkdocs_knowledge.commands.suggestions import Suggestions
 from mkdocs_knowledge.ingest.homes import Home, home_in
+from mkdocs_knowledge.memory.extensions import LESSON, PATTERN
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
@@ -13,7 +14,6 @@ from mkdocs_knowledge.paths import fold, stem
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.vault.categories import LESSON, PATTERN
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Opened:
 
     @property
     def home(self) -> Home:
-        return home_in(self.project.docs, self.scope)
+        return home_in(self.project, self.scope)
 
     @property
     def problems(self) -> list[Problem]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from mkdocs_knowledge.markup.outline import Section, read_outline
-from mkdocs_knowledge.markup.unescaping import VERBATIM, Code, as_code, unescaped
 from mkdocs_knowledge.memory.lessons.lesson import Parsed, category_in, first_line, related_in
+from mkdocs_knowledge.memory.lessons.outline import Section, read_outline
 from mkdocs_knowledge.memory.lessons.sources import PATTERNS, folder_below
+from mkdocs_knowledge.memory.lessons.unescaping import VERBATIM, Code, as_code, unescaped
 from mkdocs_knowledge.paths import VaultPath, stem
 from mkdocs_knowledge.problems import Problem, UsageError
 

@@ -11,6 +11,7 @@ from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.ignored import Ignored
 from mkdocs_knowledge.ingest.naming import file_stem, one_line
 from mkdocs_knowledge.memory import events
+from mkdocs_knowledge.memory.extensions import PATTERN
 from mkdocs_knowledge.memory.lessons.composing import headline, private_note, tidied
 from mkdocs_knowledge.memory.lessons.drafting import anonymous, draft
 from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to, refuse_ignored
@@ -24,7 +25,6 @@ from mkdocs_knowledge.paths import VaultPath, fold, join
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.storage.atomic import create_file, replace_file
 from mkdocs_knowledge.text.encoding import UneditableError, decode
-from mkdocs_knowledge.vault.categories import PATTERN
 from mkdocs_knowledge.vault.frontmatter.editing import add_item
 
 _UNCATEGORISED = "general"

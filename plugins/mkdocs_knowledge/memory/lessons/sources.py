@@ -5,10 +5,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
-from mkdocs_knowledge.paths import VaultPath, is_lessons_file, is_note
+from mkdocs_knowledge.memory.extensions import is_lessons_file
+from mkdocs_knowledge.paths import VaultPath, is_note
 from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.reader import VaultReader
 
 LESSONS, PATTERNS = "lessons", "patterns"

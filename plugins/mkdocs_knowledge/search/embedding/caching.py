@@ -13,8 +13,8 @@ from mkdocs_knowledge.search.embedding.chunking import chunks
 from mkdocs_knowledge.search.embedding.settings import ModelError, Settings
 from mkdocs_knowledge.search.embedding.vectors import Vectors, unit
 from mkdocs_knowledge.search.packing import pack
-from mkdocs_knowledge.site.report import Progress
 from mkdocs_knowledge.storage.cache import Cache, digest
+from mkdocs_knowledge.text.progress import Progress
 
 _FORMAT = "1"
 _WIDTH = "width"

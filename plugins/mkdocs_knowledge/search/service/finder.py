@@ -18,11 +18,10 @@ from mkdocs_knowledge.search.service.naming import article_named
 from mkdocs_knowledge.search.service.questions import Question, Result, answer
 from mkdocs_knowledge.search.service.snapshot import Snapshot
 from mkdocs_knowledge.search.service.store import Store
-from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.caching import Embedder
-    from mkdocs_knowledge.site.survey import Survey
 
 _Answer = TypeVar("_Answer")
 _MOMENT_OF_READING = 300_000
@@ -43,14 +42,14 @@ class Finder:
         self._project = (
             vault if isinstance(vault, Project) else Project.find(Path(vault) if vault else None)
         )
-        self._invocation = Invocation(contexts=tuple(contexts), private=not shareable)
-        self._store = Store(self._project, self._invocation)
+        audience = Audience.PUBLIC if shareable else Audience.OWNER
+        self._workspace = Workspace(self._project, audience, contexts)
+        self._store = Store(self._workspace)
         self._embedder: Embedder | None = None
-        self._store.refresh()
         self._snapshot: Snapshot | None = self._open()
 
     def refresh(self) -> None:
-        if self._store.refresh():
+        if self._workspace.refresh():
             self._snapshot = None
             if self._embedder and self._embedder.settings != settings_of(self._project):
                 self._embedder = None
@@ -90,24 +89,28 @@ class Finder:
         is_prompt = is_at_hand and self._ask(Snapshot.backlog) <= _MOMENT_OF_READING
         return "hybrid" if is_prompt else "keyword"
 
-    def survey(self) -> "Survey":
+    def workspace(self) -> Workspace:
         """The linked notes themselves. This is no part of the public API."""
-        return self._store.survey()
+        if self._workspace.audience is Audience.PUBLIC:
+            self._workspace.publication.refuse_leaks()
+        return self._workspace
 
     def _ask(self, ask: Callable[[Snapshot], _Answer]) -> _Answer:
         try:
             self._snapshot = self._snapshot or self._open()
             return ask(self._snapshot)
         except KeyError:  # Some of its files were made before an edit, and some after.
-            self._store.refresh()
+            self._workspace.refresh()
             self._snapshot = self._open()
             return ask(self._snapshot)
 
     def _open(self) -> Snapshot:
-        return Snapshot(self._store.read, self._model, whole=self._invocation.private)
+        return Snapshot(
+            self._store.read, self._model, whole=self._workspace.audience is Audience.OWNER
+        )
 
     def _model(self) -> "Embedder":
-        contexts = [*self._invocation.contexts, *filter(None, [self._project.within])]
+        contexts = [*self._workspace.contexts, *filter(None, [self._project.within])]
         self._embedder = self._embedder or embedder.open_embedder(self._project, contexts)
         return self._embedder
 
@@ -117,7 +120,7 @@ class Finder:
             file, root = note.parent.resolve() / note.name, self._project.docs
             note = (file.relative_to(root) if file.is_relative_to(root) else note).as_posix()
         known = (path for path in (note, f"{note}.md") if path in vault.links)
-        return next(known, None) or article_named(note, self.survey()).path
+        return next(known, None) or article_named(note, self.workspace()).path
 
 
 def _best(mode: Mode | None) -> Mode:

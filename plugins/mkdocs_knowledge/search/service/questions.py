@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TypedDict
 
-from mkdocs_knowledge.paths import is_lessons_file
 from mkdocs_knowledge.search.query import Filter, wanted_text
 from mkdocs_knowledge.search.searcher import Hit
 from mkdocs_knowledge.search.service.conditions import Conditions
@@ -75,6 +74,6 @@ def _hits(vault: Snapshot, question: Question) -> list[Hit]:
 def _result(vault: Snapshot, hit: Hit) -> Result:
     card = vault.card(hit.path)
     url = None if card.private else hit.url
-    is_a_lesson = is_lessons_file(hit.path) and hit.title != card.title
-    summary, heading = ("", hit.title) if is_a_lesson else (card.summary, hit.heading)
+    is_section = hit.title != card.title
+    summary, heading = ("", hit.title) if is_section else (card.summary, hit.heading)
     return Result(hit.path, url, hit.title, hit.score, hit.snippet, heading, summary, card.private)

@@ -31,7 +31,7 @@ class Snapshot:
 
     @cached_property
     def paths(self) -> list[str]:
-        """By the notes' numbers in the index. A file of lessons has a number for each."""
+        """By the notes' numbers in the index. Each standalone section has one too."""
         paths: list[str] = json.loads(self._read(cards.PATHS))
         return paths
 

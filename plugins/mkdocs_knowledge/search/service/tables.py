@@ -10,23 +10,23 @@ from mkdocs_knowledge.search.documents import search_entries
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.service.cards import CARDS, LINKS, PATHS, PROPERTIES, Card
 from mkdocs_knowledge.search.service.conditions import comparable
-from mkdocs_knowledge.site.survey import Survey
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.properties import shown_properties
 from mkdocs_knowledge.wiki.urls import encode
+from mkdocs_knowledge.workspace import Audience, Workspace
 
 
-def table_with(name: str, survey: Survey) -> Mapping[str, bytes]:
+def table_with(name: str, workspace: Workspace) -> Mapping[str, bytes]:
     """The file of this name, and those that are made together with it."""
-    articles = survey.wiki.articles
+    articles = workspace.wiki.articles
     if name == LINKS:
-        return {name: _encoded({path: _links(a, survey) for path, a in articles.items()})}
+        return {name: _encoded({path: _links(a, workspace) for path, a in articles.items()})}
     if name == PROPERTIES:
-        return {name: _encoded({path: _properties(a, survey) for path, a in articles.items()})}
+        return {name: _encoded({path: _properties(a, workspace) for path, a in articles.items()})}
     entries = search_entries(articles.values())
     return {
-        **build_index(entries, survey.setup.language),
+        **build_index(entries, workspace.config.language),
         **{CARDS + path: _encoded(card_of(article)) for path, article in articles.items()},
         PATHS: _encoded([entry.path for entry in entries]),
     }
@@ -38,17 +38,17 @@ def card_of(article: Article) -> Card:
     return Card(article.title, url, as_plain(article.description), private)
 
 
-def _links(article: Article, survey: Survey) -> list[str]:
-    linked = () if article.is_unlisted else survey.wiki.linked_notes(article)
+def _links(article: Article, workspace: Workspace) -> list[str]:
+    linked = () if article.is_unlisted else workspace.wiki.linked_notes(article)
     return sorted(note.path for note in linked)
 
 
-def _properties(article: Article, survey: Survey) -> tuple[str, dict[str, list[str]]]:
+def _properties(article: Article, workspace: Workspace) -> tuple[str, dict[str, list[str]]]:
     """A filter on a property that no page shows would give its value away."""
-    own = article.note.properties.data if survey.setup.invocation.private else {}
+    own = article.note.properties.data if workspace.audience is Audience.OWNER else {}
     labels = {"tags": article.tags, "categories": article.categories, "title": article.title}
     found: dict[str, set[str]] = {}
-    for properties in (own, shown_properties(article, survey), labels):
+    for properties in (own, shown_properties(article, workspace.publication), labels):
         for key, value in _leaves("", properties):
             found.setdefault(key, set()).add(value)
     return str(article.date or ""), {key: sorted(values) for key, values in found.items()}

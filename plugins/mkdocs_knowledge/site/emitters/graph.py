@@ -8,8 +8,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
-from mkdocs_knowledge.site.context import BuildContext
-from mkdocs_knowledge.site.theme.config import ASSETS_URL
+from mkdocs_knowledge.extensions import Emitter
+from mkdocs_knowledge.site.theme.files import ASSETS_URL
+from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.graph import CROWD, LinkGraph, make_graph
 from mkdocs_knowledge.wiki.listings import ListingKind
 from mkdocs_knowledge.wiki.urls import encode
@@ -20,8 +21,8 @@ _SHARD_SIZE = 64
 _LABELS = ("graph", "local_graph", "other", "related_notes", "shared", "whole_graph")
 
 
-def graph_files(setup: BuildContext, wiki: Wiki) -> Mapping[str, bytes]:
-    if not (setup.shows("graph") or setup.shows("related")):
+def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
+    if not (config.shows("graph") or config.shows("related")):
         return {}
     network = make_graph(wiki)
     rows = [*_note_rows(network), *_tag_rows(network)]
@@ -35,7 +36,7 @@ def graph_files(setup: BuildContext, wiki: Wiki) -> Mapping[str, bytes]:
         "notes": len(network.notes),
         "firsts": [encode(article.url) for article in network.notes[::_SHARD_SIZE]],
         "graph": encode(graph.url) if graph else None,
-        "labels": {key: setup.labels[key] for key in _LABELS},
+        "labels": {key: config.labels[key] for key in _LABELS},
     }
     files = {f"{GRAPH_URL}{number}.json": shard for number, shard in enumerate(shards)}
     return files | {f"{GRAPH_URL}index.json": _json(index)}
@@ -66,3 +67,6 @@ def _tag_rows(network: LinkGraph) -> Iterator[tuple[object, ...]]:
 
 def _json(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":"), check_circular=False).encode()
+
+
+emitter = Emitter(_emit, GRAPH_URL, order=-10)

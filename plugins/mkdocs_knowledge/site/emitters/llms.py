@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from mkdocs_knowledge.extensions import Emitter
 from mkdocs_knowledge.markup.plaintext import as_plain
-from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.urls import Url, encode
 from mkdocs_knowledge.wiki.wiki import Wiki
 
@@ -15,19 +16,19 @@ LLMS_URL = Url("llms.txt")
 _SYNTAX = re.compile(r"[\\`*\[\]<~_&](?<![^\W_]_)(?<!&(?= ))")
 
 
-def llms_file(setup: BuildContext, wiki: Wiki) -> Mapping[str, bytes]:
-    if not (setup.shows("llms") and wiki.is_free(LLMS_URL)):
+def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
+    if not (config.shows("llms") and wiki.is_free(LLMS_URL)):
         return {}
-    return {LLMS_URL: "\n".join([*_lines(setup, wiki), ""]).encode(errors="replace")}
+    return {LLMS_URL: "\n".join([*_lines(wiki, config), ""]).encode(errors="replace")}
 
 
-def _lines(setup: BuildContext, wiki: Wiki) -> Iterator[str]:
-    yield f"# {_text(setup.site_name)}"
-    if setup.site_description:
-        yield f"\n> {_text(setup.site_description)}"
-    root = setup.absolute(Url("")) or "./"
+def _lines(wiki: Wiki, config: SiteConfig) -> Iterator[str]:
+    yield f"# {_text(config.name)}"
+    if config.description:
+        yield f"\n> {_text(config.description)}"
+    root = config.absolute(Url("")) or "./"
     for folder, articles in _by_top_folder(wiki).items():
-        yield f"\n## {_text(folder) or setup.labels['pages']}\n"
+        yield f"\n## {_text(folder) or config.labels['pages']}\n"
         for article in articles:
             link = f"- [{_text(article.title)}]({root}{encode(article.url)})"
             yield f"{link}: {_text(as_plain(article.description))}" if article.description else link
@@ -46,3 +47,6 @@ def _by_top_folder(wiki: Wiki) -> Mapping[str, list[Article]]:
 def _text(text: str) -> str:
     line = text if text.isprintable() else " ".join(text.split())
     return _SYNTAX.sub(lambda sign: f"\\{sign[0]}", line)
+
+
+emitter = Emitter(_emit, LLMS_URL)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from html import escape
 
-from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.extensions import Emitter
+from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.urls import file_of, href
 from mkdocs_knowledge.wiki.wiki import Wiki
 
@@ -21,14 +22,17 @@ _PAGE = """<!doctype html>
 """
 
 
-def redirect_pages(setup: BuildContext, wiki: Wiki) -> Mapping[str, bytes]:
+def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
     return {
         file_of(url): _PAGE.format(
-            language=escape(setup.language),
+            language=escape(config.language),
             title=escape(article.title),
-            canonical=escape(setup.absolute(article.url) or href(url, article.url)),
+            canonical=escape(config.absolute(article.url) or href(url, article.url)),
             address=href(url, article.url),
-            notice=setup.labels["moved"],
+            notice=config.labels["moved"],
         ).encode(errors="xmlcharrefreplace")
         for url, article in wiki.redirects.pages.items()
     }
+
+
+emitter = Emitter(_emit, order=10)

@@ -11,18 +11,18 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
 
-from mkdocs_knowledge.problems import LISTED, UsageError, log, log_problems
+from mkdocs_knowledge.problems import LISTED, UsageError, counted, log, log_problems
 from mkdocs_knowledge.project.options import Options
-from mkdocs_knowledge.site.context import set_up
+from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.mkdocs.direct import DirectBuild
 from mkdocs_knowledge.site.mkdocs.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.mkdocs.other_code import has_listeners, has_templates
 from mkdocs_knowledge.site.mkdocs.scripts import CURRENT
 from mkdocs_knowledge.site.output import Output, check_output
-from mkdocs_knowledge.site.report import Progress, Summary, counted, quieten_mkdocs
+from mkdocs_knowledge.site.report import Summary, quieten_mkdocs
 from mkdocs_knowledge.storage.locking import exclusive
-from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.text.progress import Progress
 from mkdocs_knowledge.wiki.flavors import Engines
 
 
@@ -35,29 +35,30 @@ class Build:
         """A `live` build belongs to a server that can make a page when it is asked for."""
         check_output(Path(config.site_dir), Path(config.docs_dir))
         quieten_mkdocs(config)
-        self.setup, self.live = set_up(config, options, invocation), live
+        self.context, self.live = BuildContext(config, options, invocation), live
         self._progress = Progress(wanted=log.isEnabledFor(logging.INFO))
         self._cleanup = ExitStack()
         self._finished = False
-        self._output = Output(self.setup.site, spares_others=invocation.is_ours)
+        self._output = Output(self.context.site_dir, spares_others=invocation.is_ours)
         self._cleanup.callback(setattr, config, "site_dir", config.site_dir)
         config.site_dir = str(self._output.staging)
 
     def begin(self) -> None:
-        self._cleanup.enter_context(exclusive(self.setup.site, "build"))
+        self._cleanup.enter_context(exclusive(self.context.site_dir, "build"))
         self._cleanup.callback(self._output.close)
         self._cleanup.callback(self._report_failure)
         self._cleanup.callback(self._progress.clear)
-        self._cleanup.enter_context(_without_garbage_collection())
+        if not self.context.invocation.dry_run:  # That may be a guest in another program.
+            self._cleanup.enter_context(_without_garbage_collection())
         self._output.open()
 
     def withhold(self, files: Files) -> Files:
-        setup, config = self.setup, self.setup.config
-        pure = Engines(config, setup.options, setup.flavor).all_pure
+        context, config = self.context, self.context.config
+        pure = Engines(context.site).all_pure
         if pure and not has_listeners(config) and not has_templates(config):
-            self.way = DirectBuild(setup, files, self._output, self._progress)
+            self.way = DirectBuild(context, files, self._output, self._progress)
             return Files(self.way.theme.values())
-        self.way = OrdinaryBuild(setup, self._output, self._progress)
+        self.way = OrdinaryBuild(context, self._output, self._progress)
         self._cleanup.callback(CURRENT.reset, CURRENT.set((self.way.vault, self.way.engines)))
         return self.way.withhold(files)
 
@@ -89,14 +90,12 @@ class Build:
 
     def _report_failure(self) -> None:
         """Say what is online now. A note may have been made private just before this build."""
-        site, setup = self._output.site, self.setup
+        site = self._output.site
         if self._finished or self.live or not (site / "index.html").is_file():
             return
         outdated = None
         with suppress(OSError, UsageError):  # The build's own error is the one to report.
-            outdated = self._output.outdated_notes(
-                VaultReader(setup.root, setup.scope).vault().notes
-            )
+            outdated = self._output.outdated_notes(self.context.open_workspace().on_disk.notes)
         if outdated is None:
             verdict = "It may hold notes that are now private."
         elif outdated:

@@ -10,13 +10,14 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.parts import to_marked_html, to_parts
 from mkdocs_knowledge.markup.rewriting import unlink
 from mkdocs_knowledge.paths import VaultPath, folder_of
 from mkdocs_knowledge.site.mkdocs.files import set_content, set_url, url_of
 from mkdocs_knowledge.site.mkdocs.other_code import has_listeners
-from mkdocs_knowledge.site.report import Progress
 from mkdocs_knowledge.site.theme.meta import page_meta
 from mkdocs_knowledge.site.theme.toc import table_of_contents
+from mkdocs_knowledge.text.progress import Progress
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.loader import ArticleLoader
@@ -32,23 +33,23 @@ _NO_FRONTMATTER = "---\n{}\n---\n"
 
 class PageEvents:
     def __init__(
-        self, reading: ArticleLoader, files: Files, config: MkDocsConfig, progress: Progress
+        self, loader: ArticleLoader, files: Files, config: MkDocsConfig, progress: Progress
     ) -> None:
-        self._reading, self._files, self._config, self._progress = reading, files, config, progress
+        self._loader, self._files, self._config, self._progress = loader, files, config, progress
         self._texts = {
-            path: self._reading.visible(note.body, note) for path, note in reading.notes.items()
+            path: self._loader.visible(note.body, note) for path, note in loader.notes.items()
         }
         self._rendered: list[tuple[Article, Page]] = []
         self.rewritten: dict[VaultPath, str] = {}
         self._is_read_later = has_listeners(config)
         for path, text in self._texts.items():
-            set_url(files.src_uris[path], reading.urls[path])
+            set_url(files.src_uris[path], loader.urls[path])
             set_content(files.src_uris[path], _NO_FRONTMATTER + text)
         progress.start("Linking", len(self._texts))
 
     def prepare(self, markdown: str, page: Page) -> str:
         """Give a page its properties and our renderer, and return its text without comments."""
-        if not (note := self._reading.notes.get(VaultPath(page.file.src_uri))):
+        if not (note := self._loader.notes.get(VaultPath(page.file.src_uri))):
             return markdown
         self._progress.advance()
         # Whatever is there already, another plugin has read from the note itself.
@@ -56,7 +57,7 @@ class PageEvents:
         if title := as_text(page.meta.get("title")):
             properties = replace(properties, title=title)
         if page.meta:
-            properties = self._reading.concealer.note(
+            properties = self._loader.concealer.note(
                 replace(note, properties=properties)
             ).properties
         page.meta = page_meta(properties, self._config.theme.dirs)
@@ -64,37 +65,39 @@ class PageEvents:
         page.render = partial(self._render, page, note, given_title)  # type: ignore[method-assign]
         if markdown == self._texts[note.path]:
             return markdown
-        return self._reading.concealer.text(self._reading.visible(markdown, note), note.path)
+        return self._loader.concealer.text(self._loader.visible(markdown, note), note.path)
 
     def articles(self) -> Iterator[tuple[Article, Page]]:
         """Each with the HTML and the URL that other plugins have left it."""
         for article, page in self._rendered:
-            document = replace(article.document, html=page.content or "")
+            document = replace(article.document, parts=to_parts(page.content or ""))
             yield replace(article, document=document, url=url_of(page.file)), page
 
     def summarise(self, wiki: Wiki, article: Article, markdown: str, url: Url) -> str:
         """The HTML of a part of an article, without its title, for the page at another URL."""
-        document = self._reading.parse(replace(article.note, body=markdown)).document
-        above, _, below = document.html.partition("</h1>")
-        html = above.partition("<h1")[0] + below if document.title else document.html
-        return Linker(wiki).render_elsewhere(
-            replace(article, document=replace(document, html=html)), url
-        )
+        document = self._loader.parse(replace(article.note, body=markdown)).document
+        html = to_marked_html(document.parts)
+        above, _, below = html.partition("</h1>")
+        parts = to_parts(above.partition("<h1")[0] + below if document.title else html)
+        return Linker(wiki).render(replace(article, document=replace(document, parts=parts)), url)[
+            0
+        ]
 
     def _render(self, page: Page, note: Note, given_title: str | None, *_: object) -> None:
         if page.markdown != self._texts[note.path]:
-            page.markdown = self._reading.concealer.text(page.markdown or "", note.path)
+            page.markdown = self._loader.concealer.text(page.markdown or "", note.path)
             self.rewritten[note.path] = page.markdown
             note = replace(note, body=self.rewritten[note.path])
         if (title := page.meta.get("title")) != given_title:
             properties = replace(note.properties, title=unescape(str(title or "")))
             note = replace(note, properties=properties)
         nav_title = vars(page).get("title")
-        article = self._reading.article(note, url_of(page.file), nav_title)
+        article = self._loader.article(note, url_of(page.file), nav_title)
         # Problems are located in the text that the author wrote.
-        article = replace(article, note=replace(note, body=self._reading.notes[note.path].body))
+        article = replace(article, note=replace(note, body=self._loader.notes[note.path].body))
         page.title = nav_title or escape(article.title)
-        page.content, page.toc = article.document.html, table_of_contents(article.document.headings)
+        page.content = to_marked_html(article.document.parts)
+        page.toc = table_of_contents(article.document.headings)
         # A feed or an excerpt made from this Markdown must not name a private note.
         text, is_missing = page.markdown or "", partial(self._is_missing, note.path)
         named = (r for r in article.document.references if r.role is not Role.TAG)

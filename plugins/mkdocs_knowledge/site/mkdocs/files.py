@@ -7,10 +7,12 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key
 
+from mkdocs_knowledge.extensions import (
+    may_be_owned,
+)
 from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.site.theme.config import asset_files
-from mkdocs_knowledge.vault.discovery import VaultEntry
-from mkdocs_knowledge.vault.entities.recognition import may_hold_one
 from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.photos import copy_without_location
 from mkdocs_knowledge.vault.reader import VaultReader
@@ -21,7 +23,7 @@ class VaultFile(File):
     is_page = False
 
     def is_documentation_page(self) -> bool:
-        return self.is_page  # MkDocs would publish the source of `Note.MD`, or of an entity.
+        return self.is_page  # MkDocs would publish the source of `Note.MD`, or of a converted file.
 
     def copy_file(self, dirty: bool = False) -> None:
         if not self.abs_src_path:  # Another plugin has replaced its content.
@@ -83,12 +85,12 @@ def review(files: Files, vault: Vault, reader: VaultReader, config: MkDocsConfig
         if isinstance(file, VaultFile) and file.abs_src_path:
             read.append(vault.notes.get(path) or path)
             continue
-        is_text = is_note(path) or may_hold_one(reader.root, path)
+        is_text = is_note(path) or may_be_owned(reader.root, path)
         result = reader.read(VaultEntry(path), file.content_bytes if is_text else None)
         if isinstance(result, Withheld):
             files.remove(file)
         elif isinstance(result, Note) and not file.is_documentation_page():
-            files.remove(file)  # MkDocs would copy an entity's source.
+            files.remove(file)  # MkDocs would copy a converted file's source.
             files.append(vault_file(path, config, is_page=True))
         if not isinstance(result, str) or path in vault.attachments:
             read.append(result)

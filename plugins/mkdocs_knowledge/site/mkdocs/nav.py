@@ -2,61 +2,17 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
-from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.utils import dirname_to_title
 
-from mkdocs_knowledge.markup.links import is_external
-from mkdocs_knowledge.paths import ROOT, VaultPath, folders_above, is_note, suffix
-from mkdocs_knowledge.problems import Problem, ProblemKind
-from mkdocs_knowledge.vault.notes import Vault
+from mkdocs_knowledge.paths import ROOT
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.config import nav_path
-from mkdocs_knowledge.wiki.listings import Listing, ListingKind, Listings
-
-
-def prune(
-    nav: Any, files: Collection[str], vault: Vault, config: MkDocsConfig
-) -> tuple[Any, list[Problem]]:
-    """An entry for a missing note would keep its title, and a private note is a missing one."""
-    if not nav:
-        return nav, []
-    files = set(files) - set(unlisted := unlisted_in(vault))
-    present = {
-        ".",
-        *ListingKind,
-        *files,
-        *(folder for path in files for folder in folders_above(path)),
-    }
-    missing: list[str] = []
-
-    def pruned(entry: Any) -> Any:
-        if isinstance(entry, list):
-            return [kept for item in entry if (kept := pruned(item))]
-        if isinstance(entry, dict):
-            return {title: kept for title, item in entry.items() if (kept := pruned(item))}
-        if not isinstance(entry, str) or is_external(entry) or not _names_a_file(entry):
-            return entry
-        if (path := nav_path(entry)) in present or f"{path}.md" in present:
-            return entry
-        missing.append(path)
-        return None
-
-    kept = pruned(nav)
-    withheld = {
-        name for path in (*vault.withheld, *unlisted) for name in (path, *folders_above(path))
-    }
-    return kept, [_missing(path, config) for path in missing if path not in withheld]
-
-
-def unlisted_in(vault: Vault) -> list[VaultPath]:
-    return [path for path, note in vault.notes.items() if note.properties.unlisted]
+from mkdocs_knowledge.wiki.listings import Listing, Listings
 
 
 def drop_pages(nav: Navigation, files: Collection[File]) -> None:
@@ -72,22 +28,6 @@ def drop_pages(nav: Navigation, files: Collection[File]) -> None:
 
     nav.items = kept(nav.items)
     _link_pages(nav)
-
-
-def _missing(path: str, config: MkDocsConfig) -> Problem:
-    file = Path(config.config_file_path or "mkdocs.yml")
-    lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
-    line = next((number for number, text in enumerate(lines, 1) if path in text), 1)
-    cause = f"`nav` names `{path}`, which does not exist"
-    return Problem(VaultPath(file.name), line, cause, "Correct the entry", ProblemKind.LINK)
-
-
-def _names_a_file(entry: str) -> bool:
-    """Other plugins have their own syntax for entries, and `/path` may be another site's."""
-    location = entry.partition("#")[0]
-    if entry.startswith(("!", "...")) or "*" in entry:
-        return False
-    return is_note(location) or (entry[:1] != "/" and (entry[-1:] == "/" or bool(suffix(location))))
 
 
 class FolderTree:

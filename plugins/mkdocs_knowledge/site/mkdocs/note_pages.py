@@ -1,4 +1,4 @@
-"""Each note's article and page, for the direct way. They are kept while the note is the same."""
+"""MkDocs' page for each article, in the direct way. It is kept while the article is the same."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,8 +17,8 @@ from mkdocs_knowledge.site.mkdocs.pages import WikiPage
 from mkdocs_knowledge.site.publishing import update_date
 from mkdocs_knowledge.site.theme.meta import page_meta
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.config import nav_path
-from mkdocs_knowledge.wiki.loader import ArticleLoader
+from mkdocs_knowledge.wiki.nav import nav_path
+from mkdocs_knowledge.wiki.publication import Publication
 from mkdocs_knowledge.wiki.urls import Url
 
 
@@ -27,48 +27,44 @@ class _Held:
     url: Url
     file: File
     article: Article | None = None
-    nav_title: str | None = None
 
 
 class NotePages:
-    def __init__(self, setup: BuildContext) -> None:
-        self._setup = setup
+    def __init__(self, context: BuildContext) -> None:
+        self._context = context
         self._held: dict[VaultPath, _Held] = {}
         self._listed: list[Page] = []
 
     def update(
-        self, reading: ArticleLoader, others: Mapping[str, File], nav: object
+        self, publication: Publication, others: Mapping[str, File]
     ) -> tuple[dict[Article, Page], Navigation | None]:
-        """The pages by their articles and, if `nav` is written by hand, the navigation."""
-        self._held = {path: self._hold(path, reading.urls[path]) for path in reading.notes}
+        """Return the pages by their articles and, if `nav` is written by hand, the navigation."""
+        articles, nav = publication.wiki.articles, publication.nav
+        self._held = {path: self._hold(path, article.url) for path, article in articles.items()}
         navigation = None if nav is None else self._navigation(nav, others)
         titles = {id(page): vars(page).get("title") for page in self._listed}
         pages = {}
-        for path, held in self._held.items():
-            page = held.file.page or WikiPage(None, held.file, self._setup.config)
-            note, nav_title, article = reading.notes[path], titles.get(id(page)), held.article
-            if not article or not reading.is_current(article) or nav_title != held.nav_title:
-                article = held.article = reading.article(note, held.url, nav_title)
-                held.nav_title, page.markdown = nav_title, None
-            if page.markdown is None:
-                page.markdown, page.update_date = "", update_date(article)
+        for article, held in zip(articles.values(), self._held.values(), strict=True):
+            page = held.file.page or WikiPage(None, held.file, self._context.config)
+            if article is not held.article or page.markdown is None:
+                held.article, page.markdown, page.update_date = article, "", update_date(article)
                 if article.is_unlisted:  # It may have had a place in the navigation.
                     page.parent = page.previous_page = page.next_page = None
-                page.meta = page_meta(note.properties, self._setup.config.theme.dirs)
-                page.title = nav_title or escape(article.title)
+                page.meta = page_meta(article.note.properties, self._context.config.theme.dirs)
+                page.title = titles.get(id(page)) or escape(article.title)
             pages[article] = page
         return pages, navigation
 
     def _hold(self, path: VaultPath, url: Url) -> _Held:
         if (held := self._held.get(path)) and held.url == url:
             return held
-        file = vault_file(path, self._setup.config, is_page=True)
+        file = vault_file(path, self._context.config, is_page=True)
         set_url(file, url)
         return _Held(url, file)
 
     def _navigation(self, nav: Any, others: Mapping[str, File]) -> Navigation:
         """MkDocs gives its title from `nav` only to a page that it makes itself."""
-        config = self._setup.config
+        config = self._context.config
         named = [
             held.file for entry in strings_in(nav) if (held := self._held.get(nav_path(entry)))
         ]

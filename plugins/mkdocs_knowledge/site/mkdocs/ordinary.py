@@ -11,29 +11,31 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge.extensions import emitters
+from mkdocs_knowledge.markup.parts import to_marked_html
 from mkdocs_knowledge.paths import VaultPath, is_note
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.site.context import BuildContext
-from mkdocs_knowledge.site.emitters.search import MAKERS
+from mkdocs_knowledge.site.invocation import DryRunFinishedError
 from mkdocs_knowledge.site.leaks import LeakCheck
 from mkdocs_knowledge.site.mkdocs.events import PageEvents
 from mkdocs_knowledge.site.mkdocs.files import admit, review, set_url, url_of
-from mkdocs_knowledge.site.mkdocs.nav import drop_pages, outline, prune, unlisted_in
+from mkdocs_knowledge.site.mkdocs.nav import drop_pages, outline
 from mkdocs_knowledge.site.mkdocs.other_code import has_listeners, restyles_pages
 from mkdocs_knowledge.site.output import Output
-from mkdocs_knowledge.site.publishing import UNDATED, Publishing, make_wiki, update_date
+from mkdocs_knowledge.site.publishing import UNDATED, Publishing, update_date
 from mkdocs_knowledge.site.rendering import TemplateEnvironment
-from mkdocs_knowledge.site.report import Progress, Summary, summarise
-from mkdocs_knowledge.site.survey import Survey, SurveyedError, survey
+from mkdocs_knowledge.site.report import Summary, summarise
 from mkdocs_knowledge.site.theme.blog import take_over_excerpt
 from mkdocs_knowledge.site.theme.template_cache import PageRenderer
-from mkdocs_knowledge.vault.history import GitDates
-from mkdocs_knowledge.vault.reader import VaultReader
-from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.text.progress import Progress
+from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.attachments import wanted_by_site
 from mkdocs_knowledge.wiki.diagnostics import find_problems
 from mkdocs_knowledge.wiki.flavors import Engines
-from mkdocs_knowledge.wiki.loader import ArticleLoader, documents_of
+from mkdocs_knowledge.wiki.loader import ArticleLoader
+from mkdocs_knowledge.wiki.nav import prune, unlisted_in
+from mkdocs_knowledge.wiki.publication import Publication, make_wiki
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
@@ -41,22 +43,22 @@ from mkdocs_knowledge.wiki.withheld import WithheldNames
 class OrdinaryBuild:
     # Each of these is set by one stage, for the later ones.
     walk: PageEvents
-    _reading: ArticleLoader
+    _loader: ArticleLoader
     _nav: Navigation
     _unlisted: list[File]
     _automatic: bool
+    _publication: Publication
     _publishing: Publishing
 
-    def __init__(self, setup: BuildContext, output: Output, progress: Progress) -> None:
-        self.setup, self._config, self._progress = setup, setup.config, progress
-        self._reader = VaultReader(
-            setup.root, setup.scope, owner=setup.invocation.private, language=setup.language
-        )
-        self.vault = self._reader.vault()
-        self.engines = Engines(setup.config, setup.options, setup.flavor)
-        has_secrets = setup.options.leak_check and any(map(is_note, self.vault.withheld))
+    def __init__(self, context: BuildContext, output: Output, progress: Progress) -> None:
+        self.context, self._config, self._progress = context, context.config, progress
+        self.workspace = context.open_workspace()
+        self.workspace.progress = progress
+        self._reader, self.vault = self.workspace.reader, self.workspace.on_disk
+        self.engines = Engines(context.site)
+        has_secrets = context.options.leak_check and any(map(is_note, self.vault.withheld))
         self.guard = (
-            LeakCheck(setup.config, self.vault, self._reader, output) if has_secrets else None
+            LeakCheck(context.config, self.vault, self._reader, output) if has_secrets else None
         )
         self.notes_on_disk = self.vault.notes
         self._untouched: dict[Article, str] = {}
@@ -71,12 +73,8 @@ class OrdinaryBuild:
     def place(self, files: Files) -> None:
         """Give each note, also those that other plugins have added, its URL and its text."""
         self.vault = review(files, self.vault, self._reader, self._config)
-        historian = GitDates(self.setup.root, self.setup.scope)
-        historian.refresh()
-        self._reading = ArticleLoader(self.setup, self.vault, self.engines, historian.history)
-        self._progress.start("ArticleLoader", len(self.vault.notes))
-        self._reading.parse_ahead(documents_of(self.setup), self._progress.advance)
-        self.walk = PageEvents(self._reading, files, self._config, self._progress)
+        self._loader = self.workspace.load(self.vault, self.context.site)
+        self.walk = PageEvents(self._loader, files, self._config, self._progress)
         # Until the other plugins have chosen their posts and written their navigation.
         self._unlisted = [files.src_uris[path] for path in unlisted_in(self.vault)]
         for file in self._unlisted:
@@ -87,7 +85,7 @@ class OrdinaryBuild:
         for file in self._unlisted:
             files.append(file)
         self._config.nav, self._problems = prune(
-            self._config.nav, files.src_uris, self.vault, self._config
+            self._config.nav, files.src_uris, self.vault, self.context.site.file
         )
 
     def see_first_nav(self, nav: Navigation) -> None:
@@ -103,16 +101,26 @@ class OrdinaryBuild:
         pages = dict(self.walk.articles())
         self._articles = {id(page): article for article, page in pages.items()}
         attachments = self.vault.attachments & files.src_uris.keys()
+        config = self.context.current_site()
         wanted = wanted_by_site(
-            attachments, self.setup.scope, files.src_uris, self._config, self._config.nav
+            attachments,
+            self.workspace.scope,
+            config,
+            config.nav,
+            lambda p: files.src_uris[p].content_bytes,
         )
         notes = {article.path for article in pages}
-        others = [f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded()]
-        self.wiki = wiki = make_wiki(self.setup, pages, others, self.vault, wanted)
-        if self.setup.invocation.survey:
-            raise SurveyedError(self._survey(wiki, wanted, files))
-        templates = TemplateEnvironment(env, self.setup)
-        self._publishing = Publishing(self.setup, wiki, pages, templates)
+        published = (f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded())
+        others = (Attachment(VaultPath(file.src_uri), url_of(file)) for file in published)
+        self.wiki = wiki = make_wiki(config, pages, others, self.vault, wanted)
+        urls = {path: url_of(files.src_uris[path]) for path in wanted}
+        self._publication = Publication(
+            config, self._loader, self.vault, wiki, urls, config.nav, self._problems
+        )
+        if self.context.invocation.dry_run:
+            raise DryRunFinishedError(self._with_additions(files))
+        templates = TemplateEnvironment(env, self.context)
+        self._publishing = Publishing(self.context, wiki, pages, templates)
         for file in files.documentation_pages():
             if file.page:
                 file.page.update_date = UNDATED
@@ -149,41 +157,38 @@ class OrdinaryBuild:
 
     def finish(self) -> Summary:
         wiki = self._publishing.wiki
-        problems = [*self._input_problems(), *self._publishing.problems]
+        problems = [*self._publication.problems, *self._publishing.problems]
         problems += find_problems(wiki, WithheldNames(self.vault.withheld))
-        return summarise(self.setup, self.vault, wiki, self._published, problems)
+        return summarise(self.context, self.vault, wiki, self._published, problems)
 
     def _is_untouched(self, article: Article) -> bool:
         """Whether its HTML is ours alone, from the note as it lies on disk."""
         note = self.notes_on_disk.get(article.path)
         if note is not self.vault.notes[article.path] or article.path in self.walk.rewritten:
             return False
-        ours = self._reading.parsed(self._reading.notes[article.path]).document.html
-        return bool(self.engines.key(article.note)) and article.document.html == ours
+        ours = self._loader.parsed(self._loader.notes[article.path]).document.parts
+        return bool(self.engines.key(article.note)) and article.document.parts == ours
 
-    def _survey(self, wiki: Wiki, wanted: set[VaultPath], files: Files) -> Survey:
-        urls = {path: url_of(files.src_uris[path]) for path in wanted}
-        found = survey(
-            self.setup, self._reader, self.engines, self.vault, wiki, urls, self._input_problems()
-        )
+    def _with_additions(self, files: Files) -> Publication:
         made = (file for file in files if file.generated_by and file.generated_by != "knowledge")
         generated = {
             VaultPath(f.src_uri): f.content_bytes for f in made if not f.is_documentation_page()
         }
-        leaks = partial(self._leaks_in, wiki, generated)
-        return replace(found, rewritten=self.walk.rewritten, generated=generated, leaks=leaks)
+        leaks = partial(self._leaks_in, self.wiki, generated)
+        return replace(
+            self._publication, rewritten=self.walk.rewritten, generated=generated, leaks=leaks
+        )
 
     def _leaks_in(self, wiki: Wiki, generated: Mapping[VaultPath, bytes]) -> list[Problem]:
         if not self.guard:
             return []
         for article in filterfalse(self._is_untouched, wiki.articles.values()):
-            self.guard.see_page(f"{article.title}\n{article.document.html}", article.path)
+            self.guard.see_page(
+                f"{article.title}\n{to_marked_html(article.document.parts)}", article.path
+            )
         for file in wiki.used_attachments():
             self.guard.see_page(generated.get(file.path, b"").decode(errors="ignore"), file.path)
         return self.guard.leaks()
-
-    def _input_problems(self) -> list[Problem]:
-        return [*self._problems, *self.vault.problems, *self._reading.problems()]
 
     def _drop_unused(self, wiki: Wiki, files: Files) -> int:
         """Remove the attachments and libraries that no page uses. Count the attachments left."""
@@ -207,8 +212,8 @@ class OrdinaryBuild:
             page.content = plugins.on_page_content(html, page=page, config=config, files=files)
         data = {
             path: content
-            for maker in MAKERS
-            for path, content in self._publishing.data(maker).items()
+            for emitter in emitters()
+            for path, content in self._publishing.data(emitter).items()
         }
         for path, content in data.items():
             files.append(

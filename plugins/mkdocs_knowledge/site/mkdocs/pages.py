@@ -7,7 +7,7 @@ from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.site.mkdocs.files import set_url
-from mkdocs_knowledge.site.theme.config import TEMPLATES
+from mkdocs_knowledge.site.theme.files import TEMPLATES
 from mkdocs_knowledge.wiki.urls import Url, file_of
 
 _TEMPLATE = str(TEMPLATES / "knowledge/listing.html")

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from traceback import extract_tb
 from typing import Any, Literal
 
-from jinja2 import Environment
+from jinja2 import Environment, TemplateError
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
@@ -152,6 +153,8 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
 
     def on_build_error(self, *, error: Exception) -> None:
         self.on_shutdown()
+        if isinstance(error, TemplateError):
+            raise Abort(f"Error: {_place_of(error)}: {error.message}. Correct the template.")
         if isinstance(error, OSError):  # Such as a full disk, which needs no traceback.
             raise Abort(
                 f"Error: {error.filename or 'the build failed'}: {error.strerror or error}."
@@ -169,6 +172,12 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
         from mkdocs_knowledge.site.serve.server import take_over
 
         take_over(server, config, lambda: self._build, poll=self.options.poll)
+
+
+def _place_of(error: TemplateError) -> str:
+    """Jinja gives each template a frame in the traceback."""
+    frames = (f for f in reversed(extract_tb(error.__traceback__)) if f.filename[-3:] != ".py")
+    return next((f"{frame.filename}:{frame.lineno}" for frame in frames), "a template")
 
 
 @contextmanager

@@ -18,13 +18,20 @@ from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from mkdocs_knowledge.problems import UsageError, log
-from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.config import plugin_names, read_config_file
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.site.invocation import INVOCATION, Invocation, is_loopback
+from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.site.invocation import INVOCATION, DryRunFinishedError, Invocation
 from mkdocs_knowledge.site.mkdocs.plugin import KnowledgePlugin
 from mkdocs_knowledge.site.output import check_output
 from mkdocs_knowledge.site.report import Summary
-from mkdocs_knowledge.site.survey import Survey, SurveyedError
+from mkdocs_knowledge.text.addresses import is_loopback
+from mkdocs_knowledge.wiki.config import SiteConfig
+from mkdocs_knowledge.wiki.publication import Publication
+from mkdocs_knowledge.workspace import Workspace
+
+_SET_BY_MATERIAL = "NO_MKDOCS_2_WARNING"
+"""Importing Material sets this variable, in a process that may not be ours."""
 
 
 def build_site(
@@ -42,20 +49,33 @@ def build_site(
     return _plugin(config).summary, Path(config.site_dir), passed
 
 
-def survey_site(project: Project, invocation: Invocation) -> Survey:
+def load_site_config(workspace: Workspace) -> SiteConfig:
+    with _loaded(workspace) as config:
+        return BuildContext(config, _plugin(config).options, INVOCATION.get()).site
+
+
+def dry_run(workspace: Workspace) -> Publication:
     """Run a build, with the site's own plugins and scripts, as far as the linked wiki."""
     # MkDocs loads a hook once in a process, and the MCP server outlives edits of one.
     Hooks._load_hook.cache_clear()
-    with (
-        _running(project, replace(invocation, survey=True)) as settings,
-        tempfile.TemporaryDirectory() as site,
-    ):
-        config = _load(settings | {"site_dir": site, "strict": False})
+    with _loaded(workspace) as config:
         try:
             _run(config)
-        except SurveyedError as stop:
-            return stop.survey
+        except DryRunFinishedError as stop:
+            return stop.publication
     raise UsageError("The site does not build; the messages above say why.")
+
+
+@contextmanager
+def _loaded(workspace: Workspace) -> Iterator[MkDocsConfig]:
+    asked = Invocation(
+        contexts=workspace.contexts,
+        audience=workspace.audience,
+        dry_run=True,
+        copy_of=workspace.copy_of,
+    )
+    with _running(workspace.project, asked) as settings, tempfile.TemporaryDirectory() as site:
+        yield _load(settings | {"site_dir": site, "strict": False})
 
 
 def _run(config: MkDocsConfig) -> bool:
@@ -84,9 +104,10 @@ def serve_site(project: Project, invocation: Invocation, address: str | None) ->
 @contextmanager
 def _running(project: Project, invocation: Invocation) -> Iterator[dict[str, Any]]:
     """The arguments for `load_config`, while the invocation is in force."""
-    os.environ.update(NO_MKDOCS_2_WARNING="1", DISABLE_MKDOCS_2_WARNING="true")
     project.scope(invocation.contexts)  # Our messages name the line of a mistake.
     with ExitStack() as stack:
+        if _SET_BY_MATERIAL not in os.environ:
+            stack.callback(os.environ.pop, _SET_BY_MATERIAL, None)
         asked = replace(
             invocation,
             within=project.within,
@@ -120,8 +141,7 @@ def _plugins(settings: Path) -> dict[str, Any] | None:
     listed = read_config_file(settings).get("plugins") or []
     if not isinstance(listed, list | dict):
         raise UsageError(f"{settings}: `plugins` must be a list, such as `[knowledge]`.")
-    names = [next(iter(entry), "") if isinstance(entry, dict) else entry for entry in listed]
-    if "knowledge" in names:
+    if "knowledge" in plugin_names({"plugins": listed}):
         return None
     with settings.open("rb") as stream:
         listed = (

@@ -44,7 +44,7 @@ def shareable_notes() -> list[SharedNote]:
 
 def _shared(note: Note, engines: Engines) -> SharedNote:
     engine, drawing = engines.engine(note), is_drawing(note)
-    document = parse_note(note.body, engine, note.properties.title, drawing).document
+    document = parse_note(note, engine).document
     article = make_article(note, document, Url(""), NoteDates())
     return SharedNote(
         path=note.path,

@@ -29,10 +29,10 @@ class Response(NamedTuple):
 class LiveSite:
     def __init__(self, build: DirectBuild) -> None:
         self._build, self._checked = build, time.monotonic()
-        self._problems = set(build.input_problems())
+        self._problems = set(build.workspace.publication.problems)
 
     def refresh(self) -> None:
-        earlier = self._build.edition
+        earlier = self._build.site
         if self._build.refresh():
             self._report(earlier)
         self._checked = time.monotonic()
@@ -40,29 +40,29 @@ class LiveSite:
     def answer(self, url: str) -> Response | None:
         """None for a file of the theme."""
         file = file_of(Url(url))
-        if file in self._build.theme and file not in self._build.edition.vault.attachments:
+        if file in self._build.theme and file not in self._build.site.vault.attachments:
             return None
         if (
             file.endswith((".html", "/search.js"))
             or time.monotonic() - self._checked > _FRESH_ENOUGH
         ):
             self.refresh()
-        edition = self._build.edition
-        if (content := self._content(edition, file)) is not None:
+        site = self._build.site
+        if (content := self._content(site, file)) is not None:
             return Response(file, content)
-        if f"{file}/index.html" in edition.pages or f"{url}/" in edition.wiki.redirects.pages:
+        if f"{file}/index.html" in site.pages or f"{url}/" in site.wiki.redirects.pages:
             return Response(f"{url}/", b"", HTTPStatus.FOUND)
-        return Response("404.html", self._content(edition, "404.html") or b"", HTTPStatus.NOT_FOUND)
+        return Response("404.html", self._content(site, "404.html") or b"", HTTPStatus.NOT_FOUND)
 
-    def _content(self, edition: Site, file: str) -> bytes | None:
-        if file in edition.pages:
-            return self._with_problems(edition.page(file), edition.pages[file][1])
+    def _content(self, site: Site, file: str) -> bytes | None:
+        if file in site.pages:
+            return self._with_problems(site.page(file), site.pages[file][1])
         if file in THEME_PAGES:
-            return edition.theme_page(file)
-        if source := edition.attachment(file):
+            return site.theme_page(file)
+        if source := site.attachment(file):
             content = without_location(source) if source.is_file() else None
             return content.read_bytes() if isinstance(content, Path) else content
-        return edition.data_file(file)
+        return site.data_file(file)
 
     def _with_problems(self, html: bytes, subject: object) -> bytes:
         """A broken link shows as such. These are the mistakes that a page would hide."""
@@ -73,14 +73,14 @@ class LiveSite:
 
     def _report(self, earlier: Site) -> None:
         """Log what is new in the notes that changed, and in those that led to one now gone."""
-        wiki, before = self._build.edition.wiki, earlier.wiki
+        wiki, before = self._build.site.wiki, earlier.wiki
         paths = {path for path, a in wiki.articles.items() if before.articles.get(path) is not a}
         for gone in before.articles.keys() - wiki.articles.keys():
             paths |= {link.source.path for link in before.backlinks(before.articles[gone])}
         articles = [wiki.articles[path] for path in paths & wiki.articles.keys()]
-        known, self._problems = self._problems, set(self._build.input_problems())
+        known, self._problems = self._problems, set(self._build.workspace.publication.problems)
         found = [
             *(self._problems - known),
             *find_problems(wiki, self._build.withheld_names(), articles),
         ]
-        log_problems(found, problem_levels(self._build.setup.config))
+        log_problems(found, problem_levels(self._build.context.config))

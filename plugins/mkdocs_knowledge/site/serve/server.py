@@ -19,13 +19,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 
 from mkdocs_knowledge.problems import log
-from mkdocs_knowledge.site.invocation import INVOCATION, is_loopback
+from mkdocs_knowledge.site.invocation import INVOCATION
 from mkdocs_knowledge.site.mkdocs.build import Build
 from mkdocs_knowledge.site.mkdocs.direct import DirectBuild
 from mkdocs_knowledge.site.report import errors_logged
 from mkdocs_knowledge.site.serve.live import LiveSite, Response
-from mkdocs_knowledge.site.serve.owner_pages import DASHBOARD_URL, dashboard_page
+from mkdocs_knowledge.site.serve.owner_pages import render_owner_page
 from mkdocs_knowledge.site.serve.watcher import Watcher
+from mkdocs_knowledge.text.addresses import is_loopback
 
 _LIVE_RELOAD = re.compile(r"/livereload/\d+/\d+")
 _PORT = re.compile(r":\d+$")
@@ -60,7 +61,7 @@ class _Answers:
         self._server, self._watcher, self._build = server, watcher, build
         self._build_everything, self._static = server.builder, server.get_app()
         self._lock = threading.Lock()
-        self._error, self._private = "", INVOCATION.get().private
+        self._error, self._invocation = "", INVOCATION.get()
         self._site = self._live_site()
 
     def rebuild(self) -> None:
@@ -76,7 +77,9 @@ class _Answers:
 
     def __call__(self, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
-        if self._private and not is_loopback(_PORT.sub("", environ.get("HTTP_HOST", ""))):
+        if self._invocation.private and not is_loopback(
+            _PORT.sub("", environ.get("HTTP_HOST", ""))
+        ):
             # A web page can point its own host name at this machine, and then read what we serve.
             return self._send(
                 Response("refusal.txt", b"Use 127.0.0.1.", HTTPStatus.FORBIDDEN), respond
@@ -92,7 +95,7 @@ class _Answers:
         """None leaves it to MkDocs, which serves the files of the last whole build."""
         with self._lock:
             with self._catching_errors():
-                if not self._error and (answer := self._dashboard(url)):
+                if not self._error and (answer := self._owner_page(url)):
                     return answer
                 if self._site and not self._error:
                     return self._site.answer(url)
@@ -103,13 +106,16 @@ class _Answers:
                 else None
             )
 
-    def _dashboard(self, url: str) -> Response | None:
-        build = self._build() if f"{url.removesuffix('/')}/" == DASHBOARD_URL else None
-        if not (build and build.way and (dashboard := build.setup.invocation.dashboard)):
+    def _owner_page(self, url: str) -> Response | None:
+        page, build = self._invocation.owner_page, self._build()
+        if not (page and f"{url.removesuffix('/')}/" == page.url and build and (way := build.way)):
             return None
-        live, built = self._site and self._site.answer("404.html"), build.setup.site / "404.html"
+        live, built = (
+            self._site and self._site.answer("404.html"),
+            build.context.site_dir / "404.html",
+        )
         frame = live.content if live else built.read_bytes() if built.exists() else b""
-        return Response("index.html", dashboard_page(dashboard, build.setup, build.way.wiki, frame))
+        return Response("index.html", render_owner_page(page, way.workspace, way.wiki, frame))
 
     def _send(self, answer: Response, respond: StartResponse) -> Iterable[bytes]:
         server, content = self._server, answer.content

@@ -13,14 +13,8 @@ from mkdocs.theme import Theme
 from mkdocs.utils import get_theme_names
 
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.site.theme.files import ASSETS_URL, TEMPLATES, own_assets
 from mkdocs_knowledge.text.i18n import Labels
-
-ASSETS_URL = "assets/knowledge"
-_ASSETS = Path(__file__).with_name("assets")
-TEMPLATES = Path(__file__).with_name("templates")
-
-# Large libraries are published only with a page whose HTML calls for them.
-LIBRARIES = {"vendor/katex/": 'class="math math-', "vendor/mermaid/": '<div class="mermaid">'}
 
 _FEATURES = ("content.code.copy", "navigation.indexes", "navigation.path", "navigation.top")
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
@@ -87,10 +81,7 @@ def _palettes(labels: Labels) -> list[dict[str, object]]:
 
 
 def asset_files(config: MkDocsConfig) -> Iterator[File]:
-    for path in sorted(
-        path for path in _ASSETS.rglob("*") if path.is_file() and path.suffix != ".ts"
-    ):
-        name = f"{ASSETS_URL}/{path.relative_to(_ASSETS).as_posix()}"
+    for name, path in own_assets().items():
         yield File.generated(
             config, name, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED
         )

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.paths import VaultPath, folder_of, name_of
+from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage.git import GitError, git
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.discovery import GITIGNORE
 
 _ANY_NOTE = "any note.md"
 

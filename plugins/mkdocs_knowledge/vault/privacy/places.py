@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, is_markdown, is_note
+from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.scope import Scope, lies_in
-from mkdocs_knowledge.vault.discovery import VaultEntry
 from mkdocs_knowledge.vault.folders import Folders
 from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
 from mkdocs_knowledge.vault.privacy.markers import Marking

@@ -9,7 +9,7 @@ from markdown.extensions.toc import unique
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mkdocs_knowledge.markup.document import Anchor, Heading, Slugify, slug
-from mkdocs_knowledge.markup.transformers.tree import rename
+from mkdocs_knowledge.markup.tree import rename
 from mkdocs_knowledge.paths import fold
 
 TYPED_AS_TITLE = "data-h1"

@@ -12,7 +12,7 @@ from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import slug
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.spans import prose_only
-from mkdocs_knowledge.markup.unescaping import in_prose, unescaped
+from mkdocs_knowledge.memory.lessons.unescaping import in_prose, unescaped
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise
 from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mkdocs_knowledge.career.entities.kinds import ONGOING
 from mkdocs_knowledge.text.dates import read_date
 from mkdocs_knowledge.text.escaping import as_markdown, at_line_start
-from mkdocs_knowledge.vault.entities.kinds import ONGOING
 
 # English, then German.
 _WORDS = {

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import yaml
 
 from mkdocs_knowledge import limits
+from mkdocs_knowledge.career.entities.kinds import key_name
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.yamlio.errors import explain_error
@@ -53,11 +54,6 @@ def compose(text: str) -> yaml.Node | None:
     """People often keep the closing fence of a frontmatter block."""
     root: yaml.Node | None = yaml.compose(_CLOSING_FENCE.sub("", text), Loader=yaml.CBaseLoader)
     return root
-
-
-def key_name(typed: str) -> str:
-    """`Skills used`, `skills_used` and `skills-used` are one key."""
-    return typed.lower().replace("_", "-").replace(" ", "-")
 
 
 def is_null(node: yaml.Node) -> bool:

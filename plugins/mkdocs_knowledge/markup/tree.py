@@ -1,8 +1,30 @@
-"""The edits to an HTML tree that several rules make."""
+"""The tree that transformers change, and the edits that several of them make."""
+
+import json
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from mkdocs_knowledge.markup.document import PLACEHOLDER
+
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+@dataclass
+class NoteTree:
+    """One note, as a transformer gets it."""
+
+    html: LexborHTMLParser
+    markdown: str
+    """Its text, without comments."""
+    standalone_sections: set[str] = field(default_factory=set)
+    """The anchors or titles of the headings whose sections the search finds on their own."""
+    sorts_by_date: bool = False
+    """Whether listings put it before the other notes, the newest first."""
+
+    def slot(self, kind: str, data: object = None) -> LexborNode:
+        """Return a node for the renderer `slot.KIND` to fill. `data` is any JSON value."""
+        return element(self.html, "span", data_slot=PLACEHOLDER + json.dumps([kind, data]))
 
 
 def element(tree: LexborHTMLParser, tag: str, **attributes: str | None) -> LexborNode:

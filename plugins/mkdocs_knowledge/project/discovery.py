@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_knowledge import limits
+from mkdocs_knowledge.extensions import (
+    state_files,
+)
 from mkdocs_knowledge.paths import ROOT, VaultPath, join, name_of
-from mkdocs_knowledge.vault.categories import MEMORY_STATE
 
 DEFAULTS_FILES = (".meta.yml", ".meta.yaml")
 OUTPUT_MARKER = ".knowledge-site"
@@ -41,7 +43,7 @@ def discover(root: Path, include: Sequence[str] = (), folder: VaultPath = ROOT) 
 
     A dot-file, or a link out of the vault, is read if a pattern of `include` spells out its name.
     """
-    named = frozenset(name for pattern in include for name in pattern.split("/")) - {MEMORY_STATE}
+    named = frozenset(name for pattern in include for name in pattern.split("/")) - state_files()
     return sorted(_walk(root.resolve(), folder, named), key=lambda found: found.path)
 
 

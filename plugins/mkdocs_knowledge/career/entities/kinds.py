@@ -10,6 +10,7 @@ ID = re.compile(r"^[a-z0-9]+(-[a-z0-9]+)*$")
 
 
 HEADER = frozenset("id type format created modified shareable aliases tags".split())
+YAML_SUFFIXES = (".yaml", ".yml")
 
 
 class EntityKind(NamedTuple):
@@ -66,6 +67,29 @@ KINDS = {
     ),
 }
 TYPE_BY_FOLDER = {kind.folder: name for name, kind in KINDS.items()}
+# What is dropped into an inbox is an attachment, and `.meta.yml` belongs to its folder.
+_ENTITY = re.compile(
+    rf"(?P<root>(?:(?!inbox/)[^/]*+/)*?{KB})/(?P<folder>{'|'.join(TYPE_BY_FOLDER)})/"
+    r"(?:[^/]*+/)*+[^.][^/]*\.ya?ml",
+    re.IGNORECASE | re.ASCII,
+)
+
 PRESENT = "present"
 ONGOING = frozenset({PRESENT, "current", "now", "today", "ongoing", "heute", "aktuell"})
 """What people type as the end of something that has none yet."""
+
+
+def entity_type(path: str) -> str | None:
+    """The type of entity that a file is by its place."""
+    found = path.lower().endswith(YAML_SUFFIXES) and _ENTITY.fullmatch(path)
+    return TYPE_BY_FOLDER[found["folder"].lower()] if found else None
+
+
+def entity_root(path: str) -> str:
+    """The `kb/` that holds an entity."""
+    return found["root"] if (found := _ENTITY.fullmatch(path)) else KB
+
+
+def key_name(typed: str) -> str:
+    """`Skills used`, `skills_used` and `skills-used` are one key."""
+    return typed.lower().replace("_", "-").replace(" ", "-")

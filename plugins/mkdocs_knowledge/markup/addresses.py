@@ -16,12 +16,12 @@ from mkdocs_knowledge.markup.links import (
     split_size,
 )
 from mkdocs_knowledge.markup.sanitize import SANDBOX
-from mkdocs_knowledge.markup.transformers.tree import element, is_only_child, rename
+from mkdocs_knowledge.markup.tree import element, is_only_child, rename
 from mkdocs_knowledge.paths import suffix
 
 _ADDRESSED = (
     ":is([href], [src], [srcset], [poster], object[data])"
-    ':not(a[href^="https://"], [href^="knowledge:"], .headerlink)'
+    f':not(a[href^="https://"], [href^="{PLACEHOLDER}"], .headerlink)'
 )
 _MEDIA_ATTRIBUTES = ("src", "poster", "data", "href")
 _CANDIDATE = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]\S*?)(?=\s|,\s|,?$)")

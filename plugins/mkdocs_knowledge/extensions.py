@@ -1,0 +1,191 @@
+"""The four kinds of extension, and their registry. This module is public.
+
+An extension is an entry point of the group `mkdocs_knowledge.extensions`, named `KIND.NAME`. It is
+given only published notes, and must be pure: its results are cached, and made in any process.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
+
+    from mkdocs_knowledge.markup.tree import NoteTree
+    from mkdocs_knowledge.problems import Problem
+    from mkdocs_knowledge.vault.notes import Note, Relation
+    from mkdocs_knowledge.wiki.config import SiteConfig
+    from mkdocs_knowledge.wiki.slots import PageFiller
+    from mkdocs_knowledge.wiki.wiki import Wiki
+
+GROUP = "mkdocs_knowledge.extensions"
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str
+    """From the vault's root."""
+    text: str
+    language: str
+    """That of the site."""
+    is_private: bool = False
+    """True only for the commands that show a vault to its owner."""
+
+
+@dataclass(frozen=True)
+class NoteContent:
+    """What a reader makes of a file."""
+
+    markdown: str
+    """It is read in the `obsidian` flavour."""
+    properties: Mapping[str, Any] = field(default_factory=dict)
+    """As in frontmatter, with strings for all scalars."""
+    lines: Mapping[str, int] = field(default_factory=dict)
+    """The line of each property in the file."""
+    relations: Sequence["Relation"] = ()
+    problems: Sequence["Problem"] = ()
+    disclosures: frozenset[str] = frozenset()
+    """Names for the sensitive parts that it shows. `diff` reports a page that gains one."""
+
+
+class KeepPrivateError(Exception):
+    """A reader raises this to withhold a file that it cannot understand."""
+
+    def __init__(self, reason: str, line: int = 1) -> None:
+        super().__init__(reason)
+        self.reason, self.line = reason, line
+
+
+class Reader(ABC):
+    """Turns a kind of file into a note. The file itself is never published."""
+
+    suffixes: tuple[str, ...] = ()
+    """In lower case, with their dots. A link may use the first for any of them."""
+    noun = "a converted file"
+    """What messages call such a file."""
+    remedy = "Correct it"
+    needs_marker = False
+    """Whether only its own `shareable: true` publishes a file, wherever that lies."""
+    state_files: tuple[str, ...] = ()
+    """The names of other files and folders of the extension's, which nothing may publish."""
+
+    def claims(self, path: str) -> bool:
+        """Whether a file with one of the suffixes is a note, judged by its path in the vault."""
+        return True
+
+    def may_own(self, root: Path, path: str) -> bool:
+        """Whether `owns` needs to be asked about a file with one of the suffixes."""
+        return self.claims(path)
+
+    def owns(self, root: Path, path: str, text: str) -> bool:
+        """Whether a file is of this kind. One that is, but is not claimed, is withheld.
+
+        This is asked before the file's privacy is known, so it must keep nothing of the text.
+        """
+        return True
+
+    @abstractmethod
+    def read(self, file: SourceFile) -> NoteContent: ...
+
+
+@dataclass(frozen=True)
+class Transformer:
+    """Changes the tree of one note's HTML, and may add slots to it."""
+
+    transform: Callable[["NoteTree"], None]
+    trigger: re.Pattern[str] | None = None
+    """What the HTML must hold for the tree to be worth a walk."""
+    applies_to: Callable[["Note"], bool] | None = None
+    order: int = 0
+    """The lowest runs first. The built-in ones start at 100."""
+
+
+SlotRenderer: TypeAlias = Callable[[Any, "PageFiller"], str]
+"""Returns the HTML for a slot of its kind, which is the `NAME` of its entry point."""
+
+
+@dataclass(frozen=True)
+class Emitter:
+    """Makes files from the whole wiki. It returns their contents by their paths in the site."""
+
+    emit: Callable[["Wiki", "SiteConfig"], Mapping[str, bytes]]
+    prefix: str = ""
+    """What the paths start with. The server runs the emitter only when such a file is asked for."""
+    order: int = 0
+    """The lowest starts first, so a slow one should have a low number."""
+
+
+@cache
+def readers() -> tuple[Reader, ...]:
+    return tuple(_load("reader").values())
+
+
+def readers_for(path: str) -> list[Reader]:
+    """Return the readers that have a file's suffix."""
+    lowered = path.lower()
+    return [reader for reader in readers() if lowered.endswith(reader.suffixes)]
+
+
+def reader_of(path: str) -> Reader | None:
+    """Return the reader that makes a note of the file at this path, if there is one."""
+    return next((reader for reader in readers_for(path) if reader.claims(path)), None)
+
+
+def may_be_owned(root: Path, path: str) -> bool:
+    return any(reader.may_own(root, path) for reader in readers_for(path))
+
+
+def owner_of(root: Path, path: str, text: str) -> Reader | None:
+    """Return the reader whose kind of file this is, whether or not it lies where it should."""
+    possible = (reader for reader in readers_for(path) if reader.may_own(root, path))
+    return next((reader for reader in possible if reader.owns(root, path, text)), None)
+
+
+@cache
+def state_files() -> frozenset[str]:
+    return frozenset(name for reader in readers() for name in reader.state_files)
+
+
+@cache
+def transformers() -> dict[str, Transformer]:
+    return dict(sorted(_load("transformer").items(), key=lambda item: item[1].order))
+
+
+@cache
+def slot_renderers() -> dict[str, SlotRenderer]:
+    return _load("slot")
+
+
+@cache
+def emitters() -> tuple[Emitter, ...]:
+    return tuple(sorted(_load("emitter").values(), key=lambda emitter: emitter.order))
+
+
+def foreign_sources() -> list[Path]:
+    """Return the modules of other packages' extensions, on which cached results depend too."""
+    from importlib.util import find_spec
+
+    modules = sorted({point.module for point in _entry_points()})
+    specs = (find_spec(name) for name in modules if not name.startswith(f"{__package__}."))
+    return [Path(spec.origin) for spec in specs if spec and spec.origin]
+
+
+def _load(kind: str) -> dict[str, Any]:
+    """Import the extensions of one kind, and no others: a quick command needs few."""
+    points = sorted(_entry_points(), key=lambda point: point.name)
+    named = ((*point.name.partition(".")[::2], point) for point in points)
+    return {name: point.load() for its_kind, name, point in named if its_kind == kind}
+
+
+@cache
+def _entry_points() -> "EntryPoints":
+    from importlib.metadata import entry_points
+
+    if not (points := entry_points(group=GROUP)):
+        # Without our own readers, private files could pass for attachments.
+        raise RuntimeError("mkdocs-knowledge is not installed whole. Install it again.")
+    return points

@@ -1,0 +1,104 @@
+"""Links one state of a vault into a wiki, and says what of the vault a site publishes."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.problems import Problem, UsageError, log_problems
+from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault.notes import Vault
+from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.attachments import wanted_by_site
+from mkdocs_knowledge.wiki.config import SiteConfig
+from mkdocs_knowledge.wiki.loader import ArticleLoader
+from mkdocs_knowledge.wiki.nav import nav_titles, prune
+from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.wiki import SiteLayout, Wiki
+
+
+@dataclass(frozen=True)
+class Publication:
+    config: SiteConfig
+    loader: ArticleLoader
+    vault: Vault
+    wiki: Wiki
+    wanted: Mapping[VaultPath, Url]
+    """The attachments that are published whether or not a note uses them."""
+    nav: object
+    """The setting, without the entries for what is not published."""
+    nav_problems: Collection[Problem]
+    rewritten: Mapping[VaultPath, str] = field(default_factory=dict)
+    """The Markdown of the notes that a hook or another plugin has changed, as it left them."""
+    generated: Mapping[VaultPath, bytes] = field(default_factory=dict)
+    """The attachments that another plugin has added or replaced."""
+    leaks: Callable[[], list[Problem]] = list
+    """Looks for private text in what other code has added."""
+
+    @cached_property
+    def attachments(self) -> Mapping[VaultPath, Url]:
+        """All that are published."""
+        return {**{file.path: file.url for file in self.wiki.used_attachments()}, **self.wanted}
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Those of the input. `wiki.diagnostics` finds those of the links."""
+        return [*self.nav_problems, *self.vault.problems, *self.loader.problems()]
+
+    def refuse_leaks(self) -> None:
+        """Raise UsageError if other code has added private text. The error names none of it."""
+        if self._leaks:
+            log_problems(self._leaks)
+            raise UsageError("A hook or a plugin has added private text, so nothing is shared.")
+
+    @cached_property
+    def _leaks(self) -> list[Problem]:
+        return self.leaks()
+
+
+def link(
+    config: SiteConfig,
+    scope: Scope,
+    vault: Vault,
+    loader: ArticleLoader,
+    earlier: Publication | None = None,
+) -> Publication:
+    """Link a vault that no other code changes. It keeps the `earlier` articles that still hold."""
+    files = sorted(config.theme_files - vault.attachments) + sorted(vault.attachments)
+    nav, problems = prune(config.nav, [*vault.notes, *files], vault, config.file)
+    wanted = wanted_by_site(
+        vault.attachments, scope, config, nav, lambda path: (config.root / path).read_bytes()
+    )
+    titles = _first_titles(nav)
+    kept = earlier.wiki.articles if earlier and titles == _first_titles(earlier.nav) else {}
+
+    def article(path: VaultPath) -> Article:
+        url, old = loader.urls[path], kept.get(path)
+        is_current = old and old.url == url and loader.is_current(old)
+        return (
+            old if old and is_current else loader.article(loader.notes[path], url, titles.get(path))
+        )
+
+    others = (Attachment(VaultPath(path), Url(path)) for path in files)
+    wiki = make_wiki(config, map(article, loader.notes), others, vault, wanted)
+    return Publication(config, loader, vault, wiki, {p: Url(p) for p in wanted}, nav, problems)
+
+
+def make_wiki(
+    config: SiteConfig,
+    articles: Iterable[Article],
+    others: Iterable[Attachment],
+    vault: Vault,
+    wanted: Set[VaultPath],
+) -> Wiki:
+    """Of the site's `others` files, an attachment is published only if it is `wanted` or used."""
+    optional, files = vault.attachments - wanted, list(others)
+    fixed = [file for file in files if file.path not in optional]
+    fixed += [Attachment(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
+    layout = SiteLayout(config.style, config.base_path, fixed, config.shows("graph"), vault.guarded)
+    return Wiki(articles, [file for file in files if file.path in optional], layout)
+
+
+def _first_titles(nav: object) -> dict[VaultPath, str | None]:
+    """In MkDocs, a page's first entry decides."""
+    return dict(reversed(list(nav_titles(nav))))

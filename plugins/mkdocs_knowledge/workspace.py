@@ -1,0 +1,216 @@
+"""The one way to open a vault: from a project to its notes and their wiki, kept up to date."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from mkdocs_knowledge.paths import VaultPath, is_markdown, is_note
+from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.config import read_config_file, strings_in
+from mkdocs_knowledge.project.discovery import VaultEntry
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.storage.cache import Cache, code_version, digest
+from mkdocs_knowledge.storage.workers import forked_map
+from mkdocs_knowledge.text.progress import Progress
+from mkdocs_knowledge.vault.changes import Manifest, PerFile, Signature
+from mkdocs_knowledge.vault.history import CommitDates, head_of, read_history
+from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
+from mkdocs_knowledge.vault.reader import VaultReader
+
+if (
+    TYPE_CHECKING
+):  # These load the parsers, which a command that finds its cache fresh does without.
+    from mkdocs_knowledge.wiki.config import SiteConfig
+    from mkdocs_knowledge.wiki.documents import DocumentCache
+    from mkdocs_knowledge.wiki.loader import ArticleLoader
+    from mkdocs_knowledge.wiki.publication import Publication
+    from mkdocs_knowledge.wiki.wiki import Wiki
+
+_Value = TypeVar("_Value")
+
+
+class Audience(StrEnum):
+    PUBLIC = "public"
+    OWNER = "owner"
+    """Private notes are read too. That is for their owner's eyes, and never for a build."""
+
+
+class Workspace:
+    """A vault as it was at the last `refresh`. Each part is made when it is first asked for."""
+
+    version = ""
+    """Names this state of the code, the settings and the files. It is the same in any process."""
+
+    def __init__(
+        self,
+        project: Project,
+        audience: Audience = Audience.PUBLIC,
+        contexts: Sequence[str] = (),
+        *,
+        config: "SiteConfig | None" = None,
+        keeps_excluded: bool = False,
+        copy_of: Path | None = None,
+    ) -> None:
+        """A build passes the `config` that MkDocs has loaded.
+
+        With `keeps_excluded`, the files that only the site's settings exclude exist too.
+        `copy_of` is the vault of which this is a passing copy. Its caches are read, not written.
+        """
+        self.project, self.audience, self.contexts = project, audience, tuple(contexts)
+        self.root, self.copy_of = project.docs, copy_of
+        self.progress = Progress(wanted=False)
+        self._given, self._keeps_excluded = config, keeps_excluded
+        self._manifest = Manifest(self.cache("manifest"))
+        self._files = PerFile[Note | Withheld | VaultPath]()
+        self._opt_ins = PerFile[Problem | None](self.cache("opt-in"), Problem | None)
+        self._settings = self._head = ""
+        self._earlier: Publication | None = None
+        self.refresh()
+
+    def refresh(self) -> bool:
+        """Look at the disk again, and say whether anything has changed."""
+        settings = self._given.settings if self._given else self.project.read_settings()
+        scope = self.project.scope(self.contexts, settings)
+        reader = VaultReader(
+            self.root,
+            replace(scope, keeps_excluded=self._keeps_excluded),
+            owner=self.audience is Audience.OWNER,
+            language=settings.language,
+        )
+        signatures = self._manifest.scan(self.root, [*reader.files, *reader.neighbours])
+        rules = digest(code_version(), repr(reader.rules), settings.language)
+        written, head = self._read_settings(), head_of(self.root)
+        paths = "\0".join(file.path for file in signatures)
+        files = paths, str(hash(tuple(signatures.values()))), self._manifest.generation
+        if (version := digest(rules, written, head, *files)) == self.version:
+            return False
+        self._forget("reader", "on_disk", "publication")
+        if written != self._settings:
+            self._forget("_plain_config", "_history")
+        if head != self._head:
+            self._forget("_history")
+        self.version, self._rules, self._settings, self._head = version, rules, written, head
+        self.scope, self._reader, self._signatures = reader.scope, reader, signatures
+        return True
+
+    def cache(self, name: str) -> Cache:
+        """Return a store of this view's own, so that no build opens one with private notes."""
+        project = self.project
+        view = [project.within, self.audience, str(project.default), str(self._keeps_excluded)]
+        root = str(self.copy_of or self.root)
+        return Cache(name, root, *view, *sorted(self.contexts), read_only=bool(self.copy_of))
+
+    def derive(
+        self, name: str, function: Callable[[Note], _Value], kind: Any
+    ) -> dict[VaultPath, _Value]:
+        """Return a value for each note on disk. Only the notes that have changed are read.
+
+        `function` must be pure, and `kind` is the type of its values, for msgspec.
+        """
+
+        def value_of(file: VaultEntry) -> _Value | None:
+            return function(note) if isinstance(note := self.reader.read(file), Note) else None
+
+        notes = {file: now for file, now in self._dependent().items() if is_note(file.path)}
+        values = PerFile[_Value | None](self.cache(name), kind | None).values(
+            self._reading_rules(), notes, lambda files: forked_map(value_of, files)
+        )
+        return {path: value for path, value in values.items() if value is not None}
+
+    @cached_property
+    def reader(self) -> VaultReader:
+        reader = self._reader
+        if reader.may_opt_in:
+            notes = {f: now for f, now in self._dependent().items() if is_markdown(f.path)}
+            signs = self._opt_ins.values(self._rules, notes, lambda f: map(reader.opt_in_by, f))
+            reader.opt_in = reader.opt_in_by_settings() or next(filter(None, signs.values()), None)
+        return reader
+
+    @cached_property
+    def on_disk(self) -> Vault:
+        """The vault before any hook or plugin has changed it."""
+        read = self._files.values(self._reading_rules(), self._dependent(), self.reader.read_many)
+        return self.reader.collect(list(read.values()))
+
+    @cached_property
+    def publication(self) -> "Publication":
+        """What a site publishes. Only a project that runs other code starts MkDocs for this."""
+        from mkdocs_knowledge.wiki.publication import link
+
+        if not (config := self._given or self._plain_config):
+            from mkdocs_knowledge.site.mkdocs.run import dry_run
+
+            return dry_run(self)
+        loader = self.load(self.on_disk, config)
+        self._earlier = link(config, self.scope, self.on_disk, loader, self._earlier)
+        return self._earlier
+
+    @property
+    def config(self) -> "SiteConfig":
+        return self.publication.config
+
+    @property
+    def vault(self) -> Vault:
+        """With the notes that other plugins add, and without those that they remove."""
+        return self.publication.vault
+
+    @property
+    def notes(self) -> Mapping[VaultPath, Note]:
+        return self.vault.notes
+
+    @property
+    def wiki(self) -> "Wiki":
+        return self.publication.wiki
+
+    def load(self, vault: Vault, config: "SiteConfig") -> "ArticleLoader":
+        """Parse the notes that are not in the cache. A build may pass a vault that it changed."""
+        from mkdocs_knowledge.wiki.loader import ArticleLoader
+
+        loader = ArticleLoader(config, self.scope, vault, self._history, self._manifest.depend_on)
+        self.progress.start("Reading", len(vault.notes))
+        loader.parse_ahead(self._documents, self.progress.advance)
+        self.progress.clear()
+        return loader
+
+    @cached_property
+    def _plain_config(self) -> "SiteConfig | None":
+        from mkdocs_knowledge.site.host import plain_config
+
+        return plain_config(self)
+
+    @cached_property
+    def _documents(self) -> "DocumentCache":
+        from mkdocs_knowledge.wiki.documents import DocumentCache
+
+        return DocumentCache(self.cache("documents"))
+
+    @cached_property
+    def _history(self) -> CommitDates:
+        self._earlier = None  # A commit can change the dates of any article.
+        return read_history(self.root, self.scope) if self._head else CommitDates({})
+
+    def _read_settings(self) -> str:
+        """Return a digest of the settings, and watch the hooks and scripts that they name."""
+        self._manifest.depend_on(str(self.root / ".obsidian/app.json"))
+        if self._given or not (file := self.project.settings):
+            return ""
+        settings = read_config_file(file)
+        for name in strings_in(settings):
+            if name.endswith(".py"):
+                self._manifest.depend_on(str(file.parent / name))
+        return digest(repr(settings))
+
+    def _reading_rules(self) -> str:
+        return digest(self._rules, str(bool(self.reader.opt_in)))
+
+    def _dependent(self) -> dict[VaultEntry, Signature]:
+        """A possible copy of a note depends on its original too, and so on any file."""
+        may_be_copy, whole = self._reader.copies.may_be_copy, (int(self.version[:15], 16),)
+        return {f: whole if may_be_copy(f.path) else now for f, now in self._signatures.items()}
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            vars(self).pop(name, None)

@@ -1,0 +1,105 @@
+"""What a workspace notices, keeps, and leaves alone."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.vault import changes
+from mkdocs_knowledge.workspace import Audience, Workspace
+from sites import write
+
+NOTES = {"a.md": "One", "f/b.md": "Two"}
+
+
+def opened(root):
+    workspace = Workspace(Project(write(root, NOTES)))
+    assert list(workspace.notes) == list(NOTES)
+    assert not workspace.refresh()
+    return workspace
+
+
+@pytest.fixture
+def settled(tmp_path, monkeypatch):
+    """A workspace to which no file is so new that it would be read again anyway."""
+    monkeypatch.setattr(changes, "COARSEST_CLOCK", -1000 * changes.COARSEST_CLOCK)
+    return opened(tmp_path)
+
+
+def test_an_edit_is_noticed(settled, tmp_path):
+    write(tmp_path, {"a.md": "Longer"})
+    assert settled.refresh()
+    assert settled.notes["a.md"].body == "Longer"
+
+
+def test_a_deletion_is_noticed(settled, tmp_path):
+    (tmp_path / "a.md").unlink()
+    assert settled.refresh()
+    assert list(settled.notes) == ["f/b.md"]
+
+
+def test_new_defaults_withhold_a_note_that_has_not_changed(settled, tmp_path):
+    write(tmp_path, {"f/.meta.yml": "private: true"})
+    assert settled.refresh()
+    assert list(settled.notes) == ["a.md"]
+
+
+def test_an_edit_within_one_tick_of_the_clock_is_noticed(tmp_path, monkeypatch):
+    stamp = (time.time_ns() + 1000 * changes.COARSEST_CLOCK, 0, 3, 1)
+    monkeypatch.setattr(changes, "stamps_of", lambda _, paths: [stamp] * len(paths))
+    workspace = opened(tmp_path)
+    write(tmp_path, {"a.md": "Six"})
+    assert workspace.refresh()
+    assert workspace.notes["a.md"].body == "Six"
+
+
+def test_a_derived_value_is_made_again_only_for_a_changed_note(settled, tmp_path):
+    seen = []
+
+    def lengths():
+        workspace = Workspace(Project(tmp_path))
+        return workspace.derive("length", lambda n: seen.append(n.path) or len(n.body), int)
+
+    assert lengths() == {"a.md": 3, "f/b.md": 3}
+    write(tmp_path, {"a.md": "Longer"})
+    assert lengths() == {"a.md": 6, "f/b.md": 3}
+    assert seen == ["a.md", "f/b.md", "a.md"]
+
+
+def test_only_the_owner_derives_from_a_note_that_another_has_made_private(settled, tmp_path):
+    def bodies(audience):
+        return list(Workspace(Project(tmp_path), audience).derive("body", lambda n: n.body, str))
+
+    assert bodies(Audience.PUBLIC) == ["a.md", "f/b.md"]
+    write(tmp_path, {"c.md": "---\npublish: true\n---\nChosen"})
+    assert bodies(Audience.PUBLIC) == ["c.md"]
+    assert bodies(Audience.OWNER) == ["a.md", "c.md", "f/b.md"]
+
+
+def python(code, folder):
+    run = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return run.stdout.splitlines()[-1]
+
+
+def test_listing_a_plain_vault_loads_no_mkdocs(tmp_path):
+    code = """import sys
+from mkdocs_knowledge.cli import main
+main(["list"], standalone_mode=False)
+print("mkdocs" in sys.modules)"""
+    assert python(code, write(tmp_path, NOTES)) == "False"
+
+
+@pytest.mark.parametrize("settings", [None, "site_name: T", "site_name: T\nhooks: [hook.py]"])
+def test_the_api_leaves_its_host_process_alone(tmp_path, settings):
+    write(tmp_path, {"docs/a.md": "Boats", "hook.py": "def on_nav(nav, **_): pass"})
+    write(tmp_path, {"mkdocs.yml": settings} if settings else {})
+    code = """import gc, os
+gc.disable()
+state = lambda: (dict(os.environ), gc.isenabled(), gc.get_freeze_count(), gc.get_threshold())
+before = state()
+from mkdocs_knowledge import api
+print(len(api.search("boats", "docs")), state() == before)"""
+    assert python(code, tmp_path) == "1 True"
