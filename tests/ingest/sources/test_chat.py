@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from benchmarks.ingest_corpus import archive
 from ingest.sources.samples import kinds, run
-from ingest_corpus import archive
 
 MONDAY, DAY = 1770022800, 86_400  # 2026-02-02 09:00 UTC
 SLACK = {

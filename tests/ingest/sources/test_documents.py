@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from benchmarks.ingest_corpus import WORD, docx, pdf, word_paragraph
 from ingest.sources.samples import picture, read_file, saved, shown
-from ingest_corpus import WORD, docx, pdf, word_paragraph
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.sources import limits
 from mkdocs_knowledge.ingest.sources.ocr import tesseract

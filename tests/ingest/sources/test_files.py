@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.ingest_corpus import make_corpus, pdf
 from ingest.sources.samples import kinds, no_ocr, picture, read_file, run, saved
-from ingest_corpus import make_corpus, pdf
 from mkdocs_knowledge.ingest.items import SourceError
 from mkdocs_knowledge.ingest.sources import files, registry
 from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, detect

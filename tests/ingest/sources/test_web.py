@@ -1,8 +1,8 @@
 import pytest
 
+from benchmarks.ingest_corpus import Draft, pdf
 from ingest.sources.loopback import DROP, Answer
 from ingest.sources.samples import kinds, run
-from ingest_corpus import Draft, pdf
 from mkdocs_knowledge.ingest.items import Failure, SourceError
 from mkdocs_knowledge.ingest.sources.web import page_summary
 

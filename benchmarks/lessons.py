@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time lessons and patterns in a copy of a vault, and score the likeness on a labelled sample.
 
 Run it with the project's environment. It fails if an operation in process misses its target.
@@ -31,7 +30,7 @@ from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.embedding.embedder import is_ready, open_embedder
 
-SAMPLE = yaml.safe_load(Path(__file__).with_name("lessons_sample.yaml").read_bytes())
+SAMPLE = yaml.safe_load((Path(__file__).parent / "samples/lessons_sample.yaml").read_bytes())
 LESSONS, PATTERNS = 500, 50
 CATEGORIES = ("backend", "frontend", "integration", "testing", "design", "workflow")
 ALONE = "alone"

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time `career cv`, `intro`, `import` and `export`, each as a new process. Run it in `.venv`."""
 
 import argparse

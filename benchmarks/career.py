@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time the commands that keep the career graph, each as a new process. Run it in `.venv`."""
 
 import argparse

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time `knowledge ingest` and `capture`, or score the local enrichment. Run it in `.venv`."""
 
 import argparse
@@ -16,7 +15,7 @@ from pathlib import Path
 
 import yaml
 
-from ingest_corpus import make_corpus
+from benchmarks.ingest_corpus import make_corpus
 from mkdocs_knowledge.ingest.actions import Action, boxes_in
 from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.enrichment.analysis import Material
@@ -26,7 +25,7 @@ from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.project.project import Project
 
-SAMPLE = Path(__file__).with_name("enrichment_sample.yaml")
+SAMPLE = Path(__file__).parent / "samples/enrichment_sample.yaml"
 SAMPLE_DAY = date(2026, 3, 2)
 SOURCES = "sources: [{name: corpus, type: file, params: {path: ../corpus}}]\n"
 GIT = ("init --quiet", "config user.name Benchmark", "config user.email benchmark@example.org")

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Browser, Page
 
-from search_server import MeteredServer
+from benchmarks.search_server import MeteredServer
 
 BLANK_PAGE = "benchmark.html"
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time `knowledge memory`: one file in a large vault, and batches of files. Run it in `.venv`."""
 
 import argparse

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measure the modes of search: their ranking, their speed, and that of the MCP server.
 
 Run it with the project's environment. Each QUERIES file is as `benchmark-search` takes it.

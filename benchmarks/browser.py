@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measure how soon each feature of a page shows, what it fetches, and the graph's longest tasks.
 
 Run it with the project's environment, on a built site. It fails if a task exceeds 200 ms.

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time every command as a whole process: on 20 of a vault's notes, on all, and on ten times all.
 
 Run it with the project's environment. It works on copies. The cache is warm, and one note is edited
@@ -16,7 +15,7 @@ from pathlib import Path
 from statistics import median
 from uuid import uuid4
 
-from build_peers import PROGRAMS, enlarge
+from benchmarks.build_peers import PROGRAMS, enlarge
 
 SAMPLE = Path(__file__).parent.parent / "tests/career/sample"
 UNEDITED = " # unedited"

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measure the search against Pagefind, on the same built site and in the same Chromium.
 
 Run it with the project's environment, after `pip install "pagefind[bin]"`. QUERIES has a JSON
@@ -21,12 +20,20 @@ from urllib.parse import unquote
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.search_contenders import (
+    BLANK_PAGE,
+    BOX,
+    MODULE,
+    PAGEFIND,
+    ask_cold,
+    ask_warm,
+    run_pagefind,
+)
+from benchmarks.search_corpus import enlarge, entries_of
+from benchmarks.search_server import MeteredServer
 from mkdocs_knowledge.search.entries import Entry
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.searcher import Searcher
-from search_contenders import BLANK_PAGE, BOX, MODULE, PAGEFIND, ask_cold, ask_warm, run_pagefind
-from search_corpus import enlarge, entries_of
-from search_server import MeteredServer
 
 ASSETS = "assets/knowledge"
 PARTS = ("ranking", "bytes", "time", "scale", "python")

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
 
-from build_peers import PROGRAMS
+from benchmarks.build_peers import PROGRAMS
 
 _PATIENCE = 600
 _NOTES = {"Probe": "Probe.", "Target": "Target.", "Host": "![[Part]]", "Part": "Part."}
