@@ -16,14 +16,14 @@ from pathlib import Path
 import yaml
 
 from benchmarks.ingest_corpus import make_corpus
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.ingest.actions import Action, boxes_in
 from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.enrichment.analysis import Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.equipment import equip
-from mkdocs_knowledge.ingest.homes import find_home
-from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.text.filenames import slug
 
 SAMPLE = Path(__file__).parent / "samples/enrichment_sample.yaml"
 SAMPLE_DAY = date(2026, 3, 2)
@@ -84,7 +84,7 @@ def enricher_for(vault: Path, sample: dict) -> Enricher:
         for name in sample[kind]:
             (vault / kind / f"{slug(name)}.md").write_text(f"---\ntitle: {name}\n---\n", "utf-8")
     (vault / "tags.md").write_text(f"---\ntags: {sample['tags']}\n---\n", "utf-8")
-    home = find_home(Project.find(vault), ())
+    home = find_context(Project.find(vault), ())
     return equip(home, dry=True).enricher(Catalogue(home))
 
 

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory.entries.dashboard import dashboard
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.keeping import remember
@@ -65,7 +65,7 @@ def median_ms(work) -> str:
 def time_one(folder: Path, original: Path | None) -> None:
     vault = folder / "large"
     shutil.copytree(original, vault) if original else vault.mkdir()
-    files, home = make_files(folder / "single", REPEATS, 0), find_home(Project.find(vault), [])
+    files, home = make_files(folder / "single", REPEATS, 0), find_context(Project.find(vault), [])
 
     def in_process(number: int) -> None:
         facts = Facts(title=f"Thought {number}", **ORIGIN)

@@ -144,3 +144,8 @@ def needs_extra(extra: str, subject: str) -> Iterator[None]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def private_problem(place: str, cause: str, remedy: str, detail: str = "") -> Problem:
+    """Return a problem whose place is private, and so is left out of a public log."""
+    return Problem(VaultPath(place), 0, cause, remedy, ProblemKind.WITHHELD, detail)

@@ -16,8 +16,8 @@ import yaml
 
 from careers import SAMPLE
 from mkdocs_knowledge.cli import main
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.ingest.config import read_config
-from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.project.project import Project
 from shell import run_script
@@ -183,7 +183,7 @@ def load_sources(settings):
     with pytest.MonkeyPatch.context() as patch:
         for variable in re.findall(r"\$\{(\w+)", text):
             patch.setenv(variable, "an-invented-token")
-        for source in read_config(find_home(Project.find(None), ())).sources:
+        for source in read_config(find_context(Project.find(None), ())).sources:
             source_type(source.type)(source.params)
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import yaml
 
+from mkdocs_knowledge.convert.items import Item
 from mkdocs_knowledge.ingest.artifacts import body_of
-from mkdocs_knowledge.ingest.items import Item, Unchanged
+from mkdocs_knowledge.ingest.items import Unchanged
 from sites import knowledge, snapshot, write
 
 FEEDS = {}

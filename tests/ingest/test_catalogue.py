@@ -2,8 +2,8 @@
 
 import pytest
 
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.ingest import catalogue
-from mkdocs_knowledge.ingest.homes import find_home
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault import changes
 from mkdocs_knowledge.vault.changes import COARSEST_CLOCK
@@ -11,7 +11,7 @@ from sites import write
 
 
 def card(notes):
-    return catalogue.Catalogue(find_home(Project.find(notes.docs), ())).cards["a.md"]
+    return catalogue.Catalogue(find_context(Project.find(notes.docs), ())).cards["a.md"]
 
 
 @pytest.fixture

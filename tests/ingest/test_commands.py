@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from ingest.intake import FEEDS, feed, page
 from ingest.sources.loopback import DROP
 from mkdocs_knowledge.cli import main
-from mkdocs_knowledge.ingest.items import Attachment, Failure, SourceError
+from mkdocs_knowledge.convert.items import Attachment, Failure, SourceError
 from sites import write
 
 HTML = '<html><title>Glazes</title><meta name="description" content="All about them">'

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.intake import page
-from mkdocs_knowledge.ingest.defusing import defuse
-from mkdocs_knowledge.ingest.items import Attachment
+from mkdocs_knowledge.convert.items import Attachment
+from mkdocs_knowledge.convert.sanitise import sanitise_markdown
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
 from sites import Site, write
@@ -65,26 +65,31 @@ def test_a_shared_import_shows_only_text(vault, texts):
 )
 def test_ordinary_markdown_keeps_its_meaning(text):
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-    assert pyromark.html(defuse(text), options=options) == pyromark.html(text, options=options)
+    assert pyromark.html(sanitise_markdown(text), options=options) == pyromark.html(
+        text, options=options
+    )
 
 
 def test_common_signs_stay_legible():
-    written = defuse("See [1], a | b, {c} and 1 < 2.")
+    written = sanitise_markdown("See [1], a | b, {c} and 1 < 2.")
     assert written == r"See \[1\], a \| b, \{c} and 1 &lt; 2."
 
 
 def test_a_sign_after_a_bare_host_is_shown_as_it_is():
-    html = parse(defuse("www.example.org[1]"), ObsidianEngine()).static_html
+    html = parse(sanitise_markdown("www.example.org[1]"), ObsidianEngine()).static_html
     assert html.strip() == "<p>www.example.org[1]</p>"
 
 
 def test_an_address_stays_legible():
-    assert defuse("See <https://example.org/a_b?c=d>.") == "See <https://example.org/a_b?c=d>."
+    assert (
+        sanitise_markdown("See <https://example.org/a_b?c=d>.")
+        == "See <https://example.org/a_b?c=d>."
+    )
 
 
 @pytest.mark.parametrize("text", ["[^1]: <div>[[Own]]", "a*#tag", "> " * 99 + "![[Own]]"])
 def test_corners_of_the_syntax_refer_to_nothing(text):
-    assert not parse(defuse(text), ObsidianEngine()).references
+    assert not parse(sanitise_markdown(text), ObsidianEngine()).references
 
 
 def test_what_the_site_would_misread_hides_no_text():
@@ -93,12 +98,15 @@ def test_what_the_site_would_misread_hides_no_text():
         "1. [^1]: > %%",
         "<a b=https://example.org>$$`$%%``",
     ):
-        assert "LASTWORD" in parse(defuse(f"{text}\n\nLASTWORD"), ObsidianEngine()).static_html
+        assert (
+            "LASTWORD"
+            in parse(sanitise_markdown(f"{text}\n\nLASTWORD"), ObsidianEngine()).static_html
+        )
 
 
 def test_callouts_stay_and_a_remote_image_becomes_a_link():
     text = "> [!note] Mind\n> ![Map](https://example.org/m.png)"
-    assert defuse(text) == text.replace("![", "[")
+    assert sanitise_markdown(text) == text.replace("![", "[")
 
 
 @pytest.mark.parametrize("default", ["shareable", "private"])

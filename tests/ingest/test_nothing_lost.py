@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ingest.intake import page
-from mkdocs_knowledge.ingest.items import Failure, SourceError
+from mkdocs_knowledge.convert.items import Failure, SourceError
 from mkdocs_knowledge.storage.locking import exclusive
 from sites import write
 

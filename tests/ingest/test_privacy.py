@@ -7,7 +7,7 @@ import pytest
 
 from ingest.intake import FEEDS, feed, page
 from ingest.test_commands import HTML
-from mkdocs_knowledge.ingest.items import Attachment
+from mkdocs_knowledge.convert.items import Attachment
 from sites import write
 
 MEETING = "Meeting on HIDDEN. Attendees: Ada, Bob. Agenda: cuts. Action items: Ada will call Bob"

@@ -12,18 +12,20 @@ from hypothesis import strategies as st
 from ingest.intake import FEEDS, feed, page
 from ingest.sources.loopback import DROP
 from mkdocs_knowledge import api
+from mkdocs_knowledge.contexts import context_at, find_context
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import Action, actions_section, boxes_in
+from mkdocs_knowledge.ingest.artifacts import FOLDERS, folder_for
 from mkdocs_knowledge.ingest.capture import kind_of
 from mkdocs_knowledge.ingest.enrichment.analysis import ActionGuess, Analysis, Guess, Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary
 from mkdocs_knowledge.ingest.git import commit_message
-from mkdocs_knowledge.ingest.homes import FOLDERS, context_at, find_home, folder_for
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.naming import capture_stem, one_line
 from mkdocs_knowledge.ingest.yamlfile import expand
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.text.cleaning import one_line
+from mkdocs_knowledge.text.filenames import capture_stem
 from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
 from sites import knowledge
@@ -109,7 +111,7 @@ def test_06_a_source_goes_to_its_context(vault, name, other, below):
     (here := notes.docs / other / below).mkdir(parents=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(here)
-        assert find_home(Project.find(None), ()).name == other
+        assert find_context(Project.find(None), ()).name == other
         notes.ingest("--context", other, "--context", name)
     assert notes.notes() == [f"{CONTEXTS[name]}/references/plan.md"]
 

@@ -9,10 +9,10 @@ import pytest
 
 from ingest.intake import completion, page
 from ingest.sources.loopback import DROP, SLOW_DOWN, Answer
+from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.ingest.config import OcrConfig
 from mkdocs_knowledge.ingest.enrichment.deadlines import deadline_in
 from mkdocs_knowledge.ingest.enrichment.models import model_ocr, open_model
-from mkdocs_knowledge.ingest.items import Attachment
 from sites import write
 
 TASKS = '- [ ] @ada: Say "hi" {path} (Deadline: 2026-03-06)\n- [ ] Sweep'

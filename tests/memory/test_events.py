@@ -19,10 +19,10 @@ WRITER = """
 import sys
 from pathlib import Path
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory.events import Change, record
 
-home = find_home(Project.find(Path(sys.argv[1])), [])
+home = find_context(Project.find(Path(sys.argv[1])), [])
 for number in range(10):
     record(home, Change.TAGGED, f"{sys.argv[2]}-{number}", filler="x" * 20_000)
 """

@@ -22,9 +22,9 @@ from mkdocs_knowledge.career.models import (
 )
 from mkdocs_knowledge.career.records import Record, place_of
 from mkdocs_knowledge.career.values import id_for
-from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.paths import ROOT, VaultPath, fold, join, name_of
 from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
+from mkdocs_knowledge.text.filenames import numbered
 
 _Type = TypeVar("_Type", bound=Entity)
 

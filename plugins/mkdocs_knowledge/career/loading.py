@@ -7,7 +7,7 @@ from mkdocs_knowledge.career.entities.kinds import KB, YAML_SUFFIXES
 from mkdocs_knowledge.career.entities.reader import is_entity
 from mkdocs_knowledge.career.entities.source import Source
 from mkdocs_knowledge.career.records import Record, read_text
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.discovery import VaultEntry, discover, read_limited
@@ -20,12 +20,12 @@ class Loaded(NamedTuple):
     record: Record
 
 
-def load(home: Home, earlier: Mapping[VaultPath, Loaded]) -> dict[VaultPath, Loaded]:
+def load(home: Context, earlier: Mapping[VaultPath, Loaded]) -> dict[VaultPath, Loaded]:
     files = (_loaded(home, file, earlier.get(file.path)) for file in _found(home))
     return {file.record.path: file for file in files if file}
 
 
-def _found(home: Home) -> Iterator[VaultEntry]:
+def _found(home: Context) -> Iterator[VaultEntry]:
     if not home.file(KB).is_dir():
         return
     found = discover(home.root, home.scope.include, home.path(KB))
@@ -37,7 +37,7 @@ def _found(home: Home) -> Iterator[VaultEntry]:
             yield file
 
 
-def _loaded(home: Home, file: VaultEntry, earlier: Loaded | None) -> Loaded | None:
+def _loaded(home: Context, file: VaultEntry, earlier: Loaded | None) -> Loaded | None:
     """None for YAML that is no entity."""
     if file.refusal:
         return _unread(file.path, *file.refusal)

@@ -16,7 +16,7 @@ from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
 from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
 from mkdocs_knowledge.career.splicing import spliced
-from mkdocs_knowledge.ingest.homes import Home, find_home
+from mkdocs_knowledge.contexts import Context, find_context
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
@@ -29,7 +29,7 @@ _PATIENCE = 10  # Seconds.
 
 def open_store(project: Project, contexts: Sequence[str] = ()) -> "Store":
     """That of the `kb/` at the root of a vault, or of one of its contexts."""
-    home = find_home(project, contexts)
+    home = find_context(project, contexts)
     own = home.file(KB)
     nearby = (folder / KB for folder in own.parents[1:3] if not own.exists())
     if other := next((kb for kb in nearby if (kb / KINDS["person"].folder).is_dir()), None):
@@ -45,7 +45,7 @@ def entity_text(entity: Entity) -> str:
 
 
 class Store:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self.home = home
         self.written: list[VaultPath] = []
         """The entities' files that have been written so far, each time that they were."""

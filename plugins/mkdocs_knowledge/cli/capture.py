@@ -32,11 +32,11 @@ def capture(
 
     With -, standard input is taken. The new file's path is printed.
     """
+    from mkdocs_knowledge.contexts import find_context
     from mkdocs_knowledge.ingest.capture import capture, capture_piped
-    from mkdocs_knowledge.ingest.homes import find_home
     from mkdocs_knowledge.limits import NOTE_BYTES
 
-    home = find_home(project, contexts)
+    home = find_context(project, contexts)
     if words == ("-",):
         path = capture_piped(home, sys.stdin.buffer.read(NOTE_BYTES + 1), tags)
     else:

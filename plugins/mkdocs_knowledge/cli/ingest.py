@@ -46,13 +46,13 @@ def ingest(project: "Project", contexts: tuple[str, ...], as_json: bool, **asked
     PATHS are files, folders or addresses. Without any, the configured sources are run, and then
     the inbox is filed.
     """
+    from mkdocs_knowledge.contexts import find_contexts
     from mkdocs_knowledge.ingest import pipeline
-    from mkdocs_knowledge.ingest.homes import find_homes
     from mkdocs_knowledge.problems import log_is_public
 
     request, outcomes = pipeline.Request(**asked), []
     listed = None if request.dry_run or log.isEnabledFor(logging.DEBUG) else LISTED
-    for outcome in pipeline.ingest(find_homes(project, contexts), request):
+    for outcome in pipeline.ingest(find_contexts(project, contexts), request):
         outcomes.append(shown := outcome.anonymous() if log_is_public() else outcome)
         show_problems(outcome)
         if not as_json:

@@ -36,11 +36,11 @@ def link(
 
     If it is saved already, it gets the new tags. Its note's path is printed.
     """
+    from mkdocs_knowledge.contexts import find_context
     from mkdocs_knowledge.ingest import links
     from mkdocs_knowledge.ingest.catalogue import Catalogue
-    from mkdocs_knowledge.ingest.homes import find_home
 
-    home = find_home(project, contexts)
+    home = find_context(project, contexts)
     result: object
     if search:
         found = links.search_links(Catalogue(home), url)

@@ -21,7 +21,7 @@ from mkdocs_knowledge.cli.console import (
 from mkdocs_knowledge.problems import log_is_public, log_problems
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.ingest.homes import Home
+    from mkdocs_knowledge.contexts import Context
     from mkdocs_knowledge.memory.entries.receipts import Receipt
     from mkdocs_knowledge.project.project import Project
 
@@ -201,10 +201,10 @@ def export(folder: Path, project: "Project", contexts: tuple[str, ...], as_json:
     sys.exit(int(not done.is_complete))
 
 
-def _homes(project: "Project", contexts: Sequence[str]) -> list["Home"]:
-    from mkdocs_knowledge.ingest.homes import find_homes
+def _homes(project: "Project", contexts: Sequence[str]) -> list["Context"]:
+    from mkdocs_knowledge.contexts import find_contexts
 
-    return find_homes(project, contexts)
+    return find_contexts(project, contexts)
 
 
 def _print(result: object, lines: Iterable[str], *, as_json: bool, otherwise: str = "") -> None:

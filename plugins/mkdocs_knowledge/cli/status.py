@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def status(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Count the notes, and say what needs attention."""
     from mkdocs_knowledge.commands.status import vault_status
-    from mkdocs_knowledge.ingest.homes import find_homes
+    from mkdocs_knowledge.contexts import find_contexts
     from mkdocs_knowledge.ingest.status import ingest_status
     from mkdocs_knowledge.problems import log_is_public
     from mkdocs_knowledge.workspace import Workspace
@@ -29,7 +29,7 @@ def status(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None
     workspace = Workspace(project, contexts=contexts)
     found = vault_status(project, workspace, discreet=log_is_public())
     intake = ingest_status(
-        find_homes(project, sorted(workspace.scope.chosen)), discreet=log_is_public()
+        find_contexts(project, sorted(workspace.scope.chosen)), discreet=log_is_public()
     )
     found = replace(found, attention=found.attention + intake.attention)
     if as_json:

@@ -24,10 +24,10 @@ def tasks(
     assignee: str, shareable: bool, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List the open action items, the most urgent first."""
-    from mkdocs_knowledge.ingest.homes import find_homes
+    from mkdocs_knowledge.contexts import find_contexts
     from mkdocs_knowledge.ingest.tasks import list_tasks
 
-    homes, published = find_homes(project, contexts), None
+    homes, published = find_contexts(project, contexts), None
     if shareable:
         from mkdocs_knowledge.workspace import Workspace
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import unescape
 
-from mkdocs_knowledge.ingest.literals import inline_text
-from mkdocs_knowledge.ingest.naming import one_line, slug
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.spans import prose_only
+from mkdocs_knowledge.text.cleaning import one_line
+from mkdocs_knowledge.text.escaping import inline_text
+from mkdocs_knowledge.text.filenames import slug
 
 _BOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,9}[.)]) ++\[([ xX])\] ++(\S.*)", re.MULTILINE)
 _ASSIGNEE = re.compile(r"(?<!\S)@([\w-]+):?")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import decode, edit_bytes
+from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 from mkdocs_knowledge.vault.frontmatter.editing import Value, set_key
 from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
@@ -27,6 +28,9 @@ PENDING, OCR_FAILED, FETCH_FAILED = FLAGS = ("enrichment_pending", "ocr_failed",
 
 _ID_FORMAT = "v1"
 _SHORT = 20
+
+FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"} | {INBOX: INBOX}
+"""By category. No import is filed as a person."""
 
 
 def import_id(source: str, key: str) -> str:
@@ -75,3 +79,7 @@ def listed(value: object) -> list[str]:
     """A property that may be a list, one string or absent."""
     values = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
     return [str(each) for each in values if each]
+
+
+def folder_for(category: str) -> str:
+    return FOLDERS.get(category, INBOX)

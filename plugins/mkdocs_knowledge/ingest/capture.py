@@ -10,25 +10,16 @@ from pathlib import Path
 from typing import Literal
 
 from mkdocs_knowledge import limits
+from mkdocs_knowledge.contexts import IGNORE_ALL, UNTRACKED, Context, IgnoredPaths
+from mkdocs_knowledge.convert.document import encoding_warning, guessed_encoding
 from mkdocs_knowledge.ingest import artifacts
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
-from mkdocs_knowledge.ingest.naming import (
-    as_tags,
-    capture_stem,
-    inert_name,
-    inert_url,
-    is_url,
-    numbered,
-    one_line,
-    printable,
-)
-from mkdocs_knowledge.ingest.sources.charsets import encoding_warning, guessed_encoding
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError, log_problems
 from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage.atomic import create_file, put_copy
+from mkdocs_knowledge.text.cleaning import as_tags, inert_url, is_url, one_line, printable
 from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.text.filenames import capture_stem, inert_name, numbered
 from mkdocs_knowledge.vault.categories import INBOX
 
 _LABEL_FORMAT = 1
@@ -48,7 +39,7 @@ def kind_of(typed: str) -> Literal["link", "file", "text"]:
     return "link" if is_url(typed) else "file" if os.path.isfile(typed) else "text"
 
 
-def capture(home: Home, typed: str, tags: Sequence[str]) -> VaultPath:
+def capture(home: Context, typed: str, tags: Sequence[str]) -> VaultPath:
     """What a person types is their own Markdown, and is kept as it is."""
     match kind_of(typed):
         case "link":
@@ -61,9 +52,9 @@ def capture(home: Home, typed: str, tags: Sequence[str]) -> VaultPath:
     return _note(home, _title(typed), printable(typed), tags)
 
 
-def capture_piped(home: Home, data: bytes, tags: Sequence[str]) -> VaultPath:
+def capture_piped(home: Context, data: bytes, tags: Sequence[str]) -> VaultPath:
     """What comes down a pipe may be anyone's, so it is made harmless like an import."""
-    from mkdocs_knowledge.ingest.defusing import defuse  # Typed text needs no parser.
+    from mkdocs_knowledge.convert.sanitise import sanitise_markdown  # Typed text needs no parser.
 
     _check_size(data)
     text = decode(data)
@@ -73,7 +64,7 @@ def capture_piped(home: Home, data: bytes, tags: Sequence[str]) -> VaultPath:
         log_problems([encoding_warning("standard input", encoding)])
     if is_url(text.strip()):
         return capture(home, text.strip(), tags)
-    return _note(home, _title(text), defuse(text), tags)
+    return _note(home, _title(text), sanitise_markdown(text), tags)
 
 
 def label_file(file: Path) -> Path:
@@ -93,7 +84,7 @@ def _title(text: str) -> str:
     return " ".join(first.lstrip("#>-* ").split()[:_TITLE_WORDS])
 
 
-def _note(home: Home, title: str, body: str, tags: Sequence[str], **more: str) -> VaultPath:
+def _note(home: Context, title: str, body: str, tags: Sequence[str], **more: str) -> VaultPath:
     if not body.strip():
         raise UsageError("There is nothing to capture.")
     now = datetime.now().astimezone()
@@ -109,7 +100,7 @@ def _check_size(data: bytes) -> None:
         raise UsageError(f"A note may have {limits.NOTE_BYTES:,} bytes. Capture it as a file.")
 
 
-def _file(home: Home, file: Path, tags: Sequence[str]) -> VaultPath:
+def _file(home: Context, file: Path, tags: Sequence[str]) -> VaultPath:
     """Copy it without holding it in memory. Its label comes first, and reserves the name."""
     _, dot, suffixes = inert_name(file.name).partition(".")
     start, ending = capture_stem(file.stem, datetime.now().astimezone()), dot + suffixes
@@ -130,9 +121,9 @@ def _file(home: Home, file: Path, tags: Sequence[str]) -> VaultPath:
     return path
 
 
-def _folder_for(home: Home, file: Path, name: str) -> str:
+def _folder_for(home: Context, file: Path, name: str) -> str:
     """Return the inbox, unless git would commit a copy or the label of a file that it ignores."""
-    ignored = Ignored(home)
+    ignored = IgnoredPaths(home)
     is_ignored = ignored.file(file) or ignored.path(home.path(f"{INBOX}/{name}"))
     if not is_ignored or ignored.path(home.path(f"{INBOX}/")):
         return INBOX

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import msgspec
 
 from mkdocs_knowledge import limits
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import Box, boxes_in
-from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.paths import VaultPath, is_note, stem
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.text.encoding import UneditableError
@@ -62,7 +62,7 @@ class Opened:
 
 
 class Catalogue:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         workspace = home.open()
         self._home, self._reader = home, workspace.reader
         self.files = [f.path for f in self._reader.files if not home.scope.why_outside(f.path)]

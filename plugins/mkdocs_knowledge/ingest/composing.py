@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePath
 
+from mkdocs_knowledge.convert.items import ATTACHMENT_SCHEME, Item
+from mkdocs_knowledge.convert.sanitise import sanitise_markdown
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import actions_section
+from mkdocs_knowledge.ingest.artifacts import FOLDERS
 from mkdocs_knowledge.ingest.config import Config, SourceConfig
-from mkdocs_knowledge.ingest.defusing import defuse
 from mkdocs_knowledge.ingest.enrichment.enricher import Enrichment
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary
-from mkdocs_knowledge.ingest.homes import FOLDERS
-from mkdocs_knowledge.ingest.items import ATTACHMENT_SCHEME, Item
 from mkdocs_knowledge.ingest.ledger import Fields
-from mkdocs_knowledge.ingest.literals import inline_text
-from mkdocs_knowledge.ingest.naming import as_tags, inert_url, is_url, one_line, printable, slug
 from mkdocs_knowledge.markup.spans import typed_references
 from mkdocs_knowledge.storage.formats import checksum
+from mkdocs_knowledge.text.cleaning import as_tags, inert_url, is_url, one_line, printable
+from mkdocs_knowledge.text.escaping import inline_text
+from mkdocs_knowledge.text.filenames import slug
 from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
 
 _UNTELLING = re.compile(
@@ -110,7 +111,7 @@ def text_of(
     def resolve(scheme: str, name: str) -> str | None:
         return attachments.get(name) if scheme == ATTACHMENT_SCHEME else items(name)
 
-    text = defuse(markdown, resolve)
+    text = sanitise_markdown(markdown, resolve)
     used = {reference.target for _, reference in typed_references(text)} if attachments else ()
     listing = "\n".join(f"- [[{path}]]" for path in attachments.values() if path not in used)
     return f"{text}\n\n## Attachments\n\n{listing}".lstrip("\n") if listing else text

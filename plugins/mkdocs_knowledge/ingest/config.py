@@ -10,12 +10,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.redaction import secrets_in
 from mkdocs_knowledge.ingest.templates import unknown_placeholder
 from mkdocs_knowledge.ingest.yamlfile import Document
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.cleaning import is_url
 
 FILE = "sources.yaml"
 INTERVALS = {
@@ -112,7 +112,7 @@ class Config:
         return text
 
 
-def read_config(home: Home, *, needs_secrets: bool = True) -> Config:
+def read_config(home: Context, *, needs_secrets: bool = True) -> Config:
     """For a command that runs no source and no model, a variable may be unset."""
     if home.file("sources.yml").exists() and not home.file(FILE).exists():
         raise UsageError(f"{home.file('sources.yml')}: rename it to {FILE}.")
@@ -124,7 +124,7 @@ def read_config(home: Home, *, needs_secrets: bool = True) -> Config:
     return Config(file.sources, file.settings, secrets_in(file, document), document)
 
 
-def read_part(home: Home, name: str) -> Config:
+def read_part(home: Context, name: str) -> Config:
     """For a command that uses one of the settings: only its variables need to be set."""
     config, part = read_config(home, needs_secrets=False), f"$.settings.{name}"
     for place, cause in (*config.document.unset, *_setting_faults(config.settings)):
@@ -133,7 +133,7 @@ def read_part(home: Home, name: str) -> Config:
     return config
 
 
-def _source_faults(file: _File, home: Home) -> Iterator[tuple[str, str]]:
+def _source_faults(file: _File, home: Context) -> Iterator[tuple[str, str]]:
     if str(file.version).partition(".")[0] != "1":
         yield "$.version", "only version 1.0 is known. Upgrade mkdocs-knowledge"
     names = set(OWN_SOURCES)
@@ -147,7 +147,7 @@ def _source_faults(file: _File, home: Home) -> Iterator[tuple[str, str]]:
             yield f"{place}.target_folder", "it must be a plainly named folder of this context"
 
 
-def _is_usable(folder: str, home: Home) -> bool:
+def _is_usable(folder: str, home: Context) -> bool:
     path = PureWindowsPath(folder)
     is_odd = any(re.search(r'^\.|[\x00-\x1f<>:"|?*#^\[\]]', part) for part in path.parts)
     return not (path.anchor or is_odd) and home.owns(home.path(path.as_posix()))

@@ -4,27 +4,27 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
+from mkdocs_knowledge.contexts import IGNORE_ALL, UNTRACKED, Context, IgnoredPaths
 from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
 from mkdocs_knowledge.ingest.config import Config
 from mkdocs_knowledge.ingest.git import Repository, commit_message
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, UNTRACKED, Ignored
-from mkdocs_knowledge.ingest.naming import numbered
-from mkdocs_knowledge.ingest.outcomes import Outcome, problem
+from mkdocs_knowledge.ingest.outcomes import Outcome
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, name_of
+from mkdocs_knowledge.problems import private_problem
 from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage import atomic
 from mkdocs_knowledge.storage.git import GitError
 from mkdocs_knowledge.text.encoding import UneditableError
+from mkdocs_knowledge.text.filenames import numbered
 
 
 class Desk:
     """In a dry run nothing reaches the disk, and all else goes on as if it had."""
 
-    def __init__(self, home: Home, config: Config, *, dry: bool, commits: bool) -> None:
+    def __init__(self, home: Context, config: Config, *, dry: bool, commits: bool) -> None:
         self.home, self.config, self.dry = home, config, dry
         self.catalogue = Catalogue(home)
-        self.ignored = Ignored(home)
+        self.ignored = IgnoredPaths(home)
         self.outcome = Outcome(home.name, "")
         commits = commits and config.settings.git.auto_commit and not dry
         self._repository = Repository.holding(home.root) if commits else None
@@ -104,12 +104,12 @@ class Desk:
 
     def fail(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
         self.outcome.errors.append(
-            problem(*map(self.config.redact, (place, cause, remedy, detail)))
+            private_problem(*map(self.config.redact, (place, cause, remedy, detail)))
         )
 
     def warn(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
         self.outcome.warnings.append(
-            problem(*map(self.config.redact, (place, cause, remedy, detail)))
+            private_problem(*map(self.config.redact, (place, cause, remedy, detail)))
         )
 
     @contextmanager

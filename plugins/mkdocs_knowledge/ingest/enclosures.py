@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.ingest.artifacts import short_hash
 from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.ingest.items import Attachment
-from mkdocs_knowledge.ingest.naming import inert_name
 from mkdocs_knowledge.paths import VaultPath, folder_of
 from mkdocs_knowledge.storage.formats import checksum
+from mkdocs_knowledge.text.filenames import inert_name
 
 _FOLDER = "attachments"
 _DEFAULTS = "# With `true`, a shareable note that uses these files publishes them.\nshareable: {}\n"

@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.items import Ocr, SourceError
+from mkdocs_knowledge.convert.ocr import tesseract
 from mkdocs_knowledge.ingest.config import Config, SourceConfig, read_config
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.enrichment.local import LocalProvider
 from mkdocs_knowledge.ingest.enrichment.models import Model, model_ocr, model_provider, open_model
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import Ocr, Source, SourceError
-from mkdocs_knowledge.ingest.sources.ocr import tesseract
+from mkdocs_knowledge.ingest.items import Source
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.problems import UsageError, needs_extra
 
 
 @dataclass(frozen=True)
 class Equipment:
-    home: Home
+    home: Context
     config: Config
     sources: Sequence[tuple[SourceConfig, Source]]
     """Those that are enabled."""
@@ -34,7 +35,7 @@ class Equipment:
         return Enricher(provider, vocabulary, settings.confidence_threshold)
 
 
-def equip(home: Home, *, dry: bool) -> Equipment:
+def equip(home: Context, *, dry: bool) -> Equipment:
     """A dry run asks no model: that may cost money, and sends text away."""
     config = read_config(home)
     settings = config.settings

@@ -5,16 +5,16 @@ from functools import cached_property
 
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import actions_section
+from mkdocs_knowledge.ingest.artifacts import folder_for
 from mkdocs_knowledge.ingest.catalogue import Opened
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.enrichment.analysis import Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, Enrichment
-from mkdocs_knowledge.ingest.homes import folder_for
-from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.spans import typed_references
 from mkdocs_knowledge.paths import VaultPath, fold, name_of, stem
 from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.text.filenames import numbered
 from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.frontmatter.editing import Value, mark
 from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Set
 from contextlib import suppress
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.naming import one_line
 from mkdocs_knowledge.storage.git import GitError, git, repository_of
+from mkdocs_knowledge.text.cleaning import one_line
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _ADD = ("update-index", "--add", "--remove", "-z", "--stdin")  # `add` is quadratic in its paths.

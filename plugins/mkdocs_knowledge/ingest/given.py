@@ -4,18 +4,19 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import Failure, Item, Run, Unchanged
-from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.discovery import walk
+from mkdocs_knowledge.convert.items import Failure, Item
+from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources.files import Files, is_supported
-from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.paths import is_note
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.cleaning import is_url
 
 
 class Given:
-    def __init__(self, home: Home, names: Sequence[str]) -> None:
+    def __init__(self, home: Context, names: Sequence[str]) -> None:
         self._home = home
         self._paths = [Path(name) for name in names if not is_url(name)]
         urls = list(filter(is_url, names))

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.config import INTERVALS, SourceConfig
-from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.outcomes import Outcome
 from mkdocs_knowledge.storage.cache import Cache
 
@@ -22,7 +22,7 @@ class LastRun(msgspec.Struct, frozen=True):
 
 
 class History:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self._cache = Cache("ingest", str(home.root), home.name)
         self.runs: dict[str, LastRun] = {}
         with suppress(msgspec.DecodeError):

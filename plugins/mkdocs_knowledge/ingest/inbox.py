@@ -4,19 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from mkdocs_knowledge.convert.items import Failure, Item, Ocr
 from mkdocs_knowledge.ingest.capture import label_file, label_of
 from mkdocs_knowledge.ingest.catalogue import Card
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.enclosures import keep_original, original_name
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.filing import Links, file_note
-from mkdocs_knowledge.ingest.items import Failure, Item, Ocr, Unchanged
+from mkdocs_knowledge.ingest.items import Unchanged
 from mkdocs_knowledge.ingest.links import LINK, save_link
-from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.sources.files import Files, is_supported
 from mkdocs_knowledge.ingest.store import Store
 from mkdocs_knowledge.paths import VaultPath, is_index, is_note, name_of
 from mkdocs_knowledge.storage.formats import checksum
+from mkdocs_knowledge.text.cleaning import is_url
 
 
 def waiting_notes(desk: Desk) -> list[Card]:

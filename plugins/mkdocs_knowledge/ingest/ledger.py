@@ -9,9 +9,8 @@ from pathlib import Path
 
 import msgspec
 
+from mkdocs_knowledge.contexts import UNTRACKED, Context
 from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import UNTRACKED
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.formats import decode_state
 
@@ -42,7 +41,7 @@ class _File(msgspec.Struct):
 class Ledger:
     """The records of notes that git ignores lie in a second file, which it ignores too."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self._saved = {name: _read(home.file(name)) for name in (FILE, _IGNORED_FILE)}
         self.records = self._saved[FILE] | self._saved[_IGNORED_FILE]
 

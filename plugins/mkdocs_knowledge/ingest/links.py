@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from datetime import date
 from urllib.parse import urlsplit
 
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest import artifacts
+from mkdocs_knowledge.ingest.artifacts import FOLDERS
 from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
 from mkdocs_knowledge.ingest.config import read_config
 from mkdocs_knowledge.ingest.contents import update_index
 from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.ingest.homes import FOLDERS, Home
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.literals import inline_text, paragraph_text
-from mkdocs_knowledge.ingest.naming import as_tags, file_stem, inert_url, is_url, numbered, one_line
 from mkdocs_knowledge.ingest.outcomes import Effect, Outcome
 from mkdocs_knowledge.ingest.updating import apply_update
 from mkdocs_knowledge.paths import VaultPath, fold
 from mkdocs_knowledge.problems import UsageError, needs_extra
 from mkdocs_knowledge.storage.locking import BusyError, exclusive
+from mkdocs_knowledge.text.cleaning import as_tags, inert_url, is_url, one_line
 from mkdocs_knowledge.text.encoding import UneditableError
+from mkdocs_knowledge.text.escaping import inline_text, paragraph_text
+from mkdocs_knowledge.text.filenames import file_stem, numbered
 from mkdocs_knowledge.vault.frontmatter.editing import set_key
 from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
 
@@ -57,7 +59,7 @@ def search_links(catalogue: Catalogue, part: str) -> list[Card]:
 
 
 def link(
-    home: Home, url: str, tags: Sequence[str], title: str, *, commits: bool
+    home: Context, url: str, tags: Sequence[str], title: str, *, commits: bool
 ) -> tuple[VaultPath, Outcome]:
     """The whole command. It waits a while for another that is writing."""
     if not is_url(url):
@@ -142,7 +144,7 @@ def _fetched(desk: Desk, url: str, tags: Sequence[str], title: str) -> tuple[str
 def _summary(desk: Desk, url: str) -> tuple[str, str] | None:
     try:
         with needs_extra("ingest", "Fetching a title"):
-            from mkdocs_knowledge.ingest.sources.web import page_summary
+            from mkdocs_knowledge.convert.web import page_summary
         return page_summary(url)
     except SourceError as error:
         cause, remedy = error.cause, "Save it again, or run `knowledge ingest --re-enrich`"

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mkdocs_knowledge.paths import VaultPath
-from mkdocs_knowledge.problems import Problem, ProblemKind
+from mkdocs_knowledge.problems import Problem
 
 
 class Effect(StrEnum):
@@ -70,8 +70,3 @@ class Outcome:
         """The same counts and causes, without the name of a note or a file."""
         errors, warnings = ([p.anonymous() for p in each] for each in (self.errors, self.warnings))
         return replace(self, changes=[], errors=errors, warnings=warnings)
-
-
-def problem(place: str, cause: str, remedy: str, detail: str = "") -> Problem:
-    """All that ingestion touches is private, its names too."""
-    return Problem(VaultPath(place), 0, cause, remedy, ProblemKind.WITHHELD, detail)

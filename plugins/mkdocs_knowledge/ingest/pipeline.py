@@ -8,6 +8,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest import artifacts, inbox
 from mkdocs_knowledge.ingest.config import GIVEN_FILES, INBOX_FILES, SourceConfig
 from mkdocs_knowledge.ingest.contents import update_index
@@ -16,17 +18,16 @@ from mkdocs_knowledge.ingest.equipment import Equipment, equip
 from mkdocs_knowledge.ingest.filing import Links, file_note
 from mkdocs_knowledge.ingest.given import Given
 from mkdocs_knowledge.ingest.history import History
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import Restricting, Run, Source, SourceError
+from mkdocs_knowledge.ingest.items import Restricting, Run, Source
 from mkdocs_knowledge.ingest.ledger import Ledger
 from mkdocs_knowledge.ingest.links import save_link
-from mkdocs_knowledge.ingest.naming import is_url
 from mkdocs_knowledge.ingest.outcomes import Outcome
 from mkdocs_knowledge.ingest.store import Store
 from mkdocs_knowledge.ingest.updating import accept_update, waiting_note
 from mkdocs_knowledge.ingest.withdrawing import withdraw_restricted
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.text.cleaning import is_url
 from mkdocs_knowledge.text.progress import Progress
 
 
@@ -43,7 +44,7 @@ class Request:
     no_commit: bool = False
 
 
-def ingest(homes: Sequence[Home], request: Request) -> Iterator[Outcome]:
+def ingest(homes: Sequence[Context], request: Request) -> Iterator[Outcome]:
     """The settings of every context are checked before anything is written to any."""
     equipped = [equip(home, dry=request.dry_run) for home in homes]
     _check(request, equipped)

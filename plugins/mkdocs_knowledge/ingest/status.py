@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_knowledge.commands.status import Attention
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.config import OWN_SOURCES, Config, read_config
 from mkdocs_knowledge.ingest.history import History
-from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.ingest.tasks import TaskMapping, open_tasks
 from mkdocs_knowledge.paths import VaultPath, is_note
 from mkdocs_knowledge.problems import UsageError
@@ -54,7 +54,7 @@ class IngestStatus:
             yield from (line for source in self.sources for line in source.lines())
 
 
-def ingest_status(homes: Sequence[Home], *, discreet: bool) -> IngestStatus:
+def ingest_status(homes: Sequence[Context], *, discreet: bool) -> IngestStatus:
     sources: list[SourceStatus] = []
     pending: dict[str, list[VaultPath]] = {kind: [] for kind in _KINDS}
     for home in homes:
@@ -70,7 +70,7 @@ def ingest_status(homes: Sequence[Home], *, discreet: bool) -> IngestStatus:
     return IngestStatus(sources, {} if discreet else pending, attention)
 
 
-def _sources(home: Home, config: Config, *, discreet: bool) -> Iterator[SourceStatus]:
+def _sources(home: Context, config: Config, *, discreet: bool) -> Iterator[SourceStatus]:
     runs = History(home).runs
     enabled = [source.name for source in config.sources if source.enabled]
     for name in enabled + [name for name in OWN_SOURCES if name in runs]:
@@ -80,7 +80,7 @@ def _sources(home: Home, config: Config, *, discreet: bool) -> Iterator[SourceSt
         yield SourceStatus(home.name, name, at, len(failures), [] if discreet else failures)
 
 
-def _pending(home: Home, config: Config) -> Iterator[tuple[str, VaultPath]]:
+def _pending(home: Context, config: Config) -> Iterator[tuple[str, VaultPath]]:
     catalogue = Catalogue(home)
     yield from (("inbox_files", p) for p in catalogue.files if home.in_inbox(p) and not is_note(p))
     yield from (("updates", path) for path in sorted(catalogue.updates.values()))

@@ -5,7 +5,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from mkdocs_knowledge.convert.document import encoding_warning
+from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item
 from mkdocs_knowledge.ingest import artifacts, composing
+from mkdocs_knowledge.ingest.artifacts import folder_for
 from mkdocs_knowledge.ingest.catalogue import Opened
 from mkdocs_knowledge.ingest.composing import Draft
 from mkdocs_knowledge.ingest.config import OWN_SOURCES, SourceConfig
@@ -14,14 +17,12 @@ from mkdocs_knowledge.ingest.enclosures import store_attachments
 from mkdocs_knowledge.ingest.enrichment.analysis import Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.filing import warn_if_pending
-from mkdocs_knowledge.ingest.homes import folder_for
-from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Failure, Item, Unchanged
+from mkdocs_knowledge.ingest.items import Unchanged
 from mkdocs_knowledge.ingest.ledger import Record
-from mkdocs_knowledge.ingest.naming import file_stem, link_target, numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
-from mkdocs_knowledge.ingest.sources.charsets import encoding_warning
 from mkdocs_knowledge.ingest.updating import apply_update, offer_update, withdraw_update
 from mkdocs_knowledge.paths import VaultPath, folder_of
+from mkdocs_knowledge.text.filenames import file_stem, link_target, numbered
 
 
 class Store:

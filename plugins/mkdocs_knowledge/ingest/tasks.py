@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 import yaml
 
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.artifacts import content_hash
 from mkdocs_knowledge.ingest.catalogue import Catalogue, _card
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.paths import VaultPath, fold
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.atomic import put_file
 from mkdocs_knowledge.storage.formats import check_format
 from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.text.filenames import slug
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.wiki.articles import Article
@@ -62,7 +62,7 @@ class _File(msgspec.Struct):
     tasks: list[Entry] | None = None
 
 
-def open_tasks(home: Home, catalogue: Catalogue) -> Iterator[Task]:
+def open_tasks(home: Context, catalogue: Catalogue) -> Iterator[Task]:
     for path, card in sorted(catalogue.cards.items()):
         for box in () if card.is_copy else card.tasks:
             action = box.action
@@ -81,7 +81,7 @@ def open_tasks(home: Home, catalogue: Catalogue) -> Iterator[Task]:
 
 
 def list_tasks(
-    homes: Sequence[Home], assignee: str, published: Sequence["Article"] | None = None
+    homes: Sequence[Context], assignee: str, published: Sequence["Article"] | None = None
 ) -> list[Task]:
     """List the open tasks, the most urgent first. Any part of an assignee's name will do.
 
@@ -104,7 +104,7 @@ def list_tasks(
 class TaskMapping:
     """A log, in which a task's last line counts. To rewrite it for each would be quadratic."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self._file = home.file(FILE)
         self.entries = {entry.action_item_hash: entry for entry in self._read()}
         self._is_tidy = False

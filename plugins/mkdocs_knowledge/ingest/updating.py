@@ -7,10 +7,10 @@ from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.catalogue import Opened
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.ingest.ledger import Fields
-from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.ingest.outcomes import Effect
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.filenames import numbered
 from mkdocs_knowledge.vault.frontmatter.editing import Value
 
 _LISTS = ("tags", "people", "projects")

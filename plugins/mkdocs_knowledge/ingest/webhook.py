@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
 
-from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.convert import http
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import WebhookConfig
 from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.naming import one_line
 from mkdocs_knowledge.ingest.tasks import FILE, Entry, State, Task, TaskMapping, open_tasks
 from mkdocs_knowledge.ingest.templates import FIELDS, fill
+from mkdocs_knowledge.text.cleaning import one_line
 
 _EVERY_FIELD = {name: f"{{{name}}}" for name in FIELDS}
 _ABOUT_ONE_TASK = frozenset({400, 409, 413, 422})

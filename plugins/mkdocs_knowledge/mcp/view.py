@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mkdocs_knowledge.commands.sharing.bundle import shared_note
-from mkdocs_knowledge.ingest.homes import Home, home_in
+from mkdocs_knowledge.contexts import Context, context_in
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
 from mkdocs_knowledge.paths import VaultPath
@@ -56,10 +56,10 @@ class View:
             self._published.follow(self.workspace())
         return self._library
 
-    def home(self) -> Home:
+    def home(self) -> Context:
         """Raises UsageError if the view has several contexts."""
         project = self._project.found_again()
-        return home_in(project, project.scope(self._contexts))
+        return context_in(project, project.scope(self._contexts))
 
     def _scope(self) -> tuple[Path, Scope]:
         project = self._project.found_again()

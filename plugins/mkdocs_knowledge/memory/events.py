@@ -10,8 +10,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import Ignored
+from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.memory.spans import span
 from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
 from mkdocs_knowledge.problems import Problem
@@ -47,18 +46,18 @@ class Event(msgspec.Struct, frozen=True):
         return f"{self.at:%Y-%m-%d %H:%M:%S}  {self.event:15}  {self.subject}"
 
 
-def record(home: Home, change: Change, subject: str, /, **details: object) -> list[Problem]:
+def record(home: Context, change: Change, subject: str, /, **details: object) -> list[Problem]:
     """Append an event and offer it to the webhook. Returns warnings: nothing is lost by them."""
     append(home, change, subject, **details)
     return deliver(home)
 
 
-def append(home: Home, change: Change, subject: str, /, **details: object) -> Event:
+def append(home: Context, change: Change, subject: str, /, **details: object) -> Event:
     """It is on the disk when this returns. After the last of a batch, call `deliver`."""
     event_id = _event_id(home, change, subject, details)
     event = Event(_FORMAT, event_id, change, datetime.now(UTC), home.name, subject, details)
     file, line = state_to_write(home, FILE), msgspec.json.encode(event) + b"\n"
-    ignored, note = Ignored(home), str(details.get("path", subject))
+    ignored, note = IgnoredPaths(home), str(details.get("path", subject))
     if change is not Change.REJECTED and ignored.path(note) and not ignored.file(file):
         return event  # Git would commit the log, and with it the note's name.
     named = {"event": change.value, "event_id": event.id, "context": home.name, "subject": subject}
@@ -71,7 +70,7 @@ def append(home: Home, change: Change, subject: str, /, **details: object) -> Ev
     return event
 
 
-def deliver(home: Home, *, patient: bool = False) -> list[Problem]:
+def deliver(home: Context, *, patient: bool = False) -> list[Problem]:
     """Send what the webhook has not had yet: for a moment only, unless `patient`."""
     if not home.file("sources.yaml").exists():
         return []
@@ -80,14 +79,14 @@ def deliver(home: Home, *, patient: bool = False) -> list[Problem]:
     return send_waiting(home, patient=patient)
 
 
-def read_events(home: Home, since: datetime | None = None) -> list[Event]:
+def read_events(home: Context, since: datetime | None = None) -> list[Event]:
     """The oldest first. A time without a zone is in UTC."""
     start = since and since.replace(tzinfo=since.tzinfo or UTC)
     events = {event.id: event for event, _ in events_from(home, 0)}
     return [event for event in events.values() if not start or event.at >= start]
 
 
-def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:
+def events_from(home: Context, offset: int) -> Iterator[tuple[Event, int]]:
     """Each event, and the offset of its line. A line that a crash has torn is passed over."""
     file = state_file(home, FILE)
     with suppress(FileNotFoundError), file.open("rb") as log:
@@ -98,7 +97,7 @@ def events_from(home: Home, offset: int) -> Iterator[tuple[Event, int]]:
             offset += len(line)
 
 
-def _event_id(home: Home, change: Change, subject: str, details: dict[str, object]) -> str:
+def _event_id(home: Context, change: Change, subject: str, details: dict[str, object]) -> str:
     """Return a random id, but for a revision the same one, since a killed run stores it again."""
     if "revision" not in details:
         return str(uuid.uuid4())

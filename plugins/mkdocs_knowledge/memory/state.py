@@ -3,8 +3,7 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import IGNORE_ALL, Ignored
+from mkdocs_knowledge.contexts import IGNORE_ALL, Context, IgnoredPaths
 from mkdocs_knowledge.memory.extensions import MEMORY_STATE
 from mkdocs_knowledge.paths import join
 from mkdocs_knowledge.project.discovery import GITIGNORE
@@ -20,23 +19,23 @@ PATIENCE = 120.0
 _ATTRIBUTES = b"* -text\n*.jsonl merge=union\n"
 
 
-def state_file(home: Home, name: str) -> Path:
+def state_file(home: Context, name: str) -> Path:
     return home.file(f"{MEMORY_STATE}/{name}")
 
 
-def state_to_write(home: Home, name: str) -> Path:
+def state_to_write(home: Context, name: str) -> Path:
     """Raises OSError if a symbolic link would lead it out of the context."""
     file = home.root / home.place(f"{MEMORY_STATE}/{name}")
     create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
     return file
 
 
-def follow_gitignore(home: Home) -> None:
+def follow_gitignore(home: Context) -> None:
     """Make git ignore `.memory/` if it ignores the entries, since both hold the same text."""
-    if Ignored(home).path(join(home.scope.home_folder(), f"{ENTRIES}/any entry.md")):
+    if IgnoredPaths(home).path(join(home.scope.home_folder(), f"{ENTRIES}/any entry.md")):
         create_file(state_to_write(home, GITIGNORE), IGNORE_ALL)
 
 
-def locked(home: Home) -> AbstractContextManager[None]:
+def locked(home: Context) -> AbstractContextManager[None]:
     """Held by whatever reads an entry or a note in order to change it."""
     return exclusive(state_file(home, "entries"), "command", patience=PATIENCE)

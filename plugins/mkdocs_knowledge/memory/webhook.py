@@ -11,14 +11,13 @@ from time import monotonic
 
 import msgspec
 
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import FILE as SETTINGS
 from mkdocs_knowledge.ingest.config import Config, EventsConfig, read_part
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.outcomes import problem
 from mkdocs_knowledge.memory.events import Event, events_from
 from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
-from mkdocs_knowledge.problems import Problem, UsageError, needs_extra
+from mkdocs_knowledge.problems import Problem, UsageError, needs_extra, private_problem
 from mkdocs_knowledge.storage.atomic import put_copy
 from mkdocs_knowledge.storage.formats import decode_state
 from mkdocs_knowledge.storage.locking import exclusive
@@ -35,7 +34,7 @@ class _Bookmark(msgspec.Struct):
     offset: int
 
 
-def send_waiting(home: Home, *, patient: bool) -> list[Problem]:
+def send_waiting(home: Context, *, patient: bool) -> list[Problem]:
     """The change is made already, so nothing that goes wrong here is more than a warning."""
     try:
         config = read_part(home, "events")
@@ -47,10 +46,10 @@ def send_waiting(home: Home, *, patient: bool) -> list[Problem]:
         cause = str(error).rstrip(".")
     else:
         return []
-    return [problem(home.path(SETTINGS), "events were not sent", _REMEDY, cause)]
+    return [private_problem(home.path(SETTINGS), "events were not sent", _REMEDY, cause)]
 
 
-def _send_in_turn(home: Home, config: Config, hook: EventsConfig, *, patient: bool) -> None:
+def _send_in_turn(home: Context, config: Config, hook: EventsConfig, *, patient: bool) -> None:
     """Whoever has the turn looks again after giving it up, so a rival may leave its event."""
     deadline = inf if patient else monotonic() + _MOMENT
     bookmark, patience = state_file(home, _BOOKMARK), PATIENCE if patient else 0
@@ -65,9 +64,9 @@ def _send_in_turn(home: Home, config: Config, hook: EventsConfig, *, patient: bo
             _send(home, config, hook, deadline)
 
 
-def _send(home: Home, config: Config, hook: EventsConfig, deadline: float) -> None:
+def _send(home: Context, config: Config, hook: EventsConfig, deadline: float) -> None:
     with needs_extra("ingest", "Sending events"):
-        from mkdocs_knowledge.ingest import http
+        from mkdocs_knowledge.convert import http
     seconds, attempts = (http.SECONDS, http.ATTEMPTS) if deadline == inf else (_MOMENT, 1)
     credentials = http.Credentials(hook.url, hook.headers)
     file = state_to_write(home, _BOOKMARK)
@@ -80,7 +79,7 @@ def _send(home: Home, config: Config, hook: EventsConfig, deadline: float) -> No
             put_copy(file, msgspec.json.encode(_Bookmark(_FORMAT, event.id, offset)), file.parent)
 
 
-def _waiting(home: Home) -> Iterator[tuple[Event, int]]:
+def _waiting(home: Context) -> Iterator[tuple[Event, int]]:
     """If a merge has moved the bookmark's event, any other may be new, so all are sent again."""
     file = state_file(home, _BOOKMARK)
     with suppress(FileNotFoundError, ValueError):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mkdocs_knowledge.text.cleaning import inert_url
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 
 # What either engine, or our own syntax, could take for markup.
@@ -11,6 +12,27 @@ _INLINE_MARKUP = re.compile(
 )
 _BLOCK_MARKER = re.compile(r"(?:\d{1,9}(?=[.)][\s\]])|(?=[-+][\s\]]|[>#]|!!!|\?\?\?|---|===))")
 _TAKES_A_BACKSLASH = "\\`*_#>+-.!"  # In both engines, and without starting a formula.
+
+_KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
+# Beside a link or a footnote, these would make it an image, an address or a definition.
+# After a star or an equals sign, `#` opens a tag.
+_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z|(?<=[*=>])#")
+# As a bare address, it would take the escape in and show it.
+_HOST_WITH_AN_ESCAPE = re.compile(r"www\.(?=\S{0,300}?(?:&#\d|\\(?!_)))")
+# A numbered entity is safe anywhere, but hard to read. After a space, no address can swallow a
+# backslash, so the commonest signs get one there.
+_LEGIBLE = (
+    (re.compile(r"(?<= )&#91;(\w[\w ,-]*+)&#93;(?=[ ,.;]|\Z)"), r"\\[\1\\]"),
+    (re.compile(r"(?<= )&#123;"), r"\\{"),
+    (re.compile(r"(?<= )&#124;(?= )"), r"\\|"),
+    (re.compile("&#60;"), "&lt;"),
+    (re.compile("&#38;"), "&amp;"),
+)
+_OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#=:]))(.)", re.MULTILINE)
+_LONE_TAG = re.compile(r"\A(?:</?\w+ ?/?>\s*?\n)*(?:</?\w+ ?/?>\Z)?")
+_LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,30}(?!\S)")
+# A page or an editor would run these, and a diagram can load an image from anywhere.
+_ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks", "run-", "ad-")
 
 
 def as_markdown(words: str) -> str:
@@ -44,3 +66,50 @@ def backticks_around(code: str, least: int) -> str:
 
 def _escaped(character: str) -> str:
     return f"\\{character}" if character in _TAKES_A_BACKSLASH else f"&#{ord(character)};"
+
+
+def inline_text(words: str, *, links: bool = True) -> str:
+    words = words.replace("\n", " ")
+    if not links:
+        return _escaped_words(
+            words
+        )  # In a link's label, even an escaped bracket misleads some readers.
+    parts, position = [], 0
+    for kept in _KEPT.finditer(words):
+        parts.append(_escaped_words(words[position : kept.start()]))
+        address = kept["address"]
+        parts.append(
+            f"<{inert_url(address)}>" if address else f"~~{_escaped_words(kept['struck'])}~~"
+        )
+        position = kept.end()
+    return _legible("".join(parts) + _escaped_words(words[position:]))
+
+
+def paragraph_text(inlines: str) -> str:
+    """Lines of which none starts another block."""
+    lines = "\n".join(filter(None, (line.strip(" \t") for line in inlines.split("\n"))))
+    return _OPENS_A_BLOCK.sub(r"\1\\\2", _LONE_TAG.sub("", lines))
+
+
+def code_block(code: str, info: str) -> str:
+    language = found[0] if (found := _LANGUAGE.match(info)) else ""
+    language = "text" if is_active(language) else language
+    fence, lines = backticks_around(code, 3), code.removesuffix("\n")
+    return f"{fence}{language}\n{lines}\n{fence}"
+
+
+def is_active(language: str) -> bool:
+    return language.lower().startswith(_ACTIVE_LANGUAGES)
+
+
+def _escaped_words(words: str) -> str:
+    # Imports have one flavour. In it a price can stay legible, and an address can swallow the
+    # backslash before a backtick.
+    escaped = as_markdown(words).replace("&#36;", "\\$").replace("\\`", "&#96;")
+    return _HOST_WITH_AN_ESCAPE.sub(r"www\\.", _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", escaped))
+
+
+def _legible(escaped: str) -> str:
+    for entities, spelling in _LEGIBLE:
+        escaped = entities.sub(spelling, escaped)
+    return escaped

@@ -6,8 +6,8 @@ import pytest
 
 from ingest.sources.loopback import Server
 from ingest.sources.samples import no_ocr, read_file
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.sources.ocr import tesseract
+from mkdocs_knowledge.convert import retry
+from mkdocs_knowledge.convert.ocr import tesseract
 
 IN_CI = bool(os.environ.get("CI"))
 
@@ -16,7 +16,7 @@ IN_CI = bool(os.environ.get("CI"))
 def pauses(monkeypatch):
     """The seconds that the client would have slept."""
     asked = []
-    monkeypatch.setattr(http, "sleep", asked.append)
+    monkeypatch.setattr(retry, "sleep", asked.append)
     monkeypatch.setenv("no_proxy", "*")
     return asked
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.ingest.items import Item, Run, SourceError
+from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.ingest.items import Run
 from mkdocs_knowledge.ingest.sources.files import Files
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.markup.engines import ObsidianEngine

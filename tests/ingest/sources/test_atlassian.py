@@ -5,12 +5,12 @@ import pytest
 from ingest.sources.atlassian_fakes import NOT_FOUND, TIME, Confluence, Jira, Page
 from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
 from ingest.sources.samples import kinds, run
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.sources.attachments import Attachments
+from mkdocs_knowledge.convert import http
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.hypertext import to_markdown
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.confluence_api import literal
 from mkdocs_knowledge.ingest.sources.confluence_storage import Storage
-from mkdocs_knowledge.ingest.sources.hypertext import to_markdown
 
 
 @pytest.fixture(params=[True, False], ids=["cloud", "datacenter"])

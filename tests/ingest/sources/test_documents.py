@@ -10,9 +10,9 @@ from PIL import Image
 
 from benchmarks.ingest_corpus import WORD, docx, pdf, word_paragraph
 from ingest.sources.samples import picture, read_file, saved, shown
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.sources import limits
-from mkdocs_knowledge.ingest.sources.ocr import tesseract
+from mkdocs_knowledge.convert import limits
+from mkdocs_knowledge.convert.items import SourceError
+from mkdocs_knowledge.convert.ocr import tesseract
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from benchmarks.ingest_corpus import make_corpus, pdf
 from ingest.sources.samples import kinds, no_ocr, picture, read_file, run, saved
-from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.convert.formats import SUFFIXES, Format, detect
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources import files, registry
-from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, detect
 from mkdocs_knowledge.problems import UsageError, how_to_install
 from sites import write
 
@@ -162,7 +162,8 @@ def test_the_sources_of_other_packages(monkeypatch):
 WITHOUT_THE_EXTRA = """
 import pathlib, sys
 sys.modules.update(dict.fromkeys(["httpx2", "markdownify", "PIL", "pypdfium2", "mammoth"]))
-from mkdocs_knowledge.ingest.sources import files, ocr, registry
+from mkdocs_knowledge.ingest.sources import files, registry
+from mkdocs_knowledge.convert import ocr
 assert "bs4" not in sys.modules
 for name in ("a.txt", "a.pdf"):
     print(*files.Files(ocr.tesseract(), {}).read(pathlib.Path(name), name, name))

@@ -12,8 +12,8 @@ import httpx2
 import pytest
 
 from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.convert import http
+from mkdocs_knowledge.convert.items import SourceError
 
 
 def get(url, **settings):

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.sources.samples import picture, saved, shown
-from mkdocs_knowledge.ingest.sources import escaping, slack_text
-from mkdocs_knowledge.ingest.sources.attachments import Attachments
-from mkdocs_knowledge.ingest.sources.hypertext import to_markdown
+from mkdocs_knowledge.convert import escaping, slack_text
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.hypertext import to_markdown
 
 PIECES = [
     *"\\`*_[]()<>!#$%&^=~|+-:.{}\"'/; \n\tä語",

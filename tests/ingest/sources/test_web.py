@@ -3,8 +3,8 @@ import pytest
 from benchmarks.ingest_corpus import Draft, pdf
 from ingest.sources.loopback import DROP, Answer
 from ingest.sources.samples import kinds, run
-from mkdocs_knowledge.ingest.items import Failure, SourceError
-from mkdocs_knowledge.ingest.sources.web import page_summary
+from mkdocs_knowledge.convert.items import Failure, SourceError
+from mkdocs_knowledge.convert.web import page_summary
 
 HEAD = '<title>The\n depot</title><meta name="Description" content="Größe &amp; more">'
 

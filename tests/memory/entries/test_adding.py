@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from memory.entries.workspace import CHANGED, ORIGIN, PLAN
 from mkdocs_knowledge.cli import main
-from mkdocs_knowledge.ingest.sources import limits
+from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.keeping import Keeper, remember
 from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path, is_id
@@ -239,13 +239,13 @@ WRITER = """
 import sys
 from pathlib import Path
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.keeping import remember
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 
-home, agent = find_home(Project.find(Path(sys.argv[1])), []), sys.argv[2]
+home, agent = find_context(Project.find(Path(sys.argv[1])), []), sys.argv[2]
 print(flush=True)
 sys.stdin.read()
 for number in range(4):

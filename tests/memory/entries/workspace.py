@@ -1,7 +1,7 @@
 """A vault, with a folder beside it in which agents leave their files."""
 
 from ingest.intake import Vault
-from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.project.project import Project
 from sites import write
 
@@ -13,7 +13,7 @@ CHANGED = PLAN.replace("nightly", "quarterly")
 class Workspace(Vault):
     @property
     def home(self):
-        return find_home(Project.find(self.docs), [])
+        return find_context(Project.find(self.docs), [])
 
     def put(self, name, content):
         data = content.encode() if isinstance(content, str) else content

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mkdocs_knowledge.cli import main
-from mkdocs_knowledge.ingest.defusing import is_inert
-from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.contexts import find_context
+from mkdocs_knowledge.convert.sanitise import is_inert
 from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import adding
 from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
@@ -65,7 +65,7 @@ def test_a_lesson_is_a_private_note_with_an_event(vault):
         "related": [],
     }
     assert [note["shareable"] for note in vault.json("list")] == [False]
-    (event,) = read_events(find_home(Project.find(vault.root), ()))
+    (event,) = read_events(find_context(Project.find(vault.root), ()))
     assert (event.event, event.subject) == ("lesson added", added["id"])
 
 
@@ -92,7 +92,7 @@ def test_a_field_can_come_from_standard_input(vault):
 
 
 def test_arguments_stay_text_in_the_note_and_on_its_page(vault, build):
-    home, library = find_home(Project.find(vault.root), ()), Library(Texts())
+    home, library = find_context(Project.find(vault.root), ()), Library(Texts())
     for text in TRICKY:
         new = NewLesson(f"../{text}", text, text, text, text, text, title=text, tags=[text])
         path = add_lesson(library, home, new).lesson.path
@@ -160,7 +160,7 @@ def test_notes_outside_the_source_change_nothing_that_is_returned(tmp_path, monk
     hidden = {"Lessons/Backend/leak.md": "**Problem:** Leak\n**Solution:** Close"}
     outcomes = []
     for root in (write(tmp_path / "with", hidden), write(tmp_path / "without", {})):
-        arguments = Library(Texts()), find_home(Project.find(root), ())
+        arguments = Library(Texts()), find_context(Project.find(root), ())
         with pytest.raises(UsageError) as refusal:
             add_lesson(*arguments, NewLesson("backend", "Leak", "Close", related=["leak"]))
         added = asdict(add_lesson(*arguments, NewLesson("backend", "Leak", "Close")))
@@ -182,7 +182,7 @@ def test_context_names_a_part_of_the_vault_if_it_has_any(vault):
     assert vault.add("x", "y", "--context", "All uploads")["context"] == "All uploads"
     vault.configure("plugins: [knowledge: {contexts: {a: a, b: b}, context: a}]")
     assert vault.add("x", "y", "--context", "b")["id"].startswith("b/lessons/backend/")
-    assert read_events(find_home(Project.find(vault.root), ["b"]))[0].context == "b"
+    assert read_events(find_context(Project.find(vault.root), ["b"]))[0].context == "b"
     fields = ["--category=a", "--problem=b", "--solution=c", "--context=All uploads"]
     assert "use `--when`" in vault.run("lesson", "add", *fields, status=2).stderr
 
@@ -219,6 +219,6 @@ def test_eight_processes_add_the_same_lesson_at_once(vault):
     printed = {writer.communicate()[0].strip() for writer in writers}
     assert printed == {lesson["id"] for lesson in vault.json("lesson", "list")}
     assert printed == {
-        event.subject for event in read_events(find_home(Project.find(vault.root), ()))
+        event.subject for event in read_events(find_context(Project.find(vault.root), ()))
     }
     assert len(printed) == 8

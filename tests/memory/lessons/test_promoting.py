@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 
-from mkdocs_knowledge.ingest.homes import find_home
+from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory import state
 from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import suggesting
@@ -108,7 +108,7 @@ def test_the_draft_can_be_applied_and_is_linked_both_ways(vault):
         ("patterns/backend/log-each-insert",)
     }
     assert not any(note["shareable"] for note in vault.json("list"))
-    event = read_events(find_home(Project.find(vault.root), ()))[-1]
+    event = read_events(find_context(Project.find(vault.root), ()))[-1]
     assert (event.event, event.details["lessons"]) == ("pattern created", ids)
 
 
@@ -214,7 +214,7 @@ def test_the_wiki_lists_lessons_by_category_and_newest_first(vault, build):
 def test_promoting_waits_for_whoever_is_tagging(vault, monkeypatch):
     lesson = vault.add()["id"]
     monkeypatch.setattr(state, "PATIENCE", 0)
-    with state.locked(find_home(Project.find(vault.root), ())):
+    with state.locked(find_context(Project.find(vault.root), ())):
         result = vault.run("pattern", "promote", lesson, "--title", "Mending", status=2)
     assert "Another command" in result.stderr
     assert "related" not in (vault.root / lesson).read_text()

@@ -22,10 +22,10 @@ from mkdocs_knowledge.career.reading.blocks import markdown_blocks
 from mkdocs_knowledge.career.reading.fetching import fetch
 from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.career.store import open_store
-from mkdocs_knowledge.ingest.naming import slug
-from mkdocs_knowledge.ingest.sources.escaping import one_line
+from mkdocs_knowledge.convert.escaping import one_line
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.cache import digest
+from mkdocs_knowledge.text.filenames import slug
 
 REPORT = "report.md"
 _KEYWORDS = 20

@@ -9,11 +9,11 @@ from typing import Literal
 import msgspec
 
 from mkdocs_knowledge.commands.sharing.exposure import refuse_published
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.naming import numbered
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import put_file
 from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.text.filenames import numbered
 
 PRIVATE_HEAD = "---\nshareable: false\n---\n"
 """Keeps a Markdown file private when it is moved."""
@@ -31,7 +31,7 @@ class _Receipt(msgspec.Struct):
     format: Literal[1] = 1
 
 
-def output_folder(home: Home, name: str, chosen: Path | None) -> Path:
+def output_folder(home: Context, name: str, chosen: Path | None) -> Path:
     """Only within the vault does a `.meta.yml` keep a folder private."""
     if chosen and not chosen.resolve().is_relative_to(home.root):
         refuse_published(chosen / name, Project.find(home.root), "The document")

@@ -13,11 +13,11 @@ from mkdocs_knowledge.career.documents.templating import Templates
 from mkdocs_knowledge.career.models import Person
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.store import open_store
-from mkdocs_knowledge.ingest.naming import slug
-from mkdocs_knowledge.ingest.sources.escaping import one_line
+from mkdocs_knowledge.convert.escaping import one_line
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.cache import digest
+from mkdocs_knowledge.text.filenames import slug
 
 TOPIC_CHARACTERS = 1_000
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from mkdocs_knowledge.career.entities.kinds import KB
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.atomic import put_file
 from mkdocs_knowledge.storage.formats import decode_state, encode_state
@@ -25,7 +25,7 @@ class _File(msgspec.Struct):
     people: dict[str, Progress] = {}
 
 
-def read_progress(home: Home) -> dict[str, Progress]:
+def read_progress(home: Context) -> dict[str, Progress]:
     file = home.file(_PLACE)
     try:
         return decode_state(file, file.read_bytes(), _File, _FORMAT).people
@@ -35,7 +35,7 @@ def read_progress(home: Home) -> dict[str, Progress]:
         raise UsageError(f"{file} is damaged ({error}). Delete it: it holds no answer.") from None
 
 
-def write_progress(home: Home, person: str, progress: Progress) -> None:
+def write_progress(home: Context, person: str, progress: Progress) -> None:
     """One file holds everyone's, and two people may be interviewed at once."""
     with exclusive(home.file(_PLACE), "interview", patience=_PATIENCE):
         people = read_progress(home)

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from mkdocs_knowledge.career.reading.blocks import html_blocks
 from mkdocs_knowledge.career.reading.fetching import Given
 from mkdocs_knowledge.career.reading.lines import Line, block_lines, read_line, text_lines
-from mkdocs_knowledge.ingest.sources.formats import Format
+from mkdocs_knowledge.convert.formats import Format
 from mkdocs_knowledge.markup.nesting import check_html
 
 _STRUCTURED = ("qualifications", "skills", "experienceRequirements", "educationRequirements")

@@ -8,20 +8,19 @@ from pathlib import Path
 
 from mkdocs_knowledge.career.reading.blocks import html_blocks, markdown_blocks
 from mkdocs_knowledge.career.reading.lines import Line, block_lines, text_lines
-from mkdocs_knowledge.ingest.items import Failure, SourceError
-from mkdocs_knowledge.ingest.naming import is_url
-from mkdocs_knowledge.ingest.sources import limits
-from mkdocs_knowledge.ingest.sources.charsets import decode_declared, encoding_warning
-from mkdocs_knowledge.ingest.sources.document import Document
-from mkdocs_knowledge.ingest.sources.formats import (
+from mkdocs_knowledge.convert import limits
+from mkdocs_knowledge.convert.document import SourceDocument, decode_declared, encoding_warning
+from mkdocs_knowledge.convert.formats import (
     HEAD_BYTES,
     Format,
     damaged,
     detect,
     read_document,
 )
-from mkdocs_knowledge.ingest.sources.ocr import tesseract
+from mkdocs_knowledge.convert.items import Failure, SourceError
+from mkdocs_knowledge.convert.ocr import tesseract
 from mkdocs_knowledge.problems import UsageError, log_problems, needs_extra
+from mkdocs_knowledge.text.cleaning import is_url
 from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 
 FILE_BYTES = 50_000_000
@@ -32,7 +31,7 @@ _ZIP = b"PK\x03\x04"
 
 @dataclass(frozen=True)
 class Given:
-    document: Document
+    document: SourceDocument
     kind: Format | None
 
     @property
@@ -62,7 +61,7 @@ class Given:
 
             return printed_lines(self.document.content)
         if self.kind is Format.DOCX:
-            from mkdocs_knowledge.ingest.sources.docx import as_html
+            from mkdocs_knowledge.convert.docx import as_html
 
             return block_lines(html_blocks(as_html(self.document.content)))
         return []
@@ -98,7 +97,7 @@ def fetch(source: str) -> Given:
     kind = detect(file.name, content[:HEAD_BYTES])
     if kind is None and content.startswith(_ZIP):
         kind = Format.DOCX
-    given = Given(Document(place, place, file.name, content, tesseract(), file.parent), kind)
+    given = Given(SourceDocument(place, place, file.name, content, tesseract(), file.parent), kind)
     if given.is_text and (encoding := given.document.guessed_encoding()):
         log_problems([encoding_warning(place, encoding)])
     return given
@@ -114,8 +113,8 @@ def _content(file: Path) -> bytes:
 
 def _downloaded(url: str) -> Given:
     with needs_extra("career", "Reading a web address"):
-        from mkdocs_knowledge.ingest import http
-        from mkdocs_knowledge.ingest.sources.web import download
+        from mkdocs_knowledge.convert import http
+        from mkdocs_knowledge.convert.web import download
 
     with _failing_at("the address"), http.Client(attempts=2) as client:
         return Given(*download(client, url, tesseract()))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mkdocs_knowledge.career.reading.blocks import Block
-from mkdocs_knowledge.ingest.naming import printable
+from mkdocs_knowledge.text.cleaning import printable
 
 BULLET = re.compile(
     r"(?:[•●○◦▪■▸►‣·✓✔➢→\uf0a7\uf0b7\uf0d8\uf0fc]|[-–—*+](?=\s)|\d\d?[.)](?= \D))\s*"

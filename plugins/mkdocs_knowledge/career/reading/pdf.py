@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from mkdocs_knowledge.career.reading.lines import BULLET, Line, ends_openly, read_line
-from mkdocs_knowledge.ingest.sources import pdf_lines
-from mkdocs_knowledge.ingest.sources.pdf import open_pdf
-from mkdocs_knowledge.ingest.sources.pdf_lines import HYPHEN
+from mkdocs_knowledge.convert import pdf_lines
+from mkdocs_knowledge.convert.pdf import open_pdf
+from mkdocs_knowledge.convert.pdf_lines import HYPHEN
 
 _HEADING_RATIO = 1.12
 # These are multiples of the font's size.

@@ -22,13 +22,13 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 )
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.commands.sharing.exposure import refuse_published
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.naming import is_url
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file
+from mkdocs_knowledge.text.cleaning import is_url
 from mkdocs_knowledge.vault.notes import Withheld
 from mkdocs_knowledge.vault.reader import VaultReader
 
@@ -49,7 +49,7 @@ def export_resume(
     return resume, list(profile.gaps())
 
 
-def _refuse_publishable(home: Home, file: Path) -> None:
+def _refuse_publishable(home: Context, file: Path) -> None:
     """JSON cannot say that it is private, so its folder must."""
     if not (real := file.resolve()).is_relative_to(home.root):
         refuse_published(real, Project.find(home.root), "The export")

@@ -10,8 +10,8 @@ from mkdocs_knowledge.career.resumes.drafts import Draft, Resume, Values, filled
 from mkdocs_knowledge.career.resumes.proposals import LINKS, Proposal, Reading, Step
 from mkdocs_knowledge.career.resumes.recognition import Known, as_in_profile, news
 from mkdocs_knowledge.career.values import id_for
-from mkdocs_knowledge.ingest.naming import numbered
 from mkdocs_knowledge.paths import fold
+from mkdocs_knowledge.text.filenames import numbered
 
 # The list of the profile that each type of draft goes into.
 _LISTS = {

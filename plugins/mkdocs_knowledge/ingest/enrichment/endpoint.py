@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from mkdocs_knowledge.ingest import http
+from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.ingest.config import ModelConfig
 
 _REPLY_BYTES = 2_000_000

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.actions import Action, boxes_in
+from mkdocs_knowledge.ingest.artifacts import FOLDERS
 from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Material, Provider
 from mkdocs_knowledge.ingest.enrichment.models import BadAnswerError
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary, words_of
-from mkdocs_knowledge.ingest.homes import FOLDERS
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.naming import as_tags, one_line
+from mkdocs_knowledge.text.cleaning import as_tags, one_line
 from mkdocs_knowledge.vault.categories import INBOX
 
 _MOST_TAGS, _MOST_NAMES, _MOST_ACTIONS = 8, 30, 50

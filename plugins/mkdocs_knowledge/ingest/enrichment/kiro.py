@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import ModelConfig
-from mkdocs_knowledge.ingest.items import SourceError
 
 _COMMAND = ("kiro-cli", "chat", "--no-interactive", "--trust-tools=")
 _FORMAT = ("--output-format", "stream-json")

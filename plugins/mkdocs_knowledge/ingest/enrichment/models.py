@@ -6,10 +6,10 @@ from typing import Any, Protocol, TypeVar
 
 import msgspec
 
+from mkdocs_knowledge.convert.items import Ocr, SourceError
+from mkdocs_knowledge.ingest.artifacts import FOLDERS
 from mkdocs_knowledge.ingest.config import ModelConfig
 from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Material, Provider
-from mkdocs_knowledge.ingest.homes import FOLDERS
-from mkdocs_knowledge.ingest.items import Ocr, SourceError
 from mkdocs_knowledge.problems import needs_extra
 
 _Shape = TypeVar("_Shape")

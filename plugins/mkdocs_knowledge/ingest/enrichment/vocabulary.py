@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_knowledge.ingest.catalogue import Card
-from mkdocs_knowledge.ingest.naming import link_target, slug
 from mkdocs_knowledge.paths import fold, folder_of, is_index, stem
+from mkdocs_knowledge.text.filenames import link_target, slug
 from mkdocs_knowledge.vault.privacy.markers import is_private_tag
 
 _WORD = re.compile(r"[^\W_]+")

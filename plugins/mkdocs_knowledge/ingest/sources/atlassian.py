@@ -7,10 +7,9 @@ from datetime import datetime
 from typing import NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.sources import escaping, limits
-from mkdocs_knowledge.ingest.sources.attachments import Attachments
+from mkdocs_knowledge.convert import escaping, http, limits
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.params import Params, one_of
 
 _Shape = TypeVar("_Shape")

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from urllib.parse import quote, quote_plus, urljoin
 
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Failure, Item, Run, SourceError, Unchanged
-from mkdocs_knowledge.ingest.sources import atlassian, escaping, hypertext
-from mkdocs_knowledge.ingest.sources.attachments import Attachments
+from mkdocs_knowledge.convert import escaping, http, hypertext
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
+from mkdocs_knowledge.ingest.items import Run, Unchanged
+from mkdocs_knowledge.ingest.sources import atlassian
 from mkdocs_knowledge.ingest.sources.confluence_api import Cloud, Content, DataCenter, literal
 from mkdocs_knowledge.ingest.sources.confluence_storage import Storage
 from mkdocs_knowledge.ingest.sources.params import as_list, read_params

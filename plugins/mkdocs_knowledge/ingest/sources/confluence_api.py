@@ -8,8 +8,8 @@ from urllib.parse import quote, urlsplit
 import msgspec
 from msgspec import field
 
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.convert import http
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.atlassian import OUT_OF_SIGHT, Remote, Site, TokenError
 
 _Entry = TypeVar("_Entry")

@@ -8,8 +8,8 @@ from html import escape
 from bs4 import BeautifulSoup, Tag
 from bs4.element import Comment, PageElement
 
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.sources.hypertext import TOO_DEEP, element
+from mkdocs_knowledge.convert.hypertext import TOO_DEEP, element
+from mkdocs_knowledge.convert.items import SourceError
 
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # Confluence's colours: its note is yellow, and its warning red.

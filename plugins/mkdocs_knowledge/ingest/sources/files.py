@@ -7,17 +7,18 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.items import Failure, Item, Ocr, Run, SourceError, Unchanged
-from mkdocs_knowledge.ingest.sources import limits
-from mkdocs_knowledge.ingest.sources.document import Document
-from mkdocs_knowledge.ingest.sources.finding import find, is_slack_folder
-from mkdocs_knowledge.ingest.sources.formats import (
+from mkdocs_knowledge.convert import limits
+from mkdocs_knowledge.convert.discovery import find, is_slack_folder
+from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.formats import (
     HEAD_BYTES,
     Format,
     detect,
     read_document,
     unsupported,
 )
+from mkdocs_knowledge.convert.items import Failure, Item, Ocr, SourceError
+from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources.params import Params, as_list, one_of, read_params
 
 _Result = Item | Unchanged | Failure
@@ -57,7 +58,9 @@ class Files:
 
     def read(self, path: Path, key: str, place: str, name: str = "") -> Iterator[_Result]:
         """`name` is the one that the file had before it was captured."""
-        blank = Document(key, place, _printable(name or path.name), b"", self._ocr, path.parent)
+        blank = SourceDocument(
+            key, place, _printable(name or path.name), b"", self._ocr, path.parent
+        )
         try:
             for document, kind in _documents(path, replace(blank, date_order=self._date_order)):
                 for result in self._results(document, kind, place):
@@ -67,7 +70,7 @@ class Files:
         except OSError as error:
             yield Failure(place, f"it cannot be read ({error.strerror})", "Check the path")
 
-    def _results(self, document: Document, kind: Format, file: str) -> Iterable[_Result]:
+    def _results(self, document: SourceDocument, kind: Format, file: str) -> Iterable[_Result]:
         """A version is the document's digest and its number of results, failures included.
 
         So a document is read again after a run that stored only some of its items.
@@ -146,17 +149,17 @@ def _format(path: Path, name: str = "") -> Format | None:
         return detect(name or path.name, file.read(HEAD_BYTES))
 
 
-def _documents(path: Path, blank: Document) -> Iterator[tuple[Document, Format]]:
+def _documents(path: Path, blank: SourceDocument) -> Iterator[tuple[SourceDocument, Format]]:
     kind = _format(path, blank.name)
     if kind is None:
         raise unsupported(blank.name)
     if kind is Format.MBOX:
-        from mkdocs_knowledge.ingest.sources.mbox import messages
+        from mkdocs_knowledge.convert.mbox import messages
 
         with path.open("rb") as file:
             yield from ((message, Format.EML) for message in messages(file, blank))
     elif path.is_dir():
-        from mkdocs_knowledge.ingest.sources.archive import pack
+        from mkdocs_knowledge.convert.archive import pack
 
         yield replace(blank, content=pack(path, "**/*.json")), kind
     else:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from urllib.parse import quote, urljoin
 
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import ITEM_SCHEME, Failure, Item, Run, SourceError, Unchanged
-from mkdocs_knowledge.ingest.sources import atlassian, escaping, hypertext
-from mkdocs_knowledge.ingest.sources.attachments import Attachments
+from mkdocs_knowledge.convert import escaping, http, hypertext
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
+from mkdocs_knowledge.ingest.items import Run, Unchanged
+from mkdocs_knowledge.ingest.sources import atlassian
 from mkdocs_knowledge.ingest.sources.jira_api import Cloud, DataCenter, Issue, Named
 from mkdocs_knowledge.ingest.sources.params import read_params
 

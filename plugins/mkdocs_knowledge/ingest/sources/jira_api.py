@@ -6,7 +6,7 @@ from urllib.parse import quote
 import msgspec
 from msgspec import field
 
-from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.atlassian import Remote, Site
 
 _PAGE = 100

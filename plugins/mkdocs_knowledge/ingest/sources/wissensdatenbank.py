@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from mkdocs_knowledge.ingest.items import Failure, Item, Run, SourceError, Unchanged
+from mkdocs_knowledge.convert.items import Failure, Item, SourceError
+from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources.files import FileSource
 from mkdocs_knowledge.ingest.sources.params import Params, read_params
 

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct, field
 
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission, is_id
 from mkdocs_knowledge.memory.state import state_file, state_to_write
@@ -75,7 +75,7 @@ _Kind = TypeVar("_Kind", bound=_Filed)
 class Shelf(Generic[_Kind]):
     """A file for each, so that a write costs the same however many there are, and git can merge."""
 
-    def __init__(self, home: Home, folder: str, kind: type[_Kind]) -> None:
+    def __init__(self, home: Context, folder: str, kind: type[_Kind]) -> None:
         self._home, self._folder, self._kind = home, folder, kind
 
     def get(self, name: str) -> _Kind | None:
@@ -110,7 +110,7 @@ class Twin(_Filed, kw_only=True):
 
 
 class Archive:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self.home = home
         self.records = Shelf(home, "entries", Record)
         self.queue = Shelf(home, "queue", Case)

@@ -6,15 +6,15 @@ from time import monotonic, sleep
 
 from msgspec import Struct
 
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import read_part
 from mkdocs_knowledge.ingest.enrichment.analysis import Guess
 from mkdocs_knowledge.ingest.enrichment.models import READ, BadAnswerError, Model, ask, open_model
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import SourceError
-from mkdocs_knowledge.ingest.naming import slug
 from mkdocs_knowledge.memory.entries.classifying import LAYERS, TYPES, Classification, classify
 from mkdocs_knowledge.memory.entries.facts import Fault
 from mkdocs_knowledge.memory.entries.reading import Content
+from mkdocs_knowledge.text.filenames import slug
 
 PAUSES = (0.5, 1.0, 2.0)
 """In seconds, before each retry."""
@@ -44,7 +44,7 @@ class Verdict:
 
 
 class Classifier:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self._config = read_part(home, "enrichment")
         settings = self._config.settings.enrichment
         self._model = open_model(settings, retries=False) if settings.is_model else None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from mkdocs_knowledge.ingest.homes import find_homes
+from mkdocs_knowledge.contexts import find_contexts
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.status import Status
 from mkdocs_knowledge.paths import VaultPath
@@ -20,7 +20,7 @@ def dashboard(
     project: Project, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
 ) -> str:
     """Its HTML, from the files as they are now. `address` gives that of a note's page."""
-    status = Status([Holdings(home) for home in find_homes(project, contexts)])
+    status = Status([Holdings(home) for home in find_contexts(project, contexts)])
     entries = {entry.record.id: entry for entry in status.entries}
 
     def link(subject: str) -> str | None:

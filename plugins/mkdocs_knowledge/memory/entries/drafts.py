@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.ingest.artifacts import short_hash
-from mkdocs_knowledge.ingest.naming import printable
 from mkdocs_knowledge.memory.entries import rules
 from mkdocs_knowledge.memory.entries.archive import Archive, Case, Revision, checksum
 from mkdocs_knowledge.memory.entries.asking import Classifier, Verdict
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.reading import Content, read_content
 from mkdocs_knowledge.memory.entries.submissions import Submission
+from mkdocs_knowledge.text.cleaning import printable
 
 _MOST_INPUTS = 1_000
 _LARGEST_BODY = limits.NOTE_BYTES - limits.FRONTMATTER_CHARACTERS

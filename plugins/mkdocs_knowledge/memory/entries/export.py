@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mkdocs_knowledge.commands.sharing.destination import open_destination
 from mkdocs_knowledge.commands.sharing.exposure import refuse_published
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.reports import Reports
 from mkdocs_knowledge.memory.entries.vectors import Vector, vectors_of
@@ -42,7 +42,7 @@ class Exported:
             yield f"warning: no vectors were written: {self.no_vectors}."
 
 
-def export_memory(project: Project, homes: Sequence[Home], folder: Path) -> Exported:
+def export_memory(project: Project, homes: Sequence[Context], folder: Path) -> Exported:
     refuse_published(folder, project, "The export")
     with open_destination(folder, project.docs, _GENERATOR) as destination:
         holdings = list(map(Holdings, homes))

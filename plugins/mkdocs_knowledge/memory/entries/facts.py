@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, structs
 
-from mkdocs_knowledge.ingest.naming import as_tags, one_line, slug
+from mkdocs_knowledge.text.cleaning import as_tags, one_line
+from mkdocs_knowledge.text.filenames import slug
 
 LASTING = ("title", "type", "module", "domain", "tags")
 """What a person says about these holds for later versions too."""

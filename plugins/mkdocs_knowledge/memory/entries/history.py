@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.archive import Archive, Record, moment
 from mkdocs_knowledge.memory.entries.differences import change_summary, diff
 from mkdocs_knowledge.memory.entries.holdings import find
@@ -52,7 +52,7 @@ class History:
         yield from (f"An edited note is kept as {file}" for file in self.edited_notes)
 
 
-def history_of(homes: Sequence[Home], typed: str) -> History:
+def history_of(homes: Sequence[Context], typed: str) -> History:
     archive, name = find(homes, typed) or (None, "")
     if not archive or not (record := archive.records.get(name)):
         raise UsageError(f"There is no entry `{typed}`. `knowledge memory list` names them.")

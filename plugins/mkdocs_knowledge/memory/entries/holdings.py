@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PureWindowsPath
 
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision, moment
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.entries.notes import NoteFile, Notes
@@ -45,7 +45,7 @@ class Entry:
 
 
 class Holdings:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self.home, self.archive = home, Archive(home)
 
     @cached_property
@@ -68,7 +68,9 @@ class Holdings:
         return read_events(self.home)
 
 
-def find(homes: Sequence[Home], typed: str, *, cases: bool = False) -> tuple[Archive, str] | None:
+def find(
+    homes: Sequence[Context], typed: str, *, cases: bool = False
+) -> tuple[Archive, str] | None:
     """The id that is meant by an id, a note's path or a file's name, and where it is kept."""
     archives = [Archive(home) for home in homes]
     for search in (_by_id, _by_name):

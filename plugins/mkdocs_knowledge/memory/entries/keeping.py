@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.items import Failure
-from mkdocs_knowledge.ingest.naming import printable
-from mkdocs_knowledge.ingest.sources.charsets import encoding_warning
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.document import encoding_warning
+from mkdocs_knowledge.convert.items import Failure
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries import rules, versions
 from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision
@@ -23,16 +22,17 @@ from mkdocs_knowledge.memory.events import Change
 from mkdocs_knowledge.memory.spans import span
 from mkdocs_knowledge.memory.state import follow_gitignore, locked
 from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.text.cleaning import printable
 
 
-def remember(home: Home, submission: Submission) -> tuple[Receipt, list[Problem]]:
+def remember(home: Context, submission: Submission) -> tuple[Receipt, list[Problem]]:
     """Take one submission in. The warnings are those of the webhook."""
     keeper = Keeper(home)
     return keeper.add(submission), keeper.finish()
 
 
 class Keeper:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self.archive, self.notes, self.classifier = Archive(home), Notes(home), Classifier(home)
         self._home, self._duplicates = home, 0
         self._warnings: list[Problem] = []

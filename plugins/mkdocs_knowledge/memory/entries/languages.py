@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import yaml
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.ingest.sources.document import LineError
+from mkdocs_knowledge.convert.document import LineError
 from mkdocs_knowledge.paths import name_of, suffix
 
 MARKDOWN, GHERKIN, JSON, JSON_LINES, YAML, TEXT = (

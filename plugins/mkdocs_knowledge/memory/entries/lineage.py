@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
 from mkdocs_knowledge.memory.entries.holdings import Holdings, find
 from mkdocs_knowledge.paths import name_of, stem
@@ -60,7 +60,7 @@ class Lineage:
         yield from (f"Waits for review: {case}" for case in self.queued)
 
 
-def lineage_of(homes: Sequence[Home], typed: str) -> Lineage:
+def lineage_of(homes: Sequence[Context], typed: str) -> Lineage:
     """Of a trace, or else of an entry."""
     holdings = list(map(Holdings, homes))
     steps = [step for each in holdings for step in steps_of(each.records)]

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import structs
 
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest import artifacts
-from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
 from mkdocs_knowledge.memory.entries.facts import LASTING, Facts
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
@@ -37,7 +37,7 @@ class NoteFile:
     is_marked_private: bool
 
     @classmethod
-    def read(cls, home: Home, path: VaultPath) -> "NoteFile":
+    def read(cls, home: Context, path: VaultPath) -> "NoteFile":
         text = decode(data := (home.root / path).read_bytes())
         head = list(head_blocks(text))
         frontmatter, marking = read_frontmatter(head, path), read_marking(head)
@@ -76,7 +76,7 @@ class NoteFile:
 
 
 class Notes:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Context) -> None:
         self._home = home
 
     def of(self, record: Record) -> NoteFile | None:

@@ -7,17 +7,21 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mkdocs_knowledge.ingest.defusing import defuse
-from mkdocs_knowledge.ingest.items import Failure, Item, SourceError
-from mkdocs_knowledge.ingest.literals import code_block, inline_text
-from mkdocs_knowledge.ingest.sources import markdown
-from mkdocs_knowledge.ingest.sources.charsets import decode_declared, guessed_encoding
-from mkdocs_knowledge.ingest.sources.document import Document, LineError
-from mkdocs_knowledge.ingest.sources.formats import SUFFIXES, Format, read_document
+from mkdocs_knowledge.convert import markdown
+from mkdocs_knowledge.convert.document import (
+    LineError,
+    SourceDocument,
+    decode_declared,
+    guessed_encoding,
+)
+from mkdocs_knowledge.convert.formats import SUFFIXES, Format, read_document
+from mkdocs_knowledge.convert.items import Failure, Item, SourceError
+from mkdocs_knowledge.convert.sanitise import sanitise_markdown
 from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.paths import name_of, suffix
+from mkdocs_knowledge.text.escaping import code_block, inline_text
 from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
 from mkdocs_knowledge.yamlio.dumping import as_yaml
 
@@ -51,13 +55,17 @@ class Content:
 
     def body(self, title: str) -> str:
         """Harmless. It opens with a heading, so that no line can be taken for frontmatter."""
-        text = defuse(self.text) if self.fence is None else code_block(self.text, self.fence)
+        text = (
+            sanitise_markdown(self.text)
+            if self.fence is None
+            else code_block(self.text, self.fence)
+        )
         return text if text.startswith("# ") else f"# {inline_text(title)}\n\n{text}"
 
 
 def read_content(submission: Submission) -> Content:
     kind = SUFFIXES.get(suffix(submission.name))
-    document = Document("", submission.name, submission.name, submission.content, _no_ocr)
+    document = SourceDocument("", submission.name, submission.name, submission.content, _no_ocr)
     try:
         if kind and kind in _DOCUMENTS:
             return _document(document, kind)
@@ -96,7 +104,7 @@ def _text(content: bytes) -> str:
     return text
 
 
-def _markdown(document: Document, text: str) -> Content:
+def _markdown(document: SourceDocument, text: str) -> Content:
     """Its other properties are shown as code, where they can be found and can set nothing."""
     item = next(markdown.read(document))
     fields = {f.key: f.written for f in frontmatter_of(text).fields}
@@ -106,7 +114,7 @@ def _markdown(document: Document, text: str) -> Content:
     return Content(text, item.markdown + shown, stated)
 
 
-def _document(document: Document, kind: Format) -> Content:
+def _document(document: SourceDocument, kind: Format) -> Content:
     item = next(read_document(document, kind))
     if isinstance(item, Failure):
         raise SourceError(item.cause, item.remedy)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mkdocs_knowledge.ingest.items import Failure
-from mkdocs_knowledge.ingest.naming import printable
-from mkdocs_knowledge.ingest.outcomes import problem
+from mkdocs_knowledge.convert.items import Failure
 from mkdocs_knowledge.memory.entries.facts import Fault
 from mkdocs_knowledge.paths import VaultPath
-from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.problems import Problem, private_problem
+from mkdocs_knowledge.text.cleaning import printable
 
 Status = Literal["created", "updated", "corrected", "duplicate", "queued", "dismissed", "failed"]
 
@@ -40,7 +39,7 @@ class Receipt:
         command = f"`knowledge memory review {'ID' if anonymous else self.id} --"
         for fault in self.faults:
             remedy = fault.remedy.replace("`--", command, 1)
-            yield replace(problem(self.name, fault.cause, remedy), line=fault.line)
+            yield replace(private_problem(self.name, fault.cause, remedy), line=fault.line)
 
 
 def failed(failure: Failure) -> Receipt:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import structs
 
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.artifacts import with_keys
-from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries import rules, versions
 from mkdocs_knowledge.memory.entries.archive import Archive, Case, Record, Revision, moment
@@ -45,7 +45,7 @@ class Waiting:
             yield f"  {line}{fault.cause}. {fault.remedy}."
 
 
-def waiting(homes: Sequence[Home], typed: str | None = None) -> list[Waiting]:
+def waiting(homes: Sequence[Context], typed: str | None = None) -> list[Waiting]:
     """The queue, the oldest first, or the one case that is named."""
     wanted = _locate(homes, typed)[1] if typed else None
     cases = ((each, case) for each in map(Holdings, homes) for case in each.queue)
@@ -65,14 +65,14 @@ def _waiting(archive: Archive, case: Case) -> Waiting:
     )
 
 
-def _locate(homes: Sequence[Home], typed: str) -> tuple[Archive, str]:
+def _locate(homes: Sequence[Context], typed: str) -> tuple[Archive, str]:
     if not (found := find(homes, typed, cases=True)):
         raise UsageError(f"There is no case or entry `{typed}`.")
     return found
 
 
 def review(
-    homes: Sequence[Home], typed: str, said: Facts, action: Action = None
+    homes: Sequence[Context], typed: str, said: Facts, action: Action = None
 ) -> tuple[Receipt, list[Problem]]:
     """The warnings are those of the webhook."""
     archive, name = _locate(homes, typed)

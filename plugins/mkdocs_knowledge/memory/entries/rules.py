@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from mkdocs_knowledge.ingest.homes import Home
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.classifying import Classification
 from mkdocs_knowledge.memory.entries.facts import Facts, Fault
 from mkdocs_knowledge.memory.entries.keywords import GENERIC
@@ -18,11 +18,11 @@ ORIGIN = ("trace", "agent", "module")
 _USUAL_TAGS = 6  # Leaves room for those that agents and people add.
 
 
-def own_edition(home: Home) -> str:
+def own_edition(home: Context) -> str:
     return home.name if home.scope.contexts else CORE
 
 
-def origin_faults(facts: Facts, home: Home) -> Iterator[Fault]:
+def origin_faults(facts: Facts, home: Context) -> Iterator[Fault]:
     for name in ORIGIN:
         if not getattr(facts, name):
             yield Fault("trace", f"it has no {name}", f"Give it one with `--{name}`")

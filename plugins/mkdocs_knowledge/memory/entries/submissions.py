@@ -6,18 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mkdocs_knowledge.contexts import Context, IgnoredPaths, find_context
+from mkdocs_knowledge.convert import limits
+from mkdocs_knowledge.convert.discovery import walk
+from mkdocs_knowledge.convert.items import Failure
 from mkdocs_knowledge.ingest.artifacts import ENTRY, short_hash
-from mkdocs_knowledge.ingest.homes import Home, find_home
-from mkdocs_knowledge.ingest.ignored import Ignored
-from mkdocs_knowledge.ingest.items import Failure
-from mkdocs_knowledge.ingest.naming import slug
-from mkdocs_knowledge.ingest.sources import limits
-from mkdocs_knowledge.ingest.sources.finding import walk
 from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.state import ENTRIES
 from mkdocs_knowledge.paths import VaultPath, fold, is_note, join, name_of
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.text.filenames import slug
 
 IGNORED = "git ignores it, but would commit its entry"
 
@@ -49,24 +48,24 @@ def is_id(text: str) -> bool:
     return bool(_ID.fullmatch(text))
 
 
-def entry_path(home: Home, entry: str) -> VaultPath:
+def entry_path(home: Context, entry: str) -> VaultPath:
     """Where a new entry's note is put: within the part of the vault that was asked for."""
     return join(home.scope.home_folder(), f"{ENTRIES}/{entry}.md")
 
 
-def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> tuple[Home, str]:
+def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> tuple[Context, str]:
     """Where the vault has contexts, an edition is one of them, and is spelt as that is."""
     folders = project.contexts()
     if not (folders and edition.strip()):
-        return find_home(project, contexts), edition
+        return find_context(project, contexts), edition
     name = next((name for name in folders if fold(name) == fold(edition.strip())), edition)
     if set(contexts) - {name}:
         raise UsageError("An edition is a context, and `--context` names another.")
-    return find_home(project, [name]), name
+    return find_context(project, [name]), name
 
 
 def from_files(
-    home: Home, paths: Sequence[Path], claimed: Facts, name: str = ""
+    home: Context, paths: Sequence[Path], claimed: Facts, name: str = ""
 ) -> Iterator[Submission | Failure]:
     """A folder stands for all its files but the hidden ones, and `-` for standard input."""
     if name and (len(paths) > 1 or paths[0].is_dir()):
@@ -80,7 +79,7 @@ def from_files(
     for path in map(Path.resolve, paths):
         if path.is_relative_to(home.root) and (path.is_dir() or is_note(path.name)):
             raise UsageError(f"{path} is in the vault already.")
-    ignored = Ignored(home)
+    ignored = IgnoredPaths(home)
     is_committed = not ignored.path(entry_path(home, ENTRY))
     for path in paths:
         for found in walk(path.absolute(), avoid=home.root):
@@ -92,7 +91,7 @@ def from_files(
                 yield _read(home, found, claimed, name)
 
 
-def _read(home: Home, file: Path, claimed: Facts, name: str) -> Submission | Failure:
+def _read(home: Context, file: Path, claimed: Facts, name: str) -> Submission | Failure:
     try:
         if failure := _too_large(str(file), file.stat().st_size):
             return failure
@@ -112,7 +111,7 @@ def _too_large(place: str, size: int) -> Failure | None:
     return Failure(place, cause, "Split it into parts") if size > limits.FILE_BYTES else None
 
 
-def _place(file: Path, home: Home) -> str:
+def _place(file: Path, home: Context) -> str:
     """From the top of its repository, or from beside the vault, so that a clone gives the same."""
     top = next((each for each in file.parents if (each / ".git").exists()), home.root.parent)
     return (file.relative_to(top) if file.is_relative_to(top) else file).as_posix()

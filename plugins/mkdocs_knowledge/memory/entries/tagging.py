@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.artifacts import ENTRY
-from mkdocs_knowledge.ingest.homes import Home
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.entries.archive import Archive
 from mkdocs_knowledge.memory.entries.facts import Facts
@@ -32,7 +32,7 @@ class Tagging:
 
 
 def tag_note(
-    home: Home, path: VaultPath, tags: Sequence[str], agent: str, *, is_published: bool = False
+    home: Context, path: VaultPath, tags: Sequence[str], agent: str, *, is_published: bool = False
 ) -> tuple[Tagging, list[Problem]]:
     """The caller decides whether this agent may see the note. The warnings are the webhook's."""
     offered, archive = Facts(tags=tuple(tags), agent=agent).harmless(), Archive(home)
@@ -52,7 +52,7 @@ def tag_note(
     return tagging, events.deliver(home)
 
 
-def _open(home: Home, path: VaultPath) -> NoteFile:
+def _open(home: Context, path: VaultPath) -> NoteFile:
     is_plain = is_note(path) and "\0" not in path and not any(map(is_hidden, path.split("/")))
     if not (is_plain and home.owns(path) and (home.root / path).is_file()):
         raise UsageError(f"There is no note {path}.")
@@ -72,7 +72,7 @@ def _decide(archive: Archive, note: NoteFile, offered: Sequence[str]) -> Tagging
     return Tagging(note.path, (*note.tags, *added), added, refused)
 
 
-def _write(home: Home, note: NoteFile, added: Sequence[str]) -> None:
+def _write(home: Context, note: NoteFile, added: Sequence[str]) -> None:
     data = note.data
     try:
         if isinstance(note.values.get("tags", ""), str):  # `a, b` becomes a list first.

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.naming import as_tags, file_stem, one_line
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.extensions import LESSON
 from mkdocs_knowledge.memory.lessons.composing import (
@@ -27,7 +26,9 @@ from mkdocs_knowledge.memory.lessons.sources import LESSONS
 from mkdocs_knowledge.paths import VaultPath, join
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.storage.atomic import create_file
+from mkdocs_knowledge.text.cleaning import as_tags, one_line
 from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.text.filenames import file_stem
 
 LONGEST_FIELD = 100_000
 MOST_ITEMS = 100
@@ -70,7 +71,7 @@ class Added:
     warnings: tuple[Problem, ...]
 
 
-def add_lesson(library: Library, home: Home, new: NewLesson) -> Added:
+def add_lesson(library: Library, home: Context, new: NewLesson) -> Added:
     """Raises UsageError, with nothing written, if the lesson is not valid."""
     new, earlier = _validated(new), library.lessons()
     linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
@@ -126,7 +127,7 @@ def _note(new: NewLesson, links: list[str]) -> bytes:
     return private_note(head, sections)
 
 
-def _write(home: Home, start: str, content: bytes) -> VaultPath:
+def _write(home: Context, start: str, content: bytes) -> VaultPath:
     for pause in _PAUSES:
         with suppress(OSError):
             return _create(home, start, content)
@@ -134,7 +135,7 @@ def _write(home: Home, start: str, content: bytes) -> VaultPath:
     return _create(home, start, content)
 
 
-def _create(home: Home, start: str, content: bytes) -> VaultPath:
+def _create(home: Context, start: str, content: bytes) -> VaultPath:
     """The name ends at random, since a counter would tell of a note that the caller cannot see."""
     while True:
         path = VaultPath(f"{start}-{secrets.token_hex(3)}.md")

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import shorten
 
+from mkdocs_knowledge.convert.sanitise import is_inert, sanitise_markdown
 from mkdocs_knowledge.ingest.artifacts import write_note
-from mkdocs_knowledge.ingest.defusing import defuse, is_inert
 from mkdocs_knowledge.ingest.enrichment.promises import sentences
-from mkdocs_knowledge.ingest.literals import code_block, inline_text, is_active, paragraph_text
-from mkdocs_knowledge.ingest.naming import one_line, printable, slug
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.memory.lessons.outline import read_sections
 from mkdocs_knowledge.memory.lessons.unescaping import VERBATIM, in_prose
+from mkdocs_knowledge.text.cleaning import one_line, printable
+from mkdocs_knowledge.text.escaping import code_block, inline_text, is_active, paragraph_text
+from mkdocs_knowledge.text.filenames import slug
 
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
 _ENTITY = re.compile(r"&#(\d\d\d?);")
@@ -56,7 +57,7 @@ def is_bare_code(example: str) -> bool:
 
 
 def _ways(text: str) -> Iterator[str]:
-    defused = defuse(text)
+    defused = sanitise_markdown(text)
     has_same_lines = re.split("\n+", defused) == re.split("\n+", text)
     yield text if has_same_lines else defused
     # What Markdown would change, such as `__init__` or `*args`, was meant as it was typed.

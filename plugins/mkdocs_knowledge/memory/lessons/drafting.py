@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_knowledge.ingest.literals import code_block
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.rewriting import unlink
@@ -18,7 +17,7 @@ from mkdocs_knowledge.memory.lessons.unescaping import Code, as_code, unescaped
 from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.edits import Edit, apply_edits
-from mkdocs_knowledge.text.escaping import code_span
+from mkdocs_knowledge.text.escaping import code_block, code_span
 
 _ANOTHER = "another lesson"
 _TOKEN = re.compile(r"[^\W_]+|.", re.DOTALL)

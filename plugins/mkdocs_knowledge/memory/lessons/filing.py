@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import Ignored
-from mkdocs_knowledge.ingest.naming import file_stem, link_target
+from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import same_name
 from mkdocs_knowledge.memory.lessons.pattern import Pattern
@@ -19,9 +17,12 @@ from mkdocs_knowledge.paths import (
     name_of,
 )
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.filenames import file_stem, link_target
 
 
-def folder_for(home: Home, kind: str, category: str, neighbours: Iterable[VaultPath]) -> VaultPath:
+def folder_for(
+    home: Context, kind: str, category: str, neighbours: Iterable[VaultPath]
+) -> VaultPath:
     """`KIND/CATEGORY`, spelt and placed as the neighbours have it.
 
     The disk is not asked, since its folders would tell of notes that the caller may not see.
@@ -34,7 +35,7 @@ def folder_for(home: Home, kind: str, category: str, neighbours: Iterable[VaultP
     return next((f for f in inside if same_name(name_of(f), name)), join(base, name))
 
 
-def checked(home: Home, path: VaultPath) -> Path:
+def checked(home: Context, path: VaultPath) -> Path:
     """The file to write, unless no command would find it there."""
     if reason := home.scope.why_outside(path) or home.scope.why_excluded(path):
         raise UsageError(f"{path} would be {reason}.")
@@ -43,9 +44,9 @@ def checked(home: Home, path: VaultPath) -> Path:
     return home.root / path
 
 
-def refuse_ignored(home: Home, path: VaultPath, quoted: Iterable[Lesson | Pattern]) -> None:
+def refuse_ignored(home: Context, path: VaultPath, quoted: Iterable[Lesson | Pattern]) -> None:
     """Raise UsageError if a note that git would commit is to quote or name one that it ignores."""
-    ignored = Ignored(home)
+    ignored = IgnoredPaths(home)
     for source in () if ignored.path(path) else map(_path_of, quoted):
         if ignored.path(source):
             remedy = f"Move it, or add {folder_of(path)}/ to `.gitignore`"

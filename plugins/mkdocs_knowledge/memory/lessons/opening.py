@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_knowledge.commands.suggestions import Suggestions
-from mkdocs_knowledge.ingest.homes import Home, home_in
+from mkdocs_knowledge.contexts import Context, context_in
 from mkdocs_knowledge.memory.extensions import LESSON, PATTERN
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
@@ -24,8 +24,8 @@ class Opened:
     library: Library
 
     @property
-    def home(self) -> Home:
-        return home_in(self.project, self.scope)
+    def home(self) -> Context:
+        return context_in(self.project, self.scope)
 
     @property
     def problems(self) -> list[Problem]:

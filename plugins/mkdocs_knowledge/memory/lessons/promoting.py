@@ -7,9 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mkdocs_knowledge.ingest.homes import Home
-from mkdocs_knowledge.ingest.ignored import Ignored
-from mkdocs_knowledge.ingest.naming import file_stem, one_line
+from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.extensions import PATTERN
 from mkdocs_knowledge.memory.lessons.composing import headline, private_note, tidied
@@ -24,7 +22,9 @@ from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.paths import VaultPath, fold, join
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.storage.atomic import create_file, replace_file
+from mkdocs_knowledge.text.cleaning import one_line
 from mkdocs_knowledge.text.encoding import UneditableError, decode
+from mkdocs_knowledge.text.filenames import file_stem
 from mkdocs_knowledge.vault.frontmatter.editing import add_item
 
 _UNCATEGORISED = "general"
@@ -49,7 +49,7 @@ class Promoted:
     warnings: tuple[Problem, ...]
 
 
-def promote(library: Library, home: Home, wish: Promotion) -> Promoted:
+def promote(library: Library, home: Context, wish: Promotion) -> Promoted:
     everyone = library.lessons()
     lessons = _chosen(wish.lessons, everyone)
     quoted = [anonymous(lesson, everyone) for lesson in lessons]
@@ -92,7 +92,7 @@ def _title(lessons: Sequence[Lesson]) -> str:
     return title
 
 
-def _create(home: Home, path: VaultPath, content: bytes) -> Pattern:
+def _create(home: Context, path: VaultPath, content: bytes) -> Pattern:
     (pattern,) = parse_pattern(path, decode(content)).entries
     link_to(pattern)  # Refuses a path that the lessons could not name.
     if not create_file(checked(home, path), content):
@@ -100,8 +100,8 @@ def _create(home: Home, path: VaultPath, content: bytes) -> Pattern:
     return pattern
 
 
-def _link_back(home: Home, lessons: Sequence[Lesson], pattern: Pattern) -> Iterator[Problem]:
-    link, ignored = link_to(pattern), Ignored(home)
+def _link_back(home: Context, lessons: Sequence[Lesson], pattern: Pattern) -> Iterator[Problem]:
+    link, ignored = link_to(pattern), IgnoredPaths(home)
     for path in dict.fromkeys(lesson.path for lesson in lessons):
         if ignored.path(pattern.id) and not ignored.path(path):
             continue

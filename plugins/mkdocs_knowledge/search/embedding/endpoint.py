@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from mkdocs_knowledge.ingest import http
-from mkdocs_knowledge.ingest.items import SourceError
+from mkdocs_knowledge.convert import http
+from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.search.embedding.settings import ModelError, Settings
 from mkdocs_knowledge.search.embedding.vectors import Vectors
 from mkdocs_knowledge.search.service.tokens import estimated_tokens

@@ -1,0 +1,1 @@
+"""Converts documents to Markdown, and fetches them over HTTP."""

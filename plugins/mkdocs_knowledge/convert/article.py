@@ -1,0 +1,127 @@
+"""A web page or an HTML file, without the site around its text."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from urllib.parse import urljoin
+
+from bs4 import BeautifulSoup
+from bs4.dammit import EncodingDetector
+from selectolax.lexbor import LexborHTMLParser
+
+from mkdocs_knowledge.convert import escaping, hypertext
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
+from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.text.dates import read_date
+
+_FURNITURE = "script, style, nav, dialog, [role=navigation], [role=search], a.headerlink"
+_LANDMARKS = ("article", "main, [role=main]")
+_SHARE_OF_TEXT = 0.5
+"""An element with less of a page's text than this is a teaser, and not the article."""
+_WEB = re.compile(r"https?://")
+
+
+def read(document: SourceDocument) -> Iterator[Item]:
+    page = parse_page(document)
+    title, description = summary(page)
+    created = _date(page, "article:published_time", "date")
+    updated = _date(page, "article:modified_time")
+    base, attachments = _base(page, document), Attachments()
+
+    def resolve(address: str) -> str:
+        if address.startswith("#"):
+            return address
+        return attachments.add_picture(address, document.folder) or urljoin(base, address)
+
+    markdown = hypertext.to_markdown(_content(page, document), attachments, resolve)
+    if not markdown:
+        remedy = "If scripts draw it, print it to PDF in a browser and import that"
+        raise SourceError("the page has no text", remedy)
+    yield Item(
+        document.key,
+        title or document.stem,
+        markdown,
+        created=created,
+        updated=updated,
+        description=description,
+        attachments=attachments.all(),
+        encoding="" if _declared(document) else document.guessed_encoding(),
+    )
+
+
+def parse_page(document: SourceDocument) -> LexborHTMLParser:
+    return hypertext.parse(decode_declared(document.content, _declared(document)))
+
+
+def _declared(document: SourceDocument) -> str | None:
+    in_page = EncodingDetector.find_declared_encoding(document.content, is_html=True)
+    return document.charset or in_page
+
+
+def summary(page: LexborHTMLParser) -> tuple[str, str]:
+    """The title and the description."""
+    headings = (node.text() for name in ("head > title", "h1") if (node := page.css_first(name)))
+    title = _meta(page, "og:title") or next(filter(None, map(escaping.one_line, headings)), "")
+    return title, _meta(page, "description", "og:description")
+
+
+def _meta(page: LexborHTMLParser, *names: str) -> str:
+    nodes = (page.css_first(f'meta[name="{name}" i], meta[property="{name}"]') for name in names)
+    values = (escaping.one_line(node.attributes.get("content") or "") for node in nodes if node)
+    return next(filter(None, values), "")
+
+
+def _date(page: LexborHTMLParser, *names: str) -> datetime | None:
+    with suppress(ValueError):
+        return read_date(text).moment if (text := _meta(page, *names)) else None
+    return None
+
+
+def _base(page: LexborHTMLParser, document: SourceDocument) -> str:
+    """What relative addresses start from. A saved page may remember where it came from."""
+    own = "" if document.folder else document.place
+    node = page.css_first("base[href]") or (None if own else page.css_first("link[rel=canonical]"))
+    with suppress(ValueError):
+        stated = urljoin(own, node.attributes.get("href") or "") if node else own
+        return stated if _WEB.match(stated) else own
+    return own
+
+
+def _content(page: LexborHTMLParser, document: SourceDocument) -> str:
+    for node in reversed(page.css(_FURNITURE)):
+        node.decompose()
+    length = _length(page.body.text()) if page.body else 0
+    for landmark in _LANDMARKS:
+        nodes = page.css(landmark)
+        if len(nodes) == 1 and _length(nodes[0].text()) > length * _SHARE_OF_TEXT:
+            return nodes[0].html or ""
+    html = page.html or ""
+    # A file is often a document and not a page of a site, so no guess may drop any of it.
+    return html if document.folder else _guessed_article(html) or html
+
+
+def _length(text: str) -> int:
+    return sum(map(len, text.split()))
+
+
+def _guessed_article(html: str) -> str:
+    with warnings.catch_warnings(action="ignore"):  # About SOCKS, for a client that we do not use.
+        import trafilatura  # Slow to import, and most pages mark their article.
+
+    found = trafilatura.extract(
+        html,
+        output_format="html",
+        favor_recall=True,
+        include_comments=False,
+        include_formatting=True,
+        include_images=True,
+        include_links=True,
+    )
+    soup = BeautifulSoup(found or "", "html.parser")
+    for code in soup.select(":is(p, li, td, th, a, h1, h2, h3, h4) > pre"):
+        if "\n" not in code.get_text():
+            code.name = "code"  # The library makes a block of all code.
+    return str(soup)

@@ -1,0 +1,72 @@
+"""A conversation as items: one for each day, with its threads."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.convert.items import Attachment, Item
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    sent: datetime
+    author: str
+    markdown: str
+    identity: str = ""
+    parent: str = ""
+    """The identity of the message that opens its thread."""
+    is_person: bool = True
+    attachments: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    service: str
+    identity: str
+    name: str
+    messages: Sequence[Message]
+    """In the order in which they were sent."""
+    zone: str = ""
+    restricted: bool = False
+
+    def items(self) -> Iterator[Item]:
+        """A reply goes with the start of its thread, even if it came days later."""
+        openers = {each.identity for each in self.messages if each.parent in ("", each.identity)}
+        days: dict[date, list[Message]] = defaultdict(list)
+        replies: dict[str, list[Message]] = defaultdict(list)
+        for message in self.messages:
+            if message.parent not in ("", message.identity) and message.parent in openers:
+                replies[message.parent].append(message)
+            else:
+                days[message.sent.date()].append(message)
+        for day, messages in days.items():
+            yield self._item(day, [[each, *replies.get(each.identity, [])] for each in messages])
+
+    def _item(self, day: date, threads: list[list[Message]]) -> Item:
+        messages = [message for thread in threads for message in thread]
+        attachments = {each.name: each for message in messages for each in message.attachments}
+        return Item(
+            # With the time, an export that starts within a day cannot replace the whole of it.
+            f"{self.service}:{self.identity}:{messages[0].sent:%Y-%m-%dT%H:%M}",
+            f"{escaping.one_line(self.name)}, {day}",
+            escaping.blocks(*(self._thread(thread, day) for thread in threads)),
+            origin={"service": self.service, "conversation": self.name},
+            created=messages[0].sent,
+            updated=max(message.sent for message in messages),
+            people=tuple(dict.fromkeys(m.author for m in messages if m.is_person and m.author)),
+            attachments=tuple(attachments.values()),
+            restricted=self.restricted,
+        )
+
+    def _thread(self, thread: list[Message], day: date) -> str:
+        opener, *replies = (self._message(message, day) for message in thread)
+        return escaping.blocks(
+            opener, escaping.quoted(escaping.blocks(*replies)) if replies else ""
+        )
+
+    def _message(self, message: Message, day: date) -> str:
+        time = f"{message.sent:%H:%M}" if message.sent.date() == day else f"{message.sent:%F %H:%M}"
+        author = f"**{escaping.phrase(message.author)}**" if message.author.strip() else ""
+        return escaping.blocks(f"{author} {time} {self.zone}".strip(), message.markdown)

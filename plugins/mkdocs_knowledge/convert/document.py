@@ -1,0 +1,79 @@
+"""What the reader of a format is given."""
+
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from mkdocs_knowledge.convert import limits
+from mkdocs_knowledge.convert.items import Failure, Item, Ocr, SourceError
+from mkdocs_knowledge.problems import Problem, private_problem
+from mkdocs_knowledge.text.encoding import decode, decode_with_encoding
+
+
+@dataclass(frozen=True, slots=True)
+class SourceDocument:
+    key: str
+    """For its item, unless the content has an identity of its own, as a mail has."""
+    place: str
+    """What messages call it."""
+    name: str
+    """Its file's name."""
+    content: bytes
+    ocr: Ocr
+    folder: Path | None = None
+    """Where the pictures that it shows may lie. A download has none."""
+    charset: str = ""
+    """As a server declared it."""
+    date_order: str = ""
+    """`day-first` or `month-first`, for dates that could be either."""
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    def guessed_encoding(self) -> str:
+        return "" if self.charset else guessed_encoding(self.content)
+
+    def failure(self, error: SourceError, line: int = 0) -> Failure:
+        line = error.line if isinstance(error, LineError) else line
+        return Failure(f"{self.place}:{line}" if line else self.place, error.cause, error.remedy)
+
+
+class LineError(SourceError):
+    """A fault on a known line of a document."""
+
+    def __init__(self, line: int, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.line = line
+
+
+Reader = Callable[[SourceDocument], Iterator[Item | Failure]]
+"""May raise `SourceError`."""
+
+
+def decode_declared(content: bytes, charset: str | None) -> str:
+    """Return the text. `charset` counts only if the bytes fit it and have no byte order mark."""
+    limits.check_size(len(content), limits.TEXT_BYTES, "its text")
+    # As in a browser: what is labelled Latin-1 has Windows' quotation marks and euro sign.
+    declared = "windows-1252" if (charset or "").lower() in ("iso-8859-1", "latin1") else charset
+    if declared and not content.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)):
+        with suppress(LookupError, ValueError):
+            content = content.decode(declared).encode()
+    if "\0" in (text := decode(content)).rstrip("\0"):
+        raise SourceError("it holds NUL bytes, so it is not text", "Save it as UTF-8")
+    return text
+
+
+def guessed_encoding(content: bytes) -> str:
+    """Return the encoding that undeclared text is read as, or nothing if it is Unicode."""
+    if content.isascii():
+        return ""
+    read = decode_with_encoding(content)
+    return "" if read.is_unicode else read.encoding
+
+
+def encoding_warning(place: str, encoding: str) -> Problem:
+    cause = f"it is not Unicode, and was read in the encoding {encoding}"
+    return private_problem(place, cause, "If its text is garbled, save it as UTF-8")

@@ -1,0 +1,146 @@
+"""Word documents, with their tables, footnotes, comments and pictures."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import mammoth
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mkdocs_knowledge.convert import escaping, hypertext, limits
+from mkdocs_knowledge.convert.archive import Archive
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.items import Item, SourceError
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_PROPERTIES = "docProps/core.xml"
+_STYLES = """
+comment-reference => sup
+highlight => mark
+p[style-name='Title'] => h1.title:fresh
+p[style-name='Quote'] => blockquote > p:fresh
+p[style-name='Intense Quote'] => blockquote > p:fresh
+p[style-name='List Bullet'] => ul > li:fresh
+p[style-name='List Number'] => ol > li:fresh
+"""
+_TEXT_RUN = re.compile(rb"<w:t(?: [^<>]*+)?>([^<]*+)")
+_EQUATION = re.compile(rb"<m:oMath[ >]")
+_EQUATIONS_LEFT_OUT = "> [!warning] The original has equations, which were not imported"
+
+
+def read(document: SourceDocument) -> Iterator[Item]:
+    archive, attachments = _open(document.content), Attachments()
+    page = hypertext.parse(_html(archive, attachments))
+    _mark_notes(page)
+    markdown = hypertext.to_markdown(page.html or "", attachments)
+    if any(map(_EQUATION.search, _main_parts(archive))):
+        markdown = escaping.blocks(markdown, _EQUATIONS_LEFT_OUT)
+    if not markdown:
+        raise SourceError("it has no text", "Remove it, or save it again")
+    properties = _properties(archive)
+    yield Item(
+        document.key,
+        _title(page) or properties.get("title") or document.stem,
+        markdown,
+        created=_date(properties.get("created", "")),
+        updated=_date(properties.get("modified", "")),
+        description=properties.get("description", ""),
+        attachments=attachments.all(),
+    )
+
+
+def as_html(content: bytes) -> str:
+    """With the tabs and the cells that Markdown cannot hold."""
+    return _html(_open(content), Attachments())
+
+
+def _open(content: bytes) -> Archive:
+    if content.startswith(_COMPOUND_FILE):
+        cause = "it is protected by a password, or is in Word's old format"
+        raise SourceError(cause, "Save a copy as DOCX, without a password")
+    archive = Archive(content)
+    xml = sum(size for name, size in archive.sizes.items() if name.endswith((".xml", ".rels")))
+    limits.check_size(xml, limits.DOCX_XML_BYTES, "unpacked, its text")
+    # Converting takes minutes at this size, and the result would fit into no note.
+    runs = (run for part in _main_parts(archive) for run in _TEXT_RUN.findall(part))
+    limits.check_size(sum(map(len, runs)), limits.TEXT_BYTES, "its text")
+    return archive
+
+
+def _main_parts(archive: Archive) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.sizes if "/document" in name)
+
+
+def _html(archive: Archive, attachments: Attachments) -> str:
+    def picture(image: Any) -> dict[str, str]:
+        ending = (image.content_type or "image/png").rpartition("/")[2].removeprefix("x-")
+        with image.open() as file:
+            return {"src": attachments.add(f"image.{ending.removesuffix('+xml')}", file.read())}
+
+    result = mammoth.convert_to_html(
+        _unpacked(archive),
+        style_map=_STYLES,
+        include_embedded_style_map=False,
+        convert_image=mammoth.images.img_element(picture),
+    )
+    return str(result.value)
+
+
+def _unpacked(archive: Archive) -> BytesIO:
+    """The library would unpack a member that lies about its size without a bound."""
+    file = BytesIO()
+    with ZipFile(file, "w") as stored:
+        for name in archive.sizes:
+            stored.writestr(name, archive.read(name))
+    return file
+
+
+def _mark_notes(page: LexborHTMLParser) -> None:
+    """Footnotes, endnotes and comments all become footnotes."""
+    for way_back in page.css('a[href^="#"][href*="-ref-"]'):
+        way_back.decompose()
+    targets = {f"#{node.id}": node for node in page.css("li[id], dt[id]")}
+    names: dict[str, str] = {}
+    for raised in page.css("sup"):
+        addresses = [node.attrs.sget("href") for node in raised.css("a[href]")]
+        if notes := [address for address in addresses if address in targets]:
+            numbers = (names.setdefault(note, str(len(names) + 1)) for note in notes)
+            raised.inner_html = "".join(hypertext.element("sup", data_footnote=n) for n in numbers)
+            raised.unwrap()
+    for note, name in names.items():
+        _define(targets[note], name)
+
+
+def _define(target: LexborNode, name: str) -> None:
+    """A comment is a term, which names its author, and a description."""
+    inner = target.inner_html or ""
+    if target.tag == "dt" and target.next:
+        inner = f"<p>{inner}: {(target.next.inner_html or '').removeprefix('<p>')}"
+        target.next.inner_html = ""
+    target.inner_html = hypertext.element("div", inner, data_defines_footnote=name)
+    target.unwrap()
+
+
+def _title(page: LexborHTMLParser) -> str:
+    headings = page.css("h1.title") or page.css("h1")
+    is_title = len(headings) == 1 and (headings[0].prev is None or headings[0].attrs.get("class"))
+    return escaping.one_line(headings[0].text()) if is_title else ""
+
+
+def _properties(archive: Archive) -> dict[str, str]:
+    if _PROPERTIES not in archive.sizes:
+        return {}
+    root = ElementTree.fromstring(archive.read(_PROPERTIES))
+    return {each.tag.rpartition("}")[2]: escaping.one_line(each.text or "") for each in root}
+
+
+def _date(written: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(written)
+    return None

@@ -1,0 +1,107 @@
+"""Tells a document's format, and hands it to that format's reader."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from importlib import import_module
+
+from mkdocs_knowledge.convert import limits, whatsapp
+from mkdocs_knowledge.convert.document import Reader, SourceDocument
+from mkdocs_knowledge.convert.items import Failure, Item, SourceError
+from mkdocs_knowledge.paths import suffix
+from mkdocs_knowledge.problems import how_to_install
+from mkdocs_knowledge.text.encoding import decode
+
+HEAD_BYTES = 4096
+"""How much of a file is enough to tell its format."""
+
+
+class Format(Enum):
+    """The value is the reader's module, which is imported only when it is needed."""
+
+    MARKDOWN = "markdown"
+    TEXT = "text"
+    HTML = "article"
+    PDF = "pdf"
+    DOCX = "docx"
+    IMAGE = "image"
+    EML = "eml"
+    MBOX = "mbox"
+    MSG = "msg"
+    CHAT_ARCHIVE = "chat_archive"
+    TEAMS = "teams"
+    WHATSAPP = "whatsapp"
+
+
+SUFFIXES = {
+    **dict.fromkeys(("md", "markdown", "mdown", "mkd"), Format.MARKDOWN),
+    **dict.fromkeys(("txt", "text"), Format.TEXT),
+    **dict.fromkeys(("html", "htm", "xhtml"), Format.HTML),
+    **dict.fromkeys(("png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"), Format.IMAGE),
+    **dict.fromkeys(("mbox", "mbx"), Format.MBOX),
+    "pdf": Format.PDF,
+    "docx": Format.DOCX,
+    "eml": Format.EML,
+    "msg": Format.MSG,
+    "zip": Format.CHAT_ARCHIVE,
+}
+_SIGNATURES = {
+    b"%PDF-": Format.PDF,
+    b"\x89PNG\r\n": Format.IMAGE,
+    b"\xff\xd8\xff": Format.IMAGE,
+}
+_MAILBOX = re.compile(r"From \S+ .*\n[\w-]+:")
+_MAIL = re.compile(r"(?i)(?:received|return-path|delivered-to|message-id|mime-version|from): ")
+_HTML = re.compile(r"(?i)\s*<(?:!doctype html|html)")
+
+
+def detect(name: str, head: bytes) -> Format | None:
+    """By suffix, and by content where the suffix is missing, wrong or says too little."""
+    ending = suffix(name)
+    named = SUFFIXES.get(ending)
+    signed = next((kind for start, kind in _SIGNATURES.items() if head.startswith(start)), None)
+    if signed and (named or not ending.isalpha()):
+        return signed
+    if named is Format.TEXT:
+        return Format.WHATSAPP if whatsapp.is_export(_text(head)) else named
+    if ending == "json":
+        return Format.TEAMS if '"messageType"' in _text(head) else None
+    if named or ending.isalpha():
+        return named
+    patterns = {Format.MBOX: _MAILBOX, Format.EML: _MAIL, Format.HTML: _HTML}
+    return next((kind for kind, pattern in patterns.items() if pattern.match(_text(head))), None)
+
+
+def unsupported(name: str) -> SourceError:
+    subject = f"this `.{suffix(name)}` file" if suffix(name) else "this file"
+    remedy = "Save it as Markdown, text, HTML, PDF, DOCX, an image, a mail or a chat export"
+    return SourceError(f"{subject} is in no format that can be imported", remedy)
+
+
+def damaged(error: Exception) -> SourceError:
+    cause = f"it is damaged, or is not what its name says ({type(error).__name__})"
+    return SourceError(cause, "Open it in its program, and save it again")
+
+
+def read_document(document: SourceDocument, kind: Format) -> Iterator[Item | Failure]:
+    """Whatever goes wrong is a failure of this one document."""
+    try:
+        if not document.content:
+            raise SourceError("it is empty", "Remove it, or save it again")
+        limits.check_size(len(document.content), limits.FILE_BYTES)
+        read: Reader = import_module(f"{__package__}.{kind.value}").read
+        yield from read(document)
+    except SourceError as error:
+        yield document.failure(error)
+    except ModuleNotFoundError:
+        yield Failure(
+            document.place, "reading it needs the `ingest` extra", how_to_install("ingest")
+        )
+    except Exception as error:  # The parsers raise errors of every type for a damaged file.
+        yield document.failure(damaged(error))
+
+
+def _text(head: bytes) -> str:
+    """The last line may end within a character, which would make all of it another encoding."""
+    is_wide = b"\0" in head
+    return decode(head if is_wide else head.decode(errors="ignore").encode())

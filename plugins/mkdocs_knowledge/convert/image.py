@@ -1,0 +1,60 @@
+"""A picture, with the text that OCR finds in it."""
+
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+
+from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert.attachments import Attachments, shown
+from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.items import Failure, Item, SourceError
+from mkdocs_knowledge.convert.scans import NO_TEXT, Scans
+
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
+_TOO_LARGE = (f"it has more than {limits.IMAGE_PIXELS // 10**6} million pixels", "Scale it down")
+
+
+def read(document: SourceDocument) -> Iterator[Item | Failure]:
+    scans, attachments = Scans(document), Attachments()
+    with _open(document.content) as image:
+        # A TIFF's frames are pages. Those of other formats are an animation.
+        pages = ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
+        text = escaping.blocks(*(scans.read(partial(_legible, _checked(page))) for page in pages))
+        ending = "jpg" if image.format in ("JPEG", "MPO") else str(image.format).lower()
+    picture = shown(attachments.add(f"{document.stem}.{ending}", document.content))
+    yield Item(
+        document.key,
+        document.stem,
+        escaping.blocks(picture, text or NO_TEXT),
+        attachments=attachments.all(),
+        ocr_failed=not text or bool(scans.failures),
+    )
+    yield from scans.failures
+
+
+def _open(content: bytes) -> Image.Image:
+    try:
+        return Image.open(BytesIO(content), formats=_FORMATS)
+    except Image.DecompressionBombError:
+        raise SourceError(*_TOO_LARGE) from None
+    except UnidentifiedImageError:
+        raise SourceError("it is not an image, or is damaged", "Save it again as PNG") from None
+
+
+def _checked(page: Image.Image) -> Image.Image:
+    if page.width * page.height > limits.IMAGE_PIXELS:
+        raise SourceError(*_TOO_LARGE)
+    return page
+
+
+def _legible(page: Image.Image) -> Image.Image:
+    """Upright, as the camera was held, and on white where it is transparent."""
+    upright = ImageOps.exif_transpose(page)
+    if upright.mode.startswith("I;16"):
+        upright = upright.point(lambda value: value / 256)
+    if upright.has_transparency_data:
+        white = Image.new("RGBA", upright.size, "white")
+        upright = Image.alpha_composite(white, upright.convert("RGBA"))
+    return upright.convert("RGB")

@@ -1,0 +1,80 @@
+"""Markdown, whose frontmatter may describe the item or keep it private, and nothing else."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.document import LineError, SourceDocument, decode_declared
+from mkdocs_knowledge.convert.items import ITEM_SCHEME, Item
+from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.regions import regions
+from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.normalise import normalise
+from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.privacy.signs import marking_of
+
+_HEADING = re.compile(r"\s*# +(.+)")
+_MARKUP = re.compile(r"\\(?=\W)|\*\*|`|(?<=\s)#+\s*$")
+_ADDRESS = re.compile(r"\]\((?:<([^<>\n]++)>|([^\s()<>]++))")
+
+
+def read(document: SourceDocument) -> Iterator[Item]:
+    text, path = decode_declared(document.content, document.charset), VaultPath(document.name)
+    head = list(head_blocks(text))
+    frontmatter, marking = read_frontmatter(head, path), marking_of(text, head)
+    for problem in frontmatter.problems:
+        raise LineError(problem.line, problem.cause, problem.remedy)
+    properties, _ = normalise(frontmatter.fields, path)
+    attachments = Attachments()
+    body = text[frontmatter.body_start :].strip("\n")
+    yield Item(
+        document.key,
+        properties.title or _heading(body) or document.stem,
+        _with_own_addresses(body, document, attachments) if document.folder else body,
+        names=(document.stem,),
+        created=properties.created.moment if properties.created else None,
+        updated=properties.updated.moment if properties.updated else None,
+        description=properties.description,
+        tags=properties.tags,
+        attachments=attachments.all(),
+        encoding=document.guessed_encoding(),
+        # Imported text stays text, so its comments would show.
+        restricted=bool(marking and not marking.shareable) or strip_comments(body).text != body,
+    )
+
+
+def _heading(body: str) -> str:
+    heading = _HEADING.match(body)
+    return _MARKUP.sub("", heading[1]).strip() if heading else ""
+
+
+def _with_own_addresses(body: str, document: SourceDocument, attachments: Attachments) -> str:
+    """The note is filed elsewhere, where a relative address would lead nowhere."""
+
+    def moved(found: re.Match[str]) -> str:
+        address = found[1] or found[2]
+        target = attachments.add_picture(address, document.folder) or _sibling(address, document)
+        return f"]({target}" if target else found[0]
+
+    parts, position = [], 0
+    for region in regions(body):
+        parts += [
+            _ADDRESS.sub(moved, body[position : region.start]),
+            body[region.start : region.end],
+        ]
+        position = region.end
+    return "".join(parts) + _ADDRESS.sub(moved, body[position:])
+
+
+def _sibling(address: str, document: SourceDocument) -> str | None:
+    path = unquote(address.partition("#")[0])
+    if not is_note(path) or ":" in path or path.startswith("/"):
+        return None
+    if not os.path.isfile(os.path.join(document.folder or "", path)):
+        return None
+    key = posixpath.normpath(posixpath.join(posixpath.dirname(document.key), path))
+    return ITEM_SCHEME + quote(key, safe="")

@@ -1,0 +1,100 @@
+"""PDF. A page without a text layer goes through OCR, and a file with pictures is attached."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from functools import partial
+from math import prod
+
+import pypdfium2 as pdfium
+from PIL.Image import Image
+from pypdfium2 import raw
+
+from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.items import Failure, Item, SourceError
+from mkdocs_knowledge.convert.pdf_layout import Layout, Page
+from mkdocs_knowledge.convert.pdf_lines import read_lines
+from mkdocs_knowledge.convert.scans import NO_TEXT, Scans
+
+_Bounds = tuple[float, float, float, float]
+_SCALE = 300 / 72
+_LONGEST_SIDE = 4_000
+_STAMP_CHARACTERS = 100
+"""A scan may carry this much real text, such as a page number or the scanner's name."""
+_NO_TITLE = re.compile(r"(?i)untitled.*|unbenannt.*|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|indd)")
+
+
+def read(document: SourceDocument) -> Iterator[Item | Failure]:
+    scans, attachments = Scans(document), Attachments()
+    with closing(open_pdf(document.content)) as pdf:
+        pages = [_page(pdf, number, scans) for number in range(len(pdf))]
+        metadata = {key: _metadata(pdf, key) for key in ("Title", "Subject", "CreationDate")}
+    layout = Layout([page for page, _ in pages])
+    text = layout.markdown()
+    ocr_failed = not text or bool(scans.failures)
+    if ocr_failed:
+        text = escaping.blocks(text, NO_TEXT + " on some pages" * bool(text))
+    if ocr_failed or any(has_pictures for _, has_pictures in pages):
+        attachments.add(f"{document.stem}.pdf", document.content)
+    title = "" if _NO_TITLE.fullmatch(metadata["Title"]) else metadata["Title"]
+    yield Item(
+        document.key,
+        title or layout.title or document.stem,
+        escaping.blocks(text, attachments.section(text)),
+        created=_date(metadata["CreationDate"]),
+        description=metadata["Subject"],
+        attachments=attachments.all(),
+        ocr_failed=ocr_failed,
+    )
+    yield from scans.failures
+
+
+def open_pdf(content: bytes) -> pdfium.PdfDocument:
+    try:
+        pdf = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise SourceError("it is protected by a password", "Save a copy without one") from None
+        raise SourceError("it is not a PDF, or is damaged", "Get or save it again") from None
+    if len(pdf) > limits.PDF_PAGES:
+        pdf.close()
+        raise SourceError(f"it has more than {limits.PDF_PAGES} pages", "Split it into parts")
+    return pdf
+
+
+def _page(pdf: pdfium.PdfDocument, number: int, scans: Scans) -> tuple[Page, bool]:
+    """Its text, and whether it has pictures."""
+    with closing(pdf[number]) as page:
+        lines = read_lines(page)
+        pictures = [each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+        if _is_scan(page, sum(len(line.text) for line in lines), pictures):
+            return scans.read(partial(_draw, page)) or lines, True
+        return lines, bool(pictures)
+
+
+def _is_scan(page: pdfium.PdfPage, characters: int, pictures: list[_Bounds]) -> bool:
+    if not characters:
+        return any(page.get_objects())  # Letters may also be drawn as outlines.
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    return characters <= _STAMP_CHARACTERS and covered > prod(page.get_size()) / 2
+
+
+def _draw(page: pdfium.PdfPage) -> Image:
+    scale = min(_SCALE, _LONGEST_SIDE / max(page.get_size()))
+    image: Image = page.render(scale=scale, grayscale=True).to_pil()
+    return image
+
+
+def _metadata(pdf: pdfium.PdfDocument, key: str) -> str:
+    with suppress(UnicodeDecodeError):
+        return escaping.one_line(pdf.get_metadata_value(key))
+    return ""
+
+
+def _date(written: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(written.removeprefix("D:")[:8], "%Y%m%d").replace(tzinfo=UTC)
+    return None

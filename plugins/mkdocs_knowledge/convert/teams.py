@@ -1,0 +1,117 @@
+"""Teams messages, as Microsoft Graph gives them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import msgspec
+
+from mkdocs_knowledge.convert import escaping, hypertext
+from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.chat import Conversation, Message
+from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.exports import read_json
+from mkdocs_knowledge.convert.items import Item, SourceError
+
+
+class _Graph(msgspec.Struct, rename="camel"):
+    """Graph writes null for whatever is absent."""
+
+
+class _Identity(_Graph):
+    display_name: str | None = None
+
+
+class _Sender(_Graph):
+    user: _Identity | None = None
+    application: _Identity | None = None
+
+
+class _Body(_Graph):
+    content_type: str = "text"
+    content: str | None = None
+
+
+class _File(_Graph):
+    name: str | None = None
+    content_url: str | None = None
+    content_type: str | None = None
+
+
+class _Channel(_Graph):
+    channel_id: str | None = None
+
+
+class _Message(_Graph):
+    id: str
+    message_type: str
+    created_date_time: datetime
+    deleted_date_time: str | None = None
+    reply_to_id: str | None = None
+    chat_id: str | None = None
+    channel_identity: _Channel | None = None
+    subject: str | None = None
+    sender: _Sender | None = msgspec.field(default=None, name="from")
+    body: _Body | None = None
+    attachments: list[_File] | None = None
+    replies: "list[_Message] | None" = None
+
+
+class _Page(_Graph):
+    value: list[_Message]
+
+
+_EMOJI = re.compile(r'<emoji\b[^<>]*?\balt="([^"<>]*)"[^<>]*>')
+_MENTION = re.compile(r"(?<!</at>&nbsp;)(?<!</at> )<at\b[^<>]*>")
+
+
+def read(document: SourceDocument) -> Iterator[Item]:
+    export: _Page | list[_Message] = read_json(document.content, _Page | list[_Message])  # type: ignore[arg-type]
+    conversations: dict[str, dict[str, Message]] = defaultdict(dict)
+    for opener in export.value if isinstance(export, _Page) else export:
+        channel = opener.channel_identity or _Channel()
+        messages = conversations[opener.chat_id or channel.channel_id or document.stem]
+        for entry in (opener, *(opener.replies or [])):
+            if entry.message_type == "message" and not entry.deleted_date_time:
+                messages[entry.id] = _message(entry)
+    if not any(conversations.values()):
+        raise SourceError("it holds no messages", "Export it again")
+    for identity, messages in conversations.items():
+        ordered = sorted(messages.values(), key=lambda message: message.sent)
+        yield from Conversation("teams", identity, document.stem, ordered, "UTC").items()
+
+
+def _message(entry: _Message) -> Message:
+    sender = entry.sender or _Sender()
+    author = (sender.user or sender.application or _Identity()).display_name or ""
+    markdown = escaping.blocks(
+        f"**{escaping.phrase(entry.subject)}**" if entry.subject and entry.subject.strip() else "",
+        _text(entry.body or _Body()),
+        "\n".join(f"- {_file(each)}" for each in entry.attachments or [] if not _is_quote(each)),
+    )
+    sent = entry.created_date_time
+    return Message(
+        sent.astimezone(UTC) if sent.tzinfo else sent.replace(tzinfo=UTC),
+        escaping.one_line(author),
+        markdown,
+        entry.id,
+        entry.reply_to_id or "",
+        is_person=sender.user is not None,
+    )
+
+
+def _text(body: _Body) -> str:
+    if body.content_type.lower() != "html":
+        return escaping.plain(body.content or "")
+    html = _MENTION.sub("@", _EMOJI.sub(r"\1", body.content or ""))
+    return hypertext.to_markdown(html, Attachments())  # Graph gives pictures only as links.
+
+
+def _is_quote(file: _File) -> bool:
+    return file.content_type == "messageReference"
+
+
+def _file(file: _File) -> str:
+    label = escaping.phrase(file.name or "A card, which was not imported")
+    return escaping.link(label, file.content_url) if file.content_url else label

@@ -1,0 +1,130 @@
+"""A WhatsApp export. Its format has no specification, and follows the phone's language."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import pairwise
+from typing import NamedTuple
+
+from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.convert.archive import Archive
+from mkdocs_knowledge.convert.attachments import Attachments, shown
+from mkdocs_knowledge.convert.chat import Conversation, Message
+from mkdocs_knowledge.convert.document import LineError, SourceDocument
+from mkdocs_knowledge.convert.items import Item
+from mkdocs_knowledge.text.encoding import decode
+
+UNNAMED = "_chat.txt"
+"""What an iPhone calls every chat. The archive or the folder around it has the name."""
+
+_INVISIBLE = {
+    **dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c\u2068\u2069")),
+    0x202F: 32,
+    0xA0: 32,
+}
+_START = re.compile(
+    r"(?P<bracket>\[)?(?P<date>\d{1,4}(?P<separator>[./-])\d\d?[./-]\d{1,4}),? ++"
+    r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+    r"(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?)?(?(bracket)\]| [-–])(?: |$)"
+)
+_AUTHOR = re.compile(r"([^:\"“„]{1,80}):(?: |$)")
+_FILE = re.compile(r"<[^<>:]+: ([^<>]+)>$|^(.+\.\w{2,5}) \([^()]+\)$")
+_AROUND_NAME = re.compile(r"(?i)^whatsapp[ -]chat (?:with|mit|-) | ?\(\d+\)$")
+_PHONE_NUMBER = re.compile(r"\+?[\d ()‑-]+")
+_ORDERS = ("day-first", "month-first")
+
+
+class _Entry(NamedTuple):
+    line: int
+    start: re.Match[str]
+    lines: list[str]
+
+
+def is_export(head: str) -> bool:
+    """A diary's lines may start alike, but name no author."""
+    lines = head.translate(_INVISIBLE).lstrip().split("\n")
+    starts = filter(None, map(_START.match, lines)) if _START.match(lines[0]) else ()
+    return any(_AUTHOR.match(start.string, start.end()) for start in starts)
+
+
+def read(document: SourceDocument, archive: Archive | None = None) -> Iterator[Item]:
+    entries = _entries(decode(document.content).translate(_INVISIBLE))
+    moments = _moments(entries, document.date_order)
+    messages = [_message(*pair, archive) for pair in zip(entries, moments, strict=True)]
+    folder = document.folder if document.name == UNNAMED else None
+    name = _AROUND_NAME.sub("", folder.resolve().name if folder else document.stem)
+    yield from Conversation("whatsapp", name, name, messages).items()
+
+
+def _entries(text: str) -> list[_Entry]:
+    """A line that does not start as the first one does goes on with the message above."""
+    entries: list[_Entry] = []
+    skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
+    for number, line in enumerate(text.lstrip().split("\n"), skipped + 1):
+        start = _START.match(line)
+        if start and (not entries or _shape(start) == _shape(entries[0].start)):
+            entries.append(_Entry(number, start, [line[start.end() :]]))
+        else:
+            entries[-1].lines.append(line)
+    return entries
+
+
+def _shape(start: re.Match[str]) -> tuple[str, str]:
+    return start["bracket"], start["separator"]
+
+
+def _moments(entries: Sequence[_Entry], order: str) -> list[datetime]:
+    """The order of day and month is the one in which all dates exist and time runs forward."""
+    if not order and entries[0].start["separator"] == ".":
+        order = "day-first"
+    readings, errors = [], []
+    for each in [order] if order else _ORDERS:
+        try:
+            readings.append([_moment(entry, each) for entry in entries])
+        except LineError as error:
+            errors.append(error)
+    if not readings:
+        raise max(errors, key=lambda error: error.line)
+    if readings[0] == readings[-1]:
+        return readings[0]
+    if len(forward := [each for each in readings if _runs_forward(each)]) == 1:
+        return forward[0]
+    entry = next(e for e, one, other in zip(entries, *readings, strict=True) if one != other)
+    cause = f"{entry.start['date']} could have the day or the month first"
+    remedy = "Import it through a `chat` source, with `date_order: day-first` or `month-first`"
+    raise LineError(entry.line, cause, remedy)
+
+
+def _runs_forward(moments: Sequence[datetime]) -> bool:
+    """But for a day, which a change of time zone may undo."""
+    return all((earlier - later).days < 1 for earlier, later in pairwise(moments))
+
+
+def _moment(entry: _Entry, order: str) -> datetime:
+    start = entry.start
+    first, second, third = map(int, re.split(r"[./-]", start["date"]))
+    day, month = (first, second) if order == "day-first" else (second, first)
+    year, month, day = (first, second, third) if first > 31 else (third, month, day)
+    hour = int(start["hour"])
+    if start["half"]:
+        hour = hour % 12 + 12 * (start["half"] in "Pp")
+    try:
+        time = (hour, int(start["minute"]), int(start["second"] or 0))
+        return datetime(year + 2000 * (year < 100), month, day, *time, tzinfo=UTC)
+    except ValueError:
+        cause = f"there is no such time as {start[0].strip('[]-– ')}"
+        raise LineError(entry.line, cause, "Correct it, or check `date_order`") from None
+
+
+def _message(entry: _Entry, sent: datetime, archive: Archive | None) -> Message:
+    first, *rest = entry.lines
+    speaker, attachments = _AUTHOR.match(first), Attachments()
+    author = speaker[1].lstrip("~ ") if speaker else ""
+    first, file = first[speaker.end() :] if speaker else first, ""
+    if archive and (marker := _FILE.search(first[:300].rstrip())):
+        name = marker[1] or marker[2]
+        if name in archive.sizes:
+            first, file = first[: marker.start()], shown(attachments.add(name, archive.read(name)))
+    markdown = escaping.blocks(file, escaping.plain("\n".join([first, *rest])))
+    is_person = not _PHONE_NUMBER.fullmatch(author)
+    return Message(sent, author, markdown, is_person=is_person, attachments=attachments.all())
