@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_knowledge.search.analyser import words
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.searcher import Searcher
 from mkdocs_knowledge.search.stored import MANIFEST, FormatError
+from mkdocs_knowledge.text.tokens import words
 from search.corpus import entry, made_up_entries
 
 ENTRIES = made_up_entries(200)

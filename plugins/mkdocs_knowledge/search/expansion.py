@@ -3,11 +3,11 @@
 from string import digits
 from typing import NamedTuple
 
-from mkdocs_knowledge.search import analyser
 from mkdocs_knowledge.search.keys import title_key
 from mkdocs_knowledge.search.query import Word
 from mkdocs_knowledge.search.spelling import corrections, shared_start
 from mkdocs_knowledge.search.stored import Row, StoredIndex
+from mkdocs_knowledge.text import tokens
 
 # What a match is worth, in per cent.
 _EXACT = 100
@@ -33,7 +33,7 @@ def expand(index: StoredIndex, word: Word) -> list[Expansion]:
     if (rows := look_up(index, word)) or word.reach == "exact":
         return [Expansion(word.text, rows)]
     guess = _guess(index, word.text)
-    if guess.rows or not (parts := analyser.parts(word.text)):
+    if guess.rows or not (parts := tokens.parts(word.text)):
         return [guess]
     return [Expansion(part, look_up(index, Word(part, word.reach))) for part in parts]
 
@@ -41,7 +41,7 @@ def expand(index: StoredIndex, word: Word) -> list[Expansion]:
 def look_up(index: StoredIndex, word: Word) -> list[tuple[Row, int]]:
     found = []
     completes = word.reach == "completions"
-    for spelling in analyser.spellings(word.text):
+    for spelling in tokens.spellings(word.text):
         rows = index.rows(spelling, _MAX_COMPLETION_SHARDS if completes else 1)
         stem = next((_stem(row) for row in rows if row.term == spelling), None)
         for row in rows:
@@ -68,7 +68,7 @@ def _title_worth(key: str, title: str) -> int:
 
 def _guess(index: StoredIndex, text: str) -> Expansion:
     """A word that no note holds may be a typo, an unfinished word, or another form of one."""
-    folded = analyser.fold(text)
+    folded = tokens.normalize(text)
     rows = look_up(index, Word(text, "completions")) + _inflected(index, folded)
     near = corrections(index, folded)
     for term in near:

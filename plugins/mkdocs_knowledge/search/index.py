@@ -8,8 +8,8 @@ from mkdocs_knowledge.search import shards
 from mkdocs_knowledge.search.entries import Entry
 from mkdocs_knowledge.search.passages import passages
 from mkdocs_knowledge.search.postings import Vocabulary, collect
-from mkdocs_knowledge.search.stems import stems
 from mkdocs_knowledge.search.stored import FORMAT, MANIFEST, Manifest, file_name
+from mkdocs_knowledge.text.tokens import stems
 
 ENGINE = Path(__file__).with_name("engine.min.js")
 

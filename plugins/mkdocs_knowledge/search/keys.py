@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from mkdocs_knowledge.search.analyser import MAX_TERM_LENGTH, fold
 from mkdocs_knowledge.search.entries import Entry
+from mkdocs_knowledge.text.tokens import MAX_TERM_LENGTH, normalize
 
 
 def title_key(words: Iterable[str]) -> str:
     """A title as one term. It has no spaces, so `startpage` finds "Start page"."""
-    return "=" + fold("".join(words))[:MAX_TERM_LENGTH]
+    return "=" + normalize("".join(words))[:MAX_TERM_LENGTH]
 
 
 def filter_key(field: str, value: str) -> str:
     # No word starts with a colon, so a word's completions never reach these.
-    return f":{field}:{fold(value)}"
+    return f":{field}:{normalize(value)}"
 
 
 def label_keys(entry: Entry) -> Iterator[str]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from mkdocs_knowledge.search.analyser import Token, tokens
 from mkdocs_knowledge.search.passages import Passage, texts_of
+from mkdocs_knowledge.text.tokens import Token, tokenize
 
 Wanted = Mapping[str, int]
 """For each term that matched, the number of the query's word that it stands for."""
@@ -30,7 +30,7 @@ def marks_in(text: str, wanted: Wanted) -> list[Mark]:
 @lru_cache(maxsize=64)
 def _tokens(text: str) -> list[Token]:
     """A result's text is read twice: for its score, and for its snippet."""
-    return list(tokens(text))
+    return list(tokenize(text))
 
 
 def neighbours(passage: Passage, wanted: Wanted) -> int:

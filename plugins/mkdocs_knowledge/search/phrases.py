@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from mkdocs_knowledge.search.analyser import phrase_key
 from mkdocs_knowledge.search.expansion import look_up
 from mkdocs_knowledge.search.passages import Passage, texts_of
 from mkdocs_knowledge.search.query import Phrase
 from mkdocs_knowledge.search.stored import StoredIndex
+from mkdocs_knowledge.text.tokens import phrase_key
 
 
 class PhraseCheck(NamedTuple):

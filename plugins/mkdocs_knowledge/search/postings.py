@@ -6,10 +6,10 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from mkdocs_knowledge.search import analyser
 from mkdocs_knowledge.search.entries import Entry
 from mkdocs_knowledge.search.keys import filter_key, folder_keys, label_keys, title_key
 from mkdocs_knowledge.search.passages import MAX_NAME_LENGTH, Passage
+from mkdocs_knowledge.text import tokens
 
 # BM25's usual constants: how fast repeats stop counting, and how much length counts against a note.
 _SATURATION = 1.2
@@ -43,14 +43,14 @@ class Vocabulary(dict[str, tuple[str, ...]]):
         """How a term was written, where folding changed that. Stemmers need the accents."""
 
     def __missing__(self, run: str) -> tuple[str, ...]:
-        words = analyser.words(run)
+        words = tokens.words(run)
         if words != [run]:
             found = tuple(chain.from_iterable(map(self.__getitem__, words)))
         else:
-            found = analyser.terms(run)
-            if not run.isascii() and not analyser.is_unspaced(run):
-                for term in analyser.spellings(run):
-                    self.accented.setdefault(term, analyser.lower(run))
+            found = tokens.terms(run)
+            if not run.isascii() and not tokens.is_unspaced(run):
+                for term in tokens.spellings(run):
+                    self.accented.setdefault(term, tokens.lower(run))
         self[run] = found
         return found
 
@@ -138,7 +138,7 @@ def _add_name_words(
 
 def _add_keys(weights: dict[str, int], entry: Entry) -> None:
     for name, boosts in _names(entry).items():
-        key = title_key(analyser.words(name))
+        key = title_key(tokens.words(name))
         weights[key] = max(boosts.whole, weights.get(key, 0))
     folder, _, file_name = entry.path.rpartition("/")
     for key in (*label_keys(entry), *folder_keys(folder), filter_key("file", file_name)):

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from mkdocs_knowledge.search import analyser
+from mkdocs_knowledge.text import tokens
 
 MAX_QUERY_LENGTH = 256
 MAX_WORDS = 32
@@ -64,11 +64,11 @@ def wanted_text(text: str) -> str:
 
 
 def _add_text(query: Query, text: str, *, quoted: bool, excluded: bool) -> None:
-    typed = analyser.words(text)
+    typed = tokens.words(text)
     is_phrase = quoted or (excluded and len(_words(typed, "exact")) > 1)
     words = _words(typed, "exact" if is_phrase else "forms")
     if is_phrase and words:
-        query.phrases.append(Phrase(analyser.phrase_key(text), words, excluded))
+        query.phrases.append(Phrase(tokens.phrase_key(text), words, excluded))
     elif excluded:
         query.excluded.extend(words)
     if not excluded:
@@ -79,9 +79,9 @@ def _add_text(query: Query, text: str, *, quoted: bool, excluded: bool) -> None:
 def _words(typed: list[str], reach: Reach) -> list[Word]:
     words = []
     for text in typed:
-        if not analyser.is_unspaced(text):
+        if not tokens.is_unspaced(text):
             words.append(Word(text, reach))
-        elif pairs := analyser.pairs(text)[:-1]:
+        elif pairs := tokens.pairs(text)[:-1]:
             words += [Word(pair, "exact") for pair in pairs]
         else:
             # A lone character is found through the pairs that it starts.
@@ -96,4 +96,4 @@ def _complete_last(words: list[Word]) -> list[Word]:
 
 
 def _distinct(words: list[Word]) -> list[Word]:
-    return list({(analyser.fold(word.text), word.reach): word for word in words}.values())
+    return list({(tokens.normalize(word.text), word.reach): word for word in words}.values())

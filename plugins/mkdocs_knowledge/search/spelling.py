@@ -1,7 +1,7 @@
 """Typos. One slip leaves a word's start or its end intact, so words are filed under both."""
 
-from mkdocs_knowledge.search.analyser import is_unspaced
 from mkdocs_knowledge.search.stored import StoredIndex
+from mkdocs_knowledge.text.tokens import is_unspaced
 
 _SHORTEST = 3
 _SHORTEST_WITH_TWO_SLIPS = 8

@@ -1,6 +1,15 @@
-"""Tells how alike two words or texts are."""
+"""Measures how similar words, sets of terms and texts are."""
 
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
+from math import ceil, sqrt
 from os.path import commonprefix
+from zlib import crc32
+
+_SHINGLE_WORDS = 3
+_MAX_CANDIDATES = 20
+"""For each shingle. Notes from one template would otherwise all be compared with each other."""
 
 
 def within_one_edit(typed: str, meant: str) -> bool:
@@ -9,3 +18,41 @@ def within_one_edit(typed: str, meant: str) -> bool:
     typed, meant = typed[shared:], meant[shared:]
     swapped = typed[1::-1] + typed[2:]
     return typed[1:] in (meant, meant[1:]) or meant[1:] == typed or meant == swapped
+
+
+def cosine(first: AbstractSet[Hashable], second: AbstractSet[Hashable]) -> float:
+    """Return the cosine similarity of two sets, from 0 to 1."""
+    return len(first & second) / sqrt(len(first) * len(second) or 1)
+
+
+def jaccard(first: AbstractSet[Hashable], second: AbstractSet[Hashable]) -> float:
+    """Return the share of all members that both sets have."""
+    shared = len(first & second)
+    return shared / (len(first) + len(second) - shared or 1)
+
+
+def near_duplicates(texts: Mapping[int, str], threshold: float) -> Iterator[tuple[int, int, float]]:
+    """Yield (earlier, later, Jaccard similarity) for each text and the closest one before it.
+
+    Two sets of shingles that overlap enough share a rare one, so only those are looked up.
+    """
+    shingles = {key: _shingles(text.split()) for key, text in texts.items()}
+    frequency = Counter(shingle for own in shingles.values() for shingle in own)
+    texts_with: dict[int, list[int]] = defaultdict(list)
+    for key, own in shingles.items():
+        rarest = sorted(own, key=lambda shingle: (frequency[shingle], shingle))
+        prefix = [
+            s for s in rarest[: len(own) - ceil(threshold * len(own)) + 1] if frequency[s] > 1
+        ]
+        candidates = {other for s in prefix for other in texts_with[s][:_MAX_CANDIDATES]}
+        scored = ((jaccard(own, shingles[other]), -other) for other in candidates)
+        score, other = max(scored, default=(0, 0))
+        if score >= threshold:
+            yield -other, key, score
+        for shingle in prefix:
+            texts_with[shingle].append(key)
+
+
+def _shingles(words: list[str]) -> set[int]:
+    starts = range(max(len(words) - _SHINGLE_WORDS, 0) + 1)
+    return {crc32(" ".join(words[at : at + _SHINGLE_WORDS]).encode()) for at in starts}

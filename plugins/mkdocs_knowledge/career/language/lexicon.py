@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_knowledge.career.language.words import Key, Word, is_initial, key_of, words_of
+from mkdocs_knowledge.career.language.words import Key, Word, key_of, words_of
+from mkdocs_knowledge.text.phrases import is_initial
 
 _ENDINGS = ("s", "en", "n")
 _JOINS = frozenset([*",;:()/", "and", "or", "und", "oder", "and/or", "und/oder", "bzw", "sowie"])

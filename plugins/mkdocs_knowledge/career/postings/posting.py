@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mkdocs_knowledge.career.language.lexicon import Lexicon
-from mkdocs_knowledge.career.language.words import sentences
 from mkdocs_knowledge.career.postings.jsonld import embedded_lines
 from mkdocs_knowledge.career.postings.sections import Section, in_sections, title_of
 from mkdocs_knowledge.career.reading.fetching import Given
 from mkdocs_knowledge.career.reading.lines import Line
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.phrases import sentences
 
 REQUIREMENTS = 500
 SENTENCE_CHARACTERS = 2_000

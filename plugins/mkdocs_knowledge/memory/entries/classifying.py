@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.keywords import keywords
 from mkdocs_knowledge.memory.entries.reading import Content
-from mkdocs_knowledge.search.analyser import parts, words
+from mkdocs_knowledge.text.tokens import parts, words
 
 _BY_NAME = {
     "template": "template templates tmpl",

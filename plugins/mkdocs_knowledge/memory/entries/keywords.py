@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_knowledge.memory.fillers import FILLERS
-from mkdocs_knowledge.search import analyser
-from mkdocs_knowledge.search.stems import stems
+from mkdocs_knowledge.text import tokens
+from mkdocs_knowledge.text.tokens import stems
 
 _READ = 60_000  # Characters. What a long text is about shows in its start.
 _TITLE_WEIGHT = 2
@@ -35,11 +35,11 @@ def keywords(title: str, text: str) -> list[str]:
 
 
 def _candidates(text: str) -> Iterator[str]:
-    for word in analyser.words(text):
-        if analyser.is_unspaced(word):
+    for word in tokens.words(text):
+        if tokens.is_unspaced(word):
             # Most words have two characters, and a pair that spans two words means nothing.
-            yield from (pair for pair in analyser.pairs(word)[::2] if pair[1:])
+            yield from (pair for pair in tokens.pairs(word)[::2] if pair[1:])
             continue
-        for part in map(analyser.lower, analyser.parts(word) or [word]):
+        for part in map(tokens.lower, tokens.parts(word) or [word]):
             if _SHORTEST <= len(part) <= _LONGEST and part not in GENERIC and _WORD.fullmatch(part):
                 yield part

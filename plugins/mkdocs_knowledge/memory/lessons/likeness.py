@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_knowledge.memory.fillers import FILLERS
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
-from mkdocs_knowledge.search.analyser import terms, words
-from mkdocs_knowledge.search.stems import stems
+from mkdocs_knowledge.text.tokens import stems, terms, words
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.caching import Embedder

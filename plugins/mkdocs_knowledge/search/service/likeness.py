@@ -8,6 +8,7 @@ from heapq import nsmallest
 from mkdocs_knowledge.search.service import wording
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.snapshot import Snapshot
+from mkdocs_knowledge.text.similarity import near_duplicates
 
 # The shares of words, meaning and links in a score.
 _WEIGHTS: Mapping[Mode, tuple[float, float, float]] = {
@@ -85,6 +86,6 @@ def _pairs(vault: Snapshot, mode: Mode, least: float | None) -> Iterator[tuple[i
             yield firsts[text], note, 1
     distinct = {note: text for text, note in firsts.items()}
     if mode != "semantic":
-        yield from wording.overlapping(distinct, least or SAME_WORDS)
+        yield from near_duplicates(distinct, least or SAME_WORDS)
     if mode != "keyword" and distinct:
         yield from vault.meanings.nearest_earlier(list(distinct), least or SAME_MEANING)

@@ -5,15 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_knowledge.search.analyser import tokens
 from mkdocs_knowledge.search.spelling import within
+from mkdocs_knowledge.text.tokens import tokenize
 
-VECTORS = json.loads(Path(__file__).with_name("vectors.json").read_text(encoding="utf-8"))
+VECTORS = json.loads(
+    (Path(__file__).parents[1] / "search/vectors.json").read_text(encoding="utf-8")
+)
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["text"])
 def test_python_analyser(vector):
-    assert [list(token.terms) for token in tokens(vector["text"])] == vector["tokens"]
+    assert [list(token.terms) for token in tokenize(vector["text"])] == vector["tokens"]
 
 
 def test_browser_analyser(build, host, page):

@@ -1,10 +1,15 @@
-"""Text -> terms. The browser has a twin of this module, and shared test vectors bind the two."""
+"""Splits text into words, and words into normalized terms and their stems.
+
+The browser has a twin of the tokenizer, and shared test vectors bind the two.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
+
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 MAX_TERM_LENGTH = 48
 
@@ -28,6 +33,8 @@ _LETTERS = str.maketrans(
 )
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
+_SNOWBALL_CODES = {"nb": "no", "nn": "no", "sh": "sr"}
+
 
 class Token(NamedTuple):
     """A stretch of text, and the terms that it is found by."""
@@ -38,10 +45,12 @@ class Token(NamedTuple):
 
 
 def words(text: str) -> list[str]:
+    """Return the words as they are written. A run of an unspaced script is one word."""
     return _WORD.findall(text)
 
 
 def is_unspaced(word: str) -> bool:
+    """Whether the word is in a script that puts no spaces between words."""
     return _STARTS_UNSPACED.match(word) is not None
 
 
@@ -49,7 +58,7 @@ def lower(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
 
 
-def fold(text: str) -> str:
+def normalize(text: str) -> str:
     """Remove the differences of case, accent and width."""
     if text.isascii():
         return text.lower()
@@ -61,7 +70,7 @@ def spellings(word: str) -> tuple[str, ...]:
     """The whole word, and again as German is typed without umlauts if that differs."""
     if word.isascii():
         return (word.lower()[:MAX_TERM_LENGTH],)
-    both = (fold(word), fold(lower(word).translate(_UMLAUTS)))
+    both = (normalize(word), normalize(lower(word).translate(_UMLAUTS)))
     return tuple(dict.fromkeys(spelling[:MAX_TERM_LENGTH] for spelling in both if spelling))
 
 
@@ -73,7 +82,7 @@ def parts(word: str) -> list[str]:
 
 def pairs(run: str) -> list[str]:
     """Each character with the next. The last stands alone, so that each one starts a term."""
-    folded = fold(run)
+    folded = normalize(run)
     return [folded[start : start + 2] for start in range(len(folded))]
 
 
@@ -90,7 +99,8 @@ def terms(word: str) -> tuple[str, ...]:
 _recent_terms = lru_cache(maxsize=4096)(terms)
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokenize(text: str) -> Iterator[Token]:
+    """Yield each word, or each pair of characters in an unspaced script, with its position."""
     for match in _WORD.finditer(text):
         start, end = match.span()
         if is_unspaced(match[0]):
@@ -102,5 +112,29 @@ def tokens(text: str) -> Iterator[Token]:
 
 def phrase_key(text: str) -> str:
     """A form in which one text holds another exactly when it holds its words in order."""
-    units = (" ".join(fold(word)) if is_unspaced(word) else fold(word) for word in words(text))
+    units = (
+        " ".join(normalize(word)) if is_unspaced(word) else normalize(word) for word in words(text)
+    )
     return f" {' '.join(units)} "
+
+
+def stems(words: Iterable[str], accented: Mapping[str, str], language: str) -> dict[str, str]:
+    """Map each term to its stem. `accented` has the original spellings, which stemmers need."""
+    terms = list(words)
+    stemmed = _stemmer(language).stemWords([accented.get(term, term) for term in terms])
+    return {term: normalize(stem) or term for term, stem in zip(terms, stemmed, strict=True)}
+
+
+def stem_set(text: str, stop_terms: frozenset[str] = frozenset()) -> frozenset[str]:
+    """Return the English stems of a text's terms, without the given terms."""
+    found = {term for word in words(text) for term in terms(word)}
+    return frozenset(stems(found - stop_terms, {}, "en").values())
+
+
+def _stemmer(language: str) -> Stemmer:
+    code = language.replace("_", "-").partition("-")[0].lower()
+    try:
+        return Stemmer(_SNOWBALL_CODES.get(code, code), maxCacheSize=0)
+    except (KeyError, UnicodeError):
+        # Chinese, Japanese and others have no stemmer, but their notes hold English words.
+        return Stemmer("en", maxCacheSize=0)
