@@ -1,4 +1,4 @@
-"""The `knowledge` command: one module for each subcommand, with no logic of its own."""
+"""The `knowledge` command: one module for each group of subcommands, with no logic of its own."""
 
 from mkdocs_knowledge.cli.group import main
 

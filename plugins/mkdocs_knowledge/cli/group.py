@@ -10,30 +10,15 @@ from typing import Any
 
 import click
 
-from mkdocs_knowledge.cli.build import build
-from mkdocs_knowledge.cli.capture import capture
-from mkdocs_knowledge.cli.career.group import career
-from mkdocs_knowledge.cli.check import check
+from mkdocs_knowledge.cli.career import career
 from mkdocs_knowledge.cli.console import harmless, harmless_lines, open_streams, show_log
-from mkdocs_knowledge.cli.context import context
-from mkdocs_knowledge.cli.diff import diff
-from mkdocs_knowledge.cli.duplicates import duplicates
-from mkdocs_knowledge.cli.export import export
-from mkdocs_knowledge.cli.ingest import ingest
-from mkdocs_knowledge.cli.init import init
-from mkdocs_knowledge.cli.lesson import lesson
-from mkdocs_knowledge.cli.link import link
-from mkdocs_knowledge.cli.list import list_files
+from mkdocs_knowledge.cli.ingest import capture, ingest, link, tasks
+from mkdocs_knowledge.cli.lessons import lesson, pattern
 from mkdocs_knowledge.cli.mcp import mcp
 from mkdocs_knowledge.cli.memory import memory
-from mkdocs_knowledge.cli.mv import mv
-from mkdocs_knowledge.cli.new import new
-from mkdocs_knowledge.cli.pattern import pattern
-from mkdocs_knowledge.cli.related import related
-from mkdocs_knowledge.cli.search import search
-from mkdocs_knowledge.cli.serve import serve
-from mkdocs_knowledge.cli.status import status
-from mkdocs_knowledge.cli.tasks import tasks
+from mkdocs_knowledge.cli.publish import build, diff, export, init, list_files, serve
+from mkdocs_knowledge.cli.search import context, duplicates, related, search
+from mkdocs_knowledge.cli.write import check, mv, new, status
 from mkdocs_knowledge.problems import UsageError
 
 _SECTIONS: dict[str, list[click.Command]] = {

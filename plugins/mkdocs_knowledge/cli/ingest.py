@@ -1,27 +1,26 @@
-"""`knowledge ingest`"""
+"""The commands that bring knowledge in: `ingest`, `capture`, `link` and `tasks`."""
 
 import logging
 import sys
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mkdocs_knowledge.cli import completion, options
-from mkdocs_knowledge.cli.console import (
-    print_json,
-    print_lines,
-)
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import print_json, print_lines, print_text
 from mkdocs_knowledge.problems import LISTED, log, log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.ingest.outcomes import Outcome
     from mkdocs_knowledge.project.project import Project
 
+
 no_commit_option = click.option("--no-commit", is_flag=True, help="Leave git alone.")
 
 
 @click.command()
-@click.argument("paths", nargs=-1, shell_complete=completion.files)
+@click.argument("paths", nargs=-1, shell_complete=options.complete_files)
 @click.option("--source", "sources", multiple=True, metavar="NAME", help="Run only this source.")
 @click.option(
     "--due", is_flag=True, help="Run only the sources whose `sync_frequency` asks for it."
@@ -32,7 +31,7 @@ no_commit_option = click.option("--no-commit", is_flag=True, help="Leave git alo
     "--accept",
     multiple=True,
     metavar="NOTE",
-    shell_complete=completion.files,
+    shell_complete=options.complete_files,
     help="Take a note's waiting new version.",
 )
 @click.option("--restore", is_flag=True, help="Import again the notes that were deleted.")
@@ -66,3 +65,106 @@ def ingest(project: "Project", contexts: tuple[str, ...], as_json: bool, **asked
 def show_problems(outcome: "Outcome") -> None:
     log_problems(outcome.errors, usual=logging.ERROR)
     log_problems(outcome.warnings)
+
+
+@click.command()
+@click.argument(
+    "words",
+    metavar="TEXT|URL|FILE|-",
+    nargs=-1,
+    required=True,
+    shell_complete=options.complete_files,
+)
+@options.tags_option
+@options.usual_options
+def capture(
+    words: tuple[str, ...],
+    tags: list[str],
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Put text, an address or a file into the private inbox.
+
+    With -, standard input is taken. The new file's path is printed.
+    """
+    from mkdocs_knowledge.contexts import find_context
+    from mkdocs_knowledge.ingest.capture import capture, capture_piped
+    from mkdocs_knowledge.limits import NOTE_BYTES
+
+    home = find_context(project, contexts)
+    if words == ("-",):
+        path = capture_piped(home, sys.stdin.buffer.read(NOTE_BYTES + 1), tags)
+    else:
+        path = capture(home, " ".join(words), tags)
+    if as_json:
+        print_json({"context": home.name, "path": path, "file": str(home.root / path)})
+    else:
+        print_text(str(home.root / path))
+
+
+@click.command()
+@click.argument("url")
+@click.option("--title", default="", help="A title to use instead of the page's own.")
+@options.tags_option
+@click.option("--search", is_flag=True, help="List the saved links that hold this text instead.")
+@no_commit_option
+@options.usual_options
+def link(
+    url: str,
+    title: str,
+    tags: list[str],
+    search: bool,
+    no_commit: bool,
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Save a link with its title and description.
+
+    If it is saved already, it gets the new tags. Its note's path is printed.
+    """
+    from mkdocs_knowledge.contexts import find_context
+    from mkdocs_knowledge.ingest import links
+    from mkdocs_knowledge.ingest.catalogue import Catalogue
+
+    home = find_context(project, contexts)
+    result: object
+    if search:
+        found = links.search_links(Catalogue(home), url)
+        rows = [{"path": c.path, "url": c.url, "title": c.title, "tags": c.tags} for c in found]
+        result, lines = rows, [f"{card.url}  {card.title}  ({card.path})" for card in found]
+    else:
+        path, outcome = links.link(home, url, tags, title, commits=not no_commit)
+        show_problems(outcome)
+        file = str(home.root / path)
+        result, lines = {"path": path, "file": file, **outcome.as_json()}, [file]
+    if as_json:
+        print_json(result)
+    else:
+        print_lines(lines, otherwise="No link matches.")
+
+
+@click.command()
+@click.option("--assignee", default="", metavar="NAME", help="List only this person's.")
+@options.shareable_option
+@options.default_option
+@options.usual_options
+def tasks(
+    assignee: str, shareable: bool, project: "Project", contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """List the open action items, the most urgent first."""
+    from mkdocs_knowledge.contexts import find_contexts
+    from mkdocs_knowledge.ingest.tasks import list_tasks
+
+    homes, published = find_contexts(project, contexts), None
+    if shareable:
+        from mkdocs_knowledge.workspace import Workspace
+
+        chosen = tuple(name for home in homes for name in home.scope.chosen)
+        published = Workspace(project, contexts=chosen).wiki.listed
+    found = list_tasks(homes, assignee, published)
+    if as_json:
+        print_json([asdict(task) for task in found])
+    else:
+        print_lines(map(str, found), otherwise="No action item is open.")

@@ -10,14 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mkdocs_knowledge.cli import options
-from mkdocs_knowledge.cli.console import (
-    harmless,
-    print_json,
-    print_lines,
-    print_text,
-    tell,
-    warn,
-)
+from mkdocs_knowledge.cli.console import harmless, print_json, print_lines, print_text, tell, warn
 from mkdocs_knowledge.problems import log_is_public, log_problems
 
 if TYPE_CHECKING:

@@ -8,15 +8,32 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import click
+from click.shell_completion import CompletionItem
 
-from mkdocs_knowledge.cli import completion
-from mkdocs_knowledge.problems import log
+from mkdocs_knowledge.problems import UsageError, log
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 QUERY_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 """`-word` is a part of the query, not an option."""
+
+
+def complete_files(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+    """For a value that is often a file, but may be a name, an address or text."""
+    return [CompletionItem(typed, type="file")]
+
+
+def _complete_contexts(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from mkdocs_knowledge.project.project import Project
+
+    vault = context.params.get("vault") or context.params.get("vault_folder")
+    try:
+        folders = Project.find(vault).contexts()
+    except (UsageError, OSError):
+        return []
+    return [name for name in folders if name.startswith(typed)]
+
 
 vault_argument = click.argument("vault_folder", metavar="[VAULT]", type=FOLDER, required=False)
 _vault_option = click.option(
@@ -29,7 +46,7 @@ context_option = click.option(
     "contexts",
     multiple=True,
     metavar="NAME",
-    shell_complete=completion.contexts,
+    shell_complete=_complete_contexts,
     help="A context to use. May be repeated.",
 )
 default_option = click.option(

@@ -1,1 +1,1 @@
-"""The logic of `check`, `mv`, `new`, `status`, `list`, `export`, `diff` and `init`."""
+"""What the commands that check, change and export a vault do, without their command line."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_knowledge.commands.move import as_spelt
+from mkdocs_knowledge.commands.move.paths import as_spelt
 from mkdocs_knowledge.commands.templating import Templates
 from mkdocs_knowledge.paths import DEVICE, VaultPath, fold, is_index, join
 from mkdocs_knowledge.problems import UsageError

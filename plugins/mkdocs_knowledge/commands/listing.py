@@ -13,7 +13,7 @@ from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class FileStatus:
     path: VaultPath
     url: str | None
     """From the site's root, if the file is published."""
@@ -22,29 +22,29 @@ class Item:
     reason: str
 
 
-def inventory(workspace: Workspace) -> list[Item]:
+def list_vault(workspace: Workspace) -> list[FileStatus]:
     """Files outside the scope, such as those of another context, do not exist."""
     notes = (
-        Item(article.path, encode(article.url), article.title, True, article.note.reason)
+        FileStatus(article.path, encode(article.url), article.title, True, article.note.reason)
         for article in workspace.wiki.articles.values()
     )
     withheld = (_withheld(f, workspace) for f in workspace.vault.withheld.values() if not f.outside)
     return sorted([*notes, *_attachments(workspace), *withheld], key=lambda item: item.path)
 
 
-def _attachments(workspace: Workspace) -> Iterator[Item]:
+def _attachments(workspace: Workspace) -> Iterator[FileStatus]:
     for path in workspace.vault.attachments:
         if (url := workspace.publication.attachments.get(path)) is None:
-            yield Item(path, None, name_of(path), False, "no published note uses it")
+            yield FileStatus(path, None, name_of(path), False, "no published note uses it")
         elif path in workspace.publication.wanted:
-            yield Item(path, encode(url), name_of(path), True, "the site asks for it")
+            yield FileStatus(path, encode(url), name_of(path), True, "the site asks for it")
         else:
-            yield Item(path, encode(url), name_of(path), True, "a published note uses it")
+            yield FileStatus(path, encode(url), name_of(path), True, "a published note uses it")
 
 
-def _withheld(file: Withheld, workspace: Workspace) -> Item:
+def _withheld(file: Withheld, workspace: Workspace) -> FileStatus:
     title = name_of(file.path)
     if note := workspace.reader.unseal(file.path):
         title = title_of(note, parse(note.body, ObsidianEngine(), note.properties.title))
     reason = f"{file.reason}, in {file.source}" if file.source else file.reason
-    return Item(file.path, None, title, False, reason)
+    return FileStatus(file.path, None, title, False, reason)

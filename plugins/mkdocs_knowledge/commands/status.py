@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from mkdocs_knowledge.commands.checking import USUAL_KINDS, Checked, check_vault
-from mkdocs_knowledge.commands.journal import pending
+from mkdocs_knowledge.commands.check.report import DEFAULT_KINDS, CheckReport, check_vault
+from mkdocs_knowledge.commands.move.journal import pending
 from mkdocs_knowledge.paths import VaultPath, fold, is_note
 from mkdocs_knowledge.problems import ProblemKind
 from mkdocs_knowledge.project.project import Project
@@ -24,7 +24,7 @@ _FINDINGS = {
 
 
 @dataclass(frozen=True)
-class Count:
+class FileCount:
     published: int
     private: int
 
@@ -38,11 +38,11 @@ class Attention:
 
 
 @dataclass(frozen=True)
-class Status:
-    notes: Count
-    attachments: Count
-    contexts: dict[str, Count]
-    categories: dict[str, Count]
+class VaultStatus:
+    notes: FileCount
+    attachments: FileCount
+    contexts: dict[str, FileCount]
+    categories: dict[str, FileCount]
     attention: list[Attention]
 
     def lines(self) -> Iterator[str]:
@@ -66,15 +66,15 @@ class Seen:
 
     project: Project
     workspace: Workspace
-    checked: Checked
+    report: CheckReport
     notes: list[VaultPath]
     discreet: bool
 
 
-def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> Status:
+def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> VaultStatus:
     """If `discreet`, private notes are counted, but not read: their categories are unknown."""
-    checked = check_vault(workspace, USUAL_KINDS | {ProblemKind.STALE}, discreet=discreet)
-    scope, articles = workspace.scope, checked.views.owner.articles
+    report = check_vault(workspace, DEFAULT_KINDS | {ProblemKind.STALE}, discreet=discreet)
+    scope, articles = workspace.scope, report.views.owner.articles
     files = [
         p
         for p, f in workspace.vault.withheld.items()
@@ -85,10 +85,10 @@ def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> S
     published = workspace.wiki.articles.keys()
     in_contexts = ((scope.context_of(path), path in published) for path in notes)
     in_categories = ((name, p in published) for p, a in articles.items() for name in a.categories)
-    seen = Seen(project, workspace, checked, notes, discreet)
-    return Status(
-        notes=Count(len(published), len(notes) - len(published)),
-        attachments=Count(
+    seen = Seen(project, workspace, report, notes, discreet)
+    return VaultStatus(
+        notes=FileCount(len(published), len(notes) - len(published)),
+        attachments=FileCount(
             len(workspace.publication.attachments),
             attachments - len(workspace.publication.attachments),
         ),
@@ -98,14 +98,15 @@ def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> S
     )
 
 
-def _counts(notes: Iterable[tuple[str, bool]]) -> dict[str, Count]:
+def _counts(notes: Iterable[tuple[str, bool]]) -> dict[str, FileCount]:
     """By name, whatever its case."""
     spellings: dict[str, str] = {}
     counts: dict[str, Counter[bool]] = defaultdict(Counter)
     for name, is_published in notes:
         counts[spellings.setdefault(fold(name), name)][is_published] += 1
     return {
-        name: Count(counts[name][True], counts[name][False]) for name in sorted(counts, key=fold)
+        name: FileCount(counts[name][True], counts[name][False])
+        for name in sorted(counts, key=fold)
     }
 
 
@@ -116,7 +117,7 @@ def _interrupted_move(seen: Seen) -> Iterator[Attention]:
 
 
 def _findings(seen: Seen) -> Iterator[Attention]:
-    counts = Counter(problem.kind for problem in seen.checked.problems)
+    counts = Counter(problem.kind for problem in seen.report.problems)
     for kind, what in _FINDINGS.items():
         command = "knowledge check --stale" if kind is ProblemKind.STALE else "knowledge check"
         yield Attention(kind.name.lower(), counts[kind], what, command)

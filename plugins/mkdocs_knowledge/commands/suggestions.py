@@ -16,7 +16,7 @@ _ALIKE, _ALIKE_IF_SHORT = 0.82, 0.75
 _SHORT = 5
 
 
-class Suggestions:
+class NameSuggester:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {fold(name)[:_LONGEST]: name for name in sorted(names, reverse=True)}
         self._holding: dict[str, list[str]] = defaultdict(list)
@@ -46,19 +46,19 @@ class Suggestions:
         return [name for name, _ in leading[:_COMPARED]]
 
 
-def names_in(wiki: Wiki) -> Suggestions:
+def names_in(wiki: Wiki) -> NameSuggester:
     """All that a link can call a note or a file of this view."""
     articles = wiki.articles.values()
     names = [stem(path) for path in (*wiki.articles, *wiki.attachments)]
     names += (name for a in articles for name in (a.title, *a.note.properties.aliases))
-    return Suggestions(names)
+    return NameSuggester(names)
 
 
-def parts_of(article: Article) -> Suggestions:
+def parts_of(article: Article) -> NameSuggester:
     """All that a link can call a heading or a block of this note."""
     document = article.document
     blocks = (anchor for anchor in document.anchors.values() if anchor.startswith("^"))
-    return Suggestions([*(heading.text for heading in document.headings), *blocks])
+    return NameSuggester([*(heading.text for heading in document.headings), *blocks])
 
 
 def last_name(target: str) -> str:

@@ -3,9 +3,10 @@
 A link can lead to another note in each, because a private note can shadow a published one.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.vault.history import CommitDates
@@ -13,24 +14,25 @@ from mkdocs_knowledge.vault.notes import Note, PrivateNote
 from mkdocs_knowledge.wiki.articles import Article, Attachment
 from mkdocs_knowledge.wiki.documents import DocumentCache
 from mkdocs_knowledge.wiki.loader import ArticleLoader
+from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Views:
+class VaultViews:
     public: Wiki
     owner: Wiki
     """It shares its published articles with the other."""
     private_problems: tuple[Problem, ...] = ()
 
-    def home_of(self, article: Article) -> Wiki:
+    def view_of(self, article: Article) -> Wiki:
         """The view in which an article's readers follow its links."""
         return self.public if article.path in self.public.articles else self.owner
 
 
-def open_views(workspace: Workspace, *, private: bool = True) -> Views:
+def open_views(workspace: Workspace, *, private: bool = True) -> VaultViews:
     """Add the private notes to a public workspace, which is quicker than opening a second one."""
     public, withheld = workspace.wiki, workspace.vault.withheld
     wanted = [file for file in workspace.reader.files if private and file.path in withheld]
@@ -41,12 +43,12 @@ def open_views(workspace: Workspace, *, private: bool = True) -> Views:
     notes |= {path: as_private(workspace.vault.notes[path]) for path in dropped}
     files = [path for path in read if isinstance(path, str)]
     if not (notes or files or (private and workspace.vault.guarded)):
-        return Views(public, public)
-    reading = reading_of(workspace, {**workspace.vault.notes, **notes})
-    reading.parse_ahead(DocumentCache(workspace.cache("private-documents")), only=notes.keys())
-    articles = [reading.article(reading.notes[path], reading.urls[path], None) for path in notes]
-    problems = tuple(problem for problem in reading.problems() if problem.path in notes)
-    return Views(public, with_private(public, articles, files), problems)
+        return VaultViews(public, public)
+    loader = loader_for(workspace, {**workspace.vault.notes, **notes})
+    loader.parse_ahead(DocumentCache(workspace.cache("private-documents")), only=notes.keys())
+    articles = [loader.article(loader.notes[path], loader.urls[path], None) for path in notes]
+    problems = tuple(problem for problem in loader.problems() if problem.path in notes)
+    return VaultViews(public, with_private(public, articles, files), problems)
 
 
 def with_private(public: Wiki, articles: Iterable[Article], files: Iterable[VaultPath]) -> Wiki:
@@ -55,7 +57,7 @@ def with_private(public: Wiki, articles: Iterable[Article], files: Iterable[Vaul
     return Wiki([*public.articles.values(), *articles], attachments, site)
 
 
-def reading_of(workspace: Workspace, notes: Mapping[VaultPath, Note]) -> ArticleLoader:
+def loader_for(workspace: Workspace, notes: Mapping[VaultPath, Note]) -> ArticleLoader:
     return ArticleLoader(
         workspace.config, workspace.scope, replace(workspace.vault, notes=notes), CommitDates({})
     )
@@ -63,3 +65,10 @@ def reading_of(workspace: Workspace, notes: Mapping[VaultPath, Note]) -> Article
 
 def as_private(note: Note) -> PrivateNote:
     return PrivateNote(**vars(note))
+
+
+def resolved_links(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, Target | None]]:
+    """Each reference of a note's properties and its text, with where it leads."""
+    yield from ((r.reference, r.target) for r in wiki.related[article] if r.reference)
+    references = article.document.references
+    yield from ((references[number], target) for number, target in wiki.targets[article].items())

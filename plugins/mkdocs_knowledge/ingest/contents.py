@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from mkdocs_knowledge.commands.sharing.index import INDEX, Entry, write_index
+from mkdocs_knowledge.commands.export.index import INDEX, Entry, write_index
 from mkdocs_knowledge.ingest.catalogue import Card
 from mkdocs_knowledge.ingest.desk import Desk
 from mkdocs_knowledge.storage.formats import checksum

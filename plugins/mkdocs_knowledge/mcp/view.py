@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mkdocs_knowledge.commands.sharing.bundle import shared_note
+from mkdocs_knowledge.commands.export.bundle import shared_note
 from mkdocs_knowledge.contexts import Context, context_in
 from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.sources import OwnersFiles

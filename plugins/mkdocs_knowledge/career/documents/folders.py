@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from mkdocs_knowledge.commands.sharing.exposure import refuse_published
+from mkdocs_knowledge.commands.export.destination import refuse_published
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import put_file

@@ -21,7 +21,7 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
     SECTIONS,
 )
 from mkdocs_knowledge.career.store import open_store
-from mkdocs_knowledge.commands.sharing.exposure import refuse_published
+from mkdocs_knowledge.commands.export.destination import refuse_published
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError

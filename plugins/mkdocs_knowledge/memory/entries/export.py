@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_knowledge.commands.sharing.destination import open_destination
-from mkdocs_knowledge.commands.sharing.exposure import refuse_published
+from mkdocs_knowledge.commands.export.destination import open_destination, refuse_published
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.holdings import Holdings
 from mkdocs_knowledge.memory.entries.reports import Reports

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_knowledge.commands.suggestions import Suggestions
+from mkdocs_knowledge.commands.suggestions import NameSuggester
 from mkdocs_knowledge.contexts import Context, context_in
 from mkdocs_knowledge.memory.extensions import LESSON, PATTERN
 from mkdocs_knowledge.memory.lessons.lesson import Lesson
@@ -45,7 +45,7 @@ class Opened:
         """A note of that name may have been left out for a fault, which is then the news."""
         wanted = fold(stem(name.partition("#")[0]))
         faults = [str(problem) for problem in self.problems if fold(stem(problem.path)) == wanted]
-        close = Suggestions(names).closest(name)
+        close = NameSuggester(names).closest(name)
         advice = f"Did you mean `{close}`?" if close else f"See `knowledge {kind} list`."
         return UsageError("\n".join([f"There is no {kind} `{name}`. {advice}", *faults]))
 

@@ -1,0 +1,360 @@
+"""`knowledge career`"""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from mkdocs_knowledge.career.interviews.topics import TOPICS
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import (
+    complain,
+    harmless,
+    print_json,
+    print_lines,
+    print_text,
+    tell,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
+
+_SHOWN = 10
+
+FORMATS = ("md", "pdf", "docx")
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to make the private folder that holds the result.",
+)
+template_option = click.option(
+    "--template",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A Jinja template to use instead of the vault's or the built-in one.",
+)
+
+
+@click.command()
+@click.option("--check", is_flag=True, help="Write nothing, and fail if it is out of date.")
+@options.usual_options
+def index(check: bool, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
+    """Write kb/graph-index.yaml, with every entity and relation."""
+    from mkdocs_knowledge.career.index import INDEX
+    from mkdocs_knowledge.career.store import open_store
+
+    store = open_store(project, contexts)
+    graph, path = store.filled_graph(), store.home.path(INDEX)
+    was_current = store.index_is_current() if check else not store.write_index()
+    left_out = len(graph.files) - len(graph.entities)
+    if as_json:
+        counts = {"entities": len(graph.entities), "left_out": left_out}
+        print_json({"path": path, "was_current": was_current, **counts})
+    elif was_current:
+        click.echo(f"{path} is up to date.")
+    else:
+        click.echo(
+            f"{path} is out of date. Run this without --check." if check else f"Wrote {path}."
+        )
+    if left_out:
+        complain(
+            f"Left out for their mistakes: {left_out:,}. `knowledge career validate` lists them."
+        )
+    sys.exit(1 if left_out or (check and not was_current) else 0)
+
+
+@click.command()
+@click.argument("person")
+@click.option("--topic", type=click.Choice(TOPICS), help="Default: the one with the largest gaps.")
+@click.option(
+    "--answers",
+    type=click.File("rb"),
+    metavar="FILE|-",
+    help="Save these answers, given as JSON, and print what became of each.",
+)
+@options.project_option()
+@options.context_option
+@click.option("--json", "as_json", is_flag=True, help="Print the questions as JSON, and ask none.")
+def interview(
+    person: str,
+    topic: str | None,
+    answers: BinaryIO | None,
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Ask PERSON about the largest gaps in their profile.
+
+    There are up to ten questions, and each answer is saved at once.
+    """
+    from mkdocs_knowledge.career.interviews import exchange
+    from mkdocs_knowledge.career.interviews.conversation import Conversation
+    from mkdocs_knowledge.career.interviews.interview import Interview
+    from mkdocs_knowledge.career.store import open_store
+
+    session = Interview(open_store(project, contexts), person, topic)
+    if answers:
+        outcomes = exchange.submit(session, answers.read(), getattr(answers, "name", "-"))
+        print_json(exchange.as_json(session, outcomes))
+        sys.exit(0 if all(outcome.is_settled for outcome in outcomes) else 1)
+    if as_json:
+        print_json(exchange.as_json(session))
+        return
+    with suppress(ImportError):  # Windows' console edits a line by itself.
+        import readline  # noqa: F401 - importing it gives `input` its keys
+    conversation = Conversation(
+        session, lambda line: click.echo(harmless(line)), lambda prompt: input(f"{prompt} ")
+    )
+    sys.exit(0 if conversation.hold() else 1)
+
+
+@click.command()
+@click.argument("person", required=False)
+@click.option("--all", "everything", is_flag=True, help=f"List more than {_SHOWN} of each kind.")
+@click.option(
+    "--accept",
+    "accepted",
+    multiple=True,
+    metavar="ID",
+    help="First add the suggested relation with this id. May be repeated.",
+)
+@options.usual_options
+def review(
+    person: str | None,
+    everything: bool,
+    accepted: tuple[str, ...],
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Say what is thin or stale, and what to do next.
+
+    It scores each profile, and suggests relations and an interview.
+    """
+    from mkdocs_knowledge.career.reviews.review import accept, review
+    from mkdocs_knowledge.career.reviews.wording import review_lines
+    from mkdocs_knowledge.career.store import open_store
+
+    store = open_store(project, contexts)
+    store.filled_graph()
+    for path in accept(store, accepted) if accepted else ():
+        tell(f"Saved {path}")
+    found = review(store, person, date.today())
+    if as_json:
+        print_json(found.as_json())
+    else:
+        print_lines(review_lines(found, None if everything else _SHOWN))
+    sys.exit(1 if found.problems else 0)
+
+
+@click.command()
+@options.usual_options
+def schemas(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
+    """Write JSON Schemas for editors to kb/.schemas/."""
+    from mkdocs_knowledge.career.models import MODELS
+    from mkdocs_knowledge.career.store import open_store
+
+    paths = list(map(open_store(project, contexts).write_schema, MODELS))
+    if as_json:
+        print_json(dict(zip(MODELS, paths, strict=True)))
+    else:
+        print_lines(paths)
+
+
+@click.command()
+@options.usual_options
+def validate(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
+    """Find mistakes in the entities.
+
+    Those are missing and mistyped fields, wrong dates, duplicate ids and broken references.
+    """
+    from mkdocs_knowledge.career.store import open_store
+    from mkdocs_knowledge.commands.check.report import relative_to
+
+    graph = open_store(project, contexts).filled_graph()
+    if as_json:
+        print_json([problem.as_json() for problem in graph.problems])
+    elif graph.problems:
+        here = Path.cwd().resolve()
+        print_lines(str(relative_to(here, problem, project)) for problem in graph.problems)
+    tell(f"Entities: {len(graph.files):,}. Mistakes: {len(graph.problems):,}.")
+    sys.exit(1 if graph.problems else 0)
+
+
+@click.command()
+@click.argument("who", metavar="PERSON|TANDEM")
+@click.option(
+    "--posting",
+    metavar="FILE|URL|-",
+    shell_complete=options.complete_files,
+    help="The job posting. Default: a general CV.",
+)
+@click.option("--language", type=click.Choice(["en", "de"]), help="Default: the posting's.")
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(FORMATS),
+    multiple=True,
+    help="May be repeated. Default: all three.",
+)
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"]),
+    default="a4",
+    show_default=True,
+    help="The size of the pages.",
+)
+@template_option
+@output_option
+@options.usual_options
+def cv(
+    who: str,
+    posting: str | None,
+    language: str | None,
+    formats: tuple[str, ...],
+    paper: str,
+    template: Path | None,
+    output: Path | None,
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Write a CV that is tailored to a job posting.
+
+    A report says how far the profile meets each requirement.
+    """
+    from mkdocs_knowledge.career.documents.application import Order, apply
+
+    order = Order(who, posting, language, formats, paper, template, output)
+    result = apply(project, contexts, order)
+    warn(*result.warnings)
+    complain(*result.failures)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        print_lines(map(str, result.files))
+        tell(*result.summary)
+    sys.exit(bool(result.failures))
+
+
+@click.command()
+@click.argument("person")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A new file to write. Default: standard output.",
+)
+@options.usual_options
+def export(
+    person: str, output: Path | None, project: "Project", contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """Write a person's career as JSON Resume."""
+    from mkdocs_knowledge.career.resumes.exporting import export_resume
+
+    resume, warnings = export_resume(project, contexts, person, output)
+    warn(*warnings)
+    if not output:
+        print_json(resume)
+    elif as_json:
+        print_json({"file": str(output.resolve())})
+    else:
+        print_text(str(output.resolve()))
+
+
+@click.command("import")
+@click.argument("source", metavar="FILE|URL|-", shell_complete=options.complete_files)
+@click.option("--person", default="", help="Whose CV it is. Default: the name at its top.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="KEY[=READING]",
+    help="Save this proposal without asking. `all` is each one with a single reading.",
+)
+@click.option(
+    "--replace",
+    multiple=True,
+    metavar="KEY.FIELD",
+    help="Settle this conflict for the CV's value. Otherwise the saved one stays.",
+)
+@options.usual_options
+def import_cv(
+    source: str,
+    person: str,
+    accept: tuple[str, ...],
+    replace: tuple[str, ...],
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Propose entities from a CV, and save those that you confirm.
+
+    The CV is PDF, DOCX, HTML, text or JSON Resume.
+    With --json, or without a terminal, nothing is asked, and only --accept saves.
+    """
+    from mkdocs_knowledge.career.resumes.importing import start_import
+
+    job = start_import(project, contexts, source, person)
+    warn(*job.warnings)
+    if accept or replace:
+        job.accept(accept, replace)
+    elif sys.stdin.isatty() and source != "-" and not as_json:
+        job.confirm(_ask)
+    if as_json:
+        print_json(job.as_json())
+    else:
+        print_lines(job.summary())
+
+
+def _ask(lines: Sequence[str], question: str, answers: Sequence[str]) -> str:
+    tell("", *lines)
+    choice = click.Choice(answers, case_sensitive=False)
+    return str(click.prompt(harmless(question), type=choice, err=True))
+
+
+@click.command()
+@click.argument("person")
+@click.option("--topic", default="", help="The talk's subject or title.")
+@click.option(
+    "--tone",
+    type=click.Choice(["technical", "business", "academic"]),
+    default="technical",
+    show_default=True,
+    help="Lead with tools, with results, or with degrees and publications.",
+)
+@template_option
+@output_option
+@options.usual_options
+def intro(
+    person: str,
+    topic: str,
+    tone: str,
+    template: Path | None,
+    output: Path | None,
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Write a speaker's introduction, in three lengths."""
+    from mkdocs_knowledge.career.documents.speaker import Talk, introduce
+
+    result = introduce(project, contexts, Talk(person, topic, tone, template, output))
+    warn(*result.warnings)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        print_lines(result.as_text().split("\n"))
+        tell(f"Saved as {result.file}")
+
+
+@click.group(commands=[index, interview, review, schemas, validate, cv, export, import_cv, intro])
+def career() -> None:
+    """Keep the facts of a working life, and make CVs from them."""

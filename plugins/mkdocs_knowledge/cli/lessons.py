@@ -1,0 +1,314 @@
+"""`knowledge lesson` and `knowledge pattern`."""
+
+import logging
+import shlex
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mkdocs_knowledge.cli import options
+from mkdocs_knowledge.cli.console import (
+    complain,
+    harmless,
+    print_json,
+    print_lines,
+    print_text,
+    tell,
+)
+from mkdocs_knowledge.problems import log_problems
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.project.project import Project
+
+
+category_option = click.option("--category", metavar="NAME", help="Only those in this category.")
+
+_COMPARED = {"semantic": "by meaning", "keyword": "by their words"}
+_TO_SHARE = (
+    "The draft is private, and quotes its lessons. Read it, and to publish it, "
+    "change its line `shareable: false` to `shareable: true`."
+)
+
+
+def _or_standard_input(context: click.Context, _: click.Parameter, text: str) -> str:
+    from mkdocs_knowledge.limits import NOTE_BYTES
+    from mkdocs_knowledge.text.encoding import decode
+
+    if text != "-":
+        return text
+    if context.meta.get(__name__):
+        raise click.BadParameter("only one option can be read from standard input.")
+    context.meta[__name__] = True
+    return decode(sys.stdin.buffer.read(NOTE_BYTES))
+
+
+_field = partial(click.option, default="", callback=_or_standard_input)
+
+
+@click.group()
+def lesson() -> None:
+    """Record how a problem was solved, and find it again."""
+
+
+@lesson.command()
+@click.option("--category", default="", metavar="NAME", help="Such as backend. Required.")
+@_field("--problem", help="What went wrong. Required.")
+@_field("--solution", help="How it was fixed. Required.")
+@_field("--pattern", help="The principle to follow.")
+@_field(
+    "--when",
+    help="The lesson's context: when it applies. In a vault that has no contexts, "
+    "--context does the same.",
+)
+@_field("--example", help="Code, or a specific case.")
+@click.option("--title", default="", help="Default: the problem's first sentence.")
+@click.option(
+    "--related", multiple=True, metavar="ID", help="A lesson or pattern. May be repeated."
+)
+@options.tags_option
+@options.usual_options
+def add(
+    when: str,
+    related: tuple[str, ...],
+    tags: list[str],
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+    **fields: str,
+) -> None:
+    """Add a lesson as a private note, and print its id.
+
+    A field given as - is read from standard input.
+    """
+    from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
+    from mkdocs_knowledge.memory.lessons.opening import open_library, split_contexts
+
+    contexts, situations = split_contexts(project, contexts)
+    opened = open_library(project, contexts)
+    new = NewLesson(context="\n\n".join([when, *situations]), tags=tags, related=related, **fields)
+    added = add_lesson(opened.library, opened.home, new)
+    log_problems(added.warnings)
+    if as_json:
+        print_json({**asdict(added.lesson), "similar": list(map(asdict, added.similar))})
+        return
+    print_lines([added.lesson.id])
+    tell(*(f"It may be a duplicate of {each.id}: {each.title}" for each in added.similar))
+
+
+@lesson.command("list")
+@category_option
+@click.option("--limit", type=click.IntRange(min=1), help="The most lessons to show.")
+@options.usual_options
+@options.verbose_option
+def list_lessons(
+    category: str | None,
+    limit: int | None,
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """List the lessons, private ones too, newest first."""
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    opened = open_library(project, contexts)
+    lessons = opened.library.lessons(category, limit)
+    log_problems(opened.problems)
+    if as_json:
+        print_json(list(map(asdict, lessons)))
+        return
+    for each in lessons:
+        print_entry(f"{(each.date or '')[:10]:10}  {each.title}", each.category, each.id)
+    if not lessons:
+        tell(f"There are no lessons{' in that category' * bool(category)}.")
+
+
+@lesson.command("show")
+@click.argument("name", metavar="ID")
+@options.usual_options
+def show_lesson(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
+    """Print one lesson."""
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    found = open_library(project, contexts).lesson(name)
+    if as_json:
+        print_json(asdict(found))
+        return
+    print_entry(found.title, found.category, found.id)
+    names = ("date", "feature", "problem", "solution", "pattern", "context", "example")
+    fields = {name.title(): getattr(found, name) for name in names}
+    print_fields(fields | {"Related": "\n".join(found.related)})
+
+
+def print_entry(title: str, category: str, name: str) -> None:
+    group = f"  ({harmless(category)})" * bool(category)
+    click.echo(
+        f"{click.style(harmless(title), bold=True)}{group}  {click.style(harmless(name), dim=True)}"
+    )
+
+
+def print_fields(fields: Mapping[str, str]) -> None:
+    for name, text in fields.items():
+        if text:
+            click.secho(f"\n{name}", bold=True)
+            for line in text.expandtabs(4).split("\n"):
+                click.echo(f"  {harmless(line)}".rstrip())
+
+
+def _values(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for pair in typed:
+        name, equals, value = pair.encode(errors="replace").decode().partition("=")
+        if not equals or name.strip("{}") in values:
+            raise click.BadParameter(f"{name!r} {'is given twice' if equals else 'has no `=`'}.")
+        values[name.strip("{}")] = value
+    return values
+
+
+@click.group()
+def pattern() -> None:
+    """Use, discover and draft reusable templates."""
+
+
+@pattern.command("list")
+@category_option
+@options.usual_options
+@options.verbose_option
+def list_patterns(
+    category: str | None, project: "Project", contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """List the patterns, private ones too, by category."""
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    opened = open_library(project, contexts)
+    patterns = opened.library.patterns(category)
+    log_problems(opened.problems)
+    if as_json:
+        print_json(list(map(asdict, patterns)))
+        return
+    for each in patterns:
+        print_entry(each.title, each.category, each.id)
+    if not patterns:
+        where = " in that category." if category else ". `knowledge init --patterns` adds eight."
+        tell(f"There are no patterns{where}")
+
+
+@pattern.command("show")
+@click.argument("name")
+@options.usual_options
+def show_pattern(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
+    """Print a pattern, with its template and its variables."""
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    found = open_library(project, contexts).pattern(name)
+    if as_json:
+        print_json(asdict(found))
+        return
+    print_entry(found.title, found.category, found.id)
+    names = "problem context solution template variables example usage mistakes related".split()
+    lists = {"Variables": "\n".join(map(str, found.variables)), "Related": "\n".join(found.related)}
+    print_fields({name.title(): getattr(found, name) for name in names} | lists)
+
+
+@pattern.command()
+@click.argument("name")
+@click.argument("values", metavar="[VARIABLE=VALUE]...", nargs=-1, callback=_values)
+@options.usual_options
+def apply(
+    name: str, values: dict[str, str], project: "Project", contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """Print a pattern's template with its variables filled in.
+
+    The exit status is 1 if any has no value.
+    """
+    from mkdocs_knowledge.memory.lessons import pattern as patterns
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    applied = patterns.apply(open_library(project, contexts).pattern(name), values)
+    if as_json:
+        print_json(asdict(applied))
+    else:
+        print_text(applied.text)
+        complain(*(f"No value for {variable}" for variable in applied.missing))
+        if applied.unlisted:
+            left = patterns.braced(applied.unlisted)
+            tell(f"Not listed under Variables, and so left alone: {left}")
+    sys.exit(1 if applied.missing else 0)
+
+
+@pattern.command()
+@click.option(
+    "--mode",
+    type=click.Choice(sorted(_COMPARED)),
+    help="How to compare lessons. Default: semantic if the model is at hand, else keyword.",
+)
+@click.option(
+    "--at-least",
+    "least",
+    type=click.IntRange(min=2),
+    default=3,
+    show_default=True,
+    help="How often a problem must have come up.",
+)
+@options.usual_options
+@options.verbose_option
+def suggest(
+    mode: str | None, least: int, project: "Project", contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """Find the problems that recur, and have no pattern yet."""
+    from mkdocs_knowledge.memory.lessons import suggesting
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    opened = open_library(project, contexts)
+    found = suggesting.suggest(opened.library, opened.project, contexts, mode=mode, least=least)
+    log_problems(opened.problems)
+    if as_json:
+        print_json(asdict(found))
+        return
+    folder = project.docs / project.within
+    is_elsewhere = not Path.cwd().resolve().is_relative_to(folder)
+    place = [f"--vault={folder}"] * is_elsewhere + [f"--context={name}" for name in contexts]
+    for group in found.groups:
+        click.secho(f"{len(group.lessons)} lessons, likeness {group.likeness:.2f}", bold=True)
+        for lesson in group.lessons:
+            click.echo(f"  - {harmless(lesson.title)}")
+        arguments = shlex.join([*place, *(lesson.id for lesson in group.lessons)])
+        click.secho(f"  knowledge pattern promote {harmless(arguments)}\n", dim=True)
+    none = f"No problem without a pattern has come up {least} times. " * (not found.groups)
+    tell(f"{none}Lessons compared {_COMPARED[found.mode]}: {found.compared:,}.")
+
+
+@pattern.command()
+@click.argument("lessons", metavar="LESSON...", nargs=-1, required=True)
+@click.option("--title", default="", help="Default: the lessons' principle, or their solution.")
+@click.option("--category", default="", metavar="NAME", help="Default: that of most lessons.")
+@click.option("--problem", default="", help="Default: that of the first lesson.")
+@click.option("--solution", default="", help="Default: the lessons' principles, or a solution.")
+@options.usual_options
+@options.verbose_option
+def promote(
+    lessons: tuple[str, ...],
+    project: "Project",
+    contexts: tuple[str, ...],
+    as_json: bool,
+    **fields: str,
+) -> None:
+    """Draft a private pattern from lessons, and print its id."""
+    from mkdocs_knowledge.memory.lessons import promoting
+    from mkdocs_knowledge.memory.lessons.opening import open_library
+
+    opened = open_library(project, contexts)
+    done = promoting.promote(opened.library, opened.home, promoting.Promotion(lessons, **fields))
+    log_problems(done.unlinked, usual=logging.ERROR)
+    log_problems(done.warnings)
+    if as_json:
+        unlinked = [problem.as_json() for problem in done.unlinked]
+        print_json({**asdict(done.pattern), "lessons": done.lessons, "unlinked": unlinked})
+    else:
+        print_lines([done.pattern.id])
+        tell(_TO_SHARE)
+    sys.exit(1 if done.unlinked else 0)

@@ -1,0 +1,1 @@
+"""`knowledge check`: finds broken links and notes that need attention."""

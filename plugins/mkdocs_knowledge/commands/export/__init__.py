@@ -1,0 +1,1 @@
+"""`knowledge export`: copies the published notes and their attachments to a folder."""

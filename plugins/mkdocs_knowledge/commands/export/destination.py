@@ -1,0 +1,177 @@
+"""Brings a folder up to date with an export, and leaves other files and people's edits alone.
+
+Whenever this is interrupted, the index lists every exported file in the folder, with its old hash
+and its new one, so that the next run can finish the job.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from mkdocs_knowledge.commands.export.index import (
+    GENERATOR,
+    INDEX,
+    Entry,
+    exported_files,
+    write_index,
+)
+from mkdocs_knowledge.paths import VaultPath, folders_above
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.config import read_config_file
+from mkdocs_knowledge.project.discovery import OUTPUT_MARKER
+from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
+from mkdocs_knowledge.storage.atomic import put_copy, remove_empty_folders, remove_unfinished
+from mkdocs_knowledge.storage.formats import checksum
+from mkdocs_knowledge.storage.locking import exclusive
+
+_SNIFFED = 8000  # Git takes a file for text if these first bytes hold no NUL.
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    written: int
+    removed: int
+    blocked: tuple[VaultPath, ...]
+    """Left out, because something that no export wrote is in their way."""
+    edited: tuple[VaultPath, ...]
+    """Not overwritten, because someone has changed them."""
+    withdrawn: tuple[VaultPath, ...]
+    """No longer exported, but not deleted, because someone has changed them."""
+
+    def errors(self, folder: Path) -> Iterator[str]:
+        """Yield a message for each file that is not as the export would have it."""
+        for path in self.withdrawn:
+            yield (
+                f"{folder / path} is no longer exported and may be private, but it was edited, so "
+                "it is still there. Move it out of the folder before you share that."
+            )
+        for path in self.edited:
+            yield (
+                f"{folder / path} was edited, so it is not updated. Copy the edit to the vault if "
+                "you want it, delete the file, and export again."
+            )
+        for path in self.blocked:
+            cause = "is left out, because something that no export wrote is in its way"
+            yield f"{folder / path} {cause}. Move that away."
+
+
+@contextmanager
+def open_destination(
+    folder: Path, vault: Path, generator: str = GENERATOR
+) -> Iterator["ExportFolder"]:
+    """Lock a folder for one export. It belongs to the one `generator` that its index names."""
+    _check_place(folder.resolve(), vault.resolve())
+    with exclusive(folder, "export"):
+        yield ExportFolder(folder, generator)
+
+
+class ExportFolder:
+    def __init__(self, folder: Path, generator: str) -> None:
+        self._folder, self._generator = folder.resolve(), generator
+        owned = exported_files(self._folder, generator)
+        if owned is None and any(self._folder.glob("[!.]*")):
+            raise UsageError(
+                f"{folder} holds files, and was not made by an export. Empty it, or choose another."
+            )
+        self._owned = {p: own for p, own in (owned or {}).items() if not self._is_behind_a_link(p)}
+
+    def put(
+        self, files: Mapping[VaultPath, bytes | Path], entries: Mapping[VaultPath, Entry]
+    ) -> ExportResult:
+        """Write these files, and an index in which the notes among them have these entries."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # First, so that no later failure can keep a note that has turned private.
+        gone = self._owned.keys() - files.keys()
+        withdrawn = {path for path in gone if self._is_edited(path)}
+        removed = self._remove(gone - withdrawn)
+
+        digests = {path: checksum(files[path]) for path in files if self._is_free(path)}
+        found = {path: checksum(file) for path in digests if (file := self._folder / path).exists()}
+        # A file that is right already is not touched, which spares sync tools the work.
+        outdated = {path for path in digests if found.get(path) != digests[path]}
+        edited = {path for path in outdated if self._is_edited(path, digests[path])}
+        outdated -= edited
+        digests |= {path: next(iter(self._owned[path]), "") for path in edited | withdrawn}
+
+        previous = {path: found[path] for path in outdated & found.keys()}
+        self._write_index(write_index(digests, entries, self._generator, previous))
+        for path in sorted(outdated):
+            put_copy(self._folder / path, files[path], scratch=self._folder)
+        if previous:
+            self._write_index(write_index(digests, entries, self._generator))
+        left = (files.keys() - digests.keys(), edited, withdrawn)
+        return ExportResult(len(outdated), removed, *(tuple(sorted(paths)) for paths in left))
+
+    def _is_edited(self, path: VaultPath, *wanted: str) -> bool:
+        file = self._folder / path
+        return file.is_file() and {*self._owned[path], *wanted}.isdisjoint(_checksums(file))
+
+    def _remove(self, paths: Iterable[VaultPath]) -> int:
+        remove_unfinished(self._folder)
+        removed = 0
+        for path in paths:
+            if (file := self._folder / path).is_file():
+                file.unlink()
+                removed += 1
+            remove_empty_folders(self._folder, path)  # A folder's name can be private too.
+        return removed
+
+    def _is_free(self, path: VaultPath) -> bool:
+        file = self._folder / path
+        above = (self._folder / folder for folder in folders_above(path))
+        if self._is_behind_a_link(path) or any(folder.is_file() for folder in above):
+            return False
+        return not file.exists() or (path in self._owned and file.is_file())
+
+    def _is_behind_a_link(self, path: VaultPath) -> bool:
+        return any((self._folder / part).is_symlink() for part in (path, *folders_above(path)))
+
+    def _write_index(self, content: bytes) -> None:
+        file = self._folder / INDEX
+        if not file.is_file() or file.read_bytes() != content:
+            put_copy(file, content, scratch=self._folder)
+
+
+def _checksums(file: Path) -> Iterator[str]:
+    """Yield a file's checksum, and those that it had if git has converted its line ends."""
+    yield checksum(file)
+    with file.open("rb") as stream:
+        if b"\0" in stream.read(_SNIFFED):
+            return
+    unix = file.read_bytes().replace(b"\r\n", b"\n")
+    yield checksum(unix)
+    yield checksum(unix.replace(b"\n", b"\r\n"))
+
+
+def _check_place(folder: Path, vault: Path) -> None:
+    if vault.is_relative_to(folder):
+        raise UsageError(f"{folder} holds the vault. Choose another folder.")
+    if folder.is_relative_to(vault):
+        raise UsageError(f"{folder} is inside the vault. Choose another folder.")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Choose a folder.")
+
+
+def refuse_published(place: Path, project: Project, output: str) -> None:
+    """`place` is the file or folder that `output` would become."""
+    place = place.resolve()
+    above = (place, *place.parents)
+    settings = {each / name for each in above for name in SETTINGS_NAMES} | {project.settings}
+    published = {each for file in settings if file and file.is_file() for each in _folders_of(file)}
+    published |= {each for each in above if (each / OUTPUT_MARKER).exists()}
+    published |= {each for each in place.parents if (each / INDEX).exists()}
+    if public := published.intersection(above):
+        raise UsageError(
+            f"{output} holds private text, and {min(public)} may be published. "
+            "Choose another folder."
+        )
+
+
+def _folders_of(file: Path) -> Iterator[Path]:
+    settings = read_config_file(file)
+    theme = settings.get("theme")
+    own_theme = theme.get("custom_dir") if isinstance(theme, dict) else None
+    for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), own_theme):
+        if name:
+            yield (file.parent / str(name)).resolve()

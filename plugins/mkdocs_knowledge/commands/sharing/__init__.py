@@ -1,1 +1,0 @@
-"""The logic of `export`, `diff` and `init`."""

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+import yaml
+
+from mkdocs_knowledge.commands.export import destination
+from mkdocs_knowledge.storage.locking import exclusive
+from sites import SVG, knowledge, snapshot, write
+
+PRIVATE = "---\nshareable: false\n---\n"
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def export(tmp_path, out):
+    def run(files, status=0):
+        result = knowledge("export", out, "--vault", write(tmp_path / "vault", files))
+        assert result.exit_code == status, result.output
+        return result.stderr
+
+    return run
+
+
+def test_edited_files_are_kept_and_named_until_they_are_dealt_with(export, out):
+    export({"a.md": "A", "b.md": "# Title of B", "c.md": "C"})
+    write(out, {"a.md": "Edit of A", "b.md": "Edit of B"})
+    for _ in range(2):
+        errors = export({"a.md": "New A", "b.md": PRIVATE, "c.md": "New C"}, status=1)
+        assert "a.md was edited" in errors
+        assert "b.md is no longer exported and may be private" in errors
+    files = snapshot(out)
+    assert (files["a.md"], files["b.md"]) == (b"Edit of A", b"Edit of B")
+    assert b"New C" in files["c.md"]
+    assert b"Title of B" not in files["_index.yaml"]
+    (out / "a.md").unlink()
+    (out / "b.md").unlink()
+    export({})
+    assert "New A" in (out / "a.md").read_text()
+    assert "b.md" not in (out / "_index.yaml").read_text()
+
+
+def test_line_ends_that_git_has_converted_are_no_edit(export, out):
+    export({"a.md": "A\n", "b.md": "B\n"})
+    for file in out.glob("*.md"):
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    export({"a.md": "New", "b.md": PRIVATE})
+    assert "New" in (out / "a.md").read_text()
+    assert not (out / "b.md").exists()
+
+
+def test_what_an_interrupted_export_left_is_no_edit(export, out, monkeypatch):
+    export({"a.md": "One", "b.md": "One"})
+    put_copy = destination.put_copy
+
+    def interrupt(file, *arguments, **options):
+        if file.name == "b.md":
+            raise KeyboardInterrupt
+        put_copy(file, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(destination, "put_copy", interrupt)
+        knowledge(
+            "export", out, "--vault", write(out.with_name("vault"), {"a.md": "2", "b.md": "2"})
+        )
+    assert ["One" in (out / name).read_text() for name in ("a.md", "b.md")] == [False, True]
+    export({"a.md": "Three", "b.md": PRIVATE})
+    assert not (out / "b.md").exists()
+    assert "previous_hash" not in (out / "_index.yaml").read_text()
+
+
+def test_one_export_at_a_time(export, out):
+    with exclusive(out, "export"):
+        assert "Another export" in export({"a.md": "A"}, status=2)
+    assert not out.exists()
+
+
+def test_the_index_only_owns_an_unlisted_note(export, out):
+    export({"a.md": "[[b]]", "b.md": "---\nunlisted: true\n---\nB"})
+    index = yaml.safe_load((out / "_index.yaml").read_text())
+    assert [(entry["id"], entry["links"]) for entry in index["artifacts"]] == [("a", [])]
+    assert "b.md" in [entry["path"] for entry in index["files"]]
+    assert "unlisted: true" in (out / "b.md").read_text()
+
+
+def test_a_build_of_an_export_publishes_the_same_files(export, out):
+    export(
+        {
+            "private/.meta.yml": "shareable: true",
+            "private/a.md": "![[map.svg]]",
+            "private/img/map.svg": SVG,
+            "inbox/b.md": "---\ndg-publish: true\n---\nB",
+        }
+    )
+    listed = json.loads(knowledge("list", "--vault", out, "--json").stdout)
+    published = {file["path"] for file in listed if file["shareable"]}
+    assert published >= {"private/a.md", "inbox/b.md"}
+    assert knowledge("build", out, "-o", out.with_name("site")).exit_code == 0
+    assert list(out.with_name("site").rglob("map.svg"))
+
+
+def test_html_that_the_site_removes_is_not_exported(export, out):
+    kept = '<table><tr><td colspan="2">x</td></tr></table> `<script>a</script>` <name of="x">'
+    export({"a.md": f"<script>key = 1</script>\n\n<b class=\"a\" data-who='Bob'>b</b> {kept}"})
+    assert (out / "a.md").read_text().endswith(f'---\n\n\n<b class="a">b</b> {kept}')
