@@ -11,8 +11,8 @@ from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope, context_holding
-from mkdocs_knowledge.vault.categories import INBOX
-from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
+from mkdocs_knowledge.vault.notes import INBOX
+from mkdocs_knowledge.vault.privacy.places import GitIgnore
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.workspace import Workspace

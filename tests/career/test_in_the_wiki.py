@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from careers import AWKWARD, SAMPLE
-from mkdocs_knowledge.career.dumping import dumped
+from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
 from sites import knowledge, snapshot, write
 
 SHARED = {
@@ -66,7 +66,7 @@ def test_text_stays_text(build, settings):
     texts = [text for text in (*AWKWARD, "1. a", "> a", "---", "![a](b)") if "%%" not in text]
     values = {"id": "a", "type": "experience", "shareable": True, "achievements": texts}
     values["description"] = "One\nline %% not this %%\n- first\n- second\n  one"
-    article = build({"kb/experiences/a.yaml": dumped(values)}, settings=settings).article(
+    article = build({"kb/experiences/a.yaml": as_compact_yaml(values)}, settings=settings).article(
         "kb/experiences/a/"
     )
     assert [item.get_text() for item in article.select("li")] == ["first", "second one", *texts]

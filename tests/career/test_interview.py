@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import SAMPLE, graph_of, graphs, sample_vault
-from mkdocs_knowledge.career.dumping import dumped
 from mkdocs_knowledge.career.gaps import ATTRIBUTES, gaps
 from mkdocs_knowledge.career.interviews.progress import Progress, read_progress, write_progress
 from mkdocs_knowledge.career.interviews.questions import Questions, on_topic
@@ -18,6 +17,7 @@ from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
 from sites import knowledge, snapshot, write
 
 TODAY = date(2027, 1, 1)
@@ -43,7 +43,7 @@ def questions(vault, person, *options):
 @settings(max_examples=30)
 @given(graphs, st.sampled_from(["person-0", "newcomer"]), st.integers(0, 30))
 def test_property_6_at_most_ten_questions_on_one_topic_the_largest_first(graph, person, extra):
-    files = {record.path: dumped(record.source.values).encode() for record in graph.files}
+    files = {record.path: as_compact_yaml(record.source.values).encode() for record in graph.files}
     job = "id: j{}\ntype: experience\ntitle: a\norganization: b\nstart: 2020\nperson: person-0"
     files |= {f"kb/experiences/j{n}.yaml": job.format(n).encode() for n in range(extra)}
     every = Questions(graph_of(files), person, TODAY).open()
@@ -63,7 +63,7 @@ def test_property_7_every_missing_attribute_is_a_gap_with_a_question(missing):
     whole["certifications"] = ["product-owner"]
     whole["experiences"] = ["windfeld-developer"]
     values = {key: value for key, value in whole.items() if key not in missing}
-    graph = graph_of(SAMPLE | {"kb/profiles/ada.yaml": dumped(values).encode()})
+    graph = graph_of(SAMPLE | {"kb/profiles/ada.yaml": as_compact_yaml(values).encode()})
     assert set(gaps(graph.records["ada"], graph)) == missing
     assert {f"ada:{name}" for name in missing} <= {
         q.id for q in Questions(graph, "ada", TODAY).open()

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from careers import SAMPLE, careers, dates, files_of, graph_of, sample_vault
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.dumping import dumped
 from mkdocs_knowledge.career.entities.kinds import ID, KINDS
 from mkdocs_knowledge.career.models import MODELS, Person, Skill, Tandem
 from mkdocs_knowledge.career.records import place_of, read_record
@@ -18,6 +17,7 @@ from mkdocs_knowledge.career.schemas import schema_text
 from mkdocs_knowledge.career.store import entity_text, open_store
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
 from sites import knowledge, write
 
 REQUIRED = {
@@ -34,7 +34,7 @@ SKILL = "id: go\ntype: skill\nname: Go\n"
 
 def record_of(values, type_name=None, name=None):
     path = place_of(type_name or values["type"], name or values["id"])
-    return read_record(path, dumped(values).encode())
+    return read_record(path, as_compact_yaml(values).encode())
 
 
 def named_in(record):
@@ -103,7 +103,7 @@ def test_property_3_nothing_ends_before_it_starts(kind, start, end):
 def test_property_5_a_tandem_is_two_people_with_a_plan(partners, dropped):
     values = dict.fromkeys(REQUIRED["tandem"], "Text") | {"partners": partners}
     values = {"id": "two", "type": "tandem"} | {k: v for k, v in values.items() if k != dropped}
-    graph = graph_of(SAMPLE | {"kb/tandems/two.yaml": dumped(values).encode()})
+    graph = graph_of(SAMPLE | {"kb/tandems/two.yaml": as_compact_yaml(values).encode()})
     is_whole = sorted(partners) == ["maren-oduya", "tobias-lindqvist"] and not dropped
     assert (not graph.problems) == is_whole
     if is_whole:

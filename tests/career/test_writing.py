@@ -13,10 +13,10 @@ from mkdocs_knowledge.career import models
 from mkdocs_knowledge.career.changes import ConflictError, InvalidError, change_of, validated
 from mkdocs_knowledge.career.models import Skill
 from mkdocs_knowledge.career.records import place_of, read_record
-from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.yamlio.editing import update_yaml
 from sites import snapshot, write
 
 TYPED = """\
@@ -132,7 +132,7 @@ def test_any_update_of_any_layout_gives_its_values_and_keeps_the_comments(ours, 
             continue
         text = yaml.safe_dump(known.as_data(), allow_unicode=True, **layout)
         text = re.sub(r"(?m)^(?=[a-z])", lambda at: f"# remark {at.start()}\n", text)
-        data = spliced(f"{text}# remark last".encode(), old, new)
+        data = update_yaml(f"{text}# remark last".encode(), old, new)
         assert read_record(place_of(known.type, known.id), data).entity == wanted
         assert re.findall(r"# remark \w+", data.decode())[:-1] == re.findall(r"# remark \w+", text)
 
@@ -204,4 +204,4 @@ def test_an_edit_that_an_anchor_would_spread_is_refused(tmp_path):
 
 
 def test_a_comment_above_a_replaced_value_stays_a_comment():
-    assert spliced(b"a:\n# why\n  old\n", {"a": "old"}, {"a": "new"}) == b"a: new # why\n"
+    assert update_yaml(b"a:\n# why\n  old\n", {"a": "old"}, {"a": "new"}) == b"a: new # why\n"

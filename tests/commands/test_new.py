@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from mkdocs_knowledge.commands.creating import Wish, create_note
 from mkdocs_knowledge.markup.links import read_wiki_link
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS
-from mkdocs_knowledge.vault.notes import PrivateNote
+from mkdocs_knowledge.vault.notes import CATEGORY_FOLDERS, PrivateNote
 from mkdocs_knowledge.vault.reader import VaultReader
 
 NOW = datetime(2024, 3, 2, 15, 4)

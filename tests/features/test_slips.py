@@ -6,8 +6,7 @@ from mkdocs_knowledge.career.entities.source import read_source
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
-from mkdocs_knowledge.vault.frontmatter.fields import read_fields
+from mkdocs_knowledge.vault.frontmatter.parsing import HeadBlock, read_fields
 from mkdocs_knowledge.vault.reader import VaultReader
 from sites import write
 

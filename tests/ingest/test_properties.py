@@ -26,8 +26,7 @@ from mkdocs_knowledge.ingest.yamlfile import expand
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.text.cleaning import one_line
 from mkdocs_knowledge.text.filenames import capture_stem
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
-from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontmatter
 from sites import knowledge
 
 CONTEXTS = {"work": "work/knowledge", "club": "club/knowledge", "home": "home"}

@@ -4,7 +4,7 @@ import pytest
 
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import UneditableError, decode, decode_with_encoding, edit_bytes
-from mkdocs_knowledge.vault.privacy.signs import marking_of
+from mkdocs_knowledge.vault.privacy.markers import marking_of
 
 WESTERN = [
     "Café",

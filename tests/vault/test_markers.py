@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise
-from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontmatter
 from mkdocs_knowledge.vault.privacy.markers import read_marking
 
 CLEAR = [

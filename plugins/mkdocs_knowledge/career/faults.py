@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from mkdocs_knowledge.career.entities.kinds import key_name
-from mkdocs_knowledge.career.entities.source import Place
 from mkdocs_knowledge.career.models import Part
+from mkdocs_knowledge.yamlio.loading import Place
 
 _ID = ("is not an id", "Use up to 100 lower-case letters, digits and single hyphens")
 _PAIRS = ("is not a set of keys", "Write indented `key: value` lines below it")

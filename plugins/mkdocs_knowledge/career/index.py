@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from mkdocs_knowledge.career.dumping import inline
 from mkdocs_knowledge.career.entities.kinds import KB
 from mkdocs_knowledge.career.graph import Graph, references
 from mkdocs_knowledge.career.models import Entity, Organization, Person, Tandem
 from mkdocs_knowledge.storage.formats import check_format
+from mkdocs_knowledge.yamlio.dumping import inline
 
 INDEX = f"{KB}/graph-index.yaml"
 VERSION = 1

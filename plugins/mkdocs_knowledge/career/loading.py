@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mkdocs_knowledge.career.entities.kinds import KB, YAML_SUFFIXES
 from mkdocs_knowledge.career.entities.reader import is_entity
-from mkdocs_knowledge.career.entities.source import Source
+from mkdocs_knowledge.career.entities.source import EntitySource
 from mkdocs_knowledge.career.records import Record, read_text
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.paths import VaultPath, name_of
@@ -53,4 +53,4 @@ def _loaded(home: Context, file: VaultEntry, earlier: Loaded | None) -> Loaded |
 
 def _unread(path: VaultPath, fault: str, remedy: str) -> Loaded:
     problem = Problem(path, 1, f"the file {fault}", remedy)
-    return Loaded(None, Record(path, Source(), None, (problem,)))
+    return Loaded(None, Record(path, EntitySource(), None, (problem,)))

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mkdocs_knowledge.career.entities.source import Place
 from mkdocs_knowledge.career.faults import dotted
 from mkdocs_knowledge.paths import fold
+from mkdocs_knowledge.yamlio.loading import Place
 
 _IDENTIFYING = ("language", "institution", "degree", "title")
 """The keys by which two items of a list are known to be about one thing."""

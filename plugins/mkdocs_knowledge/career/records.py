@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from mkdocs_knowledge.career.entities.kinds import KB, KINDS, entity_type
-from mkdocs_knowledge.career.entities.source import Source, read_source
+from mkdocs_knowledge.career.entities.source import EntitySource, read_source
 from mkdocs_knowledge.career.faults import Fault, faults_in, unknown_keys
 from mkdocs_knowledge.career.models import MODELS, Entity
 from mkdocs_knowledge.paths import VaultPath, name_of
@@ -17,7 +17,7 @@ from mkdocs_knowledge.text.encoding import decode
 @dataclass(frozen=True, slots=True)
 class Record:
     path: VaultPath
-    source: Source
+    source: EntitySource
     entity: Entity | None
     """None if the file has a mistake that keeps it from being used."""
     problems: tuple[Problem, ...]
@@ -52,7 +52,7 @@ def read_text(path: VaultPath, text: str) -> Record:
     return Record(path, source, entity, tuple(problems))
 
 
-def _entity(source: Source, path: VaultPath) -> tuple[Entity | None, list[Fault]]:
+def _entity(source: EntitySource, path: VaultPath) -> tuple[Entity | None, list[Fault]]:
     by_place = entity_type(path) or ""
     declared = str(source.values.get("type", "")).lower()
     if not by_place or (declared != by_place and declared in KINDS):

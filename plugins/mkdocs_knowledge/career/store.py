@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from mkdocs_knowledge.career.changes import ConflictError, change_of, validated
-from mkdocs_knowledge.career.dumping import dumped
 from mkdocs_knowledge.career.entities.kinds import KB, KINDS
 from mkdocs_knowledge.career.graph import Graph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
@@ -15,7 +14,6 @@ from mkdocs_knowledge.career.loading import Loaded, load
 from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
 from mkdocs_knowledge.career.records import Record, place_of, read_record
 from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
-from mkdocs_knowledge.career.splicing import spliced
 from mkdocs_knowledge.contexts import Context, find_context
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
@@ -23,6 +21,8 @@ from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file, put_file, replace_file
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.encoding import UneditableError, decode
+from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
+from mkdocs_knowledge.yamlio.editing import update_yaml
 
 _PATIENCE = 10  # Seconds.
 
@@ -41,7 +41,7 @@ def open_store(project: Project, contexts: Sequence[str] = ()) -> "Store":
 
 
 def entity_text(entity: Entity) -> str:
-    return schema_comment(entity.type) + dumped(entity.as_data())
+    return schema_comment(entity.type) + as_compact_yaml(entity.as_data())
 
 
 class Store:
@@ -146,7 +146,7 @@ class Store:
         if not self.home.owns(path):
             raise UsageError(f"{path} cannot be changed: it leads out of the context's folder.")
         try:
-            data = spliced(self._files[path].data or b"", old, new)
+            data = update_yaml(self._files[path].data or b"", old, new)
         except UneditableError as error:
             raise UsageError(f"{path} cannot be changed: {error}.") from None
         record = read_record(path, data)

@@ -14,8 +14,8 @@ from mkdocs_knowledge.project.discovery import is_hidden
 from mkdocs_knowledge.project.scope import Scope, why_stray
 from mkdocs_knowledge.storage.atomic import create_file
 from mkdocs_knowledge.text.encoding import UneditableError
-from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.frontmatter.editing import mark, set_key
+from mkdocs_knowledge.vault.notes import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.vault.privacy.copies import is_stamped_by_tool
 
 _LONGEST_STEM = 120  # In bytes, which leaves room within Windows' limit for a whole path.

@@ -136,7 +136,7 @@ def _source(note: Note) -> str:
 
 
 def _unpublished(path: VaultPath, workspace: Workspace) -> UnpublishedFile:
-    if note := workspace.reader.unseal(path):
+    if note := workspace.reader.read_private(path):
         return UnpublishedFile(_source(note) if note.body.strip() else None, shingles(note.body))
     return UnpublishedFile(None, size=_size(path, workspace))
 

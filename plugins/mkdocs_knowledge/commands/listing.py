@@ -44,7 +44,7 @@ def _attachments(workspace: Workspace) -> Iterator[FileStatus]:
 
 def _withheld(file: Withheld, workspace: Workspace) -> FileStatus:
     title = name_of(file.path)
-    if note := workspace.reader.unseal(file.path):
+    if note := workspace.reader.read_private(file.path):
         title = title_of(note, parse(note.body, ObsidianEngine(), note.properties.title))
     reason = f"{file.reason}, in {file.source}" if file.source else file.reason
     return FileStatus(file.path, None, title, False, reason)

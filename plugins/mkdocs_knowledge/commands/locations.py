@@ -18,11 +18,12 @@ from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, commented_links, f
 from mkdocs_knowledge.paths import ROOT, VaultPath, folder_of, is_note
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.frontmatter.fields import Field, Written
+from mkdocs_knowledge.vault.frontmatter.editing import head_scalars
 from mkdocs_knowledge.vault.frontmatter.normalise import plain_key, relations_in
-from mkdocs_knowledge.vault.frontmatter.scalars import ITEM, Scalar, head_scalars, scalars_in
+from mkdocs_knowledge.vault.frontmatter.parsing import Field, Written
 from mkdocs_knowledge.vault.reader import VaultReader
 from mkdocs_knowledge.wiki.relations import read_relation
+from mkdocs_knowledge.yamlio.editing import ITEM, Scalar, scalars_in
 
 _WIKI_LINK = re.compile(WIKI_LINK)
 _LINE_BREAK = re.compile("\n")

@@ -11,7 +11,8 @@ from mkdocs_knowledge.paths import fold, is_note, stem
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.text.escaping import as_markdown
-from mkdocs_knowledge.vault.frontmatter.scalars import Scalar, head_scalars
+from mkdocs_knowledge.vault.frontmatter.editing import head_scalars
+from mkdocs_knowledge.yamlio.editing import Scalar
 
 _BUILT_IN = Path(__file__).with_name("templates")
 _PLACEHOLDER = re.compile(r"\{\{ *(title|date|time) *(?::([^{}\n]*))?\}\}", re.IGNORECASE)

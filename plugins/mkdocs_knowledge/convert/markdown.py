@@ -12,10 +12,9 @@ from mkdocs_knowledge.convert.items import ITEM_SCHEME, Item
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.regions import regions
 from mkdocs_knowledge.paths import VaultPath, is_note
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise
-from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
-from mkdocs_knowledge.vault.privacy.signs import marking_of
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontmatter
+from mkdocs_knowledge.vault.privacy.markers import marking_of
 
 _HEADING = re.compile(r"\s*# +(.+)")
 _MARKUP = re.compile(r"\\(?=\W)|\*\*|`|(?<=\s)#+\s*$")

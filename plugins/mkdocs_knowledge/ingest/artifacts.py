@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import decode, edit_bytes
-from mkdocs_knowledge.vault.categories import CATEGORY_FOLDERS, INBOX
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 from mkdocs_knowledge.vault.frontmatter.editing import Value, set_key
-from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
+from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of, head_blocks
+from mkdocs_knowledge.vault.notes import CATEGORY_FOLDERS, INBOX
 from mkdocs_knowledge.yamlio.dumping import as_yaml
 
 ID = "import_id"

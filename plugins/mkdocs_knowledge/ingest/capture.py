@@ -20,7 +20,7 @@ from mkdocs_knowledge.storage.atomic import create_file, put_copy
 from mkdocs_knowledge.text.cleaning import as_tags, inert_url, is_url, one_line, printable
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.text.filenames import capture_stem, inert_name, numbered
-from mkdocs_knowledge.vault.categories import INBOX
+from mkdocs_knowledge.vault.notes import INBOX
 
 _LABEL_FORMAT = 1
 _TITLE_WORDS = 12

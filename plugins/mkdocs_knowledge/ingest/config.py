@@ -13,7 +13,7 @@ from msgspec import Meta, Struct, field
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.redaction import secrets_in
 from mkdocs_knowledge.ingest.templates import unknown_placeholder
-from mkdocs_knowledge.ingest.yamlfile import Document
+from mkdocs_knowledge.ingest.yamlfile import SettingsFile
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.cleaning import is_url
 
@@ -104,7 +104,7 @@ class Config:
     sources: list[SourceConfig]
     settings: Settings
     secrets: tuple[str, ...]
-    document: Document
+    document: SettingsFile
 
     def redact(self, text: str) -> str:
         for secret in self.secrets:
@@ -116,7 +116,7 @@ def read_config(home: Context, *, needs_secrets: bool = True) -> Config:
     """For a command that runs no source and no model, a variable may be unset."""
     if home.file("sources.yml").exists() and not home.file(FILE).exists():
         raise UsageError(f"{home.file('sources.yml')}: rename it to {FILE}.")
-    document = Document(home.file(FILE), os.environ, is_strict=needs_secrets)
+    document = SettingsFile(home.file(FILE), os.environ, is_strict=needs_secrets)
     file = document.read(_File)
     faults = (*_source_faults(file, home), *_setting_faults(file.settings))
     for place, cause in faults if needs_secrets else ():

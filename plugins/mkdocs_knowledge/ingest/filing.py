@@ -15,9 +15,8 @@ from mkdocs_knowledge.markup.spans import typed_references
 from mkdocs_knowledge.paths import VaultPath, fold, name_of, stem
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.text.filenames import numbered
-from mkdocs_knowledge.vault.categories import INBOX
 from mkdocs_knowledge.vault.frontmatter.editing import Value, mark
-from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
+from mkdocs_knowledge.vault.notes import INBOX, SOURCE_CONTEXT
 
 
 class Links:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from msgspec import Struct, to_builtins
 
-from mkdocs_knowledge.ingest.yamlfile import Document
+from mkdocs_knowledge.ingest.yamlfile import SettingsFile
 
 _SECRET_NAME = re.compile(
     r"token|secret|passw|api.?key|authorization|(?:tasks|events)\.url", re.IGNORECASE
@@ -15,7 +15,7 @@ _SECRET_NAME = re.compile(
 _SHORTEST_SECRET = 8  # A shorter one, such as a local server's dummy key, may be any word.
 
 
-def secrets_in(file: Struct, document: Document) -> tuple[str, ...]:
+def secrets_in(file: Struct, document: SettingsFile) -> tuple[str, ...]:
     """Known by the name of their setting or of their variable. The longest come first."""
     found = {text for place, text in _strings(to_builtins(file), "") if _SECRET_NAME.search(place)}
     found |= {

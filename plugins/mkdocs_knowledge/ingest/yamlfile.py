@@ -12,7 +12,7 @@ import yaml
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.yamlio.errors import explain_error, look_alike
+from mkdocs_knowledge.yamlio.loading import explain_error, look_alike
 
 _Shape = TypeVar("_Shape")
 
@@ -36,7 +36,7 @@ def expand(text: str, environment: Mapping[str, str]) -> str:
     return _VARIABLE.sub(value, text)
 
 
-class Document:
+class SettingsFile:
     """Places are written as `$.sources[0].name`. No message shows a value: it may be a secret."""
 
     def __init__(self, file: Path, environment: Mapping[str, str], *, is_strict: bool) -> None:

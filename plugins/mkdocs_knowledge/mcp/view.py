@@ -46,7 +46,7 @@ class View:
 
     def text(self, article: Article, workspace: Workspace) -> str:
         """The file itself for its owner's agent, and else what an export would hold."""
-        on_disk = self.private and workspace.reader.unsealed_text(VaultEntry(article.path))
+        on_disk = self.private and workspace.reader.read_private_text(VaultEntry(article.path))
         return on_disk if isinstance(on_disk, str) else shared_note(article, workspace)
 
     def library(self) -> Library:

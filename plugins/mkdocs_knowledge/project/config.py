@@ -10,7 +10,7 @@ from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.validation import PLUGIN, find_mistakes
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.yamlio.errors import YamlMistake, explain_error
+from mkdocs_knowledge.yamlio.loading import YamlMistake, explain_error
 
 _LONGEST_INHERITANCE = 20
 

@@ -8,7 +8,7 @@ import yaml
 
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.text.similarity import within_one_edit
-from mkdocs_knowledge.yamlio.errors import YamlMistake
+from mkdocs_knowledge.yamlio.loading import YamlMistake
 
 PLUGIN = "knowledge"
 EXCLUSIONS = ("exclude_docs", "draft_docs")

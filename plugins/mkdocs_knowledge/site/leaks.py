@@ -167,7 +167,7 @@ class LeakCheck:
         for name, stamp in zip(names, stamps_of(self._site, names), strict=True):
             if self._stamps.get(name) != stamp:
                 self._additions.add_file(self._site / name, name)
-        private = filter(None, map(self._reader.unseal, self._vault.withheld))
+        private = filter(None, map(self._reader.read_private, self._vault.withheld))
         return find_leaks(self._additions, private, self._public_texts())
 
     def _public_texts(self) -> Iterator[str]:

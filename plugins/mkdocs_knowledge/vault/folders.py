@@ -13,8 +13,7 @@ from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.discovery import DEFAULTS_FILES, VaultEntry, may_hold_defaults
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
-from mkdocs_knowledge.vault.frontmatter.fields import Field, read_fields
+from mkdocs_knowledge.vault.frontmatter.parsing import Field, HeadBlock, read_fields
 from mkdocs_knowledge.vault.privacy.markers import Marking, read_marking
 
 CALLED_PRIVATE = Marking(False, "in a folder that is called private")
@@ -139,7 +138,7 @@ class Folders:
         fields = tuple(field for field in read.fields if field.key.lower() not in _NOT_INHERITED)
         if not (marking := read_marking([block])):
             return Defaults(fields)
-        if marking.doubtful:
+        if marking.ambiguous:
             return self._unreadable(file.path, marking.line, marking.reason)
         reason = f"{marking.reason} for the folder"
         return Defaults(fields, replace(marking, reason=reason, source=file.path, opts_in=False))

@@ -14,6 +14,16 @@ UNTYPED = "Untyped"
 SOURCE_CONTEXT = "source_context"
 """The key that every note has which ingestion has written or enriched."""
 
+INBOX = "inbox"
+CATEGORY_FOLDERS = {
+    "meeting": "meetings",
+    "decision": "decisions",
+    "project": "projects",
+    "person": "people",
+    "reference": "references",
+    "link": "links",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Relation:

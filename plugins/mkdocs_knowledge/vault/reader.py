@@ -35,16 +35,22 @@ from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.encoding import LegacyText, decode, decode_with_encoding
 from mkdocs_knowledge.vault.folders import CALLED_PRIVATE, Defaults, Folders
-from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock, head_blocks
-from mkdocs_knowledge.vault.frontmatter.fields import Field
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise
-from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.frontmatter.parsing import (
+    Field,
+    HeadBlock,
+    head_blocks,
+    read_frontmatter,
+)
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
 from mkdocs_knowledge.vault.privacy.copies import Copies
-from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
-from mkdocs_knowledge.vault.privacy.markers import Marking, read_marking
-from mkdocs_knowledge.vault.privacy.places import PlaceRules
-from mkdocs_knowledge.vault.privacy.signs import is_marked_unlisted, marking_of
+from mkdocs_knowledge.vault.privacy.markers import (
+    Marking,
+    is_marked_unlisted,
+    marking_of,
+    read_marking,
+)
+from mkdocs_knowledge.vault.privacy.places import GitIgnore, PlaceRules
 from mkdocs_knowledge.vault.privacy.traces import guarded_attachments, traces_of
 
 _Kind = TypeVar("_Kind", bound=Note)
@@ -89,7 +95,7 @@ class VaultReader:
         reader._owner = True
         return reader
 
-    def supposing(
+    def with_defaults_files(
         self, defaults: Sequence[VaultEntry], contents: Mapping[VaultPath, bytes]
     ) -> "VaultReader":
         """A reader to which the folders have these `.meta.yml` files instead of their own."""
@@ -137,11 +143,11 @@ class VaultReader:
         conflict = "a sync conflict" if self.copies.is_conflict(path) else None
         return conflict or self.scope.why_excluded(path)
 
-    def unsealed_text(self, file: VaultEntry) -> str | Withheld:
+    def read_private_text(self, file: VaultEntry) -> str | Withheld:
         """All the text of a note within the scope, private or not. For its owner's eyes only."""
         return self._left_out(file) or self._text(file)
 
-    def unseal(self, path: VaultPath) -> PrivateNote | None:
+    def read_private(self, path: VaultPath) -> PrivateNote | None:
         """A withheld note, for checks and for reports to its owner. Nothing that writes may ask."""
         if not is_note(path) or path not in self._readable:
             return None
@@ -265,7 +271,7 @@ class VaultReader:
             if marking.shareable:
                 return self._converted(Note, extension, file.path, text, marking.reason)
         except KeepPrivateError as error:
-            marking = Marking(False, error.reason, error.line, doubtful=True)
+            marking = Marking(False, error.reason, error.line, ambiguous=True)
         if self._owner:
             return self._converted(PrivateNote, extension, file.path, text, marking.reason)
         return _withheld(file.path, marking, extension.remedy)
@@ -324,7 +330,7 @@ class VaultReader:
             return replace(own, secret=any(each.secret for each in (own, *others)))
         if own and own.opts_in and usual is CALLED_PRIVATE and not binding:
             return replace(
-                usual, reason=f"{own.reason} is {usual.reason}", line=own.line, doubtful=True
+                usual, reason=f"{own.reason} is {usual.reason}", line=own.line, ambiguous=True
             )
         if binding or (own and not own.opts_in):
             return binding or own
@@ -339,7 +345,7 @@ class VaultReader:
         if not marking or marking.shareable or not marking.secret:
             return None
         reason = "it is named like a copy of a private note"
-        return Marking(False, reason, doubtful=True, source=original or "")
+        return Marking(False, reason, ambiguous=True, source=original or "")
 
     def _unmarked(self) -> Marking:
         if self.scope.default == "private":
@@ -366,7 +372,7 @@ def _withheld(path: VaultPath, marking: Marking, remedy: str) -> Withheld:
     cause = f"the note is withheld, because {marking.reason}"
     doubt = (
         Problem(path, marking.line, cause, remedy, ProblemKind.WITHHELD)
-        if marking.doubtful
+        if marking.ambiguous
         else None
     )
     return Withheld(path, marking.reason, doubt, source=marking.source, secret=marking.secret)

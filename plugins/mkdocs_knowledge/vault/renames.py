@@ -18,7 +18,7 @@ from mkdocs_knowledge.storage.cache import Cache, code_version, digest
 from mkdocs_knowledge.storage.git import GitError, git
 from mkdocs_knowledge.text.dates import Date
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.frontmatter.scalars import head_scalars
+from mkdocs_knowledge.vault.frontmatter.editing import head_scalars
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.overlap import OverlapIndex, shingles
 from mkdocs_knowledge.vault.privacy.traces import trace_of
@@ -102,7 +102,7 @@ def _match(
 
     @cache
     def reader_with(files: tuple[tuple[VaultPath, bytes], ...]) -> VaultReader:
-        return reader.supposing([VaultEntry(path) for path, _ in files], dict(files))
+        return reader.with_defaults_files([VaultEntry(path) for path, _ in files], dict(files))
 
     for move, files in zip(moves, wanted, strict=True):
         old, new, above = ({p: blobs[n] for p, n in f.items() if n in blobs} for f in files)

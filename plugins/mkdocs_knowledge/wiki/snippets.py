@@ -9,7 +9,7 @@ from mkdocs_knowledge.extensions import (
 from mkdocs_knowledge.paths import is_markdown
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.notes import Vault
-from mkdocs_knowledge.vault.privacy.signs import marking_of
+from mkdocs_knowledge.vault.privacy.markers import marking_of
 
 
 def may_include(root: Path, vault: Vault, snippet: str) -> bool:

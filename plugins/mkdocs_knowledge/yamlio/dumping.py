@@ -1,11 +1,20 @@
 """Values to YAML that a person can read, and that means no more than they do."""
 
+import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import yaml
 
 _UNFOLDED = 1 << 30  # A folded line could look like a privacy marker.
+_UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
+_PLAIN = re.compile(r"[^\W\d_](?:[\w ./()+&@%;'’–-]|(?<=\S)#|:(?=\w|/))*(?<! )")
+_PLAIN_IN_BLOCK = re.compile(_PLAIN.pattern.replace("[\\w ", "[\\w ,?!"))
+_TYPED = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
+_LONGEST_FLOW = 80
 
 
 class _Dumper(yaml.SafeDumper):
@@ -15,3 +24,63 @@ class _Dumper(yaml.SafeDumper):
 
 def as_yaml(fields: Mapping[str, object], dumper: Any = _Dumper) -> str:
     return yaml.dump(fields, Dumper=dumper, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
+
+
+def quoted(text: str) -> str:
+    """A string that YAML and TOML both read as this text, and as nothing more."""
+    escaped = json.dumps(text, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda character: f"\\u{ord(character[0]):04x}", escaped)
+
+
+def as_compact_yaml(values: Mapping[str, object], indent: int = 0) -> str:
+    """`key: value` lines."""
+    margin = " " * indent
+    return "".join(f"{margin}{inline(k)}:{after_key(v, indent)}\n" for k, v in values.items())
+
+
+def after_key(value: object, indent: int) -> str:
+    """What follows the colon of a key that is indented so far, without a last line break."""
+    if isinstance(value, Mapping) and value:
+        return "\n" + as_compact_yaml(value, indent + 2)[:-1]
+    if isinstance(value, list) and not _fits_a_line(value):
+        return "\n" + "".join(list_item(item, indent + 2) for item in value)[:-1]
+    if isinstance(value, str) and _PLAIN_IN_BLOCK.fullmatch(value) and "," in value:
+        return f" {value}"
+    return f" {_literal(value, indent + 2) or inline(value)}"
+
+
+def list_item(item: object, indent: int) -> str:
+    if isinstance(item, Mapping) and item:
+        return f"{' ' * indent}- {as_compact_yaml(item, indent + 2).lstrip()}"
+    return f"{' ' * indent}-{after_key(item, indent)}\n"
+
+
+def inline(value: object) -> str:
+    """On one line, and fit to stand between brackets."""
+    match value:
+        case Mapping():
+            return "{" + ", ".join(f"{inline(k)}: {inline(v)}" for k, v in value.items()) + "}"
+        case list():
+            return f"[{', '.join(map(inline, value))}]"
+        case str():
+            is_plain = _PLAIN.fullmatch(value) and value.lower() not in _TYPED
+            return value if is_plain or _DATE.fullmatch(value) else quoted(value)
+        case None:
+            return "null"
+    return str(value).lower().removesuffix(".0")
+
+
+def _fits_a_line(items: list[object]) -> bool:
+    are_words = all(isinstance(item, str) and " " not in item for item in items)
+    return are_words and len(inline(items)) <= _LONGEST_FLOW
+
+
+def _literal(value: object, indent: int) -> str:
+    """Text of several lines as a block, if a block can hold it."""
+    if not isinstance(value, str) or "\n" not in value or not value.replace("\n", "").isprintable():
+        return ""
+    block = "|" + "".join(f"\n{' ' * indent}{line}".rstrip(" ") for line in value.split("\n"))
+    try:
+        return block if yaml.load(block, yaml.CBaseLoader) == value else ""
+    except yaml.YAMLError:
+        return ""

@@ -13,7 +13,7 @@ from mkdocs_knowledge.memory.lessons import suggesting
 from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
 from mkdocs_knowledge.memory.lessons.likeness import Measure
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.vault.privacy.signs import marking_of
+from mkdocs_knowledge.vault.privacy.markers import marking_of
 from sites import knowledge, snapshot
 
 SECTION = "missing-configyml"

@@ -14,7 +14,7 @@ from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
 
 BUILT_IN = Path(__file__).with_name("templates")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mkdocs_knowledge.career.entities.kinds import FORMAT, ID, KINDS, entity_root, entity_type
-from mkdocs_knowledge.career.entities.pages import Page, text_of, title_of
+from mkdocs_knowledge.career.entities.pages import EntityPage, text_of, title_of
 from mkdocs_knowledge.career.entities.source import read_source
 from mkdocs_knowledge.extensions import KeepPrivateError, NoteContent, SourceFile
 from mkdocs_knowledge.paths import VaultPath, stem
@@ -32,7 +32,9 @@ class EntityFile:
         with_contact = self._file.is_private or self._says("share-contact")
         properties = self._properties()
         return NoteContent(
-            markdown=Page(self._known, self._file.language).markdown(with_contact=with_contact),
+            markdown=EntityPage(self._known, self._file.language).markdown(
+                with_contact=with_contact
+            ),
             properties=properties,
             lines={key: self._source.line((key,)) for key in properties},
             relations=list(self._relations()),

@@ -49,7 +49,7 @@ def title_of(values: Values) -> str:
     return text_of(name)
 
 
-class Page:
+class EntityPage:
     """A value of the wrong shape shows as nothing: `career validate` is there to report it."""
 
     def __init__(self, values: Values, language: str) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import yaml
 
@@ -11,10 +11,7 @@ from mkdocs_knowledge import limits
 from mkdocs_knowledge.career.entities.kinds import key_name
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
-from mkdocs_knowledge.yamlio.errors import explain_error
-
-Place: TypeAlias = tuple[str | int, ...]
-"""The way to a value, such as `("education", 0, "degree")`."""
+from mkdocs_knowledge.yamlio.loading import Place, explain_error
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _CLOSING_FENCE = re.compile(r"^---\s*\Z", re.MULTILINE)
@@ -23,7 +20,7 @@ _PLAINLY = "Write it as plain `key: value` lines"
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class EntitySource:
     values: dict[str, Any] = field(default_factory=dict)
     """Strings, lists and dictionaries. A key without a value is left out."""
     lines: Mapping[Place, int] = field(default_factory=dict)
@@ -41,13 +38,13 @@ class _RefusedError(Exception):
     """Its arguments are a line, a cause and a remedy."""
 
 
-def read_source(text: str, path: VaultPath) -> Source:
+def read_source(text: str, path: VaultPath) -> EntitySource:
     unfolding = _Unfolding()
     try:
         root = _checked_root(text)
-        return Source(unfolding.mapping(root, ()), unfolding.lines)
+        return EntitySource(unfolding.mapping(root, ()), unfolding.lines)
     except _RefusedError as refusal:
-        return Source(problem=Problem(path, *refusal.args))
+        return EntitySource(problem=Problem(path, *refusal.args))
 
 
 def compose(text: str) -> yaml.Node | None:

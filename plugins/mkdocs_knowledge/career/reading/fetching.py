@@ -21,7 +21,7 @@ from mkdocs_knowledge.convert.items import Failure, SourceError
 from mkdocs_knowledge.convert.ocr import tesseract
 from mkdocs_knowledge.problems import UsageError, log_problems, needs_extra
 from mkdocs_knowledge.text.cleaning import is_url
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
 
 FILE_BYTES = 50_000_000
 CHARACTERS = 1_000_000

@@ -28,7 +28,7 @@ from mkdocs_knowledge.paths import VaultPath, folder_of, holds, is_index, join, 
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.edits import Edit, apply_edits
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
 from mkdocs_knowledge.vault.notes import UNTYPED, Properties
 from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.vault.reader import UNMARKED
@@ -144,7 +144,7 @@ def _needs_marker(article: Article, workspace: Workspace) -> bool:
 
 def _folder_markers(paths: set[VaultPath], workspace: Workspace) -> dict[VaultPath, bytes]:
     """Return a marker for each folder whose name alone would withhold its exported files."""
-    unmarked = workspace.reader.supposing([], {})
+    unmarked = workspace.reader.with_defaults_files([], {})
     markings = {
         folder: unmarked.folder_defaults(folder).marking for folder in map(folder_of, paths)
     }

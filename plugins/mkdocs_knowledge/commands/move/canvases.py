@@ -8,7 +8,7 @@ from mkdocs_knowledge.commands.move.paths import Move
 from mkdocs_knowledge.markup.links import WIKI_LINK, read_wiki_link
 from mkdocs_knowledge.paths import VaultPath, fold, name_of, stem
 from mkdocs_knowledge.text.edits import Edit, apply_edits
-from mkdocs_knowledge.vault.frontmatter.scalars import Scalar, scalars_in
+from mkdocs_knowledge.yamlio.editing import Scalar, scalars_in
 
 _JSON_STRING = r'"(?:[^"\\]|\\.)*+"'
 _JSON_MEMBER = re.compile(rf"({_JSON_STRING})(?:\s*+:\s*+({_JSON_STRING}))?")

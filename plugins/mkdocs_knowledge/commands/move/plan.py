@@ -29,10 +29,10 @@ from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import UneditableError, decode, edit_bytes
 from mkdocs_knowledge.vault.frontmatter.editing import mark, set_key
-from mkdocs_knowledge.vault.frontmatter.scalars import scalars_in
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.nav import nav_path
 from mkdocs_knowledge.workspace import Workspace
+from mkdocs_knowledge.yamlio.editing import scalars_in
 
 
 class NavRewriter:

@@ -60,7 +60,7 @@ def no_longer_ignored(workspace: Workspace, marked: Iterable[VaultPath]) -> Iter
 
 
 def _check_folder_names(workspace: Workspace, before: VaultState) -> None:
-    unmarked = workspace.reader.supposing([], {})
+    unmarked = workspace.reader.with_defaults_files([], {})
     for old in filter(before.move.covers, before.views.public.articles):
         new = before.move.of(old)
         had, has = (unmarked.folder_defaults(folder_of(path)).marking for path in (old, new))

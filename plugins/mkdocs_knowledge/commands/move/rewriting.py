@@ -38,9 +38,10 @@ from mkdocs_knowledge.paths import (
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.escaping import as_markdown
-from mkdocs_knowledge.vault.frontmatter.scalars import Scalar, head_scalars
+from mkdocs_knowledge.vault.frontmatter.editing import head_scalars
 from mkdocs_knowledge.vault.privacy.traces import trace_of
 from mkdocs_knowledge.wiki.names import is_relative
+from mkdocs_knowledge.yamlio.editing import Scalar
 
 _HEADING = re.compile(r"[ \t>]*+#{1,6}[ \t]")
 _UNDERLINE = re.compile(r"[ >]*+(?:=++|-++)[ \t]*+$", re.MULTILINE)

@@ -138,7 +138,9 @@ class MoveSimulator:
         files = reader.defaults_files
         changed = (f.path for f in files if move.covers(f.path) or f.path in contents)
         supposed = {move.of(path): self._bytes(path, contents) for path in changed}
-        after = reader.supposing([f._replace(path=move.of(f.path)) for f in files], supposed)
+        after = reader.with_defaults_files(
+            [f._replace(path=move.of(f.path)) for f in files], supposed
+        )
         after.copies = Copies(move.of(file.path) for file in reader.files)
         return after
 

@@ -11,7 +11,7 @@ from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Materia
 from mkdocs_knowledge.ingest.enrichment.models import BadAnswerError
 from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary, words_of
 from mkdocs_knowledge.text.cleaning import as_tags, one_line
-from mkdocs_knowledge.vault.categories import INBOX
+from mkdocs_knowledge.vault.notes import INBOX
 
 _MOST_TAGS, _MOST_NAMES, _MOST_ACTIONS = 8, 30, 50
 _PATIENCE = 3  # Failures in a row, after which a run stops waiting for a model.

@@ -14,10 +14,9 @@ from mkdocs_knowledge.memory.entries.facts import LASTING, Facts
 from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.frontmatter.blocks import head_blocks
 from mkdocs_knowledge.vault.frontmatter.editing import mark
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise, plain_key
-from mkdocs_knowledge.vault.frontmatter.parsing import read_frontmatter
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontmatter
 from mkdocs_knowledge.vault.privacy.markers import read_marking
 
 AGENT_TAGS = "agent_tags"

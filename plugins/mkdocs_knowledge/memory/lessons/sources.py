@@ -44,7 +44,7 @@ class OwnersFiles:
     def text(self, path: VaultPath) -> str | None:
         if not self._reader or path not in self._files:
             return None
-        text = self._reader.unsealed_text(self._files[path])
+        text = self._reader.read_private_text(self._files[path])
         if isinstance(text, str):
             return text
         if text.problem:

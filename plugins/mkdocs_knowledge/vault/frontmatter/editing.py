@@ -8,14 +8,19 @@ from typing import NamedTuple, TypeAlias
 
 import yaml
 
+from mkdocs_knowledge.paths import ROOT
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.encoding import UneditableError, decode, edit_bytes
-from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock, head_blocks
 from mkdocs_knowledge.vault.frontmatter.normalise import plain_key, texts_in
-from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
-from mkdocs_knowledge.vault.frontmatter.scalars import quoted, yaml_entries
-from mkdocs_knowledge.vault.privacy.markers import Marking
-from mkdocs_knowledge.vault.privacy.signs import marking_of
+from mkdocs_knowledge.vault.frontmatter.parsing import (
+    HeadBlock,
+    frontmatter_of,
+    head_blocks,
+    read_frontmatter,
+)
+from mkdocs_knowledge.vault.privacy.markers import Marking, marking_of
+from mkdocs_knowledge.yamlio.dumping import quoted
+from mkdocs_knowledge.yamlio.editing import Scalar, scalars_in, yaml_entries
 
 Value: TypeAlias = bool | str | Sequence[str]
 
@@ -173,3 +178,13 @@ def _written(value: Value) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return quoted(value) if isinstance(value, str) else f"[{', '.join(map(quoted, value))}]"
+
+
+def head_scalars(text: str) -> tuple[list[Scalar], int]:
+    """Those of a note's frontmatter, and where its body starts."""
+    head = list(head_blocks(text))
+    body_start = read_frontmatter(head, ROOT).body_start
+    scalars: list[Scalar] = []
+    for block in (block for block in head if block.start < body_start):
+        scalars += scalars_in(block.text[: body_start - block.start], block.start, toml=block.toml)
+    return scalars, body_start

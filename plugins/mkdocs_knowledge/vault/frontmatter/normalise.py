@@ -7,7 +7,7 @@ from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.text.dates import Date, read_date
-from mkdocs_knowledge.vault.frontmatter.fields import Field, Written
+from mkdocs_knowledge.vault.frontmatter.parsing import Field, Written
 from mkdocs_knowledge.vault.notes import UNTYPED, Act, Properties, Relation
 from mkdocs_knowledge.vault.privacy.markers import TRUTHS
 

@@ -14,9 +14,11 @@ from functools import lru_cache
 import yaml
 
 from mkdocs_knowledge import limits
+from mkdocs_knowledge.markup.inline import INLINE
+from mkdocs_knowledge.markup.regions import COMMENTS, regions
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.similarity import within_one_edit
-from mkdocs_knowledge.vault.frontmatter.blocks import HeadBlock
+from mkdocs_knowledge.vault.frontmatter.parsing import HeadBlock, head_blocks
 
 # Each marker, with the value that makes a note private. An unclear value does so too.
 _MARKERS = {
@@ -75,6 +77,24 @@ _LABELS = re.compile(
 )
 _LABEL_SEPARATORS = re.compile(r"[\[\],，\n]|\s#")
 
+# A quick look for each of these spares most notes the closer one.
+_VALUE = rf"""[ \t"'*\[]*+(?i:{"|".join(sorted({*TRUTHS, *PRIVATE_LEVELS}))})\b"""
+_HINTS = tuple(
+    map(re.compile, (f":(?::|{_VALUE})", f"={_VALUE}", "#(?i:privat|confidential|vertraulich)"))
+)
+_KEY_HINT = re.compile(r"privat|confidential|password")
+
+_FENCE = re.compile(
+    r"\S{0,3}?(?:[-+_=~;*–—−]{2,}+|[–—−]|- - -)(?:json|yaml|toml)?|(?:<{7}|>{7}|\|{7}).*|[{}],?"
+)
+_DATA = re.compile(r"""\s*+(?:["'{]*+[\w -]{1,40}+["']?\s*+[:=]|- |[\]}])|\s++\S""")
+_PREAMBLE = re.compile(r"\s*+(?:#|!\[|\[\[|<|%%)")
+_INLINE_FIELD = re.compile(r"(?:^[\s>*+-]*+|[\[(])(\*{0,2}[\w -]{3,24}+\*{0,2}::[^\])]*+)")
+_UNLISTED = re.compile(
+    r"""^[ {"']*+unlisted["']? *+[:=]++[ "']*+(?:true|yes|on|1)\b""", re.IGNORECASE | re.MULTILINE
+)
+_COMMENT_MARKS = re.compile(r"%%|<!--|-->")
+
 
 @dataclass(frozen=True, slots=True)
 class Marking:
@@ -83,7 +103,7 @@ class Marking:
     shareable: bool
     reason: str
     line: int = 1
-    doubtful: bool = False
+    ambiguous: bool = False
     source: str = ""
     """The file that says so, if the note itself does not."""
     secret: bool = True
@@ -103,7 +123,7 @@ def read_marking(blocks: Sequence[HeadBlock], others: Iterable[Marking] = ()) ->
     first = replace(private[0], secret=any(marking.secret for marking in private))
     if shared:
         conflict = f"{first.reason} conflicts with {shared[0].reason}"
-        return replace(first, reason=conflict, doubtful=True)
+        return replace(first, reason=conflict, ambiguous=True)
     return first
 
 
@@ -119,7 +139,7 @@ def stray_marking(line: str, number: int) -> Marking | None:
     """Return the private marker on a line of prose. `Draft: a letter` is none."""
     pairs = ((key, value) for key, value in _pairs(line) if _is_plain(value) or "::" in line)
     markings = (_judge(key, value, number, near_misses=False) for key, value in pairs)
-    return next((m for m in markings if m and not m.shareable and not m.doubtful), None)
+    return next((m for m in markings if m and not m.shareable and not m.ambiguous), None)
 
 
 def _markings(block: HeadBlock, first: bool) -> Iterator[Marking]:
@@ -128,7 +148,7 @@ def _markings(block: HeadBlock, first: bool) -> Iterator[Marking]:
     if not all(marking.shareable for marking in markings) and (own := _own(block)) != block.text:
         markings = list(_in_lines(block, own, may_opt_in=block.fenced and not oddity))
     for marking in (*markings, *_in_labels(block)):
-        odd = replace(marking, reason=f"{marking.reason} {oddity}", doubtful=True)
+        odd = replace(marking, reason=f"{marking.reason} {oddity}", ambiguous=True)
         yield odd if oddity else marking
 
 
@@ -240,9 +260,9 @@ def _judge(key: str, value: str, line: int, *, near_misses: bool) -> Marking | N
     if _truth_meant(value) is not (_MARKERS | _SYNONYMS)[meant]:
         return None
     spelling = "" if meant == name else f" (read as `{meant}`)"
-    is_doubtful = bool(spelling) or value not in TRUTHS
+    is_ambiguous = bool(spelling) or value not in TRUTHS
     return Marking(
-        False, f"`{key}: {value}`{spelling}", line, is_doubtful, secret=meant not in _DRAFT_KEYS
+        False, f"`{key}: {value}`{spelling}", line, is_ambiguous, secret=meant not in _DRAFT_KEYS
     )
 
 
@@ -280,3 +300,81 @@ def _misspelt(letters: str) -> str | None:
 
 def _indentation(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def marking_of(text: str, head: Sequence[HeadBlock] | None = None) -> Marking | None:
+    """Return what a note says about itself, if anything. `head` are its blocks, if known."""
+    blocks = list(head_blocks(text)) if head is None else head
+    start = blocks[-1].end if blocks else 0
+    return read_marking(blocks, _in_body(text[start:], text.count("\n", 0, start) + 1))
+
+
+def is_marked_unlisted(text: str, head: Sequence[HeadBlock]) -> bool:
+    """Whether a line says `unlisted: true`, even in broken frontmatter or as an inline field."""
+    if "nlisted" not in text:
+        return False
+    in_head = any(_UNLISTED.search(block.text) for block in head)
+    return in_head or bool(_UNLISTED.search(_without_code(text)))
+
+
+def _in_body(body: str, first_line: int) -> Iterator[Marking]:
+    if not any(hint.search(body) for hint in _HINTS) and not _KEY_HINT.search(body, 0, 1000):
+        return
+    prose = _without_code(body)
+    for found in INLINE.finditer(prose) if _HINTS[-1].search(prose) else ():
+        if found.lastgroup == "tag" and is_private_tag(found[0][1:]):
+            line = first_line + prose.count("\n", 0, found.start())
+            yield Marking(False, "the tag `private`", line)
+            break
+    lines = prose.split("\n")
+    yield from _in_fields(lines, first_line)
+    for marking in (*_in_stray_frontmatter(lines, first_line), *_above_prose(lines, first_line)):
+        yield replace(marking, reason=f"{marking.reason} outside the frontmatter", ambiguous=True)
+
+
+def _without_code(body: str) -> str:
+    """People explain markers in code, and hide them in comments."""
+    code = (
+        Edit(start, end, "\n".join("…" for _ in range(body.count("\n", start, end) + 1)))
+        for kind, start, end in regions(body)
+        if kind not in COMMENTS
+    )
+    return _COMMENT_MARKS.sub(" ", apply_edits(body, code))
+
+
+def _in_fields(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
+    """Find Dataview's and Logseq's `private:: true`."""
+    for number, line in enumerate(lines, first_line):
+        for field in _INLINE_FIELD.findall(line) if "::" in line else ():
+            if not line.lstrip().startswith(("- [", "* [")) and (
+                found := stray_marking(field, number)
+            ):
+                yield found
+
+
+def _in_stray_frontmatter(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
+    """Read the `key: value` lines between two fences of any kind, such as a conflict's marks."""
+    start = None
+    for index, line in enumerate(lines):
+        if _FENCE.fullmatch(line.strip()):
+            text = "\n".join(lines[start:index]) if start else ""
+            if line.startswith("}"):
+                text = f"{{{text}}}"  # So that JSON's nesting is understood.
+            # Prose between two rules starts with a blank line or a capital, and keys do not.
+            block = HeadBlock(text, first_line + (start or 0), 0, fenced=text[:1].islower())
+            if (marking := read_marking([block])) and not marking.shareable:
+                yield marking
+            start = index + 1
+        elif line.strip() and not _DATA.match(line):
+            start = None
+
+
+def _above_prose(lines: Sequence[str], first_line: int) -> Iterator[Marking]:
+    """Find a marker on a line of its own below the title, or in JSON on one line."""
+    for number, line in enumerate(lines, first_line):
+        if line.startswith("##") or line.lstrip().startswith(("- ", "* ")):
+            return
+        if _DATA.match(line) and not line[0].isspace():
+            yield from filter(None, [stray_marking(line, number)])
+        elif line[:1].strip() and not (_PREAMBLE.match(line) or _FENCE.fullmatch(line.strip())):
+            return

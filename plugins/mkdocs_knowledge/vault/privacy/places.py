@@ -1,16 +1,130 @@
 """What follows for a file's privacy from where it lies."""
 
-from collections.abc import Iterable
-from functools import cached_property
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
-from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, is_markdown, is_note
-from mkdocs_knowledge.project.discovery import VaultEntry
+from pathspec import GitIgnoreSpec
+
+from mkdocs_knowledge.paths import (
+    VaultPath,
+    folder_of,
+    folders_above,
+    is_markdown,
+    is_note,
+    name_of,
+)
+from mkdocs_knowledge.project.discovery import GITIGNORE, VaultEntry
 from mkdocs_knowledge.project.scope import Scope, lies_in
+from mkdocs_knowledge.storage.git import GitError, git
+from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.folders import Folders
-from mkdocs_knowledge.vault.privacy.gitignore import GitIgnore
 from mkdocs_knowledge.vault.privacy.markers import Marking
 
+_ANY_NOTE = "any note.md"
+
 _IGNORED = Marking(False, "ignored by git")
+
+
+class _Rules(NamedTuple):
+    folder: str
+    """The folder of the vault for which they hold, with a closing slash unless it is the root."""
+    prefix: str
+    """The way to the vault from a `.gitignore` above it."""
+    lines: tuple[str, ...]
+
+
+class GitIgnore:
+    def __init__(self, root: Path, files: Iterable[VaultPath]) -> None:
+        """`files` are the vault's own `.gitignore` files."""
+        self._root = root.resolve()
+        own = sorted(files, key=len)
+        self.rules = tuple(rules for rules in self._read(own) if rules.lines)
+        """From the weakest to the strongest."""
+
+    def matches(self, path: VaultPath) -> bool:
+        """Whether a pattern names this path, which ends with a slash if it is a folder's."""
+        return bool(self.rules) and _matches(self.rules, path)
+
+    def ignores(self, path: VaultPath) -> bool:
+        """A file that is in the repository is not ignored, whatever the patterns say."""
+        return self.matches(path) and unicodedata.normalize("NFC", path) not in self._tracked
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        with suppress(GitError):
+            listed = git(self._root, "ls-files", "-z", "--cached")
+            return frozenset(unicodedata.normalize("NFC", listed).split("\0"))
+        return frozenset()
+
+    def _read(self, own: Sequence[VaultPath]) -> Iterator[_Rules]:
+        for file, folder in files_above(self._root):
+            prefix = "".join(f"{name}/" for name in self._root.relative_to(folder).parts)
+            # A repository that ignores the whole vault says nothing about any one note in it.
+            lines = (
+                line for line in _lines(file) if not _spec((line,)).match_file(prefix + _ANY_NOTE)
+            )
+            yield _Rules("", prefix, tuple(lines))
+        for path in own:
+            yield _Rules(path.removesuffix(name_of(path)), "", _lines(self._root / path))
+
+
+def files_above(root: Path) -> list[tuple[Path, Path]]:
+    """Return the ignore files outside a vault that hold for it, each with its patterns' folder."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+    if not top:
+        return []
+    between = [folder for folder in reversed(root.parents) if folder.is_relative_to(top)]
+    of_repository = [(_users_file(top), top), (top / ".git/info/exclude", top)]
+    return of_repository + [(folder / GITIGNORE, folder) for folder in between]
+
+
+@lru_cache(maxsize=16)
+def _users_file(repository: Path) -> Path:
+    try:
+        return repository / git(repository, "config", "--path", "core.excludesFile")
+    except GitError:
+        return Path(
+            os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/ignore"
+        )
+
+
+def _lines(file: Path) -> tuple[str, ...]:
+    try:
+        lines = decode(file.read_bytes()).split("\n")
+    except OSError:
+        return ()
+    return tuple(line for line in lines if line.strip() and line[0] != "#" and _is_valid(line))
+
+
+@lru_cache(maxsize=4096)
+def _is_valid(line: str) -> bool:
+    """Git passes over a pattern that ends with a backslash."""
+    with suppress(ValueError):
+        return bool(_spec((line,)))
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(unicodedata.normalize("NFC", line) for line in lines)
+
+
+@lru_cache(maxsize=1 << 17)
+def _matches(all_rules: tuple[_Rules, ...], path: str) -> bool:
+    """The last pattern that fits decides, but nothing takes a file out of an ignored folder."""
+    if (folder := folder_of(path.rstrip("/"))) and _matches(all_rules, f"{folder}/"):
+        return True
+    for rules in reversed(all_rules):
+        if path.startswith(rules.folder) and path != rules.folder:
+            name = unicodedata.normalize("NFC", rules.prefix + path[len(rules.folder) :])
+            if (verdict := _spec(rules.lines).check_file(name).include) is not None:
+                return verdict
+    return False
 
 
 class PlaceRules:

@@ -1,7 +1,7 @@
 """Says why YAML is not valid in the terms of whoever typed it. A parser names only the symptom."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _QUOTE = "Put quotes around a value that holds a colon or starts with a symbol"
@@ -20,6 +20,9 @@ _NEARBY = _LOOK_ALIKES | {
     r"\t": ("it has a tab", "Type a space"),
 }
 _FAR = next(iter(_LOOK_ALIKES))  # It joins lines into one value, so the parser stops much later.
+
+Place: TypeAlias = tuple[str | int, ...]
+"""The way to a value, such as `("education", 0, "degree")`."""
 
 
 class YamlMistake(NamedTuple):
