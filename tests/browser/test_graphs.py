@@ -48,7 +48,7 @@ def test_the_local_graph_has_the_neighbours_and_their_links(reader, garden):
 
 
 def test_a_graph_that_is_too_large_keeps_the_best_linked_notes(reader, publish, monkeypatch):
-    monkeypatch.setattr("mkdocs_knowledge.site.rendering._MOST_IN_GRAPH", 3)
+    monkeypatch.setattr("mkdocs_knowledge.site.content._MOST_IN_GRAPH", 3)
     notes = {
         "Bed a.md": "",
         "Bed b.md": "[[Bed c]]",

@@ -1,6 +1,5 @@
 """The two Markdown engines, behind one interface."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import unescape
@@ -11,6 +10,7 @@ import pyromark
 from markdown.extensions import Extension, toc
 from markdown.preprocessors import Preprocessor
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.markup.comments import strip_from_html
 from mkdocs_knowledge.markup.document import Slugify, slug
 from mkdocs_knowledge.markup.events import OPTIONS
@@ -99,8 +99,7 @@ class MkDocsEngine:
         settings = {**self.settings, "toc": {**self.settings.get("toc", {}), "slugify": slugify}}
         extensions = [*self.extensions, *footnotes]
         converter = markdown.Markdown(extensions=extensions, extension_configs=settings)
-        if "snippet" in converter.preprocessors:
-            _restrict(converter.preprocessors["snippet"], self.may_include, self.watch)
+        compat.restrict_snippets(converter, self.may_include, self.watch)
         return converter
 
     def _has(self, *names: str) -> bool:
@@ -114,22 +113,6 @@ class _Masking(Preprocessor):
 
     def run(self, lines: list[str]) -> list[str]:
         return self._mask("\n".join(lines)).split("\n")
-
-
-def _restrict(
-    snippets: Any, may_include: Callable[[str], bool], watch: Callable[[str], object]
-) -> None:
-    find, folders = snippets.get_snippet_path, snippets.base_path
-
-    def find_allowed(name: str) -> str | None:
-        for folder in folders:  # One at a time, so that a refused file hides no later one.
-            snippets.base_path = [folder]
-            watch(folder if os.path.isfile(folder) else os.path.join(folder, name))
-            if (file := find(name)) and may_include(file):
-                return str(file)
-        return None
-
-    snippets.get_snippet_path = find_allowed
 
 
 def _labels(tokens: Sequence[Mapping[str, Any]], stash: Stash) -> dict[str, str]:

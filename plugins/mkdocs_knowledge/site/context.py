@@ -11,7 +11,7 @@ from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.project.project import Project, ProjectSettings
 from mkdocs_knowledge.project.validation import EXCLUSIONS
 from mkdocs_knowledge.site.invocation import Invocation
-from mkdocs_knowledge.site.theme.banners import preview_notice
+from mkdocs_knowledge.site.theme.additions import preview_notice
 from mkdocs_knowledge.site.theme.config import configure_theme
 from mkdocs_knowledge.site.theme.files import static_files
 from mkdocs_knowledge.wiki.config import SiteConfig

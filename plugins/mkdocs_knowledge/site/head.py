@@ -1,4 +1,4 @@
-"""What a page's head tells link previews, search engines and feed readers."""
+"""The tags in a page's head for link previews, search engines and feed readers."""
 
 from html import escape
 
@@ -26,7 +26,7 @@ class Head:
             )
 
     def extend(self, html: str, page: Page, article: Article | None) -> str:
-        """What the theme, a template or another plugin has already said stands."""
+        """Add the tags that the theme, a template or another plugin has not written."""
         end = html.find("</head>")
         if end < 0:
             return html

@@ -1,4 +1,4 @@
-"""The last line of defence: private text in what other code has added to the site.
+"""The leak check: it looks for private text in what other code has added to the site.
 
 Our own stages cannot leak, because they never get a private note. A hook, a plugin or a template
 can open any file, so what those add is compared with the withheld notes.
@@ -70,7 +70,7 @@ class Additions:
 def find_leaks(
     additions: Additions, private: Iterable[Note], public: Iterable[str]
 ) -> list[Problem]:
-    """`public` is read only as far as it is needed to explain what was found."""
+    """Report each private note whose phrases were added, and occur in no `public` text."""
     owners = {phrase: note.path for note in private for phrase in _distinctive(note)}
     wanted = set(owners)
     found = {p: place for place, text in additions.by_place() for p in _phrases_in(text, wanted)}
@@ -89,7 +89,7 @@ def _problem(path: VaultPath, place: str) -> Problem:
 
 
 def _distinctive(note: Note) -> Iterator[Phrase]:
-    """Runs of words, whole short lines, and single words that no language has by chance."""
+    """Yield runs of words, whole short lines, and single words that no language has by chance."""
     names = [stem(note.path), *strings_in(note.properties.data)]
     for line in (*names, *note.body.split("\n")):
         words = _words(_ADDRESS.sub(" ", _TAG.sub(" ", line)))
@@ -109,8 +109,8 @@ def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
     text = unescape(unquote(text))
     found: set[Phrase] = set()
     # With the attributes, and across inline tags. Neighbours in a list make no sentence.
-    for loader in {text, _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text))}:
-        words = _words(loader)
+    for variant in {text, _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text))}:
+        words = _words(variant)
         for length in (1, *range(_SHORT_LINE_WORDS, RUN + 1)):
             found |= wanted.intersection(_runs(words, length))
     return found

@@ -1,4 +1,4 @@
-"""One state of the vault as a site, any file of which can be had at once.
+"""The site model, which renders any one file of a site on request.
 
 This is the direct way, for sites where no other code listens to the build. MkDocs never walks
 through the notes: a build writes the pages on every core, and a server makes one when it is asked.
@@ -18,9 +18,9 @@ from mkdocs_knowledge.extensions import emitters
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.mkdocs.files import vault_file
-from mkdocs_knowledge.site.mkdocs.note_pages import NotePages
-from mkdocs_knowledge.site.publishing import Publishing
-from mkdocs_knowledge.site.rendering import TemplateEnvironment
+from mkdocs_knowledge.site.mkdocs.pages import NotePages
+from mkdocs_knowledge.site.renderer import SiteRenderer
+from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.template_cache import PageRenderer
 from mkdocs_knowledge.site.theme.toc import table_of_contents
 from mkdocs_knowledge.wiki.articles import Article
@@ -50,28 +50,28 @@ class Site:
         own = {str(path): vault_file(path, config) for path in sorted(self.vault.attachments)}
         self._files: dict[str, File] = {**theme, **own}
         pages, navigation = note_pages.update(publication, self._files)
-        self.publishing = Publishing(context, self.wiki, pages, templates)
-        self._nav = self.publishing.navigate(navigation)
+        self.renderer = SiteRenderer(context, self.wiki, pages, templates)
+        self._nav = self.renderer.navigate(navigation)
         self.pages: dict[str, tuple[Page, Article | Listing, int]] = {
             **{page.file.dest_uri: (page, article, 0) for article, page in pages.items()},
-            **{entry[0].file.dest_uri: entry for entry in self.publishing.listing_pages},
+            **{entry[0].file.dest_uri: entry for entry in self.renderer.listing_pages},
         }
         """By their files. A listing's page comes with its number."""
-        self._renderer = PageRenderer(templates, self._nav, self.publishing.sidebar, config)
+        self._theme = PageRenderer(templates, self._nav, self.renderer.sidebar, config)
 
     def expect_every_page(self) -> None:
         urls = [page.url for page, *_ in self.pages.values()]
-        self._renderer.use_shells([*urls, *(file.url for file in self._files.values())])
+        self._theme.enable_cache([*urls, *(file.url for file in self._files.values())])
 
     def page(self, file: str) -> bytes:
         page, subject, number = self.pages[file]
         if isinstance(subject, Article):
-            page.content = self.publishing.content(subject)
+            page.content = self.renderer.content(subject)
             page.toc = table_of_contents(subject.document.headings)
-            self.publishing.complete(subject, page)
+            self.renderer.complete(subject, page)
         else:
-            page.content = self.publishing.listing(subject, number)
-        html = self._renderer.render(page)
+            page.content = self.renderer.listing(subject, number)
+        html = self._theme.render(page)
         page.content = None
         return self._finished(html, page)
 
@@ -86,7 +86,7 @@ class Site:
         )
 
     def attachment(self, file: str) -> Path | None:
-        """Where the attachment that is published as this file lies, if one is."""
+        """Return the source of the attachment that is published as this file, if one is."""
         path = self._attachment_paths.get(file)
         used = path and (path in self._wanted or self.wiki.is_used(self.wiki.attachments[path]))
         return self._context.site.root / path if path and used else None
@@ -97,9 +97,7 @@ class Site:
 
     def data_file(self, file: str) -> bytes | None:
         made = (
-            self.publishing.data(emitter)
-            for emitter in emitters()
-            if file.startswith(emitter.prefix)
+            self.renderer.data(emitter) for emitter in emitters() if file.startswith(emitter.prefix)
         )
         return next((files[file] for files in made if file in files), None)
 
@@ -118,4 +116,4 @@ class Site:
         return self._templates.env.get_template(name).render(variables)
 
     def _finished(self, html: str, page: Page | None = None) -> bytes:
-        return self.publishing.finish(html, page).encode(errors="xmlcharrefreplace")
+        return self.renderer.finish(html, page).encode(errors="xmlcharrefreplace")

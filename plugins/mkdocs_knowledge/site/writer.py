@@ -65,7 +65,7 @@ class _Writer:
         return _Done()
 
     def data(self, emitter: Emitter) -> _Done:
-        files = self._site.publishing.data(emitter).items()
+        files = self._site.renderer.data(emitter).items()
         return _Done(kept=[kept for file, content in files for kept in self.put(file, content)])
 
     def pages(self, files: Sequence[str]) -> _Done:
@@ -74,7 +74,7 @@ class _Writer:
         subjects = (site.pages[file][1] for file in files)
         articles = [subject for subject in subjects if isinstance(subject, Article)]
         found = find_problems(site.wiki, self._withheld, articles)
-        return _Done([*found, *site.publishing.problems], kept)
+        return _Done([*found, *site.renderer.problems], kept)
 
     def put(self, file: str, content: bytes) -> list[str]:
         """Stage a file, or else return its name, if the old site has just that."""

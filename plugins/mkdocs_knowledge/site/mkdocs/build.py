@@ -16,11 +16,12 @@ from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.mkdocs.direct import DirectBuild
+from mkdocs_knowledge.site.mkdocs.events import has_listeners
 from mkdocs_knowledge.site.mkdocs.ordinary import OrdinaryBuild
-from mkdocs_knowledge.site.mkdocs.other_code import has_listeners, has_templates
 from mkdocs_knowledge.site.mkdocs.scripts import CURRENT
 from mkdocs_knowledge.site.output import Output, check_output
 from mkdocs_knowledge.site.report import Summary, quieten_mkdocs
+from mkdocs_knowledge.site.theme.config import has_templates
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.progress import Progress
 from mkdocs_knowledge.wiki.flavors import Engines

@@ -10,11 +10,11 @@ from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.invocation import DryRunFinishedError
 from mkdocs_knowledge.site.mkdocs.files import theme_files
-from mkdocs_knowledge.site.mkdocs.note_pages import NotePages
+from mkdocs_knowledge.site.mkdocs.pages import NotePages
 from mkdocs_knowledge.site.model import Site
 from mkdocs_knowledge.site.output import Output
-from mkdocs_knowledge.site.rendering import TemplateEnvironment
 from mkdocs_knowledge.site.report import Summary, summarise
+from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.template_cache import CompiledTemplates
 from mkdocs_knowledge.site.writer import write_site
 from mkdocs_knowledge.text.progress import Progress
@@ -62,7 +62,7 @@ class DirectBuild:
         attachments = {file for file, _ in site.attachments()}
         for file in list(files):
             if file.src_uri in attachments or file.src_uri.startswith(
-                site.publishing.unused_libraries
+                site.renderer.unused_libraries
             ):
                 files.remove(file)
         self._progress.start("Writing", len(site.pages))

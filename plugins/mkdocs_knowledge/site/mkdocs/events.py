@@ -9,12 +9,12 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.parts import to_marked_html, to_parts
 from mkdocs_knowledge.markup.rewriting import unlink
 from mkdocs_knowledge.paths import VaultPath, folder_of
 from mkdocs_knowledge.site.mkdocs.files import set_content, set_url, url_of
-from mkdocs_knowledge.site.mkdocs.other_code import has_listeners
 from mkdocs_knowledge.site.theme.meta import page_meta
 from mkdocs_knowledge.site.theme.toc import table_of_contents
 from mkdocs_knowledge.text.progress import Progress
@@ -27,8 +27,19 @@ from mkdocs_knowledge.wiki.slots import Linker
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
 
+# These come before or after a build, and show nothing of it.
+_OUTER_EVENTS = frozenset({"startup", "shutdown", "serve", "config"})
+
 # The frontmatter has been read. Without this, MkDocs would take "Note: …" for more of it.
 _NO_FRONTMATTER = "---\n{}\n---\n"
+
+
+def has_listeners(config: MkDocsConfig, *events: str) -> bool:
+    """Whether another plugin or a hook listens to one of these events, or to any within a build."""
+    ours = config.plugins.get("knowledge")
+    names = events or compat.handlers_of(config).keys() - _OUTER_EVENTS
+    handlers = (handler for name in names for handler in compat.handlers_of(config)[name])
+    return any(getattr(handler, "__self__", None) is not ours for handler in handlers)
 
 
 class PageEvents:
@@ -62,7 +73,7 @@ class PageEvents:
             ).properties
         page.meta = page_meta(properties, self._config.theme.dirs)
         given_title = page_meta(note.properties, ()).get("title")
-        page.render = partial(self._render, page, note, given_title)  # type: ignore[method-assign]
+        compat.replace_render(page, partial(self._render, page, note, given_title))
         if markdown == self._texts[note.path]:
             return markdown
         return self._loader.concealer.text(self._loader.visible(markdown, note), note.path)
@@ -91,7 +102,7 @@ class PageEvents:
         if (title := page.meta.get("title")) != given_title:
             properties = replace(note.properties, title=unescape(str(title or "")))
             note = replace(note, properties=properties)
-        nav_title = vars(page).get("title")
+        nav_title = compat.given_title(page)
         article = self._loader.article(note, url_of(page.file), nav_title)
         # Problems are located in the text that the author wrote.
         article = replace(article, note=replace(note, body=self._loader.notes[note.path].body))

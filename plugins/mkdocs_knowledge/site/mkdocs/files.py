@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.extensions import (
     may_be_owned,
 )
@@ -106,7 +107,7 @@ def set_content(file: File, text: str) -> None:
 
 def set_url(file: File, url: Url) -> None:
     file.dest_uri = file_of(url)
-    vars(file).pop("abs_dest_path", None)  # It is worked out again when it is wanted.
+    compat.forget_destination(file)
     file.url = encode(url) or "./"
     if file.dest_uri == "index.html":
         file.name = "index"  # By which MkDocs knows the home page.

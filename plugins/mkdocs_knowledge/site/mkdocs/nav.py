@@ -10,6 +10,7 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.utils import dirname_to_title
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.paths import ROOT
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing, Listings
@@ -94,6 +95,6 @@ def pages_in(items: Sequence[StructureItem]) -> Iterator[Page]:
 def outline(items: Sequence[StructureItem]) -> list[object]:
     """Equal before and after `on_nav` unless another plugin has arranged the navigation."""
     return [
-        (id(item), vars(item).get("title"), outline(getattr(item, "children", None) or []))
+        (id(item), compat.given_title(item), outline(getattr(item, "children", None) or []))
         for item in items
     ]

@@ -11,6 +11,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.extensions import emitters
 from mkdocs_knowledge.markup.parts import to_marked_html
 from mkdocs_knowledge.paths import VaultPath, is_note
@@ -18,15 +19,16 @@ from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.invocation import DryRunFinishedError
 from mkdocs_knowledge.site.leaks import LeakCheck
-from mkdocs_knowledge.site.mkdocs.events import PageEvents
+from mkdocs_knowledge.site.mkdocs.events import PageEvents, has_listeners
 from mkdocs_knowledge.site.mkdocs.files import admit, review, set_url, url_of
 from mkdocs_knowledge.site.mkdocs.nav import drop_pages, outline
-from mkdocs_knowledge.site.mkdocs.other_code import has_listeners, restyles_pages
+from mkdocs_knowledge.site.mkdocs.pages import UNDATED, update_date
 from mkdocs_knowledge.site.output import Output
-from mkdocs_knowledge.site.publishing import UNDATED, Publishing, update_date
-from mkdocs_knowledge.site.rendering import TemplateEnvironment
+from mkdocs_knowledge.site.renderer import SiteRenderer
 from mkdocs_knowledge.site.report import Summary, summarise
 from mkdocs_knowledge.site.theme.blog import take_over_excerpt
+from mkdocs_knowledge.site.theme.config import restyles_pages
+from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.template_cache import PageRenderer
 from mkdocs_knowledge.text.progress import Progress
 from mkdocs_knowledge.wiki.articles import Article, Attachment
@@ -48,7 +50,7 @@ class OrdinaryBuild:
     _unlisted: list[File]
     _automatic: bool
     _publication: Publication
-    _publishing: Publishing
+    _renderer: SiteRenderer
 
     def __init__(self, context: BuildContext, output: Output, progress: Progress) -> None:
         self.context, self._config, self._progress = context, context.config, progress
@@ -57,7 +59,7 @@ class OrdinaryBuild:
         self._reader, self.vault = self.workspace.reader, self.workspace.on_disk
         self.engines = Engines(context.site)
         has_secrets = context.options.leak_check and any(map(is_note, self.vault.withheld))
-        self.guard = (
+        self.leak_check = (
             LeakCheck(context.config, self.vault, self._reader, output) if has_secrets else None
         )
         self.notes_on_disk = self.vault.notes
@@ -120,21 +122,21 @@ class OrdinaryBuild:
         if self.context.invocation.dry_run:
             raise DryRunFinishedError(self._with_additions(files))
         templates = TemplateEnvironment(env, self.context)
-        self._publishing = Publishing(self.context, wiki, pages, templates)
+        self._renderer = SiteRenderer(self.context, wiki, pages, templates)
         for file in files.documentation_pages():
             if file.page:
                 file.page.update_date = UNDATED
         for article, page in pages.items():
-            page.content, page.update_date = self._publishing.content(article), update_date(article)
+            page.content, page.update_date = self._renderer.content(article), update_date(article)
             if self._is_untouched(article):
                 self._untouched[article] = page.content
             take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
         self._published = len(wanted) + self._drop_unused(wiki, files)
         self._add_files(files)
         self._navigate()
-        self._use_shells(templates, files)
-        if self.guard:
-            self.guard.see_files(files)
+        self._enable_cache(templates, files)
+        if self.leak_check:
+            self.leak_check.see_files(files)
         self._progress.start("Writing", len(files.documentation_pages()))
 
     def complete(self, page: Page, *, with_tags: bool) -> None:
@@ -143,21 +145,21 @@ class OrdinaryBuild:
             del page.meta["template"]  # MkDocs has it by now, and hooks expect a name or nothing.
         if article := self._articles.get(id(page)):
             untouched = page.content == self._untouched.pop(article, None)
-            self._publishing.complete(article, page, with_tags=with_tags)
-            if self.guard and untouched:
-                self.guard.vouch(page.content or "", page.file.dest_uri)
+            self._renderer.complete(article, page, with_tags=with_tags)
+            if self.leak_check and untouched:
+                self.leak_check.vouch(page.content or "", page.file.dest_uri)
 
     def see_output(self, html: str, page: Page | None, file: str) -> str:
-        if self.guard:
-            self.guard.see_page(html, file)
-        return self._publishing.finish(html, page)
+        if self.leak_check:
+            self.leak_check.see_page(html, file)
+        return self._renderer.finish(html, page)
 
     def leaks(self) -> list[Problem]:
-        return self.guard.leaks() if self.guard else []
+        return self.leak_check.leaks() if self.leak_check else []
 
     def finish(self) -> Summary:
-        wiki = self._publishing.wiki
-        problems = [*self._publication.problems, *self._publishing.problems]
+        wiki = self._renderer.wiki
+        problems = [*self._publication.problems, *self._renderer.problems]
         problems += find_problems(wiki, WithheldNames(self.vault.withheld))
         return summarise(self.context, self.vault, wiki, self._published, problems)
 
@@ -180,15 +182,17 @@ class OrdinaryBuild:
         )
 
     def _leaks_in(self, wiki: Wiki, generated: Mapping[VaultPath, bytes]) -> list[Problem]:
-        if not self.guard:
+        if not self.leak_check:
             return []
         for article in filterfalse(self._is_untouched, wiki.articles.values()):
-            self.guard.see_page(
+            self.leak_check.see_page(
                 f"{article.title}\n{to_marked_html(article.document.parts)}", article.path
             )
         for file in wiki.used_attachments():
-            self.guard.see_page(generated.get(file.path, b"").decode(errors="ignore"), file.path)
-        return self.guard.leaks()
+            self.leak_check.see_page(
+                generated.get(file.path, b"").decode(errors="ignore"), file.path
+            )
+        return self.leak_check.leaks()
 
     def _drop_unused(self, wiki: Wiki, files: Files) -> int:
         """Remove the attachments and libraries that no page uses. Count the attachments left."""
@@ -197,42 +201,41 @@ class OrdinaryBuild:
             path = VaultPath(file.src_uri)
             if path in used:
                 set_url(file, used[path])
-            elif path in wiki.attachments or path.startswith(self._publishing.unused_libraries):
+            elif path in wiki.attachments or path.startswith(self._renderer.unused_libraries):
                 files.remove(file)
         return len(used)
 
     def _add_files(self, files: Files) -> None:
         config, plugins = self._config, self._config.plugins
-        for page, listing, number in self._publishing.listing_pages:
+        for page, listing, number in self._renderer.listing_pages:
             files.append(page.file)
             # Listings come after MkDocs' walk, but plugins count on having seen every page.
             plugins.on_pre_page(page, config=config, files=files)
             plugins.on_page_markdown("", page=page, config=config, files=files)
-            html = self._publishing.listing(listing, number)
+            html = self._renderer.listing(listing, number)
             page.content = plugins.on_page_content(html, page=page, config=config, files=files)
         data = {
             path: content
             for emitter in emitters()
-            for path, content in self._publishing.data(emitter).items()
+            for path, content in self._renderer.data(emitter).items()
         }
         for path, content in data.items():
             files.append(
                 File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED)
             )
 
-    def _use_shells(self, templates: TemplateEnvironment, files: Files) -> None:
+    def _enable_cache(self, templates: TemplateEnvironment, files: Files) -> None:
         """Hooks that change a page's text, but not how it is rendered, need not forgo these."""
         config = self._config
         if has_listeners(config, "env", "page_context") or restyles_pages(config):
             return
-        renderer = PageRenderer(templates, self._nav, self._publishing.sidebar, config)
-        renderer.use_shells(file.url for file in files)
+        renderer = PageRenderer(templates, self._nav, self._renderer.sidebar, config)
+        renderer.enable_cache(file.url for file in files)
         template = templates.env.from_string("{{ render(page) }}", {"render": renderer.render})
         for file in files.documentation_pages():
             if file.page:
                 file.page.meta.setdefault("template", template)
 
     def _navigate(self) -> None:
-        vars(self._nav).update(
-            vars(self._publishing.navigate(None if self._automatic else self._nav))
-        )
+        nav = self._renderer.navigate(None if self._automatic else self._nav)
+        compat.replace_navigation(self._nav, nav)

@@ -141,8 +141,8 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
 
     @event_priority(FIRST)
     def _freeze(self, *, config: MkDocsConfig) -> None:
-        if self._ordinary and self._ordinary.guard:
-            self._ordinary.guard.freeze()
+        if self._ordinary and self._ordinary.leak_check:
+            self._ordinary.leak_check.freeze()
 
     @event_priority(LAST)
     def _finish(self, *, config: MkDocsConfig) -> None:

@@ -12,11 +12,11 @@ from typing import Any
 import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
-from mkdocs.config.config_options import Hooks
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.problems import UsageError, log
 from mkdocs_knowledge.project.config import plugin_names, read_config_file
 from mkdocs_knowledge.project.project import Project
@@ -56,8 +56,7 @@ def load_site_config(workspace: Workspace) -> SiteConfig:
 
 def dry_run(workspace: Workspace) -> Publication:
     """Run a build, with the site's own plugins and scripts, as far as the linked wiki."""
-    # MkDocs loads a hook once in a process, and the MCP server outlives edits of one.
-    Hooks._load_hook.cache_clear()
+    compat.forget_hooks()  # The MCP server outlives edits of a hook.
     with _loaded(workspace) as config:
         try:
             _run(config)

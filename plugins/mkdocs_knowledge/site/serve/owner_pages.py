@@ -1,4 +1,4 @@
-"""Frames the page that only a vault's owner is served, and links to it."""
+"""Frames the page that only a vault's owner is served."""
 
 from html import escape
 from urllib.parse import quote
@@ -8,22 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.site.invocation import OwnerPage
-from mkdocs_knowledge.site.theme.banners import with_banner
 from mkdocs_knowledge.wiki.urls import encode
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.workspace import Workspace
-
-_BANNER = (
-    '<aside class="md-banner" aria-label="Private view"><div class="md-banner__inner md-grid '
-    'md-typeset">Private notes are shown. <a href="{}" style="color: inherit; text-decoration: '
-    'underline">{}</a></div></aside>'
-)
-
-
-def with_owner_link(html: str, page: OwnerPage, base_path: str) -> str:
-    return with_banner(
-        html, _BANNER.format(escape(quote(base_path) + page.url), escape(page.title))
-    )
 
 
 def render_owner_page(page: OwnerPage, workspace: Workspace, wiki: Wiki, frame: bytes) -> bytes:

@@ -18,6 +18,7 @@ from click import ClickException
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.problems import log
 from mkdocs_knowledge.site.invocation import INVOCATION
 from mkdocs_knowledge.site.mkdocs.build import Build
@@ -43,11 +44,7 @@ def take_over(
     server: LiveReloadServer, config: MkDocsConfig, build: Callable[[], Build | None], *, poll: bool
 ) -> None:
     watcher = Watcher(config.docs_dir, poll=poll)
-    paths = list(server._watched_paths) + list(filter(None, [config.theme.custom_dir]))
-    server._watched_paths.clear()
-    server.observer = watcher  # type: ignore[assignment]
-    for path in paths:
-        server.watch(path)
+    compat.replace_observer(server, watcher, filter(None, [config.theme.custom_dir]))
     server.build_delay = _SETTLING
     answers = _Answers(server, watcher, build)
     server.builder = answers.rebuild
@@ -120,8 +117,11 @@ class _Answers:
     def _send(self, answer: Response, respond: StartResponse) -> Iterable[bytes]:
         server, content = self._server, answer.content
         if answer.file.endswith(".html"):
-            content = server._inject_js_into_html(content, server._visible_epoch)
-        headers = [("Content-Type", server._guess_type(answer.file)), ("Cache-Control", "no-cache")]
+            content = compat.with_live_reload(server, content)
+        headers = [
+            ("Content-Type", compat.media_type(server, answer.file)),
+            ("Cache-Control", "no-cache"),
+        ]
         if answer.status is HTTPStatus.FOUND:
             headers.append(("Location", server.mount_path + quote(answer.file)))
         headers.append(("Content-Length", str(len(content))))

@@ -8,6 +8,7 @@ from typing import Any
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.site.mkdocs.files import url_of
 from mkdocs_knowledge.wiki.urls import Url, href
 
@@ -17,7 +18,7 @@ _HEADING = '<h2 id="{0}"><a class="toclink" href="{1}">{2}</a></h2>'
 def take_over_excerpt(post: Page, summarise: Callable[[str, Url], str]) -> None:
     """`summarise` gives the HTML for a part of the post's Markdown, as part of another page."""
     if excerpt := getattr(post, "excerpt", None):
-        excerpt.render = partial(_render, excerpt, post, summarise)
+        compat.replace_render(excerpt, partial(_render, excerpt, post, summarise))
 
 
 def _render(

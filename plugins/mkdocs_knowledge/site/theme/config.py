@@ -12,6 +12,7 @@ from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.theme import Theme
 from mkdocs.utils import get_theme_names
 
+from mkdocs_knowledge import compat
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.site.theme.files import ASSETS_URL, TEMPLATES, own_assets
 from mkdocs_knowledge.text.i18n import Labels
@@ -101,7 +102,21 @@ class _SearchBox(BasePlugin[_SearchBoxOptions]):
 def _replace_search(config: MkDocsConfig) -> None:
     for name in [name for name in config.plugins if name.rpartition("/")[2] == "search"]:
         plugin = config.plugins.pop(name)
-        for handlers in config.plugins.events.values():
+        for handlers in compat.handlers_of(config).values():
             handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not plugin]
     for name in ("material/search", f"{config.theme.name}/search"):
         config.plugins[name] = _SearchBox()
+
+
+def has_templates(config: MkDocsConfig) -> bool:
+    """Whether the site has templates of its own, which may look at any page."""
+    folder = config.theme.custom_dir
+    overrides = folder and any(file.suffix in (".html", ".xml") for file in Path(folder).rglob("*"))
+    stock_theme = config.theme.name in ("material", "materialx")
+    extra = config.extra_templates or config.theme.static_templates - {"404.html", "sitemap.xml"}
+    return bool(overrides or extra or not stock_theme)
+
+
+def restyles_pages(config: MkDocsConfig) -> bool:
+    """Whether the table of contents, or any other part of a page, may differ from Material's."""
+    return has_templates(config) or any(name.endswith("/typeset") for name in config.plugins)

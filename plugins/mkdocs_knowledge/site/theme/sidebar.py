@@ -10,6 +10,7 @@ from html import escape, unescape
 from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.theme import Theme
 
 from mkdocs_knowledge.markup.links import is_external
 from mkdocs_knowledge.text.i18n import Labels
@@ -39,6 +40,13 @@ _CONTENTS_TOGGLE = (
     '<input class="md-nav__toggle md-toggle" type="checkbox" id="__toc">'
     f'<label class="md-nav__link md-nav__link--active" for="__toc">{{}}{_ICON}</label>'
 )
+_MATERIAL_NAV_LIMIT = 300
+_MATERIAL_NAV_FEATURES = {
+    "navigation.expand",
+    "navigation.sections",
+    "navigation.tabs",
+    "toc.integrate",
+}
 
 
 class _Level:
@@ -176,3 +184,9 @@ def _address(item: StructureItem) -> str:
         return _address(children[0])
     url = escape(getattr(item, "url", ""))
     return url if is_external(url) or url.startswith("/") else _ROOT + url
+
+
+def needs_sidebar(nav: Navigation, theme: Theme, *, is_arranged: bool) -> bool:
+    """Whether ours replaces Material's, which a small navigation that a site has styled keeps."""
+    is_styled = is_arranged or not _MATERIAL_NAV_FEATURES.isdisjoint(theme.get("features") or ())
+    return not is_styled or len(nav.pages) > _MATERIAL_NAV_LIMIT

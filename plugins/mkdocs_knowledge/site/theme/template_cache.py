@@ -1,8 +1,8 @@
 """Renders Material's page once for many notes.
 
 Header, footer, breadcrumbs and scripts are the same for all the notes of a folder. So the theme
-renders a stand-in page, whose every value is a marker, and each note fills in its own. A shell is
-used only after it has given, for one real page, exactly what the theme gives.
+renders a placeholder page, whose every value is a marker, and each note fills in its own. That
+skeleton is used only after it has given, for one real page, exactly what the theme gives.
 """
 
 import re
@@ -22,7 +22,7 @@ from mkdocs.structure.toc import get_toc
 from mkdocs.utils import get_relative_url
 
 from mkdocs_knowledge.paths import folder_of, folders_above
-from mkdocs_knowledge.site.rendering import TemplateEnvironment
+from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.sidebar import Sidebar
 from mkdocs_knowledge.site.theme.toc import toc_html
 from mkdocs_knowledge.storage.cache import Cache, code_version
@@ -31,12 +31,12 @@ from mkdocs_knowledge.storage.cache import Cache, code_version
 _MARKER = "#\x1e<h1 {}>\x1e"
 _MARKERS = re.compile("#\x1e<h1 (\\w+)>\x1e")
 _TEXT_KEYS = ("title", "description", "author")
-# The other keys that the theme reads. Pages share a shell only if they agree in these.
+# The other keys that the theme reads. Pages share a skeleton only if they agree in these.
 _SHAPING_KEYS = frozenset(
     "comments git_creation_date_localized git_revision_date_localized hide icon revision_date "
     "status subtitle".split()
 )
-_WORTH_A_SHELL = 2
+_WORTH_CACHING = 2
 
 
 class PageRenderer:
@@ -50,24 +50,24 @@ class PageRenderer:
         self._folders: set[str] = set()
         self._env, self._nav, self._sidebar, self._config = templates.env, nav, sidebar, config
         self._seen: Counter[Hashable] = Counter()
-        self._shells: dict[Hashable, list[str] | None] = {}
+        self._skeletons: dict[Hashable, list[str] | None] = {}
         self._in_nav = set() if sidebar else {id(page) for page in nav.pages}
         self._contents_title = templates.contents_title
 
-    def use_shells(self, urls: Iterable[str]) -> None:
+    def enable_cache(self, urls: Iterable[str]) -> None:
         """`urls` are those of all pages and files. Until this call, the theme renders each page."""
         folders = {folder_of(url.rstrip("/")) for url in urls}
         self._folders = {above for folder in folders for above in (folder, *folders_above(folder))}
 
     def render(self, page: Page) -> str:
         shape = self._shape(page)
-        if shell := self._shells.get(shape):
-            return self._fill(shell, page)
+        if skeleton := self._skeletons.get(shape):
+            return self._fill(skeleton, page)
         html = self._by_theme(page)
         self._seen[shape] += 1
-        if shape and self._seen[shape] == _WORTH_A_SHELL:
-            shell = self._shell(page)
-            self._shells[shape] = shell if self._fill(shell, page) == html else None
+        if shape and self._seen[shape] == _WORTH_CACHING:
+            skeleton = self._skeleton(page)
+            self._skeletons[shape] = skeleton if self._fill(skeleton, page) == html else None
         return html
 
     def _by_theme(self, page: Page, **values: object) -> str:
@@ -81,7 +81,7 @@ class PageRenderer:
             page.active = was_active
 
     def _shape(self, page: Page) -> Hashable:
-        """Equal for pages that differ only in what a shell leaves open. None for one of a kind."""
+        """Return a key that pages share if they can share a skeleton, or None."""
         url = page.url
         if id(page) in self._in_nav or "template" in page.meta:
             return None
@@ -98,7 +98,7 @@ class PageRenderer:
         place = id(page.parent), folder_of(url.rstrip("/")), url.endswith("/")
         return *place, *map(bool, present), repr(_shaping(page))
 
-    def _shell(self, page: Page) -> list[str]:
+    def _skeleton(self, page: Page) -> list[str]:
         """Fixed text and the names of markers, in turn."""
         stand_in: Any = copy(page)
         stand_in.meta = _shaping(page) | {
@@ -119,7 +119,7 @@ class PageRenderer:
         )
         return _MARKERS.split(html)
 
-    def _fill(self, shell: list[str], page: Page) -> str:
+    def _fill(self, skeleton: list[str], page: Page) -> str:
         url, contents = page.url, toc_html(page.toc, self._contents_title)
         values = {
             **{key: page.meta.get(key) for key in _TEXT_KEYS},
@@ -135,8 +135,8 @@ class PageRenderer:
             "sidebar": self._sidebar
             and self._sidebar.render(page, get_relative_url(".", url), contents),
         }
-        parts = shell.copy()
-        parts[1::2] = [str(values.get(name)) for name in shell[1::2]]
+        parts = skeleton.copy()
+        parts[1::2] = [str(values.get(name)) for name in skeleton[1::2]]
         return "".join(parts)
 
 

@@ -1,21 +1,17 @@
 """Renders our parts of a page, from the templates in `knowledge/`."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from html import escape
-from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_html
 from mkdocs_knowledge.paths import ROOT, fold
 from mkdocs_knowledge.site.context import BuildContext
-from mkdocs_knowledge.site.mkdocs.other_code import restyles_pages
 from mkdocs_knowledge.site.properties import property_rows, trust
-from mkdocs_knowledge.site.theme.files import TEMPLATES
-from mkdocs_knowledge.site.theme.toc import toc_html
+from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.backlinks import Backlink, group_by_category, is_person_or_project
@@ -33,34 +29,6 @@ _MOST_IN_GRAPH = 10_000  # A browser would lay out more for a minute, and no eye
 _PERMALINK = ' title="{}">¶</a>'
 
 
-class TemplateEnvironment:
-    """MkDocs' environment, which escapes nothing, and ours beside it, which escapes all."""
-
-    def __init__(self, env: Environment, context: BuildContext) -> None:
-        self.env = env
-        self.ours = env.overlay(
-            autoescape=True, trim_blocks=True, lstrip_blocks=True, cache_size=50
-        )
-        self.ours.filters = env.filters | {"prose": lambda text: Markup(as_html(text))}
-        # Each rendering copies the globals, which is slow from Jinja's own chain of mappings.
-        self.ours.make_globals = lambda d: {**env.globals, **(d or {})}  # type: ignore[method-assign]
-        config, folders = context.config, context.config.theme.dirs
-        theme = FileSystemLoader(folders[folders.index(str(TEMPLATES)) + 1 :])
-        words: Any = env.get_template("partials/language.html").make_module({"config": config})
-        self.contents_title = str(config.mdx_configs.get("toc", {}).get("title") or words.t("toc"))
-        restyled = restyles_pages(config)
-        env.globals |= {
-            "knowledge_labels": context.site.labels,
-            "knowledge_repo_facts": context.options.repo_facts,
-            "knowledge_contents": None if restyled else toc_html,
-            "knowledge_contents_title": self.contents_title,
-            # The theme's own template, where ours has taken its name.
-            "knowledge_theme_template": cache(
-                partial(theme.load, env, globals=env.make_globals(None))
-            ),
-        }
-
-
 class ContentRenderer:
     def __init__(self, context: BuildContext, wiki: Wiki, templates: TemplateEnvironment) -> None:
         self._env, self._wiki, self._labels = templates.ours, wiki, context.site.labels
@@ -68,7 +36,7 @@ class ContentRenderer:
         self._shows = context.site.shows
 
     def article(self, article: Article, content: str, *, with_tags: bool) -> str:
-        """The note's content, with its title and properties above and its backlinks below."""
+        """Return a note's content, with its title and properties above and its backlinks below."""
         content = self._translated(content)
         above, end_tag, below = content.partition("</h1>")
         title = above + end_tag if article.document.title else ""
@@ -129,14 +97,14 @@ class ContentRenderer:
         return Markup(_MARK.format(encode(article.url), shown) if is_wanted else "")
 
     def _translated(self, content: str) -> str:
-        """Documents are cached whatever the site's language, so they hold this label in English."""
+        """Translate the permalinks' label, which cached documents hold in English."""
         english, own = "Permanent link", self._labels["permalink"]
         if own == english:
             return content
         return content.replace(_PERMALINK.format(english), _PERMALINK.format(own))
 
     def _backlink(self, link: Backlink, article: Article, *, dated: bool) -> str:
-        """There are too many of these for Jinja's pace."""
+        """Return one list item. Jinja is too slow for so many."""
         source = link.source
         parts = [f'<li><a href="{href(article.url, source.url)}">{escape(source.title)}</a>']
         parts += [_RELATION.format(escape(r), escape(self._labels.name(r))) for r in link.relations]
@@ -153,11 +121,11 @@ class ContentRenderer:
 
 
 def _listings_of(names: Iterable[str], listings: Mapping[str, Listing]) -> list[Listing]:
-    """A name that only unlisted notes have has no listing."""
+    """Return each name's listing. A name that only unlisted notes have has no listing."""
     return [listing for name in names if (listing := listings.get(fold(name)))]
 
 
 def _folded(entries: list[str]) -> tuple[Markup, Markup, int]:
-    """The entries that show at once, those that are folded away, and how many those are."""
+    """Return the entries that show at once, those that are folded away, and their number."""
     cut = _OPEN_WHEN_FOLDED if len(entries) > _LONGEST_OPEN_LIST else len(entries)
     return Markup("".join(entries[:cut])), Markup("".join(entries[cut:])), len(entries) - cut

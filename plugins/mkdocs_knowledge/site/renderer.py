@@ -1,4 +1,4 @@
-"""From the wiki to the content, the navigation and the data files of a site."""
+"""Renders a wiki as the content, the navigation and the emitted files of a site."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -11,37 +11,22 @@ from mkdocs_knowledge.extensions import Emitter
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
+from mkdocs_knowledge.site.content import ContentRenderer
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.head import Head
 from mkdocs_knowledge.site.mkdocs.nav import FolderTree
-from mkdocs_knowledge.site.mkdocs.pages import listing_page
-from mkdocs_knowledge.site.rendering import ContentRenderer, TemplateEnvironment
-from mkdocs_knowledge.site.serve.owner_pages import with_owner_link
-from mkdocs_knowledge.site.theme.banners import mark_preview
+from mkdocs_knowledge.site.mkdocs.pages import UNDATED, listing_page
+from mkdocs_knowledge.site.theme.additions import mark_preview, with_direction, with_owner_link
+from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.files import ASSETS_URL, LIBRARIES
-from mkdocs_knowledge.site.theme.rtl import with_direction
-from mkdocs_knowledge.site.theme.sidebar import Sidebar
+from mkdocs_knowledge.site.theme.sidebar import Sidebar, needs_sidebar
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing, ListingKind
 from mkdocs_knowledge.wiki.slots import Linker
 from mkdocs_knowledge.wiki.wiki import Wiki
 
-UNDATED = "1970-01-01"
-"""MkDocs needs a date for every page, and would use today's. Our sitemap leaves this one out."""
-_MATERIAL_NAV_LIMIT = 300
-_MATERIAL_NAV_FEATURES = {
-    "navigation.expand",
-    "navigation.sections",
-    "navigation.tabs",
-    "toc.integrate",
-}
 
-
-def update_date(article: Article) -> str:
-    return article.date.moment.date().isoformat() if article.date else UNDATED
-
-
-class Publishing:
+class SiteRenderer:
     def __init__(
         self,
         context: BuildContext,
@@ -54,25 +39,25 @@ class Publishing:
         self._data: dict[Emitter, Mapping[str, bytes]] = {}
         self.sidebar: Sidebar | None = None
         self._context, self._templates = context, templates
-        self._views, self._linker = ContentRenderer(context, wiki, templates), Linker(wiki)
+        self._content, self._linker = ContentRenderer(context, wiki, templates), Linker(wiki)
         self._head = Head(context, wiki)
         self._pages: dict[Article | Listing, Page] = dict(pages.items())
         self.listing_pages = list(self._make_listing_pages())
         """Each with its listing, and its number there."""
 
     def content(self, article: Article) -> str:
-        """A note's HTML, with its links and embeds filled in."""
+        """Return a note's HTML, with its links and embeds filled in."""
         html, problem = self._linker.render(article)
         if problem:
             self.problems.append(problem)
         return html
 
     def listing(self, listing: Listing, number: int) -> str:
-        return self._views.listing(listing, number)
+        return self._content.listing(listing, number)
 
     def complete(self, article: Article, page: Page, *, with_tags: bool = True) -> None:
         """Put the title, the properties and the backlinks around a page's content."""
-        page.content = self._views.article(article, page.content or "", with_tags=with_tags)
+        page.content = self._content.article(article, page.content or "", with_tags=with_tags)
         # Without this, Material would write the title into `<title>` with its escapes undone.
         if page.title == escape(article.title) and not page.is_homepage:
             page.meta.setdefault("title", page.title)
@@ -82,9 +67,7 @@ class Publishing:
         listings, labels = self.wiki.listings, self._context.site.labels
         root = listings.folders[ROOT]
         home = self._pages[root.index or root]
-        styled = bool(
-            nav or _MATERIAL_NAV_FEATURES & set(self._context.config.theme.get("features") or ())
-        )
+        is_arranged = bool(nav)
         sections: Mapping[int, Listing] = {}
         if nav is None:
             like_a_vault = self._context.site.settings.flavor is Flavor.OBSIDIAN
@@ -96,7 +79,7 @@ class Publishing:
         nav.homepage = next(
             (p for p in self._pages.values() if p.file.dest_uri == "index.html"), home
         )
-        if not styled or len(nav.pages) > _MATERIAL_NAV_LIMIT:
+        if needs_sidebar(nav, self._context.config.theme, is_arranged=is_arranged):
             self.sidebar = Sidebar(nav, sections, labels)
         self._templates.env.globals |= {
             "knowledge_sidebar": self.sidebar and self.sidebar.render,
@@ -108,7 +91,7 @@ class Publishing:
         return nav
 
     def finish(self, html: str, page: Page | None) -> str:
-        """The last touches to a whole page. The theme's own, such as the 404, have no `page`."""
+        """Add head tags and banners to a whole page. The theme's own pages have no `page`."""
         if page:
             article = self.wiki.articles.get(VaultPath(page.file.src_uri))
             html = self._head.extend(html, page, article)
@@ -136,7 +119,9 @@ class Publishing:
                 suffix = (
                     f" ({self._context.site.labels.count('page', number + 1)})" if number else ""
                 )
-                page = listing_page(url, self._views.title(listing) + suffix, self._context.config)
+                page = listing_page(
+                    url, self._content.title(listing) + suffix, self._context.config
+                )
                 page.update_date = UNDATED
                 if not page.is_homepage:
                     page.meta["title"] = page.title
