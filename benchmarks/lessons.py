@@ -21,11 +21,15 @@ import yaml
 
 from mkdocs_knowledge.memory import lessons as package
 from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
-from mkdocs_knowledge.memory.lessons.lesson import Lesson, parse_lessons
-from mkdocs_knowledge.memory.lessons.library import Library
-from mkdocs_knowledge.memory.lessons.likeness import Measure, in_meaning, in_words, near_duplicates
-from mkdocs_knowledge.memory.lessons.opening import Opened, open_library
-from mkdocs_knowledge.memory.lessons.suggesting import recurring
+from mkdocs_knowledge.memory.lessons.library import Library, OwnerLibrary, open_library
+from mkdocs_knowledge.memory.lessons.parser import Lesson, parse_lessons
+from mkdocs_knowledge.memory.lessons.similarity import (
+    SimilarityMeasure,
+    keyword_similarity,
+    near_duplicates,
+    recurring,
+    semantic_similarity,
+)
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.embedding.embedder import is_ready, open_embedder
@@ -60,7 +64,7 @@ def invented() -> Iterator[NewLesson]:
         yield NewLesson(CATEGORIES[number % len(CATEGORIES)], problem, solution, example=example)
 
 
-def fill(opened: Opened, new: Iterator[NewLesson]) -> None:
+def fill(opened: OwnerLibrary, new: Iterator[NewLesson]) -> None:
     starters = sorted(Path(package.__file__).with_name("starter").rglob("*.md"))
     (folder := opened.project.docs / "patterns").mkdir(exist_ok=True)
     for number in range(PATTERNS):
@@ -80,7 +84,7 @@ def timed(name: str, work: Callable[[], object], runs: int) -> float:
     return median(walls)
 
 
-def in_process(opened: Opened, new: Iterator[NewLesson]) -> bool:
+def in_process(opened: OwnerLibrary, new: Iterator[NewLesson]) -> bool:
     library, home = opened.library, opened.home
     timed("list, in a new library", lambda: Library(opened.files).lessons(), 5)
     timed("get a pattern, in a new library", lambda: Library(opened.files).pattern("pattern-7"), 5)
@@ -93,7 +97,7 @@ def in_process(opened: Opened, new: Iterator[NewLesson]) -> bool:
     return all(met)
 
 
-def commands(opened: Opened) -> None:
+def commands(opened: OwnerLibrary) -> None:
     lines = ["lesson list", "lesson add --category=a --problem=b --solution=c"]
     lines += ["pattern show pattern-7", "pattern suggest --mode=keyword"]
     for line in lines + ["pattern suggest --mode=semantic"] * is_ready(opened.project):
@@ -102,7 +106,9 @@ def commands(opened: Opened) -> None:
         timed(f"knowledge {line[:34]}", partial(run, check=True), 3)
 
 
-def score_suggestions(lessons: list[Lesson], measure: Callable[[Sequence[Lesson]], Measure]) -> str:
+def score_suggestions(
+    lessons: list[Lesson], measure: Callable[[Sequence[Lesson]], SimilarityMeasure]
+) -> str:
     """Among all of them, and for each problem among only two other lessons."""
 
     def found(some: list[Lesson]) -> list[set[str]]:
@@ -131,10 +137,10 @@ def score_duplicates(lessons: list[Lesson]) -> str:
     return f"{found} of {len(again)} restated lessons, {wrong} of {len(pairs)} unlike pairs"
 
 
-def score(opened: Opened) -> None:
-    measures = {"keyword": in_words}
+def score(opened: OwnerLibrary) -> None:
+    measures = {"keyword": keyword_similarity}
     if is_ready(opened.project):
-        measures["semantic"] = partial(in_meaning, embedder=open_embedder(opened.project))
+        measures["semantic"] = partial(semantic_similarity, embedder=open_embedder(opened.project))
     for parts in (["tuning"], ["check"], ["tuning", "check"]):
         print(f"\n{' and '.join(parts)}\n  duplicates: {score_duplicates(labelled(*parts))}")
         for name, measure in measures.items():

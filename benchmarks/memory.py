@@ -14,10 +14,9 @@ from pathlib import Path
 
 from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory.entries.dashboard import dashboard
-from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.memory.entries.keeping import remember
-from mkdocs_knowledge.memory.entries.submissions import Submission
-from mkdocs_knowledge.memory.events import Change, append
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
+from mkdocs_knowledge.memory.entries.writer import remember
+from mkdocs_knowledge.memory.events import EventType, append
 from mkdocs_knowledge.project.project import Project
 
 ORIGIN = {"trace": "run", "agent": "benchmark", "module": "Billing"}
@@ -68,12 +67,12 @@ def time_one(folder: Path, original: Path | None) -> None:
     files, home = make_files(folder / "single", REPEATS, 0), find_context(Project.find(vault), [])
 
     def in_process(number: int) -> None:
-        facts = Facts(title=f"Thought {number}", **ORIGIN)
+        facts = EntryMetadata(title=f"Thought {number}", **ORIGIN)
         remember(home, Submission.of_text(files[0].read_text(), facts))
 
     print("add, one file:", median_ms(lambda n: timed("add", files[n], "--vault", vault, *OPTIONS)))
     print("remember, in process:", median_ms(in_process))
-    print("an event, in process:", median_ms(lambda n: append(home, Change.TAGGED, str(n))))
+    print("an event, in process:", median_ms(lambda n: append(home, EventType.TAGGED, str(n))))
 
 
 def time_batch(folder: Path, count: int) -> None:

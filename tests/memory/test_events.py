@@ -11,8 +11,8 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 from ingest.sources.conftest import pauses, serve  # noqa: F401
 from ingest.sources.loopback import DROP, Answer
 from memory.entries.workspace import Workspace
-from mkdocs_knowledge.memory import spans, webhook
-from mkdocs_knowledge.memory.events import Change, append, read_events, record
+from mkdocs_knowledge.memory import events, webhook
+from mkdocs_knowledge.memory.events import EventType, append, read_events, record_event
 
 LOG = ".memory/events.jsonl"
 WRITER = """
@@ -20,11 +20,12 @@ import sys
 from pathlib import Path
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.contexts import find_context
-from mkdocs_knowledge.memory.events import Change, record
+from mkdocs_knowledge.memory.events import record_event
+from mkdocs_knowledge.memory.events import EventType
 
 home = find_context(Project.find(Path(sys.argv[1])), [])
 for number in range(10):
-    record(home, Change.TAGGED, f"{sys.argv[2]}-{number}", filler="x" * 20_000)
+    record_event(home, EventType.TAGGED, f"{sys.argv[2]}-{number}", filler="x" * 20_000)
 """
 
 
@@ -46,17 +47,17 @@ def subjects(endpoint):
 
 
 def test_a_torn_line_harms_no_other(vault):
-    append(vault.home, Change.LESSON_ADDED, "a.md", title="Line\nbreak")
+    append(vault.home, EventType.LESSON_ADDED, "a.md", title="Line\nbreak")
     with (vault.docs / LOG).open("ab") as log:
         log.write('{"version":1,"subject":"ü'.encode()[:-1])
-    append(vault.home, Change.PATTERN_CREATED, "b.md")
+    append(vault.home, EventType.PATTERN_CREATED, "b.md")
     assert vault.changes() == ["lesson added", "pattern created"]
     assert vault.json("memory", "events", "--since", "2999-01-01") == []
     assert vault.json("memory", "events", "--since", "7d") == vault.json("memory", "events")
 
 
 def test_a_newer_event_is_refused(vault):
-    append(vault.home, Change.TAGGED, "a.md")
+    append(vault.home, EventType.TAGGED, "a.md")
     vault.edit(LOG, '"version":1', '"version":2')
     assert "newer format" in vault.run("memory", "events", status=2).stderr
 
@@ -75,10 +76,10 @@ def test_eight_processes_log_and_send_every_event(vault, endpoint):
 
 @pytest.mark.parametrize("failure", [Answer(status=503), Answer(status=401), DROP])
 def test_an_endpoint_that_is_down_fails_no_write_and_misses_no_event(vault, endpoint, failure):
-    record(vault.home, Change.TAGGED, "first")
+    record_event(vault.home, EventType.TAGGED, "first")
     endpoint.fail(failure)
     entry = vault.add()["id"]
-    assert record(vault.home, Change.TAGGED, "last s3cret-token") == []
+    assert record_event(vault.home, EventType.TAGGED, "last s3cret-token") == []
     assert subjects(endpoint) == ["first", entry, entry, "last REDACTED"]
     headers = endpoint.requests[-1].headers
     assert headers["Authorization"] == "s3cret-token"
@@ -89,7 +90,7 @@ def test_a_write_does_not_wait_for_an_endpoint_that_hangs(vault, endpoint, monke
     monkeypatch.setattr(webhook, "_MOMENT", 0.3)
     released = threading.Event()
     endpoint.answer = lambda _: {"released": released.wait(30)}
-    [warning] = record(vault.home, Change.TAGGED, "a.md")
+    [warning] = record_event(vault.home, EventType.TAGGED, "a.md")
     released.set()
     assert "events were not sent" in str(warning)
     sent = len(endpoint.requests)
@@ -99,8 +100,8 @@ def test_a_write_does_not_wait_for_an_endpoint_that_hangs(vault, endpoint, monke
 
 
 def test_events_that_a_merge_puts_before_the_bookmark_are_sent(vault, endpoint, tmp_path):
-    record(vault.home, Change.TAGGED, "ours")
-    append((clone := Workspace.make(tmp_path)).home, Change.TAGGED, "ther")
+    record_event(vault.home, EventType.TAGGED, "ours")
+    append((clone := Workspace.make(tmp_path)).home, EventType.TAGGED, "ther")
     (vault.docs / LOG).write_text(clone.text(LOG) + vault.text(LOG))
     vault.run("memory", "events", "--send")
     assert "ther" in subjects(endpoint)
@@ -108,7 +109,7 @@ def test_events_that_a_merge_puts_before_the_bookmark_are_sent(vault, endpoint, 
 
 def test_a_mistake_in_the_settings_is_a_warning_with_its_line(vault):
     vault.configure(events={"url": "${NOT_SET}"})
-    [warning] = record(vault.home, Change.TAGGED, "a.md")
+    [warning] = record_event(vault.home, EventType.TAGGED, "a.md")
     assert "sources.yaml:3: `settings.events.url`: the variable `NOT_SET`" in str(warning)
     assert vault.changes() == ["tagged"]
     vault.run("memory", "events", "--send", status=1)
@@ -117,7 +118,7 @@ def test_a_mistake_in_the_settings_is_a_warning_with_its_line(vault):
 def test_each_change_has_a_span_with_identifiers_only(vault, monkeypatch):
     provider, exporter = TracerProvider(), InMemorySpanExporter()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(spans, "_TRACER", provider.get_tracer("test"))
+    monkeypatch.setattr(events, "_TRACER", provider.get_tracer("test"))
     entry = vault.add()["id"]
     created, whole = exporter.get_finished_spans()
     assert (created.name, whole.name) == ("memory.created", "memory.add")

@@ -86,7 +86,7 @@ def add(
     A field given as - is read from standard input.
     """
     from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
-    from mkdocs_knowledge.memory.lessons.opening import open_library, split_contexts
+    from mkdocs_knowledge.memory.lessons.library import open_library, split_contexts
 
     contexts, situations = split_contexts(project, contexts)
     opened = open_library(project, contexts)
@@ -113,7 +113,7 @@ def list_lessons(
     as_json: bool,
 ) -> None:
     """List the lessons, private ones too, newest first."""
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     opened = open_library(project, contexts)
     lessons = opened.library.lessons(category, limit)
@@ -132,7 +132,7 @@ def list_lessons(
 @options.usual_options
 def show_lesson(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Print one lesson."""
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     found = open_library(project, contexts).lesson(name)
     if as_json:
@@ -182,7 +182,7 @@ def list_patterns(
     category: str | None, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """List the patterns, private ones too, by category."""
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     opened = open_library(project, contexts)
     patterns = opened.library.patterns(category)
@@ -202,7 +202,7 @@ def list_patterns(
 @options.usual_options
 def show_pattern(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Print a pattern, with its template and its variables."""
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     found = open_library(project, contexts).pattern(name)
     if as_json:
@@ -225,8 +225,8 @@ def apply(
 
     The exit status is 1 if any has no value.
     """
-    from mkdocs_knowledge.memory.lessons import pattern as patterns
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons import parser as patterns
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     applied = patterns.apply(open_library(project, contexts).pattern(name), values)
     if as_json:
@@ -260,11 +260,11 @@ def suggest(
     mode: str | None, least: int, project: "Project", contexts: tuple[str, ...], as_json: bool
 ) -> None:
     """Find the problems that recur, and have no pattern yet."""
-    from mkdocs_knowledge.memory.lessons import suggesting
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons import similarity
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     opened = open_library(project, contexts)
-    found = suggesting.suggest(opened.library, opened.project, contexts, mode=mode, least=least)
+    found = similarity.suggest(opened.library, opened.project, contexts, mode=mode, least=least)
     log_problems(opened.problems)
     if as_json:
         print_json(asdict(found))
@@ -299,7 +299,7 @@ def promote(
 ) -> None:
     """Draft a private pattern from lessons, and print its id."""
     from mkdocs_knowledge.memory.lessons import promoting
-    from mkdocs_knowledge.memory.lessons.opening import open_library
+    from mkdocs_knowledge.memory.lessons.library import open_library
 
     opened = open_library(project, contexts)
     done = promoting.promote(opened.library, opened.home, promoting.Promotion(lessons, **fields))

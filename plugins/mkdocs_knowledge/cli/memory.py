@@ -15,7 +15,7 @@ from mkdocs_knowledge.problems import log_is_public, log_problems
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.contexts import Context
-    from mkdocs_knowledge.memory.entries.receipts import Receipt
+    from mkdocs_knowledge.memory.entries.submissions import Receipt
     from mkdocs_knowledge.project.project import Project
 
 _FACTS = {
@@ -65,13 +65,16 @@ def add(
     **claimed: Any,
 ) -> None:
     """Store files, folders or standard input as private entries."""
-    from mkdocs_knowledge.memory.entries.facts import Facts
-    from mkdocs_knowledge.memory.entries.keeping import Keeper
-    from mkdocs_knowledge.memory.entries.submissions import from_files, home_of_edition
+    from mkdocs_knowledge.memory.entries.submissions import (
+        EntryMetadata,
+        from_files,
+        home_of_edition,
+    )
+    from mkdocs_knowledge.memory.entries.writer import MemoryWriter
 
     home, claimed["edition"] = home_of_edition(project, contexts, claimed["edition"])
-    keeper = Keeper(home)
-    found = from_files(home, paths, Facts(**claimed), name)
+    keeper = MemoryWriter(home)
+    found = from_files(home, paths, EntryMetadata(**claimed), name)
     receipts = [_shown(each, as_json=as_json) for each in keeper.add_all(found)]
     log_problems(keeper.finish())
     if as_json:
@@ -86,9 +89,9 @@ def add(
 @options.usual_options
 def list_entries(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """List the entries, the newest first."""
-    from mkdocs_knowledge.memory.entries.holdings import Holdings
+    from mkdocs_knowledge.memory.entries.snapshot import MemorySnapshot
 
-    found = [entry for home in _homes(project, contexts) for entry in Holdings(home).entries]
+    found = [entry for home in _homes(project, contexts) for entry in MemorySnapshot(home).entries]
     entries = [entry.as_json() for entry in found]
     _print(entries, map(str, found), as_json=as_json, otherwise="There are no entries.")
 
@@ -137,18 +140,18 @@ def review(
 
     ID is a case or an entry.
     """
-    from mkdocs_knowledge.memory.entries.facts import Facts
-    from mkdocs_knowledge.memory.entries.review import review, waiting
+    from mkdocs_knowledge.memory.entries.review import list_queue, review
+    from mkdocs_knowledge.memory.entries.submissions import EntryMetadata
 
     homes = _homes(project, contexts)
     if not action and not any(said.values()):
-        cases = waiting(homes, name)
+        cases = list_queue(homes, name)
         _print(cases, (line for case in cases for line in case.lines()), as_json=as_json)
         tell(f"Waiting for review: {len(cases):,}.")
         return
     if not name:
         raise click.UsageError("Name the case or the entry that this is about.")
-    receipt, warnings = review(homes, name, Facts(**said), action or None)
+    receipt, warnings = review(homes, name, EntryMetadata(**said), action or None)
     _print(_shown(receipt, as_json=as_json), (), as_json=as_json)
     log_problems(warnings)
     sys.exit(int(bool(receipt.faults)))

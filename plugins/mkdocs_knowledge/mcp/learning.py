@@ -7,9 +7,8 @@ from pydantic import Field
 
 from mkdocs_knowledge.mcp.reading import AnyMode, Limit, Query
 from mkdocs_knowledge.mcp.view import View
-from mkdocs_knowledge.memory.lessons.finding import closest
-from mkdocs_knowledge.memory.lessons.lesson import Lesson
-from mkdocs_knowledge.memory.lessons.pattern import Applied, Pattern, apply
+from mkdocs_knowledge.memory.lessons.parser import FilledTemplate, Lesson, Pattern, apply
+from mkdocs_knowledge.memory.lessons.search import closest
 from mkdocs_knowledge.problems import UsageError
 
 
@@ -25,7 +24,7 @@ class Synopsis:
 @dataclass(frozen=True)
 class Used:
     pattern: Pattern
-    applied: Applied | None
+    applied: FilledTemplate | None
 
 
 class Learning:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from mkdocs_knowledge.commands.export.bundle import shared_note
 from mkdocs_knowledge.contexts import Context, context_in
-from mkdocs_knowledge.memory.lessons.library import Library
-from mkdocs_knowledge.memory.lessons.sources import OwnersFiles
+from mkdocs_knowledge.memory.lessons.library import DiskSource, Library
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
@@ -51,7 +50,7 @@ class View:
 
     def library(self) -> Library:
         if self.private:
-            self._library.source = OwnersFiles(*self._scope())
+            self._library.source = DiskSource(*self._scope())
         else:
             self._published.follow(self.workspace())
         return self._library

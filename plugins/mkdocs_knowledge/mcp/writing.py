@@ -11,9 +11,8 @@ from pydantic import Field
 
 from mkdocs_knowledge.mcp.reading import Name
 from mkdocs_knowledge.mcp.view import View
-from mkdocs_knowledge.memory.entries import keeping
-from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.memory.entries.submissions import Submission
+from mkdocs_knowledge.memory.entries import writer
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 from mkdocs_knowledge.memory.lessons import adding
 from mkdocs_knowledge.problems import log_problems
@@ -35,7 +34,7 @@ class Remembered:
 @dataclass(frozen=True)
 class Recorded:
     id: str
-    similar: tuple[adding.Similar, ...]
+    similar: tuple[adding.SimilarLesson, ...]
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Writing:
     ) -> Remembered:
         """Keep a finding, a decision or a plan as a private entry. The same title in the same
         module makes a new version, and the old one is kept."""
-        facts = Facts(
+        facts = EntryMetadata(
             title=title,
             agent=agent or _ANY_AGENT,
             trace=trace or self._trace,
@@ -75,7 +74,7 @@ class Writing:
             tags=tags,
             inputs=inputs,
         )
-        receipt, warnings = keeping.remember(self._view.home(), Submission.of_text(text, facts))
+        receipt, warnings = writer.remember(self._view.home(), Submission.of_text(text, facts))
         log_problems(warnings)
         if not self._view.private and receipt.status != "queued":
             return Remembered(receipt.id, "kept", [])  # "Updated" would tell of a private note.

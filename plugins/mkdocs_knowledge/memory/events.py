@@ -2,8 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, BinaryIO
@@ -11,18 +11,37 @@ from typing import Any, BinaryIO
 import msgspec
 
 from mkdocs_knowledge.contexts import Context, IgnoredPaths
-from mkdocs_knowledge.memory.spans import span
-from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
+from mkdocs_knowledge.memory.state import LOCK_TIMEOUT, state_file, state_to_write
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.storage.formats import decode_state
 from mkdocs_knowledge.storage.locking import exclusive
+
+try:
+    from opentelemetry.trace import Tracer, get_tracer
+
+    _TRACER: Tracer | None = get_tracer("mkdocs_knowledge")
+except ModuleNotFoundError:
+    _TRACER = None
+
+_SHOWN = ("event", "event_id", "context", "subject", "trace", "agent", "module", "revision")
 
 FILE = "events.jsonl"
 
 _FORMAT = 1
 
 
-class Change(StrEnum):
+@contextmanager
+def span(name: str, facts: Mapping[str, object]) -> Iterator[None]:
+    """Only identifiers become attributes: traces are read by more people than the vault is."""
+    if not _TRACER:
+        yield
+        return
+    attributes = {f"knowledge.{key}": str(facts[key]) for key in _SHOWN if facts.get(key)}
+    with _TRACER.start_as_current_span(f"memory.{name.replace(' ', '_')}", attributes=attributes):
+        yield
+
+
+class EventType(StrEnum):
     CREATED = "created"
     UPDATED = "updated"
     TAGGED = "tagged"
@@ -35,7 +54,7 @@ class Change(StrEnum):
 class Event(msgspec.Struct, frozen=True):
     version: int
     id: str
-    event: Change
+    event: EventType
     at: datetime
     context: str
     subject: str
@@ -46,23 +65,25 @@ class Event(msgspec.Struct, frozen=True):
         return f"{self.at:%Y-%m-%d %H:%M:%S}  {self.event:15}  {self.subject}"
 
 
-def record(home: Context, change: Change, subject: str, /, **details: object) -> list[Problem]:
+def record_event(
+    home: Context, change: EventType, subject: str, /, **details: object
+) -> list[Problem]:
     """Append an event and offer it to the webhook. Returns warnings: nothing is lost by them."""
     append(home, change, subject, **details)
     return deliver(home)
 
 
-def append(home: Context, change: Change, subject: str, /, **details: object) -> Event:
+def append(home: Context, change: EventType, subject: str, /, **details: object) -> Event:
     """It is on the disk when this returns. After the last of a batch, call `deliver`."""
     event_id = _event_id(home, change, subject, details)
     event = Event(_FORMAT, event_id, change, datetime.now(UTC), home.name, subject, details)
     file, line = state_to_write(home, FILE), msgspec.json.encode(event) + b"\n"
     ignored, note = IgnoredPaths(home), str(details.get("path", subject))
-    if change is not Change.REJECTED and ignored.path(note) and not ignored.file(file):
+    if change is not EventType.REJECTED and ignored.path(note) and not ignored.file(file):
         return event  # Git would commit the log, and with it the note's name.
     named = {"event": change.value, "event_id": event.id, "context": home.name, "subject": subject}
     with span(change, details | named), file.open("a+b", buffering=0) as log:
-        with exclusive(file, "command", patience=PATIENCE):
+        with exclusive(file, "command", patience=LOCK_TIMEOUT):
             data = memoryview(b"\n" + line if _is_torn(log) else line)
             while data:
                 data = data[log.write(data) :]
@@ -97,7 +118,7 @@ def events_from(home: Context, offset: int) -> Iterator[tuple[Event, int]]:
             offset += len(line)
 
 
-def _event_id(home: Context, change: Change, subject: str, details: dict[str, object]) -> str:
+def _event_id(home: Context, change: EventType, subject: str, details: dict[str, object]) -> str:
     """Return a random id, but for a revision the same one, since a killed run stores it again."""
     if "revision" not in details:
         return str(uuid.uuid4())

@@ -12,7 +12,7 @@ from mkdocs_knowledge.storage.locking import exclusive
 
 ENTRIES = "memory"
 """The folder of the entries' notes."""
-PATIENCE = 120.0
+LOCK_TIMEOUT = 120.0
 """How many seconds a writer waits for the others."""
 
 # Git must keep a submission's line ends, and the events of both sides of a merge.
@@ -38,4 +38,4 @@ def follow_gitignore(home: Context) -> None:
 
 def locked(home: Context) -> AbstractContextManager[None]:
     """Held by whatever reads an entry or a note in order to change it."""
-    return exclusive(state_file(home, "entries"), "command", patience=PATIENCE)
+    return exclusive(state_file(home, "entries"), "command", patience=LOCK_TIMEOUT)

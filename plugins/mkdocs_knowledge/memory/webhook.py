@@ -16,7 +16,7 @@ from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import FILE as SETTINGS
 from mkdocs_knowledge.ingest.config import Config, EventsConfig, read_part
 from mkdocs_knowledge.memory.events import Event, events_from
-from mkdocs_knowledge.memory.state import PATIENCE, state_file, state_to_write
+from mkdocs_knowledge.memory.state import LOCK_TIMEOUT, state_file, state_to_write
 from mkdocs_knowledge.problems import Problem, UsageError, needs_extra, private_problem
 from mkdocs_knowledge.storage.atomic import put_copy
 from mkdocs_knowledge.storage.formats import decode_state
@@ -52,7 +52,7 @@ def send_waiting(home: Context, *, patient: bool) -> list[Problem]:
 def _send_in_turn(home: Context, config: Config, hook: EventsConfig, *, patient: bool) -> None:
     """Whoever has the turn looks again after giving it up, so a rival may leave its event."""
     deadline = inf if patient else monotonic() + _MOMENT
-    bookmark, patience = state_file(home, _BOOKMARK), PATIENCE if patient else 0
+    bookmark, patience = state_file(home, _BOOKMARK), LOCK_TIMEOUT if patient else 0
     while any(_waiting(home)):
         with ExitStack() as turn:
             try:

@@ -4,7 +4,7 @@ import pytest
 
 from ingest.sources.conftest import pauses, serve  # noqa: F401
 from memory.entries.workspace import Workspace
-from mkdocs_knowledge.memory.entries import asking
+from mkdocs_knowledge.memory.entries import classifier
 
 
 @pytest.fixture
@@ -19,4 +19,4 @@ def vault(make):
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch, pauses):  # noqa: F811
-    monkeypatch.setattr(asking, "sleep", pauses.append)
+    monkeypatch.setattr(classifier, "sleep", pauses.append)

@@ -10,9 +10,8 @@ from click.testing import CliRunner
 from memory.entries.workspace import CHANGED, ORIGIN, PLAN
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.convert import limits
-from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.memory.entries.keeping import Keeper, remember
-from mkdocs_knowledge.memory.entries.submissions import Submission, entry_path, is_id
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission, entry_path, is_id
+from mkdocs_knowledge.memory.entries.writer import MemoryWriter, remember
 
 CODE = {
     "Booking.template.cs": ("class BookingService { Vet zebra; }", "template", "C#"),
@@ -206,9 +205,9 @@ def test_an_old_version_may_be_deleted_for_a_secret_in_it(vault):
 
 
 def test_a_rerun_finishes_what_a_crash_cut_off(vault, monkeypatch):
-    keeper = Keeper(vault.home)
-    submission = Submission.of_text(PLAN, Facts(title="Plan", **ORIGIN))
-    monkeypatch.setattr(keeper.archive.records, "put", lambda _: sys.exit())
+    keeper = MemoryWriter(vault.home)
+    submission = Submission.of_text(PLAN, EntryMetadata(title="Plan", **ORIGIN))
+    monkeypatch.setattr(keeper.store.records, "put", lambda _: sys.exit())
     with pytest.raises(SystemExit):
         keeper.add(submission)
     receipt, _ = remember(vault.home, submission)
@@ -219,9 +218,9 @@ def test_a_rerun_finishes_what_a_crash_cut_off(vault, monkeypatch):
 
 def test_an_id_follows_from_the_submission_alone(make):
     empty, used = make(), make()
-    facts = Facts(title="Plan", **ORIGIN)
+    facts = EntryMetadata(title="Plan", **ORIGIN)
     for title in ("Plan", "Other"):
-        remember(used.home, Submission.of_text(PLAN, Facts(title=title).over(facts)))
+        remember(used.home, Submission.of_text(PLAN, EntryMetadata(title=title).over(facts)))
     first, second = (remember(v.home, Submission.of_text(PLAN, facts))[0] for v in (empty, used))
     assert first.id == second.id
     assert entry_path(empty.home, first.id) == first.path
@@ -240,8 +239,8 @@ import sys
 from pathlib import Path
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.contexts import find_context
-from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.memory.entries.keeping import remember
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata
+from mkdocs_knowledge.memory.entries.writer import remember
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 
@@ -249,7 +248,7 @@ home, agent = find_context(Project.find(Path(sys.argv[1])), []), sys.argv[2]
 print(flush=True)
 sys.stdin.read()
 for number in range(4):
-    facts = Facts(title="Shared", trace="run", agent=agent, module="Billing")
+    facts = EntryMetadata(title="Shared", trace="run", agent=agent, module="Billing")
     remember(home, Submission.of_text(f"Refund {number} by {agent}", facts))
 tag_note(home, "index.md", [agent], agent)
 """

@@ -3,9 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.entries.workspace import CHANGED, PLAN
-from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.memory.entries.keeping import remember
-from mkdocs_knowledge.memory.entries.submissions import Submission
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
+from mkdocs_knowledge.memory.entries.writer import remember
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.vault.reader import VaultReader
 
@@ -53,7 +52,7 @@ def test_no_argument_sets_a_property_links_or_leaves_the_folder(make):
     @given(TEXTS, TEXTS, st.sampled_from([".md", ".py"]))
     def submit(words, text, suffix):
         names = ("title", "trace", "agent", "module", "edition", "domain", "version", "type")
-        facts = Facts(**dict.fromkeys(names, words), tags=(words,), inputs=(words,))
+        facts = EntryMetadata(**dict.fromkeys(names, words), tags=(words,), inputs=(words,))
         for ending in ("", "again"):
             content = (text + ending).encode(errors="replace")
             remember(vault.home, Submission(words + suffix, content, facts))

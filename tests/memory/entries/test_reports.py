@@ -5,7 +5,7 @@ import yaml
 
 from ingest.sources.loopback import Answer
 from memory.entries.workspace import CHANGED, PLAN
-from mkdocs_knowledge.memory.entries import differences
+from mkdocs_knowledge.memory.entries import history
 from sites import snapshot, write
 
 
@@ -71,10 +71,8 @@ def test_a_name_that_fits_two_entries_is_not_guessed(vault):
 def test_a_diff_that_would_take_minutes_is_left_out():
     lines = [f"line {number}" for number in range(20_000)]
     striped = [line if number % 2 else f"{line}!" for number, line in enumerate(lines)]
-    assert differences.diff("\n".join(lines), "\n".join(striped), "a", "b") is None
-    assert (
-        differences.diff("\n".join(lines), "\n".join(lines * 2), "a", "b").count("\n+l") == 20_000
-    )
+    assert history.diff("\n".join(lines), "\n".join(striped), "a", "b") is None
+    assert history.diff("\n".join(lines), "\n".join(lines * 2), "a", "b").count("\n+l") == 20_000
 
 
 def test_the_export_has_every_file_and_they_agree(chain):

@@ -15,9 +15,9 @@ from mkdocs_knowledge.convert.sanitise import is_inert
 from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import adding
 from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
-from mkdocs_knowledge.memory.lessons.composing import as_example, as_field, private_note, tidied
-from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
 from mkdocs_knowledge.memory.lessons.library import Library
+from mkdocs_knowledge.memory.lessons.parser import parse_lessons
+from mkdocs_knowledge.memory.lessons.writer import as_example, as_field, private_note, tidied
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from sites import snapshot, write

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_knowledge.memory.lessons.pattern import apply, parse_pattern
+from mkdocs_knowledge.memory.lessons.parser import apply, parse_pattern
 
 SERVICE = """
 # Pattern: Creating a record

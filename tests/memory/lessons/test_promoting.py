@@ -9,9 +9,9 @@ import pytest
 from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory import state
 from mkdocs_knowledge.memory.events import read_events
-from mkdocs_knowledge.memory.lessons import suggesting
-from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
-from mkdocs_knowledge.memory.lessons.likeness import Measure
+from mkdocs_knowledge.memory.lessons import similarity
+from mkdocs_knowledge.memory.lessons.parser import parse_lessons
+from mkdocs_knowledge.memory.lessons.similarity import SimilarityMeasure
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.vault.privacy.markers import marking_of
 from sites import knowledge, snapshot
@@ -39,7 +39,7 @@ def groups(vault, *arguments):
 
 
 def test_three_of_a_kind_are_suggested_until_they_are_promoted(vault, monkeypatch):
-    monkeypatch.setattr(suggesting, "is_ready", lambda _: False)
+    monkeypatch.setattr(similarity, "is_ready", lambda _: False)
     assert groups(vault) == ("keyword", [])
     three = set(forgetful(vault))
     two = {vault.add("The disk filled up.", "Rotate files.")["id"] for _ in range(2)}
@@ -88,8 +88,10 @@ def test_groups_are_those_of_plain_average_linkage(seed):
     while mean(best := max(combinations(expected, 2), key=mean)) >= 0.6:
         expected = [*(group for group in expected if group not in best), best[0] | best[1]]
     text = "".join(f"## {n}\n**Problem:** a\n**Solution:** b\n" for n in range(size))
-    measure = Measure("", lambda a: [scores.get(frozenset([a, b]), 1) for b in range(size)], 0.6)
-    found = suggesting.recurring(parse_lessons("lessons-learned.md", text).entries, measure, 2)
+    measure = SimilarityMeasure(
+        "", lambda a: [scores.get(frozenset([a, b]), 1) for b in range(size)], 0.6
+    )
+    found = similarity.recurring(parse_lessons("lessons-learned.md", text).entries, measure, 2)
     assert {frozenset(int(each.title) for each in group.lessons) for group in found} == {
         group for group in expected if len(group) > 1
     }
@@ -213,7 +215,7 @@ def test_the_wiki_lists_lessons_by_category_and_newest_first(vault, build):
 
 def test_promoting_waits_for_whoever_is_tagging(vault, monkeypatch):
     lesson = vault.add()["id"]
-    monkeypatch.setattr(state, "PATIENCE", 0)
+    monkeypatch.setattr(state, "LOCK_TIMEOUT", 0)
     with state.locked(find_context(Project.find(vault.root), ())):
         result = vault.run("pattern", "promote", lesson, "--title", "Mending", status=2)
     assert "Another command" in result.stderr

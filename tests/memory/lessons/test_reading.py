@@ -3,9 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from mkdocs_knowledge.memory.lessons.lesson import parse_lessons
-from mkdocs_knowledge.memory.lessons.library import Library
-from mkdocs_knowledge.memory.lessons.opening import open_library
+from mkdocs_knowledge.memory.lessons.library import Library, open_library
+from mkdocs_knowledge.memory.lessons.parser import parse_lessons
 from mkdocs_knowledge.project.project import Project
 
 LESSON = "**Problem:** {}\n**Solution:** Mend it\n"

@@ -8,8 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined, Template
 
 from mkdocs_knowledge.contexts import find_contexts
-from mkdocs_knowledge.memory.entries.holdings import Holdings
-from mkdocs_knowledge.memory.entries.status import Status
+from mkdocs_knowledge.memory.entries.snapshot import MemorySnapshot, MemoryStats
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.project import Project
 
@@ -20,7 +19,7 @@ def dashboard(
     project: Project, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
 ) -> str:
     """Its HTML, from the files as they are now. `address` gives that of a note's page."""
-    status = Status([Holdings(home) for home in find_contexts(project, contexts)])
+    status = MemoryStats([MemorySnapshot(home) for home in find_contexts(project, contexts)])
     entries = {entry.record.id: entry for entry in status.entries}
 
     def link(subject: str) -> str | None:

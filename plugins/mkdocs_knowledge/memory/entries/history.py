@@ -1,20 +1,23 @@
 """An entry's versions, and what changed from each to the next."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import unified_diff
 
 from mkdocs_knowledge.contexts import Context
-from mkdocs_knowledge.memory.entries.archive import Archive, Record, moment
-from mkdocs_knowledge.memory.entries.differences import change_summary, diff
-from mkdocs_knowledge.memory.entries.holdings import find
-from mkdocs_knowledge.memory.entries.versions import source_of
+from mkdocs_knowledge.memory.entries.notes import source_of
+from mkdocs_knowledge.memory.entries.snapshot import find_entry
+from mkdocs_knowledge.memory.entries.store import EntryRecord, MemoryStore, timestamp
 from mkdocs_knowledge.problems import UsageError
 
 _TOO_MUCH = "Too much has changed to show it here."
 
+_MAX_DIFF_WORK = 20_000_000  # Lines times changed lines, which is what difflib's time grows with.
+
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class EntryVersion:
     revision: int
     version: str
     at: str
@@ -39,10 +42,10 @@ class Version:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class EntryHistory:
     id: str
     name: str
-    versions: list[Version]
+    versions: list[EntryVersion]
     edited_notes: list[str]
     """Where the notes are kept that a person had edited before accepting a new version."""
 
@@ -52,29 +55,51 @@ class History:
         yield from (f"An edited note is kept as {file}" for file in self.edited_notes)
 
 
-def history_of(homes: Sequence[Context], typed: str) -> History:
-    archive, name = find(homes, typed) or (None, "")
-    if not archive or not (record := archive.records.get(name)):
+def history_of(homes: Sequence[Context], typed: str) -> EntryHistory:
+    store, name = find_entry(homes, typed) or (None, "")
+    if not store or not (record := store.records.get(name)):
         raise UsageError(f"There is no entry `{typed}`. `knowledge memory list` names them.")
-    edits = [str(archive.content_file(edit)) for edit in record.edits]
-    return History(record.id, record.name, list(_versions(archive, record)), edits)
+    edits = [str(store.content_file(edit)) for edit in record.edits]
+    return EntryHistory(record.id, record.name, list(_versions(store, record)), edits)
 
 
-def _versions(archive: Archive, record: Record) -> Iterator[Version]:
+def _versions(store: MemoryStore, record: EntryRecord) -> Iterator[EntryVersion]:
     before = ""
     for revision in record.revisions:
         number, facts = revision.number, revision.facts
-        kept = source_of(archive, record, revision)
+        kept = source_of(store, record, revision)
         text = before if kept is None else kept
-        yield Version(
+        yield EntryVersion(
             revision=number,
             version=facts.version,
-            at=moment(revision.at),
+            at=timestamp(revision.at),
             trace=facts.trace,
             agent=facts.agent,
             is_shown=number == record.shown,
-            file=str(archive.content_file(revision.content)),
+            file=str(store.content_file(revision.content)),
             changes="its content was deleted" if kept is None else change_summary(before, text),
             diff=diff(before, text, f"{record.name}@{number - 1}", f"{record.name}@{number}"),
         )
         before = text
+
+
+def change_summary(old: str, new: str) -> str:
+    added, removed = _counts(old.splitlines(), new.splitlines())
+    if added or removed:
+        return f"{added:,} added and {removed:,} removed lines"
+    return "the same text" if old.rstrip() == new.rstrip() else "lines in another order"
+
+
+def diff(old: str, new: str, old_name: str, new_name: str) -> str | None:
+    """None if it would take too long to find."""
+    before, after = old.splitlines(), new.splitlines()
+    moved = sum(a != b for a, b in zip(before, after, strict=False))
+    changed = sum(_counts(before, after)) or moved
+    if len(before) * min(changed, moved) > _MAX_DIFF_WORK:
+        return None
+    return "\n".join(unified_diff(before, after, old_name, new_name, lineterm=""))
+
+
+def _counts(before: list[str], after: list[str]) -> tuple[int, int]:
+    old, new = Counter(before), Counter(after)
+    return (new - old).total(), (old - new).total()

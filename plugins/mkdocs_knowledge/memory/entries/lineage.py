@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mkdocs_knowledge.contexts import Context
-from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
-from mkdocs_knowledge.memory.entries.holdings import Holdings, find
+from mkdocs_knowledge.memory.entries.snapshot import MemorySnapshot, find_entry
+from mkdocs_knowledge.memory.entries.store import EntryRecord, Revision, timestamp
 from mkdocs_knowledge.paths import name_of, stem
 from mkdocs_knowledge.problems import UsageError
 
 
 @dataclass(frozen=True, slots=True)
-class Input:
+class LineageInput:
     name: str
     id: str | None
     """If it is an entry."""
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class LineageStep:
     """One version of an entry."""
 
     id: str
@@ -32,11 +32,11 @@ class Step:
     agent: str
     module: str
     edition: str
-    inputs: tuple[Input, ...]
+    inputs: tuple[LineageInput, ...]
 
     def lines(self) -> Iterator[str]:
         origin = f"by {self.agent} in {self.module}, trace {self.trace}"
-        yield f"  {moment(self.at)}  {self.id}  {self.name}, version {self.version}, {origin}"
+        yield f"  {timestamp(self.at)}  {self.id}  {self.name}, version {self.version}, {origin}"
         for each in self.inputs:
             yield f"    from {each.name}" + (f" ({each.id})" if each.id else "")
 
@@ -44,10 +44,10 @@ class Step:
 @dataclass(frozen=True, slots=True)
 class Lineage:
     id: str
-    steps: list[Step]
-    made_from: list[Step]
+    steps: list[LineageStep]
+    made_from: list[LineageStep]
     """Directly or not, the nearest first. So is `used_by`."""
-    used_by: list[Step]
+    used_by: list[LineageStep]
     queued: list[str]
     """The trace's submissions that wait for review."""
 
@@ -62,30 +62,30 @@ class Lineage:
 
 def lineage_of(homes: Sequence[Context], typed: str) -> Lineage:
     """Of a trace, or else of an entry."""
-    holdings = list(map(Holdings, homes))
-    steps = [step for each in holdings for step in steps_of(each.records)]
-    cases = (case for each in holdings for case in each.queue if not case.is_stored)
+    snapshots = list(map(MemorySnapshot, homes))
+    steps = [step for each in snapshots for step in steps_of(each.records)]
+    cases = (case for each in snapshots for case in each.queue if not case.is_stored)
     queued = [case.id for case in cases if case.annotations.over(case.claimed).trace == typed]
     own = [step for step in steps if step.trace == typed]
     if not own and not queued:
-        if not (found := find(homes, typed)):
+        if not (found := find_entry(homes, typed)):
             raise UsageError(f"There is no trace or entry `{typed}`.")
         own = [step for step in steps if step.id == found[1]]
     made_from, used_by = _relatives(own, steps)
     return Lineage(typed, own, made_from, used_by, queued)
 
 
-def steps_of(records: Sequence[Record]) -> list[Step]:
+def steps_of(records: Sequence[EntryRecord]) -> list[LineageStep]:
     """The oldest first."""
-    resolve = _Resolver(records)
+    resolve = _InputResolver(records)
     steps = (_step(record, each, resolve) for record in records for each in record.revisions)
     return sorted(steps, key=lambda step: step.at)
 
 
-class _Resolver:
+class _InputResolver:
     """An input is an entry's id, or a name that only one has in the trace, module or edition."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
+    def __init__(self, records: Sequence[EntryRecord]) -> None:
         self._ids = {record.id for record in records}
         self._named: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for record in records:
@@ -93,13 +93,13 @@ class _Resolver:
             for key in (k for each in record.revisions for n in names for k in _keys(n, each)):
                 self._named[key].add(record.id)
 
-    def __call__(self, name: str, record: Record, revision: Revision) -> Input:
+    def __call__(self, name: str, record: EntryRecord, revision: Revision) -> LineageInput:
         if stem(name) in self._ids:
-            return Input(name, stem(name))
+            return LineageInput(name, stem(name))
         keys = (*_keys(name, revision), *_keys(name_of(name), revision))
         fitting = (self._named.get(key, set()) for key in keys)
         others = (ids - {record.id} for ids in fitting if len(ids) <= 2)
-        return Input(name, next((min(ids) for ids in others if len(ids) == 1), None))
+        return LineageInput(name, next((min(ids) for ids in others if len(ids) == 1), None))
 
 
 def _keys(name: str, revision: Revision) -> list[tuple[str, ...]]:
@@ -108,9 +108,9 @@ def _keys(name: str, revision: Revision) -> list[tuple[str, ...]]:
     return [(*key, "trace", facts.trace), (*key, "module", facts.module), key]
 
 
-def _step(record: Record, revision: Revision, resolve: _Resolver) -> Step:
+def _step(record: EntryRecord, revision: Revision, resolve: _InputResolver) -> LineageStep:
     origin = revision.facts.only(("version", "trace", "agent", "module", "edition")).known()
-    return Step(
+    return LineageStep(
         id=record.id,
         name=record.name,
         revision=revision.number,
@@ -120,23 +120,27 @@ def _step(record: Record, revision: Revision, resolve: _Resolver) -> Step:
     )
 
 
-def _relatives(own: Sequence[Step], steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
-    versions: dict[str | None, list[Step]] = defaultdict(list)
-    users: dict[str | None, list[Step]] = defaultdict(list)
+def _relatives(
+    own: Sequence[LineageStep], steps: Sequence[LineageStep]
+) -> tuple[list[LineageStep], list[LineageStep]]:
+    versions: dict[str | None, list[LineageStep]] = defaultdict(list)
+    users: dict[str | None, list[LineageStep]] = defaultdict(list)
     for step in steps:
         versions[step.id].append(step)
         for each in step.inputs:
             users[each.id].append(step)
 
-    def sources(step: Step) -> Iterator[Step]:
+    def sources(step: LineageStep) -> Iterator[LineageStep]:
         """Each input in the version that it had then, or else in its first."""
         for known in filter(None, (versions[each.id] for each in step.inputs)):
             yield next((each for each in reversed(known) if each.at <= step.at), known[0])
 
-    return _reached(own, sources), _reached(own, lambda step: users[step.id])
+    return _reachable(own, sources), _reachable(own, lambda step: users[step.id])
 
 
-def _reached(start: Sequence[Step], neighbours: Callable[[Step], Iterable[Step]]) -> list[Step]:
+def _reachable(
+    start: Sequence[LineageStep], neighbours: Callable[[LineageStep], Iterable[LineageStep]]
+) -> list[LineageStep]:
     seen, waiting = dict.fromkeys(start), deque(start)
     while waiting:
         for step in neighbours(waiting.popleft()):

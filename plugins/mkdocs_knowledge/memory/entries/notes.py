@@ -9,11 +9,25 @@ from msgspec import structs
 
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest import artifacts
-from mkdocs_knowledge.memory.entries.archive import Record, Revision, moment
-from mkdocs_knowledge.memory.entries.facts import LASTING, Facts
-from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
-from mkdocs_knowledge.paths import VaultPath
-from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.ingest.artifacts import short_hash
+from mkdocs_knowledge.memory.entries.classifier import MAX_TAGS
+from mkdocs_knowledge.memory.entries.content import SubmissionContent, read_content
+from mkdocs_knowledge.memory.entries.store import (
+    DuplicateKey,
+    EntryRecord,
+    MemoryStore,
+    Revision,
+    timestamp,
+)
+from mkdocs_knowledge.memory.entries.submissions import (
+    PERSISTENT_FIELDS,
+    EntryMetadata,
+    ReviewReason,
+    entry_path,
+)
+from mkdocs_knowledge.paths import VaultPath, fold
+from mkdocs_knowledge.storage.atomic import create_file, replace_file
+from mkdocs_knowledge.text.encoding import UneditableError, decode
 from mkdocs_knowledge.vault.frontmatter.editing import mark
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise, plain_key
 from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontmatter
@@ -24,9 +38,11 @@ AGENT_TAGS = "agent_tags"
 
 _REVISION = "revision"
 
+_ACCEPT = "Read it with `knowledge memory history`, and take it with `--accept`"
+
 
 @dataclass(frozen=True)
-class NoteFile:
+class EntryNote:
     path: VaultPath
     data: bytes
     values: dict[str, Any]
@@ -36,7 +52,7 @@ class NoteFile:
     is_marked_private: bool
 
     @classmethod
-    def read(cls, home: Context, path: VaultPath) -> "NoteFile":
+    def read(cls, home: Context, path: VaultPath) -> "EntryNote":
         text = decode(data := (home.root / path).read_bytes())
         head = list(head_blocks(text))
         frontmatter, marking = read_frontmatter(head, path), read_marking(head)
@@ -57,28 +73,28 @@ class NoteFile:
         return artifacts.listed(self.values.get(AGENT_TAGS))
 
     @property
-    def facts(self) -> Facts:
+    def facts(self) -> EntryMetadata:
         inputs = tuple(artifacts.listed(self.values.get("inputs")))
-        texts: dict[str, Any] = {name: self.text(name) for name in Facts.__struct_fields__}
-        return structs.replace(Facts(**texts), tags=self.tags, inputs=inputs)
+        texts: dict[str, Any] = {name: self.text(name) for name in EntryMetadata.__struct_fields__}
+        return structs.replace(EntryMetadata(**texts), tags=self.tags, inputs=inputs)
 
-    def annotations(self, record: Record) -> Facts:
+    def annotations(self, record: EntryRecord) -> EntryMetadata:
         """What a person has said, in the review or by editing the frontmatter."""
         if self.text(_REVISION) != str(record.shown):
             return record.annotations  # A crash came between the note and its record.
         now, then = self.facts, record.written
-        changed = {name for name in LASTING if getattr(now, name) != getattr(then, name)}
+        changed = {name for name in PERSISTENT_FIELDS if getattr(now, name) != getattr(then, name)}
         if set(now.tags) ^ set(then.tags) <= set(self.agent_tags):
             changed.discard("tags")
-        own = Facts(tags=tuple(tag for tag in now.tags if tag not in self.agent_tags))
+        own = EntryMetadata(tags=tuple(tag for tag in now.tags if tag not in self.agent_tags))
         return own.over(now).only(changed).over(record.annotations)
 
 
-class Notes:
+class NoteFinder:
     def __init__(self, home: Context) -> None:
         self._home = home
 
-    def of(self, record: Record) -> NoteFile | None:
+    def of(self, record: EntryRecord) -> EntryNote | None:
         """None if it was deleted. Only for one that has moved is the vault searched."""
         if note := self._at(record.path):
             return (
@@ -86,13 +102,13 @@ class Notes:
             )
         return self._elsewhere(record)
 
-    def _elsewhere(self, record: Record) -> NoteFile | None:
+    def _elsewhere(self, record: EntryRecord) -> EntryNote | None:
         path = self._paths.get(record.id) if record.shown else None
         return self._at(path) if path else None
 
-    def _at(self, path: VaultPath) -> NoteFile | None:
+    def _at(self, path: VaultPath) -> EntryNote | None:
         with suppress(FileNotFoundError):
-            return NoteFile.read(self._home, path) if self._home.owns(path) else None
+            return EntryNote.read(self._home, path) if self._home.owns(path) else None
         return None
 
     @cached_property
@@ -103,25 +119,27 @@ class Notes:
         return {card.entry: path for path, card in Catalogue(home).cards.items()}
 
 
-def shown_facts(revision: Revision, annotations: Facts, old: NoteFile | None) -> Facts:
+def shown_metadata(
+    revision: Revision, annotations: EntryMetadata, old: EntryNote | None
+) -> EntryMetadata:
     """A person's tags all stay. Those that agents have added push out automatic ones."""
     added = [tag for tag in old.tags if tag in old.agent_tags] if old else []
     declined = set(old.agent_tags) - set(old.tags) if old else set()
     automatic = [tag for tag in revision.facts.tags if tag not in declined]
-    own = annotations.tags or automatic[: max(MOST_TAGS - len(added), 0)]
-    tags = Facts(tags=tuple(dict.fromkeys([*own, *added])))
+    own = annotations.tags or automatic[: max(MAX_TAGS - len(added), 0)]
+    tags = EntryMetadata(tags=tuple(dict.fromkeys([*own, *added])))
     return tags.over(annotations).over(revision.facts)
 
 
-def new_note(record: Record, revision: Revision, facts: Facts, body: str) -> bytes:
+def new_note(record: EntryRecord, revision: Revision, facts: EntryMetadata, body: str) -> bytes:
     fields = _fields(record, revision, facts, body)
     # On one line. As an item on a line of its own, `draft: 2` would read as a privacy marker.
     inputs = {"inputs": names} if (names := fields.pop("inputs")) else {}
     return artifacts.with_keys(artifacts.write_note(fields, body), inputs)
 
 
-def renewed_note(
-    old: NoteFile, record: Record, revision: Revision, facts: Facts, body: str
+def updated_note(
+    old: EntryNote, record: EntryRecord, revision: Revision, facts: EntryMetadata, body: str
 ) -> bytes:
     """Private again, with a person's own keys and comments. Raises `UneditableError`."""
     fields = _fields(record, revision, facts, body) | {"flavor": "obsidian"}
@@ -131,14 +149,74 @@ def renewed_note(
     return artifacts.with_body(mark(head, shareable=False), body)
 
 
-def _fields(record: Record, revision: Revision, facts: Facts, body: str) -> dict[str, Any]:
-    values = {name: getattr(facts, name) for name in Facts.__struct_fields__}
+def _fields(
+    record: EntryRecord, revision: Revision, facts: EntryMetadata, body: str
+) -> dict[str, Any]:
+    values = {name: getattr(facts, name) for name in EntryMetadata.__struct_fields__}
     return values | {
         "tags": list(facts.tags),
         "inputs": list(facts.inputs),
-        "created": moment(record.revisions[0].at),
-        "updated": moment(revision.at),
+        "created": timestamp(record.revisions[0].at),
+        "updated": timestamp(revision.at),
         artifacts.ENTRY: record.id,
         _REVISION: str(revision.number),
         artifacts.TEXT_HASH: artifacts.text_hash(body),
     }
+
+
+def is_known(record: EntryRecord, content: str, claimed: EntryMetadata) -> bool:
+    """Whether it says nothing new, or replays an earlier run. To go back is a new version."""
+    *earlier, latest = record.revisions
+    if _repeats(latest, content, claimed):
+        return True
+    run = claimed.only(("trace", "version"))
+    is_other_run = run.over(latest.claimed) != latest.claimed
+    return is_other_run and any(_repeats(each, content, claimed) for each in earlier)
+
+
+def duplicate_key(content: str, facts: EntryMetadata, entry: str = "") -> DuplicateKey:
+    name = short_hash(content, facts.trace, fold(facts.module), fold(facts.edition))
+    return DuplicateKey(id=f"{name[:-12]}-{name[-12:]}", entry=entry)
+
+
+def content_of(store: MemoryStore, record: EntryRecord, revision: Revision) -> SubmissionContent:
+    return read_content(store.submission(record, revision.content, revision.claimed))
+
+
+def source_of(store: MemoryStore, record: EntryRecord, revision: Revision) -> str | None:
+    """None if a person has deleted what was submitted, perhaps for a secret in it."""
+    is_kept = store.content_file(revision.content).exists()
+    return content_of(store, record, revision).source if is_kept else None
+
+
+def why_held(note: EntryNote | None) -> ReviewReason | None:
+    if note and not note.is_marked_private:
+        return ReviewReason("held", "its note is shared, so the new version waits", _ACCEPT)
+    if note and note.is_edited:
+        return ReviewReason(
+            "held", "a person has edited its note, so the new version waits", _ACCEPT
+        )
+    return None
+
+
+def show_latest(store: MemoryStore, record: EntryRecord, old: EntryNote | None, body: str) -> None:
+    """Write the note, and bring the record up to date. What only the old note held is kept."""
+    home, revision = store.home, record.revisions[-1]
+    facts = shown_metadata(revision, record.annotations, old)
+    if old:
+        data, keeps_all = new_note(record, revision, facts, body), False
+        with suppress(UneditableError):
+            data = updated_note(old, record, revision, facts, body)
+            keeps_all = old.body.strip() == body.strip() or bool(record.shown and not old.is_edited)
+        if not keeps_all:
+            record.edits.append(store.keep(old.data))
+        replace_file(home.root / old.path, data)
+    else:
+        record.path = home.checked(entry_path(home, record.id))
+        if not create_file(home.root / record.path, new_note(record, revision, facts, body)):
+            raise FileExistsError(0, "another note has its name", record.path)
+    record.shown, record.written = revision.number, facts
+
+
+def _repeats(revision: Revision, content: str, claimed: EntryMetadata) -> bool:
+    return revision.text == content and claimed.over(revision.claimed) == revision.claimed

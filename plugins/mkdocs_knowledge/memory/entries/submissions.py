@@ -2,21 +2,30 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct, structs
 
 from mkdocs_knowledge.contexts import Context, IgnoredPaths, find_context
 from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.discovery import walk
 from mkdocs_knowledge.convert.items import Failure
 from mkdocs_knowledge.ingest.artifacts import ENTRY, short_hash
-from mkdocs_knowledge.memory.entries.facts import Facts
 from mkdocs_knowledge.memory.state import ENTRIES
 from mkdocs_knowledge.paths import VaultPath, fold, is_note, join, name_of
-from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.problems import Problem, UsageError, private_problem
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.text.cleaning import as_tags, one_line, printable
 from mkdocs_knowledge.text.filenames import slug
+
+PERSISTENT_FIELDS = ("title", "type", "module", "domain", "tags")
+"""What a person says about these holds for later versions too."""
+
+# In frontmatter, a line with these could read as a mapping that holds a privacy marker.
+_BRACES = str.maketrans("{}｛｝", "()()")
 
 IGNORED = "git ignores it, but would commit its entry"
 
@@ -24,18 +33,73 @@ _IGNORED_REMEDY = "Add `memory/` to `.gitignore`, or pass it as `-` with `--name
 _PIPED = Path("-")
 _ID = re.compile(r"[a-z0-9-]{1,60}-[0-9a-f]{12}")
 
+ReceiptStatus = Literal[
+    "created", "updated", "corrected", "duplicate", "queued", "dismissed", "failed"
+]
+
+
+class EntryMetadata(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """Each is a key of the note's frontmatter. An empty one is not known."""
+
+    title: str = ""
+    description: str = ""
+    type: str = ""
+    tags: tuple[str, ...] = ()
+    trace: str = ""
+    agent: str = ""
+    module: str = ""
+    edition: str = ""
+    domain: str = ""
+    version: str = ""
+    language: str = ""
+    inputs: tuple[str, ...] = ()
+    """What it was made from: other entries, by their ids or names, or anything else."""
+
+    def known(self) -> dict[str, Any]:
+        return {name: value for name, value in structs.asdict(self).items() if value}
+
+    def over(self, others: "EntryMetadata") -> "EntryMetadata":
+        return structs.replace(others, **self.known())
+
+    def only(self, names: Iterable[str]) -> "EntryMetadata":
+        return EntryMetadata(**{name: getattr(self, name) for name in names})
+
+    def sanitized(self) -> "EntryMetadata":
+        """Single lines in which nothing reads as a link, a comment or a marker."""
+        lines: dict[str, Any] = {
+            name: _line(value) for name, value in self.known().items() if isinstance(value, str)
+        }
+        return EntryMetadata(
+            **lines | {"type": slug(self.type)},
+            tags=tuple(as_tags(tag.strip().lower() for tag in self.tags)),
+            inputs=tuple(dict.fromkeys(filter(None, map(_line, self.inputs)))),
+        )
+
+
+class ReviewReason(Struct, frozen=True, omit_defaults=True):
+    """Why something waits for a person."""
+
+    rule: Literal["trace", "edition", "format", "content", "tags", "model", "held"]
+    cause: str
+    remedy: str
+    line: int = 0
+
+
+def _line(text: str) -> str:
+    return one_line(text).translate(_BRACES).rstrip(",， ")
+
 
 @dataclass(frozen=True, slots=True)
 class Submission:
     name: str
     """Its suffix tells the format. It is never used as a path."""
     content: bytes = field(repr=False)
-    claimed: Facts = field(default_factory=Facts)
+    claimed: EntryMetadata = field(default_factory=EntryMetadata)
     place: str = ""
     """Where a file lies, which tells it from others of its name."""
 
     @classmethod
-    def of_text(cls, text: str, claimed: Facts) -> "Submission":
+    def of_text(cls, text: str, claimed: EntryMetadata) -> "Submission":
         """Markdown, which is known by its title."""
         return cls(f"{claimed.title.strip()}.md", text.encode(errors="replace"), claimed)
 
@@ -65,7 +129,7 @@ def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> 
 
 
 def from_files(
-    home: Context, paths: Sequence[Path], claimed: Facts, name: str = ""
+    home: Context, paths: Sequence[Path], claimed: EntryMetadata, name: str = ""
 ) -> Iterator[Submission | Failure]:
     """A folder stands for all its files but the hidden ones, and `-` for standard input."""
     if name and (len(paths) > 1 or paths[0].is_dir()):
@@ -91,7 +155,7 @@ def from_files(
                 yield _read(home, found, claimed, name)
 
 
-def _read(home: Context, file: Path, claimed: Facts, name: str) -> Submission | Failure:
+def _read(home: Context, file: Path, claimed: EntryMetadata, name: str) -> Submission | Failure:
     try:
         if failure := _too_large(str(file), file.stat().st_size):
             return failure
@@ -115,3 +179,37 @@ def _place(file: Path, home: Context) -> str:
     """From the top of its repository, or from beside the vault, so that a clone gives the same."""
     top = next((each for each in file.parents if (each / ".git").exists()), home.root.parent)
     return (file.relative_to(top) if file.is_relative_to(top) else file).as_posix()
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """For a named submission, `id` and whether it is `queued` follow from the submission alone.
+
+    All else tells of the entries that exist, and is only for those who may see private notes.
+    """
+
+    id: str
+    """The entry's, or the case's if it is `queued`."""
+    name: str
+    status: ReceiptStatus
+    path: VaultPath | None = None
+    revision: int | None = None
+    corrections: tuple[str, ...] = ()
+    faults: tuple[ReviewReason, ...] = ()
+    """Why it waits for review, whether or not it was stored."""
+
+    def __str__(self) -> str:
+        revision = f", revision {self.revision}" if self.revision else ""
+        corrections = f" ({'; '.join(self.corrections)})" if self.corrections else ""
+        return f"{self.status:9} {self.id}  {self.name}{revision}{corrections}"
+
+    def problems(self, *, anonymous: bool = False) -> Iterator[Problem]:
+        command = f"`knowledge memory review {'ID' if anonymous else self.id} --"
+        for fault in self.faults:
+            remedy = fault.remedy.replace("`--", command, 1)
+            yield replace(private_problem(self.name, fault.cause, remedy), line=fault.line)
+
+
+def failed(failure: Failure) -> Receipt:
+    fault = ReviewReason("content", printable(failure.cause), failure.remedy)
+    return Receipt("", printable(failure.place), "failed", faults=(fault,))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.artifacts import ENTRY
 from mkdocs_knowledge.memory import events
-from mkdocs_knowledge.memory.entries.archive import Archive
-from mkdocs_knowledge.memory.entries.facts import Facts
-from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, NoteFile
-from mkdocs_knowledge.memory.entries.rules import MOST_TAGS
+from mkdocs_knowledge.memory.entries.classifier import MAX_TAGS
+from mkdocs_knowledge.memory.entries.notes import AGENT_TAGS, EntryNote
+from mkdocs_knowledge.memory.entries.store import MemoryStore
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata
 from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.paths import VaultPath, fold, is_markdown, is_note
 from mkdocs_knowledge.problems import Problem, UsageError
@@ -20,7 +20,7 @@ from mkdocs_knowledge.vault.frontmatter.editing import add_item, set_key
 
 
 @dataclass(frozen=True, slots=True)
-class Tagging:
+class TagResult:
     path: VaultPath
     tags: tuple[str, ...]
     """All that the note itself has now."""
@@ -33,14 +33,14 @@ class Tagging:
 
 def tag_note(
     home: Context, path: VaultPath, tags: Sequence[str], agent: str, *, is_published: bool = False
-) -> tuple[Tagging, list[Problem]]:
+) -> tuple[TagResult, list[Problem]]:
     """The caller decides whether this agent may see the note. The warnings are the webhook's."""
-    offered, archive = Facts(tags=tuple(tags), agent=agent).harmless(), Archive(home)
-    if not 0 < len(offered.tags) <= MOST_TAGS:
-        raise UsageError(f"Give one to {MOST_TAGS} tags, each with a letter or a digit.")
+    offered, store = EntryMetadata(tags=tuple(tags), agent=agent).sanitized(), MemoryStore(home)
+    if not 0 < len(offered.tags) <= MAX_TAGS:
+        raise UsageError(f"Give one to {MAX_TAGS} tags, each with a letter or a digit.")
     with locked(home):
         note = _open(home, path)
-        tagging = _decide(archive, note, offered.tags)
+        tagging = _decide(store, note, offered.tags)
         if new := tagging.added:
             if is_published:  # An agent's words go on no page that a person has not seen.
                 tagging = replace(tagging, tags=note.tags, added=(), proposed=new)
@@ -48,31 +48,31 @@ def tag_note(
                 _write(home, note, new)
             key = "proposed" if is_published else "tags"
             details = {"path": path, "agent": offered.agent, key: new}
-            events.append(home, events.Change.TAGGED, note.text(ENTRY) or path, **details)
+            events.append(home, events.EventType.TAGGED, note.text(ENTRY) or path, **details)
     return tagging, events.deliver(home)
 
 
-def _open(home: Context, path: VaultPath) -> NoteFile:
+def _open(home: Context, path: VaultPath) -> EntryNote:
     is_plain = is_note(path) and "\0" not in path and not any(map(is_hidden, path.split("/")))
     if not (is_plain and home.owns(path) and (home.root / path).is_file()):
         raise UsageError(f"There is no note {path}.")
     if not is_markdown(path):
         raise UsageError(f"{path} is an entity, whose `tags` only its owner edits.")
-    return NoteFile.read(home, path)
+    return EntryNote.read(home, path)
 
 
-def _decide(archive: Archive, note: NoteFile, offered: Sequence[str]) -> Tagging:
-    record = archive.records.get(note.text(ENTRY))
+def _decide(store: MemoryStore, note: EntryNote, offered: Sequence[str]) -> TagResult:
+    record = store.records.get(note.text(ENTRY))
     automatic = record.revisions[record.shown - 1].facts.tags if record else ()
     present, declined = _folded(note.tags), _folded([*note.agent_tags, *automatic])
     new = [tag for tag in offered if fold(tag) not in present]
-    room = max(MOST_TAGS - len(note.tags), 0) if record else None
+    room = max(MAX_TAGS - len(note.tags), 0) if record else None
     added = tuple(tag for tag in new if fold(tag) not in declined)[:room]
     refused = tuple(tag for tag in new if tag not in added)
-    return Tagging(note.path, (*note.tags, *added), added, refused)
+    return TagResult(note.path, (*note.tags, *added), added, refused)
 
 
-def _write(home: Context, note: NoteFile, added: Sequence[str]) -> None:
+def _write(home: Context, note: EntryNote, added: Sequence[str]) -> None:
     data = note.data
     try:
         if isinstance(note.values.get("tags", ""), str):  # `a, b` becomes a list first.

@@ -10,19 +10,20 @@ from datetime import datetime
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.extensions import LESSON
-from mkdocs_knowledge.memory.lessons.composing import (
+from mkdocs_knowledge.memory.lessons.library import Library, named, only
+from mkdocs_knowledge.memory.lessons.parser import LESSONS, Lesson, Pattern, parse_lessons
+from mkdocs_knowledge.memory.lessons.similarity import near_duplicates
+from mkdocs_knowledge.memory.lessons.writer import (
     as_example,
     as_field,
+    checked,
+    folder_for,
     headline,
+    link_to,
     private_note,
+    refuse_ignored,
     tidied,
 )
-from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to, refuse_ignored
-from mkdocs_knowledge.memory.lessons.lesson import Lesson, parse_lessons
-from mkdocs_knowledge.memory.lessons.library import Library, named, only
-from mkdocs_knowledge.memory.lessons.likeness import near_duplicates
-from mkdocs_knowledge.memory.lessons.pattern import Pattern
-from mkdocs_knowledge.memory.lessons.sources import LESSONS
 from mkdocs_knowledge.paths import VaultPath, join
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.storage.atomic import create_file
@@ -30,13 +31,13 @@ from mkdocs_knowledge.text.cleaning import as_tags, one_line
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.text.filenames import file_stem
 
-LONGEST_FIELD = 100_000
-MOST_ITEMS = 100
+MAX_FIELD_LENGTH = 100_000
+MAX_ITEMS = 100
 """Of tags, and of related entries."""
 
 _TEXTS = ("category", "problem", "solution", "pattern", "context", "example", "title")
 _REQUIRED = _TEXTS[:3]
-_MOST_SIMILAR = 3
+_MAX_SIMILAR = 3
 _NAME_WORDS = 6
 _PAUSES = (0.02, 0.1, 0.3)  # Before each retry, for a scanner or a sync client to let go.
 
@@ -57,21 +58,21 @@ class NewLesson:
 
 
 @dataclass(frozen=True)
-class Similar:
+class SimilarLesson:
     id: str
     title: str
     likeness: float
 
 
 @dataclass(frozen=True)
-class Added:
+class AddedLesson:
     lesson: Lesson
-    similar: tuple[Similar, ...]
+    similar: tuple[SimilarLesson, ...]
     """Earlier lessons that it may repeat, the closest first."""
     warnings: tuple[Problem, ...]
 
 
-def add_lesson(library: Library, home: Context, new: NewLesson) -> Added:
+def add_lesson(library: Library, home: Context, new: NewLesson) -> AddedLesson:
     """Raises UsageError, with nothing written, if the lesson is not valid."""
     new, earlier = _validated(new), library.lessons()
     linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
@@ -83,15 +84,17 @@ def add_lesson(library: Library, home: Context, new: NewLesson) -> Added:
     path = _write(home, start, content)
     (lesson,) = parse_lessons(path, decode(content)).entries
     details = {"title": lesson.title, "category": lesson.category}
-    warnings = events.record(home, events.Change.LESSON_ADDED, path, **details)
-    return Added(lesson, _similar(lesson, earlier), tuple(warnings))
+    warnings = events.record_event(home, events.EventType.LESSON_ADDED, path, **details)
+    return AddedLesson(lesson, _similar(lesson, earlier), tuple(warnings))
 
 
 def _validated(new: NewLesson) -> NewLesson:
-    if long := [name for name in _TEXTS if len(getattr(new, name)) > LONGEST_FIELD]:
-        raise UsageError(f"The {long[0]} is longer than {LONGEST_FIELD:,} characters. Shorten it.")
-    if max(len(new.tags), len(new.related)) > MOST_ITEMS:
-        raise UsageError(f"A lesson takes at most {MOST_ITEMS} tags and as many related entries.")
+    if long := [name for name in _TEXTS if len(getattr(new, name)) > MAX_FIELD_LENGTH]:
+        raise UsageError(
+            f"The {long[0]} is longer than {MAX_FIELD_LENGTH:,} characters. Shorten it."
+        )
+    if max(len(new.tags), len(new.related)) > MAX_ITEMS:
+        raise UsageError(f"A lesson takes at most {MAX_ITEMS} tags and as many related entries.")
     texts = {name: tidied(getattr(new, name)) for name in _TEXTS}
     if missing := [name for name in _REQUIRED if not texts[name].strip()]:
         raise UsageError(
@@ -143,6 +146,6 @@ def _create(home: Context, start: str, content: bytes) -> VaultPath:
             return path
 
 
-def _similar(lesson: Lesson, earlier: Sequence[Lesson]) -> tuple[Similar, ...]:
-    closest = near_duplicates(lesson, earlier)[:_MOST_SIMILAR]
-    return tuple(Similar(other.id, other.title, round(score, 2)) for other, score in closest)
+def _similar(lesson: Lesson, earlier: Sequence[Lesson]) -> tuple[SimilarLesson, ...]:
+    closest = near_duplicates(lesson, earlier)[:_MAX_SIMILAR]
+    return tuple(SimilarLesson(other.id, other.title, round(score, 2)) for other, score in closest)

@@ -2,18 +2,35 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Generic, TypeVar
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
+from mkdocs_knowledge.commands.suggestions import NameSuggester
+from mkdocs_knowledge.contexts import Context, context_in
 from mkdocs_knowledge.markup.headings import words
 from mkdocs_knowledge.markup.links import read_wiki_link
-from mkdocs_knowledge.memory.lessons.lesson import Entry, Lesson, Parsed, parse_lessons, target_of
-from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
-from mkdocs_knowledge.memory.lessons.sources import Source, may_be_pattern, may_hold_lessons
+from mkdocs_knowledge.memory.extensions import LESSON, PATTERN
+from mkdocs_knowledge.memory.lessons.parser import (
+    Lesson,
+    ParseResult,
+    Pattern,
+    _Entry,
+    may_be_pattern,
+    may_hold_lessons,
+    parse_lessons,
+    parse_pattern,
+    target_of,
+)
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, join, natural, stem
 from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.project.discovery import VaultEntry
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.text.dates import read_date
+from mkdocs_knowledge.vault.reader import VaultReader
 
 _Named = TypeVar("_Named", bound=Lesson | Pattern)
 
@@ -21,11 +38,48 @@ _RANDOM_END = re.compile(r"[0-9a-f]{6}")
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
+class NoteSource(Protocol):
+    """The notes that exist for a caller."""
+
+    def paths(self) -> Iterable[VaultPath]:
+        """Asked anew for each operation. More than the candidates do no harm."""
+
+    def text(self, path: VaultPath) -> str | None:
+        """With its frontmatter, and `\\n` for line ends. None if there is no such note."""
+
+
+class DiskSource:
+    """The notes on disk within a scope, the private ones too."""
+
+    def __init__(self, root: Path, scope: Scope) -> None:
+        self._root, self._scope = root, scope
+        self._reader: VaultReader | None = None
+        self._files: dict[VaultPath, VaultEntry] = {}
+        self.problems: dict[VaultPath, Problem] = {}
+        """Why each note that was asked for could not be read."""
+
+    def paths(self) -> Iterable[VaultPath]:
+        self._reader = VaultReader(self._root, self._scope, owner=True)
+        self._files = {file.path: file for file in self._reader.files}
+        self.problems = {}
+        return self._files
+
+    def text(self, path: VaultPath) -> str | None:
+        if not self._reader or path not in self._files:
+            return None
+        text = self._reader.read_private_text(self._files[path])
+        if isinstance(text, str):
+            return text
+        if text.problem:
+            self.problems[path] = text.problem
+        return None
+
+
 class Library:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: NoteSource) -> None:
         self.source = source
-        self._lessons = _Shelf(may_hold_lessons, parse_lessons)
-        self._patterns = _Shelf(may_be_pattern, parse_pattern)
+        self._lessons = _ParseCache(may_hold_lessons, parse_lessons)
+        self._patterns = _ParseCache(may_be_pattern, parse_pattern)
 
     def lessons(self, category: str | None = None, limit: int | None = None) -> list[Lesson]:
         """Newest first. Of one day's sections, the lowest is the newest. Undated ones come last."""
@@ -80,14 +134,16 @@ def same_name(first: str, second: str) -> bool:
     return fold(first).replace("-", " ").split() == fold(second).replace("-", " ").split()
 
 
-class _Shelf(Generic[Entry]):
+class _ParseCache(Generic[_Entry]):
     def __init__(
-        self, may_hold: Callable[[str], bool], parse: Callable[[VaultPath, str], Parsed[Entry]]
+        self,
+        may_hold: Callable[[str], bool],
+        parse: Callable[[VaultPath, str], ParseResult[_Entry]],
     ) -> None:
         self._may_hold, self._parse = may_hold, parse
-        self._notes: dict[tuple[VaultPath, str], Parsed[Entry]] = {}
+        self._notes: dict[tuple[VaultPath, str], ParseResult[_Entry]] = {}
 
-    def read(self, source: Source) -> list[Entry]:
+    def read(self, source: NoteSource) -> list[_Entry]:
         paths = sorted(filter(self._may_hold, source.paths()))
         texts = ((path, text) for path in paths if (text := source.text(path)))
         self._notes = notes = {note: self._notes.get(note) or self._parse(*note) for note in texts}
@@ -115,3 +171,59 @@ def _parts(name: str) -> tuple[str, str]:
 
 def _fits(fragment: str, anchor: str, entry: Lesson | Pattern) -> bool:
     return fragment == anchor or bool(anchor and words(fragment) == words(entry.title))
+
+
+@dataclass(frozen=True)
+class OwnerLibrary:
+    project: Project
+    scope: Scope
+    files: DiskSource
+    library: Library
+
+    @property
+    def home(self) -> Context:
+        return context_in(self.project, self.scope)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [*self.files.problems.values(), *self.library.problems]
+
+    def lesson(self, name: str) -> Lesson:
+        if found := self.library.lesson(name):
+            return found
+        raise self._unknown(LESSON, name, [lesson.id for lesson in self.library.lessons()])
+
+    def pattern(self, name: str) -> Pattern:
+        if found := self.library.pattern(name):
+            return found
+        raise self._unknown(PATTERN, name, [pattern.name for pattern in self.library.patterns()])
+
+    def _unknown(self, kind: str, name: str, names: list[str]) -> UsageError:
+        """A note of that name may have been left out for a fault, which is then the news."""
+        wanted = fold(stem(name.partition("#")[0]))
+        faults = [str(problem) for problem in self.problems if fold(stem(problem.path)) == wanted]
+        close = NameSuggester(names).closest(name)
+        advice = f"Did you mean `{close}`?" if close else f"See `knowledge {kind} list`."
+        return UsageError("\n".join([f"There is no {kind} `{name}`. {advice}", *faults]))
+
+
+def open_library(project: Project, contexts: Sequence[str] = ()) -> OwnerLibrary:
+    scope = project.scope(contexts)
+    files = DiskSource(project.docs, scope)
+    return OwnerLibrary(project, scope, files, Library(files))
+
+
+def split_contexts(
+    project: Project, typed: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those that name a part of the vault, and those that say when a lesson applies.
+
+    Where there are parts, a misspelt one must not pass for text: the lesson would go to another.
+    """
+    folders = project.contexts()
+    if folders and (unknown := [name for name in typed if name not in folders]):
+        raise UsageError(
+            f"There is no context named `{unknown[0]}`. Known: {', '.join(sorted(folders))}. "
+            "To say when the lesson applies, use `--when`."
+        )
+    return (typed, ()) if folders else ((), typed)

@@ -1,9 +1,10 @@
 """A note as sections with fields, which are written `**Problem:** text` or under `## Problem`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from html import unescape
 from typing import NamedTuple
 
 from markdown.extensions.toc import slugify, unique
@@ -11,12 +12,18 @@ from markdown.extensions.toc import slugify, unique
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import slug
 from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.spans import prose_only
-from mkdocs_knowledge.memory.lessons.unescaping import in_prose, unescaped
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.vault.frontmatter.normalise import normalise
 from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
 from mkdocs_knowledge.vault.notes import Properties
+
+VERBATIM = "verbatim"
+"""The language of a block that holds a whole field, and whose fences are no part of it."""
+
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<(https?://[^\s<>]++)>|&#\d{2,3};")
+_OPENING = re.compile(r"(`{3,}+|~{3,}+) *+(\S*+).*+\n")
 
 _OF_A_LESSON = ("problem", "solution")
 _NAMES = "problem solution pattern context example related template variables usage".split()
@@ -40,20 +47,56 @@ _RULES = ("---", "***", "___")
 _LABEL_LEVEL = 7  # Deeper than any heading, so that each of them ends a label's field.
 
 
-class Field(NamedTuple):
+class FencedCode(NamedTuple):
+    language: str
+    text: str
+    is_closed: bool
+
+
+def unescaped(markdown: str) -> str:
+    if (code := as_code(markdown)) and code.language == VERBATIM:
+        return code.text
+    return in_prose(markdown, lambda prose: _ESCAPE.sub(_unescape_match, prose))
+
+
+def in_prose(markdown: str, change: Callable[[str], str]) -> str:
+    """Change all that is not code."""
+    parts, position = [], 0
+    for kind, start, end in regions(markdown):
+        if kind in (RegionKind.CODE, RegionKind.FENCE):
+            parts += [change(markdown[position:start]), markdown[start:end]]
+            position = end
+    return "".join(parts) + change(markdown[position:])
+
+
+def as_code(markdown: str) -> FencedCode | None:
+    """None unless all of it is one fenced block."""
+    opening = _OPENING.match(markdown)
+    if not opening or next(regions(markdown), None) != (RegionKind.FENCE, 0, len(markdown)):
+        return None
+    code, _, last = markdown[opening.end() :].rpartition("\n")
+    is_closed = last.strip().startswith(opening[1])
+    return FencedCode(opening[2], code if is_closed else markdown[opening.end() :], is_closed)
+
+
+def _unescape_match(escape: re.Match[str]) -> str:
+    return escape[1] or escape[2] or unescape(escape[0])
+
+
+class LessonField(NamedTuple):
     name: str
     markdown: str
     line: int
 
 
 @dataclass
-class Section:
+class LessonSection:
     title: str = ""
     anchor: str = ""
     level: int = 0
     line: int = 1
-    parent: "Section | None" = None
-    fields: list[Field] = field(default_factory=list)
+    parent: "LessonSection | None" = None
+    fields: list[LessonField] = field(default_factory=list)
 
     def markdown(self, name: str) -> str:
         """All the fields of this name, as they are typed."""
@@ -72,15 +115,15 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Outline:
+class LessonOutline:
     properties: Properties
-    sections: list[Section]
+    sections: list[LessonSection]
 
-    def whole(self) -> Section:
+    def whole(self) -> LessonSection:
         """The note as one section, with its title if it has one."""
         first = (s.title for s in self.sections[:2] if s.level)
         title = plain_text(self.properties.title) or next(first, "")
-        return Section(title, fields=[f for section in self.sections for f in section.fields])
+        return LessonSection(title, fields=[f for section in self.sections for f in section.fields])
 
 
 class _Mark(NamedTuple):
@@ -96,25 +139,27 @@ class _Mark(NamedTuple):
     end: int
 
 
-def read_outline(path: VaultPath, text: str) -> Outline:
+def read_outline(path: VaultPath, text: str) -> LessonOutline:
     frontmatter = frontmatter_of(text, path)
     properties, _ = normalise(frontmatter.fields, path)
     first_line = text.count("\n", 0, frontmatter.body_start) + 1
-    return Outline(properties, read_sections(text[frontmatter.body_start :], first_line))
+    return LessonOutline(properties, read_sections(text[frontmatter.body_start :], first_line))
 
 
-def read_sections(body: str, first_line: int = 1) -> list[Section]:
+def read_sections(body: str, first_line: int = 1) -> list[LessonSection]:
     """The first holds what stands above all headings."""
-    sections = [Section()]
+    sections = [LessonSection()]
     marks = list(_outermost(_marks(body, first_line)))
     for mark, end in zip(marks, [*(m.start for m in marks[1:]), len(body)], strict=False):
         if mark.name:
-            sections[-1].fields.append(Field(mark.name, _tidy(body[mark.end : end]), mark.line))
+            sections[-1].fields.append(
+                LessonField(mark.name, _tidy(body[mark.end : end]), mark.line)
+            )
             continue
         parent = sections[-1]
         while parent.parent and parent.level >= mark.level:
             parent = parent.parent
-        sections.append(Section(mark.title, mark.anchor, mark.level, mark.line, parent))
+        sections.append(LessonSection(mark.title, mark.anchor, mark.level, mark.line, parent))
     return sections
 
 

@@ -3,31 +3,58 @@
 All links stand in frontmatter, so that either side can be shared without a trace of the other.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from mkdocs_knowledge.contexts import Context, IgnoredPaths
+from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.markup.regions import RegionKind, regions
+from mkdocs_knowledge.markup.rewriting import unlink
+from mkdocs_knowledge.markup.spans import LinkSpan, find_links
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.extensions import PATTERN
-from mkdocs_knowledge.memory.lessons.composing import headline, private_note, tidied
-from mkdocs_knowledge.memory.lessons.drafting import anonymous, draft
-from mkdocs_knowledge.memory.lessons.filing import checked, folder_for, link_to, refuse_ignored
-from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library, named, only
-from mkdocs_knowledge.memory.lessons.pattern import Pattern, parse_pattern
-from mkdocs_knowledge.memory.lessons.sources import PATTERNS
-from mkdocs_knowledge.memory.lessons.suggesting import usual_category
+from mkdocs_knowledge.memory.lessons.outline import FencedCode, as_code, unescaped
+from mkdocs_knowledge.memory.lessons.parser import (
+    PATTERNS,
+    Lesson,
+    Pattern,
+    may_hold_lessons,
+    parse_pattern,
+    placeholders,
+    target_of,
+)
+from mkdocs_knowledge.memory.lessons.similarity import usual_category
+from mkdocs_knowledge.memory.lessons.writer import (
+    as_field,
+    checked,
+    folder_for,
+    headline,
+    is_bare_code,
+    link_to,
+    private_note,
+    refuse_ignored,
+    tidied,
+)
 from mkdocs_knowledge.memory.state import locked
 from mkdocs_knowledge.paths import VaultPath, fold, join
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.storage.atomic import create_file, replace_file
 from mkdocs_knowledge.text.cleaning import one_line
+from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.encoding import UneditableError, decode
+from mkdocs_knowledge.text.escaping import code_block, code_span
 from mkdocs_knowledge.text.filenames import file_stem
 from mkdocs_knowledge.vault.frontmatter.editing import add_item
 
 _UNCATEGORISED = "general"
+
+_ANOTHER = "another lesson"
+_TOKEN = re.compile(r"[^\W_]+|.", re.DOTALL)
+_FILE = re.compile(r"(?<![\w./-])[\w./-]{1,300}\.md\b(?:#[\w-]+)?")
+_MAX_VARIABLES = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +68,7 @@ class Promotion:
 
 
 @dataclass(frozen=True)
-class Promoted:
+class PromotionResult:
     pattern: Pattern
     lessons: tuple[str, ...]
     unlinked: tuple[Problem, ...]
@@ -49,12 +76,12 @@ class Promoted:
     warnings: tuple[Problem, ...]
 
 
-def promote(library: Library, home: Context, wish: Promotion) -> Promoted:
+def promote(library: Library, home: Context, request: Promotion) -> PromotionResult:
     everyone = library.lessons()
-    lessons = _chosen(wish.lessons, everyone)
-    quoted = [anonymous(lesson, everyone) for lesson in lessons]
-    title = one_line(wish.title) or _title(quoted)
-    category = one_line(wish.category) or usual_category(lessons) or _UNCATEGORISED
+    lessons = _chosen(request.lessons, everyone)
+    quoted = [anonymize(lesson, everyone) for lesson in lessons]
+    title = one_line(request.title) or _title(quoted)
+    category = one_line(request.category) or usual_category(lessons) or _UNCATEGORISED
     head = {
         "title": title,
         "type": PATTERN,
@@ -62,15 +89,17 @@ def promote(library: Library, home: Context, wish: Promotion) -> Promoted:
         "created": date.today(),
         "related": list(map(link_to, lessons)),
     }
-    content = private_note(head, draft(quoted, tidied(wish.problem), tidied(wish.solution)))
+    content = private_note(
+        head, draft_pattern(quoted, tidied(request.problem), tidied(request.solution))
+    )
     folder = folder_for(home, PATTERNS, category, (pattern.id for pattern in library.patterns()))
     path = join(folder, f"{file_stem(title)}.md")
     refuse_ignored(home, path, lessons)
     pattern = _create(home, path, content)
     ids, unlinked = [lesson.id for lesson in lessons], tuple(_link_back(home, lessons, pattern))
     details = {"title": title, "category": category, "lessons": ids}
-    warnings = events.record(home, events.Change.PATTERN_CREATED, pattern.id, **details)
-    return Promoted(pattern, tuple(ids), unlinked, tuple(warnings))
+    warnings = events.record_event(home, events.EventType.PATTERN_CREATED, pattern.id, **details)
+    return PromotionResult(pattern, tuple(ids), unlinked, tuple(warnings))
 
 
 def _chosen(names: Sequence[str], everyone: Sequence[Lesson]) -> list[Lesson]:
@@ -112,3 +141,120 @@ def _link_back(home: Context, lessons: Sequence[Lesson], pattern: Pattern) -> It
         except (OSError, UneditableError) as error:
             fault = error.strerror if isinstance(error, OSError) else error
             yield Problem(path, 1, f"it cannot be edited: {fault}", f"Add {link} to its `related`")
+
+
+@dataclass(frozen=True)
+class _Template:
+    code: FencedCode
+    values: dict[str, tuple[str, ...]]
+    """What each variable was in the lessons."""
+
+
+def anonymize(lesson: Lesson, everyone: Sequence[Lesson]) -> Lesson:
+    """Without what it calls other lessons, and with its other links reduced to their labels."""
+
+    def prose(text: str) -> str:
+        nameless = _nameless(text, everyone)
+        links = {link.reference for link in _links(nameless)}
+        unlinked = unlink(nameless, links.__contains__)
+        return (nameless if unlinked == nameless else unescaped(unlinked)).strip()
+
+    return replace(
+        lesson,
+        problem=prose(lesson.problem),
+        solution=prose(lesson.solution),
+        pattern=prose(lesson.pattern),
+        context=prose(lesson.context),
+        example=_nameless(lesson.example, everyone),
+    )
+
+
+def draft_pattern(
+    lessons: Sequence[Lesson], problem: str = "", solution: str = ""
+) -> dict[str, str]:
+    """Markdown by heading. The first lesson is the model; the others add what it lacks."""
+    principles = _distinct(lesson.pattern for lesson in lessons)
+    fixes = _distinct(lesson.solution for lesson in lessons)
+    template = _code_template(lessons)
+    if not template and not fixes:
+        raise UsageError("These lessons have neither code nor a solution in words to draft from.")
+    checklist = _Template(FencedCode("markdown", _list(fixes, "- [ ] "), is_closed=True), {})
+    return {
+        "Problem": as_field(problem or lessons[0].problem),
+        "Context": as_field(_list(_distinct(lesson.context for lesson in lessons))),
+        "Solution": as_field(solution or _list(principles) or lessons[0].solution),
+        **_sections(template or checklist),
+        "Usage": as_field(f"What has worked:\n\n{_list(fixes)}") if template else "",
+    }
+
+
+def _sections(template: _Template) -> dict[str, str]:
+    variables = "\n".join(
+        f"- `{{{name}}}` - Such as {' or '.join(map(code_span, _distinct(values)[:2]))}."
+        for name, values in template.values.items()
+    )
+    # Without the section, the braces of the code itself would count as variables.
+    return {
+        "Template": code_block(template.code.text, template.code.language or "text"),
+        "Variables": variables or ("None." if placeholders(template.code.text) else ""),
+    }
+
+
+def _code_template(lessons: Sequence[Lesson]) -> _Template | None:
+    """The first lesson's code. Words in which the others' code alone differs become variables."""
+    if not (samples := [code for lesson in lessons if (code := next(_code_in(lesson), None))]):
+        return None
+    model, *others = (_TOKEN.findall(code.text) for code in samples)
+    columns = list(zip(model, *(o for o in others if _shape(o) == _shape(model)), strict=True))
+    varying = dict.fromkeys(column for column in columns if len(set(column)) > 1)
+    names = {column: f"value{number}" for number, column in enumerate(varying, 1)}
+    text = "".join(f"{{{names[column]}}}" if column in names else column[0] for column in columns)
+    if len(names) > _MAX_VARIABLES or not set(names.values()) <= set(placeholders(text)):
+        return _Template(samples[0], {})
+    return _Template(samples[0]._replace(text=text), {name: c for c, name in names.items()})
+
+
+def _code_in(lesson: Lesson) -> Iterator[FencedCode]:
+    if is_bare_code(lesson.example):
+        yield FencedCode("", lesson.example, is_closed=True)
+    for text in (lesson.example, lesson.solution):
+        fences = (
+            as_code(text[start:end])
+            for kind, start, end in regions(text)
+            if kind is RegionKind.FENCE
+        )
+        yield from (code for code in fences if code and code.text.strip())
+
+
+def _shape(tokens: list[str]) -> list[str]:
+    return ["" if token.isalnum() else token for token in tokens]
+
+
+def _nameless(text: str, lessons: Sequence[Lesson]) -> str:
+    links = (link for link in find_links(text) if _is_lesson(link.reference, lessons))
+    text = apply_edits(text, (Edit(link.start, link.markup[-1][1], _ANOTHER) for link in links))
+    return _FILE.sub(lambda name: _ANOTHER if named(name[0], lessons) else name[0], text)
+
+
+def _links(text: str) -> Iterator[LinkSpan]:
+    """Not the brackets of `handlers[name](event)` or `table[["a"]]`."""
+    return (link for link in find_links(text) if not text[link.start - 1 : link.start].isalnum())
+
+
+def _is_lesson(reference: Reference | None, lessons: Sequence[Lesson]) -> bool:
+    if not reference or not reference.target:
+        return bool(reference and reference.fragment)  # A section of the lesson's own note.
+    names = (reference.target, target_of(reference))
+    is_placed = may_hold_lessons(reference.target.removesuffix(".md") + ".md")
+    return is_placed or any(named(name, lessons) for name in names)
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list({fold(text).rstrip("."): text for text in texts if text}.values())
+
+
+def _list(texts: Sequence[str], marker: str = "- ") -> str:
+    """Paragraphs, where a bullet would stand alone or hold more than a line."""
+    if marker == "- " and (len(texts) == 1 or any("\n" in text for text in texts)):
+        return "\n\n".join(texts)
+    return "\n".join(marker + re.sub(r"\n(?=.)", "\n  ", text) for text in texts)

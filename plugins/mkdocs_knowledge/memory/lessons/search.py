@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mkdocs_knowledge.memory.extensions import is_lessons_file
-from mkdocs_knowledge.memory.lessons.lesson import Lesson
 from mkdocs_knowledge.memory.lessons.library import Library
+from mkdocs_knowledge.memory.lessons.parser import Lesson
 from mkdocs_knowledge.search.service.finder import Finder
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.questions import Result

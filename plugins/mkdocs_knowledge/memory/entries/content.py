@@ -18,8 +18,7 @@ from mkdocs_knowledge.convert.formats import SUFFIXES, Format, read_document
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
 from mkdocs_knowledge.convert.sanitise import sanitise_markdown
 from mkdocs_knowledge.memory.entries import languages
-from mkdocs_knowledge.memory.entries.facts import Facts, Fault
-from mkdocs_knowledge.memory.entries.submissions import Submission
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, ReviewReason, Submission
 from mkdocs_knowledge.paths import name_of, suffix
 from mkdocs_knowledge.text.escaping import code_block, inline_text
 from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
@@ -42,16 +41,16 @@ _NOT_SHOWN = {*_FRONTMATTER_KEYS, "title", "description", "tags", "shareable", "
 
 
 @dataclass(frozen=True, slots=True)
-class Content:
+class SubmissionContent:
     source: str
     """All of its text, in which versions are compared."""
     text: str
     """What the note shows."""
-    stated: Facts
+    stated: EntryMetadata
     """What it says about itself."""
     fence: str | None = None
     """What a block of code calls its language. None for Markdown."""
-    fault: Fault | None = None
+    fault: ReviewReason | None = None
 
     def body(self, title: str) -> str:
         """Harmless. It opens with a heading, so that no line can be taken for frontmatter."""
@@ -63,7 +62,7 @@ class Content:
         return text if text.startswith("# ") else f"# {inline_text(title)}\n\n{text}"
 
 
-def read_content(submission: Submission) -> Content:
+def read_content(submission: Submission) -> SubmissionContent:
     kind = SUFFIXES.get(suffix(submission.name))
     document = SourceDocument("", submission.name, submission.name, submission.content, _no_ocr)
     try:
@@ -71,22 +70,26 @@ def read_content(submission: Submission) -> Content:
             return _document(document, kind)
         text = _text(submission.content)
     except SourceError as error:
-        return Content("", "", Facts(), fault=Fault("content", error.cause, error.remedy))
+        return SubmissionContent(
+            "", "", EntryMetadata(), fault=ReviewReason("content", error.cause, error.remedy)
+        )
     language, fence = languages.MARKDOWN, "markdown"
     if kind is not Format.MARKDOWN:
         language, fence = languages.language_of(submission.name)
-    own = Facts(title=name_of(submission.name), language=language)
+    own = EntryMetadata(title=name_of(submission.name), language=language)
     try:
         if kind is Format.MARKDOWN:
             return _markdown(document, text)
         stated = _stated(languages.head_of(text, language), _DATA_KEYS)
-        return Content(text, text, stated.over(own), fence)
+        return SubmissionContent(text, text, stated.over(own), fence)
     except LineError as error:
         remedy = f"{error.remedy}, or keep it as it is with `--accept`"
-        return Content(text, text, own, fence, Fault("format", error.cause, remedy, error.line))
+        return SubmissionContent(
+            text, text, own, fence, ReviewReason("format", error.cause, remedy, error.line)
+        )
 
 
-def encoding_of(submission: Submission, content: Content) -> str:
+def encoding_of(submission: Submission, content: SubmissionContent) -> str:
     """Return the encoding that was guessed for a text which is not Unicode, or else nothing."""
     is_text = content.source and SUFFIXES.get(suffix(submission.name)) not in _DOCUMENTS
     return guessed_encoding(submission.content) if is_text else ""
@@ -104,30 +107,34 @@ def _text(content: bytes) -> str:
     return text
 
 
-def _markdown(document: SourceDocument, text: str) -> Content:
+def _markdown(document: SourceDocument, text: str) -> SubmissionContent:
     """Its other properties are shown as code, where they can be found and can set nothing."""
     item = next(markdown.read(document))
     fields = {f.key: f.written for f in frontmatter_of(text).fields}
     others = {key: value for key, value in fields.items() if _plain(key) not in _NOT_SHOWN}
     shown = f"\n\n{code_block(as_yaml(others), 'yaml')}" if others else ""
     stated = _stated(fields, _FRONTMATTER_KEYS).over(_described(item, languages.MARKDOWN))
-    return Content(text, item.markdown + shown, stated)
+    return SubmissionContent(text, item.markdown + shown, stated)
 
 
-def _document(document: SourceDocument, kind: Format) -> Content:
+def _document(document: SourceDocument, kind: Format) -> SubmissionContent:
     item = next(read_document(document, kind))
     if isinstance(item, Failure):
         raise SourceError(item.cause, item.remedy)
-    return Content(item.markdown, item.markdown, _described(item, kind.name))
+    return SubmissionContent(item.markdown, item.markdown, _described(item, kind.name))
 
 
-def _described(item: Item, language: str) -> Facts:
-    return Facts(title=item.title, description=item.description, tags=item.tags, language=language)
+def _described(item: Item, language: str) -> EntryMetadata:
+    return EntryMetadata(
+        title=item.title, description=item.description, tags=item.tags, language=language
+    )
 
 
-def _stated(values: Mapping[str, object], names: Mapping[str, str]) -> Facts:
+def _stated(values: Mapping[str, object], names: Mapping[str, str]) -> EntryMetadata:
     found = {names.get(_plain(key)): value for key, value in values.items()}
-    return msgspec.convert({k: v for k, v in found.items() if k and isinstance(v, str)}, Facts)
+    return msgspec.convert(
+        {k: v for k, v in found.items() if k and isinstance(v, str)}, EntryMetadata
+    )
 
 
 def _plain(key: str) -> str:

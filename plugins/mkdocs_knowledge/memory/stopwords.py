@@ -1,6 +1,6 @@
 """The English and German words that say nothing about what a text is about."""
 
-FILLERS = frozenset(
+STOP_WORDS = frozenset(
     """a about after again all also always an and any are as at be because been before being but
     by can could did do does each every for from get got had has have how i if in instead into is
     it its just kept made make more never no not now of off on once one only or our out over s

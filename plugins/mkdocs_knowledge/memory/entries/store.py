@@ -1,4 +1,4 @@
-"""What no note holds: each entry's versions, every submission's bytes, and the review queue."""
+"""How many duplicates this machine has skipped. It is in the cache, so a rerun changes no file."""
 
 import hashlib
 from contextlib import suppress
@@ -9,15 +9,22 @@ from typing import Generic, TypeVar
 from msgspec import Struct, field
 
 from mkdocs_knowledge.contexts import Context
-from mkdocs_knowledge.memory.entries.facts import Facts, Fault
-from mkdocs_knowledge.memory.entries.submissions import Submission, is_id
-from mkdocs_knowledge.memory.state import state_file, state_to_write
+from mkdocs_knowledge.memory.entries.submissions import (
+    EntryMetadata,
+    ReviewReason,
+    Submission,
+    is_id,
+)
+from mkdocs_knowledge.memory.state import locked, state_file, state_to_write
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.atomic import create_file, put_file
+from mkdocs_knowledge.storage.cache import Cache
 from mkdocs_knowledge.storage.formats import decode_state, encode_state
 
 FORMAT = 1
+
+_DUPLICATES_KEY = "duplicates-1"
 
 
 class Revision(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -27,8 +34,8 @@ class Revision(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """The checksum of what was submitted, under which that is kept."""
     text: str
     """A checksum that is the same in any encoding and with any line ends."""
-    claimed: Facts
-    facts: Facts
+    claimed: EntryMetadata
+    facts: EntryMetadata
     """After classification and corrections, and before a person's annotations."""
     corrections: tuple[str, ...] = ()
     retries: int = 0
@@ -36,58 +43,58 @@ class Revision(Struct, frozen=True, omit_defaults=True, kw_only=True):
     model_failed: bool = False
 
 
-class _Filed(Struct, kw_only=True):
+class _Stored(Struct, kw_only=True):
     version: int = FORMAT
     id: str = ""
 
 
-class Record(_Filed, kw_only=True):
+class EntryRecord(_Stored, kw_only=True):
     name: str
     place: str
     path: VaultPath
     revisions: list[Revision] = []
     shown: int = 0
     """The revision that the note holds. A later one waits for a person."""
-    written: Facts = field(default_factory=Facts)
+    written: EntryMetadata = field(default_factory=EntryMetadata)
     """As we left the note, to tell a person's changes from ours."""
-    annotations: Facts = field(default_factory=Facts)
+    annotations: EntryMetadata = field(default_factory=EntryMetadata)
     edits: list[str] = []
     """The checksums of notes that a person had edited before a new version replaced them."""
 
 
-class Case(_Filed, kw_only=True):
+class ReviewCase(_Stored, kw_only=True):
     """An item of the review queue."""
 
     name: str
     place: str
     at: datetime
     content: str
-    claimed: Facts
-    annotations: Facts = field(default_factory=Facts)
-    faults: list[Fault]
+    claimed: EntryMetadata
+    annotations: EntryMetadata = field(default_factory=EntryMetadata)
+    faults: list[ReviewReason]
     is_stored: bool = False
     """Whether it is about an entry, whose id it has, rather than a rejected submission."""
 
 
-_Kind = TypeVar("_Kind", bound=_Filed)
+_Item = TypeVar("_Item", bound=_Stored)
 
 
-class Shelf(Generic[_Kind]):
+class JsonFolder(Generic[_Item]):
     """A file for each, so that a write costs the same however many there are, and git can merge."""
 
-    def __init__(self, home: Context, folder: str, kind: type[_Kind]) -> None:
+    def __init__(self, home: Context, folder: str, kind: type[_Item]) -> None:
         self._home, self._folder, self._kind = home, folder, kind
 
-    def get(self, name: str) -> _Kind | None:
+    def get(self, name: str) -> _Item | None:
         with suppress(FileNotFoundError):
             return self._read(self._file(name)) if is_id(name) else None
         return None
 
-    def all(self) -> list[_Kind]:
+    def all(self) -> list[_Item]:
         files = sorted(state_file(self._home, self._folder).glob("*.json"))
         return [each for file in files if (each := self.get(file.stem))]
 
-    def put(self, item: _Kind) -> None:
+    def put(self, item: _Item) -> None:
         put_file(state_to_write(self._home, f"{self._folder}/{item.id}.json"), encode_state(item))
 
     def remove(self, name: str) -> None:
@@ -96,35 +103,39 @@ class Shelf(Generic[_Kind]):
     def _file(self, name: str) -> Path:
         return state_file(self._home, f"{self._folder}/{name}.json")
 
-    def _read(self, file: Path) -> _Kind:
+    def _read(self, file: Path) -> _Item:
         try:
             return decode_state(file, file.read_bytes(), self._kind, FORMAT)
         except ValueError as error:
             raise UsageError(f"{file} is damaged ({error}). Restore it.") from None
 
 
-class Twin(_Filed, kw_only=True):
+class DuplicateKey(_Stored, kw_only=True):
     """Leads from a file's content and trace to the entry that has them."""
 
     entry: str
 
 
-class Archive:
+class MemoryStore:
     def __init__(self, home: Context) -> None:
         self.home = home
-        self.records = Shelf(home, "entries", Record)
-        self.queue = Shelf(home, "queue", Case)
-        self.dismissed = Shelf(home, "dismissed", Case)
-        self.twins = Shelf(home, "known", Twin)
+        self.records = JsonFolder(home, "entries", EntryRecord)
+        self.queue = JsonFolder(home, "queue", ReviewCase)
+        self.dismissed = JsonFolder(home, "dismissed", ReviewCase)
+        self.duplicate_keys = JsonFolder(home, "known", DuplicateKey)
 
     def keep(self, content: bytes) -> str:
         name = checksum(content)
         create_file(state_to_write(self.home, f"content/{name}"), content)
         return name
 
-    def submission(self, filed: Record | Case, content: str, claimed: Facts) -> Submission:
+    def submission(
+        self, stored: EntryRecord | ReviewCase, content: str, claimed: EntryMetadata
+    ) -> Submission:
         """As it was handed in."""
-        return Submission(filed.name, self.content_file(content).read_bytes(), claimed, filed.place)
+        return Submission(
+            stored.name, self.content_file(content).read_bytes(), claimed, stored.place
+        )
 
     def content_file(self, name: str) -> Path:
         return state_file(self.home, f"content/{Path(name).name}")
@@ -134,5 +145,19 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def moment(at: datetime) -> str:
+def timestamp(at: datetime) -> str:
     return f"{at:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def skipped_duplicates(store: MemoryStore) -> int:
+    return int(_cache(store).read(_DUPLICATES_KEY) or 0)
+
+
+def count_duplicates(store: MemoryStore, more: int) -> None:
+    if more:
+        with locked(store.home):
+            _cache(store).update({_DUPLICATES_KEY: b"%d" % (skipped_duplicates(store) + more)})
+
+
+def _cache(store: MemoryStore) -> Cache:
+    return Cache("memory", str(store.home.root), store.home.name)

@@ -1,18 +1,31 @@
-"""Writes fields as a private note, in which they are harmless and read back as they were given."""
+"""Where a new lesson or pattern goes, and how it links to others."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from textwrap import shorten
 
+from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.convert.sanitise import is_inert, sanitise_markdown
 from mkdocs_knowledge.ingest.artifacts import write_note
 from mkdocs_knowledge.ingest.enrichment.promises import sentences
 from mkdocs_knowledge.markup.regions import RegionKind, regions
-from mkdocs_knowledge.memory.lessons.outline import read_sections
-from mkdocs_knowledge.memory.lessons.unescaping import VERBATIM, in_prose
+from mkdocs_knowledge.memory.lessons.library import same_name
+from mkdocs_knowledge.memory.lessons.outline import VERBATIM, in_prose, read_sections
+from mkdocs_knowledge.memory.lessons.parser import Lesson, Pattern
+from mkdocs_knowledge.paths import (
+    VaultPath,
+    fold,
+    folder_of,
+    folders_above,
+    holds,
+    join,
+    name_of,
+)
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.cleaning import one_line, printable
 from mkdocs_knowledge.text.escaping import code_block, inline_text, is_active, paragraph_text
-from mkdocs_knowledge.text.filenames import slug
+from mkdocs_knowledge.text.filenames import file_stem, link_target, slug
 
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
 _ENTITY = re.compile(r"&#(\d\d\d?);")
@@ -42,8 +55,15 @@ def private_note(head: Mapping[str, object], sections: Mapping[str, str]) -> byt
 
 def as_field(text: str) -> str:
     """The most legible Markdown that is safe and loses nothing. `text` must be tidied."""
-    ways = (way for written in _ways(text) for way in (_with_backslashes(written), written))
-    return next((way for way in ways if _holds(way, text)), code_block(text, VERBATIM))
+    candidates = (
+        candidate
+        for written in _encodings(text)
+        for candidate in (_with_backslashes(written), written)
+    )
+    return next(
+        (candidate for candidate in candidates if _round_trips(candidate, text)),
+        code_block(text, VERBATIM),
+    )
 
 
 def as_example(text: str) -> str:
@@ -56,7 +76,7 @@ def is_bare_code(example: str) -> bool:
     return not is_marked and ("\n" in example or bool(_CODE_SIGN.search(example)))
 
 
-def _ways(text: str) -> Iterator[str]:
+def _encodings(text: str) -> Iterator[str]:
     defused = sanitise_markdown(text)
     has_same_lines = re.split("\n+", defused) == re.split("\n+", text)
     yield text if has_same_lines else defused
@@ -81,16 +101,65 @@ def _with_backslashes(markdown: str) -> str:
     return in_prose(markdown, lambda prose: _ENTITY.sub(lambda e: f"\\{chr(int(e[1]))}", prose))
 
 
-def _holds(markdown: str, text: str) -> bool:
+def _round_trips(markdown: str, text: str) -> bool:
     """Whether it reads back as the text, leaves the next field alone, and does nothing."""
     first, *others = read_sections(f"## Problem\n\n{markdown}\n\n## Solution\n\nend\n")
     stays_inside = not others and [field.name for field in first.fields] == ["problem", "solution"]
     is_same = stays_inside and (first.text("problem"), first.text("solution")) == (text, "end")
-    return is_same and not _runs(markdown) and is_inert(markdown, frozenset())
+    return is_same and not _has_active_fence(markdown) and is_inert(markdown, frozenset())
 
 
-def _runs(markdown: str) -> bool:
+def _has_active_fence(markdown: str) -> bool:
     fences = (
         markdown[start:end] for kind, start, end in regions(markdown) if kind is RegionKind.FENCE
     )
     return any(is_active(fence.lstrip(_NOT_A_LANGUAGE)) for fence in fences)
+
+
+def folder_for(
+    home: Context, kind: str, category: str, neighbours: Iterable[VaultPath]
+) -> VaultPath:
+    """`KIND/CATEGORY`, spelt and placed as the neighbours have it.
+
+    The disk is not asked, since its folders would tell of notes that the caller may not see.
+    """
+    top, name = home.scope.home_folder(), file_stem(category)
+    own = (path for path in neighbours if home.scope.context_of(path) in (None, home.name))
+    folders = sorted({f for path in own for f in folders_above(path) if holds(top, f)}, key=_depth)
+    base = next((f for f in folders if fold(name_of(f)) == kind), join(top, kind))
+    inside = (folder for folder in folders if folder == join(base, name_of(folder)))
+    return next((f for f in inside if same_name(name_of(f), name)), join(base, name))
+
+
+def checked(home: Context, path: VaultPath) -> Path:
+    """The file to write, unless no command would find it there."""
+    if reason := home.scope.why_outside(path) or home.scope.why_excluded(path):
+        raise UsageError(f"{path} would be {reason}.")
+    if not home.owns(path):
+        raise UsageError(f"A symbolic link would lead {path} out of the vault or its context.")
+    return home.root / path
+
+
+def refuse_ignored(home: Context, path: VaultPath, quoted: Iterable[Lesson | Pattern]) -> None:
+    """Raise UsageError if a note that git would commit is to quote or name one that it ignores."""
+    ignored = IgnoredPaths(home)
+    for source in () if ignored.path(path) else map(_path_of, quoted):
+        if ignored.path(source):
+            remedy = f"Move it, or add {folder_of(path)}/ to `.gitignore`"
+            raise UsageError(f"Git ignores {source}, but would commit the new note. {remedy}.")
+
+
+def link_to(entry: Lesson | Pattern) -> str:
+    """For the frontmatter only: there, a link to a private note leaves no label behind."""
+    path = _path_of(entry)
+    if not (target := link_target(path)):
+        raise UsageError(f"No link can name {path}. Rename it with `knowledge mv`.")
+    return f"[[{target}{entry.id.removeprefix(path)}]]"
+
+
+def _path_of(entry: Lesson | Pattern) -> VaultPath:
+    return entry.path if isinstance(entry, Lesson) else entry.id
+
+
+def _depth(folder: str) -> tuple[int, str]:
+    return folder.count("/"), folder

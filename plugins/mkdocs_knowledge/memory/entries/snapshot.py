@@ -1,0 +1,167 @@
+"""Coverage, activity and the rates of validation, under the names that an export gives them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from pathlib import PureWindowsPath
+
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.memory.entries.notes import EntryNote, NoteFinder
+from mkdocs_knowledge.memory.entries.store import (
+    EntryRecord,
+    MemoryStore,
+    ReviewCase,
+    Revision,
+    skipped_duplicates,
+    timestamp,
+)
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata
+from mkdocs_knowledge.memory.events import Event, EventType, read_events
+from mkdocs_knowledge.paths import name_of, stem
+from mkdocs_knowledge.problems import UsageError
+
+_ASPECTS = ("module", "agent", "type", "edition", "domain", "trace")
+
+
+@dataclass(frozen=True)
+class MemoryEntry:
+    record: EntryRecord
+    note: EntryNote
+
+    @property
+    def revision(self) -> Revision:
+        return self.record.revisions[self.record.shown - 1]
+
+    @cached_property
+    def facts(self) -> EntryMetadata:
+        """As its note has them, with whatever a person has changed."""
+        return self.note.facts.over(self.revision.facts)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "id": self.record.id,
+            "name": self.record.name,
+            "path": self.note.path,
+            "revision": self.revision.number,
+            "at": timestamp(self.revision.at),
+            **self.facts.known(),
+        }
+
+    def __str__(self) -> str:
+        facts = self.facts
+        origin = f"{facts.type} by {facts.agent} in {facts.module}, trace {facts.trace}"
+        return f"{self.record.id}  {facts.title} ({origin})"
+
+
+class MemorySnapshot:
+    def __init__(self, home: Context) -> None:
+        self.home, self.store = home, MemoryStore(home)
+
+    @cached_property
+    def records(self) -> list[EntryRecord]:
+        return self.store.records.all()
+
+    @cached_property
+    def entries(self) -> list[MemoryEntry]:
+        """The newest first, and without those whose note a person has deleted."""
+        notes = NoteFinder(self.home)
+        found = [MemoryEntry(record, note) for record in self.records if (note := notes.of(record))]
+        return sorted(found, key=lambda entry: entry.revision.at, reverse=True)
+
+    @cached_property
+    def queue(self) -> list[ReviewCase]:
+        return sorted(self.store.queue.all(), key=lambda case: case.at)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return read_events(self.home)
+
+
+def find_entry(
+    homes: Sequence[Context], typed: str, *, cases: bool = False
+) -> tuple[MemoryStore, str] | None:
+    """The id that is meant by an id, a note's path or a file's name, and where it is kept."""
+    archives = [MemoryStore(home) for home in homes]
+    for search in (_by_id, _by_name):
+        found = {name: each for each in archives for name in search(each, typed, cases)}
+        if len(found) > 1:
+            raise UsageError(f"`{typed}` fits {', '.join(sorted(found)[:10])}. Name one of them.")
+        for name, store in found.items():
+            return store, name
+    return None
+
+
+def _by_id(store: MemoryStore, typed: str, cases: bool) -> Iterator[str]:
+    name = stem(typed)
+    if store.records.get(name) or (cases and store.queue.get(name)):
+        yield name
+
+
+def _by_name(store: MemoryStore, typed: str, cases: bool) -> list[str]:
+    """What waits for review comes first, and a file's whole path before its name."""
+    waiting = _matching(store.queue.all(), typed) if cases else []
+    return waiting or _matching(store.records.all(), typed)
+
+
+def _matching(stored: Sequence[ReviewCase | EntryRecord], typed: str) -> list[str]:
+    path = "/" + PureWindowsPath(typed).as_posix().lstrip("/")
+    named = [e for e in stored if name_of(path) == e.name or typed in (e.name, stem(e.name))]
+    whole = [e for e in named if path.endswith(f"/{e.place.lstrip('/')}")]
+    partly = [e for e in named if f"/{e.place}".endswith(path)]
+    return [each.id for each in whole or partly or named]
+
+
+class MemoryStats:
+    def __init__(self, snapshots: Sequence[MemorySnapshot]) -> None:
+        self.entries = [entry for each in snapshots for entry in each.entries]
+        self.queue = [case for each in snapshots for case in each.queue]
+        self.events = sorted((e for each in snapshots for e in each.events), key=lambda e: e.at)
+        self.revisions = [r for each in snapshots for one in each.records for r in one.revisions]
+        self._duplicates = sum(skipped_duplicates(each.store) for each in snapshots)
+
+    def coverage(self) -> dict[str, dict[str, int]]:
+        """For each aspect, how many entries have each value, the most first."""
+        facts = [entry.facts for entry in self.entries]
+        counts = {name: _counts(getattr(each, name) for each in facts) for name in _ASPECTS}
+        return counts | {"tag": _counts(tag for each in facts for tag in each.tags)}
+
+    def activity(self) -> dict[str, int]:
+        return _counts(event.event.value for event in self.events)
+
+    def days(self, last: date, count: int) -> dict[date, int]:
+        counts = Counter(event.at.date() for event in self.events)
+        days = (last - timedelta(days=back) for back in reversed(range(count)))
+        return {day: counts[day] for day in days}
+
+    def metrics(self) -> dict[str, object]:
+        """A rate is None while there is nothing to count."""
+        stored, retried = len(self.revisions), [each for each in self.revisions if each.retries]
+        rejected = len({e.subject for e in self.events if e.event is EventType.REJECTED})
+        traces = {revision.facts.trace for revision in self.revisions}
+        seen = traces | {case.claimed.trace for case in self.queue} - {""}
+        tags = sum(len(entry.facts.tags) for entry in self.entries)
+        return {
+            "memoryEntriesIngested": len(self.entries),
+            "versionsStored": stored,
+            "validationPassRate": rate(stored, stored + rejected),
+            "duplicatesSkipped": self._duplicates,
+            "duplicateSuppressionRate": rate(self._duplicates, stored + self._duplicates),
+            "retrySuccessRate": rate(sum(not r.model_failed for r in retried), len(retried)),
+            "maxRetriesReached": sum(each.model_failed for each in retried),
+            "retryAverageDurationMs": rate(
+                sum(r.retry_seconds * 1e3 for r in retried), len(retried)
+            ),
+            "auto-corrected-fields": sum(len(each.corrections) for each in self.revisions),
+            "tagDensityScore": rate(tags, len(self.entries)),
+            "traceCoverageRatio": rate(len(traces), len(seen)),
+        }
+
+
+def rate(part: float, whole: int) -> float | None:
+    return round(part / whole, 3) if whole else None
+
+
+def _counts(values: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(sorted(values)).most_common())

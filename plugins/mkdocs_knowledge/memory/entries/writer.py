@@ -1,0 +1,317 @@
+"""Takes submissions in. Each ends as a version, as a known duplicate, or in the review queue."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from mkdocs_knowledge import limits
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.document import encoding_warning
+from mkdocs_knowledge.convert.items import Failure
+from mkdocs_knowledge.ingest.artifacts import short_hash
+from mkdocs_knowledge.memory import events
+from mkdocs_knowledge.memory.entries.classifier import (
+    ORIGIN,
+    Classifier,
+    ClassifierResult,
+    annotated,
+    completed,
+    corrections,
+    origin_faults,
+    own_edition,
+    tag_faults,
+)
+from mkdocs_knowledge.memory.entries.content import SubmissionContent, encoding_of, read_content
+from mkdocs_knowledge.memory.entries.history import change_summary
+from mkdocs_knowledge.memory.entries.notes import (
+    EntryNote,
+    NoteFinder,
+    duplicate_key,
+    is_known,
+    show_latest,
+    source_of,
+    why_held,
+)
+from mkdocs_knowledge.memory.entries.store import (
+    EntryRecord,
+    MemoryStore,
+    ReviewCase,
+    Revision,
+    checksum,
+    count_duplicates,
+)
+from mkdocs_knowledge.memory.entries.submissions import (
+    IGNORED,
+    PERSISTENT_FIELDS,
+    EntryMetadata,
+    Receipt,
+    ReceiptStatus,
+    ReviewReason,
+    Submission,
+    entry_path,
+    failed,
+)
+from mkdocs_knowledge.memory.events import EventType, span
+from mkdocs_knowledge.memory.state import follow_gitignore, locked
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.text.cleaning import printable
+
+_MAX_INPUTS = 1_000
+_MAX_BODY_BYTES = limits.NOTE_BYTES - limits.FRONTMATTER_CHARACTERS
+_TOO_LARGE = ReviewReason(
+    "content", f"its note would be larger than {_MAX_BODY_BYTES / 1e6:g} MB", "Split it into parts"
+)
+_TOO_MANY = ReviewReason(
+    "trace", f"it has more than {_MAX_INPUTS:,} inputs", "Name fewer with `--input`"
+)
+
+
+@dataclass(frozen=True)
+class PendingEntry:
+    submission: Submission
+    content: SubmissionContent
+    text: str
+    """A checksum that is the same in any encoding and with any line ends."""
+    case_id: str
+    case: ReviewCase | None
+    """If the same file waits in the queue."""
+    annotations: EntryMetadata
+    claimed: EntryMetadata
+    facts: EntryMetadata
+    faults: tuple[ReviewReason, ...]
+    part: tuple[str, ...]
+    """The subfolder that the caller is confined to, if any. It has entries of its own."""
+    result: ClassifierResult | None = None
+    body: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.submission.id(self.facts.edition, self.facts.module, *self.part)
+
+    @property
+    def name(self) -> str:
+        return self.submission.name
+
+    def classified(self, classifier: Classifier) -> "PendingEntry":
+        if self.faults:
+            return self
+        body = self.content.body(self.facts.title)
+        if len(body.encode()) > _MAX_BODY_BYTES:
+            return replace(self, faults=(_TOO_LARGE,))
+        result = classifier(self.submission.name, self.facts.title, self.content)
+        facts = completed(self.facts, result.classification)
+        annotations = annotated(self.annotations, facts)
+        faults = tuple(tag_faults(annotations.over(facts)))
+        return replace(
+            self, facts=facts, annotations=annotations, faults=faults, result=result, body=body
+        )
+
+    def revision(self, number: int) -> Revision:
+        assert self.result, "only a classified draft is stored"
+        claimed = self.annotations.over(self.submission.claimed)
+        return Revision(
+            number=number,
+            at=datetime.now(UTC),
+            content=checksum(self.submission.content),
+            text=self.text,
+            claimed=self.claimed,
+            facts=self.facts.over(EntryMetadata(version=str(number))),
+            corrections=tuple(map(printable, corrections(claimed, self.facts))),
+            retries=self.result.retries,
+            retry_seconds=self.result.retry_seconds,
+            model_failed=bool(self.result.fault),
+        )
+
+
+def prepare_entry(
+    store: MemoryStore, submission: Submission, given: EntryMetadata | None, *, as_is: bool
+) -> PendingEntry:
+    name, place = printable(submission.name), printable(submission.place)
+    submission = replace(submission, name=name, place=place)
+    folder = store.home.scope.home_folder()
+    part = () if folder == store.home.folder else (folder,)
+    content, case_id = read_content(submission), submission.id(checksum(submission.content), *part)
+    case = store.queue.get(case_id)
+    annotations = (
+        (given or EntryMetadata()).sanitized().over(case.annotations if case else EntryMetadata())
+    )
+    claimed = annotations.over(submission.claimed.sanitized())
+    defaults = EntryMetadata(title="Untitled", edition=own_edition(store.home))
+    facts = claimed.over(content.stated.sanitized()).over(defaults)
+    is_excused = as_is and content.fault and content.fault.rule == "format"
+    faults = (
+        None if is_excused else content.fault,
+        _TOO_MANY if len(facts.inputs) > _MAX_INPUTS else None,
+        *origin_faults(facts, store.home),
+    )
+    text = short_hash(content.source.rstrip() or checksum(submission.content))
+    found = tuple(filter(None, faults))
+    return PendingEntry(
+        submission, content, text, case_id, case, annotations, claimed, facts, found, part
+    )
+
+
+def remember(home: Context, submission: Submission) -> tuple[Receipt, list[Problem]]:
+    """Take one submission in. The warnings are those of the webhook."""
+    writer = MemoryWriter(home)
+    return writer.add(submission), writer.finish()
+
+
+class MemoryWriter:
+    def __init__(self, home: Context) -> None:
+        self.store, self.notes, self.classifier = (
+            MemoryStore(home),
+            NoteFinder(home),
+            Classifier(home),
+        )
+        self._home, self._duplicates = home, 0
+        self._warnings: list[Problem] = []
+        follow_gitignore(home)
+
+    def add_all(self, found: Iterable[Submission | Failure]) -> Iterator[Receipt]:
+        """One that cannot be read or written stops no other."""
+        for each in found:
+            if isinstance(each, Failure):
+                yield self._unreadable(each)
+                continue
+            try:
+                yield self.add(each)
+            except (OSError, UsageError) as error:
+                cause = f"it cannot be stored ({str(error).rstrip('.')})"
+                yield failed(Failure(each.name, cause, "Correct that, and submit it again"))
+
+    def add(
+        self, submission: Submission, said: EntryMetadata | None = None, *, as_is: bool = False
+    ) -> Receipt:
+        """`said` are a person's annotations. With `as_is`, malformed text is stored too."""
+        draft = prepare_entry(self.store, submission, said, as_is=as_is)
+        with span("add", {"context": self._home.name, "subject": draft.id} | draft.facts.known()):
+            if known := self._known(draft):
+                return known
+            if encoding := encoding_of(submission, draft.content):
+                self._warnings.append(encoding_warning(draft.name, encoding))
+            draft = draft.classified(self.classifier)  # Slow, so before the lock.
+            with locked(self._home):
+                if known := self._known(draft):  # Another writer was sooner.
+                    return known
+                return self._queue(draft) if draft.faults else self._save(draft)
+
+    def finish(self) -> list[Problem]:
+        """Call it after the last submission."""
+        count_duplicates(self.store, self._duplicates)
+        self._duplicates, warnings, self._warnings = 0, self._warnings, []
+        return warnings + events.deliver(self._home)
+
+    def _known(self, draft: PendingEntry) -> Receipt | None:
+        if draft.case and not draft.faults:
+            return None
+        record = self.store.records.get(draft.id) or self._duplicate_of(draft)
+        if not record or not is_known(record, draft.text, draft.claimed):
+            return None
+        if not (note := self.notes.of(record)):
+            return None
+        self._duplicates += 1
+        return Receipt(record.id, draft.name, "duplicate", note.path, len(record.revisions))
+
+    def _duplicate_of(self, draft: PendingEntry) -> EntryRecord | None:
+        """A copy of a file makes no second entry. A name that was chosen for it does."""
+        key = self.store.duplicate_keys.get(duplicate_key(draft.text, draft.facts).id)
+        record = self.store.records.get(key.entry) if key and draft.submission.place else None
+        return record if record and record.revisions[-1].text == draft.text else None
+
+    def _queue(self, draft: PendingEntry) -> Receipt:
+        case, before = self._case(draft, draft.faults), self.store.queue.get(draft.case_id)
+        if not before or (before.claimed, before.annotations) != (case.claimed, case.annotations):
+            self.store.queue.put(case)
+            causes = [fault.cause for fault in draft.faults]
+            origin = draft.facts.only(ORIGIN).known()
+            events.append(self._home, EventType.REJECTED, case.id, **origin, reasons=causes)
+        return Receipt(case.id, draft.name, "queued", faults=draft.faults)
+
+    def _save(self, draft: PendingEntry) -> Receipt:
+        store, path = self.store, entry_path(self._home, draft.id)
+        record = store.records.get(draft.id) or EntryRecord(
+            id=draft.id, name=draft.name, place=draft.submission.place, path=path
+        )
+        note = self.notes.of(record)
+        store.keep(draft.submission.content)
+        record.revisions.append(revision := draft.revision(len(record.revisions) + 1))
+        held = self._show(record, note, draft)
+        faults = tuple(filter(None, (held, draft.result.fault if draft.result else None)))
+        self._flag(draft, faults)
+        status = self._announce(record, draft, faults)
+        store.records.put(record)  # Until now, a rerun after a crash does all of this again.
+        if draft.submission.place:
+            store.duplicate_keys.put(duplicate_key(draft.text, draft.facts, draft.id))
+        store.queue.remove(draft.case_id)
+        return Receipt(
+            record.id,
+            draft.name,
+            status,
+            record.path,
+            revision.number,
+            revision.corrections,
+            faults,
+        )
+
+    def _show(
+        self, record: EntryRecord, note: EntryNote | None, draft: PendingEntry
+    ) -> ReviewReason | None:
+        if note:
+            record.path, record.annotations = note.path, note.annotations(record)
+        record.annotations = draft.annotations.only(PERSISTENT_FIELDS).over(record.annotations)
+        if not (held := why_held(note)):
+            show_latest(self.store, record, note, draft.body)
+        is_new_text = not record.shown or record.revisions[record.shown - 1].text != draft.text
+        return held if is_new_text else None
+
+    def _flag(self, draft: PendingEntry, faults: Sequence[ReviewReason]) -> None:
+        if faults:
+            self.store.queue.put(self._case(draft, faults, is_stored=True))
+        else:
+            self.store.queue.remove(draft.id)
+
+    def _case(
+        self, draft: PendingEntry, faults: Sequence[ReviewReason], *, is_stored: bool = False
+    ) -> ReviewCase:
+        return ReviewCase(
+            id=draft.id if is_stored else draft.case_id,
+            name=draft.name,
+            place=draft.submission.place,
+            at=datetime.now(UTC),
+            content=self.store.keep(draft.submission.content),
+            claimed=draft.submission.claimed.sanitized(),
+            annotations=draft.annotations,
+            faults=list(faults),
+            is_stored=is_stored,
+        )
+
+    def _announce(
+        self, record: EntryRecord, draft: PendingEntry, faults: Sequence[ReviewReason]
+    ) -> ReceiptStatus:
+        *earlier, revision = record.revisions
+        status: ReceiptStatus = "corrected" if draft.case else "updated" if earlier else "created"
+        details = revision.facts.only((*ORIGIN, "edition", "version", "tags")).known()
+        details |= {"path": record.path, "revision": revision.number}
+        more = {
+            "corrections": revision.corrections,
+            "review": [fault.cause for fault in faults],
+            "case": draft.case and draft.case.id,
+            **(self._delta(record, earlier[-1], draft) if earlier else {}),
+        }
+        details |= {key: value for key, value in more.items() if value}
+        events.append(self._home, EventType(status), record.id, **details)
+        return status
+
+    def _delta(
+        self, record: EntryRecord, previous: Revision, draft: PendingEntry
+    ) -> dict[str, str]:
+        before = source_of(self.store, record, previous)
+        changes = change_summary(before or "", draft.content.source)
+        return {"previous_version": previous.facts.version, "changes": changes}
+
+    def _unreadable(self, failure: Failure) -> Receipt:
+        subject = printable(failure.place)
+        if failure.cause != IGNORED:  # The log would give its name away.
+            events.append(self._home, EventType.REJECTED, subject, reasons=[failure.cause])
+        return failed(failure)
