@@ -32,7 +32,7 @@ from mkdocs_knowledge.memory.lessons.similarity import (
 )
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.search.embedding.embedder import is_ready, open_embedder
+from mkdocs_knowledge.search.embedding.models import is_ready, open_embedder
 
 SAMPLE = yaml.safe_load((Path(__file__).parent / "samples/lessons_sample.yaml").read_bytes())
 LESSONS, PATTERNS = 500, 50

@@ -31,7 +31,7 @@ from benchmarks.search_contenders import (
 )
 from benchmarks.search_corpus import enlarge, entries_of
 from benchmarks.search_server import MeteredServer
-from mkdocs_knowledge.search.entries import Entry
+from mkdocs_knowledge.search.documents import Entry
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.searcher import Searcher
 

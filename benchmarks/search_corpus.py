@@ -8,9 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from string import ascii_lowercase
 
-from mkdocs_knowledge.search.entries import Entry, Section
-from mkdocs_knowledge.search.passages import Passage
-from mkdocs_knowledge.search.stored import MANIFEST, StoredIndex
+from mkdocs_knowledge.search.documents import Entry, Passage, Section
+from mkdocs_knowledge.search.reader import MANIFEST, StoredIndex
 
 RARE = 5
 """A word is rare if no more notes than this hold it."""

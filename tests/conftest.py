@@ -147,8 +147,12 @@ def page(browser):
 def model(missing, tmp_path_factory):
     """The files of the default embedding model, which is downloaded once."""
     from mkdocs_knowledge.project.project import Project
-    from mkdocs_knowledge.search.embedding.files import download, files_at_hand
-    from mkdocs_knowledge.search.embedding.settings import ModelError, Settings
+    from mkdocs_knowledge.search.embedding.models import (
+        ModelError,
+        Settings,
+        download,
+        files_at_hand,
+    )
 
     try:
         project = Project(tmp_path_factory.mktemp("model"))

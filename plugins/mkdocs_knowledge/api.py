@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.search.service.briefing import MOST_POINTERS, Pointer, briefing
 from mkdocs_knowledge.search.service.finder import Finder
-from mkdocs_knowledge.search.service.likeness import Duplicate, Related
-from mkdocs_knowledge.search.service.questions import Result, Terms
+from mkdocs_knowledge.search.service.related import Duplicate, Related
+from mkdocs_knowledge.search.service.results import MOST_POINTERS, Pointer, Result, Terms, briefing
 from mkdocs_knowledge.site.mkdocs.scripts import SharedNote, shareable_notes
 
 __all__ = [

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from ingest.sources.conftest import pauses, serve  # noqa: F401
 from ingest.sources.loopback import Answer
 from mkdocs_knowledge import api
-from mkdocs_knowledge.search.embedding import caching
-from mkdocs_knowledge.search.embedding.chunking import chunks
+from mkdocs_knowledge.search.embedding import embedder
+from mkdocs_knowledge.search.embedding.embedder import chunks
 from sites import knowledge, write
 
 FILLER = "The committee reviewed the minutes of the previous meeting and approved them. " * 80
@@ -148,7 +148,7 @@ def test_a_vector_is_of_one_title_and_outlasts_a_search_of_another_part(vault, e
 
 
 def test_an_interrupted_run_resumes(vault, endpoint, monkeypatch):
-    monkeypatch.setattr(caching, "_SAVED_EVERY", 1)
+    monkeypatch.setattr(embedder, "_SAVED_EVERY", 1)
     endpoint.fail(*[Answer(status=503)] * 4, when=lambda request: b"train" in request.body)
     failed = knowledge("search", "zz", "--mode", "hybrid", "--vault", vault)
     assert (failed.exit_code, "answered 503" in failed.stderr) == (2, True)

@@ -2,7 +2,7 @@
 
 import random
 
-from mkdocs_knowledge.search.entries import Entry, Section
+from mkdocs_knowledge.search.documents import Entry, Section
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.searcher import Searcher
 

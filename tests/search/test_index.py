@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from mkdocs_knowledge.search.index import build_index
+from mkdocs_knowledge.search.reader import MANIFEST, FormatError
 from mkdocs_knowledge.search.searcher import Searcher
-from mkdocs_knowledge.search.stored import MANIFEST, FormatError
 from mkdocs_knowledge.text.tokens import words
 from search.corpus import entry, made_up_entries
 

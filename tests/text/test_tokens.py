@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_knowledge.search.spelling import within
+from mkdocs_knowledge.search.matching import within
 from mkdocs_knowledge.text.tokens import tokenize
 
 VECTORS = json.loads(

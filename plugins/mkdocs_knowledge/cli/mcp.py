@@ -36,8 +36,7 @@ def mcp(
     from mkdocs_knowledge.problems import needs_extra
 
     with needs_extra("mcp", "The MCP server"):
-        from mkdocs_knowledge.mcp.http import serve_http
-        from mkdocs_knowledge.mcp.server import make_server
+        from mkdocs_knowledge.mcp.server import make_server, serve_http
     from mkdocs_knowledge.mcp.view import View
 
     server = make_server(View(project, contexts, private=private), write=write)

@@ -15,7 +15,7 @@ from mkdocs_knowledge.search.service.modes import MODES, Mode
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
-    from mkdocs_knowledge.search.service.questions import Terms
+    from mkdocs_knowledge.search.service.results import Terms
 
 
 _TERMS = (
@@ -202,8 +202,8 @@ def context(
 
     It gets at most ten, with their summaries, best first.
     """
-    from mkdocs_knowledge.search.service.briefing import MOST_POINTERS, briefing
     from mkdocs_knowledge.search.service.finder import Finder
+    from mkdocs_knowledge.search.service.results import MOST_POINTERS, briefing
 
     typed = typed_query(query, terms)
     finder = Finder(project, contexts=contexts, shareable=shareable)

@@ -10,8 +10,7 @@ from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope
-from mkdocs_knowledge.search.service.finder import Finder
-from mkdocs_knowledge.search.service.naming import article_named
+from mkdocs_knowledge.search.service.finder import Finder, article_named
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.workspace import Workspace
 

@@ -1,70 +1,108 @@
-"""What the search is told about the wiki."""
+"""Notes cut into passages, so that showing a match deep in a long note costs one small file."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
-from mkdocs_knowledge.markup.links import plain_text
-from mkdocs_knowledge.search.entries import Entry, Section
-from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.urls import encode
+PASSAGE_LENGTH = 1500
+MAX_NAME_LENGTH = 1000
+"""Titles and headings are repeated with each passage, so one of any length would square a note."""
+
+# Where to cut a long section, best first. A phrase that spans a cut cannot be found.
+_BREAKS = ("\n", ". ", "。", " ")
+
+Piece = tuple[str, str, str]
+"""A section's anchor and heading, with all or some of its text."""
+
+Item = TypeVar("Item")
 
 
-def search_entries(articles: Iterable[Article]) -> list[Entry]:
-    searchable = (
-        article
-        for article in articles
-        if article.note.properties.searchable and not article.is_unlisted
-    )
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The plain text under one heading. The text above the first heading has no anchor."""
+
+    anchor: str
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One searchable note. `url` is relative to the site's root, and percent-encoded."""
+
+    path: str
+    url: str
+    title: str
+    aliases: tuple[str, ...]
+    tags: tuple[str, ...]
+    categories: tuple[str, ...]
+    description: str
+    sections: tuple[Section, ...]
+
+
+class Passage(NamedTuple):
+    """Everything that a result shows. Only a note's first passage has labels."""
+
+    path: str
+    url: str
+    title: str
+    labels: tuple[str, ...]
+    pieces: list[Piece]
+
+
+def split_passages(entry: Entry) -> list[Passage]:
+    groups = pack(_pieces(entry), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
+    title = entry.title[:MAX_NAME_LENGTH]
+    labels = (*entry.aliases, *entry.tags, *entry.categories)
     return [
-        entry
-        for article in sorted(searchable, key=lambda article: article.path)
-        for entry in (
-            _split(article) if article.document.standalone_sections else [_entry(article)]
-        )
+        Passage(entry.path, entry.url, title, () if number else labels, pieces)
+        for number, pieces in enumerate(groups)
     ]
 
 
-def _split(article: Article) -> Iterator[Entry]:
-    """Yield an entry for each section that stands alone, and one for the rest of the note."""
-    whole = _entry(article)
-    levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
-    standalone = article.document.standalone_sections
-    rest: list[Section] = []
-    parts: list[list[Section]] = []
-    level = None
-    for section in whole.sections:
-        if section.anchor and not standalone.isdisjoint((section.anchor, section.heading)):
-            parts.append([section])
-            level = levels.get(section.anchor)
-        elif level is not None and levels.get(section.anchor, 0) > level:
-            parts[-1].append(section)
-        else:
-            rest.append(section)
-            level = None
-    yield replace(whole, sections=tuple(rest))
-    for first, *below in parts:
-        sections = (Section("", "", first.text), *(replace(each, anchor="") for each in below))
-        url = f"{whole.url}#{first.anchor}"
-        yield replace(
-            whole, url=url, title=first.heading, aliases=(), description="", sections=sections
-        )
+def texts_of(passage: Passage) -> Iterator[str]:
+    yield passage.title
+    yield from passage.labels
+    for _, heading, text in passage.pieces:
+        yield heading
+        yield text
 
 
-def _entry(article: Article) -> Entry:
-    properties, document = article.note.properties, article.document
-    title_anchors = {heading.anchor for heading in document.headings if heading.level == 1}
-    return Entry(
-        path=article.path,
-        url=encode(article.url),
-        title=article.title,
-        aliases=tuple(map(plain_text, properties.aliases)),
-        tags=article.tags,
-        categories=article.categories,
-        description=plain_text(properties.description),
-        sections=tuple(
-            Section("", "", passage.text)
-            if passage.anchor in title_anchors
-            else Section(passage.anchor, passage.heading, passage.text)
-            for passage in document.passages
-        ),
-    )
+def _pieces(entry: Entry) -> Iterator[Piece]:
+    if entry.description:
+        for text in _cut(entry.description):
+            yield "", "", text
+    for section in entry.sections:
+        if section.heading or section.text:
+            for text in _cut(section.text):
+                yield section.anchor, section.heading[:MAX_NAME_LENGTH], text
+
+
+def _cut(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > PASSAGE_LENGTH:
+        end = _last_break(text, start + PASSAGE_LENGTH // 3, start + PASSAGE_LENGTH)
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _last_break(text: str, start: int, end: int) -> int:
+    for mark in _BREAKS:
+        if (found := text.rfind(mark, start, end)) >= 0:
+            return found + len(mark)
+    return end
+
+
+def pack(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> list[list[Item]]:
+    """There is always a group, and an item over the limit gets one of its own."""
+    groups: list[list[Item]] = [[]]
+    filled = 0
+    for item in items:
+        size = size_of(item)
+        if filled and filled + size > limit:
+            groups.append([])
+            filled = 0
+        groups[-1].append(item)
+        filled += size
+    return groups

@@ -1,28 +1,75 @@
 """Entries -> the files of a sharded search index."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from hashlib import sha256
+from itertools import chain, pairwise
+from operator import sub
 from pathlib import Path
+from typing import NamedTuple
 
-from mkdocs_knowledge.search import shards
-from mkdocs_knowledge.search.entries import Entry
-from mkdocs_knowledge.search.passages import passages
-from mkdocs_knowledge.search.postings import Vocabulary, collect
-from mkdocs_knowledge.search.stored import FORMAT, MANIFEST, Manifest, file_name
+from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.search.documents import (
+    MAX_NAME_LENGTH,
+    Entry,
+    Passage,
+    Section,
+    pack,
+    split_passages,
+)
+from mkdocs_knowledge.search.matching import shared_start
+from mkdocs_knowledge.search.reader import (
+    FORMAT,
+    MANIFEST,
+    WEIGHT_ZERO,
+    Manifest,
+    file_name,
+    filter_key,
+    folder_keys,
+    label_keys,
+    spelling_keys,
+    term_order,
+    title_key,
+)
+from mkdocs_knowledge.text import tokens
 from mkdocs_knowledge.text.tokens import stems
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.urls import encode
 
 ENGINE = Path(__file__).with_name("engine.min.js")
+
+# BM25's usual constants: how fast repeats stop counting, and how much length counts against a note.
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.75
+_MAX_COUNT = 30
+
+# Bytes before compression. Smaller files mean a longer manifest, and more files for the host.
+_SHARD_SIZE = 5500
+_TEXT_FILE_SIZE = 4000
+
+# Typical sizes, which spare encoding everything twice.
+_ROW_SIZE = 16
+_POSTING_SIZE = 3
+_LISTED_WORD_SIZE = 13
+
+_WEIGHT_CHARACTERS = bytes(min(WEIGHT_ZERO + weight, ord("~")) for weight in range(256))
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def build_index(entries: Sequence[Entry], language: str) -> Mapping[str, bytes]:
     """The files by their paths under `assets/knowledge/`. The entries' order has no effect."""
-    notes = [(entry, passages(entry)) for entry in sorted(entries, key=lambda entry: entry.path)]
+    notes = [
+        (entry, split_passages(entry)) for entry in sorted(entries, key=lambda entry: entry.path)
+    ]
     vocabulary = Vocabulary()
     postings = collect(notes, vocabulary)
     words = [term for term in postings if term[0].isalnum()]
-    term_starts, terms = shards.term_shards(postings, stems(words, vocabulary.accented, language))
-    spelling_starts, spellings = shards.spelling_shards(words, postings)
-    text_counts, texts = shards.text_files([passage for _, cut in notes for passage in cut])
+    term_starts, terms = term_shards(postings, stems(words, vocabulary.accented, language))
+    spelling_starts, spellings = spelling_shards(words, postings)
+    text_counts, texts = text_files([passage for _, cut in notes for passage in cut])
     tables = {"terms": terms, "spellings": spellings, "passages": texts}
     manifest = Manifest(
         format=FORMAT,
@@ -44,7 +91,7 @@ def _digest(tables: Mapping[str, list[bytes]]) -> str:
 
 
 def _files(manifest: Manifest, tables: Mapping[str, list[bytes]]) -> dict[str, bytes]:
-    encoded = shards.encode(manifest)
+    encoded = encode_json(manifest)
     files = {MANIFEST: encoded, "search.js": _browser_module(encoded)}
     for table, contents in tables.items():
         for number, content in enumerate(contents):
@@ -56,3 +103,249 @@ def _browser_module(manifest: bytes) -> bytes:
     """The engine and the manifest in one file, which saves a first query two round trips."""
     export = b"export const search = engine.createSearch(%b, import.meta.url);\n"
     return ENGINE.read_bytes() + export % manifest
+
+
+def search_entries(articles: Iterable[Article]) -> list[Entry]:
+    searchable = (
+        article
+        for article in articles
+        if article.note.properties.searchable and not article.is_unlisted
+    )
+    return [
+        entry
+        for article in sorted(searchable, key=lambda article: article.path)
+        for entry in (
+            _split(article) if article.document.standalone_sections else [_entry(article)]
+        )
+    ]
+
+
+def _split(article: Article) -> Iterator[Entry]:
+    """Yield an entry for each section that stands alone, and one for the rest of the note."""
+    whole = _entry(article)
+    levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
+    standalone = article.document.standalone_sections
+    rest: list[Section] = []
+    parts: list[list[Section]] = []
+    level = None
+    for section in whole.sections:
+        if section.anchor and not standalone.isdisjoint((section.anchor, section.heading)):
+            parts.append([section])
+            level = levels.get(section.anchor)
+        elif level is not None and levels.get(section.anchor, 0) > level:
+            parts[-1].append(section)
+        else:
+            rest.append(section)
+            level = None
+    yield replace(whole, sections=tuple(rest))
+    for first, *below in parts:
+        sections = (Section("", "", first.text), *(replace(each, anchor="") for each in below))
+        url = f"{whole.url}#{first.anchor}"
+        yield replace(
+            whole, url=url, title=first.heading, aliases=(), description="", sections=sections
+        )
+
+
+def _entry(article: Article) -> Entry:
+    properties, document = article.note.properties, article.document
+    title_anchors = {heading.anchor for heading in document.headings if heading.level == 1}
+    return Entry(
+        path=article.path,
+        url=encode(article.url),
+        title=article.title,
+        aliases=tuple(map(plain_text, properties.aliases)),
+        tags=article.tags,
+        categories=article.categories,
+        description=plain_text(properties.description),
+        sections=tuple(
+            Section("", "", passage.text)
+            if passage.anchor in title_anchors
+            else Section(passage.anchor, passage.heading, passage.text)
+            for passage in document.passages
+        ),
+    )
+
+
+class _NameWeights(NamedTuple):
+    word: int
+    whole: int
+
+
+# What one occurrence weighs in a field of ordinary length. Small integers compress well.
+_TEXT = 8
+_HEADING = 6
+_TITLE = _NameWeights(word=20, whole=20)
+_ALIAS = _NameWeights(word=14, whole=16)
+_ORDINARY_NAME_LENGTH = 3
+# A name's words are posted for every passage. Later aliases are still found, as tags are.
+_MAX_ALIASES = 100
+
+Postings = dict[str, list[int]]
+"""For each term: a passage's number, the weight there, the next passage's number, and so on."""
+
+
+class Vocabulary(dict[str, tuple[str, ...]]):
+    """The terms of each run of non-space characters. Most runs recur, and are analysed once."""
+
+    def __init__(self) -> None:
+        self.accented: dict[str, str] = {}
+        """How a term was written, where folding changed that. Stemmers need the accents."""
+
+    def __missing__(self, run: str) -> tuple[str, ...]:
+        words = tokens.words(run)
+        if words != [run]:
+            found = tuple(chain.from_iterable(map(self.__getitem__, words)))
+        else:
+            found = tokens.terms(run)
+            if not run.isascii() and not tokens.is_unspaced(run):
+                for term in tokens.spellings(run):
+                    self.accented.setdefault(term, tokens.lower(run))
+        self[run] = found
+        return found
+
+    def terms(self, text: str) -> Iterable[str]:
+        return chain.from_iterable(map(self.__getitem__, text.split()))
+
+
+def collect(notes: Sequence[tuple[Entry, list[Passage]]], vocabulary: Vocabulary) -> Postings:
+    lengths = [_length(passages) for _, passages in notes]
+    average = sum(lengths) / max(len(lengths), 1) or 1
+    postings: Postings = defaultdict(list)
+    number = 0
+    for (entry, passages), length in zip(notes, lengths, strict=True):
+        weighed = _weigh_passages(passages, round(length / average, 1), vocabulary)
+        _add_name_words(weighed, _names(entry), vocabulary)
+        _add_keys(weighed[0], entry)
+        for weights in weighed:
+            for term, weight in weights.items():
+                postings[term] += (number, weight)
+            number += 1
+    return postings
+
+
+def _length(passages: list[Passage]) -> int:
+    return sum(len(text) for passage in passages for _, _, text in passage.pieces)
+
+
+@cache
+def _bm25(boost: int, relative_length: float) -> list[int]:
+    """The weight of a term that occurs once, twice and so on, indexed by that count."""
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
+    shares = (count * (_SATURATION + 1) / (count + damping) for count in range(_MAX_COUNT + 1))
+    return [max(1, round(boost * share)) for share in shares]
+
+
+def _weigh_passages(
+    passages: list[Passage], relative_length: float, vocabulary: Vocabulary
+) -> list[dict[str, int]]:
+    """Text is weighed over the whole note, and a heading adds to the passage that it is in."""
+    counts = [
+        Counter(vocabulary.terms(" ".join([text for _, _, text in passage.pieces])))
+        for passage in passages
+    ]
+    totals = counts[0] if len(counts) == 1 else _sum(counts)
+    by_count = _bm25(_TEXT, relative_length)
+    weighed = []
+    for passage, terms in zip(passages, counts, strict=True):
+        weights = {term: by_count[n if (n := totals[term]) < _MAX_COUNT else -1] for term in terms}
+        headings = " ".join([*passage.labels, *(heading for _, heading, _ in passage.pieces)])
+        for term in set(vocabulary.terms(headings)):
+            weights[term] = weights.get(term, 0) + _HEADING
+        weighed.append(weights)
+    return weighed
+
+
+def _sum(counts: list[Counter[str]]) -> Counter[str]:
+    return Counter(chain.from_iterable(count.elements() for count in counts))
+
+
+def _names(entry: Entry) -> dict[str, _NameWeights]:
+    file_name = entry.path.rpartition("/")[2].removesuffix(".md")
+    aliases = (alias[:MAX_NAME_LENGTH] for alias in (file_name, *entry.aliases[:_MAX_ALIASES]))
+    return dict.fromkeys(aliases, _ALIAS) | {entry.title[:MAX_NAME_LENGTH]: _TITLE}
+
+
+def _add_name_words(
+    weighed: list[dict[str, int]], names: dict[str, _NameWeights], vocabulary: Vocabulary
+) -> None:
+    """A term counts for the best name that holds it, so that many aliases gain nothing.
+
+    It weighs the same in every passage, so the query's other words choose which one is shown.
+    """
+    best: dict[str, int] = {}
+    for name, boosts in names.items():
+        terms = list(vocabulary.terms(name))
+        weight = _bm25(boosts.word, len(terms) / _ORDINARY_NAME_LENGTH)[1]
+        for term in terms:
+            if weight > best.get(term, 0):
+                best[term] = weight
+    for term, weight in best.items():
+        total = weight + max([weights.get(term, 0) for weights in weighed])
+        for weights in weighed:
+            weights[term] = total
+
+
+def _add_keys(weights: dict[str, int], entry: Entry) -> None:
+    for name, boosts in _names(entry).items():
+        key = title_key(tokens.words(name))
+        weights[key] = max(boosts.whole, weights.get(key, 0))
+    folder, _, file_name = entry.path.rpartition("/")
+    for key in (*label_keys(entry), *folder_keys(folder), filter_key("file", file_name)):
+        weights[key] = 0
+
+
+def encode_json(content: object) -> bytes:
+    return _ENCODER.encode(content).encode(errors="replace")
+
+
+def term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str], list[bytes]]:
+    """Where each shard starts, and the shards.
+
+    A shard also holds the other forms of its words, wherever they sort, so that one request
+    answers for a word.
+    """
+    families = defaultdict(list)
+    for term, stem in sorted(stems.items()):
+        families[stem].append(term)
+    groups = pack(
+        sorted(postings, key=term_order),
+        lambda term: _ROW_SIZE + len(term) + _POSTING_SIZE * len(postings[term]) // 2,
+        _SHARD_SIZE,
+    )
+    files = []
+    for group in groups:
+        relatives = [kin for term in group if term in stems for kin in families[stems[term]]]
+        terms = dict.fromkeys(group + relatives)
+        files.append(
+            encode_json([_row(term, stems.get(term, term), postings[term]) for term in terms])
+        )
+    return _starts(groups), files
+
+
+def spelling_shards(words: Iterable[str], postings: Postings) -> tuple[list[str], list[bytes]]:
+    lists: dict[str, dict[str, int]] = defaultdict(dict)
+    for word in sorted(words):
+        for key in spelling_keys(word):
+            lists[key][word] = len(postings[word]) // 2
+    keys = sorted(lists, key=term_order)
+    groups = pack(keys, lambda key: _LISTED_WORD_SIZE * len(lists[key]), _SHARD_SIZE)
+    return _starts(groups), [encode_json({key: lists[key] for key in group}) for group in groups]
+
+
+def text_files(passages: Sequence[Passage]) -> tuple[list[int], list[bytes]]:
+    """How many passages each file holds, and the files."""
+    files = pack(map(encode_json, passages), len, _TEXT_FILE_SIZE)
+    return [len(file) for file in files], [b"[%b]" % b",".join(file) for file in files]
+
+
+def _row(term: str, stem: str, posted: list[int]) -> tuple[str, str, list[int], str]:
+    numbers = posted[::2]
+    gaps = list(map(sub, numbers, [0, *numbers]))
+    weights = bytes(posted[1::2]).translate(_WEIGHT_CHARACTERS).decode()
+    return term, "" if stem == term else stem, gaps, weights
+
+
+def _starts(groups: list[list[str]]) -> list[str]:
+    """The shortest strings that part each group from the one before."""
+    borders = ((before[-1], after[0]) for before, after in pairwise(groups))
+    return ["", *(first[: len(shared_start(last, first)) + 1] for last, first in borders)]

@@ -5,8 +5,18 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mkdocs_knowledge.search.expansion import Expansion
-from mkdocs_knowledge.search.stored import StoredIndex
+from mkdocs_knowledge.search.matching import (
+    Expansion,
+    PhraseCheck,
+    expand,
+    expand_title,
+    look_up,
+    matching_notes,
+    prepare,
+)
+from mkdocs_knowledge.search.query import Query
+from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.snippets import Wanted
 
 _READABLE_SCALE = 10_000
 
@@ -34,7 +44,7 @@ def matches(index: StoredIndex, expansion: Expansion) -> Matches:
     return Matches(passages, notes, math.ceil(10 * math.log(1 + odds)))
 
 
-def scores(words: list[Matches], title: Matches) -> dict[int, int]:
+def scores_of(words: list[Matches], title: Matches) -> dict[int, int]:
     """The sum of a note's weights, times the square of how many words it holds."""
     held = Counter(note for word in words for note in word.notes)
     totals = dict.fromkeys(held, 0)
@@ -63,3 +73,48 @@ def best_first(passages: Iterable[int], words: list[Matches]) -> list[int]:
         return sum(w.rarity for w in held), sum(w.passages[passage] * w.rarity for w in held)
 
     return sorted(passages, key=merit, reverse=True)
+
+
+class Shortlist(NamedTuple):
+    notes: list[int]
+    """Best first, and in the order of their paths where scores are equal."""
+    scores: dict[int, int]
+    words: list[Matches]
+    wanted: Wanted
+    checks: list[PhraseCheck]
+
+
+def shortlist(index: StoredIndex, query: Query) -> Shortlist:
+    expansions = [found for word in query.words for found in expand(index, word)]
+    words = [matches(index, expansion) for expansion in expansions]
+    checks = [prepare(index, phrase) for phrase in query.phrases]
+    scores = _scores(index, query, expansions, words)
+    notes = sorted(narrow(index, set(scores), query, checks))
+    notes.sort(key=scores.__getitem__, reverse=True)
+    wanted = {row.term: number for number, found in enumerate(expansions) for row, _ in found.rows}
+    return Shortlist(notes, scores, words, wanted, checks)
+
+
+def _scores(
+    index: StoredIndex, query: Query, expansions: list[Expansion], words: list[Matches]
+) -> dict[int, int]:
+    if words:
+        title = expand_title(index, query.typed, expansions)
+        return scores_of(words, matches(index, title))
+    # Filters alone list their notes.
+    lists = any(not wanted.excluded for wanted in query.filters)
+    return dict.fromkeys(range(index.note_count), 0) if lists else {}
+
+
+def narrow(
+    index: StoredIndex, notes: set[int], query: Query, checks: list[PhraseCheck]
+) -> set[int]:
+    for wanted in query.filters:
+        matching = matching_notes(index, wanted)
+        notes = notes - matching if wanted.excluded else notes & matching
+    for word in query.excluded:
+        notes -= index.notes_in(row for row, _ in look_up(index, word))
+    for phrase, likely in checks:
+        if not phrase.excluded:
+            notes &= {index.note_of[passage] for passage in likely}
+    return notes

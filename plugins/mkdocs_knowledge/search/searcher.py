@@ -5,14 +5,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from mkdocs_knowledge.search.marks import neighbours
-from mkdocs_knowledge.search.passages import Passage
-from mkdocs_knowledge.search.phrases import passage_to_show
+from mkdocs_knowledge.search.documents import Passage
+from mkdocs_knowledge.search.matching import passage_to_show
 from mkdocs_knowledge.search.query import Filter, parse
-from mkdocs_knowledge.search.ranking import best_first, final_score
-from mkdocs_knowledge.search.shortlist import Shortlist, shortlist
-from mkdocs_knowledge.search.snippets import Excerpt, excerpt
-from mkdocs_knowledge.search.stored import StoredIndex
+from mkdocs_knowledge.search.ranking import Shortlist, best_first, final_score, shortlist
+from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.snippets import Excerpt, excerpt, neighbours
 
 # Notes are read in batches, and their text can reorder them only within one. So the first ten
 # results are the same whatever the limit.

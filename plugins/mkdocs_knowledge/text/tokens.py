@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
@@ -34,6 +35,9 @@ _LETTERS = str.maketrans(
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 _SNOWBALL_CODES = {"nb": "no", "nn": "no", "sh": "sr"}
+
+_BYTES_PER_TOKEN = 3
+"""English has about four and Chinese about three, so this errs towards too many tokens."""
 
 
 class Token(NamedTuple):
@@ -138,3 +142,7 @@ def _stemmer(language: str) -> Stemmer:
     except (KeyError, UnicodeError):
         # Chinese, Japanese and others have no stemmer, but their notes hold English words.
         return Stemmer("en", maxCacheSize=0)
+
+
+def estimated_tokens(text: str) -> int:
+    return ceil(len(text.encode()) / _BYTES_PER_TOKEN)

@@ -16,8 +16,12 @@ from mkdocs_knowledge.memory.events import Event, EventType
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import how_to_install
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.search.embedding.embedder import is_ready, open_embedder
-from mkdocs_knowledge.search.embedding.settings import ModelError, is_installed
+from mkdocs_knowledge.search.embedding.models import (
+    ModelError,
+    is_installed,
+    is_ready,
+    open_embedder,
+)
 from mkdocs_knowledge.yamlio.dumping import as_yaml
 
 _EMBEDDED_CHARACTERS = 20_000  # Characters. The mean of more chunks would say ever less.

@@ -8,7 +8,7 @@ from mkdocs_knowledge.memory.lessons.library import Library
 from mkdocs_knowledge.memory.lessons.parser import Lesson
 from mkdocs_knowledge.search.service.finder import Finder
 from mkdocs_knowledge.search.service.modes import Mode
-from mkdocs_knowledge.search.service.questions import Result
+from mkdocs_knowledge.search.service.results import Result
 
 
 def closest(

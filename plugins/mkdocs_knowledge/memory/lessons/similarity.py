@@ -14,11 +14,11 @@ from mkdocs_knowledge.memory.lessons.library import Library, named
 from mkdocs_knowledge.memory.lessons.parser import Lesson
 from mkdocs_knowledge.memory.stopwords import STOP_WORDS
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.search.embedding.embedder import is_ready, open_embedder
+from mkdocs_knowledge.search.embedding.models import is_ready, open_embedder
 from mkdocs_knowledge.text.tokens import stems, terms, words
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.search.embedding.caching import Embedder
+    from mkdocs_knowledge.search.embedding.embedder import Embedder
 
 
 # `scripts/benchmark-lessons` measures what these find, on a labelled sample.
@@ -65,7 +65,7 @@ def keyword_similarity(lessons: Sequence[Lesson]) -> SimilarityMeasure:
 
 def semantic_similarity(lessons: Sequence[Lesson], embedder: "Embedder") -> SimilarityMeasure:
     """Read apart, a problem and its solution tell lessons apart better than read as one text."""
-    from mkdocs_knowledge.search.embedding.vectors import unit  # It needs the `ai` extra.
+    from mkdocs_knowledge.search.embedding.embedder import unit  # It needs the `ai` extra.
 
     problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
     solutions = embedder.vectors(_remedy(lesson) for lesson in lessons)

@@ -1,38 +1,178 @@
-"""Opens the vault's model. Importing this needs no extra."""
+"""Vectors for texts. Each is made once for a model, and then lies in the cache."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from math import ceil
+from typing import NamedTuple, Protocol
 
-from mkdocs_knowledge.problems import needs_extra
-from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.search.embedding.files import download, files_at_hand
-from mkdocs_knowledge.search.embedding.settings import is_installed, settings_of
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from mkdocs_knowledge.search.embedding.caching import Embedder, Model
+from mkdocs_knowledge.problems import log
+from mkdocs_knowledge.search.documents import pack
+from mkdocs_knowledge.search.embedding.models import ModelError, Settings
+from mkdocs_knowledge.storage.cache import Cache, digest
+from mkdocs_knowledge.text.progress import Progress
+
+Vectors = NDArray[np.float32]
+
+_BREAKS = tuple(map(re.compile, (r"\n", r"[.!?]\s|[。！？]", r"\s")))
+"""Best first."""
+
+_FORMAT = "1"
+_WIDTH = "width"
+_SAVED_EVERY = 40_000
+"""Characters. An interruption loses no more work than this."""
+_WORTH_ANNOUNCING = 300
+_LONGEST_QUERY = 4_000
 
 
-def is_ready(project: Project) -> bool:
-    """Whether a model can be used with nothing to install or download."""
-    if not is_installed():
-        return False
-    settings = settings_of(project)
-    return bool(settings.base_url or files_at_hand(settings, project))
+def unit(vectors: Vectors) -> Vectors:
+    """Of length one, so that a product of two is their cosine. Zero stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
 
 
-def open_embedder(project: Project, contexts: Sequence[str] = ()) -> "Embedder":
-    """Downloads the model if need be. Each choice of contexts has a cache of its own."""
-    settings = settings_of(project)
-    with needs_extra("ai", "Searching by meaning"):
-        from mkdocs_knowledge.search.embedding.caching import Embedder
+def chunks(text: str, tokens: Callable[[str], int], limit: int) -> Iterator[str]:
+    """They are of about equal length, and together they are the text."""
+    count = tokens(text)
+    if count <= limit or len(text) < 2:
+        yield text
+        return
+    parts = ceil(count / (0.9 * limit))  # The room is for moving a cut to a break.
+    cut = _break_near(text, len(text) * (parts // 2) // parts, len(text) // parts // 3)
+    yield from chunks(text[:cut], tokens, limit)
+    yield from chunks(text[cut:], tokens, limit)
 
-        model: Model
-        if settings.base_url:
-            from mkdocs_knowledge.search.embedding.endpoint import EndpointModel
 
-            model = EndpointModel(settings)
-        else:
-            from mkdocs_knowledge.search.embedding.local import LocalModel
+def _break_near(text: str, place: int, reach: int) -> int:
+    for pattern in _BREAKS:
+        ends = [found.end() for found in pattern.finditer(text, place - reach, place + reach)]
+        if ends:
+            return min(ends, key=lambda end: abs(end - place))
+    return max(place, 1)
 
-            model = LocalModel(files_at_hand(settings, project) or download(settings), settings)
-    return Embedder(model, settings, owner=[str(project.docs), *sorted(contexts)])
+
+class Model(Protocol):
+    identity: str
+    """Another identity may give other vectors."""
+
+    def tokens(self, text: str) -> int: ...
+
+    def embed(self, texts: Sequence[str]) -> Vectors: ...
+
+
+class Text(NamedTuple):
+    lead: str
+    """Stands before each chunk of the body, to say what it is about."""
+    body: str
+
+
+class Embedded(msgspec.Struct, array_like=True, gc=False):
+    starts: list[int]
+    """Where each chunk starts in the body."""
+    rows: bytes
+    """Their vectors."""
+
+
+_DECODER = msgspec.msgpack.Decoder(Embedded)
+
+
+def stacked(embedded: Sequence[Embedded]) -> Vectors:
+    count = sum(len(each.starts) for each in embedded)
+    numbers = np.frombuffer(b"".join(each.rows for each in embedded), dtype=np.float32)
+    return numbers.reshape(count, -1 if count else 0)
+
+
+class Embedder:
+    def __init__(self, model: Model, settings: Settings, owner: Sequence[str]) -> None:
+        self.name, self._model, self.settings = settings.model, model, settings
+        method = (model.identity, settings.max_tokens, settings.pooling, settings.text_prefix)
+        self._cache = Cache("vectors", _FORMAT, repr(method), *owner)
+        self._width: bytes | None = None
+
+    def query(self, text: str) -> Vectors:
+        first = self.chunks(self.settings.query_prefix + _sound(text[:_LONGEST_QUERY]))[0]
+        vector: Vectors = self._embed([first])[0]
+        return vector
+
+    def vectors(self, texts: Iterable[str]) -> Vectors:
+        """One for each text, however long it is."""
+        embedded = self.embed([Text("", text) for text in texts])
+        rows = [stacked([each]).mean(axis=0) for each in embedded]
+        return unit(np.stack(rows)) if rows else stacked([])
+
+    def tokens(self, text: str) -> int:
+        return self._model.tokens(text)
+
+    def chunks(self, text: str, room: int = 0) -> list[str]:
+        return list(chunks(text, self._model.tokens, self.settings.max_tokens - room))
+
+    def backlog(self, texts: Sequence[Text]) -> int:
+        """How many characters the model has yet to read."""
+        known = self._cache.keys()
+        return sum(_length(text) for text in set(texts) if digest(*text) not in known)
+
+    def embed(self, texts: Sequence[Text], *, forget_others: bool = False) -> list[Embedded]:
+        keys = [digest(*text) for text in texts]
+        known = self._cache.read_many(keys)
+        known |= self._make({k: t for k, t in zip(keys, texts, strict=True) if k not in known})
+        if forget_others:
+            self._cache.update({}, kept=[*keys, _WIDTH])
+        return [_DECODER.decode(known[key]) for key in keys]
+
+    def _make(self, texts: Mapping[str, Text]) -> dict[str, bytes]:
+        if len(texts) > _WORTH_ANNOUNCING:
+            log.info("Embedding %s sections. An interrupted run resumes.", f"{len(texts):,}")
+        made: dict[str, bytes] = {}
+        progress = Progress(wanted=log.isEnabledFor(logging.INFO))
+        progress.start("Embedding", len(texts))
+        try:
+            for keys in filter(None, pack(texts, lambda key: _length(texts[key]), _SAVED_EVERY)):
+                batch = dict(zip(keys, self._batch([texts[key] for key in keys]), strict=True))
+                self._cache.add(batch)
+                made |= batch
+                progress.advance(len(keys))
+        finally:
+            progress.clear()
+        return made
+
+    def _batch(self, texts: Sequence[Text]) -> Iterable[bytes]:
+        leads = [self._lead(text.lead) for text in texts]
+        bodies = [
+            self.chunks(_sound(text.body), room=self._model.tokens(lead))
+            for text, lead in zip(texts, leads, strict=True)
+        ]
+        wholes = [lead + part for lead, body in zip(leads, bodies, strict=True) for part in body]
+        rows = iter(self._embed([whole or " " for whole in wholes]))
+        for body in bodies:
+            starts = [0, *accumulate(map(len, body[:-1]))]
+            yield msgspec.msgpack.encode(Embedded(starts, b"".join(next(rows) for _ in body)))
+
+    def _embed(self, texts: Sequence[str]) -> Vectors:
+        vectors = unit(self._model.embed(texts))
+        width = str(vectors.shape[1]).encode()
+        known, self._width = self._width or self._cache.read(_WIDTH), width
+        if known is None:
+            self._cache.add({_WIDTH: width})
+        elif known != width:
+            self._cache.update({_WIDTH: width})
+            raise ModelError(f"{self.name} now gives vectors of another length. Try again.")
+        return vectors
+
+    def _lead(self, lead: str) -> str:
+        """It gets at most half of the tokens."""
+        kept = self.chunks(_sound(lead), room=self.settings.max_tokens // 2)[0]
+        return self.settings.text_prefix + (f"{kept}\n" if kept else "")
+
+
+def _length(text: Text) -> int:
+    return len(text.lead) + len(text.body)
+
+
+def _sound(text: str) -> str:
+    """Without the lone surrogates that a command line or JSON can bring."""
+    return text.encode(errors="replace").decode()

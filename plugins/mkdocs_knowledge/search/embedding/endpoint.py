@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.convert.items import SourceError
-from mkdocs_knowledge.search.embedding.settings import ModelError, Settings
-from mkdocs_knowledge.search.embedding.vectors import Vectors
-from mkdocs_knowledge.search.service.tokens import estimated_tokens
+from mkdocs_knowledge.search.embedding.embedder import Vectors
+from mkdocs_knowledge.search.embedding.models import ModelError, Settings
+from mkdocs_knowledge.text.tokens import estimated_tokens
 
 _TEXTS_PER_REQUEST = 32
 

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
-from mkdocs_knowledge.search.embedding.files import ModelFiles
-from mkdocs_knowledge.search.embedding.settings import ModelError, Settings
-from mkdocs_knowledge.search.embedding.vectors import Vectors
+from mkdocs_knowledge.search.embedding.embedder import Vectors
+from mkdocs_knowledge.search.embedding.models import ModelError, ModelFiles, Settings
 
 _FATAL = 4
 

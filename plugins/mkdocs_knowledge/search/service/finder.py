@@ -6,22 +6,28 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.search.embedding import embedder
-from mkdocs_knowledge.search.embedding.settings import is_installed, settings_of
+from mkdocs_knowledge.search.embedding.models import (
+    is_installed,
+    is_ready,
+    open_embedder,
+    settings_of,
+)
 from mkdocs_knowledge.search.query import Filter
-from mkdocs_knowledge.search.service import likeness
+from mkdocs_knowledge.search.service import related
 from mkdocs_knowledge.search.service.conditions import read_conditions
-from mkdocs_knowledge.search.service.likeness import Duplicate, Related
 from mkdocs_knowledge.search.service.modes import Mode, checked
-from mkdocs_knowledge.search.service.naming import article_named
-from mkdocs_knowledge.search.service.questions import Question, Result, answer
-from mkdocs_knowledge.search.service.snapshot import Snapshot
-from mkdocs_knowledge.search.service.store import Store
+from mkdocs_knowledge.search.service.related import Duplicate, Related
+from mkdocs_knowledge.search.service.results import Question, Result, answer
+from mkdocs_knowledge.search.service.snapshot import Snapshot, Store
 from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.search.embedding.caching import Embedder
+    from mkdocs_knowledge.search.embedding.embedder import Embedder
+    from mkdocs_knowledge.wiki.articles import Article
+    from mkdocs_knowledge.workspace import Workspace
+
 
 _Answer = TypeVar("_Answer")
 _MOMENT_OF_READING = 300_000
@@ -76,16 +82,16 @@ class Finder:
         self, note: str | Path, *, mode: Mode | None = None, limit: int = 10
     ) -> list[Related]:
         """`note` is a file, or its path in the vault, or any name that a wiki-link could use."""
-        return self._ask(lambda v: likeness.related(v, self._path(v, note), _best(mode), limit))
+        return self._ask(lambda v: related.related(v, self._path(v, note), _best(mode), limit))
 
     def duplicates(
         self, *, mode: Mode | None = None, threshold: float | None = None
     ) -> list[Duplicate]:
-        return self._ask(lambda vault: likeness.duplicates(vault, _best(mode), threshold))
+        return self._ask(lambda vault: related.duplicates(vault, _best(mode), threshold))
 
     def prompt_mode(self) -> Mode:
         """The best of those that answer without a download or a long wait."""
-        is_at_hand = self._embedder or embedder.is_ready(self._project)
+        is_at_hand = self._embedder or is_ready(self._project)
         is_prompt = is_at_hand and self._ask(Snapshot.backlog) <= _MOMENT_OF_READING
         return "hybrid" if is_prompt else "keyword"
 
@@ -111,7 +117,7 @@ class Finder:
 
     def _model(self) -> "Embedder":
         contexts = [*self._workspace.contexts, *filter(None, [self._project.within])]
-        self._embedder = self._embedder or embedder.open_embedder(self._project, contexts)
+        self._embedder = self._embedder or open_embedder(self._project, contexts)
         return self._embedder
 
     def _path(self, vault: Snapshot, note: str | Path) -> str:
@@ -125,3 +131,11 @@ class Finder:
 
 def _best(mode: Mode | None) -> Mode:
     return checked(mode) if mode else "hybrid" if is_installed() else "keyword"
+
+
+def article_named(name: str, workspace: "Workspace") -> "Article":
+    """Only the workspace's notes exist: no name is looked for on disk."""
+    bare = name.strip().removeprefix("[[").removesuffix("]]").replace("\\", "/")
+    if article := workspace.wiki.article_named(bare):
+        return article
+    raise UsageError(f"There is no note `{name}`. Search for it, and give its path.")

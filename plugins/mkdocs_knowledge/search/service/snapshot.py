@@ -1,21 +1,92 @@
 """One state of a vault, open for questions. Each part is loaded when it is first needed."""
 
 import json
-from collections.abc import Callable, Mapping, Set
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cached_property
-from typing import TYPE_CHECKING
+from math import log, sqrt
+from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_knowledge.search.searcher import Searcher
-from mkdocs_knowledge.search.service import cards
-from mkdocs_knowledge.search.service.cards import Card
 from mkdocs_knowledge.search.service.conditions import Conditions
-from mkdocs_knowledge.search.service.neighbours import Neighbours
+from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.search.embedding.caching import Embedder
-    from mkdocs_knowledge.search.service.meanings import Meanings, Section
+    from mkdocs_knowledge.search.embedding.embedder import Embedder
+    from mkdocs_knowledge.search.service.semantic import Meanings, Section
+
+
+_CROWD = 200
+"""A note with more neighbours than this, such as an index, makes none of them alike."""
+
+
+PATHS = "index/paths"
+"""Of the index's entries, in its order."""
+LINKS = "links"
+"""For every note, the notes that it leads to."""
+PROPERTIES = "properties"
+"""For every note, its date and the values of its properties."""
+CARDS = "index/cards/"
 
 _Properties = Mapping[str, tuple[str, Mapping[str, list[str]]]]
+
+
+class Neighbours:
+    def __init__(self, links: Mapping[str, Sequence[str]]) -> None:
+        self._of: dict[str, set[str]] = defaultdict(set)
+        for source, targets in links.items():
+            for target in targets:
+                self._of[source].add(target)
+                self._of[target].add(source)
+
+    def closeness(self, path: str) -> Mapping[str, float]:
+        """Up to 1: a half for a link either way, and the rest for neighbours in common."""
+        own = self._of.get(path, set())
+        shared: dict[str, float] = defaultdict(float)
+        for bridge in sorted(own):
+            around = self._of[bridge]
+            for other in around - {path} if len(around) <= _CROWD else ():
+                shared[other] += 1 / log(len(around)) / sqrt(len(self._of[other]))
+        most = max([1, *shared.values()])
+        linked = {other for other in own if len(self._of[other]) <= _CROWD}
+        return {o: (shared.get(o, 0) / most + (o in linked)) / 2 for o in linked | shared.keys()}
+
+
+class Card(NamedTuple):
+    """Under `CARDS` and the note's path."""
+
+    title: str
+    url: str | None
+    summary: str
+    private: bool
+
+
+class Store:
+    """The files that `tables` makes, each when it is first asked for."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._cache = workspace, workspace.cache("search")
+        self._version = ""
+        self._made: dict[str, bytes] = {}
+
+    def read(self, name: str) -> bytes:
+        """Raises KeyError if the file has left the cache, and the vault no longer gives it."""
+        workspace, version = self._workspace, self._workspace.version
+        if version != self._version:
+            self._version, self._made = version, {}
+            if self._cache.read(version) is None:
+                self._cache.update({version: b""})
+        if (content := self._made.get(name) or self._cache.read(version + name)) is not None:
+            return content
+        # This loads the parsers, which a fresh cache does without.
+        from mkdocs_knowledge.search.service.tables import table_with
+
+        if workspace.audience is Audience.PUBLIC:
+            workspace.publication.refuse_leaks()
+        files = table_with(name, workspace)
+        self._made |= files
+        self._cache.add({version + name: content for name, content in files.items()})
+        return files[name]
 
 
 class Snapshot:
@@ -27,17 +98,17 @@ class Snapshot:
         self.searcher = Searcher(read)
 
     def card(self, path: str) -> Card:
-        return Card(*json.loads(self._read(cards.CARDS + path)))
+        return Card(*json.loads(self._read(CARDS + path)))
 
     @cached_property
     def paths(self) -> list[str]:
         """By the notes' numbers in the index. Each standalone section has one too."""
-        paths: list[str] = json.loads(self._read(cards.PATHS))
+        paths: list[str] = json.loads(self._read(PATHS))
         return paths
 
     @cached_property
     def links(self) -> Mapping[str, list[str]]:
-        links: dict[str, list[str]] = json.loads(self._read(cards.LINKS))
+        links: dict[str, list[str]] = json.loads(self._read(LINKS))
         return links
 
     @cached_property
@@ -55,7 +126,7 @@ class Snapshot:
     @cached_property
     def meanings(self) -> "Meanings":
         embedder = self._embedder()  # First, since it knows whether the extra is installed.
-        from mkdocs_knowledge.search.service.meanings import Meanings
+        from mkdocs_knowledge.search.service.semantic import Meanings
 
         return Meanings(self._sections, embedder, whole=self._whole)
 
@@ -67,11 +138,11 @@ class Snapshot:
 
     @cached_property
     def _sections(self) -> list["Section"]:
-        from mkdocs_knowledge.search.service.meanings import sections_of
+        from mkdocs_knowledge.search.service.semantic import sections_of
 
         return sections_of(self.searcher.index)
 
     @cached_property
     def _properties(self) -> _Properties:
-        properties: _Properties = json.loads(self._read(cards.PROPERTIES))
+        properties: _Properties = json.loads(self._read(PROPERTIES))
         return properties

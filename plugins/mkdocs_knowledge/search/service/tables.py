@@ -6,10 +6,9 @@ from datetime import date
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_plain
-from mkdocs_knowledge.search.documents import search_entries
-from mkdocs_knowledge.search.index import build_index
-from mkdocs_knowledge.search.service.cards import CARDS, LINKS, PATHS, PROPERTIES, Card
+from mkdocs_knowledge.search.index import build_index, search_entries
 from mkdocs_knowledge.search.service.conditions import comparable
+from mkdocs_knowledge.search.service.snapshot import CARDS, LINKS, PATHS, PROPERTIES, Card
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.properties import shown_properties

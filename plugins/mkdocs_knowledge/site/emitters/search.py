@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from mkdocs_knowledge.extensions import Emitter
-from mkdocs_knowledge.search.documents import search_entries
-from mkdocs_knowledge.search.index import build_index
+from mkdocs_knowledge.search.index import build_index, search_entries
 from mkdocs_knowledge.site.theme.files import ASSETS_URL
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.wiki import Wiki

@@ -3,16 +3,20 @@
 import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from mkdocs_knowledge.search.passages import Passage
+from mkdocs_knowledge.search.documents import Entry, Passage
+from mkdocs_knowledge.text.tokens import MAX_TERM_LENGTH, is_unspaced, normalize
 
 FORMAT = 1
 MANIFEST = "search/index.json"
 WEIGHT_ZERO = ord("#")
 """A weight is stored as the character this far along, past those that JSON would escape."""
+
+
+_SHORTEST = 3
 
 
 class Manifest(TypedDict):
@@ -94,3 +98,37 @@ class StoredIndex:
     def _parse(self, table: str, number: int) -> Any:
         content = json.loads(self._read(file_name(self._manifest["hash"], table, number)))
         return list(map(Row._make, content)) if table == "terms" else content
+
+
+def title_key(words: Iterable[str]) -> str:
+    """A title as one term. It has no spaces, so `startpage` finds "Start page"."""
+    return "=" + normalize("".join(words))[:MAX_TERM_LENGTH]
+
+
+def filter_key(field: str, value: str) -> str:
+    # No word starts with a colon, so a word's completions never reach these.
+    return f":{field}:{normalize(value)}"
+
+
+def label_keys(entry: Entry) -> Iterator[str]:
+    """A note with the tag `a/b` has the tag `a` too, and likewise for categories."""
+    for field, labels in (("tag", entry.tags), ("category", entry.categories)):
+        for label in labels:
+            levels = label.removeprefix("#").split("/")
+            for depth in range(len(levels)):
+                yield filter_key(field, "/".join(levels[: depth + 1]))
+
+
+@lru_cache(maxsize=64)
+def folder_keys(folder: str) -> list[str]:
+    """The folder from the root and from each segment on, for a filter to start at any of them."""
+    rooted = f"/{folder}/" if folder else "/"
+    starts = [0, *(at + 1 for at, character in enumerate(rooted[:-1]) if character == "/")]
+    return [filter_key("path", rooted[start:]) for start in starts]
+
+
+def spelling_keys(word: str) -> tuple[str, ...]:
+    """The lists that hold a word. Numbers have none: a near miss is another number."""
+    if len(word) < _SHORTEST or word[0] in "0123456789" or is_unspaced(word):
+        return ()
+    return f"<{word[:2]}", f">{word[-2:]}"

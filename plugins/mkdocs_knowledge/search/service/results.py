@@ -1,7 +1,7 @@
 """A search, and its results."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypedDict
 
@@ -10,8 +10,11 @@ from mkdocs_knowledge.search.searcher import Hit
 from mkdocs_knowledge.search.service.conditions import Conditions
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.snapshot import Snapshot
+from mkdocs_knowledge.text.tokens import estimated_tokens
 
 _EVERY_NOTE = Filter("path", "/")
+
+MOST_POINTERS = 10
 
 
 class Terms(TypedDict, total=False):
@@ -65,7 +68,7 @@ def _hits(vault: Snapshot, question: Question) -> list[Hit]:
     if not vault.searcher.index.note_count:
         return []
     meanings = vault.meanings  # First, since it knows whether the extra is installed.
-    from mkdocs_knowledge.search.service.blending import Blender
+    from mkdocs_knowledge.search.service.semantic import Blender
 
     blender = Blender(vault.searcher, meanings, query, filters, among)
     return blender.by_meaning(limit) if question.mode == "semantic" else blender.by_both(limit)
@@ -77,3 +80,35 @@ def _result(vault: Snapshot, hit: Hit) -> Result:
     is_section = hit.title != card.title
     summary, heading = ("", hit.title) if is_section else (card.summary, hit.heading)
     return Result(hit.path, url, hit.title, hit.score, hit.snippet, heading, summary, card.private)
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    path: str
+    title: str
+    summary: str
+    private: bool
+
+    def __str__(self) -> str:
+        name = f"{self.path}{' (private)' if self.private else ''}: {self.title}"
+        return f"{name}\n  {self.summary}" if self.summary else name
+
+
+def briefing(results: Iterable[Result], budget: int | None) -> list[Pointer]:
+    """A pointer that is too long loses its summary. If that is not enough, the list ends."""
+    pointers = []
+    for result in results:
+        pointer = Pointer(
+            result.path, result.title, result.summary or result.snippet, result.private
+        )
+        if budget is not None:
+            if tokens(pointer) > budget:
+                pointer = replace(pointer, summary="")
+            if (budget := budget - tokens(pointer)) < 0:
+                break
+        pointers.append(pointer)
+    return pointers
+
+
+def tokens(pointer: Pointer) -> int:
+    return estimated_tokens(f"{pointer}\n")

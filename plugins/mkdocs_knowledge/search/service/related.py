@@ -1,13 +1,17 @@
 """Notes that are like one note, and notes that repeat each other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from heapq import nsmallest
+from itertools import islice
+from math import log
 
-from mkdocs_knowledge.search.service import wording
+from mkdocs_knowledge.search.documents import texts_of
+from mkdocs_knowledge.search.reader import StoredIndex
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.snapshot import Snapshot
+from mkdocs_knowledge.text import tokens
 from mkdocs_knowledge.text.similarity import near_duplicates
 
 # The shares of words, meaning and links in a score.
@@ -18,6 +22,8 @@ _WEIGHTS: Mapping[Mode, tuple[float, float, float]] = {
 }
 SAME_WORDS, SAME_MEANING = 0.8, 0.95
 _FEWEST_WORDS = 5
+
+_WORDS_WEIGHED, _TELLING_WORDS = 60, 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +52,7 @@ def related(vault: Snapshot, path: str, mode: Mode, limit: int) -> list[Related]
     own = [note for note, each in enumerate(vault.paths) if each == path]
     by_number: dict[int, float] = defaultdict(float)
     for note in own:
-        shares = wording.sharing_words(vault.searcher.index, note) if of_words else {}
+        shares = sharing_words(vault.searcher.index, note) if of_words else {}
         for other, share in shares.items():
             by_number[other] += of_words * share / len(own)
     for other, cosine in enumerate(vault.meanings.like(own) if own and of_meaning else ()):
@@ -81,7 +87,7 @@ def duplicates(vault: Snapshot, mode: Mode, threshold: float | None) -> list[Dup
 
 def _pairs(vault: Snapshot, mode: Mode, least: float | None) -> Iterator[tuple[int, int, float]]:
     firsts: dict[str, int] = {}
-    for note, text in enumerate(wording.texts(vault.searcher.index)):
+    for note, text in enumerate(texts(vault.searcher.index)):
         if text.count(" ") >= _FEWEST_WORDS - 1 and firsts.setdefault(text, note) != note:
             yield firsts[text], note, 1
     distinct = {note: text for text, note in firsts.items()}
@@ -89,3 +95,50 @@ def _pairs(vault: Snapshot, mode: Mode, least: float | None) -> Iterator[tuple[i
         yield from near_duplicates(distinct, least or SAME_WORDS)
     if mode != "keyword" and distinct:
         yield from vault.meanings.nearest_earlier(list(distinct), least or SAME_MEANING)
+
+
+def sharing_words(index: StoredIndex, note: int) -> Mapping[int, float]:
+    """For other notes, what share they hold of the words that tell this one apart."""
+    counts = Counter(
+        term
+        for number in index.passages_of(note)
+        for text in texts_of(index.passage(number))
+        for token in tokens.tokenize(text)
+        for term in token.terms
+    )
+    # Longer words tend to be rarer, and each word that is weighed costs a file of the index.
+    likely = sorted(counts, key=lambda term: -min(len(term), 9) * (1 + log(counts[term])))
+    rows = [row for term in likely[:_WORDS_WEIGHED] for row in index.rows(term) if row.term == term]
+    weighed = [
+        ((1 + log(counts[row.term])) * log(1 + len(index.note_of) / len(row.gaps)), row)
+        for row in rows
+    ]
+    holders = (
+        (weight, row)
+        for weight, row in sorted(weighed, reverse=True)
+        if index.notes_in([row]) != {note}
+    )
+    shares: dict[int, float] = defaultdict(float)
+    for weight, row in islice(holders, _TELLING_WORDS):
+        strongest: dict[int, int] = {}
+        for passage, strength in row.postings():
+            other = index.note_of[passage]
+            strongest[other] = max(strength, strongest.get(other, 0))
+        for other, strength in strongest.items():
+            shares[other] += weight * min(strength / strongest[note], 1)
+    whole = shares.pop(note, 1)
+    return {other: share / whole for other, share in shares.items()}
+
+
+def texts(index: StoredIndex) -> list[str]:
+    """Each note's words below its title, which a copy often changes."""
+    return [
+        tokens.phrase_key(
+            " ".join(
+                f"{heading} {text}"
+                for number in index.passages_of(note)
+                for _, heading, text in index.passage(number).pieces
+            )
+        ).strip()
+        for note in range(index.note_count)
+    ]

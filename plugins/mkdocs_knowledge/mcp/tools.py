@@ -1,0 +1,297 @@
+"""The tools that find and read notes. Their docstrings are what an agent is told."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from mkdocs_knowledge.ingest.artifacts import ENTRY
+from mkdocs_knowledge.mcp.view import View
+from mkdocs_knowledge.memory.entries import writer
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
+from mkdocs_knowledge.memory.entries.tagging import tag_note
+from mkdocs_knowledge.memory.lessons import adding
+from mkdocs_knowledge.memory.lessons.parser import FilledTemplate, Lesson, Pattern, apply
+from mkdocs_knowledge.memory.lessons.search import closest
+from mkdocs_knowledge.problems import UsageError, log_problems
+from mkdocs_knowledge.search.service.modes import Mode
+from mkdocs_knowledge.search.service.related import Related
+from mkdocs_knowledge.search.service.results import MOST_POINTERS, Pointer, Result, briefing
+from mkdocs_knowledge.search.service.tables import card_of
+from mkdocs_knowledge.vault.notes import PrivateNote
+from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.workspace import Workspace
+
+_PAGE = 40_000
+"""Characters. A longer note is read in parts, so that it does not flood the agent."""
+_MOST_MENTIONS = 3
+
+Query = Annotated[str, Field(max_length=10_000)]
+Name = Annotated[str, Field(max_length=2_000, description="A note's path, name, alias or title.")]
+Limit = Annotated[int, Field(ge=1, le=200)]
+Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the part before.")]
+AnyMode = Annotated[
+    Mode | None,
+    Field(description="Words, meaning or both. Default: both if that answers at once, else words."),
+]
+Where = Annotated[
+    tuple[str, ...],
+    Field(description="Conditions on properties, such as `agent=reviewer` or `status!=done`."),
+]
+Day = Annotated[str | None, Field(description="Such as 2026-03-01, 2026-03, or 7d for a week ago.")]
+
+_ANY_AGENT = "mcp-client"
+
+Line = Annotated[str, Field(max_length=500)]
+Lines = Annotated[tuple[Line, ...], Field(max_length=100)]
+
+
+@dataclass(frozen=True)
+class Text:
+    path: str
+    url: str | None
+    title: str
+    private: bool
+    text: str
+    next_offset: int | None
+    """None at the note's end."""
+
+
+@dataclass(frozen=True)
+class Referrer:
+    path: str
+    title: str
+    relations: tuple[str, ...]
+    mentions: tuple[str, ...]
+
+
+class Reading:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.tools = (
+            self.search,
+            self.context,
+            self.read,
+            self.backlinks,
+            self.related,
+            self.entry,
+        )
+
+    def search(
+        self,
+        query: Query,
+        mode: AnyMode = None,
+        tags: tuple[str, ...] = (),
+        categories: tuple[str, ...] = (),
+        where: Where = (),
+        since: Day = None,
+        until: Day = None,
+        limit: Limit = 10,
+    ) -> list[Result]:
+        """Find notes, best first. The query takes words or a question, and also "a phrase",
+        -excluded, tag:name and path:folder/. An empty query lists what the filters match."""
+        finder = self._view.finder()
+        return finder.search(
+            query,
+            mode=mode or finder.prompt_mode(),
+            tags=tags,
+            categories=categories,
+            where=where,
+            since=since,
+            until=until,
+            limit=limit,
+        )
+
+    def context(
+        self,
+        query: Query,
+        budget: Annotated[int | None, Field(ge=1, description="The most tokens to spend.")] = None,
+        mode: AnyMode = None,
+        where: Where = (),
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Pointer]:
+        """The notes to read before a task: at most ten, with their summaries, best first."""
+        found = self.search(query, mode, where=where, since=since, until=until, limit=MOST_POINTERS)
+        return briefing(found, budget)
+
+    def read(self, path: Name, offset: Offset = 0) -> Text:
+        """A note's Markdown, with its properties."""
+        return self._text(*self._view.note(path), offset)
+
+    def backlinks(self, path: Name, limit: Limit = 50) -> list[Referrer]:
+        """The notes that link to a note, with the sentences in which they do."""
+        article, workspace = self._view.note(path)
+        return [
+            Referrer(
+                link.source.path,
+                link.source.title,
+                link.relations,
+                tuple(m.before + m.label + m.after for m in link.mentions[:_MOST_MENTIONS]),
+            )
+            for link in workspace.wiki.backlinks(article)[:limit]
+        ]
+
+    def related(self, path: Name, mode: AnyMode = None, limit: Limit = 10) -> list[Related]:
+        """The notes that are most like a note, by words, links and meaning."""
+        finder = self._view.finder()
+        return finder.related(path, mode=mode or finder.prompt_mode(), limit=limit)
+
+    def entry(self, id: Annotated[str, Field(min_length=1)], offset: Offset = 0) -> Text:
+        """A traced entry, by the id that `remember` or `knowledge memory add` gave it."""
+        workspace = self._view.workspace()
+        for article in workspace.wiki.articles.values():
+            if article.note.properties.data.get(ENTRY) == id.strip():
+                return self._text(article, workspace, offset)
+        raise UsageError(f"There is no entry `{id}`.")
+
+    def _text(self, article: Article, workspace: Workspace, offset: int) -> Text:
+        text, card, end = self._view.text(article, workspace), card_of(article), offset + _PAGE
+        following = end if end < len(text) else None
+        return Text(article.path, card.url, card.title, card.private, text[offset:end], following)
+
+
+@dataclass(frozen=True)
+class Synopsis:
+    id: str
+    title: str
+    category: str
+    problem: str
+    context: str
+
+
+@dataclass(frozen=True)
+class Used:
+    pattern: Pattern
+    applied: FilledTemplate | None
+
+
+class Learning:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.tools = (self.lessons, self.lesson, self.patterns, self.pattern)
+
+    def lessons(
+        self, query: Query = "", category: str = "", mode: AnyMode = None, limit: Limit = 10
+    ) -> list[Lesson]:
+        """Have we solved this before? Describe the problem, and get the closest lessons learned.
+        Without a query, get the newest."""
+        library = self._view.library()
+        if not query.strip():
+            return library.lessons(category, limit)
+        finder = self._view.finder()
+        return closest(library, finder, query, category=category, mode=mode, limit=limit)
+
+    def lesson(self, id: str) -> Lesson:
+        """One lesson, by its id or title."""
+        if not (lesson := self._view.library().lesson(id)):
+            raise UsageError(f"There is no lesson `{id}`.")
+        return lesson
+
+    def patterns(self, category: str = "") -> list[Synopsis]:
+        """The reusable templates, and what each is for."""
+        found = self._view.library().patterns(category)
+        return [Synopsis(p.id, p.title, p.category, p.problem, p.context) for p in found]
+
+    def pattern(
+        self,
+        id: str,
+        values: Annotated[
+            dict[str, str] | None, Field(description="For the template's variables.")
+        ] = None,
+    ) -> Used:
+        """One pattern, by its id, name or title. With `values`, also its template filled in,
+        and the variables that are still missing."""
+        if not (pattern := self._view.library().pattern(id)):
+            raise UsageError(f"There is no pattern `{id}`.")
+        return Used(pattern, None if values is None else apply(pattern, values))
+
+
+@dataclass(frozen=True)
+class Remembered:
+    id: str
+    status: str
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class Recorded:
+    id: str
+    similar: tuple[adding.SimilarLesson, ...]
+
+
+@dataclass(frozen=True)
+class Tagged:
+    path: str
+    added: tuple[str, ...]
+    proposed: tuple[str, ...]
+
+
+class Writing:
+    def __init__(self, view: View) -> None:
+        view.home()  # Of several contexts, none would be the one to write to.
+        self._view, self._trace = view, f"mcp-{secrets.token_hex(4)}"
+        self.tools = (self.remember, self.add_lesson, self.tag)
+
+    def remember(
+        self,
+        title: Annotated[str, Field(pattern=r"\S", max_length=500)],
+        text: Annotated[str, Field(max_length=2_000_000, description="Markdown.")],
+        agent: Annotated[Line, Field(description="Your name.")] = "",
+        trace: Annotated[Line, Field(description="The run or task that this is from.")] = "",
+        module: Annotated[Line, Field(description="The part of the project.")] = "",
+        domain: Line = "",
+        version: Line = "",
+        tags: Lines = (),
+        inputs: Annotated[Lines, Field(description="The entries that it was made from.")] = (),
+    ) -> Remembered:
+        """Keep a finding, a decision or a plan as a private entry. The same title in the same
+        module makes a new version, and the old one is kept."""
+        facts = EntryMetadata(
+            title=title,
+            agent=agent or _ANY_AGENT,
+            trace=trace or self._trace,
+            module=module or "general",
+            domain=domain,
+            version=version,
+            tags=tags,
+            inputs=inputs,
+        )
+        receipt, warnings = writer.remember(self._view.home(), Submission.of_text(text, facts))
+        log_problems(warnings)
+        if not self._view.private and receipt.status != "queued":
+            return Remembered(receipt.id, "kept", [])  # "Updated" would tell of a private note.
+        remarks = [*receipt.corrections, *(problem.message for problem in receipt.problems())]
+        return Remembered(receipt.id, receipt.status, remarks)
+
+    def add_lesson(
+        self,
+        category: Annotated[Line, Field(description="Such as backend, testing or workflow.")],
+        problem: Annotated[str, Field(description="What went wrong.")],
+        solution: Annotated[str, Field(description="How it was solved.")],
+        pattern: Annotated[str, Field(description="The principle to follow.")] = "",
+        context: Annotated[str, Field(description="When this applies.")] = "",
+        example: str = "",
+        title: Line = "",
+        tags: Lines = (),
+        related: Annotated[Lines, Field(description="Ids of lessons and patterns.")] = (),
+    ) -> Recorded:
+        """Record a solved problem as a private lesson. Says which earlier ones it may repeat."""
+        new = adding.NewLesson(
+            category, problem, solution, pattern, context, example, title, tags, related
+        )
+        added = adding.add_lesson(self._view.library(), self._view.home(), new)
+        log_problems(added.warnings)
+        return Recorded(added.lesson.id, added.similar)
+
+    def tag(self, path: Name, tags: Lines, agent: Line = "") -> Tagged:
+        """Add tags to a private note, or propose them to the owner of a shareable one. One that a
+        person has taken out is not added again."""
+        article, _ = self._view.note(path)
+        home, is_published = self._view.home(), not isinstance(article.note, PrivateNote)
+        tagging, warnings = tag_note(
+            home, article.path, tags, agent or _ANY_AGENT, is_published=is_published
+        )
+        log_problems(warnings)
+        return Tagged(tagging.path, tagging.added, tagging.proposed)

@@ -1,0 +1,128 @@
+"""Which model the plugin's `embedding` option names."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mkdocs_knowledge.problems import UsageError, log, needs_extra
+from mkdocs_knowledge.project.project import Project
+
+if TYPE_CHECKING:
+    from mkdocs_knowledge.search.embedding.embedder import Embedder, Model
+
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+
+_TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model.onnx"
+_DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"  # It ranks as well, and much sooner.
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    model: Annotated[str, Meta(min_length=1)] = DEFAULT_MODEL
+    file: str = ""
+    max_tokens: Annotated[int, Meta(ge=32, le=32_768)] = 256
+    pooling: Literal["mean", "cls"] = "mean"
+    query_prefix: str = ""
+    text_prefix: str = ""
+    base_url: str = ""
+    api_key: str | None = None
+
+
+class ModelError(UsageError):
+    """The model cannot be had, or does not answer."""
+
+
+def settings_of(project: Project) -> Settings:
+    written = project.read_settings().options.embedding
+    try:
+        settings = msgspec.convert(written, Settings)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{project.settings}: `embedding` is not valid: {error}.") from None
+    if settings.base_url and "model" not in written:
+        raise UsageError(f"{project.settings}: `embedding` has a `base_url`, but no `model`.")
+    return settings
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, _LIBRARIES))
+
+
+def is_ready(project: Project) -> bool:
+    """Whether a model can be used with nothing to install or download."""
+    if not is_installed():
+        return False
+    settings = settings_of(project)
+    return bool(settings.base_url or files_at_hand(settings, project))
+
+
+def open_embedder(project: Project, contexts: Sequence[str] = ()) -> "Embedder":
+    """Downloads the model if need be. Each choice of contexts has a cache of its own."""
+    settings = settings_of(project)
+    with needs_extra("ai", "Searching by meaning"):
+        from mkdocs_knowledge.search.embedding.embedder import Embedder
+
+        model: Model
+        if settings.base_url:
+            from mkdocs_knowledge.search.embedding.endpoint import EndpointModel
+
+            model = EndpointModel(settings)
+        else:
+            from mkdocs_knowledge.search.embedding.local import LocalModel
+
+            model = LocalModel(files_at_hand(settings, project) or download(settings), settings)
+    return Embedder(model, settings, owner=[str(project.docs), *sorted(contexts)])
+
+
+class ModelFiles(NamedTuple):
+    weights: Path
+    tokenizer: Path
+
+
+def files_at_hand(settings: Settings, project: Project) -> ModelFiles | None:
+    """None if they have yet to be downloaded."""
+    base = project.settings.parent if project.settings else project.docs
+    folder = base / Path(settings.model).expanduser()
+    if folder.is_dir() or settings.model.startswith((".", "/", "~")):
+        return _in_folder(folder, settings)
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = [try_to_load_from_cache(settings.model, name) for name in _names(settings)]
+    except ValueError:
+        raise ModelError(f"`{settings.model}` is neither a folder nor a model's name.") from None
+    paths = [Path(file) for file in found if isinstance(file, str)]
+    return ModelFiles(*paths) if len(paths) == len(found) else None
+
+
+def download(settings: Settings) -> ModelFiles:
+    from httpx2 import HTTPError
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
+
+    log.info("Downloading %s. This happens once.", settings.model)
+    names = _names(settings)
+    try:
+        return ModelFiles(*(Path(hf_hub_download(settings.model, name)) for name in names))
+    except (OSError, HTTPError, EntryNotFoundError):
+        raise ModelError(
+            f"`{names[0]}` and `{names[1]}` of {settings.model} cannot be downloaded. Check the "
+            "name and the network, or name a folder that holds them as `embedding.model`."
+        ) from None
+
+
+def _names(settings: Settings) -> tuple[str, str]:
+    usual = _DEFAULT_WEIGHTS if settings.model == DEFAULT_MODEL else _WEIGHTS
+    return settings.file or usual, _TOKENIZER
+
+
+def _in_folder(folder: Path, settings: Settings) -> ModelFiles:
+    names = [settings.file] if settings.file else [_WEIGHTS, "model.onnx"]
+    weights = next((folder / name for name in names if (folder / name).is_file()), None)
+    if not weights or not (folder / _TOKENIZER).is_file():
+        raise ModelError(f"{folder}: a model's folder needs `{names[0]}` and `{_TOKENIZER}`.")
+    return ModelFiles(weights, folder / _TOKENIZER)

@@ -1,0 +1,173 @@
+"""The vectors of every section of every entry in the index."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cached_property
+from itertools import accumulate, groupby, islice
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from mkdocs_knowledge.search.embedding.embedder import Embedder, Text, Vectors, stacked, unit
+from mkdocs_knowledge.search.matching import PhraseCheck, passage_to_show, prepare
+from mkdocs_knowledge.search.query import Filter, Query, parse, wanted_text
+from mkdocs_knowledge.search.ranking import Shortlist, narrow, shortlist
+from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.searcher import Hit, Searcher, hit_of
+from mkdocs_knowledge.search.snippets import Excerpt, quote
+
+_ROWS_AT_ONCE = 500
+_NOT_THE_SAME = 0.9999
+
+# The best match of words counts as 1.
+_MEANING = 1.25
+_VERBATIM = 0.3
+_CANDIDATES = 20
+
+
+class Section(NamedTuple):
+    note: int
+    anchor: str
+    heading: str
+    text: Text
+
+
+def sections_of(index: StoredIndex) -> list[Section]:
+    """Every note has at least one."""
+    return [section for note in range(index.note_count) for section in _sections(index, note)]
+
+
+def _sections(index: StoredIndex, note: int) -> Iterator[Section]:
+    passages = [index.passage(number) for number in index.passages_of(note)]
+    title = passages[0].title
+    pieces = [piece for passage in passages for piece in passage.pieces] or [("", "", "")]
+    for (anchor, heading), parts in groupby(pieces, key=lambda piece: piece[:2]):
+        lead = f"{title}: {heading}" if heading not in ("", title) else title
+        yield Section(note, anchor, heading, Text(lead, "\n".join(text for *_, text in parts)))
+
+
+class Meanings:
+    def __init__(self, sections: Sequence[Section], embedder: Embedder, *, whole: bool) -> None:
+        """If the sections are the `whole` vault's, the cache forgets every other text."""
+        self._sections, self._embedder = sections, embedder
+        self._embedded = embedder.embed([each.text for each in sections], forget_others=whole)
+        self._chunks = stacked(self._embedded)
+        self._section_rows = [0, *accumulate(len(each.starts) for each in self._embedded)]
+        firsts = groupby(range(len(sections)), key=lambda number: sections[number].note)
+        self._note_rows = [*(self._section_rows[next(n)] for _, n in firsts), len(self._chunks)]
+
+    def compare(self, query: str) -> "Comparison":
+        of_chunks = self._chunks @ self._embedder.query(query)
+        return Comparison(self, of_chunks, np.maximum.reduceat(of_chunks, self._note_rows[:-1]))
+
+    def like(self, notes: list[int]) -> list[float]:
+        """The cosine of every note with these, taken together."""
+        cosines: list[float] = (self._notes @ unit(self._notes[notes].sum(axis=0))).tolist()
+        return cosines
+
+    def nearest_earlier(self, notes: list[int], least: float) -> Iterator[tuple[int, int, float]]:
+        vectors = self._notes[notes]
+        for start in range(0, len(notes), _ROWS_AT_ONCE):
+            end = start + _ROWS_AT_ONCE
+            cosines = np.tril(vectors[start:end] @ vectors[:end].T, start - 1)
+            for row, column in enumerate(cosines.argmax(axis=1)):
+                if (cosine := float(cosines[row, column])) >= least:
+                    yield notes[column], notes[start + row], min(cosine, _NOT_THE_SAME)
+
+    def best_excerpt(self, note: int, of_chunks: Vectors) -> Excerpt:
+        first, end = self._note_rows[note : note + 2]
+        row = first + int(of_chunks[first:end].argmax())
+        number = bisect_right(self._section_rows, row) - 1
+        section = self._sections[number]
+        start = self._embedded[number].starts[row - self._section_rows[number]]
+        return Excerpt(section.anchor, section.heading, quote(section.text.body[start:], 0))
+
+    @cached_property
+    def _notes(self) -> Vectors:
+        return unit(np.add.reduceat(self._chunks, self._note_rows[:-1]))
+
+
+class Comparison(NamedTuple):
+    """How like a query each chunk is, and each note by its best chunk."""
+
+    meanings: Meanings
+    of_chunks: Vectors
+    of_notes: Vectors
+
+    def excerpt(self, note: int) -> Excerpt:
+        return self.meanings.best_excerpt(note, self.of_chunks)
+
+
+class Blender:
+    """One query. Its filters, phrases and exclusions hold as they do in a search for words."""
+
+    def __init__(
+        self,
+        searcher: Searcher,
+        meanings: Meanings,
+        query: str,
+        filters: Iterable[Filter],
+        among: Set[int] | None,
+    ) -> None:
+        self._searcher, self._index, self._text = searcher, searcher.index, wanted_text(query)
+        self._query = parse(query)
+        self._query.filters.extend(filters)
+        self._checks = [prepare(self._index, phrase) for phrase in self._query.phrases]
+        notes = set(range(self._index.note_count) if among is None else among)
+        self._allowed = narrow(self._index, notes, self._query, self._checks)
+        self._likeness: Comparison = meanings.compare(self._text)
+
+    def by_meaning(self, limit: int) -> list[Hit]:
+        scores = self._likeness.of_notes
+        return [self._hit(note, float(scores[note])) for note in islice(self._nearest(), limit)]
+
+    def by_both(self, limit: int) -> list[Hit]:
+        listed, count = shortlist(self._index, self._query), max(limit, _CANDIDATES)
+        worded = (note for note in listed.notes if note in self._allowed and self._fits(note))
+        notes = sorted({*islice(worded, count), *islice(self._nearest(), count)})
+        hits = {
+            n: hit for n in notes if n in listed.scores and (hit := self._searcher.hit(n, listed))
+        }
+        best = max((hit.score for hit in hits.values()), default=0) or 1
+        verbatim = [prepare(self._index, phrase) for phrase in self._whole_query().phrases]
+        # Some models find all texts much alike, and so use only the top of the scale.
+        scale = _MEANING / max(1 - median(self._likeness.of_notes.tolist()), 0.1)
+
+        def blended(note: int) -> Hit:
+            meaning = scale * float(self._likeness.of_notes[note])
+            if note not in hits:
+                return self._hit(note, meaning)
+            share = self._share(note, listed)
+            score = meaning + hits[note].score / best * share**2
+            score += _VERBATIM * bool(verbatim and self._passes(note, verbatim))
+            return (
+                hits[note]._replace(score=round(score, 4)) if share == 1 else self._hit(note, score)
+            )
+
+        return sorted(map(blended, notes), key=lambda hit: -hit.score)[:limit]
+
+    def _share(self, note: int, listed: Shortlist) -> float:
+        """How much of the query one passage holds. A question's stray words prove little."""
+        held = max(
+            sum(word.rarity for word in listed.words if passage in word.passages)
+            for passage in self._index.passages_of(note)
+        )
+        return held / (sum(word.rarity for word in listed.words) or 1)
+
+    def _whole_query(self) -> Query:
+        return parse(f'"{self._text}"' if " " in self._text else "")
+
+    def _nearest(self) -> Iterator[int]:
+        order = map(int, np.argsort(-self._likeness.of_notes, kind="stable"))
+        return (note for note in order if note in self._allowed and self._fits(note))
+
+    def _fits(self, note: int) -> bool:
+        return self._passes(note, self._checks)
+
+    def _passes(self, note: int, checks: list[PhraseCheck]) -> bool:
+        return passage_to_show(self._index, list(self._index.passages_of(note)), checks) is not None
+
+    def _hit(self, note: int, score: float) -> Hit:
+        passage = self._index.passage(self._index.passages_of(note)[0])
+        return hit_of(passage, self._likeness.excerpt(note), round(score, 4))
