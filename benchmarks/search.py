@@ -31,7 +31,7 @@ from benchmarks.search_contenders import (
 )
 from benchmarks.search_corpus import enlarge, entries_of
 from benchmarks.search_server import MeteredServer
-from mkdocs_knowledge.search.documents import Entry
+from mkdocs_knowledge.search.documents import SearchDocument
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.searcher import Searcher
 
@@ -72,7 +72,10 @@ def milliseconds(action: Callable[[], object]) -> float:
 
 
 def report_ranking(
-    browser: Browser, server: MeteredServer, cases: list[dict[str, str]], entries: list[Entry]
+    browser: Browser,
+    server: MeteredServer,
+    cases: list[dict[str, str]],
+    entries: list[SearchDocument],
 ) -> None:
     urls = {entry.path: unquote(entry.url) for entry in entries}
     queries = [case["query"] for case in cases]
@@ -106,7 +109,9 @@ def report_time(browser: Browser, server: MeteredServer, queries: list[str]) -> 
         row(contender.name, *spread(first), *spread(last))
 
 
-def report_scale(browser: Browser, entries: list[Entry], queries: list[str], folder: Path) -> None:
+def report_scale(
+    browser: Browser, entries: list[SearchDocument], queries: list[str], folder: Path
+) -> None:
     table("Notes", "Index files", "Build, ms", "KB, median", "p90", "Ten results, ms", "p90")
     for times in (1, 10):
         notes, site = enlarge(entries, times), folder / f"times-{times}"

@@ -148,14 +148,14 @@ def model(missing, tmp_path_factory):
     """The files of the default embedding model, which is downloaded once."""
     from mkdocs_knowledge.project.project import Project
     from mkdocs_knowledge.search.embedding.models import (
+        EmbeddingSettings,
         ModelError,
-        Settings,
         download,
-        files_at_hand,
+        local_files,
     )
 
     try:
         project = Project(tmp_path_factory.mktemp("model"))
-        return files_at_hand(Settings(), project) or download(Settings())
+        return local_files(EmbeddingSettings(), project) or download(EmbeddingSettings())
     except ModelError as error:
         missing(str(error))

@@ -7,7 +7,13 @@ from typing import Unpack
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.search.service.finder import Finder
 from mkdocs_knowledge.search.service.related import Duplicate, Related
-from mkdocs_knowledge.search.service.results import MOST_POINTERS, Pointer, Result, Terms, briefing
+from mkdocs_knowledge.search.service.results import (
+    MAX_POINTERS,
+    Pointer,
+    Result,
+    SearchOptions,
+    context_pack,
+)
 from mkdocs_knowledge.site.mkdocs.scripts import SharedNote, shareable_notes
 
 __all__ = [
@@ -31,7 +37,7 @@ def search(
     contexts: Sequence[str] = (),
     shareable: bool = False,
     limit: int = 10,
-    **terms: Unpack[Terms],
+    **terms: Unpack[SearchOptions],
 ) -> list[Result]:
     """Search the vault as it is now. For many queries in a row, a `Finder` is quicker."""
     finder = Finder(vault, contexts=contexts, shareable=shareable)
@@ -45,8 +51,8 @@ def context(
     contexts: Sequence[str] = (),
     shareable: bool = False,
     budget: int | None = None,
-    **terms: Unpack[Terms],
+    **terms: Unpack[SearchOptions],
 ) -> list[Pointer]:
     """At most ten notes to read, best first, within a budget of tokens."""
     finder = Finder(vault, contexts=contexts, shareable=shareable)
-    return briefing(finder.search(query, limit=MOST_POINTERS, **terms), budget)
+    return context_pack(finder.search(query, limit=MAX_POINTERS, **terms), budget)

@@ -13,7 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 import ways
 from mkdocs_knowledge.mcp.server import make_server
-from mkdocs_knowledge.mcp.view import View
+from mkdocs_knowledge.mcp.view import AgentView
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
@@ -67,7 +67,7 @@ def inside(connect):
 
     def start(vault, *, contexts=(), private=False, write=False):
         return connect(
-            make_server(View(Project.find(vault), contexts, private=private), write=write)
+            make_server(AgentView(Project.find(vault), contexts, private=private), write=write)
         )
 
     return start

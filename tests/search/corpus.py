@@ -2,7 +2,7 @@
 
 import random
 
-from mkdocs_knowledge.search.documents import Entry, Section
+from mkdocs_knowledge.search.documents import DocumentSection, SearchDocument
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.searcher import Searcher
 
@@ -17,9 +17,12 @@ def entry(path, text="", *, title="", sections=(), description="", **labels):
     aliases, tags, categories = (
         tuple(labels.get(k, ())) for k in ("aliases", "tags", "categories")
     )
-    body = (Section("", "", text), *(Section(h.lower(), h, under) for h, under in sections))
+    body = (
+        DocumentSection("", "", text),
+        *(DocumentSection(h.lower(), h, under) for h, under in sections),
+    )
     title = title or name.rpartition("/")[2]
-    return Entry(path, f"{name}/", title, aliases, tags, categories, description, body)
+    return SearchDocument(path, f"{name}/", title, aliases, tags, categories, description, body)
 
 
 def searcher(*entries, language="en"):

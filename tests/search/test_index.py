@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mkdocs_knowledge.search.index import build_index
-from mkdocs_knowledge.search.reader import MANIFEST, FormatError
+from mkdocs_knowledge.search.reader import MANIFEST, IndexFormatError
 from mkdocs_knowledge.search.searcher import Searcher
 from mkdocs_knowledge.text.tokens import words
 from search.corpus import entry, made_up_entries
@@ -58,7 +58,7 @@ def test_every_word_is_found_whichever_shard_it_falls_in():
 
 def test_another_format_is_refused():
     manifest = json.loads(FILES[MANIFEST]) | {"format": 0}
-    with pytest.raises(FormatError):
+    with pytest.raises(IndexFormatError):
         Searcher(lambda _: json.dumps(manifest).encode())
 
 

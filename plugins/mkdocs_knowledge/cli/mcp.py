@@ -37,9 +37,9 @@ def mcp(
 
     with needs_extra("mcp", "The MCP server"):
         from mkdocs_knowledge.mcp.server import make_server, serve_http
-    from mkdocs_knowledge.mcp.view import View
+    from mkdocs_knowledge.mcp.view import AgentView
 
-    server = make_server(View(project, contexts, private=private), write=write)
+    server = make_server(AgentView(project, contexts, private=private), write=write)
     if address is None:
         if sys.stdin.isatty():
             tell("Waiting for an MCP client on standard input. Ctrl-C ends this.")

@@ -15,7 +15,7 @@ from mkdocs_knowledge.search.service.modes import MODES, Mode
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.project.project import Project
-    from mkdocs_knowledge.search.service.results import Terms
+    from mkdocs_knowledge.search.service.results import SearchOptions
 
 
 _TERMS = (
@@ -92,7 +92,7 @@ def search(
     limit: int,
     shareable: bool,
     as_json: bool,
-    **terms: "Unpack[Terms]",
+    **terms: "Unpack[SearchOptions]",
 ) -> None:
     """Search your notes, private ones too.
 
@@ -196,18 +196,18 @@ def context(
     budget: int | None,
     shareable: bool,
     as_json: bool,
-    **terms: "Unpack[Terms]",
+    **terms: "Unpack[SearchOptions]",
 ) -> None:
     """Tell an agent which notes to read.
 
     It gets at most ten, with their summaries, best first.
     """
     from mkdocs_knowledge.search.service.finder import Finder
-    from mkdocs_knowledge.search.service.results import MOST_POINTERS, briefing
+    from mkdocs_knowledge.search.service.results import MAX_POINTERS, context_pack
 
     typed = typed_query(query, terms)
     finder = Finder(project, contexts=contexts, shareable=shareable)
-    pointers = briefing(finder.search(typed, limit=MOST_POINTERS, **terms), budget)
+    pointers = context_pack(finder.search(typed, limit=MAX_POINTERS, **terms), budget)
     if as_json:
         print_json([asdict(pointer) for pointer in pointers])
     else:

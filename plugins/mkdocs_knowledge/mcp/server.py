@@ -20,8 +20,8 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from mkdocs_knowledge.mcp.tools import Learning, Reading, Writing
-from mkdocs_knowledge.mcp.view import View
+from mkdocs_knowledge.mcp.tools import LessonTools, NoteTools, WriteTools
+from mkdocs_knowledge.mcp.view import AgentView
 from mkdocs_knowledge.problems import UsageError, log
 from mkdocs_knowledge.text.addresses import is_loopback
 
@@ -36,7 +36,7 @@ TOKEN_VARIABLE = "KNOWLEDGE_MCP_TOKEN"
 _SHORTEST_TOKEN = 16
 
 
-def make_server(view: View, *, write: bool) -> MCPServer[Any]:
+def make_server(view: AgentView, *, write: bool) -> MCPServer[Any]:
     server: MCPServer[Any] = MCPServer(
         "knowledge",
         instructions=_INSTRUCTIONS,
@@ -50,9 +50,9 @@ def make_server(view: View, *, write: bool) -> MCPServer[Any]:
             described = inspect.getdoc(tool)
             server.add_tool(_guarded(tool, turn), description=described, annotations=hints)
 
-    offer([*Reading(view).tools, *Learning(view).tools], _READS)
+    offer([*NoteTools(view).tools, *LessonTools(view).tools], _READS)
     if write:
-        offer(Writing(view).tools, _ADDS)
+        offer(WriteTools(view).tools, _ADDS)
     return server
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mkdocs_knowledge.ingest.artifacts import ENTRY
-from mkdocs_knowledge.mcp.view import View
+from mkdocs_knowledge.mcp.view import AgentView
 from mkdocs_knowledge.memory.entries import writer
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
@@ -17,7 +17,7 @@ from mkdocs_knowledge.memory.lessons.search import closest
 from mkdocs_knowledge.problems import UsageError, log_problems
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.related import Related
-from mkdocs_knowledge.search.service.results import MOST_POINTERS, Pointer, Result, briefing
+from mkdocs_knowledge.search.service.results import MAX_POINTERS, Pointer, Result, context_pack
 from mkdocs_knowledge.search.service.tables import card_of
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
@@ -48,7 +48,7 @@ Lines = Annotated[tuple[Line, ...], Field(max_length=100)]
 
 
 @dataclass(frozen=True)
-class Text:
+class NoteText:
     path: str
     url: str | None
     title: str
@@ -66,8 +66,8 @@ class Referrer:
     mentions: tuple[str, ...]
 
 
-class Reading:
-    def __init__(self, view: View) -> None:
+class NoteTools:
+    def __init__(self, view: AgentView) -> None:
         self._view = view
         self.tools = (
             self.search,
@@ -113,10 +113,10 @@ class Reading:
         until: Day = None,
     ) -> list[Pointer]:
         """The notes to read before a task: at most ten, with their summaries, best first."""
-        found = self.search(query, mode, where=where, since=since, until=until, limit=MOST_POINTERS)
-        return briefing(found, budget)
+        found = self.search(query, mode, where=where, since=since, until=until, limit=MAX_POINTERS)
+        return context_pack(found, budget)
 
-    def read(self, path: Name, offset: Offset = 0) -> Text:
+    def read(self, path: Name, offset: Offset = 0) -> NoteText:
         """A note's Markdown, with its properties."""
         return self._text(*self._view.note(path), offset)
 
@@ -138,7 +138,7 @@ class Reading:
         finder = self._view.finder()
         return finder.related(path, mode=mode or finder.prompt_mode(), limit=limit)
 
-    def entry(self, id: Annotated[str, Field(min_length=1)], offset: Offset = 0) -> Text:
+    def entry(self, id: Annotated[str, Field(min_length=1)], offset: Offset = 0) -> NoteText:
         """A traced entry, by the id that `remember` or `knowledge memory add` gave it."""
         workspace = self._view.workspace()
         for article in workspace.wiki.articles.values():
@@ -146,14 +146,16 @@ class Reading:
                 return self._text(article, workspace, offset)
         raise UsageError(f"There is no entry `{id}`.")
 
-    def _text(self, article: Article, workspace: Workspace, offset: int) -> Text:
+    def _text(self, article: Article, workspace: Workspace, offset: int) -> NoteText:
         text, card, end = self._view.text(article, workspace), card_of(article), offset + _PAGE
         following = end if end < len(text) else None
-        return Text(article.path, card.url, card.title, card.private, text[offset:end], following)
+        return NoteText(
+            article.path, card.url, card.title, card.private, text[offset:end], following
+        )
 
 
 @dataclass(frozen=True)
-class Synopsis:
+class PatternSummary:
     id: str
     title: str
     category: str
@@ -162,13 +164,13 @@ class Synopsis:
 
 
 @dataclass(frozen=True)
-class Used:
+class PatternResult:
     pattern: Pattern
     applied: FilledTemplate | None
 
 
-class Learning:
-    def __init__(self, view: View) -> None:
+class LessonTools:
+    def __init__(self, view: AgentView) -> None:
         self._view = view
         self.tools = (self.lessons, self.lesson, self.patterns, self.pattern)
 
@@ -189,10 +191,10 @@ class Learning:
             raise UsageError(f"There is no lesson `{id}`.")
         return lesson
 
-    def patterns(self, category: str = "") -> list[Synopsis]:
+    def patterns(self, category: str = "") -> list[PatternSummary]:
         """The reusable templates, and what each is for."""
         found = self._view.library().patterns(category)
-        return [Synopsis(p.id, p.title, p.category, p.problem, p.context) for p in found]
+        return [PatternSummary(p.id, p.title, p.category, p.problem, p.context) for p in found]
 
     def pattern(
         self,
@@ -200,36 +202,36 @@ class Learning:
         values: Annotated[
             dict[str, str] | None, Field(description="For the template's variables.")
         ] = None,
-    ) -> Used:
+    ) -> PatternResult:
         """One pattern, by its id, name or title. With `values`, also its template filled in,
         and the variables that are still missing."""
         if not (pattern := self._view.library().pattern(id)):
             raise UsageError(f"There is no pattern `{id}`.")
-        return Used(pattern, None if values is None else apply(pattern, values))
+        return PatternResult(pattern, None if values is None else apply(pattern, values))
 
 
 @dataclass(frozen=True)
-class Remembered:
+class RememberResult:
     id: str
     status: str
     remarks: list[str]
 
 
 @dataclass(frozen=True)
-class Recorded:
+class AddLessonResult:
     id: str
     similar: tuple[adding.SimilarLesson, ...]
 
 
 @dataclass(frozen=True)
-class Tagged:
+class TagResult:
     path: str
     added: tuple[str, ...]
     proposed: tuple[str, ...]
 
 
-class Writing:
-    def __init__(self, view: View) -> None:
+class WriteTools:
+    def __init__(self, view: AgentView) -> None:
         view.home()  # Of several contexts, none would be the one to write to.
         self._view, self._trace = view, f"mcp-{secrets.token_hex(4)}"
         self.tools = (self.remember, self.add_lesson, self.tag)
@@ -245,7 +247,7 @@ class Writing:
         version: Line = "",
         tags: Lines = (),
         inputs: Annotated[Lines, Field(description="The entries that it was made from.")] = (),
-    ) -> Remembered:
+    ) -> RememberResult:
         """Keep a finding, a decision or a plan as a private entry. The same title in the same
         module makes a new version, and the old one is kept."""
         facts = EntryMetadata(
@@ -261,9 +263,9 @@ class Writing:
         receipt, warnings = writer.remember(self._view.home(), Submission.of_text(text, facts))
         log_problems(warnings)
         if not self._view.private and receipt.status != "queued":
-            return Remembered(receipt.id, "kept", [])  # "Updated" would tell of a private note.
+            return RememberResult(receipt.id, "kept", [])  # "Updated" would tell of a private note.
         remarks = [*receipt.corrections, *(problem.message for problem in receipt.problems())]
-        return Remembered(receipt.id, receipt.status, remarks)
+        return RememberResult(receipt.id, receipt.status, remarks)
 
     def add_lesson(
         self,
@@ -276,16 +278,16 @@ class Writing:
         title: Line = "",
         tags: Lines = (),
         related: Annotated[Lines, Field(description="Ids of lessons and patterns.")] = (),
-    ) -> Recorded:
+    ) -> AddLessonResult:
         """Record a solved problem as a private lesson. Says which earlier ones it may repeat."""
         new = adding.NewLesson(
             category, problem, solution, pattern, context, example, title, tags, related
         )
         added = adding.add_lesson(self._view.library(), self._view.home(), new)
         log_problems(added.warnings)
-        return Recorded(added.lesson.id, added.similar)
+        return AddLessonResult(added.lesson.id, added.similar)
 
-    def tag(self, path: Name, tags: Lines, agent: Line = "") -> Tagged:
+    def tag(self, path: Name, tags: Lines, agent: Line = "") -> TagResult:
         """Add tags to a private note, or propose them to the owner of a shareable one. One that a
         person has taken out is not added again."""
         article, _ = self._view.note(path)
@@ -294,4 +296,4 @@ class Writing:
             home, article.path, tags, agent or _ANY_AGENT, is_published=is_published
         )
         log_problems(warnings)
-        return Tagged(tagging.path, tagging.added, tagging.proposed)
+        return TagResult(tagging.path, tagging.added, tagging.proposed)

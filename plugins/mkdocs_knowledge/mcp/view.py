@@ -15,7 +15,7 @@ from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.workspace import Workspace
 
 
-class View:
+class AgentView:
     """Each method looks at the disk and the settings anew, so an edit shows at once."""
 
     def __init__(self, project: Project, contexts: Sequence[str], *, private: bool) -> None:

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class DocumentSection:
     """The plain text under one heading. The text above the first heading has no anchor."""
 
     anchor: str
@@ -27,7 +27,7 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SearchDocument:
     """One searchable note. `url` is relative to the site's root, and percent-encoded."""
 
     path: str
@@ -37,7 +37,7 @@ class Entry:
     tags: tuple[str, ...]
     categories: tuple[str, ...]
     description: str
-    sections: tuple[Section, ...]
+    sections: tuple[DocumentSection, ...]
 
 
 class Passage(NamedTuple):
@@ -50,7 +50,7 @@ class Passage(NamedTuple):
     pieces: list[Piece]
 
 
-def split_passages(entry: Entry) -> list[Passage]:
+def split_passages(entry: SearchDocument) -> list[Passage]:
     groups = pack(_pieces(entry), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
     title = entry.title[:MAX_NAME_LENGTH]
     labels = (*entry.aliases, *entry.tags, *entry.categories)
@@ -68,7 +68,7 @@ def texts_of(passage: Passage) -> Iterator[str]:
         yield text
 
 
-def _pieces(entry: Entry) -> Iterator[Piece]:
+def _pieces(entry: SearchDocument) -> Iterator[Piece]:
     if entry.description:
         for text in _cut(entry.description):
             yield "", "", text

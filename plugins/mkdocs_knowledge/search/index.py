@@ -14,9 +14,9 @@ from typing import NamedTuple
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.search.documents import (
     MAX_NAME_LENGTH,
-    Entry,
+    DocumentSection,
     Passage,
-    Section,
+    SearchDocument,
     pack,
     split_passages,
 )
@@ -25,7 +25,7 @@ from mkdocs_knowledge.search.reader import (
     FORMAT,
     MANIFEST,
     WEIGHT_ZERO,
-    Manifest,
+    IndexManifest,
     file_name,
     filter_key,
     folder_keys,
@@ -59,19 +59,19 @@ _WEIGHT_CHARACTERS = bytes(min(WEIGHT_ZERO + weight, ord("~")) for weight in ran
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
-def build_index(entries: Sequence[Entry], language: str) -> Mapping[str, bytes]:
+def build_index(entries: Sequence[SearchDocument], language: str) -> Mapping[str, bytes]:
     """The files by their paths under `assets/knowledge/`. The entries' order has no effect."""
     notes = [
         (entry, split_passages(entry)) for entry in sorted(entries, key=lambda entry: entry.path)
     ]
-    vocabulary = Vocabulary()
+    vocabulary = _TermCache()
     postings = collect(notes, vocabulary)
     words = [term for term in postings if term[0].isalnum()]
     term_starts, terms = term_shards(postings, stems(words, vocabulary.accented, language))
     spelling_starts, spellings = spelling_shards(words, postings)
     text_counts, texts = text_files([passage for _, cut in notes for passage in cut])
     tables = {"terms": terms, "spellings": spellings, "passages": texts}
-    manifest = Manifest(
+    manifest = IndexManifest(
         format=FORMAT,
         hash=_digest(tables),
         terms=term_starts,
@@ -90,7 +90,7 @@ def _digest(tables: Mapping[str, list[bytes]]) -> str:
     return digest.hexdigest()[:12]
 
 
-def _files(manifest: Manifest, tables: Mapping[str, list[bytes]]) -> dict[str, bytes]:
+def _files(manifest: IndexManifest, tables: Mapping[str, list[bytes]]) -> dict[str, bytes]:
     encoded = encode_json(manifest)
     files = {MANIFEST: encoded, "search.js": _browser_module(encoded)}
     for table, contents in tables.items():
@@ -105,7 +105,7 @@ def _browser_module(manifest: bytes) -> bytes:
     return ENGINE.read_bytes() + export % manifest
 
 
-def search_entries(articles: Iterable[Article]) -> list[Entry]:
+def search_documents(articles: Iterable[Article]) -> list[SearchDocument]:
     searchable = (
         article
         for article in articles
@@ -120,13 +120,13 @@ def search_entries(articles: Iterable[Article]) -> list[Entry]:
     ]
 
 
-def _split(article: Article) -> Iterator[Entry]:
+def _split(article: Article) -> Iterator[SearchDocument]:
     """Yield an entry for each section that stands alone, and one for the rest of the note."""
     whole = _entry(article)
     levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
     standalone = article.document.standalone_sections
-    rest: list[Section] = []
-    parts: list[list[Section]] = []
+    rest: list[DocumentSection] = []
+    parts: list[list[DocumentSection]] = []
     level = None
     for section in whole.sections:
         if section.anchor and not standalone.isdisjoint((section.anchor, section.heading)):
@@ -139,17 +139,20 @@ def _split(article: Article) -> Iterator[Entry]:
             level = None
     yield replace(whole, sections=tuple(rest))
     for first, *below in parts:
-        sections = (Section("", "", first.text), *(replace(each, anchor="") for each in below))
+        sections = (
+            DocumentSection("", "", first.text),
+            *(replace(each, anchor="") for each in below),
+        )
         url = f"{whole.url}#{first.anchor}"
         yield replace(
             whole, url=url, title=first.heading, aliases=(), description="", sections=sections
         )
 
 
-def _entry(article: Article) -> Entry:
+def _entry(article: Article) -> SearchDocument:
     properties, document = article.note.properties, article.document
     title_anchors = {heading.anchor for heading in document.headings if heading.level == 1}
-    return Entry(
+    return SearchDocument(
         path=article.path,
         url=encode(article.url),
         title=article.title,
@@ -158,9 +161,9 @@ def _entry(article: Article) -> Entry:
         categories=article.categories,
         description=plain_text(properties.description),
         sections=tuple(
-            Section("", "", passage.text)
+            DocumentSection("", "", passage.text)
             if passage.anchor in title_anchors
-            else Section(passage.anchor, passage.heading, passage.text)
+            else DocumentSection(passage.anchor, passage.heading, passage.text)
             for passage in document.passages
         ),
     )
@@ -184,7 +187,7 @@ Postings = dict[str, list[int]]
 """For each term: a passage's number, the weight there, the next passage's number, and so on."""
 
 
-class Vocabulary(dict[str, tuple[str, ...]]):
+class _TermCache(dict[str, tuple[str, ...]]):
     """The terms of each run of non-space characters. Most runs recur, and are analysed once."""
 
     def __init__(self) -> None:
@@ -207,7 +210,9 @@ class Vocabulary(dict[str, tuple[str, ...]]):
         return chain.from_iterable(map(self.__getitem__, text.split()))
 
 
-def collect(notes: Sequence[tuple[Entry, list[Passage]]], vocabulary: Vocabulary) -> Postings:
+def collect(
+    notes: Sequence[tuple[SearchDocument, list[Passage]]], vocabulary: _TermCache
+) -> Postings:
     lengths = [_length(passages) for _, passages in notes]
     average = sum(lengths) / max(len(lengths), 1) or 1
     postings: Postings = defaultdict(list)
@@ -236,7 +241,7 @@ def _bm25(boost: int, relative_length: float) -> list[int]:
 
 
 def _weigh_passages(
-    passages: list[Passage], relative_length: float, vocabulary: Vocabulary
+    passages: list[Passage], relative_length: float, vocabulary: _TermCache
 ) -> list[dict[str, int]]:
     """Text is weighed over the whole note, and a heading adds to the passage that it is in."""
     counts = [
@@ -259,14 +264,14 @@ def _sum(counts: list[Counter[str]]) -> Counter[str]:
     return Counter(chain.from_iterable(count.elements() for count in counts))
 
 
-def _names(entry: Entry) -> dict[str, _NameWeights]:
+def _names(entry: SearchDocument) -> dict[str, _NameWeights]:
     file_name = entry.path.rpartition("/")[2].removesuffix(".md")
     aliases = (alias[:MAX_NAME_LENGTH] for alias in (file_name, *entry.aliases[:_MAX_ALIASES]))
     return dict.fromkeys(aliases, _ALIAS) | {entry.title[:MAX_NAME_LENGTH]: _TITLE}
 
 
 def _add_name_words(
-    weighed: list[dict[str, int]], names: dict[str, _NameWeights], vocabulary: Vocabulary
+    weighed: list[dict[str, int]], names: dict[str, _NameWeights], vocabulary: _TermCache
 ) -> None:
     """A term counts for the best name that holds it, so that many aliases gain nothing.
 
@@ -285,7 +290,7 @@ def _add_name_words(
             weights[term] = total
 
 
-def _add_keys(weights: dict[str, int], entry: Entry) -> None:
+def _add_keys(weights: dict[str, int], entry: SearchDocument) -> None:
     for name, boosts in _names(entry).items():
         key = title_key(tokens.words(name))
         weights[key] = max(boosts.whole, weights.get(key, 0))

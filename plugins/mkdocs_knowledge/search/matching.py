@@ -4,10 +4,10 @@ from string import digits
 from typing import NamedTuple
 
 from mkdocs_knowledge.search.documents import Passage, texts_of
-from mkdocs_knowledge.search.query import Filter, Phrase, Word
+from mkdocs_knowledge.search.query import Filter, Phrase, QueryWord
 from mkdocs_knowledge.search.reader import (
-    Row,
-    StoredIndex,
+    IndexReader,
+    PostingList,
     filter_key,
     spelling_keys,
     title_key,
@@ -32,22 +32,22 @@ _MAX_CORRECTIONS = 4
 
 class Expansion(NamedTuple):
     word: str
-    rows: list[tuple[Row, int]]
+    rows: list[tuple[PostingList, int]]
     """Each term's row, with what a match is worth."""
     correction: str = ""
 
 
-def expand(index: StoredIndex, word: Word) -> list[Expansion]:
+def expand(index: IndexReader, word: QueryWord) -> list[Expansion]:
     """One expansion; or, for an unknown compound word, one for each of its parts."""
     if (rows := look_up(index, word)) or word.reach == "exact":
         return [Expansion(word.text, rows)]
     guess = _guess(index, word.text)
     if guess.rows or not (parts := tokens.parts(word.text)):
         return [guess]
-    return [Expansion(part, look_up(index, Word(part, word.reach))) for part in parts]
+    return [Expansion(part, look_up(index, QueryWord(part, word.reach))) for part in parts]
 
 
-def look_up(index: StoredIndex, word: Word) -> list[tuple[Row, int]]:
+def look_up(index: IndexReader, word: QueryWord) -> list[tuple[PostingList, int]]:
     found = []
     completes = word.reach == "completions"
     for spelling in tokens.spellings(word.text):
@@ -63,7 +63,7 @@ def look_up(index: StoredIndex, word: Word) -> list[tuple[Row, int]]:
     return found
 
 
-def expand_title(index: StoredIndex, typed: list[str], words: list[Expansion]) -> Expansion:
+def expand_title(index: IndexReader, typed: list[str], words: list[Expansion]) -> Expansion:
     """The titles that the whole query spells, or begins: the more of one, the better."""
     corrected = {word.word: word.correction for word in words}
     key = title_key(corrected.get(text) or text for text in typed)
@@ -75,18 +75,18 @@ def _title_worth(key: str, title: str) -> int:
     return _EXACT if key == title else _COMPLETION * len(key) // len(title)
 
 
-def _guess(index: StoredIndex, text: str) -> Expansion:
+def _guess(index: IndexReader, text: str) -> Expansion:
     """A word that no note holds may be a typo, an unfinished word, or another form of one."""
     folded = tokens.normalize(text)
-    rows = look_up(index, Word(text, "completions")) + _inflected(index, folded)
+    rows = look_up(index, QueryWord(text, "completions")) + _inflected(index, folded)
     near = corrections(index, folded)
     for term in near:
-        found = look_up(index, Word(term, "forms"))
+        found = look_up(index, QueryWord(term, "forms"))
         rows += [(row, worth * _CORRECTION // _EXACT) for row, worth in found]
     return Expansion(text, rows, near[0] if near else "")
 
 
-def _inflected(index: StoredIndex, word: str) -> list[tuple[Row, int]]:
+def _inflected(index: IndexReader, word: str) -> list[tuple[PostingList, int]]:
     """The family whose root the word extends by an ending; the longest, if there are several."""
     rows = [] if word.endswith(tuple(digits)) else index.rows(word)
     shortest = max(_SHORTEST_ROOT, len(word) - _LONGEST_ENDING)
@@ -98,11 +98,11 @@ def _inflected(index: StoredIndex, word: str) -> list[tuple[Row, int]]:
     return [(row, _COMPLETION) for row in rows if _stem(row) == best]
 
 
-def _stem(row: Row) -> str:
+def _stem(row: PostingList) -> str:
     return row.stem or row.term
 
 
-def corrections(index: StoredIndex, word: str) -> list[str]:
+def corrections(index: IndexReader, word: str) -> list[str]:
     """The known words nearest to an unknown one, commonest first."""
     keys = spelling_keys(word)
     if keys and len(word) == 4:
@@ -135,7 +135,7 @@ def within(one: str, other: str, slips: int) -> bool:
     return any(within(*repair, slips - 1) for repair in repairs)
 
 
-def matching_notes(index: StoredIndex, wanted: Filter) -> set[int]:
+def matching_notes(index: IndexReader, wanted: Filter) -> set[int]:
     if wanted.field != "path":
         return _under(index, filter_key(wanted.field, wanted.value.removeprefix("#")))
     # What follows the last slash starts the name of either a folder or a file.
@@ -146,11 +146,11 @@ def matching_notes(index: StoredIndex, wanted: Filter) -> set[int]:
     return files | _starting(index, filter_key("path", wanted.value))
 
 
-def _under(index: StoredIndex, key: str) -> set[int]:
+def _under(index: IndexReader, key: str) -> set[int]:
     return index.notes_in(row for row in index.rows(key) if row.term == key)
 
 
-def _starting(index: StoredIndex, prefix: str) -> set[int]:
+def _starting(index: IndexReader, prefix: str) -> set[int]:
     return index.notes_in(row for row in index.rows(prefix, None) if row.term.startswith(prefix))
 
 
@@ -160,7 +160,7 @@ class PhraseCheck(NamedTuple):
     """The passages that hold all its words."""
 
 
-def prepare(index: StoredIndex, phrase: Phrase) -> PhraseCheck:
+def prepare(index: IndexReader, phrase: Phrase) -> PhraseCheck:
     holding = (
         {passage for row, _ in look_up(index, word) for passage, _ in row.postings()}
         for word in phrase.words
@@ -169,7 +169,7 @@ def prepare(index: StoredIndex, phrase: Phrase) -> PhraseCheck:
 
 
 def passage_to_show(
-    index: StoredIndex, numbers: list[int], checks: list[PhraseCheck]
+    index: IndexReader, numbers: list[int], checks: list[PhraseCheck]
 ) -> int | None:
     """Of one note's passages, best first, the one to show; nothing if a phrase rules it out."""
     shown = numbers[0]

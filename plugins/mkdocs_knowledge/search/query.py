@@ -14,18 +14,18 @@ _CLAUSE = re.compile(
 )
 _CURLY_QUOTES = re.compile("[“”„]")
 
-Reach = Literal["exact", "forms", "completions"]
+MatchMode = Literal["exact", "forms", "completions"]
 """How far a word may stray from what was typed. Each includes those before it."""
 
 
-class Word(NamedTuple):
+class QueryWord(NamedTuple):
     text: str
-    reach: Reach
+    reach: MatchMode
 
 
 class Phrase(NamedTuple):
     key: str
-    words: list[Word]
+    words: list[QueryWord]
     excluded: bool
 
 
@@ -38,8 +38,8 @@ class Filter(NamedTuple):
 
 
 class Query(NamedTuple):
-    words: list[Word]
-    excluded: list[Word]
+    words: list[QueryWord]
+    excluded: list[QueryWord]
     phrases: list[Phrase]
     filters: list[Filter]
     typed: list[str]
@@ -57,7 +57,7 @@ def parse(text: str) -> Query:
     return query._replace(words=_distinct(_complete_last(query.words))[:MAX_WORDS])
 
 
-def wanted_text(text: str) -> str:
+def free_text(text: str) -> str:
     """What was typed, of any length, without its filters and exclusions."""
     clauses = (clause.groups("") for clause in _CLAUSE.finditer(_CURLY_QUOTES.sub('"', text)))
     return " ".join(quoted or bare for minus, field, quoted, bare in clauses if not minus + field)
@@ -76,24 +76,24 @@ def _add_text(query: Query, text: str, *, quoted: bool, excluded: bool) -> None:
         query.typed.extend(typed)
 
 
-def _words(typed: list[str], reach: Reach) -> list[Word]:
+def _words(typed: list[str], reach: MatchMode) -> list[QueryWord]:
     words = []
     for text in typed:
         if not tokens.is_unspaced(text):
-            words.append(Word(text, reach))
+            words.append(QueryWord(text, reach))
         elif pairs := tokens.pairs(text)[:-1]:
-            words += [Word(pair, "exact") for pair in pairs]
+            words += [QueryWord(pair, "exact") for pair in pairs]
         else:
             # A lone character is found through the pairs that it starts.
-            words.append(Word(text, "completions"))
+            words.append(QueryWord(text, "completions"))
     return words
 
 
-def _complete_last(words: list[Word]) -> list[Word]:
+def _complete_last(words: list[QueryWord]) -> list[QueryWord]:
     if words and words[-1].reach == "forms":
-        return [*words[:-1], Word(words[-1].text, "completions")]
+        return [*words[:-1], QueryWord(words[-1].text, "completions")]
     return words
 
 
-def _distinct(words: list[Word]) -> list[Word]:
+def _distinct(words: list[QueryWord]) -> list[QueryWord]:
     return list({(tokens.normalize(word.text), word.reach): word for word in words}.values())

@@ -15,7 +15,7 @@ from mkdocs_knowledge.search.matching import (
     prepare,
 )
 from mkdocs_knowledge.search.query import Query
-from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.reader import IndexReader
 from mkdocs_knowledge.search.snippets import Wanted
 
 _READABLE_SCALE = 10_000
@@ -29,7 +29,7 @@ class Matches(NamedTuple):
     rarity: int
 
 
-def matches(index: StoredIndex, expansion: Expansion) -> Matches:
+def matches(index: IndexReader, expansion: Expansion) -> Matches:
     passages: dict[int, int] = {}
     notes: dict[int, int] = {}
     for row, worth in expansion.rows:
@@ -84,7 +84,7 @@ class Shortlist(NamedTuple):
     checks: list[PhraseCheck]
 
 
-def shortlist(index: StoredIndex, query: Query) -> Shortlist:
+def shortlist(index: IndexReader, query: Query) -> Shortlist:
     expansions = [found for word in query.words for found in expand(index, word)]
     words = [matches(index, expansion) for expansion in expansions]
     checks = [prepare(index, phrase) for phrase in query.phrases]
@@ -96,7 +96,7 @@ def shortlist(index: StoredIndex, query: Query) -> Shortlist:
 
 
 def _scores(
-    index: StoredIndex, query: Query, expansions: list[Expansion], words: list[Matches]
+    index: IndexReader, query: Query, expansions: list[Expansion], words: list[Matches]
 ) -> dict[int, int]:
     if words:
         title = expand_title(index, query.typed, expansions)
@@ -107,7 +107,7 @@ def _scores(
 
 
 def narrow(
-    index: StoredIndex, notes: set[int], query: Query, checks: list[PhraseCheck]
+    index: IndexReader, notes: set[int], query: Query, checks: list[PhraseCheck]
 ) -> set[int]:
     for wanted in query.filters:
         matching = matching_notes(index, wanted)

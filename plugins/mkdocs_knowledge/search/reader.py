@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from mkdocs_knowledge.search.documents import Entry, Passage
+from mkdocs_knowledge.search.documents import Passage, SearchDocument
 from mkdocs_knowledge.text.tokens import MAX_TERM_LENGTH, is_unspaced, normalize
 
 FORMAT = 1
@@ -19,7 +19,7 @@ WEIGHT_ZERO = ord("#")
 _SHORTEST = 3
 
 
-class Manifest(TypedDict):
+class IndexManifest(TypedDict):
     format: int
     hash: str
     terms: list[str]
@@ -32,7 +32,7 @@ class Manifest(TypedDict):
     """How many passages each file of text holds."""
 
 
-class Row(NamedTuple):
+class PostingList(NamedTuple):
     """A term, and the passages that hold it. The stem is left out where it is the term itself."""
 
     term: str
@@ -45,7 +45,7 @@ class Row(NamedTuple):
         return zip(accumulate(self.gaps), weights, strict=True)
 
 
-class FormatError(Exception):
+class IndexFormatError(Exception):
     """The index was written by another version, and must be built again."""
 
 
@@ -58,26 +58,28 @@ def file_name(digest: str, table: str, number: int) -> str:
     return f"search/{digest}/{table}-{number}.json"
 
 
-class StoredIndex:
+class IndexReader:
     def __init__(self, read: Callable[[str], bytes]) -> None:
         self._read = read
-        self._manifest: Manifest = json.loads(read(MANIFEST))
+        self._manifest: IndexManifest = json.loads(read(MANIFEST))
         if self._manifest["format"] != FORMAT:
-            raise FormatError(f"The index has format {self._manifest['format']}, not {FORMAT}.")
+            raise IndexFormatError(
+                f"The index has format {self._manifest['format']}, not {FORMAT}."
+            )
         self._load = cache(self._parse)
         self._file_starts = [0, *accumulate(self._manifest["passages"])]
         self._note_starts = [0, *accumulate(self._manifest["notes"])]
         self.note_count = len(self._manifest["notes"])
         self.note_of = [note for note, n in enumerate(self._manifest["notes"]) for _ in range(n)]
 
-    def rows(self, prefix: str, max_shards: int | None = 1) -> list[Row]:
+    def rows(self, prefix: str, max_shards: int | None = 1) -> list[PostingList]:
         """Whole shards: the one where `prefix` belongs, and later ones with its completions."""
         first = self._shard_of("terms", prefix)
         end = bisect_left(self._manifest["terms"], term_order(prefix + "\uffff"), key=term_order)
         shards = range(first, max(end, first + 1))[:max_shards]
         return [row for shard in shards for row in self._load("terms", shard)]
 
-    def notes_in(self, rows: Iterable[Row]) -> set[int]:
+    def notes_in(self, rows: Iterable[PostingList]) -> set[int]:
         return {self.note_of[passage] for row in rows for passage in accumulate(row.gaps)}
 
     def passages_of(self, note: int) -> range:
@@ -97,7 +99,7 @@ class StoredIndex:
 
     def _parse(self, table: str, number: int) -> Any:
         content = json.loads(self._read(file_name(self._manifest["hash"], table, number)))
-        return list(map(Row._make, content)) if table == "terms" else content
+        return list(map(PostingList._make, content)) if table == "terms" else content
 
 
 def title_key(words: Iterable[str]) -> str:
@@ -110,7 +112,7 @@ def filter_key(field: str, value: str) -> str:
     return f":{field}:{normalize(value)}"
 
 
-def label_keys(entry: Entry) -> Iterator[str]:
+def label_keys(entry: SearchDocument) -> Iterator[str]:
     """A note with the tag `a/b` has the tag `a` too, and likewise for categories."""
     for field, labels in (("tag", entry.tags), ("category", entry.categories)):
         for label in labels:

@@ -9,7 +9,7 @@ from mkdocs_knowledge.search.documents import Passage
 from mkdocs_knowledge.search.matching import passage_to_show
 from mkdocs_knowledge.search.query import Filter, parse
 from mkdocs_knowledge.search.ranking import Shortlist, best_first, final_score, shortlist
-from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.reader import IndexReader
 from mkdocs_knowledge.search.snippets import Excerpt, excerpt, neighbours
 
 # Notes are read in batches, and their text can reorder them only within one. So the first ten
@@ -34,7 +34,7 @@ class Searcher:
 
     def __init__(self, read: Callable[[str], bytes]) -> None:
         """`read` returns the content of one of the paths that `build_index` gave."""
-        self.index = StoredIndex(read)
+        self.index = IndexReader(read)
 
     @classmethod
     def from_folder(cls, folder: Path) -> Self:

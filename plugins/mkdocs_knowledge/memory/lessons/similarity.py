@@ -65,11 +65,14 @@ def keyword_similarity(lessons: Sequence[Lesson]) -> SimilarityMeasure:
 
 def semantic_similarity(lessons: Sequence[Lesson], embedder: "Embedder") -> SimilarityMeasure:
     """Read apart, a problem and its solution tell lessons apart better than read as one text."""
-    from mkdocs_knowledge.search.embedding.embedder import unit  # It needs the `ai` extra.
+    from mkdocs_knowledge.search.embedding.embedder import unit_length  # It needs the `ai` extra.
 
     problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
     solutions = embedder.vectors(_remedy(lesson) for lesson in lessons)
-    vectors, threshold = unit(problems + solutions), _threshold(len(lessons), *_SEMANTIC_THRESHOLD)
+    vectors, threshold = (
+        unit_length(problems + solutions),
+        _threshold(len(lessons), *_SEMANTIC_THRESHOLD),
+    )
     return SimilarityMeasure("semantic", lambda at: (vectors @ vectors[at]).tolist(), threshold)
 
 

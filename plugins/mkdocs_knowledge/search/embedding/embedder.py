@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mkdocs_knowledge.problems import log
 from mkdocs_knowledge.search.documents import pack
-from mkdocs_knowledge.search.embedding.models import ModelError, Settings
+from mkdocs_knowledge.search.embedding.models import EmbeddingSettings, ModelError
 from mkdocs_knowledge.storage.cache import Cache, digest
 from mkdocs_knowledge.text.progress import Progress
 
@@ -30,7 +30,7 @@ _WORTH_ANNOUNCING = 300
 _LONGEST_QUERY = 4_000
 
 
-def unit(vectors: Vectors) -> Vectors:
+def unit_length(vectors: Vectors) -> Vectors:
     """Of length one, so that a product of two is their cosine. Zero stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
@@ -56,7 +56,7 @@ def _break_near(text: str, place: int, reach: int) -> int:
     return max(place, 1)
 
 
-class Model(Protocol):
+class EmbeddingModel(Protocol):
     identity: str
     """Another identity may give other vectors."""
 
@@ -65,30 +65,32 @@ class Model(Protocol):
     def embed(self, texts: Sequence[str]) -> Vectors: ...
 
 
-class Text(NamedTuple):
+class EmbeddingInput(NamedTuple):
     lead: str
     """Stands before each chunk of the body, to say what it is about."""
     body: str
 
 
-class Embedded(msgspec.Struct, array_like=True, gc=False):
+class ChunkVectors(msgspec.Struct, array_like=True, gc=False):
     starts: list[int]
     """Where each chunk starts in the body."""
     rows: bytes
     """Their vectors."""
 
 
-_DECODER = msgspec.msgpack.Decoder(Embedded)
+_DECODER = msgspec.msgpack.Decoder(ChunkVectors)
 
 
-def stacked(embedded: Sequence[Embedded]) -> Vectors:
+def stacked(embedded: Sequence[ChunkVectors]) -> Vectors:
     count = sum(len(each.starts) for each in embedded)
     numbers = np.frombuffer(b"".join(each.rows for each in embedded), dtype=np.float32)
     return numbers.reshape(count, -1 if count else 0)
 
 
 class Embedder:
-    def __init__(self, model: Model, settings: Settings, owner: Sequence[str]) -> None:
+    def __init__(
+        self, model: EmbeddingModel, settings: EmbeddingSettings, owner: Sequence[str]
+    ) -> None:
         self.name, self._model, self.settings = settings.model, model, settings
         method = (model.identity, settings.max_tokens, settings.pooling, settings.text_prefix)
         self._cache = Cache("vectors", _FORMAT, repr(method), *owner)
@@ -101,9 +103,9 @@ class Embedder:
 
     def vectors(self, texts: Iterable[str]) -> Vectors:
         """One for each text, however long it is."""
-        embedded = self.embed([Text("", text) for text in texts])
+        embedded = self.embed([EmbeddingInput("", text) for text in texts])
         rows = [stacked([each]).mean(axis=0) for each in embedded]
-        return unit(np.stack(rows)) if rows else stacked([])
+        return unit_length(np.stack(rows)) if rows else stacked([])
 
     def tokens(self, text: str) -> int:
         return self._model.tokens(text)
@@ -111,12 +113,14 @@ class Embedder:
     def chunks(self, text: str, room: int = 0) -> list[str]:
         return list(chunks(text, self._model.tokens, self.settings.max_tokens - room))
 
-    def backlog(self, texts: Sequence[Text]) -> int:
+    def backlog(self, texts: Sequence[EmbeddingInput]) -> int:
         """How many characters the model has yet to read."""
         known = self._cache.keys()
         return sum(_length(text) for text in set(texts) if digest(*text) not in known)
 
-    def embed(self, texts: Sequence[Text], *, forget_others: bool = False) -> list[Embedded]:
+    def embed(
+        self, texts: Sequence[EmbeddingInput], *, forget_others: bool = False
+    ) -> list[ChunkVectors]:
         keys = [digest(*text) for text in texts]
         known = self._cache.read_many(keys)
         known |= self._make({k: t for k, t in zip(keys, texts, strict=True) if k not in known})
@@ -124,7 +128,7 @@ class Embedder:
             self._cache.update({}, kept=[*keys, _WIDTH])
         return [_DECODER.decode(known[key]) for key in keys]
 
-    def _make(self, texts: Mapping[str, Text]) -> dict[str, bytes]:
+    def _make(self, texts: Mapping[str, EmbeddingInput]) -> dict[str, bytes]:
         if len(texts) > _WORTH_ANNOUNCING:
             log.info("Embedding %s sections. An interrupted run resumes.", f"{len(texts):,}")
         made: dict[str, bytes] = {}
@@ -140,7 +144,7 @@ class Embedder:
             progress.clear()
         return made
 
-    def _batch(self, texts: Sequence[Text]) -> Iterable[bytes]:
+    def _batch(self, texts: Sequence[EmbeddingInput]) -> Iterable[bytes]:
         leads = [self._lead(text.lead) for text in texts]
         bodies = [
             self.chunks(_sound(text.body), room=self._model.tokens(lead))
@@ -150,10 +154,10 @@ class Embedder:
         rows = iter(self._embed([whole or " " for whole in wholes]))
         for body in bodies:
             starts = [0, *accumulate(map(len, body[:-1]))]
-            yield msgspec.msgpack.encode(Embedded(starts, b"".join(next(rows) for _ in body)))
+            yield msgspec.msgpack.encode(ChunkVectors(starts, b"".join(next(rows) for _ in body)))
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = unit(self._model.embed(texts))
+        vectors = unit_length(self._model.embed(texts))
         width = str(vectors.shape[1]).encode()
         known, self._width = self._width or self._cache.read(_WIDTH), width
         if known is None:
@@ -169,7 +173,7 @@ class Embedder:
         return self.settings.text_prefix + (f"{kept}\n" if kept else "")
 
 
-def _length(text: Text) -> int:
+def _length(text: EmbeddingInput) -> int:
     return len(text.lead) + len(text.body)
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.search.embedding.embedder import Vectors
-from mkdocs_knowledge.search.embedding.models import ModelError, Settings
+from mkdocs_knowledge.search.embedding.models import EmbeddingSettings, ModelError
 from mkdocs_knowledge.text.tokens import estimated_tokens
 
 _TEXTS_PER_REQUEST = 32
@@ -25,7 +25,7 @@ class _Reply(Struct):
 
 
 class EndpointModel:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: EmbeddingSettings) -> None:
         self._settings = settings
         self._credentials = http.Credentials.of_endpoint(
             settings.base_url, "embeddings", settings.api_key

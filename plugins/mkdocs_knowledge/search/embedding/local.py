@@ -11,13 +11,13 @@ import numpy as np
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from mkdocs_knowledge.search.embedding.embedder import Vectors
-from mkdocs_knowledge.search.embedding.models import ModelError, ModelFiles, Settings
+from mkdocs_knowledge.search.embedding.models import EmbeddingSettings, ModelError, ModelFiles
 
 _FATAL = 4
 
 
 class LocalModel:
-    def __init__(self, files: ModelFiles, settings: Settings) -> None:
+    def __init__(self, files: ModelFiles, settings: EmbeddingSettings) -> None:
         self._files, self._settings = files, settings
         stamps = ((file.resolve(), file.stat()) for file in files)
         self.identity = repr([(path, status.st_size, status.st_mtime) for path, status in stamps])

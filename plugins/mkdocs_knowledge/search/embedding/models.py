@@ -12,7 +12,7 @@ from mkdocs_knowledge.problems import UsageError, log, needs_extra
 from mkdocs_knowledge.project.project import Project
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.search.embedding.embedder import Embedder, Model
+    from mkdocs_knowledge.search.embedding.embedder import Embedder, EmbeddingModel
 
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -22,7 +22,7 @@ _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model.onnx"
 _DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"  # It ranks as well, and much sooner.
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+class EmbeddingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     model: Annotated[str, Meta(min_length=1)] = DEFAULT_MODEL
     file: str = ""
     max_tokens: Annotated[int, Meta(ge=32, le=32_768)] = 256
@@ -37,10 +37,10 @@ class ModelError(UsageError):
     """The model cannot be had, or does not answer."""
 
 
-def settings_of(project: Project) -> Settings:
+def embedding_settings(project: Project) -> EmbeddingSettings:
     written = project.read_settings().options.embedding
     try:
-        settings = msgspec.convert(written, Settings)
+        settings = msgspec.convert(written, EmbeddingSettings)
     except msgspec.ValidationError as error:
         raise UsageError(f"{project.settings}: `embedding` is not valid: {error}.") from None
     if settings.base_url and "model" not in written:
@@ -56,17 +56,17 @@ def is_ready(project: Project) -> bool:
     """Whether a model can be used with nothing to install or download."""
     if not is_installed():
         return False
-    settings = settings_of(project)
-    return bool(settings.base_url or files_at_hand(settings, project))
+    settings = embedding_settings(project)
+    return bool(settings.base_url or local_files(settings, project))
 
 
 def open_embedder(project: Project, contexts: Sequence[str] = ()) -> "Embedder":
     """Downloads the model if need be. Each choice of contexts has a cache of its own."""
-    settings = settings_of(project)
+    settings = embedding_settings(project)
     with needs_extra("ai", "Searching by meaning"):
         from mkdocs_knowledge.search.embedding.embedder import Embedder
 
-        model: Model
+        model: EmbeddingModel
         if settings.base_url:
             from mkdocs_knowledge.search.embedding.endpoint import EndpointModel
 
@@ -74,7 +74,7 @@ def open_embedder(project: Project, contexts: Sequence[str] = ()) -> "Embedder":
         else:
             from mkdocs_knowledge.search.embedding.local import LocalModel
 
-            model = LocalModel(files_at_hand(settings, project) or download(settings), settings)
+            model = LocalModel(local_files(settings, project) or download(settings), settings)
     return Embedder(model, settings, owner=[str(project.docs), *sorted(contexts)])
 
 
@@ -83,7 +83,7 @@ class ModelFiles(NamedTuple):
     tokenizer: Path
 
 
-def files_at_hand(settings: Settings, project: Project) -> ModelFiles | None:
+def local_files(settings: EmbeddingSettings, project: Project) -> ModelFiles | None:
     """None if they have yet to be downloaded."""
     base = project.settings.parent if project.settings else project.docs
     folder = base / Path(settings.model).expanduser()
@@ -99,7 +99,7 @@ def files_at_hand(settings: Settings, project: Project) -> ModelFiles | None:
     return ModelFiles(*paths) if len(paths) == len(found) else None
 
 
-def download(settings: Settings) -> ModelFiles:
+def download(settings: EmbeddingSettings) -> ModelFiles:
     from httpx2 import HTTPError
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
@@ -115,12 +115,12 @@ def download(settings: Settings) -> ModelFiles:
         ) from None
 
 
-def _names(settings: Settings) -> tuple[str, str]:
+def _names(settings: EmbeddingSettings) -> tuple[str, str]:
     usual = _DEFAULT_WEIGHTS if settings.model == DEFAULT_MODEL else _WEIGHTS
     return settings.file or usual, _TOKENIZER
 
 
-def _in_folder(folder: Path, settings: Settings) -> ModelFiles:
+def _in_folder(folder: Path, settings: EmbeddingSettings) -> ModelFiles:
     names = [settings.file] if settings.file else [_WEIGHTS, "model.onnx"]
     weights = next((folder / name for name in names if (folder / name).is_file()), None)
     if not weights or not (folder / _TOKENIZER).is_file():

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, TypeVar
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.embedding.models import (
+    embedding_settings,
     is_installed,
     is_ready,
     open_embedder,
-    settings_of,
 )
 from mkdocs_knowledge.search.query import Filter
 from mkdocs_knowledge.search.service import related
 from mkdocs_knowledge.search.service.conditions import read_conditions
-from mkdocs_knowledge.search.service.modes import Mode, checked
+from mkdocs_knowledge.search.service.modes import Mode, validate_mode
 from mkdocs_knowledge.search.service.related import Duplicate, Related
-from mkdocs_knowledge.search.service.results import Question, Result, answer
-from mkdocs_knowledge.search.service.snapshot import Snapshot, Store
+from mkdocs_knowledge.search.service.results import Result, SearchRequest, run_search
+from mkdocs_knowledge.search.service.snapshot import IndexCache, Snapshot
 from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
@@ -50,14 +50,14 @@ class Finder:
         )
         audience = Audience.PUBLIC if shareable else Audience.OWNER
         self._workspace = Workspace(self._project, audience, contexts)
-        self._store = Store(self._workspace)
+        self._store = IndexCache(self._workspace)
         self._embedder: Embedder | None = None
         self._snapshot: Snapshot | None = self._open()
 
     def refresh(self) -> None:
         if self._workspace.refresh():
             self._snapshot = None
-            if self._embedder and self._embedder.settings != settings_of(self._project):
+            if self._embedder and self._embedder.settings != embedding_settings(self._project):
                 self._embedder = None
 
     def search(
@@ -75,8 +75,8 @@ class Finder:
     ) -> list[Result]:
         filters = [Filter("tag", tag) for tag in tags] + [Filter("category", c) for c in categories]
         conditions = read_conditions(where, since, until, paths)
-        question = Question(query, checked(mode), filters, conditions, max(limit, 0))
-        return self._ask(lambda vault: answer(vault, question))
+        question = SearchRequest(query, validate_mode(mode), filters, conditions, max(limit, 0))
+        return self._ask(lambda vault: run_search(vault, question))
 
     def related(
         self, note: str | Path, *, mode: Mode | None = None, limit: int = 10
@@ -130,7 +130,7 @@ class Finder:
 
 
 def _best(mode: Mode | None) -> Mode:
-    return checked(mode) if mode else "hybrid" if is_installed() else "keyword"
+    return validate_mode(mode) if mode else "hybrid" if is_installed() else "keyword"
 
 
 def article_named(name: str, workspace: "Workspace") -> "Article":

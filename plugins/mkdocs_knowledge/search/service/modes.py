@@ -8,7 +8,7 @@ Mode = Literal["keyword", "semantic", "hybrid"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
 
-def checked(mode: Mode) -> Mode:
+def validate_mode(mode: Mode) -> Mode:
     if mode not in MODES:
         raise UsageError(f"There is no mode `{mode}`. Choose one of: {', '.join(MODES)}.")
     return mode

@@ -8,7 +8,7 @@ from itertools import islice
 from math import log
 
 from mkdocs_knowledge.search.documents import texts_of
-from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.reader import IndexReader
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.snapshot import Snapshot
 from mkdocs_knowledge.text import tokens
@@ -97,7 +97,7 @@ def _pairs(vault: Snapshot, mode: Mode, least: float | None) -> Iterator[tuple[i
         yield from vault.meanings.nearest_earlier(list(distinct), least or SAME_MEANING)
 
 
-def sharing_words(index: StoredIndex, note: int) -> Mapping[int, float]:
+def sharing_words(index: IndexReader, note: int) -> Mapping[int, float]:
     """For other notes, what share they hold of the words that tell this one apart."""
     counts = Counter(
         term
@@ -130,7 +130,7 @@ def sharing_words(index: StoredIndex, note: int) -> Mapping[int, float]:
     return {other: share / whole for other, share in shares.items()}
 
 
-def texts(index: StoredIndex) -> list[str]:
+def texts(index: IndexReader) -> list[str]:
     """Each note's words below its title, which a copy often changes."""
     return [
         tokens.phrase_key(

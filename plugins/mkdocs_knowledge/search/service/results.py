@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypedDict
 
-from mkdocs_knowledge.search.query import Filter, wanted_text
+from mkdocs_knowledge.search.query import Filter, free_text
 from mkdocs_knowledge.search.searcher import Hit
 from mkdocs_knowledge.search.service.conditions import Conditions
 from mkdocs_knowledge.search.service.modes import Mode
@@ -14,10 +14,10 @@ from mkdocs_knowledge.text.tokens import estimated_tokens
 
 _EVERY_NOTE = Filter("path", "/")
 
-MOST_POINTERS = 10
+MAX_POINTERS = 10
 
 
-class Terms(TypedDict, total=False):
+class SearchOptions(TypedDict, total=False):
     """What may be said of a search besides its words. `Finder.search` has the defaults."""
 
     mode: Mode
@@ -30,7 +30,7 @@ class Terms(TypedDict, total=False):
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class SearchRequest:
     query: str
     mode: Mode
     filters: Sequence[Filter]
@@ -53,14 +53,14 @@ class Result:
     private: bool
 
 
-def answer(vault: Snapshot, question: Question) -> list[Result]:
+def run_search(vault: Snapshot, question: SearchRequest) -> list[Result]:
     return [_result(vault, hit) for hit in _hits(vault, question)]
 
 
-def _hits(vault: Snapshot, question: Question) -> list[Hit]:
+def _hits(vault: Snapshot, question: SearchRequest) -> list[Hit]:
     query, filters, limit = question.query, question.filters, question.limit
     among = vault.meeting(question.conditions) if question.conditions else None
-    if not wanted_text(query).strip():  # Conditions alone list their notes, as filters do.
+    if not free_text(query).strip():  # Conditions alone list their notes, as filters do.
         every = [_EVERY_NOTE] if question.conditions else []
         return vault.searcher.search(query, limit, [*filters, *every], among)
     if question.mode == "keyword":
@@ -68,9 +68,9 @@ def _hits(vault: Snapshot, question: Question) -> list[Hit]:
     if not vault.searcher.index.note_count:
         return []
     meanings = vault.meanings  # First, since it knows whether the extra is installed.
-    from mkdocs_knowledge.search.service.semantic import Blender
+    from mkdocs_knowledge.search.service.semantic import HybridRanker
 
-    blender = Blender(vault.searcher, meanings, query, filters, among)
+    blender = HybridRanker(vault.searcher, meanings, query, filters, among)
     return blender.by_meaning(limit) if question.mode == "semantic" else blender.by_both(limit)
 
 
@@ -94,7 +94,7 @@ class Pointer:
         return f"{name}\n  {self.summary}" if self.summary else name
 
 
-def briefing(results: Iterable[Result], budget: int | None) -> list[Pointer]:
+def context_pack(results: Iterable[Result], budget: int | None) -> list[Pointer]:
     """A pointer that is too long loses its summary. If that is not enough, the list ends."""
     pointers = []
     for result in results:

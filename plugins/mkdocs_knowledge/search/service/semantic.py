@@ -9,11 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mkdocs_knowledge.search.embedding.embedder import Embedder, Text, Vectors, stacked, unit
+from mkdocs_knowledge.search.embedding.embedder import (
+    Embedder,
+    EmbeddingInput,
+    Vectors,
+    stacked,
+    unit_length,
+)
 from mkdocs_knowledge.search.matching import PhraseCheck, passage_to_show, prepare
-from mkdocs_knowledge.search.query import Filter, Query, parse, wanted_text
+from mkdocs_knowledge.search.query import Filter, Query, free_text, parse
 from mkdocs_knowledge.search.ranking import Shortlist, narrow, shortlist
-from mkdocs_knowledge.search.reader import StoredIndex
+from mkdocs_knowledge.search.reader import IndexReader
 from mkdocs_knowledge.search.searcher import Hit, Searcher, hit_of
 from mkdocs_knowledge.search.snippets import Excerpt, quote
 
@@ -26,29 +32,33 @@ _VERBATIM = 0.3
 _CANDIDATES = 20
 
 
-class Section(NamedTuple):
+class IndexedSection(NamedTuple):
     note: int
     anchor: str
     heading: str
-    text: Text
+    text: EmbeddingInput
 
 
-def sections_of(index: StoredIndex) -> list[Section]:
+def sections_of(index: IndexReader) -> list[IndexedSection]:
     """Every note has at least one."""
     return [section for note in range(index.note_count) for section in _sections(index, note)]
 
 
-def _sections(index: StoredIndex, note: int) -> Iterator[Section]:
+def _sections(index: IndexReader, note: int) -> Iterator[IndexedSection]:
     passages = [index.passage(number) for number in index.passages_of(note)]
     title = passages[0].title
     pieces = [piece for passage in passages for piece in passage.pieces] or [("", "", "")]
     for (anchor, heading), parts in groupby(pieces, key=lambda piece: piece[:2]):
         lead = f"{title}: {heading}" if heading not in ("", title) else title
-        yield Section(note, anchor, heading, Text(lead, "\n".join(text for *_, text in parts)))
+        yield IndexedSection(
+            note, anchor, heading, EmbeddingInput(lead, "\n".join(text for *_, text in parts))
+        )
 
 
-class Meanings:
-    def __init__(self, sections: Sequence[Section], embedder: Embedder, *, whole: bool) -> None:
+class VectorIndex:
+    def __init__(
+        self, sections: Sequence[IndexedSection], embedder: Embedder, *, whole: bool
+    ) -> None:
         """If the sections are the `whole` vault's, the cache forgets every other text."""
         self._sections, self._embedder = sections, embedder
         self._embedded = embedder.embed([each.text for each in sections], forget_others=whole)
@@ -57,13 +67,13 @@ class Meanings:
         firsts = groupby(range(len(sections)), key=lambda number: sections[number].note)
         self._note_rows = [*(self._section_rows[next(n)] for _, n in firsts), len(self._chunks)]
 
-    def compare(self, query: str) -> "Comparison":
+    def compare(self, query: str) -> "Similarities":
         of_chunks = self._chunks @ self._embedder.query(query)
-        return Comparison(self, of_chunks, np.maximum.reduceat(of_chunks, self._note_rows[:-1]))
+        return Similarities(self, of_chunks, np.maximum.reduceat(of_chunks, self._note_rows[:-1]))
 
     def like(self, notes: list[int]) -> list[float]:
         """The cosine of every note with these, taken together."""
-        cosines: list[float] = (self._notes @ unit(self._notes[notes].sum(axis=0))).tolist()
+        cosines: list[float] = (self._notes @ unit_length(self._notes[notes].sum(axis=0))).tolist()
         return cosines
 
     def nearest_earlier(self, notes: list[int], least: float) -> Iterator[tuple[int, int, float]]:
@@ -85,13 +95,13 @@ class Meanings:
 
     @cached_property
     def _notes(self) -> Vectors:
-        return unit(np.add.reduceat(self._chunks, self._note_rows[:-1]))
+        return unit_length(np.add.reduceat(self._chunks, self._note_rows[:-1]))
 
 
-class Comparison(NamedTuple):
+class Similarities(NamedTuple):
     """How like a query each chunk is, and each note by its best chunk."""
 
-    meanings: Meanings
+    meanings: VectorIndex
     of_chunks: Vectors
     of_notes: Vectors
 
@@ -99,24 +109,24 @@ class Comparison(NamedTuple):
         return self.meanings.best_excerpt(note, self.of_chunks)
 
 
-class Blender:
+class HybridRanker:
     """One query. Its filters, phrases and exclusions hold as they do in a search for words."""
 
     def __init__(
         self,
         searcher: Searcher,
-        meanings: Meanings,
+        meanings: VectorIndex,
         query: str,
         filters: Iterable[Filter],
         among: Set[int] | None,
     ) -> None:
-        self._searcher, self._index, self._text = searcher, searcher.index, wanted_text(query)
+        self._searcher, self._index, self._text = searcher, searcher.index, free_text(query)
         self._query = parse(query)
         self._query.filters.extend(filters)
         self._checks = [prepare(self._index, phrase) for phrase in self._query.phrases]
         notes = set(range(self._index.note_count) if among is None else among)
         self._allowed = narrow(self._index, notes, self._query, self._checks)
-        self._likeness: Comparison = meanings.compare(self._text)
+        self._likeness: Similarities = meanings.compare(self._text)
 
     def by_meaning(self, limit: int) -> list[Hit]:
         scores = self._likeness.of_notes

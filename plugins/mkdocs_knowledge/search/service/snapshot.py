@@ -13,7 +13,7 @@ from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.embedder import Embedder
-    from mkdocs_knowledge.search.service.semantic import Meanings, Section
+    from mkdocs_knowledge.search.service.semantic import IndexedSection, VectorIndex
 
 
 _CROWD = 200
@@ -31,7 +31,7 @@ CARDS = "index/cards/"
 _Properties = Mapping[str, tuple[str, Mapping[str, list[str]]]]
 
 
-class Neighbours:
+class LinkProximity:
     def __init__(self, links: Mapping[str, Sequence[str]]) -> None:
         self._of: dict[str, set[str]] = defaultdict(set)
         for source, targets in links.items():
@@ -52,7 +52,7 @@ class Neighbours:
         return {o: (shared.get(o, 0) / most + (o in linked)) / 2 for o in linked | shared.keys()}
 
 
-class Card(NamedTuple):
+class NoteCard(NamedTuple):
     """Under `CARDS` and the note's path."""
 
     title: str
@@ -61,7 +61,7 @@ class Card(NamedTuple):
     private: bool
 
 
-class Store:
+class IndexCache:
     """The files that `tables` makes, each when it is first asked for."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -97,8 +97,8 @@ class Snapshot:
         self._read, self._embedder, self._whole = read, embedder, whole
         self.searcher = Searcher(read)
 
-    def card(self, path: str) -> Card:
-        return Card(*json.loads(self._read(CARDS + path)))
+    def card(self, path: str) -> NoteCard:
+        return NoteCard(*json.loads(self._read(CARDS + path)))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -112,8 +112,8 @@ class Snapshot:
         return links
 
     @cached_property
-    def neighbours(self) -> Neighbours:
-        return Neighbours(self.links)
+    def neighbours(self) -> LinkProximity:
+        return LinkProximity(self.links)
 
     def meeting(self, conditions: Conditions) -> Set[int]:
         paths = set(self.paths) if conditions.paths is None else conditions.paths
@@ -124,11 +124,11 @@ class Snapshot:
         return {note for note, path in enumerate(self.paths) if path in paths}
 
     @cached_property
-    def meanings(self) -> "Meanings":
+    def meanings(self) -> "VectorIndex":
         embedder = self._embedder()  # First, since it knows whether the extra is installed.
-        from mkdocs_knowledge.search.service.semantic import Meanings
+        from mkdocs_knowledge.search.service.semantic import VectorIndex
 
-        return Meanings(self._sections, embedder, whole=self._whole)
+        return VectorIndex(self._sections, embedder, whole=self._whole)
 
     def backlog(self) -> int:
         """How many characters the model must read before it can answer."""
@@ -137,7 +137,7 @@ class Snapshot:
         return self._embedder().backlog([section.text for section in self._sections])
 
     @cached_property
-    def _sections(self) -> list["Section"]:
+    def _sections(self) -> list["IndexedSection"]:
         from mkdocs_knowledge.search.service.semantic import sections_of
 
         return sections_of(self.searcher.index)

@@ -6,9 +6,9 @@ from datetime import date
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_plain
-from mkdocs_knowledge.search.index import build_index, search_entries
+from mkdocs_knowledge.search.index import build_index, search_documents
 from mkdocs_knowledge.search.service.conditions import comparable
-from mkdocs_knowledge.search.service.snapshot import CARDS, LINKS, PATHS, PROPERTIES, Card
+from mkdocs_knowledge.search.service.snapshot import CARDS, LINKS, PATHS, PROPERTIES, NoteCard
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.properties import shown_properties
@@ -23,7 +23,7 @@ def table_with(name: str, workspace: Workspace) -> Mapping[str, bytes]:
         return {name: _encoded({path: _links(a, workspace) for path, a in articles.items()})}
     if name == PROPERTIES:
         return {name: _encoded({path: _properties(a, workspace) for path, a in articles.items()})}
-    entries = search_entries(articles.values())
+    entries = search_documents(articles.values())
     return {
         **build_index(entries, workspace.config.language),
         **{CARDS + path: _encoded(card_of(article)) for path, article in articles.items()},
@@ -31,10 +31,10 @@ def table_with(name: str, workspace: Workspace) -> Mapping[str, bytes]:
     }
 
 
-def card_of(article: Article) -> Card:
+def card_of(article: Article) -> NoteCard:
     private = isinstance(article.note, PrivateNote)
     url = None if private else encode(article.url)
-    return Card(article.title, url, as_plain(article.description), private)
+    return NoteCard(article.title, url, as_plain(article.description), private)
 
 
 def _links(article: Article, workspace: Workspace) -> list[str]:

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from mkdocs_knowledge.extensions import Emitter
-from mkdocs_knowledge.search.index import build_index, search_entries
+from mkdocs_knowledge.search.index import build_index, search_documents
 from mkdocs_knowledge.site.theme.files import ASSETS_URL
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 
 def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
-    index = build_index(search_entries(wiki.articles.values()), config.language)
+    index = build_index(search_documents(wiki.articles.values()), config.language)
     return {f"{ASSETS_URL}/{name}": content for name, content in index.items()}
 
 
