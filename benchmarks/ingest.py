@@ -17,11 +17,11 @@ import yaml
 
 from benchmarks.ingest_corpus import make_corpus
 from mkdocs_knowledge.contexts import find_context
-from mkdocs_knowledge.ingest.actions import Action, boxes_in
+from mkdocs_knowledge.ingest.actions import ActionItem, find_checkboxes
 from mkdocs_knowledge.ingest.catalogue import Catalogue
-from mkdocs_knowledge.ingest.enrichment.analysis import Material
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
-from mkdocs_knowledge.ingest.equipment import equip
+from mkdocs_knowledge.ingest.enrichment.models import EnrichmentInput
+from mkdocs_knowledge.ingest.pipeline import build_services
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.text.filenames import slug
 
@@ -85,14 +85,17 @@ def enricher_for(vault: Path, sample: dict) -> Enricher:
             (vault / kind / f"{slug(name)}.md").write_text(f"---\ntitle: {name}\n---\n", "utf-8")
     (vault / "tags.md").write_text(f"---\ntags: {sample['tags']}\n---\n", "utf-8")
     home = find_context(Project.find(vault), ())
-    return equip(home, dry=True).enricher(Catalogue(home))
+    return build_services(home, dry=True).enricher(Catalogue(home))
 
 
 def compare(enricher: Enricher, entry: dict) -> dict[str, tuple[set, set]]:
     """What was found and what was wanted. The inbox stands for no category."""
     labels = defaultdict(list, entry["labels"])
-    found = enricher.enrich(Material(entry["title"], entry["text"], SAMPLE_DAY))
-    actions = [*found.actions, *(box.action for box in boxes_in(entry["text"]) if not box.done)]
+    found = enricher.enrich(EnrichmentInput(entry["title"], entry["text"], SAMPLE_DAY))
+    actions = [
+        *found.actions,
+        *(box.action for box in find_checkboxes(entry["text"]) if not box.done),
+    ]
     keyed = {keyword(action, labels["actions"]): action for action in actions}
     return {
         "category": ({found.category} - {"inbox"}, {labels["category"]} - {"inbox"}),
@@ -113,7 +116,7 @@ def compare(enricher: Enricher, entry: dict) -> dict[str, tuple[set, set]]:
     }
 
 
-def keyword(action: Action, labels: list) -> str:
+def keyword(action: ActionItem, labels: list) -> str:
     return next((word for word, *_ in labels if word in action.description), action.description)
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from ingest.intake import Feed, Vault
 from ingest.sources.conftest import pauses, serve  # noqa: F401
-from mkdocs_knowledge.ingest import equipment
+from mkdocs_knowledge.ingest import pipeline
 
 
 @pytest.fixture
 def vault(tmp_path, monkeypatch):
     """Makes vaults, in which `feed` is a type of source."""
-    real = equipment.source_type
-    monkeypatch.setattr(equipment, "source_type", lambda n: Feed if n == "feed" else real(n))
+    real = pipeline.source_type
+    monkeypatch.setattr(pipeline, "source_type", lambda n: Feed if n == "feed" else real(n))
     return partial(Vault.make, tmp_path)

@@ -15,12 +15,11 @@ from mkdocs_knowledge import api
 from mkdocs_knowledge.contexts import context_at, find_context
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest import artifacts
-from mkdocs_knowledge.ingest.actions import Action, actions_section, boxes_in
+from mkdocs_knowledge.ingest.actions import ActionItem, actions_section, find_checkboxes
 from mkdocs_knowledge.ingest.artifacts import FOLDERS, folder_for
 from mkdocs_knowledge.ingest.capture import kind_of
-from mkdocs_knowledge.ingest.enrichment.analysis import ActionGuess, Analysis, Guess, Material
-from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
-from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary
+from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, KnownNames
+from mkdocs_knowledge.ingest.enrichment.models import ActionGuess, Analysis, EnrichmentInput, Guess
 from mkdocs_knowledge.ingest.git import commit_message
 from mkdocs_knowledge.ingest.yamlfile import expand
 from mkdocs_knowledge.project.project import Project
@@ -176,7 +175,9 @@ def test_14_a_link_is_found_by_any_part(vault, serve, title, tag, data):
 
 def enriched(**guesses):
     analysis = Analysis(Guess("meeting", 1), **guesses)
-    return Enricher(lambda _: analysis, Vocabulary([]), 0.7).enrich(Material("", "Text", date.min))
+    return Enricher(lambda _: analysis, KnownNames([]), 0.7).enrich(
+        EnrichmentInput("", "Text", date.min)
+    )
 
 
 @given(
@@ -202,7 +203,7 @@ def test_16_only_confident_guesses_count(confidences):
 @given(
     st.lists(
         st.builds(
-            Action,
+            ActionItem,
             st.tuples(phrases, st.text("*_`$<#[\\&|", max_size=1), words).map("".join),
             words | st.just(""),
             st.dates().map(str) | st.just(""),
@@ -213,7 +214,7 @@ def test_16_only_confident_guesses_count(confidences):
 def test_17_action_items_get_a_section(actions):
     section = actions_section(actions)
     assert section.startswith("## Action Items\n")
-    assert [box.action for box in boxes_in(section)] == actions
+    assert [box.action for box in find_checkboxes(section)] == actions
 
 
 @with_a_vault

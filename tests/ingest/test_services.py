@@ -11,7 +11,7 @@ from ingest.intake import completion, page
 from ingest.sources.loopback import DROP, SLOW_DOWN, Answer
 from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.ingest.config import OcrConfig
-from mkdocs_knowledge.ingest.enrichment.deadlines import deadline_in
+from mkdocs_knowledge.ingest.enrichment.action_items import deadline_in
 from mkdocs_knowledge.ingest.enrichment.models import model_ocr, open_model
 from sites import write
 

@@ -12,7 +12,7 @@ from mkdocs_knowledge.cli.console import print_json, print_lines, print_text
 from mkdocs_knowledge.problems import LISTED, log, log_problems
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.ingest.outcomes import Outcome
+    from mkdocs_knowledge.ingest.results import IngestResult
     from mkdocs_knowledge.project.project import Project
 
 
@@ -49,7 +49,7 @@ def ingest(project: "Project", contexts: tuple[str, ...], as_json: bool, **asked
     from mkdocs_knowledge.ingest import pipeline
     from mkdocs_knowledge.problems import log_is_public
 
-    request, outcomes = pipeline.Request(**asked), []
+    request, outcomes = pipeline.IngestOptions(**asked), []
     listed = None if request.dry_run or log.isEnabledFor(logging.DEBUG) else LISTED
     for outcome in pipeline.ingest(find_contexts(project, contexts), request):
         outcomes.append(shown := outcome.anonymous() if log_is_public() else outcome)
@@ -62,7 +62,7 @@ def ingest(project: "Project", contexts: tuple[str, ...], as_json: bool, **asked
     sys.exit(int(any(outcome.errors for outcome in outcomes)))
 
 
-def show_problems(outcome: "Outcome") -> None:
+def show_problems(outcome: "IngestResult") -> None:
     log_problems(outcome.errors, usual=logging.ERROR)
     log_problems(outcome.warnings)
 

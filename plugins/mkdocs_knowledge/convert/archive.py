@@ -10,7 +10,7 @@ from mkdocs_knowledge.convert.items import SourceError
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-class Archive:
+class ZipArchive:
     def __init__(self, content: bytes) -> None:
         try:
             self._zip = zipfile.ZipFile(BytesIO(content))

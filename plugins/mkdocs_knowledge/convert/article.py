@@ -11,9 +11,10 @@ from bs4 import BeautifulSoup
 from bs4.dammit import EncodingDetector
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.convert import escaping, hypertext
-from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
+from mkdocs_knowledge.convert.html import html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
 from mkdocs_knowledge.text.dates import read_date
 
@@ -29,14 +30,14 @@ def read(document: SourceDocument) -> Iterator[Item]:
     title, description = summary(page)
     created = _date(page, "article:published_time", "date")
     updated = _date(page, "article:modified_time")
-    base, attachments = _base(page, document), Attachments()
+    base, attachments = _base(page, document), AttachmentSet()
 
     def resolve(address: str) -> str:
         if address.startswith("#"):
             return address
         return attachments.add_picture(address, document.folder) or urljoin(base, address)
 
-    markdown = hypertext.to_markdown(_content(page, document), attachments, resolve)
+    markdown = html_to_markdown(_content(page, document), attachments, resolve)
     if not markdown:
         remedy = "If scripts draw it, print it to PDF in a browser and import that"
         raise SourceError("the page has no text", remedy)
@@ -53,7 +54,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
 
 
 def parse_page(document: SourceDocument) -> LexborHTMLParser:
-    return hypertext.parse(decode_declared(document.content, _declared(document)))
+    return parse_html(decode_declared(document.content, _declared(document)))
 
 
 def _declared(document: SourceDocument) -> str | None:

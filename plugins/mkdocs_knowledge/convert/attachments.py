@@ -14,7 +14,7 @@ _PICTURES = frozenset({"png", "jpg", "jpeg", "gif", "webp", "bmp", "avif"})
 _USED = re.compile(rf"\]\(({ATTACHMENT_SCHEME}[^()\s]++)\)")
 
 
-class Attachments:
+class AttachmentSet:
     def __init__(self) -> None:
         self._contents: dict[str, bytes] = {}
         self._names: dict[tuple[str, bytes], str] = {}
@@ -50,7 +50,9 @@ class Attachments:
     def section(self, markdown: str, left_out: Sequence[str] = ()) -> str:
         """Lists those that the text does not show, so that none is out of reach."""
         used = set(_USED.findall(markdown))
-        unused = [shown(each) for each in map(_address, self._contents) if each not in used]
+        unused = [
+            attachment_link(each) for each in map(_address, self._contents) if each not in used
+        ]
         entries = [*unused, *map(escaping.phrase, left_out)]
         return escaping.section("Attachments", "\n".join(f"- {entry}" for entry in entries))
 
@@ -62,7 +64,7 @@ class Attachments:
         return unique
 
 
-def shown(address: str) -> str:
+def attachment_link(address: str) -> str:
     """A picture as itself, and any other file as a link."""
     name = unquote(address.removeprefix(ATTACHMENT_SCHEME))
     return "!" * (suffix(name) in _PICTURES) + escaping.link(escaping.phrase(name), address)

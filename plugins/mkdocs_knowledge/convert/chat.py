@@ -1,16 +1,25 @@
 """A conversation as items: one for each day, with its threads."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import TypeVar
+
+import msgspec
 
 from mkdocs_knowledge.convert import escaping
-from mkdocs_knowledge.convert.items import Attachment, Item
+from mkdocs_knowledge.convert.document import LineError
+from mkdocs_knowledge.convert.items import Attachment, Item, SourceError
+from mkdocs_knowledge.text.encoding import decode
+
+_Shape = TypeVar("_Shape")
+_REMEDY = "Export it again"
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class ChatMessage:
     sent: datetime
     author: str
     markdown: str
@@ -22,11 +31,11 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Conversation:
+class ChatLog:
     service: str
     identity: str
     name: str
-    messages: Sequence[Message]
+    messages: Sequence[ChatMessage]
     """In the order in which they were sent."""
     zone: str = ""
     restricted: bool = False
@@ -34,8 +43,8 @@ class Conversation:
     def items(self) -> Iterator[Item]:
         """A reply goes with the start of its thread, even if it came days later."""
         openers = {each.identity for each in self.messages if each.parent in ("", each.identity)}
-        days: dict[date, list[Message]] = defaultdict(list)
-        replies: dict[str, list[Message]] = defaultdict(list)
+        days: dict[date, list[ChatMessage]] = defaultdict(list)
+        replies: dict[str, list[ChatMessage]] = defaultdict(list)
         for message in self.messages:
             if message.parent not in ("", message.identity) and message.parent in openers:
                 replies[message.parent].append(message)
@@ -44,7 +53,7 @@ class Conversation:
         for day, messages in days.items():
             yield self._item(day, [[each, *replies.get(each.identity, [])] for each in messages])
 
-    def _item(self, day: date, threads: list[list[Message]]) -> Item:
+    def _item(self, day: date, threads: list[list[ChatMessage]]) -> Item:
         messages = [message for thread in threads for message in thread]
         attachments = {each.name: each for message in messages for each in message.attachments}
         return Item(
@@ -60,13 +69,23 @@ class Conversation:
             restricted=self.restricted,
         )
 
-    def _thread(self, thread: list[Message], day: date) -> str:
+    def _thread(self, thread: list[ChatMessage], day: date) -> str:
         opener, *replies = (self._message(message, day) for message in thread)
         return escaping.blocks(
             opener, escaping.quoted(escaping.blocks(*replies)) if replies else ""
         )
 
-    def _message(self, message: Message, day: date) -> str:
+    def _message(self, message: ChatMessage, day: date) -> str:
         time = f"{message.sent:%H:%M}" if message.sent.date() == day else f"{message.sent:%F %H:%M}"
         author = f"**{escaping.phrase(message.author)}**" if message.author.strip() else ""
         return escaping.blocks(f"{author} {time} {self.zone}".strip(), message.markdown)
+
+
+def read_json(content: bytes, shape: type[_Shape]) -> _Shape:
+    try:
+        # The standard library's parser names the line, and reads half an emoji.
+        return msgspec.convert(json.loads(decode(content), strict=False), shape, strict=False)
+    except json.JSONDecodeError as error:
+        raise LineError(error.lineno, f"it is not valid JSON ({error.msg})", _REMEDY) from None
+    except msgspec.ValidationError as error:
+        raise SourceError(f"it is not as the service exports it ({error})", _REMEDY) from None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_knowledge.convert import slack, whatsapp
-from mkdocs_knowledge.convert.archive import Archive
+from mkdocs_knowledge.convert.archive import ZipArchive
 from mkdocs_knowledge.convert.discovery import SLACK_INDEX
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.formats import HEAD_BYTES, Format, detect
@@ -13,7 +13,7 @@ from mkdocs_knowledge.paths import name_of, suffix
 
 
 def read(document: SourceDocument) -> Iterator[Item | Failure]:
-    archive = Archive(document.content)
+    archive = ZipArchive(document.content)
     if indexes := [name for name in archive.sizes if name_of(name) == SLACK_INDEX]:
         yield from slack.read_archive(document, archive, min(indexes, key=len))
         return

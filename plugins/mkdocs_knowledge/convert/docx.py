@@ -12,10 +12,11 @@ from zipfile import ZipFile
 import mammoth
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.convert import escaping, hypertext, limits
-from mkdocs_knowledge.convert.archive import Archive
-from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert.archive import ZipArchive
+from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.html import html_element, html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -35,10 +36,10 @@ _EQUATIONS_LEFT_OUT = "> [!warning] The original has equations, which were not i
 
 
 def read(document: SourceDocument) -> Iterator[Item]:
-    archive, attachments = _open(document.content), Attachments()
-    page = hypertext.parse(_html(archive, attachments))
+    archive, attachments = _open(document.content), AttachmentSet()
+    page = parse_html(_html(archive, attachments))
     _mark_notes(page)
-    markdown = hypertext.to_markdown(page.html or "", attachments)
+    markdown = html_to_markdown(page.html or "", attachments)
     if any(map(_EQUATION.search, _main_parts(archive))):
         markdown = escaping.blocks(markdown, _EQUATIONS_LEFT_OUT)
     if not markdown:
@@ -57,14 +58,14 @@ def read(document: SourceDocument) -> Iterator[Item]:
 
 def as_html(content: bytes) -> str:
     """With the tabs and the cells that Markdown cannot hold."""
-    return _html(_open(content), Attachments())
+    return _html(_open(content), AttachmentSet())
 
 
-def _open(content: bytes) -> Archive:
+def _open(content: bytes) -> ZipArchive:
     if content.startswith(_COMPOUND_FILE):
         cause = "it is protected by a password, or is in Word's old format"
         raise SourceError(cause, "Save a copy as DOCX, without a password")
-    archive = Archive(content)
+    archive = ZipArchive(content)
     xml = sum(size for name, size in archive.sizes.items() if name.endswith((".xml", ".rels")))
     limits.check_size(xml, limits.DOCX_XML_BYTES, "unpacked, its text")
     # Converting takes minutes at this size, and the result would fit into no note.
@@ -73,11 +74,11 @@ def _open(content: bytes) -> Archive:
     return archive
 
 
-def _main_parts(archive: Archive) -> Iterator[bytes]:
+def _main_parts(archive: ZipArchive) -> Iterator[bytes]:
     return (archive.read(name) for name in archive.sizes if "/document" in name)
 
 
-def _html(archive: Archive, attachments: Attachments) -> str:
+def _html(archive: ZipArchive, attachments: AttachmentSet) -> str:
     def picture(image: Any) -> dict[str, str]:
         ending = (image.content_type or "image/png").rpartition("/")[2].removeprefix("x-")
         with image.open() as file:
@@ -92,7 +93,7 @@ def _html(archive: Archive, attachments: Attachments) -> str:
     return str(result.value)
 
 
-def _unpacked(archive: Archive) -> BytesIO:
+def _unpacked(archive: ZipArchive) -> BytesIO:
     """The library would unpack a member that lies about its size without a bound."""
     file = BytesIO()
     with ZipFile(file, "w") as stored:
@@ -111,7 +112,7 @@ def _mark_notes(page: LexborHTMLParser) -> None:
         addresses = [node.attrs.sget("href") for node in raised.css("a[href]")]
         if notes := [address for address in addresses if address in targets]:
             numbers = (names.setdefault(note, str(len(names) + 1)) for note in notes)
-            raised.inner_html = "".join(hypertext.element("sup", data_footnote=n) for n in numbers)
+            raised.inner_html = "".join(html_element("sup", data_footnote=n) for n in numbers)
             raised.unwrap()
     for note, name in names.items():
         _define(targets[note], name)
@@ -123,7 +124,7 @@ def _define(target: LexborNode, name: str) -> None:
     if target.tag == "dt" and target.next:
         inner = f"<p>{inner}: {(target.next.inner_html or '').removeprefix('<p>')}"
         target.next.inner_html = ""
-    target.inner_html = hypertext.element("div", inner, data_defines_footnote=name)
+    target.inner_html = html_element("div", inner, data_defines_footnote=name)
     target.unwrap()
 
 
@@ -133,7 +134,7 @@ def _title(page: LexborHTMLParser) -> str:
     return escaping.one_line(headings[0].text()) if is_title else ""
 
 
-def _properties(archive: Archive) -> dict[str, str]:
+def _properties(archive: ZipArchive) -> dict[str, str]:
     if _PROPERTIES not in archive.sizes:
         return {}
     root = ElementTree.fromstring(archive.read(_PROPERTIES))

@@ -25,7 +25,7 @@ class Format(Enum):
     PDF = "pdf"
     DOCX = "docx"
     IMAGE = "image"
-    EML = "eml"
+    EML = "mail"
     MBOX = "mbox"
     MSG = "msg"
     CHAT_ARCHIVE = "chat_archive"

@@ -5,39 +5,142 @@ A message names only a server's origin, because a path or a query may hold a tok
 
 import logging
 import random
+import socket
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cached_property, partial
+from ipaddress import ip_address
 from threading import Timer
 from time import monotonic
-from typing import Self
+from typing import Self, TypeVar
 
 import httpx2
+import msgspec
 
-from mkdocs_knowledge.convert.addresses import origin, redirected, web_address
 from mkdocs_knowledge.convert.items import SourceError
-from mkdocs_knowledge.convert.replies import (
-    PASSING,
-    TRY_AGAIN,
-    NoReplyError,
-    PauseError,
-    Reply,
-    StatusError,
-    TooLargeError,
-    no_reply,
-)
 from mkdocs_knowledge.convert.retry import retry
 
-__all__ = [
-    "Client",
-    "Credentials",
-    "NoReplyError",
-    "PauseError",
-    "Reply",
-    "StatusError",
-    "TooLargeError",
-    "origin",
-]
+_Shape = TypeVar("_Shape")
+TRY_AGAIN = "Try again later"
+TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+"""The statuses of a fault that may be over by the next attempt."""
+_REMEDIES = {
+    400: "Check the settings that make up the request",
+    401: "Check the token: it may have expired",
+    403: "Check that the account may read it",
+    404: "Check the address, and that the account may see it",
+}
+
+
+def origin(url: str) -> str:
+    """The scheme, host and port. Raises `SourceError` for anything but a web address."""
+    address = _parse_url(url)
+    return f"{address.scheme}://{address.netloc.decode()}"
+
+
+def _parse_url(url: str, base: httpx2.URL | None = None) -> httpx2.URL:
+    try:
+        address = base.join(url) if base else httpx2.URL(url)
+        if address.scheme in ("http", "https") and address.host:
+            return address
+    except (httpx2.InvalidURL, ValueError):
+        pass
+    raise SourceError("the address is not a web address", "Give one that starts with https://")
+
+
+def _redirect_target(url: httpx2.URL, location: str) -> httpx2.URL:
+    """Where a redirect leads. A stranger's server must not steer us into the user's own network."""
+    target = _parse_url(location, url)
+    is_elsewhere = (target.host, target.port) != (url.host, url.port)
+    if is_elsewhere and any(_are_private(target)) and not _is_wholly_private(url):
+        cause = f"{origin(str(url))} redirects to a private address, {origin(str(target))}"
+        raise SourceError(cause, "If you trust it, give the address that it leads to")
+    return target
+
+
+def _is_wholly_private(url: httpx2.URL) -> bool:
+    """Anyone can add a private address to those of their own name."""
+    return set(_are_private(url)) == {True}
+
+
+def _are_private(url: httpx2.URL) -> list[bool]:
+    """For each of the host's addresses. Behind a proxy, a name may have none here."""
+    try:
+        found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        return []
+    addresses = (ip_address(entry[4][0]) for entry in found)
+    return [not (getattr(each, "ipv4_mapped", None) or each).is_global for each in addresses]
+
+
+@dataclass(frozen=True, slots=True)
+class HttpResponse:
+    url: str = field(repr=False)
+    """After any redirects."""
+    status: int
+    headers: Mapping[str, str] = field(repr=False)
+    content: bytes = field(repr=False)
+
+    def json(self, shape: type[_Shape]) -> _Shape:
+        """A reply of another shape, such as a login page, is an error and never an empty result."""
+        try:
+            return msgspec.json.decode(self.content, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            cause = f"{origin(self.url)} did not answer with the expected JSON"
+            raise SourceError(cause, "Check the address, and that no login page hides it") from None
+
+
+class StatusError(SourceError):
+    """The server answered, with something other than success."""
+
+    def __init__(self, reply: HttpResponse) -> None:
+        status = f"{reply.status} {httpx2.codes.get_reason_phrase(reply.status)}".strip()
+        remedy = TRY_AGAIN if reply.status in TRANSIENT_STATUSES else "Check the address"
+        cause = f"{origin(reply.url)} answered {status}"
+        super().__init__(cause, _REMEDIES.get(reply.status, remedy))
+        self.reply, self.status, self.pause = reply, reply.status, _retry_after(reply)
+
+
+class TooLargeError(SourceError):
+    """The reply is past the size limit."""
+
+
+class PauseError(SourceError):
+    """The server asks for a longer pause than a run will wait."""
+
+
+class NoReplyError(SourceError):
+    """The connection failed, broke or timed out."""
+
+    def __init__(self, cause: str, *, sent: bool) -> None:
+        super().__init__(cause, "Check the address and the network, or try again later")
+        self.sent = sent
+        """Whether the server may have acted on the request."""
+
+
+def _connection_error(server: str, error: Exception) -> NoReplyError:
+    if isinstance(error, httpx2.ConnectError) and "CERTIFICATE" in str(error).upper():
+        return NoReplyError(f"the certificate of {server} is not trusted", sent=False)
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+        return NoReplyError(f"{server} cannot be reached", sent=False)
+    if isinstance(error, httpx2.TimeoutException):
+        return NoReplyError(f"{server} took too long to answer", sent=True)
+    return NoReplyError(f"the reply from {server} broke off or is damaged", sent=True)
+
+
+def _retry_after(reply: HttpResponse) -> float | None:
+    value = reply.headers.get("retry-after", "").strip()
+    if value.replace(".", "", 1).isdecimal():
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+    except ValueError:
+        return None
+    pause = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)
+    return max(0.0, pause.total_seconds())
+
 
 SECONDS = 60.0
 REPLY_BYTES = 50_000_000
@@ -83,9 +186,9 @@ class Client:
         params: Mapping[str, str | int] | None = None,
         *,
         headers: Mapping[str, str] | None = None,
-    ) -> Reply:
-        address = web_address(url).copy_merge_params(params) if params else web_address(url)
-        return self._persist(_Call("GET", address, headers or {}), repeatable=True)
+    ) -> HttpResponse:
+        address = _parse_url(url).copy_merge_params(params) if params else _parse_url(url)
+        return self._with_retries(_Call("GET", address, headers or {}), repeatable=True)
 
     def post(
         self,
@@ -94,24 +197,26 @@ class Client:
         *,
         repeatable: bool,
         headers: Mapping[str, str] | None = None,
-    ) -> Reply:
+    ) -> HttpResponse:
         """Send JSON, unless `headers` name another type. No redirect is followed.
 
         What is not `repeatable` is sent again only if the server cannot have acted on it.
         """
         typed = httpx2.Headers({"Content-Type": "application/json"})
-        typed.update(_sendable(headers or {}))
-        return self._persist(_Call("POST", web_address(url), typed, content), repeatable=repeatable)
+        typed.update(_checked_headers(headers or {}))
+        return self._with_retries(
+            _Call("POST", _parse_url(url), typed, content), repeatable=repeatable
+        )
 
     @cached_property
     def _connections(self) -> httpx2.Client:
         return httpx2.Client()
 
-    def _persist(self, call: "_Call", *, repeatable: bool) -> Reply:
+    def _with_retries(self, call: "_Call", *, repeatable: bool) -> HttpResponse:
         pause = partial(_pause, repeatable=repeatable)
         return retry(partial(self._attempt, call), SourceError, self.attempts, pause)
 
-    def _attempt(self, call: "_Call") -> Reply:
+    def _attempt(self, call: "_Call") -> HttpResponse:
         deadline = monotonic() + self.seconds
         for _ in range(REDIRECTS + 1):
             reply = self._exchange(call, deadline)
@@ -120,11 +225,11 @@ class Client:
             moved = httpx2.codes.is_redirect(reply.status) and "location" in reply.headers
             if not moved or call.method != "GET":
                 raise StatusError(reply)
-            call = _Call("GET", redirected(call.url, reply.headers["location"]), call.headers)
+            call = _Call("GET", _redirect_target(call.url, reply.headers["location"]), call.headers)
         cause = f"{origin(str(call.url))} redirects more than {REDIRECTS} times"
         raise SourceError(cause, "Check the address")
 
-    def _exchange(self, call: "_Call", deadline: float) -> Reply:
+    def _exchange(self, call: "_Call", deadline: float) -> HttpResponse:
         server = origin(str(call.url))
         try:
             response = self._send(self._request(call, deadline), deadline)
@@ -133,8 +238,8 @@ class Client:
             finally:
                 response.close()
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-            raise no_reply(server, error) from None
-        return Reply(str(call.url), response.status_code, response.headers, content)
+            raise _connection_error(server, error) from None
+        return HttpResponse(str(call.url), response.status_code, response.headers, content)
 
     def _send(self, request: httpx2.Request, deadline: float) -> httpx2.Response:
         """The library's time limit is for each read, so headers that trickle would never end."""
@@ -156,9 +261,9 @@ class Client:
     def _request(self, call: "_Call", deadline: float) -> httpx2.Request:
         """Not made by the library's client, which would add cookies that other ports have set."""
         headers = httpx2.Headers({"User-Agent": "mkdocs-knowledge", "Accept-Encoding": "gzip"})
-        headers.update(_sendable(call.headers))
+        headers.update(_checked_headers(call.headers))
         if self.credentials and origin(self.credentials.url) == origin(str(call.url)):
-            headers.update(_sendable(self.credentials.headers))
+            headers.update(_checked_headers(self.credentials.headers))
         limits = {"timeout": httpx2.Timeout(max(deadline - monotonic(), 0.001)).as_dict()}
         return httpx2.Request(
             call.method, call.url, headers=headers, content=call.content, extensions=limits
@@ -189,7 +294,7 @@ class _Call:
     content: bytes | None = None
 
 
-def _sendable(headers: Mapping[str, str]) -> dict[str, str]:
+def _checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
     """The library's own complaint would quote the value."""
     trimmed = {name: value.strip() for name, value in headers.items()}
     for name, value in trimmed.items():
@@ -202,7 +307,9 @@ def _sendable(headers: Mapping[str, str]) -> dict[str, str]:
 def _may_retry(error: SourceError, repeatable: bool) -> bool:
     if isinstance(error, NoReplyError):
         return repeatable or not error.sent
-    return isinstance(error, StatusError) and error.status in (PASSING if repeatable else {429})
+    return isinstance(error, StatusError) and error.status in (
+        TRANSIENT_STATUSES if repeatable else {429}
+    )
 
 
 def _pause(error: SourceError, attempt: int, *, repeatable: bool) -> float | None:

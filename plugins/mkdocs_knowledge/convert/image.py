@@ -7,31 +7,31 @@ from io import BytesIO
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from mkdocs_knowledge.convert import escaping, limits
-from mkdocs_knowledge.convert.attachments import Attachments, shown
+from mkdocs_knowledge.convert.attachments import AttachmentSet, attachment_link
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
-from mkdocs_knowledge.convert.scans import NO_TEXT, Scans
+from mkdocs_knowledge.convert.ocr import NO_TEXT, PageScanner
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _TOO_LARGE = (f"it has more than {limits.IMAGE_PIXELS // 10**6} million pixels", "Scale it down")
 
 
 def read(document: SourceDocument) -> Iterator[Item | Failure]:
-    scans, attachments = Scans(document), Attachments()
+    scanner, attachments = PageScanner(document), AttachmentSet()
     with _open(document.content) as image:
         # A TIFF's frames are pages. Those of other formats are an animation.
         pages = ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
-        text = escaping.blocks(*(scans.read(partial(_legible, _checked(page))) for page in pages))
+        text = escaping.blocks(*(scanner.read(partial(_legible, _checked(page))) for page in pages))
         ending = "jpg" if image.format in ("JPEG", "MPO") else str(image.format).lower()
-    picture = shown(attachments.add(f"{document.stem}.{ending}", document.content))
+    picture = attachment_link(attachments.add(f"{document.stem}.{ending}", document.content))
     yield Item(
         document.key,
         document.stem,
         escaping.blocks(picture, text or NO_TEXT),
         attachments=attachments.all(),
-        ocr_failed=not text or bool(scans.failures),
+        ocr_failed=not text or bool(scanner.failures),
     )
-    yield from scans.failures
+    yield from scanner.failures
 
 
 def _open(content: bytes) -> Image.Image:

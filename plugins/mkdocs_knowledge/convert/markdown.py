@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
-from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import LineError, SourceDocument, decode_declared
 from mkdocs_knowledge.convert.items import ITEM_SCHEME, Item
 from mkdocs_knowledge.markup.comments import strip_comments
@@ -28,7 +28,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
     for problem in frontmatter.problems:
         raise LineError(problem.line, problem.cause, problem.remedy)
     properties, _ = normalise(frontmatter.fields, path)
-    attachments = Attachments()
+    attachments = AttachmentSet()
     body = text[frontmatter.body_start :].strip("\n")
     yield Item(
         document.key,
@@ -51,7 +51,7 @@ def _heading(body: str) -> str:
     return _MARKUP.sub("", heading[1]).strip() if heading else ""
 
 
-def _with_own_addresses(body: str, document: SourceDocument, attachments: Attachments) -> str:
+def _with_own_addresses(body: str, document: SourceDocument, attachments: AttachmentSet) -> str:
     """The note is filed elsewhere, where a relative address would lead nowhere."""
 
     def moved(found: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from oxmsg.recipient import Recipient
 
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
 from mkdocs_knowledge.convert.items import Item, SourceError
-from mkdocs_knowledge.convert.mail import Body, Mail, Person
+from mkdocs_knowledge.convert.mail import Correspondent, Mail, MailBody
 
 # The numbers of MAPI properties that the library has no name for.
 _MESSAGE_ID = 0x1035
@@ -40,7 +40,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
     yield mail.item()
 
 
-def _sender(message: Message) -> Person:
+def _sender(message: Message) -> Correspondent:
     name, *addresses = (
         message.properties.str_prop_value(number) or ""
         for number in (_SENDER_NAME, _SENDER_SMTP_ADDRESS, _SENDER_ADDRESS)
@@ -48,7 +48,7 @@ def _sender(message: Message) -> Person:
     return _person(name, *addresses)
 
 
-def _recipients(message: Message, kind: int) -> list[Person]:
+def _recipients(message: Message, kind: int) -> list[Correspondent]:
     return [
         _person(each.name, each.email_address) for each in message.recipients if _kind(each) == kind
     ]
@@ -58,22 +58,22 @@ def _kind(recipient: Recipient) -> int:
     return recipient.properties.int_prop_value(_RECIPIENT_TYPE) or _TO
 
 
-def _person(name: str, *addresses: str) -> Person:
+def _person(name: str, *addresses: str) -> Correspondent:
     """Within Exchange, an address is a path in its directory, which tells a reader nothing."""
-    return Person(
+    return Correspondent(
         name.strip("\0"), next((each.strip("\0") for each in addresses if "@" in each), "")
     )
 
 
-def _body(message: Message) -> Body:
+def _body(message: Message) -> MailBody:
     properties = message.properties
     if html := properties.binary_prop_value(_HTML):
-        return Body(decode_declared(html, properties.body_encoding), is_html=True)
+        return MailBody(decode_declared(html, properties.body_encoding), is_html=True)
     if message.html_body:
-        return Body(message.html_body, is_html=True)
+        return MailBody(message.html_body, is_html=True)
     if message.body is None and properties.binary_prop_value(_COMPRESSED_RTF):
         raise SourceError("its text is stored only as RTF", "Save it from Outlook as .eml or HTML")
-    return Body(message.body or "")
+    return MailBody(message.body or "")
 
 
 def _attach(message: Message, mail: Mail) -> None:

@@ -3,14 +3,23 @@
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from typing import TYPE_CHECKING
 
-from mkdocs_knowledge.convert import limits
-from mkdocs_knowledge.convert.items import Ocr, SourceError
+from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.items import Failure, Ocr, SourceError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 
 _MISSING_LANGUAGE = re.compile(r"Failed loading language '([^']*)'")
 # Tesseract takes any other input for a list of files and addresses to read.
 _IMAGES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
+
+NO_TEXT = "> [!warning] No text could be read"
 
 
 def tesseract(languages: str | Sequence[str] = "eng") -> Ocr:
@@ -44,3 +53,31 @@ def _run(command: list[str], image: bytes) -> subprocess.CompletedProcess[bytes]
     except subprocess.TimeoutExpired:
         cause = f"Tesseract took more than {limits.OCR_SECONDS} s"
         raise SourceError(cause, "Scan it at a lower resolution") from None
+
+
+class PageScanner:
+    def __init__(self, document: SourceDocument) -> None:
+        self._document = document
+        self._pages = 0
+        self.failures: list[Failure] = []
+        """At most one: after it, no page is tried."""
+
+    def read(self, draw: Callable[[], "Image"]) -> str:
+        """A page's Markdown, which is empty if it has no text or OCR has failed."""
+        if self.failures:
+            return ""
+        self._pages += 1
+        try:
+            if self._pages > limits.OCR_PAGES:
+                cause = f"it has more than {limits.OCR_PAGES} scanned pages"
+                raise SourceError(cause, "Split it into parts")
+            return escaping.plain(self._document.ocr(_png(draw())))
+        except SourceError as error:
+            self.failures.append(self._document.failure(error))
+            return ""
+
+
+def _png(image: "Image") -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return file.getvalue()

@@ -12,12 +12,11 @@ from PIL.Image import Image
 from pypdfium2 import raw
 
 from mkdocs_knowledge.convert import escaping, limits
-from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
-from mkdocs_knowledge.convert.pdf_layout import Layout, Page
-from mkdocs_knowledge.convert.pdf_lines import read_lines
-from mkdocs_knowledge.convert.scans import NO_TEXT, Scans
+from mkdocs_knowledge.convert.ocr import NO_TEXT, PageScanner
+from mkdocs_knowledge.convert.pdf_layout import PageText, PdfLayout, read_lines
 
 _Bounds = tuple[float, float, float, float]
 _SCALE = 300 / 72
@@ -28,13 +27,13 @@ _NO_TITLE = re.compile(r"(?i)untitled.*|unbenannt.*|microsoft \w+ - .*|.*\.(?:do
 
 
 def read(document: SourceDocument) -> Iterator[Item | Failure]:
-    scans, attachments = Scans(document), Attachments()
+    scanner, attachments = PageScanner(document), AttachmentSet()
     with closing(open_pdf(document.content)) as pdf:
-        pages = [_page(pdf, number, scans) for number in range(len(pdf))]
+        pages = [_page(pdf, number, scanner) for number in range(len(pdf))]
         metadata = {key: _metadata(pdf, key) for key in ("Title", "Subject", "CreationDate")}
-    layout = Layout([page for page, _ in pages])
+    layout = PdfLayout([page for page, _ in pages])
     text = layout.markdown()
-    ocr_failed = not text or bool(scans.failures)
+    ocr_failed = not text or bool(scanner.failures)
     if ocr_failed:
         text = escaping.blocks(text, NO_TEXT + " on some pages" * bool(text))
     if ocr_failed or any(has_pictures for _, has_pictures in pages):
@@ -49,7 +48,7 @@ def read(document: SourceDocument) -> Iterator[Item | Failure]:
         attachments=attachments.all(),
         ocr_failed=ocr_failed,
     )
-    yield from scans.failures
+    yield from scanner.failures
 
 
 def open_pdf(content: bytes) -> pdfium.PdfDocument:
@@ -65,13 +64,13 @@ def open_pdf(content: bytes) -> pdfium.PdfDocument:
     return pdf
 
 
-def _page(pdf: pdfium.PdfDocument, number: int, scans: Scans) -> tuple[Page, bool]:
+def _page(pdf: pdfium.PdfDocument, number: int, scanner: PageScanner) -> tuple[PageText, bool]:
     """Its text, and whether it has pictures."""
     with closing(pdf[number]) as page:
         lines = read_lines(page)
         pictures = [each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
         if _is_scan(page, sum(len(line.text) for line in lines), pictures):
-            return scans.read(partial(_draw, page)) or lines, True
+            return scanner.read(partial(_draw, page)) or lines, True
         return lines, bool(pictures)
 
 

@@ -3,11 +3,120 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from ctypes import c_double
 from functools import cached_property
 from itertools import groupby, pairwise
+from math import hypot
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
 
 from mkdocs_knowledge.convert import escaping
-from mkdocs_knowledge.convert.pdf_lines import HYPHEN, Line, Span
+
+# PDFium joins a word that was broken at a line's end, and marks where the hyphen was.
+HYPHEN = "\ufffe"
+_WORD = re.compile(rf"[^\s{HYPHEN}]+{HYPHEN}?")
+_MARKER = re.compile(r"[^\w\s]|\(?\w{1,2}[.)]|\d+(?:\.\d+)+\.?")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# These are multiples of the font's size.
+_TOUCHING, _COLUMN_GAP, _RAISED_BY, _SAME_LINE = 0.1, 1.0, 0.2, 0.6
+
+
+class PdfSpan(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+
+
+class PdfLine(NamedTuple):
+    cells: list[PdfSpan]
+    baseline: float
+    size: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
+
+
+def read_lines(page: pdfium.PdfPage) -> list[PdfLine]:
+    rows: list[list[PdfSpan]] = []
+    for word in _words(page.get_textpage()):
+        if rows and _is_beside(rows[-1][-1], word):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [_line(row) for row in rows]
+
+
+def _words(layer: pdfium.PdfTextPage) -> Iterator[PdfSpan]:
+    """Character by character, because the library's indices into its own text can be off."""
+    codes = (raw.FPDFText_GetUnicode(layer.raw, each) for each in range(layer.count_chars()))
+    text = "".join(
+        chr(code) if 2 < code <= 0x10FFFF else HYPHEN if code == 2 else " " for code in codes
+    )
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        middle, baseline = end, _baseline(layer, start)
+        # A footnote's mark must not become another digit of the number before it.
+        while (
+            middle > start
+            and text[middle - 1].isdigit()
+            and _baseline(layer, middle - 1) != baseline
+        ):
+            middle -= 1
+        yield _span(layer, text, start, middle)
+        if middle < end:
+            yield _span(layer, text, middle, end)
+
+
+def _span(layer: pdfium.PdfTextPage, text: str, start: int, end: int) -> PdfSpan:
+    first, last, matrix = raw.FS_RECTF(), raw.FS_RECTF(), raw.FS_MATRIX()
+    raw.FPDFText_GetLooseCharBox(layer.raw, start, first)
+    raw.FPDFText_GetLooseCharBox(layer.raw, end - 1, last)
+    raw.FPDFText_GetMatrix(layer.raw, start, matrix)
+    size = round(raw.FPDFText_GetFontSize(layer.raw, start) * hypot(matrix.c, matrix.d), 1)
+    whole = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return PdfSpan(whole, first.left, last.right, _baseline(layer, start), abs(size) or 1)
+
+
+def _baseline(layer: pdfium.PdfTextPage, index: int) -> float:
+    across, up = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(layer.raw, index, across, up)
+    return round(up.value, 1)
+
+
+def _is_beside(before: PdfSpan, word: PdfSpan) -> bool:
+    """A small line may start close under a large one, but then it starts further left."""
+    size = (min if word.left < before.left else max)(before.size, word.size)
+    return abs(before.baseline - word.baseline) < size * _SAME_LINE
+
+
+def _line(words: list[PdfSpan]) -> PdfLine:
+    main = max(words, key=lambda word: len(word.text))
+    groups = [[words[0]]]
+    for word in words[1:]:
+        before = groups[-1][-1]
+        is_list = before is words[0] and _MARKER.fullmatch(before.text)
+        if word.left - before.right > main.size * _COLUMN_GAP and not is_list:
+            groups.append([])
+        groups[-1].append(word)
+    return PdfLine([_cell(group, main) for group in groups], main.baseline, main.size)
+
+
+def _cell(words: list[PdfSpan], main: PdfSpan) -> PdfSpan:
+    parts = []
+    for before, word in zip([words[0], *words], words, strict=False):
+        is_raised = word.size < main.size and word.baseline - main.baseline > main.size * _RAISED_BY
+        touches = (
+            word.baseline != before.baseline and word.left - before.right < main.size * _TOUCHING
+        )
+        parts += ["" if touches else " ", word.text.translate(_RAISED if is_raised else _LIGATURES)]
+    return main._replace(text="".join(parts).strip(), left=words[0].left, right=words[-1].right)
+
 
 _HEADING_RATIO = 1.15
 _LONGEST_HEADING = 150
@@ -20,12 +129,12 @@ _SMALLEST_TABLE, _WIDEST_TABLE = 6, 50
 """In cells, and in columns."""
 _BULLET = re.compile(r"[•●○◦▪■\uf0a7\uf0b7][\s\u200b]*")
 
-Page = str | list[Line]
+PageText = str | list[PdfLine]
 """Markdown from OCR, or the lines of the text layer."""
 
 
-class Layout:
-    def __init__(self, pages: Sequence[Page]) -> None:
+class PdfLayout:
+    def __init__(self, pages: Sequence[PageText]) -> None:
         self._pages = pages
         self._lines = [line for page in pages if isinstance(page, list) for line in page]
         sizes: Counter[float] = Counter()
@@ -47,7 +156,7 @@ class Layout:
         largest = [line for line in self._lines if [line.size] == self._headings[:1]]
         return self._heading(first) if first and first == largest else ""
 
-    def _blocks(self, page: Page) -> Iterator[str]:
+    def _blocks(self, page: PageText) -> Iterator[str]:
         if isinstance(page, str):
             yield page
             return
@@ -56,8 +165,8 @@ class Layout:
             lines = [line for run in group for line in run]
             yield from [_table(lines)] if is_table else map(self._block, self._paragraphs(lines))
 
-    def _paragraphs(self, lines: list[Line]) -> Iterator[list[Line]]:
-        block: list[Line] = []
+    def _paragraphs(self, lines: list[PdfLine]) -> Iterator[list[PdfLine]]:
+        block: list[PdfLine] = []
         for line in lines:
             if block and not self._continues(block[-1], line):
                 yield block
@@ -66,16 +175,16 @@ class Layout:
         if block:
             yield block
 
-    def _continues(self, above: Line, line: Line) -> bool:
+    def _continues(self, above: PdfLine, line: PdfLine) -> bool:
         is_near = 0 < _step(above, line) < self._spacing * _PARAGRAPH_GAP
         is_alike = max(above.size, line.size) < min(above.size, line.size) * _HEADING_RATIO
         return (is_near and is_alike) or above.text.endswith(HYPHEN)
 
-    def _heading(self, block: list[Line]) -> str:
+    def _heading(self, block: list[PdfLine]) -> str:
         text = escaping.one_line(" ".join(line.text for line in block).replace(f"{HYPHEN} ", ""))
         return text if block[0].size in self._headings and len(text) <= _LONGEST_HEADING else ""
 
-    def _block(self, block: list[Line]) -> str:
+    def _block(self, block: list[PdfLine]) -> str:
         if heading := self._heading(block):
             level = min(self._headings.index(block[0].size) + (1 if self.title else 2), 4)
             return f"{'#' * level} {escaping.phrase(heading)}"
@@ -87,11 +196,11 @@ class Layout:
         return escaping.HARD_BREAK.join(map(_escaped, lines))
 
 
-def _step(above: Line, below: Line) -> float:
+def _step(above: PdfLine, below: PdfLine) -> float:
     return (above.baseline - below.baseline) / below.size
 
 
-def _joint(above: Line, line: Line, margin: float) -> str:
+def _joint(above: PdfLine, line: PdfLine, margin: float) -> str:
     """A line that had room for the next word was ended on purpose, as in an address."""
     if above.text.endswith(HYPHEN):
         return "" if line.text[0].islower() else "-"
@@ -106,12 +215,12 @@ def _escaped(text: str) -> str:
     return "- " * bool(bullet) + escaping.at_line_start(words)
 
 
-def _is_table(lines: list[Line]) -> bool:
+def _is_table(lines: list[PdfLine]) -> bool:
     widths = [len(line.cells) for line in lines]
     return len(lines) > 1 and 1 < max(widths) <= _WIDEST_TABLE and sum(widths) >= _SMALLEST_TABLE
 
 
-def _table(lines: list[Line]) -> str:
+def _table(lines: list[PdfLine]) -> str:
     """The fullest row gives the columns."""
     columns = max(lines, key=lambda line: len(line.cells)).cells
     rows = []
@@ -123,6 +232,6 @@ def _table(lines: list[Line]) -> str:
     return escaping.table(rows)
 
 
-def _column(cell: Span, columns: list[Span]) -> int:
+def _column(cell: PdfSpan, columns: list[PdfSpan]) -> int:
     distances = [max(0, each.left - cell.right, cell.left - each.right) for each in columns]
     return distances.index(min(distances))

@@ -1,5 +1,6 @@
 """A Slack export: lists of users and conversations, and a folder of days for each conversation."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -9,18 +10,25 @@ from typing import TypeVar
 import msgspec
 
 from mkdocs_knowledge.convert import escaping
-from mkdocs_knowledge.convert.archive import Archive
-from mkdocs_knowledge.convert.chat import Conversation, Message
+from mkdocs_knowledge.convert.archive import ZipArchive
+from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, read_json
 from mkdocs_knowledge.convert.discovery import SLACK_INDEX
 from mkdocs_knowledge.convert.document import SourceDocument
-from mkdocs_knowledge.convert.exports import read_json
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
-from mkdocs_knowledge.convert.slack_text import to_markdown
 from mkdocs_knowledge.paths import fold
 
 _Entry = TypeVar("_Entry")
 _PRIVATE_LISTS = ("groups.json", "mpims.json", "dms.json")
 _NOISE = frozenset({"channel_join", "channel_leave", "group_join", "group_leave"})
+
+_MARKS = {"*": "**", "_": "*", "~": "~~"}
+_SPAN = re.compile(
+    r"<(?P<target>[^<>|\n]++)(?:\|(?P<label>[^<>\n]*+))?>"
+    r"|`(?P<code>[^`\n]++)`"
+    r"|(?<![^\s(])(?P<mark>[*_~])(?!\s)(?P<words>(?:(?!(?P=mark)).)++)(?<!\s)(?P=mark)"
+    r"(?![^\s.,;:!?)])"
+)
+_QUOTE = "&gt; "
 
 
 class _Profile(msgspec.Struct):
@@ -66,7 +74,7 @@ class _Message(msgspec.Struct):
 
 
 def read_archive(
-    document: SourceDocument, archive: Archive, index: str
+    document: SourceDocument, archive: ZipArchive, index: str
 ) -> Iterator[Item | Failure]:
     export = _Export(document, archive, index.removesuffix(SLACK_INDEX))
     users = export.entries("users.json", _User) + export.entries("org_users.json", _User)
@@ -89,12 +97,12 @@ def read_archive(
             ]
             kept.sort(key=lambda message: message.sent)
             name, is_closed = _title(channel, names), channel.id not in open_ids
-            yield from Conversation("slack", channel.id, name, kept, "UTC", is_closed).items()
+            yield from ChatLog("slack", channel.id, name, kept, "UTC", is_closed).items()
     yield from export.failures
 
 
 class _Export:
-    def __init__(self, document: SourceDocument, archive: Archive, root: str) -> None:
+    def __init__(self, document: SourceDocument, archive: ZipArchive, root: str) -> None:
         self._document, self._archive, self._root = document, archive, root
         self.failures: list[Failure] = []
 
@@ -124,16 +132,16 @@ def _title(channel: _Channel, names: Mapping[str, str]) -> str:
     return ", ".join(names.get(member, member) for member in channel.members or [channel.id])
 
 
-def _message(entry: _Message, names: Mapping[str, str]) -> Message:
+def _message(entry: _Message, names: Mapping[str, str]) -> ChatMessage:
     profile = entry.user_profile or _Profile()
     person = names.get(entry.user or "") or profile.real_name
     cards = (each.text or each.fallback for each in entry.attachments or [])
     markdown = escaping.blocks(
-        to_markdown(entry.text or "", names),
-        *(escaping.quoted(to_markdown(card, names)) for card in cards if card),
+        mrkdwn_to_markdown(entry.text or "", names),
+        *(escaping.quoted(mrkdwn_to_markdown(card, names)) for card in cards if card),
         "\n".join(f"- {_file(each)}" for each in entry.files or []),
     )
-    return Message(
+    return ChatMessage(
         datetime.fromtimestamp(float(entry.ts), UTC),
         escaping.one_line(person or entry.username or entry.user or "Bot"),
         markdown,
@@ -146,3 +154,59 @@ def _message(entry: _Message, names: Mapping[str, str]) -> Message:
 def _file(file: _File) -> str:
     label = escaping.phrase(file.name or "A file that is no longer there")
     return escaping.link(label, file.permalink) if file.permalink else label
+
+
+def mrkdwn_to_markdown(text: str, names: Mapping[str, str]) -> str:
+    """`names` are those of users and channels, by their ids."""
+    parts = text.split("```")
+    if len(parts) % 2 == 0:  # The last fence is never closed, so it is text.
+        parts[-2:] = ["```".join(parts[-2:])]
+    return escaping.blocks(
+        *(
+            escaping.fence(_as_typed(part)) if number % 2 else _prose(part, names)
+            for number, part in enumerate(parts)
+        )
+    )
+
+
+def _prose(text: str, names: Mapping[str, str]) -> str:
+    lines, was_quote = [], False
+    for line in map(str.strip, text.strip().splitlines()):
+        is_quote = line.startswith(_QUOTE)
+        words = escaping.at_line_start(_spans(line.removeprefix(_QUOTE).lstrip(), names))
+        lines += [""] * (was_quote and not is_quote) + ["> " * is_quote + words]
+        was_quote = is_quote
+    paragraphs = (each.strip("\n") for each in "\n".join(lines).split("\n\n"))
+    return escaping.blocks(*(each.replace("\n", escaping.HARD_BREAK) for each in paragraphs))
+
+
+def _spans(text: str, names: Mapping[str, str]) -> str:
+    parts, position = [], 0
+    for span in _SPAN.finditer(text):
+        before = escaping.inline(_unescaped(text[position : span.start()]))
+        parts += [before[:-1] + "\\!" if before.endswith("!") else before, _span(span, names)]
+        position = span.end()
+    return "".join(parts) + escaping.inline(_unescaped(text[position:]))
+
+
+def _span(span: re.Match[str], names: Mapping[str, str]) -> str:
+    if span["code"]:
+        return f"`{_as_typed(span['code'])}`"
+    if span["mark"]:
+        return _MARKS[span["mark"]] + _spans(span["words"], names) + _MARKS[span["mark"]]
+    target, label = _unescaped(span["target"]), _unescaped(span["label"] or "")
+    match target[0]:
+        case "@" | "#":
+            return escaping.phrase(target[0] + (names.get(target[1:]) or label or target[1:]))
+        case "!":
+            return escaping.phrase(label or f"@{target[1:]}")
+    return escaping.link(escaping.phrase(label), target) if label else escaping.inline(target)
+
+
+def _as_typed(code: str) -> str:
+    """Slack makes links of addresses even in code."""
+    return _unescaped(re.sub(r"<(?:[^<>|]*+\|)?([^<>]*+)>", r"\1", code))
+
+
+def _unescaped(text: str) -> str:
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from mkdocs_knowledge.convert import escaping, hypertext
-from mkdocs_knowledge.convert.attachments import Attachments
-from mkdocs_knowledge.convert.chat import Conversation, Message
+from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, read_json
 from mkdocs_knowledge.convert.document import SourceDocument
-from mkdocs_knowledge.convert.exports import read_json
+from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import Item, SourceError
 
 
@@ -68,7 +68,7 @@ _MENTION = re.compile(r"(?<!</at>&nbsp;)(?<!</at> )<at\b[^<>]*>")
 
 def read(document: SourceDocument) -> Iterator[Item]:
     export: _Page | list[_Message] = read_json(document.content, _Page | list[_Message])  # type: ignore[arg-type]
-    conversations: dict[str, dict[str, Message]] = defaultdict(dict)
+    conversations: dict[str, dict[str, ChatMessage]] = defaultdict(dict)
     for opener in export.value if isinstance(export, _Page) else export:
         channel = opener.channel_identity or _Channel()
         messages = conversations[opener.chat_id or channel.channel_id or document.stem]
@@ -79,10 +79,10 @@ def read(document: SourceDocument) -> Iterator[Item]:
         raise SourceError("it holds no messages", "Export it again")
     for identity, messages in conversations.items():
         ordered = sorted(messages.values(), key=lambda message: message.sent)
-        yield from Conversation("teams", identity, document.stem, ordered, "UTC").items()
+        yield from ChatLog("teams", identity, document.stem, ordered, "UTC").items()
 
 
-def _message(entry: _Message) -> Message:
+def _message(entry: _Message) -> ChatMessage:
     sender = entry.sender or _Sender()
     author = (sender.user or sender.application or _Identity()).display_name or ""
     markdown = escaping.blocks(
@@ -91,7 +91,7 @@ def _message(entry: _Message) -> Message:
         "\n".join(f"- {_file(each)}" for each in entry.attachments or [] if not _is_quote(each)),
     )
     sent = entry.created_date_time
-    return Message(
+    return ChatMessage(
         sent.astimezone(UTC) if sent.tzinfo else sent.replace(tzinfo=UTC),
         escaping.one_line(author),
         markdown,
@@ -105,7 +105,7 @@ def _text(body: _Body) -> str:
     if body.content_type.lower() != "html":
         return escaping.plain(body.content or "")
     html = _MENTION.sub("@", _EMOJI.sub(r"\1", body.content or ""))
-    return hypertext.to_markdown(html, Attachments())  # Graph gives pictures only as links.
+    return html_to_markdown(html, AttachmentSet())  # Graph gives pictures only as links.
 
 
 def _is_quote(file: _File) -> bool:

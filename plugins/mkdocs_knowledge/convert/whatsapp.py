@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mkdocs_knowledge.convert import escaping
-from mkdocs_knowledge.convert.archive import Archive
-from mkdocs_knowledge.convert.attachments import Attachments, shown
-from mkdocs_knowledge.convert.chat import Conversation, Message
+from mkdocs_knowledge.convert.archive import ZipArchive
+from mkdocs_knowledge.convert.attachments import AttachmentSet, attachment_link
+from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage
 from mkdocs_knowledge.convert.document import LineError, SourceDocument
 from mkdocs_knowledge.convert.items import Item
 from mkdocs_knowledge.text.encoding import decode
@@ -47,13 +47,13 @@ def is_export(head: str) -> bool:
     return any(_AUTHOR.match(start.string, start.end()) for start in starts)
 
 
-def read(document: SourceDocument, archive: Archive | None = None) -> Iterator[Item]:
+def read(document: SourceDocument, archive: ZipArchive | None = None) -> Iterator[Item]:
     entries = _entries(decode(document.content).translate(_INVISIBLE))
     moments = _moments(entries, document.date_order)
     messages = [_message(*pair, archive) for pair in zip(entries, moments, strict=True)]
     folder = document.folder if document.name == UNNAMED else None
     name = _AROUND_NAME.sub("", folder.resolve().name if folder else document.stem)
-    yield from Conversation("whatsapp", name, name, messages).items()
+    yield from ChatLog("whatsapp", name, name, messages).items()
 
 
 def _entries(text: str) -> list[_Entry]:
@@ -116,15 +116,18 @@ def _moment(entry: _Entry, order: str) -> datetime:
         raise LineError(entry.line, cause, "Correct it, or check `date_order`") from None
 
 
-def _message(entry: _Entry, sent: datetime, archive: Archive | None) -> Message:
+def _message(entry: _Entry, sent: datetime, archive: ZipArchive | None) -> ChatMessage:
     first, *rest = entry.lines
-    speaker, attachments = _AUTHOR.match(first), Attachments()
+    speaker, attachments = _AUTHOR.match(first), AttachmentSet()
     author = speaker[1].lstrip("~ ") if speaker else ""
     first, file = first[speaker.end() :] if speaker else first, ""
     if archive and (marker := _FILE.search(first[:300].rstrip())):
         name = marker[1] or marker[2]
         if name in archive.sizes:
-            first, file = first[: marker.start()], shown(attachments.add(name, archive.read(name)))
+            first, file = (
+                first[: marker.start()],
+                attachment_link(attachments.add(name, archive.read(name))),
+            )
     markdown = escaping.blocks(file, escaping.plain("\n".join([first, *rest])))
     is_person = not _PHONE_NUMBER.fullmatch(author)
-    return Message(sent, author, markdown, is_person=is_person, attachments=attachments.all())
+    return ChatMessage(sent, author, markdown, is_person=is_person, attachments=attachments.all())

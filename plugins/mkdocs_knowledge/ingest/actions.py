@@ -20,7 +20,7 @@ _ESCAPE = re.compile(r"\\([^\w\s])|<(https?://[^\s<>]*)>|\*\*")
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class ActionItem:
     description: str
     assignee: str = ""
     deadline: str = ""
@@ -28,45 +28,45 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
-    action: Action
+class Checkbox:
+    action: ActionItem
     line: int
     done: bool
 
 
-def boxes_in(body: str, first_line: int = 1) -> Iterator[Box]:
+def find_checkboxes(body: str, first_line: int = 1) -> Iterator[Checkbox]:
     """Every check box outside code and comments."""
     if not _BOX.search(body):
         return
     line, position = first_line, 0
     for box in _BOX.finditer(prose_only(body)):
         line, position = line + body.count("\n", position, box.start(1)), box.start(1)
-        action = _read(body[box.start(2) : box.end(2)].partition("\n")[0])
+        action = _parse(body[box.start(2) : box.end(2)].partition("\n")[0])
         if action.description:
-            yield Box(action, line, box[1] != " ")
+            yield Checkbox(action, line, box[1] != " ")
 
 
-def actions_section(actions: Sequence[Action]) -> str:
-    return "## Action Items\n\n" + "\n".join(map(_written, actions)) if actions else ""
+def actions_section(actions: Sequence[ActionItem]) -> str:
+    return "## Action Items\n\n" + "\n".join(map(_format, actions)) if actions else ""
 
 
-def as_words(markdown: str) -> str:
+def strip_markup(markdown: str) -> str:
     """One line without its links and escapes."""
     return unescape(_ESCAPE.sub(lambda found: found[1] or found[2] or "", plain_text(markdown)))
 
 
-def _read(typed: str) -> Action:
-    text = as_words(typed)
+def _parse(typed: str) -> ActionItem:
+    text = strip_markup(typed)
     assignee, deadline = _ASSIGNEE.search(text), _DEADLINE.search(text)
     description = _DEADLINE.sub("", _ASSIGNEE.sub("", text, count=1), count=1)
-    return Action(
+    return ActionItem(
         " ".join(description.split()).strip(" ,"),
         assignee[1] if assignee else "",
         deadline[1] if deadline else "",
     )
 
 
-def _written(action: Action) -> str:
+def _format(action: ActionItem) -> str:
     who = f"@{name}: " if (name := slug(action.assignee)) else ""
     when = f" (Deadline: {action.deadline})" if action.deadline else ""
     return f"- [ ] {who}{inline_text(one_line(action.description))}{when}"

@@ -22,13 +22,13 @@ from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.text.filenames import capture_stem, inert_name, numbered
 from mkdocs_knowledge.vault.notes import INBOX
 
-_LABEL_FORMAT = 1
+_SIDECAR_FORMAT = 1
 _TITLE_WORDS = 12
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:\.{0,2}/|~/|[A-Za-z]:\\)\S*\.\w{2,5}")
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class Sidecar:
     """What a captured file cannot hold itself. It lies beside the file, hidden."""
 
     name: str
@@ -39,20 +39,20 @@ def kind_of(typed: str) -> Literal["link", "file", "text"]:
     return "link" if is_url(typed) else "file" if os.path.isfile(typed) else "text"
 
 
-def capture(home: Context, typed: str, tags: Sequence[str]) -> VaultPath:
+def capture(context: Context, typed: str, tags: Sequence[str]) -> VaultPath:
     """What a person types is their own Markdown, and is kept as it is."""
     match kind_of(typed):
         case "link":
             url = inert_url(typed)
-            return _note(home, url, f"<{url}>", tags, type="link", url=url)
+            return _note(context, url, f"<{url}>", tags, type="link", url=url)
         case "file":
-            return _file(home, Path(typed), tags)
+            return _file(context, Path(typed), tags)
     if _LOOKS_LIKE_A_PATH.fullmatch(typed):
         raise UsageError(f"There is no file {typed}.")
-    return _note(home, _title(typed), printable(typed), tags)
+    return _note(context, _title(typed), printable(typed), tags)
 
 
-def capture_piped(home: Context, data: bytes, tags: Sequence[str]) -> VaultPath:
+def capture_piped(context: Context, data: bytes, tags: Sequence[str]) -> VaultPath:
     """What comes down a pipe may be anyone's, so it is made harmless like an import."""
     from mkdocs_knowledge.convert.sanitise import sanitise_markdown  # Typed text needs no parser.
 
@@ -63,20 +63,20 @@ def capture_piped(home: Context, data: bytes, tags: Sequence[str]) -> VaultPath:
     if encoding := guessed_encoding(data):
         log_problems([encoding_warning("standard input", encoding)])
     if is_url(text.strip()):
-        return capture(home, text.strip(), tags)
-    return _note(home, _title(text), sanitise_markdown(text), tags)
+        return capture(context, text.strip(), tags)
+    return _note(context, _title(text), sanitise_markdown(text), tags)
 
 
-def label_file(file: Path) -> Path:
+def sidecar_path(file: Path) -> Path:
     return file.with_name(f".{file.name}.json")
 
 
-def label_of(file: Path) -> Label:
+def read_sidecar(file: Path) -> Sidecar:
     try:
-        label = json.loads(label_file(file).read_bytes())
-        return Label(Path(label["name"]).name or file.name, as_tags(label["tags"]))
+        sidecar = json.loads(sidecar_path(file).read_bytes())
+        return Sidecar(Path(sidecar["name"]).name or file.name, as_tags(sidecar["tags"]))
     except (OSError, ValueError, LookupError, TypeError):
-        return Label(file.name, [])
+        return Sidecar(file.name, [])
 
 
 def _title(text: str) -> str:
@@ -84,15 +84,15 @@ def _title(text: str) -> str:
     return " ".join(first.lstrip("#>-* ").split()[:_TITLE_WORDS])
 
 
-def _note(home: Context, title: str, body: str, tags: Sequence[str], **more: str) -> VaultPath:
+def _note(context: Context, title: str, body: str, tags: Sequence[str], **more: str) -> VaultPath:
     if not body.strip():
         raise UsageError("There is nothing to capture.")
     now = datetime.now().astimezone()
     fields = {"title": one_line(title), **more, "tags": as_tags(tags), "created": now.date()}
     data = artifacts.write_note(fields | {artifacts.CAPTURED: True}, body)
     _check_size(data)
-    paths = (home.place(f"{INBOX}/{name}") for name in numbered(capture_stem(title, now), ".md"))
-    return next(path for path in paths if create_file(home.root / path, data))
+    paths = (context.place(f"{INBOX}/{name}") for name in numbered(capture_stem(title, now), ".md"))
+    return next(path for path in paths if create_file(context.root / path, data))
 
 
 def _check_size(data: bytes) -> None:
@@ -100,32 +100,32 @@ def _check_size(data: bytes) -> None:
         raise UsageError(f"A note may have {limits.NOTE_BYTES:,} bytes. Capture it as a file.")
 
 
-def _file(home: Context, file: Path, tags: Sequence[str]) -> VaultPath:
+def _file(context: Context, file: Path, tags: Sequence[str]) -> VaultPath:
     """Copy it without holding it in memory. Its label comes first, and reserves the name."""
     _, dot, suffixes = inert_name(file.name).partition(".")
     start, ending = capture_stem(file.stem, datetime.now().astimezone()), dot + suffixes
-    folder = _folder_for(home, file, start + ending)
-    label = {"version": _LABEL_FORMAT, "name": file.name, "tags": as_tags(tags)}
-    paths = (home.place(f"{folder}/{name}") for name in numbered(start, ending))
-    free = (path for path in paths if not os.path.lexists(home.root / path))
-    data = json.dumps(label).encode()
-    path = next(path for path in free if create_file(label_file(home.root / path), data))
-    copy = home.root / path
+    folder = _folder_for(context, file, start + ending)
+    sidecar = {"version": _SIDECAR_FORMAT, "name": file.name, "tags": as_tags(tags)}
+    paths = (context.place(f"{folder}/{name}") for name in numbered(start, ending))
+    free = (path for path in paths if not os.path.lexists(context.root / path))
+    data = json.dumps(sidecar).encode()
+    path = next(path for path in free if create_file(sidecar_path(context.root / path), data))
+    copy = context.root / path
     try:
         put_copy(copy, file, copy.parent)
     except OSError:
-        label_file(copy).unlink()
+        sidecar_path(copy).unlink()
         raise
     with copy.open("r+b") as written:
         os.fsync(written.fileno())
     return path
 
 
-def _folder_for(home: Context, file: Path, name: str) -> str:
+def _folder_for(context: Context, file: Path, name: str) -> str:
     """Return the inbox, unless git would commit a copy or the label of a file that it ignores."""
-    ignored = IgnoredPaths(home)
-    is_ignored = ignored.file(file) or ignored.path(home.path(f"{INBOX}/{name}"))
-    if not is_ignored or ignored.path(home.path(f"{INBOX}/")):
+    ignored = IgnoredPaths(context)
+    is_ignored = ignored.file(file) or ignored.path(context.path(f"{INBOX}/{name}"))
+    if not is_ignored or ignored.path(context.path(f"{INBOX}/")):
         return INBOX
-    create_file(home.root / home.place(f"{UNTRACKED}/{GITIGNORE}"), IGNORE_ALL)
+    create_file(context.root / context.place(f"{UNTRACKED}/{GITIGNORE}"), IGNORE_ALL)
     return UNTRACKED

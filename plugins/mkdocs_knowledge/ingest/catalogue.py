@@ -7,14 +7,14 @@ import msgspec
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest import artifacts
-from mkdocs_knowledge.ingest.actions import Box, boxes_in
+from mkdocs_knowledge.ingest.actions import Checkbox, find_checkboxes
 from mkdocs_knowledge.paths import VaultPath, is_note, stem
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.text.encoding import UneditableError
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
 
 
-class Card(msgspec.Struct, frozen=True, array_like=True):
+class CatalogueCard(msgspec.Struct, frozen=True, array_like=True):
     path: VaultPath
     title: str
     type: str
@@ -32,7 +32,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
     content_hash: str
     flags: tuple[str, ...]
     relations: tuple[str, ...]
-    tasks: tuple[Box, ...]
+    tasks: tuple[Checkbox, ...]
     """The open ones."""
     shareable: bool
     is_shared: bool
@@ -43,7 +43,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class OpenNote:
     """A note as it is on disk at this moment."""
 
     data: bytes
@@ -62,34 +62,38 @@ class Opened:
 
 
 class Catalogue:
-    def __init__(self, home: Context) -> None:
-        workspace = home.open()
-        self._home, self._reader = home, workspace.reader
-        self.files = [f.path for f in self._reader.files if not home.scope.why_outside(f.path)]
-        self.cards: dict[VaultPath, Card] = {}
+    def __init__(self, context: Context) -> None:
+        workspace = context.open()
+        self._context, self._reader = context, workspace.reader
+        self.files = [f.path for f in self._reader.files if not context.scope.why_outside(f.path)]
+        self.cards: dict[VaultPath, CatalogueCard] = {}
         self.notes: dict[str, VaultPath] = {}
         """By id."""
         self.updates: dict[str, VaultPath] = {}
         """The new versions that wait, by the id of their note."""
         links = {file.path for file in self._reader.files if file.original}
-        cards = [c for c in workspace.derive("cards", _card, Card).values() if c.path not in links]
+        cards = [
+            c
+            for c in workspace.derive("cards", card_of, CatalogueCard).values()
+            if c.path not in links
+        ]
         # Of two copies of a note, the one with the shorter path counts.
         for card in sorted(cards, key=lambda card: len(card.path), reverse=True):
             self.add(card)
 
-    def open(self, path: VaultPath, data: bytes | None = None) -> Opened:
-        data = (self._home.root / path).read_bytes() if data is None else data
+    def open(self, path: VaultPath, data: bytes | None = None) -> OpenNote:
+        data = (self._context.root / path).read_bytes() if data is None else data
         note = self._reader.read(VaultEntry(path), data)
         if not isinstance(note, Note):
             raise OSError(0, note.reason if isinstance(note, Withheld) else "no note", path)
-        return Opened(data, note)
+        return OpenNote(data, note)
 
-    def card(self, path: VaultPath, data: bytes) -> Card | None:
+    def card(self, path: VaultPath, data: bytes) -> CatalogueCard | None:
         """None for an attachment. Raises OSError for a note that no command could read."""
         if is_note(path) and len(data) > limits.NOTE_BYTES:  # Escapes make a text longer.
             size = f"{limits.NOTE_BYTES:,} bytes"
             raise UneditableError(f"its note would be larger than {size}. Split it into parts")
-        return _card(self.open(path, data).note) if is_note(path) else None
+        return card_of(self.open(path, data).note) if is_note(path) else None
 
     def moved(self, old: VaultPath, new: VaultPath) -> None:
         if card := self.cards.pop(old, None):
@@ -99,7 +103,7 @@ class Catalogue:
         if card := self.cards.pop(path, None):
             self.updates.pop(card.update_of, None)
 
-    def add(self, card: Card) -> None:
+    def add(self, card: CatalogueCard) -> None:
         self.cards[card.path] = card
         if card.update_of:
             self.updates[card.update_of] = card.path
@@ -107,10 +111,10 @@ class Catalogue:
             self.notes[card.id] = card.path
 
 
-def _card(note: Note) -> Card:
+def card_of(note: Note) -> CatalogueCard:
     properties, source = note.properties, note.properties.data.get("source")
     source = source if isinstance(source, dict) else {}
-    return Card(
+    return CatalogueCard(
         path=note.path,
         title=properties.title or stem(note.path),
         type=properties.type or next(iter(properties.categories), ""),
@@ -126,7 +130,7 @@ def _card(note: Note) -> Card:
         content_hash=_text(note, artifacts.CONTENT_HASH),
         flags=tuple(flag for flag in artifacts.FLAGS if properties.data.get(flag) is True),
         relations=tuple(relation.target for relation in properties.relations),
-        tasks=tuple(box for box in boxes_in(note.body, note.first_line) if not box.done),
+        tasks=tuple(box for box in find_checkboxes(note.body, note.first_line) if not box.done),
         shareable=not isinstance(note, PrivateNote),
         is_shared=_is_shared(note),
         captured=properties.data.get(artifacts.CAPTURED) is True,

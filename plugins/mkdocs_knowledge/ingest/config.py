@@ -2,19 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
+from urllib.parse import quote
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, to_builtins
 
 from mkdocs_knowledge.contexts import Context
-from mkdocs_knowledge.ingest.redaction import secrets_in
-from mkdocs_knowledge.ingest.templates import unknown_placeholder
 from mkdocs_knowledge.ingest.yamlfile import SettingsFile
 from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.config import strings_in
 from mkdocs_knowledge.text.cleaning import is_url
 
 FILE = "sources.yaml"
@@ -28,6 +28,15 @@ INTERVALS = {
 GIVEN_FILES, INBOX_FILES = OWN_SOURCES = ("files", "inbox")
 
 _MODELS = ("openai", "kiro")
+
+_SECRET_NAME = re.compile(
+    r"token|secret|passw|api.?key|authorization|(?:tasks|events)\.url", re.IGNORECASE
+)
+_SHORTEST_SECRET = 8  # A shorter one, such as a local server's dummy key, may be any word.
+
+TASK_FIELDS = ("description", "assignee", "deadline", "title", "path", "context", "hash")
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class _Strict(Struct, forbid_unknown_fields=True, frozen=True):
@@ -80,7 +89,7 @@ class GitConfig(_Strict, frozen=True):
     auto_commit: bool = True
 
 
-class Settings(_Strict, frozen=True):
+class IngestSettings(_Strict, frozen=True):
     create_tasks: bool | None = None
     tasks: WebhookConfig | None = None
     events: EventsConfig | None = None
@@ -96,13 +105,13 @@ class Settings(_Strict, frozen=True):
 class _File(_Strict, frozen=True):
     version: str | int = "1.0"
     sources: list[SourceConfig] = []
-    settings: Settings = field(default_factory=Settings)
+    settings: IngestSettings = field(default_factory=IngestSettings)
 
 
 @dataclass(frozen=True)
-class Config:
+class IngestConfig:
     sources: list[SourceConfig]
-    settings: Settings
+    settings: IngestSettings
     secrets: tuple[str, ...]
     document: SettingsFile
 
@@ -112,28 +121,28 @@ class Config:
         return text
 
 
-def read_config(home: Context, *, needs_secrets: bool = True) -> Config:
+def read_config(context: Context, *, needs_secrets: bool = True) -> IngestConfig:
     """For a command that runs no source and no model, a variable may be unset."""
-    if home.file("sources.yml").exists() and not home.file(FILE).exists():
-        raise UsageError(f"{home.file('sources.yml')}: rename it to {FILE}.")
-    document = SettingsFile(home.file(FILE), os.environ, is_strict=needs_secrets)
+    if context.file("sources.yml").exists() and not context.file(FILE).exists():
+        raise UsageError(f"{context.file('sources.yml')}: rename it to {FILE}.")
+    document = SettingsFile(context.file(FILE), os.environ, is_strict=needs_secrets)
     file = document.read(_File)
-    faults = (*_source_faults(file, home), *_setting_faults(file.settings))
-    for place, cause in faults if needs_secrets else ():
+    errors = (*_source_errors(file, context), *_setting_errors(file.settings))
+    for place, cause in errors if needs_secrets else ():
         raise document.error(place, cause)
-    return Config(file.sources, file.settings, secrets_in(file, document), document)
+    return IngestConfig(file.sources, file.settings, _secrets_in(file, document), document)
 
 
-def read_part(home: Context, name: str) -> Config:
+def read_part(context: Context, name: str) -> IngestConfig:
     """For a command that uses one of the settings: only its variables need to be set."""
-    config, part = read_config(home, needs_secrets=False), f"$.settings.{name}"
-    for place, cause in (*config.document.unset, *_setting_faults(config.settings)):
+    config, part = read_config(context, needs_secrets=False), f"$.settings.{name}"
+    for place, cause in (*config.document.unset, *_setting_errors(config.settings)):
         if place.startswith(part):
             raise config.document.error(place, cause)
     return config
 
 
-def _source_faults(file: _File, home: Context) -> Iterator[tuple[str, str]]:
+def _source_errors(file: _File, context: Context) -> Iterator[tuple[str, str]]:
     if str(file.version).partition(".")[0] != "1":
         yield "$.version", "only version 1.0 is known. Upgrade mkdocs-knowledge"
     names = set(OWN_SOURCES)
@@ -143,38 +152,38 @@ def _source_faults(file: _File, home: Context) -> Iterator[tuple[str, str]]:
             yield f"{place}.name", "the name is taken. Give each source its own"
         names.add(source.name.casefold())
         yield from _choice(f"{place}.sync_frequency", source.sync_frequency, *INTERVALS)
-        if source.target_folder and not _is_usable(source.target_folder, home):
+        if source.target_folder and not _is_usable(source.target_folder, context):
             yield f"{place}.target_folder", "it must be a plainly named folder of this context"
 
 
-def _is_usable(folder: str, home: Context) -> bool:
+def _is_usable(folder: str, context: Context) -> bool:
     path = PureWindowsPath(folder)
     is_odd = any(re.search(r'^\.|[\x00-\x1f<>:"|?*#^\[\]]', part) for part in path.parts)
-    return not (path.anchor or is_odd) and home.owns(home.path(path.as_posix()))
+    return not (path.anchor or is_odd) and context.owns(context.path(path.as_posix()))
 
 
-def _setting_faults(settings: Settings) -> Iterator[tuple[str, str]]:
-    yield from _model_faults("$.settings.enrichment", settings.enrichment, "local")
-    yield from _model_faults("$.settings.ocr", settings.ocr, "tesseract")
+def _setting_errors(settings: IngestSettings) -> Iterator[tuple[str, str]]:
+    yield from _model_errors("$.settings.enrichment", settings.enrichment, "local")
+    yield from _model_errors("$.settings.ocr", settings.ocr, "tesseract")
     if settings.events:
-        yield from _webhook_faults("$.settings.events", settings.events)
+        yield from _webhook_errors("$.settings.events", settings.events)
     if not (tasks := settings.tasks):
         if settings.create_tasks:
             yield "$.settings.create_tasks", "it needs `tasks`, with the `url` to send them to"
         return
-    yield from _webhook_faults("$.settings.tasks", tasks)
-    if name := unknown_placeholder(tasks.body):
+    yield from _webhook_errors("$.settings.tasks", tasks)
+    if name := _unknown_placeholder(tasks.body):
         yield "$.settings.tasks.body", f"a task has no `{name}`"
 
 
-def _webhook_faults(place: str, hook: EventsConfig) -> Iterator[tuple[str, str]]:
+def _webhook_errors(place: str, hook: EventsConfig) -> Iterator[tuple[str, str]]:
     if not is_url(hook.url):
         yield f"{place}.url", "it must be an http or https address"
     if not all(t.isascii() and t.isprintable() for pair in hook.headers.items() for t in pair):
         yield f"{place}.headers", "a header may hold only one line of ASCII"
 
 
-def _model_faults(place: str, model: ModelConfig, own: str) -> Iterator[tuple[str, str]]:
+def _model_errors(place: str, model: ModelConfig, own: str) -> Iterator[tuple[str, str]]:
     yield from _choice(f"{place}.provider", model.provider, own, *_MODELS, "none")
     if model.provider == "openai" and not (is_url(model.base_url) and model.model):
         yield place, "`openai` needs a `model`, and an http or https `base_url`"
@@ -185,3 +194,46 @@ def _model_faults(place: str, model: ModelConfig, own: str) -> Iterator[tuple[st
 def _choice(place: str, value: str, *known: str) -> Iterator[tuple[str, str]]:
     if value not in known:
         yield place, f"it must be one of {', '.join(known)}"
+
+
+def _secrets_in(file: Struct, document: SettingsFile) -> tuple[str, ...]:
+    """Known by the name of their setting or of their variable. The longest come first."""
+    found = {text for place, text in _strings(to_builtins(file), "") if _SECRET_NAME.search(place)}
+    found |= {
+        os.environ.get(name, "").strip()
+        for place, names in document.variables.items()
+        for name in names
+        if _SECRET_NAME.search(f"{place} {name}") or ".headers." in place
+    }
+    spellings = {form for text in found for form in (text, quote(text, safe=""))}
+    long_enough = (text for text in spellings if len(text) >= _SHORTEST_SECRET)
+    return tuple(sorted(long_enough, key=lambda text: (-len(text), text)))
+
+
+def _strings(value: object, place: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _strings(inner, f"{place}.{key}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _strings(inner, place)
+    elif isinstance(value, str):
+        yield place, value
+
+
+def _unknown_placeholder(template: object) -> str | None:
+    names = (name for text in strings_in(template) for name in _PLACEHOLDER.findall(text))
+    return next((name for name in names if name not in TASK_FIELDS), None)
+
+
+def fill_template(template: object, values: Mapping[str, str]) -> object:
+    """A placeholder that stands alone and has no value gives null."""
+    if isinstance(template, dict):
+        return {key: fill_template(inner, values) for key, inner in template.items()}
+    if isinstance(template, list):
+        return [fill_template(inner, values) for inner in template]
+    if not isinstance(template, str):
+        return template
+    if alone := _PLACEHOLDER.fullmatch(template):
+        return values[alone[1]] or None
+    return _PLACEHOLDER.sub(lambda name: values[name[1]], template)

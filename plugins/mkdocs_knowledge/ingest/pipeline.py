@@ -9,30 +9,98 @@ from functools import cache
 from msgspec.structs import replace
 
 from mkdocs_knowledge.contexts import Context
-from mkdocs_knowledge.convert.items import SourceError
+from mkdocs_knowledge.convert.items import Ocr, SourceError
+from mkdocs_knowledge.convert.ocr import tesseract
 from mkdocs_knowledge.ingest import artifacts, inbox
-from mkdocs_knowledge.ingest.config import GIVEN_FILES, INBOX_FILES, SourceConfig
-from mkdocs_knowledge.ingest.contents import update_index
-from mkdocs_knowledge.ingest.desk import Desk
-from mkdocs_knowledge.ingest.equipment import Equipment, equip
-from mkdocs_knowledge.ingest.filing import Links, file_note
-from mkdocs_knowledge.ingest.given import Given
-from mkdocs_knowledge.ingest.history import History
+from mkdocs_knowledge.ingest.config import (
+    GIVEN_FILES,
+    INBOX_FILES,
+    IngestConfig,
+    SourceConfig,
+    read_config,
+)
+from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, KnownNames
+from mkdocs_knowledge.ingest.enrichment.local import LocalProvider
+from mkdocs_knowledge.ingest.enrichment.models import (
+    LanguageModel,
+    model_ocr,
+    model_provider,
+    open_model,
+)
+from mkdocs_knowledge.ingest.importer import Importer
+from mkdocs_knowledge.ingest.inbox import InboundLinks, file_note
 from mkdocs_knowledge.ingest.items import Restricting, Run, Source
-from mkdocs_knowledge.ingest.ledger import Ledger
 from mkdocs_knowledge.ingest.links import save_link
-from mkdocs_knowledge.ingest.outcomes import Outcome
-from mkdocs_knowledge.ingest.store import Store
-from mkdocs_knowledge.ingest.updating import accept_update, waiting_note
-from mkdocs_knowledge.ingest.withdrawing import withdraw_restricted
-from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.ingest.results import IngestResult
+from mkdocs_knowledge.ingest.sources.files import ArgumentSource
+from mkdocs_knowledge.ingest.sources.registry import source_type
+from mkdocs_knowledge.ingest.state import Ledger, RunHistory
+from mkdocs_knowledge.ingest.transaction import Transaction, update_index
+from mkdocs_knowledge.ingest.updates import accept_update, unpublish_restricted, waiting_note
+from mkdocs_knowledge.problems import UsageError, needs_extra
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.cleaning import is_url
 from mkdocs_knowledge.text.progress import Progress
 
 
 @dataclass(frozen=True)
-class Request:
+class Services:
+    context: Context
+    config: IngestConfig
+    sources: Sequence[tuple[SourceConfig, Source]]
+    """Those that are enabled."""
+    ocr: Ocr
+    model: LanguageModel | None
+
+    def enricher(self, transaction: Transaction) -> Enricher:
+        """What it knows ends up in committed notes, so it learns nothing from ignored ones."""
+        cards = (
+            card
+            for path, card in transaction.catalogue.cards.items()
+            if not transaction.ignored.path(path)
+        )
+        settings, vocabulary = self.config.settings.enrichment, KnownNames(cards)
+        own = None if settings.provider == "none" else LocalProvider(vocabulary)
+        provider = model_provider(self.model) if self.model else own
+        return Enricher(provider, vocabulary, settings.confidence_threshold)
+
+
+def build_services(context: Context, *, dry: bool) -> Services:
+    """A dry run asks no model: that may cost money, and sends text away."""
+    config = read_config(context)
+    settings = config.settings
+    if settings.webhook:
+        with needs_extra("ingest", "Sending tasks"):
+            import mkdocs_knowledge.ingest.webhook  # noqa: F401
+    model = open_model(settings.enrichment) if settings.enrichment.is_model else None
+    sources = [(s, _source(config, number)) for number, s in enumerate(config.sources) if s.enabled]
+    return Services(context, config, sources, _ocr(config, dry=dry), None if dry else model)
+
+
+def _source(config: IngestConfig, number: int) -> Source:
+    source, place = config.sources[number], f"$.sources[{number}]"
+    try:
+        return source_type(source.type)(source.params)
+    except UsageError as error:
+        raise config.document.error(f"{place}.type", config.redact(str(error))) from None
+    except ValueError as error:
+        raise config.document.error(f"{place}.params", config.redact(str(error))) from None
+
+
+def _ocr(config: IngestConfig, *, dry: bool) -> Ocr:
+    settings = config.settings.ocr
+    if settings.is_model:
+        read = model_ocr(open_model(settings))
+        return (lambda _: "") if dry else read
+    return _no_ocr if settings.provider == "none" else tesseract(settings.languages)
+
+
+def _no_ocr(_: bytes) -> str:
+    raise SourceError("OCR is switched off", "Choose a `provider` under `ocr` in sources.yaml")
+
+
+@dataclass(frozen=True)
+class IngestOptions:
     paths: Sequence[str] = ()
     sources: Sequence[str] = ()
     accept: Sequence[str] = ()
@@ -44,138 +112,146 @@ class Request:
     no_commit: bool = False
 
 
-def ingest(homes: Sequence[Context], request: Request) -> Iterator[Outcome]:
+def ingest(contexts: Sequence[Context], options: IngestOptions) -> Iterator[IngestResult]:
     """The settings of every context are checked before anything is written to any."""
-    equipped = [equip(home, dry=request.dry_run) for home in homes]
-    _check(request, equipped)
-    given = Given(homes[0], request.paths) if request.paths else None
+    configured = [build_services(context, dry=options.dry_run) for context in contexts]
+    _check(options, configured)
+    given = ArgumentSource(contexts[0], options.paths) if options.paths else None
     with ExitStack() as stack:
-        if not request.dry_run:
-            stack.enter_context(exclusive(homes[0].root, "command"))
-        for equipment in equipped:
-            yield from _Run(equipment, request).steps(given)
+        if not options.dry_run:
+            stack.enter_context(exclusive(contexts[0].root, "command"))
+        for services in configured:
+            yield from _Run(services, options).steps(given)
 
 
-def _check(request: Request, equipped: Sequence[Equipment]) -> None:
-    if sum(map(bool, (request.paths, request.accept, request.sources or request.due))) > 1:
+def _check(options: IngestOptions, configured: Sequence[Services]) -> None:
+    if sum(map(bool, (options.paths, options.accept, options.sources or options.due))) > 1:
         raise UsageError("Give files, or `--accept`, or `--source` and `--due`: only one of them.")
-    if (request.paths or request.accept) and len(equipped) > 1:
+    if (options.paths or options.accept) and len(configured) > 1:
         raise UsageError("This goes into one context. Name it with `--context`.")
-    known = {INBOX_FILES} | {config.name for each in equipped for config, _ in each.sources}
-    if unknown := set(request.sources) - known:
+    known = {INBOX_FILES} | {config.name for each in configured for config, _ in each.sources}
+    if unknown := set(options.sources) - known:
         names = ", ".join(sorted(known))
         raise UsageError(f"No source named `{min(unknown)}` is enabled. Choose from: {names}.")
 
 
 class _Run:
-    def __init__(self, equipment: Equipment, request: Request) -> None:
-        home, config = equipment.home, equipment.config
-        self._equipment, self._request = equipment, request
-        self._ledger, self._history = Ledger(home), History(home)
+    def __init__(self, services: Services, options: IngestOptions) -> None:
+        context, config = services.context, services.config
+        self._services, self._options = services, options
+        self._ledger, self._history = Ledger(context), RunHistory(context)
         self._records = self._ledger.records
-        self._desk = Desk(home, config, dry=request.dry_run, commits=not request.no_commit)
-        self._enricher = cache(lambda: equipment.enricher(self._desk))
-        self._links = Links(self._desk)
+        self._transaction = Transaction(
+            context, config, dry=options.dry_run, commits=not options.no_commit
+        )
+        self._enricher = cache(lambda: services.enricher(self._transaction))
+        self._links = InboundLinks(self._transaction)
         self._send_tasks: Callable[[], None] = lambda: None
-        if config.settings.webhook and not request.dry_run:
+        if config.settings.webhook and not options.dry_run:
             from mkdocs_knowledge.ingest.webhook import Webhook  # It needs the extra.
 
-            webhook = Webhook(self._desk, config.settings.webhook, resends=request.resend)
+            webhook = Webhook(self._transaction, config.settings.webhook, resends=options.resend)
             self._send_tasks = webhook.send_new
 
-    def steps(self, given: Given | None) -> Iterator[Outcome]:
-        request = self._request
-        if request.re_enrich:
+    def steps(self, given: ArgumentSource | None) -> Iterator[IngestResult]:
+        options = self._options
+        if options.re_enrich:
             yield self._step("re-enrichment", "ingest", self._re_enrich)
-        if request.accept:
+        if options.accept:
             yield self._step("updates", "ingest", self._accept)
         elif given:
             yield self._read(SourceConfig(GIVEN_FILES, "file"), given)
         else:
-            for config, source in self._equipment.sources:
-                is_due = not request.due or self._history.is_due(config)
+            for config, source in self._services.sources:
+                is_due = not options.due or self._history.is_due(config)
                 if is_due and self._is_asked_for(config.name):
                     yield self._read(config, source)
             if self._is_asked_for(INBOX_FILES):
                 yield self._step(INBOX_FILES, "capture", self._inbox)
 
     def _is_asked_for(self, name: str) -> bool:
-        return not self._request.sources or name in self._request.sources
+        return not self._options.sources or name in self._options.sources
 
-    def _step(self, name: str, action: str, work: Callable[[], None]) -> Outcome:
-        desk, started = self._desk, datetime.now(UTC)
-        outcome = desk.begin(name)
+    def _step(self, name: str, action: str, work: Callable[[], None]) -> IngestResult:
+        transaction, started = self._transaction, datetime.now(UTC)
+        outcome = transaction.begin(name)
         try:
-            is_complete = _completes(desk, work)
-            with desk.attempt(name):
-                update_index(desk)
+            is_complete = _completes(transaction, work)
+            with transaction.attempt(name):
+                update_index(transaction)
                 self._send_tasks()
         finally:  # After Ctrl-C too, so that the next run goes on from here.
-            self._ledger.save(desk)
-            desk.commit(action)
-        if not desk.dry:
+            self._ledger.save(transaction)
+            transaction.commit(action)
+        if not transaction.dry:
             self._history.note(outcome, started, is_complete=is_complete)
         return outcome
 
-    def _read(self, config: SourceConfig, source: Source | Given) -> Outcome:
+    def _read(self, config: SourceConfig, source: Source | ArgumentSource) -> IngestResult:
         def work() -> None:
             progress = Progress(wanted=True)
             progress.start(config.name)
-            with self._store(config, restores=self._request.restore) as store:
-                run = Run(self._desk.home.file(""), store.versions(), self._equipment.ocr)
+            with self._importer(config, restores=self._options.restore) as importer:
+                run = Run(
+                    self._transaction.context.file(""), importer.versions(), self._services.ocr
+                )
                 for result in source.items(run):
-                    store.take(result)
+                    importer.take(result)
                     progress.advance()
             progress.clear()
             if isinstance(source, Restricting):
-                withdraw_restricted(self._desk, config.name, source, self._records)
+                unpublish_restricted(self._transaction, config.name, source, self._records)
 
         return self._step(config.name, "ingest", work)
 
     @contextmanager
-    def _store(self, config: SourceConfig, *, restores: bool) -> Iterator[Store]:
-        store = Store(self._desk, config, self._records, self._enricher, restores=restores)
+    def _importer(self, config: SourceConfig, *, restores: bool) -> Iterator[Importer]:
+        importer = Importer(
+            self._transaction, config, self._records, self._enricher, restores=restores
+        )
         try:
-            yield store
+            yield importer
         finally:
-            store.finish()
+            importer.finish()
 
     def _inbox(self) -> None:
         # Whoever drops a file in again wants its note back.
-        with self._store(SourceConfig(INBOX_FILES, "file"), restores=True) as store:
-            inbox.import_files(self._desk, store, self._equipment.ocr, self._links)
-        inbox.file_notes(self._desk, self._enricher, self._links)
+        with self._importer(SourceConfig(INBOX_FILES, "file"), restores=True) as importer:
+            inbox.import_files(self._transaction, importer, self._services.ocr, self._links)
+        inbox.file_notes(self._transaction, self._enricher, self._links)
 
     def _re_enrich(self) -> None:
-        desk = self._desk
-        for path, card in sorted(desk.catalogue.cards.items()):
-            with desk.attempt(path):
+        transaction = self._transaction
+        for path, card in sorted(transaction.catalogue.cards.items()):
+            with transaction.attempt(path):
                 if artifacts.FETCH_FAILED in card.flags and is_url(card.url):
-                    save_link(desk, card.url, (), ignored=desk.ignored.path(path))
+                    save_link(transaction, card.url, (), ignored=transaction.ignored.path(path))
                 elif artifacts.PENDING in card.flags and not card.update_of:
-                    file_note(desk, path, self._enricher(), self._links)
+                    file_note(transaction, path, self._enricher(), self._links)
 
     def _accept(self) -> None:
-        waiting = {waiting_note(self._desk, typed): typed for typed in self._request.accept}
+        waiting = {waiting_note(self._transaction, typed): typed for typed in self._options.accept}
         for note_id, typed in waiting.items():
-            with self._desk.attempt(typed):
+            with self._transaction.attempt(typed):
                 record = self._records.get(note_id)
-                fields = accept_update(self._desk, note_id, record.fields if record else {})
+                fields = accept_update(self._transaction, note_id, record.fields if record else {})
                 if record:
                     self._records[note_id] = replace(record, fields=fields)
 
 
-def _completes(desk: Desk, work: Callable[[], None]) -> bool:
+def _completes(transaction: Transaction, work: Callable[[], None]) -> bool:
     """A source that fails, even by a fault in its code, stops no other."""
     try:
         work()
     except SourceError as error:
-        desk.fail(desk.outcome.source, error.cause, error.remedy)
+        transaction.fail(transaction.outcome.source, error.cause, error.remedy)
     except UsageError:
         raise
     except Exception as error:
         cause = f"it broke off with {type(error).__name__}"
-        desk.fail(desk.outcome.source, cause, "Report this to its authors", str(error))
+        transaction.fail(
+            transaction.outcome.source, cause, "Report this to its authors", str(error)
+        )
     else:
         return True
     return False

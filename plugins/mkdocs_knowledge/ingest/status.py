@@ -7,8 +7,8 @@ from mkdocs_knowledge.commands.status import Attention
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.catalogue import Catalogue
-from mkdocs_knowledge.ingest.config import OWN_SOURCES, Config, read_config
-from mkdocs_knowledge.ingest.history import History
+from mkdocs_knowledge.ingest.config import OWN_SOURCES, IngestConfig, read_config
+from mkdocs_knowledge.ingest.state import RunHistory
 from mkdocs_knowledge.ingest.tasks import TaskMapping, open_tasks
 from mkdocs_knowledge.paths import VaultPath, is_note
 from mkdocs_knowledge.problems import UsageError
@@ -54,40 +54,42 @@ class IngestStatus:
             yield from (line for source in self.sources for line in source.lines())
 
 
-def ingest_status(homes: Sequence[Context], *, discreet: bool) -> IngestStatus:
+def ingest_status(contexts: Sequence[Context], *, discreet: bool) -> IngestStatus:
     sources: list[SourceStatus] = []
     pending: dict[str, list[VaultPath]] = {kind: [] for kind in _KINDS}
-    for home in homes:
+    for context in contexts:
         try:
-            config = read_config(home, needs_secrets=False)
-            sources += _sources(home, config, discreet=discreet)
-            for kind, path in dict.fromkeys(_pending(home, config)):
+            config = read_config(context, needs_secrets=False)
+            sources += _sources(context, config, discreet=discreet)
+            for kind, path in dict.fromkeys(_pending(context, config)):
                 pending[kind].append(path)
         except UsageError:
-            pending["settings"].append(home.folder)
+            pending["settings"].append(context.folder)
     pending = {kind: paths for kind, paths in pending.items() if paths}
     attention = [Attention(kind, len(paths), *_KINDS[kind]) for kind, paths in pending.items()]
     return IngestStatus(sources, {} if discreet else pending, attention)
 
 
-def _sources(home: Context, config: Config, *, discreet: bool) -> Iterator[SourceStatus]:
-    runs = History(home).runs
+def _sources(context: Context, config: IngestConfig, *, discreet: bool) -> Iterator[SourceStatus]:
+    runs = RunHistory(context).runs
     enabled = [source.name for source in config.sources if source.enabled]
     for name in enabled + [name for name in OWN_SOURCES if name in runs]:
         last = runs.get(name)
         at = last.at.astimezone().isoformat(timespec="seconds") if last else None
         failures = last.failures if last else []
-        yield SourceStatus(home.name, name, at, len(failures), [] if discreet else failures)
+        yield SourceStatus(context.name, name, at, len(failures), [] if discreet else failures)
 
 
-def _pending(home: Context, config: Config) -> Iterator[tuple[str, VaultPath]]:
-    catalogue = Catalogue(home)
-    yield from (("inbox_files", p) for p in catalogue.files if home.in_inbox(p) and not is_note(p))
+def _pending(context: Context, config: IngestConfig) -> Iterator[tuple[str, VaultPath]]:
+    catalogue = Catalogue(context)
+    yield from (
+        ("inbox_files", p) for p in catalogue.files if context.in_inbox(p) and not is_note(p)
+    )
     yield from (("updates", path) for path in sorted(catalogue.updates.values()))
     for path, card in sorted(catalogue.cards.items()):
         yield from ((flag, path) for flag in card.flags if not card.is_copy)
     if config.settings.webhook:
-        mapping = TaskMapping(home)
-        for task in open_tasks(home, catalogue):
+        mapping = TaskMapping(context)
+        for task in open_tasks(context, catalogue):
             if task.artifact_id and (state := mapping.state(task)) != "sent":
                 yield "unconfirmed_tasks" if state == "unconfirmed" else "unsent_tasks", task.path

@@ -11,7 +11,7 @@ import yaml
 
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.artifacts import content_hash
-from mkdocs_knowledge.ingest.catalogue import Catalogue, _card
+from mkdocs_knowledge.ingest.catalogue import Catalogue, card_of
 from mkdocs_knowledge.paths import VaultPath, fold
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.atomic import put_file
@@ -49,7 +49,7 @@ class Task:
         return f"{self.path}:{self.line}: {who}{self.description}{when}"
 
 
-class Entry(msgspec.Struct, frozen=True):
+class TaskRecord(msgspec.Struct, frozen=True):
     action_item_hash: str
     artifact_id: str = ""
     state: State = "sent"
@@ -59,10 +59,10 @@ class Entry(msgspec.Struct, frozen=True):
 
 class _File(msgspec.Struct):
     version: int
-    tasks: list[Entry] | None = None
+    tasks: list[TaskRecord] | None = None
 
 
-def open_tasks(home: Context, catalogue: Catalogue) -> Iterator[Task]:
+def open_tasks(context: Context, catalogue: Catalogue) -> Iterator[Task]:
     for path, card in sorted(catalogue.cards.items()):
         for box in () if card.is_copy else card.tasks:
             action = box.action
@@ -73,7 +73,7 @@ def open_tasks(home: Context, catalogue: Catalogue) -> Iterator[Task]:
                 title=card.title,
                 path=path,
                 line=box.line,
-                context=home.name,
+                context=context.name,
                 hash=content_hash(card.id or path, fold(action.description)),
                 artifact_id=card.id,
                 shareable=card.shareable,
@@ -81,22 +81,22 @@ def open_tasks(home: Context, catalogue: Catalogue) -> Iterator[Task]:
 
 
 def list_tasks(
-    homes: Sequence[Context], assignee: str, published: Sequence["Article"] | None = None
+    contexts: Sequence[Context], assignee: str, published: Sequence["Article"] | None = None
 ) -> list[Task]:
     """List the open tasks, the most urgent first. Any part of an assignee's name will do.
 
     Given the `published` notes, list only what their pages show.
     """
     tasks: list[Task] = []
-    for home in homes:
-        catalogue = Catalogue(home)
+    for context in contexts:
+        catalogue = Catalogue(context)
         if published is not None:
             catalogue.cards = {
-                article.path: msgspec.structs.replace(_card(article.note), title=article.title)
+                article.path: msgspec.structs.replace(card_of(article.note), title=article.title)
                 for article in published
-                if not home.scope.why_outside(article.path)
+                if not context.scope.why_outside(article.path)
             }
-        tasks += open_tasks(home, catalogue)
+        tasks += open_tasks(context, catalogue)
     wanted = (task for task in tasks if slug(assignee) in slug(task.assignee))
     return sorted(wanted, key=lambda task: (not task.deadline, task.deadline))
 
@@ -104,15 +104,15 @@ def list_tasks(
 class TaskMapping:
     """A log, in which a task's last line counts. To rewrite it for each would be quadratic."""
 
-    def __init__(self, home: Context) -> None:
-        self._file = home.file(FILE)
+    def __init__(self, context: Context) -> None:
+        self._file = context.file(FILE)
         self.entries = {entry.action_item_hash: entry for entry in self._read()}
         self._is_tidy = False
 
     def state(self, task: Task) -> State | None:
         return entry.state if (entry := self.entries.get(task.hash)) else None
 
-    def note(self, entry: Entry) -> None:
+    def note(self, entry: TaskRecord) -> None:
         """It is on the disk when this returns."""
         if not self._is_tidy:
             self.tidy()
@@ -127,7 +127,7 @@ class TaskMapping:
         put_file(self._file, (_HEAD + "".join(map(_line, kept))).encode())
         self._is_tidy = True
 
-    def _read(self) -> list[Entry]:
+    def _read(self) -> list[TaskRecord]:
         if not self._file.exists():
             return []
         whole, _, last = (text := decode(self._file.read_bytes())).rpartition("\n")
@@ -145,5 +145,5 @@ class TaskMapping:
         return file.tasks or []
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: TaskRecord) -> str:
     return f"- {json.dumps(msgspec.to_builtins(entry))}\n"

@@ -14,7 +14,7 @@ import msgspec
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import FILE as SETTINGS
-from mkdocs_knowledge.ingest.config import Config, EventsConfig, read_part
+from mkdocs_knowledge.ingest.config import EventsConfig, IngestConfig, read_part
 from mkdocs_knowledge.memory.events import Event, events_from
 from mkdocs_knowledge.memory.state import LOCK_TIMEOUT, state_file, state_to_write
 from mkdocs_knowledge.problems import Problem, UsageError, needs_extra, private_problem
@@ -49,7 +49,9 @@ def send_waiting(home: Context, *, patient: bool) -> list[Problem]:
     return [private_problem(home.path(SETTINGS), "events were not sent", _REMEDY, cause)]
 
 
-def _send_in_turn(home: Context, config: Config, hook: EventsConfig, *, patient: bool) -> None:
+def _send_in_turn(
+    home: Context, config: IngestConfig, hook: EventsConfig, *, patient: bool
+) -> None:
     """Whoever has the turn looks again after giving it up, so a rival may leave its event."""
     deadline = inf if patient else monotonic() + _MOMENT
     bookmark, patience = state_file(home, _BOOKMARK), LOCK_TIMEOUT if patient else 0
@@ -64,7 +66,7 @@ def _send_in_turn(home: Context, config: Config, hook: EventsConfig, *, patient:
             _send(home, config, hook, deadline)
 
 
-def _send(home: Context, config: Config, hook: EventsConfig, deadline: float) -> None:
+def _send(home: Context, config: IngestConfig, hook: EventsConfig, deadline: float) -> None:
     with needs_extra("ingest", "Sending events"):
         from mkdocs_knowledge.convert import http
     seconds, attempts = (http.SECONDS, http.ATTEMPTS) if deadline == inf else (_MOMENT, 1)

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from mkdocs_knowledge.convert.items import Item, SourceError
 from mkdocs_knowledge.ingest.items import Run
-from mkdocs_knowledge.ingest.sources.files import Files
+from mkdocs_knowledge.ingest.sources.files import FileReader
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
@@ -21,7 +21,7 @@ def no_ocr(_image):
 
 
 def read_file(path, ocr):
-    return Files(ocr, {}).read(path, str(path.absolute()), str(path))
+    return FileReader(ocr, {}).read(path, str(path.absolute()), str(path))
 
 
 def run(kind, params, stored=(), folder=Path()):

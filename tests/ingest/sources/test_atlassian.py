@@ -6,11 +6,11 @@ from ingest.sources.atlassian_fakes import NOT_FOUND, TIME, Confluence, Jira, Pa
 from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
 from ingest.sources.samples import kinds, run
 from mkdocs_knowledge.convert import http
-from mkdocs_knowledge.convert.attachments import Attachments
-from mkdocs_knowledge.convert.hypertext import to_markdown
+from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import SourceError
-from mkdocs_knowledge.ingest.sources.confluence_api import literal
-from mkdocs_knowledge.ingest.sources.confluence_storage import Storage
+from mkdocs_knowledge.ingest.sources.confluence import cql_string
+from mkdocs_knowledge.ingest.sources.confluence_storage import StorageConverter
 
 
 @pytest.fixture(params=[True, False], ids=["cloud", "datacenter"])
@@ -154,7 +154,7 @@ def test_a_next_link_cannot_lead_to_another_host_or_round_a_circle(confluence):
 
 
 def test_a_key_stays_text_in_cql():
-    assert literal('a" OR b\\') == r'"a\" OR b\\"'
+    assert cql_string('a" OR b\\') == r'"a\" OR b\\"'
 
 
 def macro(name, body="", **settings):
@@ -190,8 +190,8 @@ STORAGE = {
 
 @pytest.mark.parametrize(("storage", "markdown"), STORAGE.items(), ids=range(len(STORAGE)))
 def test_storage_format(storage, markdown):
-    html = Storage(lambda *_: "item:1", lambda *_: "", {}).to_html(storage)
-    assert to_markdown(html, Attachments()) == markdown
+    html = StorageConverter(lambda *_: "item:1", lambda *_: "", {}).to_html(storage)
+    assert html_to_markdown(html, AttachmentSet()) == markdown
 
 
 def comment(text, **more):

@@ -166,7 +166,7 @@ from mkdocs_knowledge.ingest.sources import files, registry
 from mkdocs_knowledge.convert import ocr
 assert "bs4" not in sys.modules
 for name in ("a.txt", "a.pdf"):
-    print(*files.Files(ocr.tesseract(), {}).read(pathlib.Path(name), name, name))
+    print(*files.FileReader(ocr.tesseract(), {}).read(pathlib.Path(name), name, name))
 registry.source_type("jira")
 """
 

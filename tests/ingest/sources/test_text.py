@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.sources.samples import picture, saved, shown
-from mkdocs_knowledge.convert import escaping, slack_text
-from mkdocs_knowledge.convert.attachments import Attachments
-from mkdocs_knowledge.convert.hypertext import to_markdown
+from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.html import html_to_markdown
+from mkdocs_knowledge.convert.slack import mrkdwn_to_markdown
 
 PIECES = [
     *"\\`*_[]()<>!#$%&^=~|+-:.{}\"'/; \n\tä語",
@@ -37,12 +38,12 @@ def test_plain_text_reads_as_it_was_written(text):
 @given(texts, texts)
 def test_the_text_of_html_reads_as_it_was_written(first, second):
     html = f"<p>{escape(first)}<span>{escape(second)}</span></p>"
-    assert_reads_as(to_markdown(html, Attachments()), first + second)
+    assert_reads_as(html_to_markdown(html, AttachmentSet()), first + second)
 
 
 @given(texts.filter(lambda text: not set(text) & set("*_~`>")))
 def test_slack_text_without_its_own_markup_reads_as_it_was_written(text):
-    assert_reads_as(slack_text.to_markdown(escape(text, quote=False), {}), text)
+    assert_reads_as(mrkdwn_to_markdown(escape(text, quote=False), {}), text)
 
 
 def test_ordinary_prose_is_left_alone():
@@ -120,7 +121,7 @@ HTML = {
 
 @pytest.mark.parametrize(("html", "markdown"), HTML.items())
 def test_html(html, markdown):
-    assert to_markdown(html, Attachments()) == markdown
+    assert html_to_markdown(html, AttachmentSet()) == markdown
 
 
 def test_a_saved_page_keeps_its_article_encoding_and_pictures(read):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from mkdocs_knowledge.career.reading.lines import BULLET, Line, ends_openly, read_line
-from mkdocs_knowledge.convert import pdf_lines
 from mkdocs_knowledge.convert.pdf import open_pdf
-from mkdocs_knowledge.convert.pdf_lines import HYPHEN
+from mkdocs_knowledge.convert.pdf_layout import HYPHEN, PdfLine, read_lines
 
 _HEADING_RATIO = 1.12
 # These are multiples of the font's size.
@@ -25,7 +24,7 @@ _PAGE_NUMBER = re.compile(
 
 def printed_lines(content: bytes) -> list[Line]:
     with closing(open_pdf(content)) as pdf:
-        pages = [_without_footer(pdf_lines.read_lines(page)) for page in pdf]
+        pages = [_without_footer(read_lines(page)) for page in pdf]
         width = pdf[0].get_width() if pages else 0
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
@@ -40,12 +39,12 @@ def printed_lines(content: bytes) -> list[Line]:
     return [line for line in lines if line.text]
 
 
-def _without_footer(page: list[pdf_lines.Line]) -> list[pdf_lines.Line]:
+def _without_footer(page: list[PdfLine]) -> list[PdfLine]:
     lowest = min(page, key=lambda line: line.baseline, default=None)
     return [line for line in page if line is not lowest or not _PAGE_NUMBER.fullmatch(_text(line))]
 
 
-def _joined(page: list[pdf_lines.Line], width: float) -> Iterator[tuple[str, float]]:
+def _joined(page: list[PdfLine], width: float) -> Iterator[tuple[str, float]]:
     margins = _margins(page, width)
     text = ""
     for line, below in zip(page, [*page[1:], None], strict=False):
@@ -59,7 +58,7 @@ def _joined(page: list[pdf_lines.Line], width: float) -> Iterator[tuple[str, flo
             text = ""
 
 
-def _margins(page: list[pdf_lines.Line], width: float) -> dict[int, float]:
+def _margins(page: list[PdfLine], width: float) -> dict[int, float]:
     """Where the column ends, by where a line starts. A column holds every line that crosses it."""
     cells = [line.cells[-1] for line in page]
     margins = {
@@ -72,7 +71,7 @@ def _margins(page: list[pdf_lines.Line], width: float) -> dict[int, float]:
     return {left: max(end, least) if end == longest else end for left, end in margins.items()}
 
 
-def _wraps(line: pdf_lines.Line, below: pdf_lines.Line, margin: float) -> bool:
+def _wraps(line: PdfLine, below: PdfLine, margin: float) -> bool:
     last, size = line.cells[-1], line.size
     is_under = 0 < line.baseline - below.baseline < size * _LINE_STEP and below.size == size
     is_aligned = -1 < below.cells[0].left - last.left < size * _HANGING_INDENT
@@ -85,5 +84,5 @@ def _wraps(line: pdf_lines.Line, below: pdf_lines.Line, margin: float) -> bool:
     return is_hanging or ends_openly(last.text) or (is_full and not last.text.endswith("."))
 
 
-def _text(line: pdf_lines.Line) -> str:
+def _text(line: PdfLine) -> str:
     return "\t".join(cell.text for cell in line.cells)

@@ -1,21 +1,106 @@
 """From a provider's guesses to what may be written into a note."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from mkdocs_knowledge.convert.items import SourceError
-from mkdocs_knowledge.ingest.actions import Action, boxes_in
+from mkdocs_knowledge.ingest.actions import ActionItem, find_checkboxes
 from mkdocs_knowledge.ingest.artifacts import FOLDERS
-from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Material, Provider
-from mkdocs_knowledge.ingest.enrichment.models import BadAnswerError
-from mkdocs_knowledge.ingest.enrichment.vocabulary import Vocabulary, words_of
+from mkdocs_knowledge.ingest.catalogue import CatalogueCard
+from mkdocs_knowledge.ingest.enrichment.models import (
+    Analysis,
+    BadAnswerError,
+    EnrichmentInput,
+    Guess,
+    Provider,
+)
+from mkdocs_knowledge.paths import fold, folder_of, is_index, stem
 from mkdocs_knowledge.text.cleaning import as_tags, one_line
+from mkdocs_knowledge.text.filenames import link_target, slug
 from mkdocs_knowledge.vault.notes import INBOX
+from mkdocs_knowledge.vault.privacy.markers import is_private_tag
+
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_NAME = 6  # In words.
 
 _MOST_TAGS, _MOST_NAMES, _MOST_ACTIONS = 8, 30, 50
-_PATIENCE = 3  # Failures in a row, after which a run stops waiting for a model.
+_MAX_FAILURES = 3  # Failures in a row, after which a run stops waiting for a model.
 _SAME_ACTION = 0.8  # The share of a check box's words.
+
+
+@dataclass(frozen=True, slots=True)
+class NamedEntity:
+    name: str
+    target: str = ""
+    """Of a wiki-link to its note."""
+
+
+class NameIndex:
+    def __init__(self, entries: Iterable[tuple[str, NamedEntity]]) -> None:
+        self._entities = {key: entity for name, entity in entries if (key := _key(name))}
+        self._by_first_word: dict[str, set[NamedEntity]] = defaultdict(set)
+        for key, entity in self._entities.items():
+            self._by_first_word[key[0]].add(entity)
+
+    def get(self, name: str) -> NamedEntity | None:
+        return self._entities.get(_key(name))
+
+    def by_first_name(self, name: str) -> NamedEntity | None:
+        """The only one who is called so."""
+        candidates = self._by_first_word.get(fold(name), ())
+        return next(iter(candidates)) if len(candidates) == 1 else None
+
+    def find(self, words: Sequence[str]) -> Iterator[tuple[NamedEntity, Sequence[str]]]:
+        """The longest name that starts at each word, with its words as they were typed."""
+        folded = tuple(map(fold, words))
+        for start, word in enumerate(folded):
+            if word in self._by_first_word:
+                ends = range(start + _LONGEST_NAME, start, -1)
+                if end := next((e for e in ends if folded[start:e] in self._entities), None):
+                    yield self._entities[folded[start:end]], words[start:end]
+
+
+class KnownNames:
+    """Imports add nothing to it, so that one wrong guess does not breed others."""
+
+    def __init__(self, cards: Iterable[CatalogueCard]) -> None:
+        written = (c for c in cards if not (c.id or c.entry or c.is_copy or is_index(c.path)))
+        own = sorted(written, key=lambda card: card.path)
+        self.people = NameIndex(_named(own, {"person", "people", "persons", "personen"}))
+        self.projects = NameIndex(_named(own, {"project", "projects", "projekt", "projekte"}))
+        tags = sorted({tag for card in own for tag in card.tags if not is_private_tag(tag)})
+        self.tags = NameIndex((tag.rpartition("/")[2], NamedEntity(tag)) for tag in tags)
+
+    def person_link(self, name: str) -> str:
+        return _link(self.people, "people", name)
+
+    def project_link(self, name: str) -> str:
+        return _link(self.projects, "projects", name)
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(words_of(fold(name)))
+
+
+def _named(cards: Iterable[CatalogueCard], kinds: set[str]) -> Iterator[tuple[str, NamedEntity]]:
+    for card in cards:
+        if card.type.lower() in kinds or stem(folder_of(card.path)).lower() in kinds:
+            entity = NamedEntity(card.title, link_target(card.path))
+            yield from ((name, entity) for name in (stem(card.path), *card.aliases, card.title))
+
+
+def _link(lexicon: NameIndex, folder: str, name: str) -> str:
+    """To the vault's own note if it has one. Empty for a name without a letter."""
+    if (entity := lexicon.get(name)) and entity.target:
+        return f"[[{entity.target}]]"
+    return f"[[{folder}/{short}]]" if (short := slug(name)) else ""
 
 
 @dataclass(frozen=True)
@@ -27,22 +112,22 @@ class Enrichment:
     people: tuple[str, ...] = ()
     """Wiki-links, like the projects."""
     projects: tuple[str, ...] = ()
-    actions: tuple[Action, ...] = ()
+    actions: tuple[ActionItem, ...] = ()
     """Those for which the text has no check box yet."""
     pending: SourceError | None = None
     """Why the provider gave no answer."""
 
 
 class Enricher:
-    def __init__(self, provider: Provider | None, vocabulary: Vocabulary, threshold: float) -> None:
+    def __init__(self, provider: Provider | None, vocabulary: KnownNames, threshold: float) -> None:
         self.vocabulary = vocabulary
         self._provider, self._threshold = provider, threshold
         self._failures: list[SourceError] = []
 
-    def enrich(self, material: Material) -> Enrichment:
+    def enrich(self, material: EnrichmentInput) -> Enrichment:
         if not self._provider or not material.markdown.strip():
             return Enrichment()
-        if len(self._failures) >= _PATIENCE:
+        if len(self._failures) >= _MAX_FAILURES:
             return Enrichment(pending=self._failures[-1])
         try:
             analysis = self._provider(material)
@@ -54,7 +139,7 @@ class Enricher:
         self._failures.clear()
         return self._accepted(analysis, material)
 
-    def _accepted(self, analysis: Analysis, material: Material) -> Enrichment:
+    def _accepted(self, analysis: Analysis, material: EnrichmentInput) -> Enrichment:
         categories = (name.lower() for name in self._sure([analysis.category]))
         return Enrichment(
             title=one_line(analysis.title),
@@ -73,13 +158,13 @@ class Enricher:
         names = dict.fromkeys(self._sure(guesses))
         return tuple(dict.fromkeys(filter(None, map(link, names))))[:_MOST_NAMES]
 
-    def _actions(self, analysis: Analysis, material: Material) -> Iterator[Action]:
+    def _actions(self, analysis: Analysis, material: EnrichmentInput) -> Iterator[ActionItem]:
         sure = [guess for guess in analysis.action_items if guess.confidence >= self._threshold]
-        boxes = [_words(box.action.description) for box in boxes_in(material.markdown)]
+        boxes = [_words(box.action.description) for box in find_checkboxes(material.markdown)]
         for guess in sure[: _MOST_ACTIONS + len(boxes)]:
             words = _words(guess.description)
             if words and not any(len(box & words) >= len(box) * _SAME_ACTION > 0 for box in boxes):
-                yield Action(
+                yield ActionItem(
                     one_line(guess.description), guess.assignee or "", _day(guess.deadline)
                 )
 

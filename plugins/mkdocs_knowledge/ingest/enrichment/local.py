@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mkdocs_knowledge.ingest.actions import as_words
-from mkdocs_knowledge.ingest.enrichment.analysis import Analysis, Guess, Material
-from mkdocs_knowledge.ingest.enrichment.promises import NAME, find_actions, sentences
-from mkdocs_knowledge.ingest.enrichment.vocabulary import Entity, Lexicon, Vocabulary, words_of
+from mkdocs_knowledge.ingest.actions import strip_markup
+from mkdocs_knowledge.ingest.enrichment.action_items import PERSON_NAME, find_actions, sentences
+from mkdocs_knowledge.ingest.enrichment.enricher import KnownNames, NamedEntity, NameIndex, words_of
+from mkdocs_knowledge.ingest.enrichment.models import Analysis, EnrichmentInput, Guess
 from mkdocs_knowledge.markup.plaintext import SUMMARY_LENGTH
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.text.edits import Edit, apply_edits
@@ -28,7 +28,7 @@ _ROLL = re.compile(
     r"(?i:attendees|participants|present|owner|author|teilnehme(?:r|nde)|anwesend|autor(?:in)?"
     r"|verantwortlich): *(.+)"
 )
-_ADDRESSED = re.compile(rf"\b(?:Mrs?|Ms|Dr|Prof|Herrn?|Frau)\.? (?:Dr\. )?({NAME})")
+_ADDRESSED = re.compile(rf"\b(?:Mrs?|Ms|Dr|Prof|Herrn?|Frau)\.? (?:Dr\. )?({PERSON_NAME})")
 _NAMED_PROJECT = re.compile(r"\bProje[ck]t ([A-ZÀ-Þ][\w-]+)")
 _ROLES = re.compile(r"(?i:manage|plan|lead|status|team|overview|scope|goal|time|name|owner)")
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:://|\S@)\S+")
@@ -44,16 +44,18 @@ _TITLE_LENGTH = 80
 
 
 class LocalProvider:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: KnownNames) -> None:
         self._vocabulary = vocabulary
 
-    def __call__(self, material: Material) -> Analysis:
+    def __call__(self, material: EnrichmentInput) -> Analysis:
         lines = _lines(material.markdown[:_READ])
         body = [line for line in lines if line.lstrip("# ") != material.title or line[0] != "#"]
         text = _ADDRESS.sub(" ", "\n".join(body))
         words = words_of(f"{material.title}\n{text}")
         people = [*self._people(body, text), *_mentioned(self._vocabulary.people, words)]
-        present = Lexicon((g.name, Entity(g.name)) for g in people if g.confidence > _DOUBTFUL)
+        present = NameIndex(
+            (g.name, NamedEntity(g.name)) for g in people if g.confidence > _DOUBTFUL
+        )
         actions = list(find_actions(body, material.day, lambda name: self._person(name, present)))
         assignees = (self._person(a.assignee, present) for a in actions if a.assignee)
         return Analysis(
@@ -69,12 +71,12 @@ class LocalProvider:
     def _people(self, lines: Sequence[str], text: str) -> Iterator[Guess]:
         for roll in filter(None, map(_ROLL.match, lines)):
             for part in re.split(r"[,;]| and | und ", roll[1]):
-                if re.fullmatch(NAME, name := part.strip(" .")):
+                if re.fullmatch(PERSON_NAME, name := part.strip(" .")):
                     known = self._vocabulary.people.by_first_name(name)
                     yield Guess(known.name if known else name, _SURE)
         yield from (Guess(name, _LIKELY) for name in _ADDRESSED.findall(text))
 
-    def _person(self, name: str, present: Lexicon) -> str | None:
+    def _person(self, name: str, present: NameIndex) -> str | None:
         for people in (present, self._vocabulary.people):
             if entity := people.get(name) or people.by_first_name(name):
                 return entity.name
@@ -104,11 +106,11 @@ def _lines(markdown: str) -> list[str]:
     text = apply_edits(markdown, hidden).replace("\xa0", " ")
     lines = (line.strip().removesuffix("\\") for line in text.split("\n"))
     lines = (line for line in lines if not _PICTURE.fullmatch(line))
-    words = (as_words(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
+    words = (strip_markup(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
     return [line for line in words if line]
 
 
-def _mentioned(people: Lexicon, words: Sequence[str]) -> Iterator[Guess]:
+def _mentioned(people: NameIndex, words: Sequence[str]) -> Iterator[Guess]:
     for entity, typed in people.find(words):
         yield Guess(entity.name, _SURE if typed[1:] and not typed[0].islower() else _DOUBTFUL)
 

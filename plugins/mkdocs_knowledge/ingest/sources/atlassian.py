@@ -8,18 +8,18 @@ from typing import NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
 from mkdocs_knowledge.convert import escaping, http, limits
-from mkdocs_knowledge.convert.attachments import Attachments
+from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.params import Params, one_of
 
 _Shape = TypeVar("_Shape")
 _CLOUD_HOSTS = (".atlassian.net", ".atlassian.com", ".jira.com")
 _REFUSED = ("AUTHENTICATED_FAILED", "AUTHENTICATION_DENIED")
-OUT_OF_SIGHT = (403, 404)
+NOT_VISIBLE = (403, 404)
 """The statuses of what the account may not see, or what was deleted a moment ago."""
 
 
-class Account(Params, frozen=True, kw_only=True):
+class AtlassianAccount(Params, frozen=True, kw_only=True):
     base_url: str
     api_key: str
     email: str = ""
@@ -61,7 +61,7 @@ class TokenError(SourceError):
         super().__init__(cause, "It may have expired: check `api_key` and `email`")
 
 
-class Remote(NamedTuple):
+class RemoteAttachment(NamedTuple):
     """An attachment that is yet to be downloaded."""
 
     identity: str
@@ -69,8 +69,8 @@ class Remote(NamedTuple):
     url: str
 
 
-class Site:
-    def __init__(self, base: str, account: Account) -> None:
+class AtlassianClient:
+    def __init__(self, base: str, account: AtlassianAccount) -> None:
         self.base, self._account = base, account
         credentials = http.Credentials(base, {"Authorization": account.authorization})
         self._client = http.Client(credentials)
@@ -87,7 +87,7 @@ class Site:
         return self._fetch(self.base + path, params, "application/json").json(shape)
 
     def download(
-        self, remotes: Iterable[Remote], into: Attachments
+        self, remotes: Iterable[RemoteAttachment], into: AttachmentSet
     ) -> tuple[dict[str, str], list[str]]:
         """The addresses by identity, and which are left out, and why."""
         addresses, left_out = {}, []
@@ -99,7 +99,7 @@ class Site:
                 left_out.append(f"{remote.name} (not imported: {content})")
         return addresses, left_out
 
-    def _content(self, remote: Remote, downloaded: int) -> bytes | str:
+    def _content(self, remote: RemoteAttachment, downloaded: int) -> bytes | str:
         """Or why there is none. A passing fault is raised, so that the next run tries again."""
         if not self._account.attachments:
             return "attachments are switched off"
@@ -110,11 +110,13 @@ class Site:
         except http.TooLargeError:
             return "it is too large"
         except http.StatusError as error:
-            if error.status not in OUT_OF_SIGHT:
+            if error.status not in NOT_VISIBLE:
                 raise
             return "it is gone, or the account may not read it"
 
-    def _fetch(self, url: str, params: dict[str, str | int] | None, accept: str) -> http.Reply:
+    def _fetch(
+        self, url: str, params: dict[str, str | int] | None, accept: str
+    ) -> http.HttpResponse:
         try:
             reply = self._client.get(url, params, headers={"Accept": accept})
         except http.StatusError as error:
@@ -142,23 +144,23 @@ def restrictions(
         try:
             yield key, is_restricted(key)
         except http.StatusError as error:
-            if error.status not in OUT_OF_SIGHT:
+            if error.status not in NOT_VISIBLE:
                 raise
             yield key, True
 
 
-def moment(written: str | None) -> datetime | None:
+def parse_time(written: str | None) -> datetime | None:
     with suppress(ValueError):
         return datetime.fromisoformat(written or "")
     return None
 
 
 def comment(author: str, written: str | None, markdown: str) -> str:
-    time = f" {when:%Y-%m-%d %H:%M %z}" if (when := moment(written)) else ""
+    time = f" {when:%Y-%m-%d %H:%M %z}" if (when := parse_time(written)) else ""
     head = f"**{escaping.phrase(author) or 'Anonymous'}**{time}"
     return escaping.blocks(head, escaping.quoted(markdown))
 
 
-def _is_anonymous(reply: http.Reply) -> bool:
+def _is_anonymous(reply: http.HttpResponse) -> bool:
     """With an expired token, a server may answer 200 with what the public sees."""
     return any(word in reply.headers.get("x-seraph-loginreason", "") for word in _REFUSED)

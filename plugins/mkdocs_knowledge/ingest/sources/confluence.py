@@ -3,22 +3,210 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from hashlib import sha256
-from urllib.parse import quote, quote_plus, urljoin
+from typing import Generic, TypeVar
+from urllib.parse import quote, quote_plus, urljoin, urlsplit
 
-from mkdocs_knowledge.convert import escaping, http, hypertext
-from mkdocs_knowledge.convert.attachments import Attachments
+import msgspec
+from msgspec import field
+
+from mkdocs_knowledge.convert import escaping, http
+from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources import atlassian
-from mkdocs_knowledge.ingest.sources.confluence_api import Cloud, Content, DataCenter, literal
-from mkdocs_knowledge.ingest.sources.confluence_storage import Storage
+from mkdocs_knowledge.ingest.sources.confluence_storage import StorageConverter
 from mkdocs_knowledge.ingest.sources.params import as_list, read_params
+
+_Entry = TypeVar("_Entry")
+_Query = dict[str, str | int]
+_LISTED = "version,space"
 
 _PAGE_ID = re.compile(r"/pages/(\d+)|[?&]pageId=(\d+)")
 
 
-class _Params(atlassian.Account, frozen=True, kw_only=True):
+class _Json(msgspec.Struct, rename="camel", kw_only=True):
+    """Both versions' fields, of which each reply has some."""
+
+
+class _Links(_Json):
+    next: str | None = None
+    download: str = ""
+
+
+class _List(_Json, Generic[_Entry]):
+    results: list[_Entry]
+    links: _Links = field(default_factory=_Links, name="_links")
+
+
+class _User(_Json):
+    type: str = ""
+    display_name: str = ""
+
+
+class _Version(_Json):
+    number: int = 0
+    when: str | None = None
+    created_at: str | None = None
+
+
+class _History(_Json):
+    created_date: str | None = None
+    created_by: _User = field(default_factory=_User)
+
+
+class _Named(_Json):
+    id: str | int = ""
+    key: str = ""
+    name: str = ""
+
+
+class _Storage(_Json):
+    value: str
+
+
+class _Body(_Json):
+    storage: _Storage | None = None
+
+
+class _Metadata(_Json):
+    labels: _List[_Named] | None = None
+
+
+class _Restrictions(_Json):
+    restrictions: dict[str, _List[object]]
+
+
+class _Content(_Json):
+    """A page, a comment or an attachment."""
+
+    id: str | int
+    title: str = ""
+    version: _Version = field(default_factory=_Version)
+    space: _Named = field(default_factory=_Named)
+    container: _Named = field(default_factory=_Named)
+    ancestors: tuple[_Named, ...] = ()
+    body: _Body = field(default_factory=_Body)
+    created_at: str | None = None
+    history: _History = field(default_factory=_History)
+    labels: _List[_Named] | None = None
+    metadata: _Metadata = field(default_factory=_Metadata)
+    links: _Links = field(default_factory=_Links, name="_links")
+
+    @property
+    def storage(self) -> str:
+        if self.body.storage is None:
+            raise SourceError("the server sent it without its text", "Try again later")
+        return self.body.storage.value
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        labels = self.labels or self.metadata.labels
+        return tuple(label.name for label in labels.results) if labels else ()
+
+
+def cql_string(text: str) -> str:
+    """A string in CQL."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+class _DataCenter:
+    def __init__(self, site: atlassian.AtlassianClient) -> None:
+        self._site = site
+        self.user_name = cache(self._user_name)
+        self._has_restriction = cache(self._read_restriction)
+
+    def sign_in(self) -> None:
+        """A wrong token may be let in as a visitor, to whom the spaces look empty."""
+        if self._site.get("/rest/api/user/current", _User).type == "anonymous":
+            raise atlassian.TokenError(self._site.base)
+
+    def search(self, cql: str, expand: str = _LISTED) -> Iterator[_Content]:
+        return self._all("/rest/api/content/search", _Content, {"cql": cql, "expand": expand})
+
+    def pages(self, space: str) -> Iterator[_Content]:
+        query: _Query = {"spaceKey": space, "type": "page", "expand": _LISTED}
+        return self._all("/rest/api/content", _Content, query)
+
+    def page(self, key: str) -> _Content:
+        expand = "body.storage,version,history,ancestors,metadata.labels"
+        return self._site.get(f"/rest/api/content/{quote(key)}", _Content, {"expand": expand})
+
+    def comments(self, key: str) -> Iterator[_Content]:
+        cql = f"type=comment AND container={cql_string(key)} ORDER BY created"
+        return self.search(cql, "body.storage,history")
+
+    def attachments(self, key: str) -> Iterator[atlassian.RemoteAttachment]:
+        for each in self._all(f"/rest/api/content/{quote(key)}/child/attachment", _Content):
+            url = f"{self._site.base}/{each.links.download.lstrip('/')}"
+            yield atlassian.RemoteAttachment(each.title, each.title, url)
+
+    def is_restricted(self, page: _Content) -> bool:
+        """A restriction holds for all pages below it. One that cannot be read counts."""
+        try:
+            keys = [page.id, *(each.id for each in self._above(page))]
+            return any(self._has_restriction(str(key)) for key in keys)
+        except http.StatusError as error:
+            if error.status not in atlassian.NOT_VISIBLE:
+                raise
+            return True
+
+    def _above(self, page: _Content) -> Iterable[_Named]:
+        return page.ancestors
+
+    def _read_restriction(self, key: str) -> bool:
+        path = f"/rest/api/content/{quote(key)}/restriction/byOperation/read"
+        found = self._site.get(
+            path, _Restrictions, {"expand": "restrictions.user,restrictions.group"}
+        )
+        return any(each.results for each in found.restrictions.values())
+
+    def _user_name(self, parameter: str, value: str) -> str:
+        try:
+            return self._site.get("/rest/api/user", _User, {parameter: value}).display_name
+        except http.StatusError as error:
+            if error.status not in (400, *atlassian.NOT_VISIBLE):
+                raise
+            return ""
+
+    def _all(self, path: str, shape: type[_Entry], query: _Query | None = None) -> Iterator[_Entry]:
+        """Of a `next` link only the query is taken, so it cannot lead anywhere else."""
+        listing = _List[shape]  # type: ignore[valid-type]
+        reply, seen = self._site.get(path, listing, {**(query or {}), "limit": 250}), set()
+        yield from reply.results
+        while reply.links.next:
+            if reply.links.next in seen:
+                raise SourceError("the server's list goes round in a circle", "Try again later")
+            seen.add(reply.links.next)
+            reply = self._site.get(f"{path}?{urlsplit(reply.links.next).query}", listing)
+            yield from reply.results
+
+
+class _Cloud(_DataCenter):
+    def pages(self, space: str) -> Iterator[_Content]:
+        for found in self._all("/api/v2/spaces", _Named, {"keys": space}):
+            path = f"/api/v2/spaces/{quote(str(found.id))}/pages"
+            for page in self._all(path, _Content, {"status": "current"}):
+                yield msgspec.structs.replace(page, space=found)
+
+    def page(self, key: str) -> _Content:
+        query: _Query = {"body-format": "storage", "include-labels": "true"}
+        return self._site.get(f"/api/v2/pages/{quote(key)}", _Content, query)
+
+    def attachments(self, key: str) -> Iterator[atlassian.RemoteAttachment]:
+        folder = f"{self._site.base}/rest/api/content/{quote(key)}/child/attachment"
+        for each in self._all(f"/api/v2/pages/{quote(key)}/attachments", _Content):
+            yield atlassian.RemoteAttachment(
+                each.title, each.title, f"{folder}/{quote(str(each.id))}/download"
+            )
+
+    def _above(self, page: _Content) -> Iterable[_Named]:
+        return self._all(f"/api/v2/pages/{quote(str(page.id))}/ancestors", _Named)
+
+
+class _Params(atlassian.AtlassianAccount, frozen=True, kw_only=True):
     spaces: str | tuple[str, ...] = ()
     tree_roots: str | int | tuple[str | int, ...] = ()
     cql: str = ""
@@ -42,18 +230,18 @@ class ConfluenceSource:
         with self._site() as site:
             yield from _Import(site, self._params).restrictions(keys)
 
-    def _site(self) -> atlassian.Site:
+    def _site(self) -> atlassian.AtlassianClient:
         base = self._params.base_url.rstrip("/")
         if self._params.is_cloud and not base.endswith("/wiki"):
             base += "/wiki"
-        return atlassian.Site(base, self._params)
+        return atlassian.AtlassianClient(base, self._params)
 
 
 class _Import:
-    def __init__(self, site: atlassian.Site, params: _Params) -> None:
+    def __init__(self, site: atlassian.AtlassianClient, params: _Params) -> None:
         self._site, self._params = site, params
-        self._api = Cloud(site) if params.is_cloud else DataCenter(site)
-        self._pages: dict[str, Content] = {}
+        self._api = _Cloud(site) if params.is_cloud else _DataCenter(site)
+        self._pages: dict[str, _Content] = {}
         self._by_title: dict[tuple[str, str], str] = {}
 
     def items(self, stored: Mapping[str, str]) -> Iterator[Item | Unchanged | Failure]:
@@ -80,7 +268,7 @@ class _Import:
             try:
                 pages = {str(page.id): page for page in listing}
             except http.StatusError as error:
-                if error.status not in (400, *atlassian.OUT_OF_SIGHT):
+                if error.status not in (400, *atlassian.NOT_VISIBLE):
                     raise
                 yield Failure(place, error.cause, error.remedy)
                 continue
@@ -91,7 +279,7 @@ class _Import:
             self._pages |= pages
         self._by_title = {(page.space.key, page.title): key for key, page in self._pages.items()}
 
-    def _listings(self) -> Iterator[tuple[str, Iterator[Content]]]:
+    def _listings(self) -> Iterator[tuple[str, Iterator[_Content]]]:
         for space in as_list(self._params.spaces):
             yield f"space {space}", self._api.pages(space)
         for root in as_list(self._params.tree_roots):
@@ -99,29 +287,27 @@ class _Import:
         if self._params.cql:
             yield "cql", self._api.search(f"type=page AND ({self._params.cql})")
 
-    def _activity(self) -> dict[str, list[Content]]:
+    def _activity(self) -> dict[str, list[_Content]]:
         """By page. A new comment or attachment leaves the page's own version as it is."""
         found = defaultdict(list)
         for space in sorted({page.space.key for page in self._pages.values()}):
-            cql = f"space={literal(space)} AND type IN (comment, attachment)"
+            cql = f"space={cql_string(space)} AND type IN (comment, attachment)"
             for each in self._api.search(cql, "container,version"):
                 found[str(each.container.id)].append(each)
         return found
 
-    def _item(self, listed: Content, version: str) -> Item:
-        key, attachments = str(listed.id), Attachments()
+    def _item(self, listed: _Content, version: str) -> Item:
+        key, attachments = str(listed.id), AttachmentSet()
         page = self._api.page(key)
         addresses, left_out = self._site.download(self._api.attachments(key), attachments)
-        storage = Storage(
+        storage = StorageConverter(
             lambda space, title: self._page_address(space or listed.space.key, title),
             self._api.user_name,
             addresses,
         )
 
-        def markdown(content: Content) -> str:
-            return hypertext.to_markdown(
-                storage.to_html(content.storage), attachments, self._resolve
-            )
+        def markdown(content: _Content) -> str:
+            return html_to_markdown(storage.to_html(content.storage), attachments, self._resolve)
 
         comments = [
             atlassian.comment(
@@ -136,8 +322,8 @@ class _Import:
             escaping.blocks(text, attachments.section(text, left_out)),
             version,
             origin={"url": self._url(listed), "space": listed.space.key},
-            created=atlassian.moment(page.created_at or page.history.created_date),
-            updated=atlassian.moment(page.version.created_at or page.version.when),
+            created=atlassian.parse_time(page.created_at or page.history.created_date),
+            updated=atlassian.parse_time(page.version.created_at or page.version.when),
             tags=page.tags,
             attachments=attachments.all(),
             restricted=self._api.is_restricted(page),
@@ -155,10 +341,10 @@ class _Import:
         key = found and (found[1] or found[2])
         return f"{ITEM_SCHEME}{key}" if key in self._pages else whole
 
-    def _url(self, page: Content) -> str:
+    def _url(self, page: _Content) -> str:
         return f"{self._site.base}/pages/viewpage.action?pageId={quote(str(page.id))}"
 
 
-def _version(page: Content, activity: list[Content]) -> str:
+def _version(page: _Content, activity: list[_Content]) -> str:
     marks = sorted({f"{each.id}:{each.version.number}" for each in activity})
     return f"{page.version.number}-{sha256(repr([page.title, marks]).encode()).hexdigest()[:12]}"

@@ -8,7 +8,7 @@ from html import escape
 from bs4 import BeautifulSoup, Tag
 from bs4.element import Comment, PageElement
 
-from mkdocs_knowledge.convert.hypertext import TOO_DEEP, element
+from mkdocs_knowledge.convert.html import TOO_DEEP, html_element
 from mkdocs_knowledge.convert.items import SourceError
 
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
@@ -24,7 +24,7 @@ _USER_PARAMETERS = {"ri:account-id": "accountId", "ri:userkey": "key", "ri:usern
 
 
 @dataclass(frozen=True)
-class Storage:
+class StorageConverter:
     page_address: Callable[[str, str], str]
     """From a space's key, which is empty for the page's own space, and a title."""
     user_name: Callable[[str, str], str]
@@ -58,11 +58,11 @@ class Storage:
             case "ac:image":
                 return self._image(node)
             case "ac:task-list":
-                return element("ul", self._inner(node))
+                return html_element("ul", self._inner(node))
             case "ac:task":
                 return self._task(node)
             case "ac:adf-node" if node.get("type") == "panel":
-                return element("blockquote", self._inner(node), data_callout="note")
+                return html_element("blockquote", self._inner(node), data_callout="note")
         return self._simple(node)
 
     def _simple(self, node: Tag) -> str:
@@ -73,11 +73,11 @@ class Storage:
         if node.name in _UNSEEN:
             return ""
         if node.name in _BLOCKS or node.name == "ac:adf-node":
-            return element("div", self._inner(node))
+            return html_element("div", self._inner(node))
         if ":" in node.name:
             return self._inner(node)
         attributes = {name: " ".join(node.get_attribute_list(name)) for name in node.attrs}
-        return element(node.name, self._inner(node), **attributes)
+        return html_element(node.name, self._inner(node), **attributes)
 
     def _macro(self, macro: Tag) -> str:
         name = _value(macro, "ac:name")
@@ -88,20 +88,22 @@ class Storage:
         body, title = self._inner(_child(macro, "ac:rich-text-body")), texts.get("title", "")
         if code := _child(macro, "ac:plain-text-body"):
             language = {"class": f"language-{texts.get('language', '')}"}
-            return element("p", element("b", escape(title))) + element(
+            return html_element("p", html_element("b", escape(title))) + html_element(
                 "pre", self._inner(code), **language
             )
         if name in _CALLOUTS:
             folded = {"data_folded": ""} if name == "expand" else {}
-            return element(
+            return html_element(
                 "blockquote", body, data_callout=_CALLOUTS[name], data_title=title, **folded
             )
         if name == "status":
-            return element("b", escape(title))
+            return html_element("b", escape(title))
         if name == "jira" and "key" in texts:
             return escape(texts["key"])
         if body or name in _ONLY_NAVIGATION:
-            return body and element("div", element("p", element("b", escape(title))) + body)
+            return body and html_element(
+                "div", html_element("p", html_element("b", escape(title))) + body
+            )
         return self._unknown_macro(name, settings)
 
     def _unknown_macro(self, name: str, settings: Mapping[str, Tag]) -> str:
@@ -112,19 +114,19 @@ class Storage:
         queries = (
             escape(settings[key].get_text()) for key in ("jqlQuery", "cql") if key in settings
         )
-        return " ".join([element("em", f"Confluence macro: {escape(name)}"), *named, *queries])
+        return " ".join([html_element("em", f"Confluence macro: {escape(name)}"), *named, *queries])
 
     def _link(self, link: Tag) -> str:
         label = self._inner(_child(link, "ac:link-body") or _child(link, "ac:plain-text-link-body"))
         name, address = self._target(link)
-        return element(
+        return html_element(
             "a", label.strip() or escape(name or _value(link, "ac:anchor")), href=address
         )
 
     def _image(self, image: Tag) -> str:
         name, address = self._target(image)
         caption = self._inner(_child(image, "ac:caption"))
-        return element("img", src=address, alt=_value(image, "ac:alt") or name) + caption
+        return html_element("img", src=address, alt=_value(image, "ac:alt") or name) + caption
 
     def _target(self, holder: Tag) -> tuple[str, str]:
         """The name and the address of what a link or an image points to."""
@@ -149,8 +151,8 @@ class Storage:
         status = _child(task, "ac:task-status")
         done = {"checked": ""} if status and status.get_text().strip() == "complete" else {}
         body = self._inner(_child(task, "ac:task-body")).strip()
-        box = element("input", type="checkbox", **done)
-        return element("li", f"<p>{box}{body[3:]}" if body.startswith("<p>") else box + body)
+        box = html_element("input", type="checkbox", **done)
+        return html_element("li", f"<p>{box}{body[3:]}" if body.startswith("<p>") else box + body)
 
 
 def _child(tag: Tag, name: str) -> Tag | None:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.convert import limits
-from mkdocs_knowledge.convert.discovery import find, is_slack_folder
+from mkdocs_knowledge.convert.discovery import find, is_slack_folder, walk
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.formats import (
     HEAD_BYTES,
@@ -20,6 +21,10 @@ from mkdocs_knowledge.convert.formats import (
 from mkdocs_knowledge.convert.items import Failure, Item, Ocr, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources.params import Params, as_list, one_of, read_params
+from mkdocs_knowledge.ingest.sources.registry import source_type
+from mkdocs_knowledge.paths import is_note
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.cleaning import is_url
 
 _Result = Item | Unchanged | Failure
 
@@ -31,7 +36,7 @@ def is_supported(path: Path, name: str = "") -> bool:
         return detect(name or path.name, b"") is not None  # Reading it will say what is wrong.
 
 
-class Files:
+class FileReader:
     """Reads files, but parses only those whose items are not all stored."""
 
     def __init__(self, ocr: Ocr, versions: Mapping[str, str], date_order: str = "") -> None:
@@ -115,7 +120,7 @@ class FileSource:
     def items(self, run: Run) -> Iterator[_Result]:
         start = Path(os.path.abspath(run.folder))
         found = [each for pattern in self._patterns for each in self._find(pattern, start)]
-        files = Files(run.ocr, run.versions, self._date_order)
+        files = FileReader(run.ocr, run.versions, self._date_order)
         return files.read_all(found, lambda path: Path(os.path.relpath(path, start)))
 
     def _find(self, pattern: str, start: Path) -> Iterator[Path | Failure]:
@@ -177,3 +182,33 @@ def _newest_first(path: Path) -> tuple[float, Path]:
 def _printable(path: Path | str) -> str:
     """A name in another encoding than the system's holds surrogates, which cannot be written."""
     return os.fsencode(path).decode(errors="backslashreplace")
+
+
+class ArgumentSource:
+    def __init__(self, context: Context, names: Sequence[str]) -> None:
+        self._context = context
+        self._paths = [Path(name) for name in names if not is_url(name)]
+        urls = list(filter(is_url, names))
+        self._pages = source_type("web")({"urls": urls}) if urls else None
+        for path in self._paths:
+            if not path.exists():
+                raise UsageError(f"There is no file or folder {path}.")
+            if path.resolve().is_relative_to(context.root) and (
+                path.is_dir() or is_note(path.name)
+            ):
+                raise UsageError(f"{path} is in the vault already. For the inbox, name no file.")
+
+    def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
+        found = [
+            each
+            for given in self._paths
+            for each in walk(given.resolve(), avoid=self._context.root)
+            if isinstance(each, Failure) or not given.is_dir() or is_supported(each)
+        ]
+        yield from FileReader(run.ocr, run.versions).read_all(found, self._name)
+        yield from self._pages.items(run) if self._pages else ()
+
+    def _name(self, file: Path) -> Path:
+        """Relative if it lies beside the vault, so that it is the same in a clone."""
+        root = self._context.root
+        return Path(os.path.relpath(file, root)) if file.is_relative_to(root.parent) else file

@@ -5,19 +5,184 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from urllib.parse import quote, urljoin
 
-from mkdocs_knowledge.convert import escaping, http, hypertext
-from mkdocs_knowledge.convert.attachments import Attachments
+import msgspec
+from msgspec import field
+
+from mkdocs_knowledge.convert import escaping, http
+from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources import atlassian
-from mkdocs_knowledge.ingest.sources.jira_api import Cloud, DataCenter, Issue, Named
 from mkdocs_knowledge.ingest.sources.params import read_params
+
+_PAGE = 100
+_STUCK = ("the server's list breaks off or goes round in a circle", "Try again later")
 
 _ATTACHMENT = re.compile(r"/(?:attachment|thumbnail|attachment/content)/(\d+)")
 _BROWSE = re.compile(r"/browse/([\w-]+)")
 
 
-class _Params(atlassian.Account, frozen=True, kw_only=True):
+class _Json(msgspec.Struct, rename="camel", kw_only=True):
+    """Jira writes null for a field without a value, and leaves out one that is hidden."""
+
+
+class _Named(_Json):
+    name: str = ""
+    display_name: str = ""
+    key: str = ""
+
+    def __str__(self) -> str:
+        return self.display_name or self.name or self.key
+
+
+class _Attachment(_Json):
+    id: str | int
+    filename: str
+
+
+class _LinkType(_Json):
+    inward: str = ""
+    outward: str = ""
+
+
+class _Link(_Json):
+    type: _LinkType
+    inward_issue: _Named | None = None
+    outward_issue: _Named | None = None
+
+
+class _Fields(_Json):
+    summary: str
+    updated: str
+    created: str | None = None
+    description: object = None
+    status: _Named | None = None
+    issuetype: _Named | None = None
+    priority: _Named | None = None
+    resolution: _Named | None = None
+    project: _Named | None = None
+    assignee: _Named | None = None
+    reporter: _Named | None = None
+    parent: _Named | None = None
+    security: _Named | None = None
+    duedate: str | None = None
+    labels: list[str] | None = None
+    components: list[_Named] | None = None
+    fix_versions: list[_Named] | None = None
+    subtasks: list[_Named] | None = None
+    issuelinks: list[_Link] | None = None
+    attachment: list[_Attachment] | None = None
+
+
+class _Rendered(_Json):
+    description: str | None = None
+
+
+class _Issue(_Json):
+    id: str | int
+    key: str
+    fields: _Fields
+    rendered_fields: _Rendered = field(default_factory=_Rendered)
+
+
+class _Comment(_Json):
+    rendered_body: str
+    created: str | None = None
+    author: _Named | None = None
+    visibility: object = None
+    jsd_public: bool = True
+
+    @property
+    def is_restricted(self) -> bool:
+        return bool(self.visibility) or not self.jsd_public
+
+
+class _Issues(_Json):
+    issues: list[_Issue]
+    total: int = 0
+    next_page_token: str | None = None
+    is_last: bool = True
+
+
+class _Comments(_Json):
+    comments: list[_Comment]
+    total: int
+
+
+_FIELDS = ",".join(each.encode_name for each in msgspec.structs.fields(_Fields))
+
+
+class _DataCenter:
+    _root = "/rest/api/2"
+
+    def __init__(self, site: atlassian.AtlassianClient) -> None:
+        self._site = site
+
+    def sign_in(self) -> None:
+        """A search with an expired token may succeed, and find nothing."""
+        self._site.get(f"{self._root}/myself", _Named)
+
+    def search(self, jql: str) -> Iterator[_Issue]:
+        start, total = 0, 1
+        while start < total:
+            reply = self._site.get(
+                f"{self._root}/search", _Issues, _query(jql) | {"startAt": start}
+            )
+            if not reply.issues and start < reply.total:
+                raise SourceError(*_STUCK)
+            start, total = start + len(reply.issues), reply.total
+            yield from reply.issues
+
+    def comments(self, issue: _Issue) -> Iterator[_Comment]:
+        path, start, total = f"{self._root}/issue/{quote(issue.key)}/comment", 0, 1
+        while start < total:
+            query: dict[str, str | int] = {"expand": "renderedBody", "maxResults": _PAGE}
+            reply = self._site.get(path, _Comments, query | {"startAt": start})
+            if not reply.comments and start < reply.total:
+                raise SourceError(*_STUCK)
+            start, total = start + len(reply.comments), reply.total
+            yield from reply.comments
+
+    def has_security_level(self, key: str) -> bool:
+        query: dict[str, str | int] = {"fields": "summary,updated,security"}
+        issue = self._site.get(f"{self._root}/issue/{quote(key)}", _Issue, query)
+        return issue.fields.security is not None
+
+    def attachments(self, issue: _Issue) -> Iterator[atlassian.RemoteAttachment]:
+        for each in issue.fields.attachment or []:
+            yield atlassian.RemoteAttachment(
+                str(each.id), each.filename, self._site.base + self._download_path(each)
+            )
+
+    def _download_path(self, file: _Attachment) -> str:
+        return f"/secure/attachment/{quote(str(file.id))}/{quote(file.filename, safe='')}"
+
+
+class _Cloud(_DataCenter):
+    _root = "/rest/api/3"
+
+    def search(self, jql: str) -> Iterator[_Issue]:
+        query, seen = _query(jql), set()
+        while True:
+            reply = self._site.get(f"{self._root}/search/jql", _Issues, query)
+            yield from reply.issues
+            if reply.is_last and not reply.next_page_token:
+                return
+            if not reply.next_page_token or reply.next_page_token in seen:
+                raise SourceError(*_STUCK)
+            seen.add(reply.next_page_token)
+            query["nextPageToken"] = reply.next_page_token
+
+    def _download_path(self, file: _Attachment) -> str:
+        return f"{self._root}/attachment/content/{quote(str(file.id))}"
+
+
+def _query(jql: str) -> dict[str, str | int]:
+    return {"jql": jql, "fields": _FIELDS, "expand": "renderedFields", "maxResults": _PAGE}
+
+
+class _Params(atlassian.AtlassianAccount, frozen=True, kw_only=True):
     jql: str
     comments: bool = True
     restricted_comments: bool = False
@@ -36,16 +201,18 @@ class JiraSource:
         with self._site() as site:
             yield from _Import(site, self._params, {}).restrictions(keys)
 
-    def _site(self) -> atlassian.Site:
-        return atlassian.Site(self._params.base_url.rstrip("/"), self._params)
+    def _site(self) -> atlassian.AtlassianClient:
+        return atlassian.AtlassianClient(self._params.base_url.rstrip("/"), self._params)
 
 
 class _Import:
     """An item's key is the issue's id, which a move to another project leaves as it is."""
 
-    def __init__(self, site: atlassian.Site, params: _Params, stored: Mapping[str, str]) -> None:
+    def __init__(
+        self, site: atlassian.AtlassianClient, params: _Params, stored: Mapping[str, str]
+    ) -> None:
         self._site, self._params, self._stored = site, params, stored
-        self._api = Cloud(site) if params.is_cloud else DataCenter(site)
+        self._api = _Cloud(site) if params.is_cloud else _DataCenter(site)
         # The query may no longer find an issue that is stored, so a version starts with its name.
         self._keys = {version.partition(" ")[0]: key for key, version in stored.items()}
 
@@ -67,7 +234,7 @@ class _Import:
         self._api.sign_in()
         return atlassian.restrictions(keys, self._api.has_security_level)
 
-    def _search(self) -> dict[str, Issue]:
+    def _search(self) -> dict[str, _Issue]:
         try:
             return {str(issue.id): issue for issue in self._api.search(self._params.jql)}
         except http.StatusError as error:
@@ -77,13 +244,13 @@ class _Import:
             remedy = "Try it in Jira's search. Cloud needs a filter in it, such as a project"
             raise SourceError("Jira refuses the query in `jql`", remedy) from None
 
-    def _item(self, issue: Issue, version: str) -> Item:
-        fields, attachments = issue.fields, Attachments()
+    def _item(self, issue: _Issue, version: str) -> Item:
+        fields, attachments = issue.fields, AttachmentSet()
         if fields.description and issue.rendered_fields.description is None:
             raise SourceError("the server sent it without its text", "Try again later")
         addresses, left_out = self._site.download(self._api.attachments(issue), attachments)
         resolve = partial(self._resolve, addresses)
-        markdown = partial(hypertext.to_markdown, attachments=attachments, resolve=resolve)
+        markdown = partial(html_to_markdown, attachments=attachments, resolve=resolve)
         comments = list(self._api.comments(issue)) if self._params.comments else []
         kept = [c for c in comments if self._params.restricted_comments or not c.is_restricted]
         remarks = (
@@ -103,8 +270,8 @@ class _Import:
             version,
             names=(issue.key,),
             origin={"url": self._url(issue.key), "issue": issue.key},
-            created=atlassian.moment(fields.created),
-            updated=atlassian.moment(fields.updated),
+            created=atlassian.parse_time(fields.created),
+            updated=atlassian.parse_time(fields.updated),
             tags=tuple(fields.labels or ()),
             people=tuple(dict.fromkeys(str(person) for person in people if person)),
             attachments=attachments.all(),
@@ -113,7 +280,7 @@ class _Import:
             or any(each.is_restricted for each in (comments if addresses else kept)),
         )
 
-    def _facts(self, issue: Issue) -> str:
+    def _facts(self, issue: _Issue) -> str:
         fields = issue.fields
         values = {
             "Project": _words([fields.project]),
@@ -135,7 +302,7 @@ class _Import:
         }
         return escaping.facts(values)
 
-    def _link(self, issue: Named | None) -> str:
+    def _link(self, issue: _Named | None) -> str:
         return escaping.link(escaping.phrase(issue.key), self._address(issue.key)) if issue else ""
 
     def _resolve(self, attachments: Mapping[str, str], address: str) -> str:
@@ -156,5 +323,5 @@ class _Import:
         return f"{self._site.base}/browse/{quote(name)}"
 
 
-def _words(values: Iterable[Named | str | None]) -> str:
+def _words(values: Iterable[_Named | str | None]) -> str:
     return escaping.phrase(", ".join(dict.fromkeys(str(value) for value in values if value)))

@@ -13,8 +13,14 @@ from msgspec import Struct, structs
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.config import read_part
-from mkdocs_knowledge.ingest.enrichment.analysis import Guess
-from mkdocs_knowledge.ingest.enrichment.models import READ, BadAnswerError, Model, ask, open_model
+from mkdocs_knowledge.ingest.enrichment.models import (
+    MODEL_CHARACTERS,
+    BadAnswerError,
+    Guess,
+    LanguageModel,
+    ask,
+    open_model,
+)
 from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.content import SubmissionContent
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, ReviewReason
@@ -263,10 +269,14 @@ class Classifier:
             return ClassifierResult(local)
         if len(self._failures) >= _MAX_FAILURES:
             return ClassifierResult(local, fault=self._fault(self._failures[-1]))
-        text = json.dumps({"name": name, "text": content.text[:READ]}, ensure_ascii=False)
+        text = json.dumps(
+            {"name": name, "text": content.text[:MODEL_CHARACTERS]}, ensure_ascii=False
+        )
         return self._ask_with_retries(self._model, self._config.redact(text), local)
 
-    def _ask_with_retries(self, model: Model, text: str, local: Classification) -> ClassifierResult:
+    def _ask_with_retries(
+        self, model: LanguageModel, text: str, local: Classification
+    ) -> ClassifierResult:
         start, retries = monotonic(), 0
         while isinstance(answer := _attempt(model, text), SourceError) and retries < len(
             RETRY_DELAYS
@@ -296,7 +306,7 @@ class Classifier:
         return ReviewReason("model", self._config.redact(cause), remedy)
 
 
-def _attempt(model: Model, text: str) -> _Answer | SourceError:
+def _attempt(model: LanguageModel, text: str) -> _Answer | SourceError:
     try:
         return ask(model, _PROMPT, _Answer, text)
     except SourceError as error:

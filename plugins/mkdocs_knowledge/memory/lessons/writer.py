@@ -8,7 +8,7 @@ from textwrap import shorten
 from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.convert.sanitise import is_inert, sanitise_markdown
 from mkdocs_knowledge.ingest.artifacts import write_note
-from mkdocs_knowledge.ingest.enrichment.promises import sentences
+from mkdocs_knowledge.ingest.enrichment.action_items import sentences
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.memory.lessons.library import same_name
 from mkdocs_knowledge.memory.lessons.outline import VERBATIM, in_prose, read_sections

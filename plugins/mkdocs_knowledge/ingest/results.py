@@ -19,17 +19,17 @@ class Effect(StrEnum):
     """Its note was deleted, and stays so."""
 
 
-class Change(NamedTuple):
+class IngestChange(NamedTuple):
     effect: Effect
     path: VaultPath
 
 
 @dataclass
-class Outcome:
+class IngestResult:
     context: str
     source: str
     counts: Counter[Effect] = field(default_factory=Counter)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[IngestChange] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     """Nothing is lost by these, and a later run or a person can make up for them."""
@@ -39,7 +39,7 @@ class Outcome:
     def count(self, effect: Effect, path: VaultPath | None = None) -> None:
         self.counts[effect] += 1
         if path:
-            self.changes.append(Change(effect, path))
+            self.changes.append(IngestChange(effect, path))
 
     def count_update(self, path: VaultPath, *, has_changed: bool) -> None:
         if has_changed:
@@ -66,7 +66,7 @@ class Outcome:
             "warnings": [warning.as_json() for warning in self.warnings],
         }
 
-    def anonymous(self) -> "Outcome":
+    def anonymous(self) -> "IngestResult":
         """The same counts and causes, without the name of a note or a file."""
         errors, warnings = ([p.anonymous() for p in each] for each in (self.errors, self.warnings))
         return replace(self, changes=[], errors=errors, warnings=warnings)

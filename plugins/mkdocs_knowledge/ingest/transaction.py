@@ -1,45 +1,55 @@
 """One run's hands on one context: every write passes here, and is noted for the commit."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
+import msgspec
+
+from mkdocs_knowledge.commands.export.index import INDEX, Entry, write_index
 from mkdocs_knowledge.contexts import IGNORE_ALL, UNTRACKED, Context, IgnoredPaths
-from mkdocs_knowledge.ingest.catalogue import Card, Catalogue
-from mkdocs_knowledge.ingest.config import Config
+from mkdocs_knowledge.ingest.catalogue import Catalogue, CatalogueCard
+from mkdocs_knowledge.ingest.config import IngestConfig
 from mkdocs_knowledge.ingest.git import Repository, commit_message
-from mkdocs_knowledge.ingest.outcomes import Outcome
+from mkdocs_knowledge.ingest.results import IngestResult
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, name_of
 from mkdocs_knowledge.problems import private_problem
 from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage import atomic
+from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.storage.git import GitError
 from mkdocs_knowledge.text.encoding import UneditableError
 from mkdocs_knowledge.text.filenames import numbered
 
+_GENERATOR = "knowledge ingest"
+_OURS = re.compile(rf"^generator: {_GENERATOR}\r?$".encode(), re.MULTILINE)
 
-class Desk:
+
+class Transaction:
     """In a dry run nothing reaches the disk, and all else goes on as if it had."""
 
-    def __init__(self, home: Context, config: Config, *, dry: bool, commits: bool) -> None:
-        self.home, self.config, self.dry = home, config, dry
-        self.catalogue = Catalogue(home)
-        self.ignored = IgnoredPaths(home)
-        self.outcome = Outcome(home.name, "")
+    def __init__(self, context: Context, config: IngestConfig, *, dry: bool, commits: bool) -> None:
+        self.context, self.config, self.dry = context, config, dry
+        self.catalogue = Catalogue(context)
+        self.ignored = IgnoredPaths(context)
+        self.outcome = IngestResult(context.name, "")
         commits = commits and config.settings.git.auto_commit and not dry
-        self._repository = Repository.holding(home.root) if commits else None
+        self._repository = Repository.holding(context.root) if commits else None
         self._touched: set[VaultPath] = set()
         self._wholly_ours: set[VaultPath] = set()
         self._swept: set[VaultPath] = set()
 
-    def begin(self, source: str) -> Outcome:
-        self.outcome = Outcome(self.home.name, source)
+    def begin(self, source: str) -> IngestResult:
+        self.outcome = IngestResult(self.context.name, source)
         return self.outcome
 
     def reserve(self, names: Iterable[str], *, ignored: bool = False) -> VaultPath:
         """Return the first free one of these names, or for `ignored` text one that git ignores."""
-        paths = (self.home.place(n) for n in names if fold(self.home.path(n)) not in self._taken)
-        path = next(path for path in paths if not (self.home.root / path).exists())
+        paths = (
+            self.context.place(n) for n in names if fold(self.context.path(n)) not in self._taken
+        )
+        path = next(path for path in paths if not (self.context.root / path).exists())
         if ignored and not self.ignored.path(path):
             self.ignore(UNTRACKED)
             start, _, ending = name_of(path).rpartition(".")
@@ -49,16 +59,16 @@ class Desk:
 
     def ignore(self, folder: str) -> None:
         """Make git ignore a folder that holds only files of ours."""
-        self.create(self.home.place(f"{folder}/{GITIGNORE}"), IGNORE_ALL)
+        self.create(self.context.place(f"{folder}/{GITIGNORE}"), IGNORE_ALL)
 
     def create(self, path: VaultPath, data: bytes) -> bool:
         """False if there is such a file already."""
         card = self.catalogue.card(path, data)
         if self.dry:
-            is_new = not (self.home.root / path).exists()
+            is_new = not (self.context.root / path).exists()
         else:
             self._sweep(path)
-            is_new = atomic.create_file(self.home.root / path, data)
+            is_new = atomic.create_file(self.context.root / path, data)
         if is_new:
             self._record(path, card)
         return is_new
@@ -73,27 +83,27 @@ class Desk:
             return
         card = self.catalogue.card(path, new)
         if not self.dry:
-            if (self.home.root / path).read_bytes() != old:
+            if (self.context.root / path).read_bytes() != old:
                 raise UneditableError("it was edited during the run. Run the command again")
             self._sweep(path)
-            atomic.replace_file(self.home.root / path, new)
+            atomic.replace_file(self.context.root / path, new)
         self._record(path, card)
 
     def put(self, path: VaultPath, data: bytes) -> None:
         """Write a file that is nobody's but ours."""
         self.adopt(path)
         if not self.create(path, data):
-            self.replace(path, (self.home.root / path).read_bytes(), data)
+            self.replace(path, (self.context.root / path).read_bytes(), data)
 
     def move(self, old: VaultPath, new: VaultPath) -> None:
         if not self.dry:
-            atomic.rename(self.home.root / old, self.home.root / new)
+            atomic.rename(self.context.root / old, self.context.root / new)
         self.catalogue.moved(old, new)
         self._touched |= {old, new}
 
     def remove(self, path: VaultPath) -> None:
         if not self.dry:
-            (self.home.root / path).unlink(missing_ok=True)
+            (self.context.root / path).unlink(missing_ok=True)
         self.catalogue.forget(path)
         self._touched.add(path)
 
@@ -133,7 +143,7 @@ class Desk:
             if paths := self._repository.changed(touched, self._wholly_ours):
                 count = len(self.catalogue.cards.keys() & paths)
                 source = self.config.redact(outcome.source)
-                message = commit_message(self.home.name, action, count, source)
+                message = commit_message(self.context.name, action, count, source)
                 outcome.commit = self._repository.commit(paths, message)
         except GitError as error:
             self.warn(
@@ -144,13 +154,50 @@ class Desk:
     def _taken(self) -> set[str]:
         return set(map(fold, self.catalogue.files))
 
-    def _record(self, path: VaultPath, card: Card | None) -> None:
+    def _record(self, path: VaultPath, card: CatalogueCard | None) -> None:
         self._touched.add(path)
         if card:
             self.catalogue.add(card)
 
     def _sweep(self, path: VaultPath) -> None:
         """A killed run leaves its last write behind. `capture` writes into the inbox unlocked."""
-        if (folder := folder_of(path)) not in self._swept and not self.home.in_inbox(path):
+        if (folder := folder_of(path)) not in self._swept and not self.context.in_inbox(path):
             self._swept.add(folder)
-            atomic.remove_unfinished(self.home.root / folder)
+            atomic.remove_unfinished(self.context.root / folder)
+
+
+def update_index(transaction: Transaction) -> None:
+    """Its first line tells what it was made from, since writing YAML takes longer than a rerun."""
+    paths = (
+        path for path in transaction.catalogue.notes.values() if not transaction.ignored.path(path)
+    )
+    cards = [transaction.catalogue.cards[path] for path in sorted(paths)]
+    entries = {card.path: _index_entry(card, transaction.context.name) for card in cards}
+    digests = {card.path: card.content_hash for card in cards}
+    stamp = f"# Generated from {checksum(msgspec.json.encode([entries, digests]))}".encode()
+    file = transaction.context.file(INDEX)
+    before = file.read_bytes() if file.exists() else b""
+    if before.startswith(stamp) or not (cards or before):
+        return
+    if before and not _OURS.search(before):
+        if transaction.outcome.changes:
+            transaction.warn(
+                INDEX, "it is another program's, and so is not kept up", "Move it away"
+            )
+        return
+    transaction.put(
+        transaction.context.place(INDEX), stamp + b"\n" + write_index(digests, entries, _GENERATOR)
+    )
+
+
+def _index_entry(card: CatalogueCard, context: str) -> Entry:
+    return {
+        "id": card.id,
+        "title": card.title,
+        "type": card.type,
+        "tags": list(card.tags),
+        "scope": context,
+        "summary": card.summary,
+        "links": [target.strip("[]") for target in card.relations],
+        "source": card.source or "personal",
+    }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.ingest.artifacts import short_hash
-from mkdocs_knowledge.ingest.desk import Desk
+from mkdocs_knowledge.ingest.transaction import Transaction
 from mkdocs_knowledge.paths import VaultPath, folder_of
 from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.text.filenames import inert_name
@@ -14,7 +14,12 @@ _DEFAULTS = "# With `true`, a shareable note that uses these files publishes the
 
 
 def store_attachments(
-    desk: Desk, note_id: str, attachments: Sequence[Attachment], *, shareable: bool, ignored: bool
+    transaction: Transaction,
+    note_id: str,
+    attachments: Sequence[Attachment],
+    *,
+    shareable: bool,
+    ignored: bool,
 ) -> dict[str, str]:
     """Each one's path from the context's folder, by its name.
 
@@ -25,7 +30,7 @@ def store_attachments(
         return {}
     contents = (part for each in attachments for part in (each.name, checksum(each.content)))
     folder = f"{_FOLDER}/{short_hash(note_id, *contents)}"
-    _open_folder(desk, folder, shareable=shareable, ignored=ignored)
+    _open_folder(transaction, folder, shareable=shareable, ignored=ignored)
     paths: dict[str, str] = {}
     taken = set()
     for number, attachment in enumerate(attachments, 1):
@@ -35,7 +40,7 @@ def store_attachments(
         taken.add(name)
         called = f"{attachment.name} ({number})" if attachment.name in paths else attachment.name
         paths[called] = f"{folder}/{name}"
-        _store(desk, paths[called], attachment.content)
+        _store(transaction, paths[called], attachment.content)
     return paths
 
 
@@ -44,24 +49,29 @@ def original_name(content_digest: str, name: str) -> str:
     return f"{_FOLDER}/originals/{short_hash(content_digest)}/{inert_name(name)}"
 
 
-def keep_original(desk: Desk, path: VaultPath, name: str) -> None:
+def keep_original(transaction: Transaction, path: VaultPath, name: str) -> None:
     """Only its own folder is marked private, since `originals/` may be the user's."""
-    _open_folder(desk, folder_of(name), shareable=False, ignored=desk.ignored.path(path))
-    kept, root = desk.home.place(name), desk.home.root
+    _open_folder(
+        transaction, folder_of(name), shareable=False, ignored=transaction.ignored.path(path)
+    )
+    kept, root = transaction.context.place(name), transaction.context.root
     if (root / kept).exists() and checksum(root / kept) == checksum(root / path):
-        desk.remove(path)
+        transaction.remove(path)
     else:
-        desk.move(path, kept)
+        transaction.move(path, kept)
 
 
-def _open_folder(desk: Desk, folder: str, *, shareable: bool, ignored: bool) -> None:
+def _open_folder(transaction: Transaction, folder: str, *, shareable: bool, ignored: bool) -> None:
     """Its markers are there before any file."""
     if ignored:
-        desk.ignore(folder)
-    _store(desk, f"{folder}/.meta.yml", _DEFAULTS.format(str(shareable).lower()).encode())
+        transaction.ignore(folder)
+    _store(transaction, f"{folder}/.meta.yml", _DEFAULTS.format(str(shareable).lower()).encode())
 
 
-def _store(desk: Desk, name: str, content: bytes) -> None:
-    path = desk.home.place(name)
-    if not desk.create(path, content) and (desk.home.root / path).read_bytes() == content:
-        desk.adopt(path)
+def _store(transaction: Transaction, name: str, content: bytes) -> None:
+    path = transaction.context.place(name)
+    if (
+        not transaction.create(path, content)
+        and (transaction.context.root / path).read_bytes() == content
+    ):
+        transaction.adopt(path)

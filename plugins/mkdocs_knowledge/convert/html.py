@@ -1,12 +1,34 @@
-"""markdownify, taught the wiki's Markdown: its escapes, callouts, tasks, footnotes and tables."""
+"""HTML to Markdown, for every source that has HTML.
+
+Sources write what HTML has no element for as `<blockquote data-callout data-title>`,
+`<sup data-footnote>` and `<div data-defines-footnote>`.
+"""
 
 import re
+from base64 import b64decode
+from collections.abc import Callable
+from contextlib import suppress
+from html import escape
 from textwrap import indent
 
-from bs4.element import NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 from markdownify import MarkdownConverter
+from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.convert import escaping, tables
+from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.items import SourceError
+from mkdocs_knowledge.markup.nesting import TooDeepError, check_html
+
+Resolve = Callable[[str], str]
+"""From the address of a link or a picture to the one to write. With none, its words stay."""
+
+_UNSEEN = ["head", "script", "style", "template", "noscript", "svg", "select", "title"]
+_MEANINGLESS = ["span", "font", "u", "small", "big", "ins", "time", "abbr", "label"]
+_VOID = ("br", "col", "hr", "img", "input")
+_INLINE_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,(.*)", re.DOTALL)
+TOO_DEEP = ("its HTML is nested too deeply", "Save it as PDF or as text")
 
 _EMPHASES = frozenset({"b", "strong", "i", "em"})
 _WITHIN_A_LINE = _EMPHASES | {"code", "a", "del", "s", "mark", "sup", "sub"}
@@ -16,8 +38,63 @@ _LINE_ENDS = re.compile(r"(?<!\s)\s*\n\s*")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _BARE_PIPE = re.compile(r"\\.|\|")
 
+_COLUMNS = 1_000
+_GROUPS = ("thead", "tbody", "tfoot")
 
-class Converter(MarkdownConverter):
+
+def parse_html(html: str) -> LexborHTMLParser:
+    """As a browser would, whatever is left unclosed."""
+    try:
+        check_html(html)
+    except TooDeepError:
+        raise SourceError(*TOO_DEEP) from None
+    return LexborHTMLParser(html)
+
+
+def html_to_markdown(html: str, attachments: AttachmentSet, resolve: Resolve = str) -> str:
+    """Pictures that are a part of the HTML go to `attachments`."""
+    tree = parse_html(html)
+    tree.strip_tags(_UNSEEN, recursive=True)
+    tree.unwrap_tags(_MEANINGLESS, delete_empty=True)
+    soup = BeautifulSoup((tree.body and tree.body.html) or "", "html.parser")
+    for element in soup.find_all(("a", "img", "iframe", "video", "audio")):
+        _readdress(element, attachments, resolve)
+    for listing in soup.find_all("ol"):
+        _number(listing)
+    try:
+        for table in reversed(soup.find_all("table")):
+            _prepare_table(table)
+        return str(_Converter().convert_soup(soup)).strip()
+    except RecursionError:
+        raise SourceError(*TOO_DEEP) from None
+
+
+def html_element(name: str, inner_html: str = "", /, **attributes: str) -> str:
+    """An element's HTML. `data_title` stands for `data-title`."""
+    pairs = (f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
+    return f"<{name}{''.join(pairs)}>{inner_html}" + f"</{name}>" * (name not in _VOID)
+
+
+def _readdress(element: Tag, attachments: AttachmentSet, resolve: Resolve) -> None:
+    attribute = "href" if element.name == "a" else "src"
+    address = str(element.get("data-src") or element.get(attribute) or "").strip()
+    element[attribute] = ""
+    with suppress(ValueError):  # What is neither an address nor a picture leaves only its words.
+        if picture := _INLINE_PICTURE.match(address):
+            element[attribute] = attachments.add(f"image.{picture[1]}", b64decode(picture[2]))
+        elif address and not address.lower().startswith(("data:", "javascript:")):
+            element[attribute] = resolve(address)
+
+
+def _number(listing: Tag) -> None:
+    """The library would count each item's predecessors anew."""
+    start = str(listing.get("start", ""))
+    first = int(start) if start.isdecimal() and len(start) < 9 else 1
+    for number, item in enumerate(listing.find_all("li", recursive=False), first):
+        item["data-number"] = str(number)
+
+
+class _Converter(MarkdownConverter):
     def __init__(self) -> None:
         super().__init__(heading_style="atx", wrap=True, wrap_width=None)
         self._cells: dict[int, str] = {}
@@ -152,7 +229,7 @@ class Converter(MarkdownConverter):
     def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """No table is left within another, so the rows so far are this one's."""
         rows, self._rows = self._rows, []
-        return f"\n\n{escaping.blocks(text.strip(), tables.grid(el, rows))}\n\n"
+        return f"\n\n{escaping.blocks(text.strip(), _markdown_table(el, rows))}\n\n"
 
 
 def _name(element: Tag, attribute: str) -> str:
@@ -177,3 +254,52 @@ def _can_emphasise(element: Tag, text: str, parents: set[str]) -> bool:
         for outer, end, own in edges
         if not isinstance(outer, Tag) or outer.name in _EMPHASES
     )
+
+
+def _prepare_table(table: Tag) -> None:
+    """Give each cell its column, or turn a table that only lays out a page into blocks.
+
+    Inner tables come first.
+    """
+    rows = [list(row.find_all(("td", "th"), recursive=False)) for row in _rows(table)]
+    if _is_layout(table, rows):
+        for element in [table, *_rows(table), *(cell for row in rows for cell in row)]:
+            element.name = "div"
+        return
+    covered: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while covered.get(column, 0) > number:
+                column += 1
+            cell["data-column"] = str(column)
+            end = column + _span(cell, "colspan")
+            covered |= dict.fromkeys(range(column, end), number + _span(cell, "rowspan"))
+            column = end
+            if column > _COLUMNS:
+                raise SourceError(f"a table has over {_COLUMNS} columns", "Split the table")
+
+
+def _markdown_table(table: Tag, rows: list[dict[int, str]]) -> str:
+    """The first row is the header, unless its cells are plainly labels beside values."""
+    columns = sorted({column for row in rows for column in row})
+    first = next(filter(None, (row.find_all(("td", "th")) for row in _rows(table))))
+    has_header = len({cell.name for cell in first}) == 1 or not first[0].get_text().strip()
+    lines = rows if has_header else [{}, *rows]
+    return escaping.table([[row.get(column, "") for column in columns] for row in lines])
+
+
+def _rows(table: Tag) -> list[Tag]:
+    groups = [table, *table.find_all(_GROUPS, recursive=False)]
+    return [row for group in groups for row in group.find_all("tr", recursive=False)]
+
+
+def _is_layout(table: Tag, rows: list[list[Tag]]) -> bool:
+    if table.get("role") == "presentation" or table.find(("table", "pre")) or not any(rows):
+        return True
+    return not table.find("th") and (len(rows) < 2 or all(len(row) < 2 for row in rows))
+
+
+def _span(cell: Tag, attribute: str) -> int:
+    value = str(cell.get(attribute, ""))
+    return max(int(value), 1) if value.isdecimal() and len(value) < 5 else 1

@@ -1,0 +1,116 @@
+"""`.imports.json`: what each source gave last. It is committed, so a clone goes on from it.
+
+The notes themselves say which item they are and whether they were edited. The ledger adds what no
+note can: the versions that spare a fetch, and the memory of notes that a person has deleted. It is
+written after the notes, so it never knows of one that was not stored.
+"""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import msgspec
+
+from mkdocs_knowledge.contexts import UNTRACKED, Context
+from mkdocs_knowledge.ingest.config import INTERVALS, SourceConfig
+from mkdocs_knowledge.ingest.results import IngestResult
+from mkdocs_knowledge.ingest.transaction import Transaction
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.storage.cache import Cache
+from mkdocs_knowledge.storage.formats import decode_state
+
+FILE = ".imports.json"
+Fields = dict[str, str | list[str]]
+
+_FORMAT = 1
+_IGNORED_FILE = f"{UNTRACKED}/{FILE}"
+
+_RUNS_KEY = "runs-1"
+_EARLY = timedelta(minutes=5)  # Else an hourly job that starts a second early would wait an hour.
+
+
+class LedgerRecord(msgspec.Struct, frozen=True, omit_defaults=True):
+    source: str
+    key: str
+    content_hash: str
+    version: str = ""
+    names: tuple[str, ...] = ()
+    fields: Fields = {}
+    """The properties as we wrote them, to tell a person's changes from the source's."""
+    withdrawn: bool = False
+    """Whether its note was made private for a restriction upstream that still holds."""
+
+
+class _File(msgspec.Struct):
+    version: int
+    items: dict[str, LedgerRecord] = {}
+
+
+class Ledger:
+    """The records of notes that git ignores lie in a second file, which it ignores too."""
+
+    def __init__(self, context: Context) -> None:
+        self._saved = {name: _read(context.file(name)) for name in (FILE, _IGNORED_FILE)}
+        self.records = self._saved[FILE] | self._saved[_IGNORED_FILE]
+
+    def save(self, transaction: Transaction) -> None:
+        parts: dict[str, dict[str, LedgerRecord]] = {_IGNORED_FILE: {}, FILE: {}}
+        for note_id, record in self.records.items():
+            path = transaction.catalogue.notes.get(note_id)
+            is_ignored = (
+                transaction.ignored.path(path) if path else note_id in self._saved[_IGNORED_FILE]
+            )
+            parts[_IGNORED_FILE if is_ignored else FILE][note_id] = record
+        for name, records in parts.items():
+            if records != self._saved[name]:
+                with transaction.attempt(name):
+                    if name == _IGNORED_FILE:
+                        transaction.ignore(UNTRACKED)
+                    transaction.put(transaction.context.place(name), _encoded(records))
+                    self._saved[name] = records
+
+
+def _read(file: Path) -> dict[str, LedgerRecord]:
+    try:
+        return decode_state(file, file.read_bytes(), _File, _FORMAT).items
+    except FileNotFoundError:
+        return {}
+    except ValueError as error:
+        raise UsageError(
+            f"{file} is damaged ({error}). Restore it, or delete it: then every item is read "
+            "again, and the notes that you have deleted come back."
+        ) from None
+
+
+def _encoded(records: dict[str, LedgerRecord]) -> bytes:
+    """One line for each item, so that git can merge the runs of two machines."""
+    encode = msgspec.json.encode
+    lines = (encode(name) + b": " + encode(records[name]) for name in sorted(records))
+    return b'{"version": %d, "items": {\n%s\n}}\n' % (_FORMAT, b",\n".join(lines))
+
+
+class LastRun(msgspec.Struct, frozen=True):
+    at: datetime
+    failures: list[str]
+    is_complete: bool
+    """Whether the source gave anything, or had nothing to give."""
+
+
+class RunHistory:
+    def __init__(self, context: Context) -> None:
+        self._cache = Cache("ingest", str(context.root), context.name)
+        self.runs: dict[str, LastRun] = {}
+        with suppress(msgspec.DecodeError):
+            self.runs = msgspec.json.decode(
+                self._cache.read(_RUNS_KEY) or b"", type=dict[str, LastRun]
+            )
+
+    def is_due(self, source: SourceConfig) -> bool:
+        interval, last = INTERVALS[source.sync_frequency], self.runs.get(source.name)
+        if interval is None or not last or not last.is_complete:
+            return interval is not None
+        return not timedelta(0) <= datetime.now(UTC) - last.at < interval - _EARLY
+
+    def note(self, outcome: IngestResult, started: datetime, *, is_complete: bool) -> None:
+        self.runs[outcome.source] = LastRun(started, list(map(str, outcome.errors)), is_complete)
+        self._cache.update({_RUNS_KEY: msgspec.json.encode(self.runs)})
