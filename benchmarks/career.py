@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.records import place_of
+from mkdocs_knowledge.career.records import entity_path
 from mkdocs_knowledge.career.store import entity_text
 
 REPEATS = 5
@@ -39,7 +39,7 @@ def make_graph(vault: Path, size: int) -> None:
         for entity_id in own:
             header = {"id": entity_id, "type": type_name, "created": "2020-01-15"}
             header["modified"] = f"{chance.randint(2021, 2026)}-03-01"
-            file = vault / place_of(type_name, entity_id)
+            file = vault / entity_path(type_name, entity_id)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(entity_text(validated(header | fields(type_name, ids, chance))))
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.graph import Graph
-from mkdocs_knowledge.career.records import place_of, read_record
+from mkdocs_knowledge.career.graph import CareerGraph
+from mkdocs_knowledge.career.records import entity_path, read_record
 from mkdocs_knowledge.career.store import entity_text
 from sites import snapshot, write
 
@@ -36,12 +36,12 @@ def sample_vault(root):
 
 
 def files_of(entities):
-    return {place_of(e.type, e.id): entity_text(e).encode() for e in entities}
+    return {entity_path(e.type, e.id): entity_text(e).encode() for e in entities}
 
 
 def graph_of(files):
     """The graph of files that exist only in memory."""
-    return Graph(read_record(path, data) for path, data in files.items())
+    return CareerGraph(read_record(path, data) for path, data in files.items())
 
 
 def _filled(required, **optional):

@@ -10,9 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import SAMPLE, graph_of, graphs, sample_vault
-from mkdocs_knowledge.career.gaps import ATTRIBUTES, gaps
-from mkdocs_knowledge.career.interviews.progress import Progress, read_progress, write_progress
-from mkdocs_knowledge.career.interviews.questions import Questions, on_topic
+from mkdocs_knowledge.career.completeness import ATTRIBUTES, missing_fields
+from mkdocs_knowledge.career.interviews.interview import (
+    InterviewProgress,
+    read_progress,
+    write_progress,
+)
+from mkdocs_knowledge.career.interviews.questions import Questionnaire, on_topic
 from mkdocs_knowledge.career.interviews.topics import TOPICS
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.cli import main
@@ -46,7 +50,7 @@ def test_property_6_at_most_ten_questions_on_one_topic_the_largest_first(graph, 
     files = {record.path: as_compact_yaml(record.source.values).encode() for record in graph.files}
     job = "id: j{}\ntype: experience\ntitle: a\norganization: b\nstart: 2020\nperson: person-0"
     files |= {f"kb/experiences/j{n}.yaml": job.format(n).encode() for n in range(extra)}
-    every = Questions(graph_of(files), person, TODAY).open()
+    every = Questionnaire(graph_of(files), person, TODAY).open()
     for topic in TOPICS:
         asked = on_topic(every, topic)
         assert len(asked) <= 10
@@ -64,9 +68,9 @@ def test_property_7_every_missing_attribute_is_a_gap_with_a_question(missing):
     whole["experiences"] = ["windfeld-developer"]
     values = {key: value for key, value in whole.items() if key not in missing}
     graph = graph_of(SAMPLE | {"kb/profiles/ada.yaml": as_compact_yaml(values).encode()})
-    assert set(gaps(graph.records["ada"], graph)) == missing
+    assert set(missing_fields(graph.records["ada"], graph)) == missing
     assert {f"ada:{name}" for name in missing} <= {
-        q.id for q in Questions(graph, "ada", TODAY).open()
+        q.id for q in Questionnaire(graph, "ada", TODAY).open()
     }
 
 
@@ -214,5 +218,9 @@ def test_interviews_at_one_time_keep_each_others_progress(tmp_path):
         [f"person-{number}" for number in range(8)],
     )
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda person: write_progress(home, person, Progress("skills")), people))
+        list(
+            threads.map(
+                lambda person: write_progress(home, person, InterviewProgress("skills")), people
+            )
+        )
     assert sorted(read_progress(home)) == people

@@ -10,11 +10,9 @@ from hypothesis import strategies as st
 
 from careers import SAMPLE, files_of, graph_of, graphs, sample_vault
 from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.gaps import ATTRIBUTES
+from mkdocs_knowledge.career.completeness import ATTRIBUTES, by_priority, score_entity
 from mkdocs_knowledge.career.index import RelationType, relationships
-from mkdocs_knowledge.career.reviews.ranking import ranked, standing
-from mkdocs_knowledge.career.reviews.review import review
-from mkdocs_knowledge.career.reviews.suggestions import suggestions
+from mkdocs_knowledge.career.review import review, suggestions
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
@@ -40,7 +38,7 @@ def score(filled):
     values.setdefault("skills", ["one-that-does-not-exist"])
     ada = validated({"id": "ada", "type": "person", "name": "Ada", **values})
     graph = graph_of(SAMPLE | files_of([ada]))
-    return standing(graph.records["ada"], graph, TODAY).completeness
+    return score_entity(graph.records["ada"], graph, TODAY).completeness
 
 
 def reviewed(vault, *options):
@@ -66,7 +64,7 @@ def test_property_14_thinner_and_older_comes_first(shapes):
         for n, (filled, days) in enumerate(shapes)
     ]
     graph = graph_of(files_of(map(validated, skills)))
-    order = [each.id for each in ranked(standing(r, graph, TODAY) for r in graph.files)]
+    order = [each.id for each in by_priority(score_entity(r, graph, TODAY) for r in graph.files)]
     wanting = {f"s{n}": shape for n, shape in enumerate(shapes) if shape[0] < 4 or shape[1] > 365}
     assert sorted(order) == sorted(wanting)
     for (one, (filled, days)), (other, (more, fewer)) in permutations(wanting.items(), 2):

@@ -10,7 +10,7 @@ import pytest
 
 from careers import sample_vault
 from mkdocs_knowledge.career import store as storing
-from mkdocs_knowledge.career.interviews.conversation import Conversation
+from mkdocs_knowledge.career.interviews.frontends import TerminalInterview
 from mkdocs_knowledge.career.interviews.interview import Interview
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.project.project import Project
@@ -96,5 +96,5 @@ def test_ctrl_c_between_the_files_of_one_answer_waits_for_the_last(tmp_path, mon
     create_file = storing.create_file
     monkeypatch.setattr(storing, "create_file", create_and_press)
     session = Interview(open_store(Project.find(sample_vault(tmp_path))), "maren-oduya", "projects")
-    assert not Conversation(session, print, lambda _: "Depot | Harbour Ltd").hold()
+    assert not TerminalInterview(session, print, lambda _: "Depot | Harbour Ltd").hold()
     assert open_store(Project.find(tmp_path)).graph.entities["maren-oduya"].projects == ("depot",)

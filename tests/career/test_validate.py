@@ -12,9 +12,8 @@ from careers import SAMPLE, careers, dates, files_of, graph_of, sample_vault
 from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.entities.kinds import ID, KINDS
 from mkdocs_knowledge.career.models import MODELS, Person, Skill, Tandem
-from mkdocs_knowledge.career.records import place_of, read_record
-from mkdocs_knowledge.career.schemas import schema_text
-from mkdocs_knowledge.career.store import entity_text, open_store
+from mkdocs_knowledge.career.records import entity_path, read_record
+from mkdocs_knowledge.career.store import entity_text, open_store, schema_text
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
@@ -33,7 +32,7 @@ SKILL = "id: go\ntype: skill\nname: Go\n"
 
 
 def record_of(values, type_name=None, name=None):
-    path = place_of(type_name or values["type"], name or values["id"])
+    path = entity_path(type_name or values["type"], name or values["id"])
     return read_record(path, as_compact_yaml(values).encode())
 
 

@@ -10,9 +10,14 @@ from hypothesis import strategies as st
 
 from careers import careers, sample_vault
 from mkdocs_knowledge.career import models
-from mkdocs_knowledge.career.changes import ConflictError, InvalidError, change_of, validated
+from mkdocs_knowledge.career.changes import (
+    EntityConflictError,
+    InvalidEntityError,
+    change_of,
+    validated,
+)
 from mkdocs_knowledge.career.models import Skill
-from mkdocs_knowledge.career.records import place_of, read_record
+from mkdocs_knowledge.career.records import entity_path, read_record
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
@@ -111,7 +116,7 @@ def test_property_8_exactly_the_changed_values_are_conflicts(ours, theirs):
         proposed = {k: v for k, v in other.as_data().items() if k not in ("created", "modified")}
         try:
             _, merged, conflicts = change_of(known, proposed)
-        except InvalidError:  # The other's end lies before this one's start.
+        except InvalidEntityError:  # The other's end lies before this one's start.
             continue
         old, new = single_values(known.as_data()), single_values(proposed)
         old = {"end": "present"} | old if known.type == "experience" else old
@@ -128,12 +133,12 @@ def test_any_update_of_any_layout_gives_its_values_and_keeps_the_comments(ours, 
         try:
             old, new, _ = change_of(known, other.as_data(), overwrite=True)
             wanted = validated(new)
-        except InvalidError:
+        except InvalidEntityError:
             continue
         text = yaml.safe_dump(known.as_data(), allow_unicode=True, **layout)
         text = re.sub(r"(?m)^(?=[a-z])", lambda at: f"# remark {at.start()}\n", text)
         data = update_yaml(f"{text}# remark last".encode(), old, new)
-        assert read_record(place_of(known.type, known.id), data).entity == wanted
+        assert read_record(entity_path(known.type, known.id), data).entity == wanted
         assert re.findall(r"# remark \w+", data.decode())[:-1] == re.findall(r"# remark \w+", text)
 
 
@@ -158,7 +163,7 @@ def test_an_update_changes_no_other_byte(tmp_path, encoding, line_end):
 )
 def test_a_conflict_writes_nothing(tmp_path, entity, changes, expected):
     before = snapshot(sample_vault(tmp_path))
-    with pytest.raises(ConflictError) as raised:
+    with pytest.raises(EntityConflictError) as raised:
         open_store(Project.find(tmp_path)).update(entity, changes | {"tags": ["new"]})
     assert [conflict.existing for conflict in raised.value.conflicts] == [expected]
     assert snapshot(tmp_path) == before
@@ -185,7 +190,7 @@ def test_a_taken_id_is_refused_with_its_place(tmp_path):
     assert not store.graph.entities
     write(tmp_path, {"kb/skills/go.yml": "id: go\nname: [broken"})
     with pytest.raises(UsageError, match=r"taken, by kb/skills/go\.yml"):
-        store.create(models.Project(id="go", name="Go"))
+        store.create(models.ProjectEntity(id="go", name="Go"))
 
 
 def test_an_edit_made_meanwhile_is_kept(tmp_path):

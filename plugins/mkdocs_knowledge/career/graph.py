@@ -15,13 +15,13 @@ from mkdocs_knowledge.career.models import (
     Organization,
     Person,
     Proficiency,
-    Project,
+    ProjectEntity,
     Skill,
     Tandem,
     Work,
+    id_for,
 )
-from mkdocs_knowledge.career.records import Record, place_of
-from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.career.records import EntityRecord, entity_path
 from mkdocs_knowledge.paths import ROOT, VaultPath, fold, join, name_of
 from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
 from mkdocs_knowledge.text.filenames import numbered
@@ -31,28 +31,28 @@ _Type = TypeVar("_Type", bound=Entity)
 _TYPE_NAMES: dict[type, str] = {model: name for name, model in MODELS.items()}
 
 
-class Reference(NamedTuple):
+class EntityReference(NamedTuple):
     key: str
     position: int
     target: str
     type: str
 
 
-def references(entity: Entity) -> Iterator[Reference]:
+def references(entity: Entity) -> Iterator[EntityReference]:
     for key, wanted in KINDS[entity.type].references.items():
         value = getattr(entity, key.replace("-", "_")) or ()
         for position, target in enumerate([value] if isinstance(value, str) else value):
-            yield Reference(key, position, target, wanted)
+            yield EntityReference(key, position, target, wanted)
 
 
-class Graph:
+class CareerGraph:
     """Lists skip broken references, which `problems` and `broken_references` report."""
 
-    def __init__(self, records: Iterable[Record], folder: VaultPath = ROOT) -> None:
+    def __init__(self, records: Iterable[EntityRecord], folder: VaultPath = ROOT) -> None:
         """`folder` is the one that holds `kb/`."""
         self.folder = folder
         self.files = sorted(records, key=lambda record: record.path)
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, EntityRecord] = {}
         """By id. Of two with one id, that which is named after it."""
         for record in sorted(self.files, key=lambda r: not name_of(r.path).startswith(f"{r.id}.y")):
             self.records.setdefault(record.id, record)
@@ -80,8 +80,8 @@ class Graph:
 
     def free_id(self, name: str, taken: Iterable[str] = ()) -> str:
         """An id for a new entity, which no file and none of `taken` has."""
-        used, wish = {*self.records, *taken}, id_for(name) or "entity"
-        return next(id_ for id_ in numbered(wish, "") if id_ not in used)
+        used, base = {*self.records, *taken}, id_for(name) or "entity"
+        return next(id_ for id_ in numbered(base, "") if id_ not in used)
 
     def related(self, entity: Entity, model: type[_Type]) -> list[_Type]:
         """Those that an entity names, in its order, and then those that name it."""
@@ -93,10 +93,12 @@ class Graph:
         """The current ones first, and then the latest."""
         return sorted(self.related(person, Experience), key=_recency, reverse=True)
 
-    def projects_of(self, person: Person) -> list[Project]:
+    def projects_of(self, person: Person) -> list[ProjectEntity]:
         """Also those of their experiences, but not one that names only other people."""
-        at_work = (p for job in self.experiences_of(person) for p in self.related(job, Project))
-        found = [*self.related(person, Project), *(p for p in at_work if not p.persons)]
+        at_work = (
+            p for job in self.experiences_of(person) for p in self.related(job, ProjectEntity)
+        )
+        found = [*self.related(person, ProjectEntity), *(p for p in at_work if not p.persons)]
         return sorted({p.id: p for p in found}.values(), key=_recency, reverse=True)
 
     def certifications_of(self, person: Person) -> list[Certification]:
@@ -110,7 +112,7 @@ class Graph:
         """Raises UsageError if one of the two is missing."""
         return [self.get(partner, Person) for partner in tandem.partners]
 
-    def belongings(self, person: Person) -> list[Entity]:
+    def entities_of(self, person: Person) -> list[Entity]:
         """Everything that their CV could draw on."""
         jobs = self.experiences_of(person)
         employers = (
@@ -200,16 +202,16 @@ class Graph:
         people = sum(record.type == "person" for record in self.files)
         return people > 1 and not all(record.entity for record in self.files)
 
-    def _duplicate(self, record: Record) -> Problem:
+    def _duplicate(self, record: EntityRecord) -> Problem:
         cause = f"the id `{record.id}` is also that of {self.records[record.id].path}"
         return Problem(record.path, record.source.line(("id",)), cause, "Give each its own")
 
-    def _broken(self, record: Record, reference: Reference) -> Problem:
+    def _broken(self, record: EntityRecord, reference: EntityReference) -> Problem:
         key, position, target, wanted = reference
         line = record.source.line((key, target if key == "skill-levels" else position))
         if not (other := self.records.get(target)):
             fault = "does not exist"
-            remedy = f"Correct it, or create {join(self.folder, place_of(wanted, target))}"
+            remedy = f"Correct it, or create {join(self.folder, entity_path(wanted, target))}"
         elif other.entity:
             fault, remedy = f"is of type {other.entity.type}", f"Name one of type {wanted}"
         else:
@@ -224,7 +226,7 @@ class Graph:
         if record:
             return "\n".join([f"`{typed}` cannot be used:", *map(str, record.problems)])
         known = [id_ for id_, entity in self.entities.items() if entity.type in types]
-        expected = join(self.folder, place_of(types[0], id_for(typed) or "ID"))
+        expected = join(self.folder, entity_path(types[0], id_for(typed) or "ID"))
         near = get_close_matches(id_for(typed), known, 3) or known[:5]
         hint = f" Known: {', '.join(near)}." if near else ""
         return f"There is no {wanted} `{typed}`: expected {expected}.{hint}"

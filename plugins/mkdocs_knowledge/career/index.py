@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_knowledge.career.entities.kinds import KB
-from mkdocs_knowledge.career.graph import Graph, references
+from mkdocs_knowledge.career.graph import CareerGraph, references
 from mkdocs_knowledge.career.models import Entity, Organization, Person, Tandem
 from mkdocs_knowledge.storage.formats import check_format
 from mkdocs_knowledge.yamlio.dumping import inline
@@ -46,12 +46,12 @@ class Relationship(NamedTuple):
     """The experience or the tandem that it follows from."""
 
 
-def relationships(graph: Graph) -> list[Relationship]:
+def relationships(graph: CareerGraph) -> list[Relationship]:
     found = {r for entity in graph.entities.values() for r in _stated(graph, entity)}
     return sorted(found.union(*(_of_person(graph, person) for person in graph.all(Person))))
 
 
-def index_text(graph: Graph) -> str:
+def index_text(graph: CareerGraph) -> str:
     spelt = {id_: inline(id_) for id_ in graph.entities}
     entities = "".join(
         f"\n  - id: {spelt[e.id]}\n    type: {e.type}\n    name: {inline(e.label)}"
@@ -75,7 +75,7 @@ def refuse_newer(stored: str, path: str) -> None:
         check_format(path, int(version[1]), VERSION)
 
 
-def _stated(graph: Graph, entity: Entity) -> Iterator[Relationship]:
+def _stated(graph: CareerGraph, entity: Entity) -> Iterator[Relationship]:
     for reference in references(entity):
         target = graph.entities.get(reference.target)
         relation = _STATED.get((entity.type, reference.type))
@@ -83,7 +83,7 @@ def _stated(graph: Graph, entity: Entity) -> Iterator[Relationship]:
             yield Relationship(entity.id, target.id, relation)
 
 
-def _of_person(graph: Graph, person: Person) -> Iterator[Relationship]:
+def _of_person(graph: CareerGraph, person: Person) -> Iterator[Relationship]:
     for job in graph.experiences_of(person):
         yield Relationship(person.id, job.id, "has_experience")
         if graph.find(job.organization, Organization):

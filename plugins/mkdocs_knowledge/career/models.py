@@ -1,27 +1,116 @@
 """The seven types of entity. In a file, `skills_used` is written `skills-used`."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
+import re
+import unicodedata
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
-from mkdocs_knowledge.career.entities.kinds import FORMAT, key_name
-from mkdocs_knowledge.career.values import (
-    Category,
-    Date,
-    Email,
-    End,
-    Id,
-    Ids,
-    Level,
-    Many,
-    Text,
-    Words,
-    Years,
-    in_order,
+from mkdocs_knowledge.career.entities.kinds import FORMAT, ID, ONGOING, key_name
+from mkdocs_knowledge.paths import DEVICE
+from mkdocs_knowledge.text.dates import read_date
+
+_Item = TypeVar("_Item")
+
+_MAX_ID_LENGTH = 100
+_DATE_PATTERN = r"^\d{4}(-\d\d(-\d\d)?)?$"
+_IN_WORDS = str.maketrans(
+    {"+": "p", "#": "-sharp", "&": "-and-", "ä": "ae", "ö": "oe", "ü": "ue", "ø": "o", "ł": "l"}
+    | {"ı": "i", "đ": "d", "æ": "ae"}
 )
 
 
-class Part(BaseModel):
+def id_for(name: str) -> str:
+    """An id that keeps `C`, `C++` and `C#` apart. Empty if the name has no Latin letters."""
+    spelt = unicodedata.normalize("NFC", name).casefold().translate(_IN_WORDS)
+    letters = unicodedata.normalize("NFKD", re.sub(r"^\.", "dot", spelt))
+    words = re.findall("[a-z0-9]+", re.sub("[\u0300-\u036f'’]", "", letters))
+    found = "-".join(words)[: _MAX_ID_LENGTH - 10].rstrip("-")
+    return f"{found}-1" if DEVICE.match(found) else found
+
+
+def in_order(start: str | None, end: str | None) -> bool:
+    """`2023-04` is not after `2023`: dates are compared as far as both are exact."""
+    return not start or not end or start[: len(end)] <= end[: len(start)]
+
+
+def _iso_date(typed: object) -> str:
+    if isinstance(typed, list | dict):
+        raise ValueError("is not a date")
+    return str(read_date(str(typed)))
+
+
+def _unless_ongoing(typed: object) -> object:
+    return None if isinstance(typed, str) and typed.lower() in ONGOING else typed
+
+
+def _as_list(typed: object) -> object:
+    return [typed] if isinstance(typed, str) else typed
+
+
+def _at_commas(typed: object) -> object:
+    return list(filter(None, map(str.strip, typed.split(",")))) if isinstance(typed, str) else typed
+
+
+def _as_choice(typed: object) -> object:
+    return "-".join(typed.lower().split()) if isinstance(typed, str) else typed
+
+
+def _email(typed: str) -> str:
+    if not re.fullmatch(r"[^@\s]+@[^@\s.]+(?:\.[^@\s.]+)+", typed):
+        raise ValueError("is not an email address")
+    return typed
+
+
+def _schema(**schema: object) -> WithJsonSchema:
+    """An editor's YAML reader takes `2023` for a number, where we take it as typed."""
+    return WithJsonSchema(schema)
+
+
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1), _schema(type=["string", "number"])
+]
+Id = Annotated[
+    str,
+    StringConstraints(pattern=ID.pattern, max_length=_MAX_ID_LENGTH),
+    _schema(type=["string", "integer"], pattern=ID.pattern),
+]
+Date = Annotated[
+    str, BeforeValidator(_iso_date), _schema(type=["string", "integer"], pattern=_DATE_PATTERN)
+]
+"""`2023`, `2023-04` or `2023-04-15`, so that dates sort as text."""
+End = Annotated[
+    Date | None,
+    BeforeValidator(_unless_ongoing),
+    _schema(type=["string", "integer", "null"], pattern=f"{_DATE_PATTERN}|^present$"),
+]
+"""None while it goes on."""
+Email = Annotated[Text, AfterValidator(_email)]
+Years = Annotated[float, Field(ge=0, le=80)]
+Many = Annotated[tuple[_Item, ...], BeforeValidator(_as_list)]
+Ids = Annotated[tuple[Id, ...], BeforeValidator(_at_commas)]
+Words = Annotated[tuple[Text, ...], BeforeValidator(_at_commas)]
+Level = Annotated[
+    Literal["beginner", "intermediate", "advanced", "expert"], BeforeValidator(_as_choice)
+]
+Category = Annotated[
+    Literal["programming-language", "framework", "tool", "methodology", "soft-skill", "domain"],
+    BeforeValidator(_as_choice),
+]
+
+
+class EntityPart(BaseModel):
     """Unknown keys are kept, so that a slip in one does not cost the whole entity."""
 
     model_config = ConfigDict(
@@ -55,7 +144,7 @@ class Part(BaseModel):
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
 
-class Name(Part):
+class Name(EntityPart):
     shorthand = "display"
 
     first: Text | None = None
@@ -72,7 +161,7 @@ class Name(Part):
         return self.display or " ".join(filter(None, [self.first, self.last]))
 
 
-class Contact(Part):
+class Contact(EntityPart):
     email: Email | None = None
     phone: Text | None = None
     location: Text | None = None
@@ -80,14 +169,14 @@ class Contact(Part):
     website: Text | None = None
 
 
-class Language(Part):
+class Language(EntityPart):
     shorthand = "language"
 
     language: Text
     level: Text | None = None
 
 
-class Education(Part):
+class Education(EntityPart):
     institution: Text
     degree: Text | None = None
     field: Text | None = None
@@ -95,7 +184,7 @@ class Education(Part):
     end: End = None
 
 
-class Publication(Part):
+class PublishedWork(EntityPart):
     shorthand = "title"
 
     title: Text
@@ -104,14 +193,14 @@ class Publication(Part):
     url: Text | None = None
 
 
-class Proficiency(Part):
+class Proficiency(EntityPart):
     shorthand = "level"
 
     level: Level | None = None
     years: Years | None = None
 
 
-class Header(Part):
+class BaseEntity(EntityPart):
     id: Id
     type: str
     format: int = Field(default=FORMAT, ge=1, le=FORMAT, description="The version of this format.")
@@ -132,7 +221,7 @@ class Header(Part):
         return {"id": self.id, "type": self.type} | super().as_data()
 
 
-class Person(Header):
+class Person(BaseEntity):
     type: Literal["person"] = "person"
     name: Name
     headline: Text | None = None
@@ -151,10 +240,10 @@ class Person(Header):
     experiences: Ids = ()
     projects: Ids = ()
     certifications: Ids = ()
-    publications: Many[Publication] = ()
+    publications: Many[PublishedWork] = ()
 
 
-class Experience(Header):
+class Experience(BaseEntity):
     type: Literal["experience"] = "experience"
     title: Text
     organization: Id
@@ -168,7 +257,7 @@ class Experience(Header):
     projects: Ids = ()
 
 
-class Skill(Header):
+class Skill(BaseEntity):
     """Ask `Graph.proficiency` for a person's level: the one given here may be another's."""
 
     type: Literal["skill"] = "skill"
@@ -183,7 +272,7 @@ class Skill(Header):
         return self.name, *self.aliases
 
 
-class Organization(Header):
+class Organization(BaseEntity):
     type: Literal["organization"] = "organization"
     name: Text
     industry: Text | None = None
@@ -191,7 +280,7 @@ class Organization(Header):
     website: Text | None = None
 
 
-class Project(Header):
+class ProjectEntity(BaseEntity):
     type: Literal["project"] = "project"
     name: Text
     description: Text | None = None
@@ -202,7 +291,7 @@ class Project(Header):
     persons: Ids = ()
 
 
-class Certification(Header):
+class Certification(BaseEntity):
     type: Literal["certification"] = "certification"
     name: Text
     issuer: Text | None = None
@@ -212,7 +301,7 @@ class Certification(Header):
     skills: Ids = ()
 
 
-class Tandem(Header):
+class Tandem(BaseEntity):
     """Two people who share a job."""
 
     type: Literal["tandem"] = "tandem"
@@ -232,15 +321,17 @@ class Tandem(Header):
         return partners
 
 
-Work: TypeAlias = Experience | Project
-Entity: TypeAlias = Person | Experience | Skill | Organization | Project | Certification | Tandem
+Work: TypeAlias = Experience | ProjectEntity
+Entity: TypeAlias = (
+    Person | Experience | Skill | Organization | ProjectEntity | Certification | Tandem
+)
 
 MODELS: dict[str, type[Entity]] = {
     "person": Person,
     "experience": Experience,
     "skill": Skill,
     "organization": Organization,
-    "project": Project,
+    "project": ProjectEntity,
     "certification": Certification,
     "tandem": Tandem,
 }

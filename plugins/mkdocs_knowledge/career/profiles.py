@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.graph import CareerGraph
 from mkdocs_knowledge.career.models import (
     Certification,
     Education,
@@ -13,18 +13,18 @@ from mkdocs_knowledge.career.models import (
     Organization,
     Person,
     Proficiency,
-    Project,
-    Publication,
+    ProjectEntity,
+    PublishedWork,
     Skill,
     Work,
+    in_order,
 )
-from mkdocs_knowledge.career.values import in_order
 from mkdocs_knowledge.problems import UsageError
 
 
 @dataclass(frozen=True)
 class Profile:
-    graph: Graph
+    graph: CareerGraph
     person: Person
     today: date
 
@@ -33,7 +33,7 @@ class Profile:
         return self.graph.experiences_of(self.person)
 
     @cached_property
-    def projects(self) -> list[Project]:
+    def projects(self) -> list[ProjectEntity]:
         return self.graph.projects_of(self.person)
 
     @cached_property
@@ -46,7 +46,7 @@ class Profile:
         return [each for each in found if each.person in (None, self.person.id)]
 
     @cached_property
-    def publications(self) -> list[Publication]:
+    def publications(self) -> list[PublishedWork]:
         """The latest first."""
         return sorted(self.person.publications, key=lambda each: each.date or "", reverse=True)
 

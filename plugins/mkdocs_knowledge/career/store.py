@@ -1,33 +1,108 @@
 """Finds `kb/`, reads it, and makes the changes that keep it valid and its index current."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from mkdocs_knowledge.career.changes import ConflictError, change_of, validated
-from mkdocs_knowledge.career.entities.kinds import KB, KINDS
-from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.changes import EntityConflictError, change_of, validated
+from mkdocs_knowledge.career.entities.kinds import KB, KINDS, YAML_SUFFIXES
+from mkdocs_knowledge.career.entities.reader import is_entity
+from mkdocs_knowledge.career.entities.source import EntitySource
+from mkdocs_knowledge.career.graph import CareerGraph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
-from mkdocs_knowledge.career.loading import Loaded, load
 from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
-from mkdocs_knowledge.career.records import Record, place_of, read_record
-from mkdocs_knowledge.career.schemas import schema_comment, schema_place, schema_text
+from mkdocs_knowledge.career.records import EntityRecord, entity_path, read_record, read_text
 from mkdocs_knowledge.contexts import Context, find_context
-from mkdocs_knowledge.paths import VaultPath
-from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.paths import VaultPath, name_of
+from mkdocs_knowledge.problems import Problem, UsageError
+from mkdocs_knowledge.project.discovery import VaultEntry, discover, read_limited
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file, put_file, replace_file
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.encoding import UneditableError, decode
+from mkdocs_knowledge.vault.privacy.copies import Copies
 from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
 from mkdocs_knowledge.yamlio.editing import update_yaml
 
-_PATIENCE = 10  # Seconds.
+_FOLDER = ".schemas"  # Hidden, so that no build reads it.
+
+_LOCK_TIMEOUT = 10  # Seconds.
 
 
-def open_store(project: Project, contexts: Sequence[str] = ()) -> "Store":
+def schema_path(type_name: str) -> str:
+    return f"{KB}/{_FOLDER}/{type_name}.json"
+
+
+def schema_comment(type_name: str) -> str:
+    return f"# yaml-language-server: $schema=../{_FOLDER}/{type_name}.json\n"
+
+
+def schema_text(type_name: str) -> str:
+    schema = MODELS[type_name].model_json_schema()
+    schema["required"].append("type")
+    for part in (schema, *schema.get("$defs", {}).values()):
+        _match_reader(part)
+    schema["properties"] |= {key: {"type": "boolean"} for key in ("publish", "draft", "private")}
+    return json.dumps(
+        {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=2
+    )
+
+
+def _match_reader(part: dict[str, Any]) -> None:
+    """Unknown keys are slips, a key may be left empty, and some parts may be plain text."""
+    part |= {"additionalProperties": False, "patternProperties": {"^x-": {}}}
+    if part["title"] in ("Name", "Language", "PublishedWork", "Proficiency"):
+        part["type"] = ["object", "string"]
+    for key, value in part["properties"].items():
+        if value.get("type") in ("array", "object") and key not in part.get("required", ()):
+            value["type"] = [value["type"], "null"]
+
+
+class LoadedFile(NamedTuple):
+    data: bytes | None
+    record: EntityRecord
+
+
+def load(home: Context, earlier: Mapping[VaultPath, LoadedFile]) -> dict[VaultPath, LoadedFile]:
+    files = (_load_file(home, file, earlier.get(file.path)) for file in _yaml_files(home))
+    return {file.record.path: file for file in files if file}
+
+
+def _yaml_files(home: Context) -> Iterator[VaultEntry]:
+    if not home.file(KB).is_dir():
+        return
+    found = discover(home.root, home.scope.include, home.path(KB))
+    copies = Copies(file.path for file in found)
+    for file in found:
+        is_out = any(home.scope.why_outside(p) or home.scope.why_excluded(p) for p in file.places)
+        is_yaml = file.path.lower().endswith(YAML_SUFFIXES) and name_of(file.path)[0] != "."
+        if is_yaml and not is_out and not copies.is_conflict(file.path):
+            yield file
+
+
+def _load_file(home: Context, file: VaultEntry, earlier: LoadedFile | None) -> LoadedFile | None:
+    """None for YAML that is no entity."""
+    if file.refusal:
+        return _unreadable(file.path, *file.refusal)
+    try:
+        data = read_limited(f"{home.root}/{file.path}")
+    except OSError as error:
+        return _unreadable(file.path, f"cannot be read ({error.strerror})", "Check the file")
+    if earlier and earlier.data == data:
+        return earlier
+    text = decode(data)
+    return LoadedFile(data, read_text(file.path, text)) if is_entity(file.path, text) else None
+
+
+def _unreadable(path: VaultPath, fault: str, remedy: str) -> LoadedFile:
+    problem = Problem(path, 1, f"the file {fault}", remedy)
+    return LoadedFile(None, EntityRecord(path, EntitySource(), None, (problem,)))
+
+
+def open_store(project: Project, contexts: Sequence[str] = ()) -> "CareerStore":
     """That of the `kb/` at the root of a vault, or of one of its contexts."""
     home = find_context(project, contexts)
     own = home.file(KB)
@@ -37,33 +112,35 @@ def open_store(project: Project, contexts: Sequence[str] = ()) -> "Store":
             f"The entities are expected in {own}, but lie in {other}. "
             "Move them, name their vault with --vault, or create the folder to start afresh."
         )
-    return Store(home)
+    return CareerStore(home)
 
 
 def entity_text(entity: Entity) -> str:
     return schema_comment(entity.type) + as_compact_yaml(entity.as_data())
 
 
-class Store:
+class CareerStore:
     def __init__(self, home: Context) -> None:
         self.home = home
         self.written: list[VaultPath] = []
         """The entities' files that have been written so far, each time that they were."""
-        self._graph: Graph | None = None
+        self._graph: CareerGraph | None = None
         self._is_writing = False
 
     @cached_property
-    def _files(self) -> dict[VaultPath, Loaded]:
+    def _files(self) -> dict[VaultPath, LoadedFile]:
         return load(self.home, {})
 
     @property
-    def graph(self) -> Graph:
+    def graph(self) -> CareerGraph:
         """As of the last write, or else of the first look."""
         if self._graph is None:
-            self._graph = Graph((file.record for file in self._files.values()), self.home.folder)
+            self._graph = CareerGraph(
+                (file.record for file in self._files.values()), self.home.folder
+            )
         return self._graph
 
-    def filled_graph(self) -> Graph:
+    def filled_graph(self) -> CareerGraph:
         """Raises UsageError if there is none, which more often than not means a wrong folder."""
         if not self._files:
             start = "Start with `knowledge career interview NAME`, or name the vault with --vault"
@@ -76,7 +153,7 @@ class Store:
         if self._is_writing:
             yield
             return
-        with exclusive(self.home.file(KB), "career command", patience=_PATIENCE):
+        with exclusive(self.home.file(KB), "career command", patience=_LOCK_TIMEOUT):
             self._stored_index()  # Refuses a newer one before anything is written.
             if (files := load(self.home, self._files)) != self._files:
                 self._files, self._graph = files, None
@@ -95,13 +172,13 @@ class Store:
         dates = {"created": entity.modified or today, "modified": max(today, entity.created or "")}
         entity = validated(dates | entity.as_data())
         with self.writing():
-            path = self.home.place(place_of(entity.type, entity.id))
+            path = self.home.place(entity_path(entity.type, entity.id))
             taken = next((p for p, file in self._files.items() if file.record.id == entity.id), "")
             data = entity_text(entity).encode()
             if taken or not create_file(self.home.root / path, data):
                 raise UsageError(f"The id `{entity.id}` is taken, by {taken or path}.")
             self._keep(data, read_record(path, data))
-            if not self.home.file(schema_place(entity.type)).exists():
+            if not self.home.file(schema_path(entity.type)).exists():
                 self.write_schema(entity.type)
         return path
 
@@ -117,7 +194,7 @@ class Store:
             known = self._entity(entity_id)
             old, new, conflicts = change_of(known, changes, overwrite=bool(overwrite))
             if conflicts and overwrite is None:
-                raise ConflictError(conflicts)
+                raise EntityConflictError(conflicts)
             return known if new == old else self._rewrite(known, old, new)
 
     def confirm(self, entity_id: str) -> None:
@@ -132,7 +209,7 @@ class Store:
         return self._put(INDEX, self._stored_index(), index_text(self.graph))
 
     def write_schema(self, type_name: str) -> VaultPath:
-        place = schema_place(type_name)
+        place = schema_path(type_name)
         self._put(place, self._stored(place), schema_text(type_name) + "\n")
         return self.home.path(place)
 
@@ -156,7 +233,7 @@ class Store:
         self._keep(data, record)
         return wanted
 
-    def _keep_levels(self, before: Graph) -> None:
+    def _keep_levels(self, before: CareerGraph) -> None:
         """A level in a skill's file goes to its one holder's profile when a second one comes."""
         if before is self.graph:
             return
@@ -170,8 +247,8 @@ class Store:
         for person, own in levels.items():
             self.update(person, {"skill-levels": own}, overwrite=False)
 
-    def _keep(self, data: bytes, record: Record) -> None:
-        self._files[record.path], self._graph = Loaded(data, record), None
+    def _keep(self, data: bytes, record: EntityRecord) -> None:
+        self._files[record.path], self._graph = LoadedFile(data, record), None
         self.written.append(record.path)
 
     def _stored(self, place: str) -> str | None:

@@ -95,22 +95,22 @@ def interview(
 
     There are up to ten questions, and each answer is saved at once.
     """
-    from mkdocs_knowledge.career.interviews import exchange
-    from mkdocs_knowledge.career.interviews.conversation import Conversation
+    from mkdocs_knowledge.career.interviews import frontends
+    from mkdocs_knowledge.career.interviews.frontends import TerminalInterview
     from mkdocs_knowledge.career.interviews.interview import Interview
     from mkdocs_knowledge.career.store import open_store
 
     session = Interview(open_store(project, contexts), person, topic)
     if answers:
-        outcomes = exchange.submit(session, answers.read(), getattr(answers, "name", "-"))
-        print_json(exchange.as_json(session, outcomes))
+        outcomes = frontends.submit(session, answers.read(), getattr(answers, "name", "-"))
+        print_json(frontends.as_json(session, outcomes))
         sys.exit(0 if all(outcome.is_settled for outcome in outcomes) else 1)
     if as_json:
-        print_json(exchange.as_json(session))
+        print_json(frontends.as_json(session))
         return
     with suppress(ImportError):  # Windows' console edits a line by itself.
         import readline  # noqa: F401 - importing it gives `input` its keys
-    conversation = Conversation(
+    conversation = TerminalInterview(
         session, lambda line: click.echo(harmless(line)), lambda prompt: input(f"{prompt} ")
     )
     sys.exit(0 if conversation.hold() else 1)
@@ -139,8 +139,7 @@ def review(
 
     It scores each profile, and suggests relations and an interview.
     """
-    from mkdocs_knowledge.career.reviews.review import accept, review
-    from mkdocs_knowledge.career.reviews.wording import review_lines
+    from mkdocs_knowledge.career.review import accept, review, review_lines
     from mkdocs_knowledge.career.store import open_store
 
     store = open_store(project, contexts)
@@ -231,10 +230,10 @@ def cv(
 
     A report says how far the profile meets each requirement.
     """
-    from mkdocs_knowledge.career.documents.application import Order, apply
+    from mkdocs_knowledge.career.documents.cv import CvRequest, generate_cv
 
-    order = Order(who, posting, language, formats, paper, template, output)
-    result = apply(project, contexts, order)
+    order = CvRequest(who, posting, language, formats, paper, template, output)
+    result = generate_cv(project, contexts, order)
     warn(*result.warnings)
     complain(*result.failures)
     if as_json:
@@ -344,9 +343,9 @@ def intro(
     as_json: bool,
 ) -> None:
     """Write a speaker's introduction, in three lengths."""
-    from mkdocs_knowledge.career.documents.speaker import Talk, introduce
+    from mkdocs_knowledge.career.documents.intro import IntroRequest, introduce
 
-    result = introduce(project, contexts, Talk(person, topic, tone, template, output))
+    result = introduce(project, contexts, IntroRequest(person, topic, tone, template, output))
     warn(*result.warnings)
     if as_json:
         print_json(result.as_json())

@@ -7,10 +7,10 @@ import pytest
 import yaml
 
 from careers import SAMPLE, graph_of
-from mkdocs_knowledge.career.language.lexicon import Lexicon
+from mkdocs_knowledge.career.language.lexicon import SkillLexicon
 from mkdocs_knowledge.career.postings.evidence import lexicon_for
-from mkdocs_knowledge.career.postings.fit import Fit
-from mkdocs_knowledge.career.postings.posting import (
+from mkdocs_knowledge.career.postings.matching import PostingMatch
+from mkdocs_knowledge.career.postings.parser import (
     Posting,
     Requirement,
     parse_posting,
@@ -46,7 +46,7 @@ MAREN = profiles("maren-oduya")
 
 def judged(text, people=MAREN):
     posting = Posting(requirements=(Requirement(text),))
-    return Fit(posting, people, lexicon_for(*people)).requirements[0]
+    return PostingMatch(posting, people, lexicon_for(*people)).requirements[0]
 
 
 @pytest.mark.parametrize(("status", "text"), VERDICTS)
@@ -61,7 +61,7 @@ def test_a_requirement_is_met_only_if_all_of_it_is(status, text):
 def test_a_posting_gives_its_requirements_and_nothing_else(name):
     lexicon = lexicon_for(*MAREN)
     posting = read_posting(fetch(str(HERE / "postings" / name)), lexicon)
-    found = Fit(posting, MAREN, lexicon).requirements
+    found = PostingMatch(posting, MAREN, lexicon).requirements
     for (words, label), each in zip(LABELS[name].items(), found, strict=True):
         status = "partly met" if (name, words) in UNDERRATED else label.rstrip("?")
         assert words in each["text"]
@@ -104,16 +104,18 @@ def test_a_posting_gives_its_requirements_and_nothing_else(name):
     ],
 )
 def test_names_are_found_without_false_hits(text, names):
-    lexicon = Lexicon()
-    wanted = lexicon.things_named(names.split(", "))
+    lexicon = SkillLexicon()
+    wanted = lexicon.keys_of_names(names.split(", "))
     assert len(wanted) == len(list(filter(None, names.split(", "))))
-    assert lexicon.things_in(text) == wanted
+    assert lexicon.skills_named_in(text) == wanted
 
 
 def test_a_skill_is_found_by_its_aliases():
-    lexicon = Lexicon([["Wagon Routing", "Wagenlauf"]])
+    lexicon = SkillLexicon([["Wagon Routing", "Wagenlauf"]])
     assert (
-        lexicon.things_in("Wagenlauf-Erfahrung") == lexicon.things_named(["Wagon Routing"]) != set()
+        lexicon.skills_named_in("Wagenlauf-Erfahrung")
+        == lexicon.keys_of_names(["Wagon Routing"])
+        != set()
     )
 
 
@@ -152,4 +154,4 @@ def test_a_shared_project_does_not_lend_its_skills():
     ],
 )
 def test_what_is_required_and_what_is_optional(text, wanted):
-    assert list(parse_posting(text_lines(text), Lexicon()).requirements) == wanted
+    assert list(parse_posting(text_lines(text), SkillLexicon()).requirements) == wanted

@@ -7,21 +7,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import careers, files_of, graph_of
-from mkdocs_knowledge.career.documents.application import write_cvs
-from mkdocs_knowledge.career.documents.introductions import introductions
-from mkdocs_knowledge.career.documents.story import Story
-from mkdocs_knowledge.career.documents.templating import BUILT_IN, Templates
-from mkdocs_knowledge.career.documents.wording import all_labels
+from mkdocs_knowledge.career.documents.cv import write_cvs
+from mkdocs_knowledge.career.documents.intro import introductions
+from mkdocs_knowledge.career.documents.localization import all_labels
+from mkdocs_knowledge.career.documents.speaker import SpeakerFacts
+from mkdocs_knowledge.career.documents.templating import BUILT_IN, CareerTemplates
 from mkdocs_knowledge.career.models import Skill
 from mkdocs_knowledge.career.postings.evidence import lexicon_for
-from mkdocs_knowledge.career.postings.fit import Fit
-from mkdocs_knowledge.career.postings.posting import parse_posting
+from mkdocs_knowledge.career.postings.matching import PostingMatch
+from mkdocs_knowledge.career.postings.parser import parse_posting
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.reading.blocks import markdown_blocks
 from mkdocs_knowledge.career.reading.lines import text_lines
 
 TODAY = date(2027, 1, 1)
-TEMPLATES = Templates(BUILT_IN)
+TEMPLATES = CareerTemplates(BUILT_IN)
 SKILLS = ["Haskell", "Go", "R", "Quill Forge"]
 """No random text holds one of these, so a match can come only from a skill."""
 
@@ -47,7 +47,7 @@ def cvs(graph, who, wanted, language="en"):
     profiles = [Profile(graph, graph.entities[each], TODAY) for each in ids]
     lexicon = lexicon_for(*profiles)
     lines = text_lines("Requirements\n" + "".join(f"- Experience with {s}\n" for s in wanted))
-    fit = Fit(parse_posting(lines, lexicon), profiles, lexicon)
+    fit = PostingMatch(parse_posting(lines, lexicon), profiles, lexicon)
     return write_cvs(graph.entities[who], profiles, fit, language, TEMPLATES)
 
 
@@ -102,7 +102,7 @@ def facts_in(value):
 def test_property_11_every_word_is_a_label_or_comes_from_an_entity(graph, wanted, who, language):
     entity = graph.entities[who]
     people = [graph.entities[each] for each in getattr(entity, "partners", [who])]
-    sources = [entity, *people, *(each for p in people for each in graph.belongings(p))]
+    sources = [entity, *people, *(each for p in people for each in graph.entities_of(p))]
     sources += [graph.entities.get(getattr(each, "organization", None), entity) for each in sources]
     data = [each.as_data() | {"created": "", "modified": ""} for each in sources]
     known = {*facts_in(data), *all_labels()[language].values()}
@@ -122,7 +122,7 @@ def test_property_11_every_word_is_a_label_or_comes_from_an_entity(graph, wanted
 @hundred
 @given(graphs, st.sampled_from(["", "rail data", *SKILLS]))
 def test_property_12_short_is_shorter_than_medium_and_medium_than_long(graph, topic):
-    story = Story(Profile(graph, graph.entities["person-0"], TODAY), topic)
+    story = SpeakerFacts(Profile(graph, graph.entities["person-0"], TODAY), topic)
     for tone in ("technical", "business", "academic"):
         versions = introductions(story, topic, tone)
         assert list(versions) == ["short", "medium", "long"]

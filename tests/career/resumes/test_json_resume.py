@@ -62,7 +62,7 @@ def test_the_sample_comes_back_with_every_fact(tmp_path):
     for skill in before.skills_of(old):
         assert after.proficiency(new, after.entities[skill.id]) == before.proficiency(old, skill)
     local = {"created", "modified", "person", "persons", "level", "years"}
-    for entity in (e for e in before.belongings(old) if e.type != "tandem"):
+    for entity in (e for e in before.entities_of(old) if e.type != "tandem"):
         wanted = entity.model_dump(exclude=local)
         if entity.id == "arrival-forecast":  # Its third skill is the partner's.
             wanted["skills_used"] = wanted["skills_used"][:2]

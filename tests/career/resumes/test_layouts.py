@@ -8,15 +8,15 @@ import typst
 from bs4 import BeautifulSoup
 
 from mkdocs_knowledge.career.reading.fetching import fetch
-from mkdocs_knowledge.career.resumes.periods import find_period
-from mkdocs_knowledge.career.resumes.written import read_written
+from mkdocs_knowledge.career.resumes.outline import find_period
+from mkdocs_knowledge.career.resumes.parser import parse_resume
 
 CVS = Path(__file__).with_name("cvs")
 
 
 def read(file):
     """For each type, the first reading of each draft."""
-    resume = read_written(fetch(str(file)).lines(), lambda _: False)
+    resume = parse_resume(fetch(str(file)).lines(), lambda _: False)
     found = {"unread": resume.unread}
     for draft in resume.drafts:
         found.setdefault(draft.type, []).append(draft.readings[0])

@@ -12,14 +12,14 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from mkdocs_knowledge.career.documents.sheets import (
+from mkdocs_knowledge.career.documents.typesetting import (
     ACCENT,
     MUTED,
-    Sheet,
+    CvDocument,
     split_aside,
     with_neighbours,
 )
-from mkdocs_knowledge.career.reading.blocks import Block, Span
+from mkdocs_knowledge.career.reading.blocks import TextBlock, TextRun
 
 _PAPERS = {"a4": (Mm(210), Mm(297)), "letter": (Inches(8.5), Inches(11))}
 _LANGUAGES = {"en": "en-GB", "de": "de-DE"}
@@ -39,25 +39,25 @@ _DEEPEST_LIST = 3
 _LONGEST_PROPERTY = 255
 
 
-def write(sheet: Sheet) -> bytes:
+def write(cv: CvDocument) -> bytes:
     document = docx.Document()
-    _describe(document, sheet)
-    _set_styles(document, sheet.language)
-    _set_page(document, sheet)
+    _describe(document, cv)
+    _set_styles(document, cv.language)
+    _set_page(document, cv)
     end = document.add_paragraph()  # Appending would search the body each time.
-    for block, _, sticky in with_neighbours(sheet.blocks):
+    for block, _, sticky in with_neighbours(cv.blocks):
         _fill(end.insert_paragraph_before(), block, sticky=sticky)
     document.element.body.remove(end._p)
     document.save(file := BytesIO())
     return file.getvalue()
 
 
-def _describe(document: Any, sheet: Sheet) -> None:
+def _describe(document: Any, cv: CvDocument) -> None:
     properties = document.core_properties
-    properties.title = sheet.title[:_LONGEST_PROPERTY]
-    properties.author = properties.last_modified_by = sheet.author[:_LONGEST_PROPERTY]
-    properties.keywords = ", ".join(sheet.keywords)[:_LONGEST_PROPERTY]
-    properties.language, properties.comments = sheet.language, ""
+    properties.title = cv.title[:_LONGEST_PROPERTY]
+    properties.author = properties.last_modified_by = cv.author[:_LONGEST_PROPERTY]
+    properties.keywords = ", ".join(cv.keywords)[:_LONGEST_PROPERTY]
+    properties.language, properties.comments = cv.language, ""
     properties.created = properties.modified = datetime.now(UTC)
 
 
@@ -75,9 +75,9 @@ def _set_styles(document: Any, language: str) -> None:
         tag.set(qn("w:val"), _LANGUAGES[language])
 
 
-def _set_page(document: Any, sheet: Sheet) -> None:
+def _set_page(document: Any, cv: CvDocument) -> None:
     page = document.sections[0]
-    page.page_width, page.page_height = _PAPERS[sheet.paper]
+    page.page_width, page.page_height = _PAPERS[cv.paper]
     page.left_margin = page.right_margin = Mm(20)
     page.top_margin = page.bottom_margin = Mm(18)
     for name in ("Title", "Heading 1", "Heading 2", "Heading 3"):
@@ -85,11 +85,11 @@ def _set_page(document: Any, sheet: Sheet) -> None:
         stops.add_tab_stop(page.page_width - Mm(40), WD_TAB_ALIGNMENT.RIGHT)
     page.different_first_page_header_footer, page.footer_distance = True, Mm(9)
     footer = page.footer.paragraphs[0]
-    footer.text, footer.alignment = f"{sheet.author} · ", WD_ALIGN_PARAGRAPH.RIGHT
+    footer.text, footer.alignment = f"{cv.author} · ", WD_ALIGN_PARAGRAPH.RIGHT
     footer._p.append(_element("fldSimple", instr="PAGE"))
 
 
-def _fill(paragraph: Paragraph, block: Block, *, sticky: bool) -> None:
+def _fill(paragraph: Paragraph, block: TextBlock, *, sticky: bool) -> None:
     paragraph._p.style = _style_id(block)  # By name, the library would search all styles.
     if sticky:
         paragraph.paragraph_format.keep_with_next = True
@@ -103,14 +103,14 @@ def _fill(paragraph: Paragraph, block: Block, *, sticky: bool) -> None:
         font.bold, font.size, font.color.rgb = False, Pt(_SIZE), RGBColor.from_string(MUTED)
 
 
-def _style_id(block: Block) -> str | None:
+def _style_id(block: TextBlock) -> str | None:
     if block.kind == "heading":
         return _HEADINGS[min(block.level, len(_HEADINGS)) - 1]
     depth = str(min(block.level, _DEEPEST_LIST)) if block.level > 1 else ""
     return _LISTS[block.kind] + depth if block.kind in _LISTS else None
 
 
-def _add(paragraph: Paragraph, span: Span) -> None:
+def _add(paragraph: Paragraph, span: TextRun) -> None:
     run = paragraph.add_run(span.text)
     if span.bold or span.italic:
         run.bold, run.italic = span.bold or None, span.italic or None

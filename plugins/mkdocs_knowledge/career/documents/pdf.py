@@ -8,38 +8,38 @@ from pathlib import Path
 
 import typst
 
-from mkdocs_knowledge.career.documents.sheets import (
+from mkdocs_knowledge.career.documents.typesetting import (
     ACCENT,
     MUTED,
-    Sheet,
-    UnprintableError,
+    CvDocument,
+    TypesettingError,
     split_aside,
     with_neighbours,
 )
-from mkdocs_knowledge.career.reading.blocks import Block
+from mkdocs_knowledge.career.reading.blocks import TextBlock
 
 _LAYOUT = Path(__file__).with_name("cv.typ")
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
-def write(sheet: Sheet) -> bytes:
+def write(cv: CvDocument) -> bytes:
     """The system's fonts are searched only for letters that the embedded ones lack."""
     try:
-        return _compiled(sheet, system_fonts=False)
+        return _compiled(cv, system_fonts=False)
     except typst.TypstError:
         pass
     try:
-        return _compiled(sheet, system_fonts=True)
+        return _compiled(cv, system_fonts=True)
     except typst.TypstError as error:
         cause = error.message.split("\n")[0].removeprefix("PDF/A-2u error: ")
         remedy = "Install a font that has these letters, such as Noto"
-        raise UnprintableError(f"{cause}. {remedy}") from None
+        raise TypesettingError(f"{cause}. {remedy}") from None
 
 
-def _compiled(sheet: Sheet, *, system_fonts: bool) -> bytes:
-    data = vars(sheet) | {
-        "blocks": list(_elements(sheet.blocks)),
-        "paper": _PAPERS[sheet.paper],
+def _compiled(cv: CvDocument, *, system_fonts: bool) -> bytes:
+    data = vars(cv) | {
+        "blocks": list(_elements(cv.blocks)),
+        "paper": _PAPERS[cv.paper],
         "accent": ACCENT,
         "muted": MUTED,
     }
@@ -52,7 +52,7 @@ def _compiled(sheet: Sheet, *, system_fonts: bool) -> bytes:
     )
 
 
-def _elements(blocks: list[Block]) -> Iterator[dict[str, object]]:
+def _elements(blocks: list[TextBlock]) -> Iterator[dict[str, object]]:
     runs = groupby(with_neighbours(blocks), key=lambda each: (each[0].kind, each[0].level))
     for (kind, level), run in runs:
         if kind in ("bullet", "numbered"):

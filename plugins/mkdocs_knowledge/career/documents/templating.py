@@ -20,7 +20,7 @@ BUILT_IN = Path(__file__).with_name("templates")
 
 
 @dataclass
-class Templates:
+class CareerTemplates:
     root: Path
     """The vault's."""
     warnings: list[str] = field(default_factory=list)

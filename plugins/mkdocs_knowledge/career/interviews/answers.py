@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from mkdocs_knowledge.career.changes import InvalidError, validated
+from mkdocs_knowledge.career.changes import FieldConflict, InvalidEntityError, merge, validated
 from mkdocs_knowledge.career.entities.kinds import KINDS
-from mkdocs_knowledge.career.faults import Fault
-from mkdocs_knowledge.career.graph import Graph
-from mkdocs_knowledge.career.interviews.prompts import LEVEL
-from mkdocs_knowledge.career.interviews.questions import LEVELS, Question
-from mkdocs_knowledge.career.merging import Conflict, merge
+from mkdocs_knowledge.career.graph import CareerGraph
+from mkdocs_knowledge.career.interviews.questions import LEVEL, LEVELS, InterviewQuestion
 from mkdocs_knowledge.career.models import (
     Entity,
     Experience,
@@ -18,41 +15,44 @@ from mkdocs_knowledge.career.models import (
     Person,
     Skill,
     Tandem,
+    id_for,
     overlap,
 )
-from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.career.records import FieldError
 from mkdocs_knowledge.paths import fold
 
 Answer: TypeAlias = str | list[str] | dict[str, str]
 """As it is typed, or with its parts or items already apart."""
 
-_LONGEST = 20_000
+_MAX_ANSWER_LENGTH = 20_000
 
 
 @dataclass
-class Proposal:
+class AnswerChanges:
     created: list[Entity] = field(default_factory=list)
     changed: dict[str, dict[str, Any]] = field(default_factory=dict)
-    conflicts: list[Conflict] = field(default_factory=list)
+    conflicts: list[FieldConflict] = field(default_factory=list)
     """Those that the changed files themselves do not show."""
 
 
-def propose(question: Question, answer: Answer, graph: Graph) -> Proposal:
+def propose(question: InterviewQuestion, answer: Answer, graph: CareerGraph) -> AnswerChanges:
     """Raises InvalidError, which says what to type instead."""
     typed = str(answer)
-    if len(typed) > _LONGEST or typed.encode(errors="replace").decode() != typed:
-        raise _invalid(f"the answer is not text of up to {_LONGEST:,} characters", question)
-    reading = _Reading(question, graph)
-    getattr(reading, question.prompt.shape)(answer)
-    return reading.proposal
+    if len(typed) > _MAX_ANSWER_LENGTH or typed.encode(errors="replace").decode() != typed:
+        raise _invalid(
+            f"the answer is not text of up to {_MAX_ANSWER_LENGTH:,} characters", question
+        )
+    parser = _AnswerParser(question, graph)
+    getattr(parser, question.prompt.shape)(answer)
+    return parser.proposal
 
 
-class _Reading:
+class _AnswerParser:
     """It has a method for each shape of answer."""
 
-    def __init__(self, question: Question, graph: Graph) -> None:
+    def __init__(self, question: InterviewQuestion, graph: CareerGraph) -> None:
         self._question, self._graph = question, graph
-        self.proposal = Proposal()
+        self.proposal = AnswerChanges()
 
     def text(self, answer: Answer) -> None:
         if not isinstance(answer, str):
@@ -104,7 +104,7 @@ class _Reading:
                 validated({"id": entity_id, "type": "person", "name": name})
             )
         elif person.label != whole:
-            self.proposal.conflicts.append(Conflict(entity_id, "name", person.label, whole))
+            self.proposal.conflicts.append(FieldConflict(entity_id, "name", person.label, whole))
             self._set(name)
 
     def _level(self, values: dict[str, str]) -> None:
@@ -153,7 +153,9 @@ class _Reading:
         )
         if not (found := self._graph.named(name, model) or next(fresh, None)):
             if (record := self._graph.records.get(id_for(name))) and not record.entity:
-                raise InvalidError([Fault((), f"{record.path} has mistakes", "Correct them first")])
+                raise InvalidEntityError(
+                    [FieldError((), f"{record.path} has mistakes", "Correct them first")]
+                )
             self.proposal.created.append(found := model(id=self._new_id(name), name=name))
         return found.id
 
@@ -181,5 +183,5 @@ class _Reading:
         return values
 
 
-def _invalid(cause: str, question: Question) -> InvalidError:
-    return InvalidError([Fault((), cause, f"The format is: {question.prompt.format}")])
+def _invalid(cause: str, question: InterviewQuestion) -> InvalidEntityError:
+    return InvalidEntityError([FieldError((), cause, f"The format is: {question.prompt.format}")])

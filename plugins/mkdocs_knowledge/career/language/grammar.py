@@ -2,8 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
-from mkdocs_knowledge.career.language.tongues import language_code
+from babel import Locale
+
+LANGUAGES = ("en", "de")
+_SHORTEST_NAME = 4
+_OTHER_NAMES = {"mandarin": "zh", "farsi": "fa"}
 
 _ROLE_NOUNS = frozenset(
     "accountant administrator adviser advisor advocate analyst architect assistant associate "
@@ -55,6 +60,26 @@ _PRESENT = frozenset(
     "supervises supports teaches trains turns works writes".split()
 )
 _ANOTHER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
+
+
+def language_code(name: str) -> str | None:
+    return _codes().get(name.casefold())
+
+
+def language_name(name: str, language: str) -> str:
+    """What a CV in `language` calls it. A name that is not known stays as it is."""
+    code = None if name.casefold() in _OTHER_NAMES else language_code(name)
+    return str(Locale(language).languages[code]) if code else name
+
+
+@cache
+def _codes() -> dict[str, str]:
+    return _OTHER_NAMES | {
+        name.casefold(): code
+        for language in LANGUAGES
+        for code, name in Locale(language).languages.items()
+        if len(code) == 2 and len(name) >= _SHORTEST_NAME
+    }
 
 
 def is_title(text: str) -> bool:

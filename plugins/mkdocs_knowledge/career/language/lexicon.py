@@ -1,17 +1,30 @@
 """Finds the things that a text names: skills, under any of their names, and nothing like them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
-from mkdocs_knowledge.career.language.words import Key, Word, key_of, words_of
-from mkdocs_knowledge.text.phrases import is_initial
+from mkdocs_knowledge.text.phrases import ABBREVIATION as _ABBREVIATION
+from mkdocs_knowledge.text.phrases import is_initial, sentences
+
+Key = tuple[str, ...]
+"""A name, as the keys of its words."""
+_WORD = re.compile(
+    rf"{_ABBREVIATION}|(?<![\w.])\.net(?![^\W\d])|\band/or\b|\bund/oder\b"
+    r"|(?P<word>[^\W_]+(?:\.(?:js|net|io)\b|\+\+|#(?![^\W\d]))?)"
+    r"(?:['’][a-z]{1,2}\b|[*:_]in(?:nen)?\b|/-?in(?:nen)?\b|\(in\))?"
+    r"|[,;:()/&]",
+    re.IGNORECASE,
+)
+_COMPOUND = re.compile(r"(?i)(.{2,}?)(kenntnisse?n?|erfahrung(?:en)?|kompetenz|studium|umfeld)")
+_GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 _ENDINGS = ("s", "en", "n")
 _JOINS = frozenset([*",;:()/", "and", "or", "und", "oder", "and/or", "und/oder", "bzw", "sowie"])
@@ -32,8 +45,42 @@ _ORDINARY_AFTER = re.compile(
 _BRACKETS = re.compile(r"(.+?) \((.+)\)")
 
 
-class Mention(NamedTuple):
-    thing: Key
+class WordToken(NamedTuple):
+    key: str
+    text: str
+    start: int
+    end: int
+
+
+def words_of(text: str) -> list[WordToken]:
+    return [word for found in _WORD.finditer(text) for word in _parts(found)]
+
+
+def key_of(name: str) -> Key:
+    return tuple(word.key for word in words_of(name))
+
+
+def sentences_in(prose: str | None) -> Iterator[str]:
+    """Of an entity's text, which may be wrapped."""
+    return sentences(" ".join((prose or "").split()))
+
+
+def _parts(found: re.Match[str]) -> Iterator[WordToken]:
+    text, start = found["word"] or found[0], found.start()
+    if len(text) > 8 and (compound := _COMPOUND.fullmatch(text)):
+        yield WordToken(_folded(compound[1]), compound[1], start, start + compound.end(1))
+        text, start = compound[2], start + compound.end(1)
+    yield WordToken(_folded(text), text, start, found.end())
+
+
+@lru_cache(maxsize=50_000)
+def _folded(text: str) -> str:
+    lower = unicodedata.normalize("NFKC", text).casefold().translate(_GERMAN)
+    return lower[0] + lower[1:].replace(".", "").replace(" ", "")
+
+
+class SkillMention(NamedTuple):
+    skill_key: Key
     """The key of its first name."""
     first: int
     end: int
@@ -41,23 +88,23 @@ class Mention(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    things: dict[Key, Key]
+class SkillVocabulary:
+    skill_keys: dict[Key, Key]
     broader: dict[Key, set[Key]]
     everyday: dict[str, str]
-    fillers: frozenset[str]
+    stop_words: frozenset[str]
     collectives: frozenset[str]
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> SkillVocabulary:
     data = yaml.load(Path(__file__).with_name("vocabulary.yaml").read_bytes(), yaml.CSafeLoader)
     groups = [list(map(key_of, line.split(", "))) for line in data["synonyms"].splitlines()]
     broader = defaultdict(set)
     for kind, members in data["kinds"].items():
         for member in members.split(", "):
             broader[key_of(member)].add(key_of(kind))
-    return Vocabulary(
+    return SkillVocabulary(
         {name: group[0] for group in groups for name in group},
         dict(broader),
         {name.lower(): name for name in data["everyday"].split()},
@@ -66,28 +113,28 @@ def vocabulary() -> Vocabulary:
     )
 
 
-def with_broader(things: Iterable[Key]) -> set[Key]:
+def with_broader(skill_keys: Iterable[Key]) -> set[Key]:
     broader = vocabulary().broader
-    return {each for thing in things for each in (thing, *broader.get(thing, ()))}
+    return {each for skill_key in skill_keys for each in (skill_key, *broader.get(skill_key, ()))}
 
 
-class Lexicon:
+class SkillLexicon:
     def __init__(self, skills: Iterable[Sequence[str]] = ()) -> None:
         """Each skill is given as its name and its aliases."""
-        self._things = dict(vocabulary().things)
+        self._skill_keys = dict(vocabulary().skill_keys)
         for names in skills:
-            keys = list(_keys(names))
-            thing = next(filter(None, map(self._thing, keys)), keys[0] if keys else ())
-            self._things |= {key: thing for key in keys if not self._thing(key)}
-        self._beginnings = {key[:end] for key in self._things for end in range(1, len(key))}
+            keys = list(_name_keys(names))
+            skill_key = next(filter(None, map(self._skill_key, keys)), keys[0] if keys else ())
+            self._skill_keys |= {key: skill_key for key in keys if not self._skill_key(key)}
+        self._beginnings = {key[:end] for key in self._skill_keys for end in range(1, len(key))}
 
-    def things_named(self, names: Sequence[str]) -> set[Key]:
-        return set(filter(None, map(self._thing, _keys(names))))
+    def keys_of_names(self, names: Sequence[str]) -> set[Key]:
+        return set(filter(None, map(self._skill_key, _name_keys(names))))
 
-    def things_in(self, text: str) -> set[Key]:
-        return {mention.thing for mention in self.mentions(text, words_of(text))}
+    def skills_named_in(self, text: str) -> set[Key]:
+        return {mention.skill_key for mention in self.mentions(text, words_of(text))}
 
-    def mentions(self, text: str, words: Sequence[Word]) -> Iterator[Mention]:
+    def mentions(self, text: str, words: Sequence[WordToken]) -> Iterator[SkillMention]:
         """The longest name wins, so `React Native` does not name `React`."""
         keys, at = tuple(word.key for word in words), 0
         while at < len(keys):
@@ -96,26 +143,26 @@ class Lexicon:
                 yield found
             at = found.end if found else at + 1
 
-    def _longest(self, keys: Key, first: int) -> Mention | None:
+    def _longest(self, keys: Key, first: int) -> SkillMention | None:
         found = None
         for end in range(first + 1, len(keys) + 1):
-            if thing := self._thing(keys[first:end]):
-                found = Mention(thing, first, end)
+            if skill_key := self._skill_key(keys[first:end]):
+                found = SkillMention(skill_key, first, end)
             if keys[first:end] not in self._beginnings:
                 break
         return found
 
-    def _thing(self, key: Key) -> Key | None:
-        if key in self._things:
-            return self._things[key]
+    def _skill_key(self, key: Key) -> Key | None:
+        if key in self._skill_keys:
+            return self._skill_keys[key]
         for ending in _ENDINGS:
             stem = key[-1].removesuffix(ending)
             is_inflected = 2 < len(stem) < len(key[-1]) and stem not in vocabulary().everyday
-            if is_inflected and (thing := self._things.get((*key[:-1], stem))):
-                return thing
+            if is_inflected and (skill_key := self._skill_keys.get((*key[:-1], stem))):
+                return skill_key
         return None
 
-    def _is_meant(self, text: str, words: Sequence[Word], at: int) -> bool:
+    def _is_meant(self, text: str, words: Sequence[WordToken], at: int) -> bool:
         """Whether a name that is an everyday word too stands here as a name."""
         word = words[at]
         spelling = vocabulary().everyday.get(word.key)
@@ -129,20 +176,22 @@ class Lexicon:
             return False
         if word.text not in (spelling, word.text.upper()):
             return self._is_listed(words, at)
-        is_open = after in _JOINS or after in _SAYS_SKILL or not after or (after,) in self._things
+        is_open = (
+            after in _JOINS or after in _SAYS_SKILL or not after or (after,) in self._skill_keys
+        )
         # A sentence's first word has its capital anyway, and a hyphen makes another word.
         is_doubtful = not before or before == ":" or text.startswith("-", word.end)
         return is_open or not is_doubtful or (word.text.isupper() and len(word.text) > 1)
 
-    def _is_listed(self, words: Sequence[Word], at: int) -> bool:
+    def _is_listed(self, words: Sequence[WordToken], at: int) -> bool:
         """As in `python, go, rust`: alone between commas, and near another name."""
         beside = (words[each].key for each in (at - 1, at + 1) if 0 <= each < len(words))
         near = (words[each].key for each in (at - 2, at + 2) if 0 <= each < len(words))
-        is_among_names = len(words) == 1 or any((key,) in self._things for key in near)
+        is_among_names = len(words) == 1 or any((key,) in self._skill_keys for key in near)
         return is_among_names and all(key in _JOINS or key in ("with", "in") for key in beside)
 
 
-def _keys(names: Iterable[str]) -> Iterator[Key]:
+def _name_keys(names: Iterable[str]) -> Iterator[Key]:
     """`Amazon Web Services (AWS)` is two names, but `Python (Django)` does not name Django."""
     for name in names:
         spellings = [name]

@@ -1,30 +1,49 @@
-"""Holds each requirement against the facts. It is met only if every part of it is."""
+"""A posting held against one person or a tandem: the verdicts, and the report of them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
-from mkdocs_knowledge.career.language import pieces
-from mkdocs_knowledge.career.language.pieces import Kind, rank
-from mkdocs_knowledge.career.language.tongues import language_code
-from mkdocs_knowledge.career.models import Education, Person, Skill, Work
-from mkdocs_knowledge.career.postings.evidence import Evidence, Trace
-from mkdocs_knowledge.career.postings.needs import Choice, Need
+from mkdocs_knowledge.career.language.grammar import language_code
+from mkdocs_knowledge.career.language.lexicon import SkillLexicon
+from mkdocs_knowledge.career.language.terms import (
+    BACHELOR,
+    BASIC,
+    DOCTOR,
+    EXPERT,
+    GOOD,
+    MASTER,
+    STRONG,
+    WORKING,
+    TermKind,
+    rank,
+)
+from mkdocs_knowledge.career.models import Education, Entity, Person, Skill, Work
+from mkdocs_knowledge.career.postings.criteria import Alternatives, Criterion, criteria_of
+from mkdocs_knowledge.career.postings.evidence import Evidence, Occurrence
+from mkdocs_knowledge.career.postings.parser import Posting, Requirement
+from mkdocs_knowledge.career.profiles import Profile
 
 SKILL_LEVELS = {
-    "beginner": pieces.BASIC,
-    "intermediate": pieces.GOOD,
-    "advanced": pieces.STRONG,
-    "expert": pieces.EXPERT,
+    "beginner": BASIC,
+    "intermediate": GOOD,
+    "advanced": STRONG,
+    "expert": EXPERT,
 }
 _YEARS_FOR_STRONG = 3
 """Of use, where a skill has no level."""
 _SHOWN = 3
 _NOTHING = "No evidence in the profile"
-_DEGREES = {pieces.BACHELOR: "bachelor's", pieces.MASTER: "master's", pieces.DOCTOR: "doctoral"}
+_DEGREES = {BACHELOR: "bachelor's", MASTER: "master's", DOCTOR: "doctoral"}
+
+_Fact = TypeVar("_Fact")
+
+_REQUIRED, _OPTIONAL, _MENTIONED = 4, 2, 1
 
 
-class Status(IntEnum):
+class MatchStatus(IntEnum):
     NOT_MET = 0
     PARTLY_MET = 1
     MET = 2
@@ -33,42 +52,44 @@ class Status(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
-class Proof(NamedTuple):
+class MatchEvidence(NamedTuple):
     person: str
     entity: str
     """Both are ids."""
     text: str
 
 
-class Finding(NamedTuple):
-    need: Need
-    proofs: tuple[Proof, ...] = ()
+class CriterionMatch(NamedTuple):
+    criterion: Criterion
+    proofs: tuple[MatchEvidence, ...] = ()
     gap: str = ""
 
     @property
-    def status(self) -> Status:
+    def status(self) -> MatchStatus:
         if not self.proofs:
-            return Status.NOT_MET
-        return Status.PARTLY_MET if self.gap else Status.MET
+            return MatchStatus.NOT_MET
+        return MatchStatus.PARTLY_MET if self.gap else MatchStatus.MET
 
 
-class Verdict(NamedTuple):
-    status: Status
-    proofs: tuple[Proof, ...]
+class RequirementMatch(NamedTuple):
+    status: MatchStatus
+    proofs: tuple[MatchEvidence, ...]
     gaps: tuple[str, ...]
 
 
-def judge(choices: Sequence[Choice], people: Sequence[Evidence]) -> Verdict:
+def match_requirement(
+    choices: Sequence[Alternatives], people: Sequence[Evidence]
+) -> RequirementMatch:
     """Of a tandem, either partner may meet a part. Their years are never added up."""
     best = [_best(choice, people) for choice in choices]
     statuses = [findings[0].status for findings in best]
-    if best and min(statuses) is Status.MET:
-        status = Status.MET
-    elif any(each.proofs and is_telling(each.need) for findings in best for each in findings):
-        status = Status.PARTLY_MET
+    if best and min(statuses) is MatchStatus.MET:
+        status = MatchStatus.MET
+    elif any(each.proofs and is_specific(each.criterion) for findings in best for each in findings):
+        status = MatchStatus.PARTLY_MET
     else:
-        known = (each for each in choices if any(n.kind is not Kind.PHRASE for n in each))
-        return Verdict(Status.NOT_MET, (), tuple(map(_none_of, known)) or (_NOTHING,))
+        known = (each for each in choices if any(n.kind is not TermKind.PHRASE for n in each))
+        return RequirementMatch(MatchStatus.NOT_MET, (), tuple(map(_none_of, known)) or (_NOTHING,))
     proofs = [proof for findings in best for each in findings for proof in each.proofs]
     quoted = {proof.text.partition(": “")[0] for proof in proofs if ": “" in proof.text}
     proofs = [proof for proof in proofs if proof.text not in quoted]
@@ -76,83 +97,99 @@ def judge(choices: Sequence[Choice], people: Sequence[Evidence]) -> Verdict:
         findings[0].gap if findings[0].proofs else _none_of(choice)
         for choice, findings in zip(choices, best, strict=True)
     )
-    return Verdict(status, tuple(dict.fromkeys(proofs)), tuple(dict.fromkeys(filter(None, gaps))))
+    return RequirementMatch(
+        status, tuple(dict.fromkeys(proofs)), tuple(dict.fromkeys(filter(None, gaps)))
+    )
 
 
-def is_telling(need: Need) -> bool:
+def is_specific(criterion: Criterion) -> bool:
     """A single unknown word, such as "data", occurs in most careers by chance."""
-    return need.kind is not Kind.PHRASE or " " in need.text or bool(need.degree)
+    return criterion.kind is not TermKind.PHRASE or " " in criterion.text or bool(criterion.degree)
 
 
-def traces_of(need: Need, evidence: Evidence) -> list[Trace]:
-    if need.kind is Kind.PHRASE:
-        return evidence.of_phrase(need.text)
-    return evidence.of_thing(need.key) if need.kind is Kind.THING else []
+def occurrences_of(criterion: Criterion, evidence: Evidence) -> list[Occurrence]:
+    if criterion.kind is TermKind.PHRASE:
+        return evidence.of_phrase(criterion.text)
+    return evidence.of_skill(criterion.key) if criterion.kind is TermKind.SKILL else []
 
 
-def _best(choice: Choice, people: Sequence[Evidence]) -> list[Finding]:
-    findings = [_find(need, evidence) for evidence in people for need in choice]
+def _best(choice: Alternatives, people: Sequence[Evidence]) -> list[CriterionMatch]:
+    findings = [_find(criterion, evidence) for evidence in people for criterion in choice]
     status = max(finding.status for finding in findings)
     return [finding for finding in findings if finding.status is status]
 
 
-def _none_of(choice: Choice) -> str:
-    subject = " or ".join(need.text for need in choice)
-    if choice[0].degree and choice[0].kind is not Kind.DEGREE:
+def _none_of(choice: Alternatives) -> str:
+    subject = " or ".join(criterion.text for criterion in choice)
+    if choice[0].degree and choice[0].kind is not TermKind.DEGREE:
         return f"No evidence of a degree in {subject}"
-    if choice[0].certified and choice[0].kind is not Kind.CERTIFICATE:
+    if choice[0].certified and choice[0].kind is not TermKind.CERTIFICATE:
         return f"No evidence of a valid certification in {subject}"
     return f"No evidence of {subject}"
 
 
-def _find(need: Need, evidence: Evidence) -> Finding:
-    if need.kind is Kind.LANGUAGE and not need.degree:
-        return _language(need, evidence.profile.person)
-    if need.degree:
-        return _degree(need, evidence)
-    if need.certified:
-        return _certificate(need, evidence)
-    return _career(need, evidence) if need.kind is Kind.YEARS else _skill(need, evidence)
+def _find(criterion: Criterion, evidence: Evidence) -> CriterionMatch:
+    if criterion.kind is TermKind.LANGUAGE and not criterion.degree:
+        return _language(criterion, evidence.profile.person)
+    if criterion.degree:
+        return _degree(criterion, evidence)
+    if criterion.certified:
+        return _certificate(criterion, evidence)
+    return (
+        _career(criterion, evidence)
+        if criterion.kind is TermKind.YEARS
+        else _skill(criterion, evidence)
+    )
 
 
-def _skill(need: Need, evidence: Evidence) -> Finding:
-    traces, profile = traces_of(need, evidence), evidence.profile
-    stated = [profile.proficiency(t.entity) for t in traces if isinstance(t.entity, Skill)]
-    works = [trace.entity for trace in traces if isinstance(trace.entity, Work)]
+def _skill(criterion: Criterion, evidence: Evidence) -> CriterionMatch:
+    occurrences, profile = occurrences_of(criterion, evidence), evidence.profile
+    stated = [profile.proficiency(t.entity) for t in occurrences if isinstance(t.entity, Skill)]
+    works = [occurrence.entity for occurrence in occurrences if isinstance(occurrence.entity, Work)]
     counted = [each.years for each in stated if each.years is not None]
     years = max(counted) if counted else profile.years_in(works)
     levels = [each.level for each in stated if each.level]
     level = max(levels, key=SKILL_LEVELS.__getitem__, default="")
-    gap = _years_gap(need, years) or _level_gap(need, level, years)
-    return Finding(need, tuple(_proof(trace, evidence) for trace in _varied(traces)), gap)
+    gap = _years_gap(criterion, years) or _level_gap(criterion, level, years)
+    return CriterionMatch(
+        criterion, tuple(_proof(occurrence, evidence) for occurrence in _varied(occurrences)), gap
+    )
 
 
-def _years_gap(need: Need, years: float) -> str:
-    subject = "experience" if need.kind is Kind.YEARS else need.text
+def _years_gap(criterion: Criterion, years: float) -> str:
+    subject = "experience" if criterion.kind is TermKind.YEARS else criterion.text
     shown = f"{int(years * 10) / 10:g}" if years else "none"
-    return f"{subject}: {need.years} years asked for, {shown} shown" if years < need.years else ""
+    return (
+        f"{subject}: {criterion.years} years asked for, {shown} shown"
+        if years < criterion.years
+        else ""
+    )
 
 
-def _level_gap(need: Need, level: str, years: float) -> str:
-    wanted = next((name for name, value in SKILL_LEVELS.items() if value >= need.level), "expert")
+def _level_gap(criterion: Criterion, level: str, years: float) -> str:
+    wanted = next(
+        (name for name, value in SKILL_LEVELS.items() if value >= criterion.level), "expert"
+    )
     if level:
-        is_enough = SKILL_LEVELS[level] >= need.level
+        is_enough = SKILL_LEVELS[level] >= criterion.level
     else:
-        is_enough = need.level <= (pieces.STRONG if years >= _YEARS_FOR_STRONG else pieces.GOOD)
-    return "" if is_enough else f"{need.text}: {wanted} level asked for, {level or 'none'} given"
+        is_enough = criterion.level <= (STRONG if years >= _YEARS_FOR_STRONG else GOOD)
+    return (
+        "" if is_enough else f"{criterion.text}: {wanted} level asked for, {level or 'none'} given"
+    )
 
 
-def _varied(traces: list[Trace]) -> list[Trace]:
+def _varied(occurrences: list[Occurrence]) -> list[Occurrence]:
     """One for each entity, in its own words if it has any."""
-    chosen: dict[str, Trace] = {}
-    for trace in traces:
-        if not chosen.get(trace.entity.id, Trace(trace.entity)).text:
-            chosen[trace.entity.id] = trace
+    chosen: dict[str, Occurrence] = {}
+    for occurrence in occurrences:
+        if not chosen.get(occurrence.entity.id, Occurrence(occurrence.entity)).text:
+            chosen[occurrence.entity.id] = occurrence
     return list(chosen.values())[:_SHOWN]
 
 
-def _proof(trace: Trace, evidence: Evidence) -> Proof:
-    entity, profile = trace.entity, evidence.profile
+def _proof(occurrence: Occurrence, evidence: Evidence) -> MatchEvidence:
+    entity, profile = occurrence.entity, evidence.profile
     text = "Profile" if isinstance(entity, Person) else entity.label
     if isinstance(entity, Skill):
         own = profile.proficiency(entity)
@@ -160,58 +197,145 @@ def _proof(trace: Trace, evidence: Evidence) -> Proof:
         text += f" ({details})" if details else ""
     elif isinstance(entity, Work) and (employer := profile.employer(entity)):
         text += f" at {employer}"
-    quote = f": “{trace.text}”" if trace.text not in ("", entity.label) else ""
-    return Proof(profile.person.id, entity.id, text + quote)
+    quote = f": “{occurrence.text}”" if occurrence.text not in ("", entity.label) else ""
+    return MatchEvidence(profile.person.id, entity.id, text + quote)
 
 
-def _career(need: Need, evidence: Evidence) -> Finding:
+def _career(criterion: Criterion, evidence: Evidence) -> CriterionMatch:
     profile = evidence.profile
     years, person = profile.years_in(profile.roles), profile.person.id
-    proof = Proof(person, person, f"{int(years)} years in the roles of the profile")
-    return Finding(need, (proof,) if years else (), _years_gap(need, years))
+    proof = MatchEvidence(person, person, f"{int(years)} years in the roles of the profile")
+    return CriterionMatch(criterion, (proof,) if years else (), _years_gap(criterion, years))
 
 
-def _language(need: Need, person: Person) -> Finding:
-    known = (each for each in person.languages if (language_code(each.language),) == need.key)
+def _language(criterion: Criterion, person: Person) -> CriterionMatch:
+    known = (each for each in person.languages if (language_code(each.language),) == criterion.key)
     if not (spoken := next(known, None)):
-        return Finding(need)
-    level = rank(spoken.level or "", Kind.LEVEL)
-    is_enough = level >= (need.level or pieces.WORKING) or not (need.level or spoken.level)
+        return CriterionMatch(criterion)
+    level = rank(spoken.level or "", TermKind.LEVEL)
+    is_enough = level >= (criterion.level or WORKING) or not (criterion.level or spoken.level)
     stated = f"{spoken.language} ({spoken.level})" if spoken.level else spoken.language
-    proof = Proof(person.id, person.id, stated)
-    gap = f"{need.text}: the level is {spoken.level or 'not given'}, and more is asked for"
-    return Finding(need, (proof,), "" if is_enough else gap)
+    proof = MatchEvidence(person.id, person.id, stated)
+    gap = f"{criterion.text}: the level is {spoken.level or 'not given'}, and more is asked for"
+    return CriterionMatch(criterion, (proof,), "" if is_enough else gap)
 
 
-def _degree(need: Need, evidence: Evidence) -> Finding:
+def _degree(criterion: Criterion, evidence: Evidence) -> CriterionMatch:
     profile = evidence.profile
     finished = filter(profile.has_finished, profile.person.education)
-    degrees = (each for each in finished if rank(each.degree or "", Kind.DEGREE))
-    findings = [_studied(need, education, evidence) for education in degrees]
-    return max(findings, key=lambda finding: finding.status, default=Finding(need))
+    degrees = (each for each in finished if rank(each.degree or "", TermKind.DEGREE))
+    findings = [_studied(criterion, education, evidence) for education in degrees]
+    return max(findings, key=lambda finding: finding.status, default=CriterionMatch(criterion))
 
 
-def _studied(need: Need, education: Education, evidence: Evidence) -> Finding:
+def _studied(criterion: Criterion, education: Education, evidence: Evidence) -> CriterionMatch:
     title, person = f"{education.degree} {education.field or ''}".strip(), evidence.profile.person
     gap = ""
-    if rank(education.degree or "", Kind.DEGREE) < need.degree:
-        gap = f"A {_DEGREES[need.degree]} degree is asked for"
-    elif need.kind is not Kind.DEGREE and not _names(title, need, evidence):
+    if rank(education.degree or "", TermKind.DEGREE) < criterion.degree:
+        gap = f"A {_DEGREES[criterion.degree]} degree is asked for"
+    elif criterion.kind is not TermKind.DEGREE and not _mentions(title, criterion, evidence):
         gap = "The degree is in none of the fields that are named"
-    return Finding(need, (Proof(person.id, person.id, f"{title}, {education.institution}"),), gap)
+    return CriterionMatch(
+        criterion, (MatchEvidence(person.id, person.id, f"{title}, {education.institution}"),), gap
+    )
 
 
-def _certificate(need: Need, evidence: Evidence) -> Finding:
+def _certificate(criterion: Criterion, evidence: Evidence) -> CriterionMatch:
     profile = evidence.profile
-    listing = {trace.entity.id for trace in traces_of(need, evidence)}
+    listing = {occurrence.entity.id for occurrence in occurrences_of(criterion, evidence)}
     proofs = (
-        Proof(profile.person.id, each.id, each.name)
+        MatchEvidence(profile.person.id, each.id, each.name)
         for each in profile.certifications
-        if each.id in listing or _names(f"{each.name}, {each.issuer or ''}", need, evidence)
+        if each.id in listing or _mentions(f"{each.name}, {each.issuer or ''}", criterion, evidence)
         if not profile.has_passed(each.expires)
     )
-    return Finding(need, tuple(proofs))
+    return CriterionMatch(criterion, tuple(proofs))
 
 
-def _names(text: str, need: Need, evidence: Evidence) -> bool:
-    return need.key in evidence.things_in(text) or evidence.stems(need.text) in evidence.stems(text)
+def _mentions(text: str, criterion: Criterion, evidence: Evidence) -> bool:
+    return criterion.key in evidence.skills_named_in(text) or evidence.stems(
+        criterion.text
+    ) in evidence.stems(text)
+
+
+class Relevance:
+    def __init__(self, evidence: Evidence, weights: Mapping[Criterion, int]) -> None:
+        self._entities: Counter[str] = Counter()
+        self._texts: Counter[str] = Counter()
+        for criterion, weight in weights.items():
+            occurrences = occurrences_of(criterion, evidence)
+            self._entities.update(
+                dict.fromkeys((occurrence.entity.id for occurrence in occurrences), weight)
+            )
+            self._texts.update(
+                dict.fromkeys((occurrence.text for occurrence in occurrences), weight)
+            )
+
+    def of(self, entity: Entity) -> int:
+        return self._entities[entity.id]
+
+    def of_text(self, text: str) -> int:
+        """Of one of the profile's own sentences, such as an achievement."""
+        return self._texts[text]
+
+
+def ranked(facts: Iterable[_Fact], weight: Callable[[_Fact], int]) -> list[_Fact]:
+    """Those of one weight keep their order."""
+    return sorted(facts, key=weight, reverse=True)
+
+
+class PostingMatch:
+    def __init__(
+        self, posting: Posting, profiles: Sequence[Profile], lexicon: SkillLexicon
+    ) -> None:
+        self._posting, self._lexicon = posting, lexicon
+        self._people = {p.person.id: Evidence(p, lexicon, posting.language) for p in profiles}
+        self._criteria = {each: criteria_of(each.text, lexicon) for each in posting.requirements}
+
+    def relevance(self, profile: Profile) -> Relevance:
+        return Relevance(self._people[profile.person.id], self._weights)
+
+    @cached_property
+    def requirements(self) -> list[dict[str, Any]]:
+        """In the posting's order, as `--json` and the report show them."""
+        return list(map(self._judged, self._criteria))
+
+    def summary(self) -> Iterator[str]:
+        for label, optional in (("Required", False), ("Nice to have", True)):
+            counts = Counter(r["status"] for r in self.requirements if r["optional"] == optional)
+            parts = [f"{counts[str(status)]} {status!s}" for status in reversed(MatchStatus)]
+            if counts:
+                yield f"{label}: {', '.join(parts)}."
+
+    @cached_property
+    def _weights(self) -> Counter[Criterion]:
+        weights: Counter[Criterion] = Counter()
+        for requirement, choices in self._criteria.items():
+            for criterion in (
+                criterion for choice in choices for criterion in choice if not criterion.degree
+            ):
+                if is_specific(criterion) or len(choices) == 1:
+                    weights[criterion] += _OPTIONAL if requirement.optional else _REQUIRED
+        texts = (self._posting.title, *self._posting.tasks)
+        for skill_key in {
+            skill_key for text in texts for skill_key in self._lexicon.skills_named_in(text)
+        }:
+            weights[Criterion(TermKind.SKILL, "", skill_key)] += _MENTIONED
+        return weights
+
+    def _judged(self, requirement: Requirement) -> dict[str, Any]:
+        choices = self._criteria[requirement]
+        verdict = match_requirement(choices, list(self._people.values()))
+        judged = {
+            "text": requirement.text,
+            "optional": requirement.optional,
+            "status": str(verdict.status),
+            "evidence": [proof._asdict() for proof in verdict.proofs],
+            "missing": list(verdict.gaps),
+        }
+        if len(self._people) > 1:
+            alone = {
+                id_: match_requirement(choices, [each]).status for id_, each in self._people.items()
+            }
+            judged["partners"] = {id_: str(status) for id_, status in alone.items()}
+        return judged

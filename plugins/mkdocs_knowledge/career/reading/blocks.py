@@ -17,7 +17,7 @@ _SPACES = re.compile(r"[ \n\r\f]+")
 _SAFE_LINK = re.compile(r"(?i)https?://|mailto:|tel:")
 
 
-class Span(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     """A line break is a newline, and a tab parts two cells."""
     bold: bool = False
@@ -26,33 +26,33 @@ class Span(NamedTuple):
 
 
 @dataclass
-class Block:
+class TextBlock:
     kind: Literal["heading", "paragraph", "bullet", "numbered", "rule"] = "paragraph"
     level: int = 0
     """Of a heading, or of a list within lists. Both count from 1."""
-    spans: list[Span] = field(default_factory=list)
+    spans: list[TextRun] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
 
 
-def markdown_blocks(markdown: str) -> list[Block]:
+def markdown_blocks(markdown: str) -> list[TextBlock]:
     return html_blocks(pyromark.html(markdown, options=pyromark.Options.ENABLE_TABLES))
 
 
-def html_blocks(html: str) -> list[Block]:
-    walk = _Walk()
+def html_blocks(html: str) -> list[TextBlock]:
+    walk = _BlockCollector()
     if body := LexborHTMLParser(html).body:
-        walk.children(body, Span(""), depth=0)
+        walk.children(body, TextRun(""), depth=0)
     return [_trimmed(block) for block in walk.blocks if block.text.strip() or block.kind == "rule"]
 
 
-class _Walk:
+class _BlockCollector:
     def __init__(self) -> None:
-        self.blocks = [Block()]
+        self.blocks = [TextBlock()]
 
-    def children(self, parent: LexborNode, style: Span, depth: int) -> None:
+    def children(self, parent: LexborNode, style: TextRun, depth: int) -> None:
         for node in parent.iter(include_text=True):
             if node.tag == "-text":
                 self._add(style, _SPACES.sub(" ", node.text_content or ""))
@@ -63,48 +63,48 @@ class _Walk:
             elif node.tag not in _UNSEEN:
                 self._element(node, style, depth)
 
-    def _element(self, node: LexborNode, style: Span, depth: int) -> None:
+    def _element(self, node: LexborNode, style: TextRun, depth: int) -> None:
         block = _opened_by(node, depth)
         # The first paragraph of a list item is the item.
         if block and (block.kind != "paragraph" or self.blocks[-1].text.strip()):
             self.blocks.append(block)
         self.children(node, _styled(node, style), depth + (node.tag in ("ul", "ol")))
         if block:
-            self.blocks.append(Block())
+            self.blocks.append(TextBlock())
 
-    def _row(self, row: LexborNode, style: Span, depth: int) -> None:
+    def _row(self, row: LexborNode, style: TextRun, depth: int) -> None:
         """Cells of one line stand side by side. Others only lay out the page."""
-        self.blocks.append(Block())
+        self.blocks.append(TextBlock())
         for cell in row.iter():
-            inner = _Walk()
+            inner = _BlockCollector()
             inner.children(cell, style._replace(bold=style.bold or cell.tag == "th"), depth)
             filled = [block for block in inner.blocks if block.text.strip()]
             if filled and filled[0].kind == "paragraph":
                 self._add(style, "\t")
                 self.blocks[-1].spans += filled.pop(0).spans
             if filled:
-                self.blocks += [*filled, Block()]
-        self.blocks.append(Block())
+                self.blocks += [*filled, TextBlock()]
+        self.blocks.append(TextBlock())
 
-    def _add(self, style: Span, text: str) -> None:
+    def _add(self, style: TextRun, text: str) -> None:
         self.blocks[-1].spans.append(style._replace(text=text))
 
 
-def _opened_by(node: LexborNode, depth: int) -> Block | None:
+def _opened_by(node: LexborNode, depth: int) -> TextBlock | None:
     tag = node.tag or ""
     if _HEADING.fullmatch(tag):
-        return Block("heading", int(tag[1]))
+        return TextBlock("heading", int(tag[1]))
     if tag == "li":
         is_numbered = node.parent is not None and node.parent.tag == "ol"
-        return Block("numbered" if is_numbered else "bullet", max(depth, 1))
+        return TextBlock("numbered" if is_numbered else "bullet", max(depth, 1))
     if tag == "hr":
-        return Block("rule")
-    return Block() if tag in _BLOCKS else None
+        return TextBlock("rule")
+    return TextBlock() if tag in _BLOCKS else None
 
 
-def _styled(node: LexborNode, style: Span) -> Span:
+def _styled(node: LexborNode, style: TextRun) -> TextRun:
     address = (node.attributes.get("href") or "") if node.tag == "a" else ""
-    return Span(
+    return TextRun(
         "",
         style.bold or node.tag in ("b", "strong"),
         style.italic or node.tag in ("i", "em"),
@@ -112,7 +112,7 @@ def _styled(node: LexborNode, style: Span) -> Span:
     )
 
 
-def _trimmed(block: Block) -> Block:
+def _trimmed(block: TextBlock) -> TextBlock:
     spans = list(_without_leading_space(block.spans))
     while spans and not spans[-1].text.strip():
         spans.pop()
@@ -121,7 +121,7 @@ def _trimmed(block: Block) -> Block:
     return replace(block, spans=spans)
 
 
-def _without_leading_space(spans: list[Span]) -> Iterator[Span]:
+def _without_leading_space(spans: list[TextRun]) -> Iterator[TextRun]:
     strip: str | None = None
     for span in spans:
         if text := span.text.lstrip(strip):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_knowledge.career.reading.blocks import html_blocks, markdown_blocks
-from mkdocs_knowledge.career.reading.lines import Line, block_lines, text_lines
+from mkdocs_knowledge.career.reading.lines import DocumentLine, block_lines, text_lines
 from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared, encoding_warning
 from mkdocs_knowledge.convert.formats import (
@@ -30,7 +30,7 @@ _ZIP = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
-class Given:
+class InputDocument:
     document: SourceDocument
     kind: Format | None
 
@@ -42,7 +42,7 @@ class Given:
         with self._reading():
             return decode_declared(self.document.content, self.document.charset)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[DocumentLine]:
         with self._reading():
             lines = self._own_lines() or self._converted_lines()
             if sum(len(line.text) for line in lines) > CHARACTERS:
@@ -50,7 +50,7 @@ class Given:
                 raise SourceError(cause, "Give only the part that matters")
         return lines
 
-    def _own_lines(self) -> list[Line]:
+    def _own_lines(self) -> list[DocumentLine]:
         """Columns and tabs tell a CV's parts, and a conversion to Markdown would lose them."""
         if self.is_text:
             text = self.text()
@@ -66,7 +66,7 @@ class Given:
             return block_lines(html_blocks(as_html(self.document.content)))
         return []
 
-    def _converted_lines(self) -> list[Line]:
+    def _converted_lines(self) -> list[DocumentLine]:
         """Of a web page, a mail or a scan."""
         items = list(read_document(self.document, self.kind or Format.TEXT))
         if failure := next((item for item in items if isinstance(item, Failure)), None):
@@ -86,7 +86,7 @@ class Given:
                 raise damaged(error) from error
 
 
-def fetch(source: str) -> Given:
+def fetch(source: str) -> InputDocument:
     if is_url(source):
         return _downloaded(source)
     place = "standard input" if source == "-" else source
@@ -97,7 +97,9 @@ def fetch(source: str) -> Given:
     kind = detect(file.name, content[:HEAD_BYTES])
     if kind is None and content.startswith(_ZIP):
         kind = Format.DOCX
-    given = Given(SourceDocument(place, place, file.name, content, tesseract(), file.parent), kind)
+    given = InputDocument(
+        SourceDocument(place, place, file.name, content, tesseract(), file.parent), kind
+    )
     if given.is_text and (encoding := given.document.guessed_encoding()):
         log_problems([encoding_warning(place, encoding)])
     return given
@@ -111,13 +113,13 @@ def _content(file: Path) -> bytes:
         raise SourceError(error.strerror or "", "Name a file, a web address or `-`") from None
 
 
-def _downloaded(url: str) -> Given:
+def _downloaded(url: str) -> InputDocument:
     with needs_extra("career", "Reading a web address"):
         from mkdocs_knowledge.convert import http
         from mkdocs_knowledge.convert.web import download
 
     with _failing_at("the address"), http.Client(attempts=2) as client:
-        return Given(*download(client, url, tesseract()))
+        return InputDocument(*download(client, url, tesseract()))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mkdocs_knowledge.career.reading.blocks import Block
+from mkdocs_knowledge.career.reading.blocks import TextBlock
 from mkdocs_knowledge.text.cleaning import printable
 
 BULLET = re.compile(
@@ -22,7 +22,7 @@ _WRAPPED_FROM = 60
 _OPEN_END = re.compile(r"(?:[,&/(-]|\b(?:and|or|with|in|of|the|as|und|oder|mit|von|der|wie))$")
 
 
-class Line(NamedTuple):
+class DocumentLine(NamedTuple):
     text: str
     """A tab parts what stood in two columns."""
     heading: int = 0
@@ -31,21 +31,23 @@ class Line(NamedTuple):
     bold: bool = False
 
 
-def read_line(text: str, *, heading: int = 0, bullet: bool = False, bold: bool = False) -> Line:
+def read_line(
+    text: str, *, heading: int = 0, bullet: bool = False, bold: bool = False
+) -> DocumentLine:
     """A bullet may also be typed."""
     text = _INVISIBLE.sub("", unicodedata.normalize("NFC", printable(text))).strip()
     if not heading and (typed := BULLET.match(text)):
         text, bullet = text[typed.end() :], True
-    return Line(_SPACE.sub(" ", _GAP.sub("\t", text)), heading, bullet, bold)
+    return DocumentLine(_SPACE.sub(" ", _GAP.sub("\t", text)), heading, bullet, bold)
 
 
-def block_lines(blocks: Iterable[Block]) -> list[Line]:
+def block_lines(blocks: Iterable[TextBlock]) -> list[DocumentLine]:
     return [line for block in blocks for line in _block_lines(block) if line.text]
 
 
-def text_lines(text: str) -> list[Line]:
+def text_lines(text: str) -> list[DocumentLine]:
     """Of plain text or simple Markdown, which may be wrapped at a fixed width."""
-    lines: list[Line] = []
+    lines: list[DocumentLine] = []
     above = ""
     for typed in text.splitlines():
         line = _typed_line(typed.strip())
@@ -62,7 +64,7 @@ def ends_openly(text: str) -> bool:
     return bool(_OPEN_END.search(text[-10:]))
 
 
-def _block_lines(block: Block) -> Iterator[Line]:
+def _block_lines(block: TextBlock) -> Iterator[DocumentLine]:
     heading = block.level if block.kind == "heading" else 0
     bold = {span.text.strip() for span in block.spans if span.bold}
     for number, text in enumerate(block.text.split("\n")):
@@ -70,16 +72,16 @@ def _block_lines(block: Block) -> Iterator[Line]:
         yield read_line(text, heading=heading, bullet=is_item, bold=text.strip() in bold)
 
 
-def _typed_line(text: str) -> Line:
+def _typed_line(text: str) -> DocumentLine:
     if _RULE.fullmatch(text):
-        return Line("")
+        return DocumentLine("")
     marks = _ATX_HEADING.match(text)
     words = _MARKUP.sub("", _LINK.sub(r"\1", text[marks.end() :] if marks else text))
     is_bold = text.startswith("**") and text.rstrip(":").endswith("**")
     return read_line(words, heading=len(marks[1]) if marks else 0, bold=is_bold)
 
 
-def _continues(before: Line, above: str, line: Line, typed: str) -> bool:
+def _continues(before: DocumentLine, above: str, line: DocumentLine, typed: str) -> bool:
     if before.heading or line.heading or line.bullet or line.bold or "\t" in line.text:
         return False
     if before.bullet and typed[0].isspace():

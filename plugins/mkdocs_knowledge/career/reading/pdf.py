@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
-from mkdocs_knowledge.career.reading.lines import BULLET, Line, ends_openly, read_line
+from mkdocs_knowledge.career.reading.lines import BULLET, DocumentLine, ends_openly, read_line
 from mkdocs_knowledge.convert.pdf import open_pdf
 from mkdocs_knowledge.convert.pdf_layout import HYPHEN, PdfLine, read_lines
 
@@ -22,7 +22,7 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def printed_lines(content: bytes) -> list[Line]:
+def printed_lines(content: bytes) -> list[DocumentLine]:
     with closing(open_pdf(content)) as pdf:
         pages = [_without_footer(read_lines(page)) for page in pdf]
         width = pdf[0].get_width() if pages else 0

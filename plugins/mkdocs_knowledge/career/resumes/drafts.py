@@ -14,7 +14,7 @@ _TWO_NAMES = re.compile(r"(\S+) (?:\w\. )*((?:[a-z]{2,3} )*\S+)")
 
 
 @dataclass(frozen=True)
-class Draft:
+class EntityDraft:
     """Values have the keys of an entity's file, but name other entities in words and not by id.
 
     An `organization` is given by its own values.
@@ -27,7 +27,7 @@ class Draft:
 
 @dataclass
 class Resume:
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[EntityDraft] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """What became no draft."""
 
@@ -36,7 +36,7 @@ class Resume:
         return next(draft.readings[0] for draft in self.drafts if draft.type == "person")
 
     def add(self, kind: DraftType, *readings: Values) -> None:
-        self.drafts.append(Draft(kind, list(map(filled, readings))))
+        self.drafts.append(EntityDraft(kind, list(map(filled, readings))))
 
 
 def filled(values: Values) -> Values:

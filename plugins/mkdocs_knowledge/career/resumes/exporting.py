@@ -6,8 +6,14 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from mkdocs_knowledge.career.models import Experience, Organization, Part, Person, Work
-from mkdocs_knowledge.career.models import Project as ProjectEntity
+from mkdocs_knowledge.career.models import (
+    EntityPart,
+    Experience,
+    Organization,
+    Person,
+    ProjectEntity,
+    Work,
+)
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
 from mkdocs_knowledge.career.resumes.jsonresume import (
@@ -83,7 +89,7 @@ def as_resume(profile: Profile) -> Values:
     return filled({"basics": _basics(profile), **items, "meta": {EXTENSION: {"format": FORMAT}}})
 
 
-def _data(part: Part) -> Values:
+def _data(part: EntityPart) -> Values:
     """Without keys of a person's own making, which may be notes to themselves."""
     return _without(part.as_data(), *LOCAL, *(part.model_extra or ()))
 

@@ -1,22 +1,27 @@
 """`knowledge career import`: proposals from a CV, of which only the confirmed ones are saved."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from mkdocs_knowledge.career.changes import validated
-from mkdocs_knowledge.career.merging import Conflict
-from mkdocs_knowledge.career.models import Name, Person
-from mkdocs_knowledge.career.reading.fetching import Given, fetch
-from mkdocs_knowledge.career.resumes.drafts import Resume, Values, without_honorifics
-from mkdocs_knowledge.career.resumes.planning import Planner
-from mkdocs_knowledge.career.resumes.proposals import Proposal, Reading
-from mkdocs_knowledge.career.resumes.recognition import Known
-from mkdocs_knowledge.career.resumes.saving import Choice, save
-from mkdocs_knowledge.career.resumes.structured import read_structured
-from mkdocs_knowledge.career.resumes.wording import conflict_lines, proposal_lines
-from mkdocs_knowledge.career.resumes.written import read_written
-from mkdocs_knowledge.career.store import Store, open_store
-from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.career.changes import FieldConflict, merge, validated
+from mkdocs_knowledge.career.models import Name, Person, id_for
+from mkdocs_knowledge.career.reading.fetching import InputDocument, fetch
+from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled, without_honorifics
+from mkdocs_knowledge.career.resumes.jsonresume import read_json_resume
+from mkdocs_knowledge.career.resumes.matching import EntityMatcher
+from mkdocs_knowledge.career.resumes.parser import parse_resume
+from mkdocs_knowledge.career.resumes.planning import (
+    LINKS,
+    ImportProposal,
+    ImportStep,
+    Interpretation,
+    Planner,
+    conflict_lines,
+    proposal_lines,
+)
+from mkdocs_knowledge.career.store import CareerStore, open_store
 from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
@@ -28,23 +33,87 @@ DRAFTS = 5_000
 PARAGRAPH_CHARACTERS = 10_000
 
 
-def start_import(project: Project, contexts: Sequence[str], source: str, person: str) -> "Import":
+class AcceptedProposal(NamedTuple):
+    proposal: ImportProposal
+    reading: Interpretation
+    replaced: list[FieldConflict]
+    """The conflicts in which the CV's value wins."""
+
+
+def save(store: CareerStore, person: Person, choices: Sequence[AcceptedProposal]) -> None:
+    """Each file is written once, and the profile after those that it lists."""
+    steps = _merged([s for c in choices if c.reading.status != "known" for s in c.reading.steps])
+    with store.writing():
+        graph = store.graph
+        saved = graph.find(person.id, Person)
+        held = {each.id for each in graph.entities_of(saved)} if saved else set()
+        held |= {choice.reading.id for choice in choices}
+        for step in sorted(steps, key=lambda step: step.type == "person"):
+            values = _with_links_to(held, step.values)
+            if step.id in graph.entities:
+                store.update(step.id, values, overwrite=False)
+            else:
+                name = person.as_data() if step.type == "person" else {}
+                store.create(validated(name | values | {"id": step.id, "type": step.type}))
+        _replace(store, [conflict for choice in choices for conflict in choice.replaced])
+
+
+def _merged(steps: Sequence[ImportStep]) -> list[ImportStep]:
+    merged: dict[str, ImportStep] = {}
+    for step in steps:
+        earlier = merged[step.id].values if step.id in merged else {}
+        merged[step.id] = step._replace(values=_joined(earlier, step.values))
+    return list(merged.values())
+
+
+def _joined(earlier: Values, later: Values) -> Values:
+    """Lists are joined as they are: a talk that was given twice is two publications."""
+    lists = {key: value for key, value in later.items() if isinstance(value, list)}
+    joined, _ = merge(earlier, {key: value for key, value in later.items() if key not in lists})
+    for key, items in lists.items():
+        had = earlier.get(key, [])
+        joined[key] = [*had, *(item for item in items if item not in had)]
+    return joined
+
+
+def _with_links_to(held: set[str], values: Values) -> Values:
+    """A link to a skill that was declined would give it to the person after all."""
+    links = {key: [id_ for id_ in values[key] if id_ in held] for key in LINKS if key in values}
+    return filled(values | links)
+
+
+def _replace(store: CareerStore, conflicts: Sequence[FieldConflict]) -> None:
+    """Those of one entity together, since a start and an end may be valid only as a pair."""
+    for entity_id in dict.fromkeys(conflict.entity for conflict in conflicts):
+        values = store.graph.entities[entity_id].as_data()
+        for conflict in (each for each in conflicts if each.entity == entity_id):
+            *path, last = re.findall(r"[^.\[\]]+", conflict.field)
+            inner: Any = values
+            for key in path:
+                inner = inner[int(key)] if isinstance(inner, list) else inner.setdefault(key, {})
+            inner[last] = conflict.proposed
+        store.update(entity_id, values, overwrite=True)
+
+
+def start_import(
+    project: Project, contexts: Sequence[str], source: str, person: str
+) -> "ResumeImport":
     store, given = open_store(project, contexts), fetch(source)
-    known = Known(store.graph)
+    known = EntityMatcher(store.graph)
     resume = _read(given, known)
     if len(resume.drafts) > DRAFTS:
         raise UsageError(f"{given.document.place} has more than {DRAFTS:,} entries. Split it.")
-    return Import(store, known, resume, _owner(known, resume, person))
+    return ResumeImport(store, known, resume, _owner(known, resume, person))
 
 
-def _read(given: Given, known: Known) -> Resume:
+def _read(given: InputDocument, known: EntityMatcher) -> Resume:
     place = given.document.place
     if given.is_text and given.text().lstrip().startswith(("{", "[{")):
-        return read_structured(given.text(), place)
+        return read_json_resume(given.text(), place)
     lines = given.lines()
     if any(len(line.text) > PARAGRAPH_CHARACTERS for line in lines):
         raise UsageError(f"{place} has a paragraph of over {PARAGRAPH_CHARACTERS:,} characters.")
-    resume = read_written(lines, lambda name: bool(known.organization(name)))
+    resume = parse_resume(lines, lambda name: bool(known.organization(name)))
     if len(resume.drafts) < 2 and not resume.person.get("contact"):
         raise UsageError(
             f"Found no entries in {place}. A CV needs English or German headings, such as "
@@ -53,8 +122,10 @@ def _read(given: Given, known: Known) -> Resume:
     return resume
 
 
-class Import:
-    def __init__(self, store: Store, known: Known, resume: Resume, person: Person) -> None:
+class ResumeImport:
+    def __init__(
+        self, store: CareerStore, known: EntityMatcher, resume: Resume, person: Person
+    ) -> None:
         self._store, self._person, self._unread = store, person, resume.unread
         self.proposals = {each.key: each for each in Planner(known, person).proposals(resume)}
         self._is_new = person.id not in store.graph.entities
@@ -71,13 +142,15 @@ class Import:
         if "all" in typed:
             plain = (each for each in self.proposals.values() if len(each.readings) == 1)
             readings = {each.key: each.readings[0] for each in plain} | readings
-        replaced: dict[str, list[Conflict]] = defaultdict(list)
+        replaced: dict[str, list[FieldConflict]] = defaultdict(list)
         for word in dict.fromkeys(replace):
             replaced[word.partition(".")[0]] += self._conflicts(word, readings)
         if self._is_new and "person" not in readings:
             raise UsageError(f"{self._person.label} is not in the graph yet. Accept `person` too.")
         accepted = (each for each in self.proposals.values() if each.key in readings)
-        self._save([Choice(each, readings[each.key], replaced[each.key]) for each in accepted])
+        self._save(
+            [AcceptedProposal(each, readings[each.key], replaced[each.key]) for each in accepted]
+        )
 
     def confirm(self, ask: Ask) -> None:
         """Each answer is saved at once."""
@@ -89,10 +162,10 @@ class Import:
                 return
             if answer != "n":
                 reading = proposal.readings[int(answer) - 1 if answer.isdigit() else 0]
-                self._save([Choice(proposal, reading, _settled(reading, ask))])
+                self._save([AcceptedProposal(proposal, reading, _settled(reading, ask))])
             if answer == "all":
                 plain = [each for each in waiting if each.status in ("new", "adds")]
-                self._save([Choice(each, each.readings[0], []) for each in plain])
+                self._save([AcceptedProposal(each, each.readings[0], []) for each in plain])
                 waiting = [each for each in waiting if not each.saved]
 
     def as_json(self) -> Values:
@@ -114,13 +187,13 @@ class Import:
         if waiting:
             yield "To save one, add `--accept KEY`, or `--accept KEY=2` for its second reading."
 
-    def _answer(self, proposal: Proposal, ask: Ask) -> str:
+    def _answer(self, proposal: ImportProposal, ask: Ask) -> str:
         lines, count = list(proposal_lines(proposal)), len(proposal.readings)
         if count == 1:
             return ask(lines, "Save it?", ["y", "n", "all", "quit"])
         return ask(lines, "Which reading is right?", [*map(str, range(1, count + 1)), "n", "quit"])
 
-    def _chosen(self, typed: str) -> tuple[str, Reading]:
+    def _chosen(self, typed: str) -> tuple[str, Interpretation]:
         key, _, number = typed.partition("=")
         if key not in self.proposals:
             raise UsageError(f"There is no proposal `{key}`. Without `--accept`, they are listed.")
@@ -132,7 +205,7 @@ class Import:
             raise UsageError(f"Name a reading of `{key}`: {choices}.")
         return key, readings[number]
 
-    def _conflicts(self, typed: str, readings: dict[str, Reading]) -> list[Conflict]:
+    def _conflicts(self, typed: str, readings: dict[str, Interpretation]) -> list[FieldConflict]:
         key, _, name = typed.partition(".")
         if key not in readings:
             raise UsageError(f"`--replace {typed}` needs `--accept {key}`.")
@@ -141,13 +214,13 @@ class Import:
             raise UsageError(f"`{key}` has no conflict in `{name}`. Its conflicts: {fields}.")
         return found
 
-    def _save(self, choices: Sequence[Choice]) -> None:
+    def _save(self, choices: Sequence[AcceptedProposal]) -> None:
         save(self._store, self._person, choices)
         for choice in choices:
             choice.proposal.saved = True
 
 
-def _owner(known: Known, resume: Resume, typed: str) -> Person:
+def _owner(known: EntityMatcher, resume: Resume, typed: str) -> Person:
     """The person whom `--person` or the CV names, who may be new."""
     values = resume.person
     if not (name := values.get("name") or typed):
@@ -165,7 +238,7 @@ def _owner(known: Known, resume: Resume, typed: str) -> Person:
     return Person.model_validate({"id": known.graph.free_id(wish), "name": name})
 
 
-def _settled(reading: Reading, ask: Ask) -> list[Conflict]:
+def _settled(reading: Interpretation, ask: Ask) -> list[FieldConflict]:
     """The conflicts in which the CV's value wins."""
     return [
         each

@@ -1,6 +1,14 @@
-"""How JSON Resume's fields are ours. What its schema lacks travels under one more key."""
+"""Reads JSON Resume."""
 
-from mkdocs_knowledge.career.resumes.drafts import DraftType
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mkdocs_knowledge.career.entities.kinds import PRESENT, key_name
+from mkdocs_knowledge.career.models import MODELS, Education, Language, PublishedWork
+from mkdocs_knowledge.career.resumes.drafts import DraftType, Resume, Values, filled, name_values
+from mkdocs_knowledge.career.resumes.sections import skill_level
+from mkdocs_knowledge.problems import UsageError
 
 EXTENSION, FORMAT = "x-knowledge", 1
 _PERIOD = {"startDate": "start", "endDate": "end"}
@@ -41,3 +49,126 @@ ORGANIZATIONS = {
     "volunteer": {"organization": "name", "url": "website"},
     "projects": {"entity": "name"},
 }
+
+_PLACE = ("address", "postalCode", "city", "region", "countryCode")
+_ABOUT_THE_FILE = ("$schema", "meta")
+_PARTS = (*MODELS.values(), Education, Language, PublishedWork)
+_EXPORTED = {key_name(field) for part in _PARTS for field in part.model_fields} - LOCAL
+
+
+class _ShapeError(Exception):
+    """The message names the field."""
+
+
+def read_json_resume(text: str, place: str) -> Resume:
+    try:
+        return _resume(_shaped(json.loads(text), dict, "the file"))
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{place}:{error.lineno}: it is not valid JSON ({error.msg}).") from None
+    except RecursionError:
+        raise UsageError(f"{place}: it is nested too deeply to be JSON Resume.") from None
+    except _ShapeError as error:
+        raise UsageError(f"{place}: {error}.") from None
+
+
+def _resume(data: Values) -> Resume:
+    ours = _shaped(_shaped(data.get("meta"), dict, "`meta`").get(EXTENSION), dict, "`meta`")
+    if ours.get("format", FORMAT) != FORMAT:
+        raise _ShapeError("a newer version of mkdocs-knowledge wrote it. Upgrade to read it")
+    resume = Resume()
+    resume.add("person", _person(_shaped(data.pop("basics", None), dict, "`basics`"), resume))
+    for section, (kind, _) in SECTIONS.items():
+        for number, item in enumerate(_shaped(data.pop(section, None), list, f"`{section}`")):
+            place = f"{section}[{number}]"
+            item = {"name": item} if isinstance(item, str) and kind == "skill" else item
+            item = _shaped(item, dict, f"`{place}`")
+            for values in _items(section, item, place):
+                resume.add(kind, values)
+            _note_rest(item, f"{place}.", resume)
+    _note_rest({k: v for k, v in data.items() if k not in _ABOUT_THE_FILE}, "", resume)
+    used = (name for draft in resume.drafts for name in draft.readings[0].get("skills-used", ()))
+    for name in dict.fromkeys(used):
+        resume.add("skill", {"name": name})
+    return resume
+
+
+def _person(basics: Values, resume: Resume) -> Values:
+    extension = _extension(basics, "basics")
+    contact = _shaped(extension.get("contact"), dict, "`basics`") | _taken(basics, CONTACT)
+    place = basics.pop("location", None)
+    parts = [place.get(key) for key in _PLACE] if isinstance(place, dict) else [place]
+    contact["location"] = ", ".join(map(str, filter(None, parts)))
+    for each in _shaped(basics.pop("profiles", None), list, "`basics.profiles`"):
+        profile = _shaped(each, dict, "`basics.profiles`")
+        address = profile.get("url") or profile.get("username")
+        if str(profile.get("network")).lower() == "linkedin":
+            contact["linkedin"] = address
+        else:
+            resume.unread.append(f"basics.profiles: {address}")
+    name, own = basics.pop("name", None), _shaped(extension.get("name"), dict, "`basics`")
+    # Another program may have changed the name, and not our parts of it.
+    is_same = name == (own.get("display") or " ".join(map(str, own.values())))
+    values = {key: value for key, value in extension.items() if key not in LISTED_APART}
+    values |= {"name": own if is_same else name_values(str(name or "")), "contact": filled(contact)}
+    values |= _taken(basics, BASICS)
+    _note_rest(basics, "basics.", resume)
+    return values
+
+
+def _items(section: str, item: Values, place: str) -> Iterator[Values]:
+    values = _extension(item, place) | _taken(item, SECTIONS[section][1])
+    for key in ("skills-used", "skills", "projects"):
+        values[key] = list(map(str, _shaped(values.get(key), list, f"`{place}`: its {key}")))
+    if section in ORGANIZATIONS:
+        known = _organization(values.get("organization"), place)
+        values["organization"] = known | _taken(item, ORGANIZATIONS[section])
+    if section in ("work", "volunteer"):
+        values.setdefault("end", PRESENT)
+    if section == "projects":
+        points = _shaped(item.pop("highlights", None), list, f"`{place}.highlights`")
+        lines = [str(values.get("description", "")), *(f"- {point}" for point in points)]
+        values["description"] = "\n".join(lines).strip()
+    if section == "skills":
+        yield from _skills(values, _shaped(item.pop("keywords", None), list, f"`{place}.keywords`"))
+    else:
+        yield values
+
+
+def _skills(values: Values, keywords: list[Any]) -> Iterator[Values]:
+    """A skill with keywords is a group of them, whose level is not that of each."""
+    level = str(values.get("level", ""))
+    yield values | {"level": "expert" if level.lower() == "master" else skill_level(level)}
+    yield from ({"name": keyword} for keyword in keywords)
+
+
+def _organization(value: object, place: str) -> Values:
+    values = _unprivileged(_shaped(value, dict, f"`{place}`: its organization"))
+    parent = values.pop("parent", None)
+    return values | {"parent": _organization(parent, place)} if parent else values
+
+
+def _extension(item: Values, place: str) -> Values:
+    return _unprivileged(_shaped(item.pop(EXTENSION, None), dict, f"`{place}.{EXTENSION}`"))
+
+
+def _unprivileged(values: Values) -> Values:
+    """Only what an export writes. Any other key might be a spelling of a privacy marker."""
+    return {key_name(key): value for key, value in values.items() if key_name(key) in _EXPORTED}
+
+
+def _taken(item: Values, fields: Mapping[str, str]) -> Values:
+    return filled({key: item.pop(name) for name, key in fields.items() if name in item})
+
+
+def _note_rest(item: Values, prefix: str, resume: Resume) -> None:
+    resume.unread += [
+        f"{prefix}{key}: {json.dumps(value, ensure_ascii=False)}"
+        for key, value in filled(item).items()
+    ]
+
+
+def _shaped(value: object, shape: type, place: str) -> Any:
+    if value is not None and not isinstance(value, shape):
+        wanted = "a list" if shape is list else "an object"
+        raise _ShapeError(f"{place} must be {wanted} in JSON Resume")
+    return value or shape()

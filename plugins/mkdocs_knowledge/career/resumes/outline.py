@@ -4,10 +4,34 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
 
+from mkdocs_knowledge.career.entities.kinds import ONGOING, PRESENT
 from mkdocs_knowledge.career.language.grammar import past_predicate
-from mkdocs_knowledge.career.reading.lines import Line, read_line
-from mkdocs_knowledge.career.resumes.periods import Period, find_period
+from mkdocs_knowledge.career.reading.lines import DocumentLine, read_line
+from mkdocs_knowledge.text.dates import read_date
+
+_MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\b\.?"
+)
+_YEAR = r"(?:19|20)\d\d"
+_SEASON = r"(?:spring|summer|autumn|fall|winter|sommer|herbst|frühjahr) "
+_DATE = (
+    rf"(?:\d\d?[./]\d\d?[./]{_YEAR}|{_YEAR}[-/.](?:0[1-9]|1[0-2])(?:-[0-3]\d)?(?![./\d])"
+    rf"|(?:0?[1-9]|1[0-2]) ?[./] ?{_YEAR}|(?:0[1-9]|1[0-2])/\d\d"
+    rf"|{_MONTH},? ?(?:{_YEAR}|['’]\d\d)|(?:{_SEASON})?{_YEAR})"
+)
+_NOW = "|".join([*sorted(ONGOING), "date", "currently", "jetzt", "dato", "laufend"])
+_DASH = r"\s*(?:[-–—‒−→]+|to|until|till|bis)\s*"
+_PERIOD = re.compile(
+    rf"(?i)(?<![\w./])\(?(?:(?P<since>since|seit|ab) |from |von )?"
+    rf"(?P<start>{_DATE}|{_MONTH}(?={_DASH}{_MONTH})|\d\d(?={_DASH}\d\d[./]{_YEAR}))"
+    rf"(?:{_DASH}(?:(?P<end>{_DATE}|\d\d)|(?P<now>{_NOW}))|(?P<open> ?[-–—](?=\t|$)))?(?!\w)\)?"
+    r"(?: ?[(·] ?\d+ (?:years?|yrs?|months?|mos?|jahre?|monate?)\b[^)\t|]{0,20}\)?)?"
+)
+_EDGES = " \t,|·•:;–—-()"
 
 HEAD, OTHER = "head", "other"
 
@@ -51,12 +75,84 @@ _LONGEST_HEADER = 14
 _LABELLED = re.compile(r"[\w &/-]{3,25}:(?:\s|$)")
 
 
+class Period(NamedTuple):
+    start: str
+    end: str
+    """`present`, a date, or nothing if a single date was given."""
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {"start": self.start, "end": self.end or self.start}
+
+
+class Dated(NamedTuple):
+    periods: list[Period]
+    """Two if it can be read in two ways."""
+    rest: str
+
+
+def find_period(text: str) -> Dated | None:
+    """One that opens or closes a line or a cell. In the middle of a sentence it dates nothing."""
+    found = (each for each in _PERIOD.finditer(text) if _stands_apart(text, each))
+    for each in sorted(found, key=lambda each: len(each[0]), reverse=True):
+        if periods := _readings(each):
+            parts = (text[: each.start()].strip(_EDGES[:-1]), text[each.end() :].strip(_EDGES[:-2]))
+            return Dated(periods, "\t".join(filter(None, parts)))
+    return None
+
+
+def _stands_apart(text: str, found: re.Match[str]) -> bool:
+    before, after = text[: found.start()].rstrip(" "), text[found.end() :].lstrip(" ")
+    opens, closes = before[-1:] in _EDGES or found[0][0] == "(", after[:1] in _EDGES
+    opens = opens and not text.endswith(":", 0, found.start())  # "ISO 27001:2013"
+    is_range = bool(found["end"] or found["now"] or found["since"])
+    is_exact = not found["start"].isdigit()
+    return (opens and closes) or ((not before or not after) and (is_range or is_exact))
+
+
+def _readings(found: re.Match[str]) -> list[Period]:
+    start, end = found["start"], found["end"] or ""
+    if len(end) == 2:
+        end = re.findall(_YEAR, start)[0][:2] + end if re.search(_YEAR, start) else ""
+    if not re.search(r"\d\d\d|[/'’]", start):  # "Jan - Mar 2020"
+        start += ("/" if start.isdigit() else " ") + end[-4:]
+    is_open = found["now"] or found["open"] or (found["since"] and not end)
+    periods = [
+        Period(first, PRESENT if is_open else last)
+        for day_first in (True, False)
+        if (first := _iso(start, day_first)) is not None
+        if (last := _iso(end, day_first)) is not None
+    ]
+    years = re.fullmatch(r"(\d\d)(\d\d)[-/](\d\d)", found[0].strip("()"))
+    if years and int(years[3]) > int(years[2]):  # "2011-12"
+        periods.append(Period(years[1] + years[2], years[1] + years[3]))
+    return list(dict.fromkeys(periods))
+
+
+def _iso(text: str, day_first: bool) -> str | None:
+    text = re.sub(rf"(?i){_SEASON}", "", text)
+    text = re.sub(r"^(\d\d/|\D+)(\d\d)$", lambda short: short[1] + _in_full(short[2]), text)
+    if numbers := re.fullmatch(r"(\d\d?)/(\d\d?)/(\d{4})", text):
+        day, month = numbers.group(1, 2) if day_first else numbers.group(2, 1)
+        text = f"{numbers[3]}-{month:0>2}-{day:0>2}" if int(month) <= 12 else "?"
+    elif numbers := re.fullmatch(r"(\d\d?) ?[./] ?(\d{4})|(\d{4})[./](\d\d)", text):
+        text = f"{numbers[2] or numbers[3]}-{numbers[1] or numbers[4]:0>2}"
+    try:
+        return text and str(read_date(re.sub(r"['’,]|(?<=[^\W\d])\.", " ", text)))
+    except ValueError:
+        return None
+
+
+def _in_full(year: str) -> str:
+    return ("20" if int(year) <= date.today().year % 100 + 10 else "19") + year
+
+
 @dataclass
-class Entry:
+class ResumeEntry:
     periods: list[Period]
     header: list[str]
     """The lines that name it, without the dates."""
-    body: list[Line] = field(default_factory=list)
+    body: list[DocumentLine] = field(default_factory=list)
 
     @property
     def parts(self) -> list[str]:
@@ -64,10 +160,12 @@ class Entry:
         return [part for part in parts if part and not _CONTRACT.fullmatch(part)]
 
 
-def sections(lines: Sequence[Line], name: Line | None) -> dict[str, list[Line]]:
+def sections(
+    lines: Sequence[DocumentLine], name: DocumentLine | None
+) -> dict[str, list[DocumentLine]]:
     """The person's name opens the head, even after a sidebar."""
     levels = {line.heading for line in lines if line.heading and section_named(line.text)}
-    found: dict[str, list[Line]] = defaultdict(list)
+    found: dict[str, list[DocumentLine]] = defaultdict(list)
     current = HEAD
     for line in lines:
         label, _, rest = line.text.partition("\t")
@@ -91,26 +189,26 @@ def section_named(text: str) -> str | None:
     return next(exact, None) or next(qualified, None) if len(text) < 60 else None
 
 
-def entries(lines: Sequence[Line]) -> tuple[list[Entry], list[Line]]:
+def entries(lines: Sequence[DocumentLine]) -> tuple[list[ResumeEntry], list[DocumentLine]]:
     """Also the lines before the first. As many lines precede each entry's dates as the first's."""
-    found: list[Entry] = []
-    before: list[Line] = []
+    found: list[ResumeEntry] = []
+    before: list[DocumentLine] = []
     lead, are_bullets = 0, False
     for line in _with_whole_periods(lines):
         dated, above = find_period(line.text), found[-1].body if found else before
         is_detail = line.bullet and bool(found) and not are_bullets
-        if not dated or is_detail or not is_header(Line(dated.rest)):
+        if not dated or is_detail or not is_header(DocumentLine(dated.rest)):
             above.append(line)
             continue
         count = _trailing_headers(above, lead if found else 2)
         if not found:
             lead, are_bullets = count, line.bullet
         taken = [above.pop().text for _ in range(count)][::-1]
-        found.append(Entry(dated.periods, list(filter(None, [*taken, dated.rest]))))
+        found.append(ResumeEntry(dated.periods, list(filter(None, [*taken, dated.rest]))))
     return found, before
 
 
-def is_header(line: Line) -> bool:
+def is_header(line: DocumentLine) -> bool:
     """Whether it could name something, rather than tell of it."""
     text = line.text
     if line.heading or line.bold:
@@ -122,7 +220,7 @@ def is_header(line: Line) -> bool:
     return is_short and not (line.bullet or is_sentence or _LABELLED.match(text))
 
 
-def _may_open(line: Line, current: str, rest: str) -> bool:
+def _may_open(line: DocumentLine, current: str, rest: str) -> bool:
     """Among skills, "Tools" and "Languages" label a row. Within an entry, so does "Skills:"."""
     if line.heading or line.text.isupper():
         return True
@@ -131,16 +229,16 @@ def _may_open(line: Line, current: str, rest: str) -> bool:
     return not (current == "skill" and rest)
 
 
-def _is_a_heading(line: Line, current: str) -> bool:
+def _is_a_heading(line: DocumentLine, current: str) -> bool:
     """Titles of entries may be set as large as those of sections, but then seldom in capitals."""
     return line.text.isupper() or current not in ("experience", "education", "project")
 
 
-def _trailing_headers(lines: Sequence[Line], most: int) -> int:
+def _trailing_headers(lines: Sequence[DocumentLine], most: int) -> int:
     return next((n for n in range(most) if n >= len(lines) or not is_header(lines[-1 - n])), most)
 
 
-def _with_whole_periods(lines: Sequence[Line]) -> Iterator[Line]:
+def _with_whole_periods(lines: Sequence[DocumentLine]) -> Iterator[DocumentLine]:
     """In a narrow column, a period's end stands on the next line."""
     lines = list(lines)
     for at, line in enumerate(lines):

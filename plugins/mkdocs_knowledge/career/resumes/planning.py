@@ -1,17 +1,19 @@
 """What saving each draft would do to the graph: the entities to create, the values to add."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from mkdocs_knowledge.career.changes import InvalidError, change_of, validated
+from mkdocs_knowledge.career.changes import FieldConflict, InvalidEntityError, change_of, validated
 from mkdocs_knowledge.career.entities.kinds import key_name
-from mkdocs_knowledge.career.merging import Conflict
-from mkdocs_knowledge.career.models import Entity, Person, Skill
-from mkdocs_knowledge.career.resumes.drafts import Draft, Resume, Values, filled
-from mkdocs_knowledge.career.resumes.proposals import LINKS, Proposal, Reading, Step
-from mkdocs_knowledge.career.resumes.recognition import Known, as_in_profile, news
-from mkdocs_knowledge.career.values import id_for
+from mkdocs_knowledge.career.models import Entity, Person, Skill, id_for
+from mkdocs_knowledge.career.resumes.drafts import EntityDraft, Resume, Values, filled
+from mkdocs_knowledge.career.resumes.matching import EntityMatcher, as_in_profile, new_values
 from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.text.filenames import numbered
+
+LINKS = {"skills-used": "skill", "skills": "skill", "projects": "project"}
+"""The keys that list other entities, and their type."""
 
 # The list of the profile that each type of draft goes into.
 _LISTS = {
@@ -26,30 +28,97 @@ _LISTS = {
 _IN_PROFILE = ("education", "language", "publication")
 
 
+class ImportStep(NamedTuple):
+    type: str
+    id: str
+    values: Values
+
+
+@dataclass
+class Interpretation:
+    values: Values
+    """As the CV gives them."""
+    steps: list[ImportStep] = field(default_factory=list)
+    conflicts: list[FieldConflict] = field(default_factory=list)
+    id: str = ""
+    status: str = "new"
+    """`new`, `known`, `adds` or `conflict`."""
+
+
+@dataclass
+class ImportProposal:
+    key: str
+    type: str
+    readings: list[Interpretation]
+    saved: bool = False
+
+    @property
+    def status(self) -> str:
+        return "ambiguous" if len(self.readings) > 1 else self.readings[0].status
+
+    def as_json(self) -> Values:
+        readings = [
+            {
+                "id": each.id,
+                "values": each.values,
+                "conflicts": [
+                    {"entity": c.entity, "field": c.field, "saved": c.existing, "cv": c.proposed}
+                    for c in each.conflicts
+                ],
+            }
+            for each in self.readings
+        ]
+        described = {"key": self.key, "type": self.type, "status": self.status}
+        return described | {"saved": self.saved, "readings": readings}
+
+
+def proposal_lines(proposal: ImportProposal) -> Iterator[str]:
+    yield f"{proposal.key} ({proposal.status})"
+    for number, reading in enumerate(proposal.readings, 1):
+        if len(proposal.readings) > 1:
+            yield f"  Reading {number}"
+        yield from (f"    {key}: {_shown(value)}" for key, value in reading.values.items())
+        yield from (f"  {line}" for each in reading.conflicts for line in conflict_lines(each))
+
+
+def conflict_lines(conflict: FieldConflict) -> list[str]:
+    return [
+        f"Conflict in {conflict.field} of {conflict.entity}",
+        f"  saved: {_shown(conflict.existing)}",
+        f"  cv:    {_shown(conflict.proposed)}",
+    ]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        return value.get("display") or ", ".join(map(_shown, value.values()))
+    return "; ".join(map(_shown, value)) if isinstance(value, list) else str(value)
+
+
 class Planner:
-    def __init__(self, known: Known, person: Person) -> None:
+    def __init__(self, known: EntityMatcher, person: Person) -> None:
         """`person` need not be in the graph yet."""
         self._known, self._graph, self._person = known, known.graph, person
         self._saved = self._graph.find(person.id, Person)
         self._ids: dict[tuple[str, ...], str] = {}
 
-    def proposals(self, resume: Resume) -> list[Proposal]:
+    def proposals(self, resume: Resume) -> list[ImportProposal]:
         """What is not valid joins the resume's unread parts."""
-        found: dict[str, Proposal] = {}
+        found: dict[str, ImportProposal] = {}
         for draft in _in_order(resume.drafts):
             if readings := self._valid_readings(draft, resume.unread):
                 settled = [each for each in readings if each.status == "known"]
                 key = _free_key(draft, found)
-                found[key] = Proposal(key, draft.type, settled[:1] or readings)
+                found[key] = ImportProposal(key, draft.type, settled[:1] or readings)
         return list(found.values())
 
-    def _valid_readings(self, draft: Draft, unread: list[str]) -> list[Reading]:
+    def _valid_readings(self, draft: EntityDraft, unread: list[str]) -> list[Interpretation]:
         """All else needs the person, who therefore loses only the faulty keys."""
         readings = []
         for values in draft.readings:
             try:
                 readings.append(self._reading(draft.type, values))
-            except InvalidError as error:
+            except InvalidEntityError as error:
                 unread.append(f"{draft.type} {_label(values)}: {error}")
                 if draft.type == "person":
                     faulty = {fault.place[0] for fault in error.faults}
@@ -57,11 +126,11 @@ class Planner:
                     readings.append(self._reading(draft.type, sound))
         return readings
 
-    def _reading(self, kind: str, values: Values) -> Reading:
-        reading = Reading(values, id=self._person.id)
+    def _reading(self, kind: str, values: Values) -> Interpretation:
+        reading = Interpretation(values, id=self._person.id)
         if kind == "person":
             own = {key: value for key, value in values.items() if key not in ("id", "name")}
-            reading.steps.append(Step(kind, reading.id, news(self._person, own)))
+            reading.steps.append(ImportStep(kind, reading.id, new_values(self._person, own)))
         elif kind in _IN_PROFILE:
             reading.steps.append(self._listing(kind, as_in_profile(kind, values, self._person)))
         else:
@@ -74,7 +143,7 @@ class Planner:
             reading.status = "adds" if any(changes) else "known"
         return reading
 
-    def _plan_entity(self, kind: str, reading: Reading) -> None:
+    def _plan_entity(self, kind: str, reading: Interpretation) -> None:
         values = dict(reading.values)
         own = filled({key: values.pop(key, None) for key in ("level", "years")})
         reading.id = self._entity(kind, values, reading.steps)
@@ -82,10 +151,10 @@ class Planner:
             reading.steps.append(self._listing(kind, reading.id))
         if kind == "skill" and (levels := self._new_levels(reading, own)):
             reading.steps.append(
-                Step("person", self._person.id, {"skill-levels": {reading.id: levels}})
+                ImportStep("person", self._person.id, {"skill-levels": {reading.id: levels}})
             )
 
-    def _entity(self, kind: str, given: Values, steps: list[Step]) -> str:
+    def _entity(self, kind: str, given: Values, steps: list[ImportStep]) -> str:
         values = {key: value for key, value in given.items() if key != "id"}
         for key in ("organization", "parent"):
             if isinstance(values.get(key), dict):
@@ -94,12 +163,12 @@ class Planner:
             values[key] = list(filter(None, (self._id_of(LINKS[key], n) for n in values[key])))
         entity = validated(values | {"id": "new", "type": kind})
         if found := self._known.entity(kind, values | entity.as_data(), self._saved):
-            entity_id, values = found.id, news(found, values)
+            entity_id, values = found.id, new_values(found, values)
         else:
             entity_id = self._new_id(kind, entity, given.get("id"))
             values |= self._ownership(kind)
         self._ids.setdefault((kind, fold(entity.label)), entity_id)
-        steps.append(Step(kind, entity_id, values))
+        steps.append(ImportStep(kind, entity_id, values))
         return entity_id
 
     def _ownership(self, kind: str) -> Values:
@@ -120,8 +189,8 @@ class Planner:
         self._ids["id", entity_id] = entity_id
         return entity_id
 
-    def _listing(self, kind: str, item: object) -> Step:
-        return Step("person", self._person.id, {_LISTS[kind]: [item]})
+    def _listing(self, kind: str, item: object) -> ImportStep:
+        return ImportStep("person", self._person.id, {_LISTS[kind]: [item]})
 
     def _is_held(self, kind: str, entity_id: str) -> bool:
         if kind != "skill":
@@ -129,17 +198,19 @@ class Planner:
         skill = self._graph.find(entity_id, Skill)
         return bool(skill and self._person.id in self._graph.holders_of(skill))
 
-    def _new_levels(self, reading: Reading, given: Values) -> Values:
+    def _new_levels(self, reading: Interpretation, given: Values) -> Values:
         """A level that the skill's own file gives would be overruled without a word."""
         skill = self._graph.find(reading.id, Skill)
         had = self._graph.proficiency(self._person, skill).as_data() if skill else {}
         for key in sorted(given.keys() & had.keys()):
             if given[key] != had[key]:
                 place = f"skill-levels.{reading.id}.{key}"
-                reading.conflicts.append(Conflict(self._person.id, place, had[key], given[key]))
+                reading.conflicts.append(
+                    FieldConflict(self._person.id, place, had[key], given[key])
+                )
         return {key: value for key, value in given.items() if key not in had}
 
-    def _check(self, step: Step, reading: Reading) -> bool:
+    def _check(self, step: ImportStep, reading: Interpretation) -> bool:
         """Whether a step changes anything. Raises InvalidError."""
         known = self._graph.entities.get(step.id) or (step.type == "person" and self._person)
         if not known:
@@ -155,18 +226,18 @@ def _label(values: Values) -> str:
     return " ".join(map(str, label.values())) if isinstance(label, dict) else str(label)
 
 
-def _in_order(drafts: list[Draft]) -> Iterator[Draft]:
+def _in_order(drafts: list[EntityDraft]) -> Iterator[EntityDraft]:
     """What is linked to comes first. A skill that is named twice is one."""
     skills: dict[str, Values] = {}
     for values in (draft.readings[0] for draft in drafts if draft.type == "skill"):
         name = fold(_label(values))
         skills[name] = values | skills.get(name, {})
-    merged = [Draft("skill", [values]) for values in skills.values()]
+    merged = [EntityDraft("skill", [values]) for values in skills.values()]
     for kind in ("person", *_LISTS):
         yield from merged if kind == "skill" else (d for d in drafts if d.type == kind)
 
 
-def _free_key(draft: Draft, taken: dict[str, Proposal]) -> str:
+def _free_key(draft: EntityDraft, taken: dict[str, ImportProposal]) -> str:
     if draft.type == "person":
         return "person"
     wish = f"{draft.type}:{id_for(_label(draft.readings[0])) or 1}"

@@ -4,13 +4,11 @@ from collections import defaultdict
 from datetime import date
 from functools import cached_property
 
-from mkdocs_knowledge.career.documents.wording import Wording
+from mkdocs_knowledge.career.documents.localization import CvLocale
 from mkdocs_knowledge.career.entities.kinds import PRESENT
-from mkdocs_knowledge.career.graph import Graph
-from mkdocs_knowledge.career.language.grammar import spoken_name
-from mkdocs_knowledge.career.language.lexicon import Lexicon
-from mkdocs_knowledge.career.language.tongues import language_code
-from mkdocs_knowledge.career.language.words import Key
+from mkdocs_knowledge.career.graph import CareerGraph
+from mkdocs_knowledge.career.language.grammar import language_code, spoken_name
+from mkdocs_knowledge.career.language.lexicon import Key, SkillLexicon
 from mkdocs_knowledge.career.models import (
     Entity,
     Experience,
@@ -18,17 +16,17 @@ from mkdocs_knowledge.career.models import (
     Organization,
     Person,
     Skill,
+    in_order,
 )
 from mkdocs_knowledge.career.resumes.drafts import Values, filled
-from mkdocs_knowledge.career.values import in_order
 from mkdocs_knowledge.paths import fold
 
 
-class Known:
+class EntityMatcher:
     """The graph as it was when the import began."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph, self._lexicon = graph, Lexicon()
+    def __init__(self, graph: CareerGraph) -> None:
+        self.graph, self._lexicon = graph, SkillLexicon()
         self._own: dict[str, dict[tuple[str, str], list[Entity]]] = {}
 
     def organization(self, name: str) -> Organization | None:
@@ -40,7 +38,9 @@ class Known:
         return found[0] if len(found) == 1 else None
 
     def skill(self, name: str) -> Skill | None:
-        synonyms = (self._skills.get(thing) for thing in self._lexicon.things_named([name]))
+        synonyms = (
+            self._skills.get(skill_key) for skill_key in self._lexicon.keys_of_names([name])
+        )
         return self.graph.named(name, Skill) or next(filter(None, synonyms), None)
 
     def entity(self, kind: str, values: Values, person: Person | None) -> Entity | None:
@@ -51,16 +51,16 @@ class Known:
             return self.organization(values["name"])
         if person is None:
             return None
-        own = self._belongings(person)
+        own = self._own_entities(person)
         if kind == "experience":
             return self._role(values, own.get((kind, values["organization"]), []))
         return next(iter(own.get((kind, fold(values["name"])), [])), None)
 
-    def _belongings(self, person: Person) -> dict[tuple[str, str], list[Entity]]:
+    def _own_entities(self, person: Person) -> dict[tuple[str, str], list[Entity]]:
         """By type and name. Roles are under their organization instead."""
         if person.id not in self._own:
             own = self._own[person.id] = defaultdict(list)
-            for each in self.graph.belongings(person):
+            for each in self.graph.entities_of(person):
                 name = each.organization if isinstance(each, Experience) else fold(each.label)
                 own[each.type, name].append(each)
         return self._own[person.id]
@@ -87,10 +87,10 @@ class Known:
     @cached_property
     def _skills(self) -> dict[Key, Skill]:
         skills = reversed(self.graph.all(Skill))
-        return {thing: s for s in skills for thing in self._lexicon.things_named(s.names)}
+        return {skill_key: s for s in skills for skill_key in self._lexicon.keys_of_names(s.names)}
 
 
-def news(known: Entity, values: Values) -> Values:
+def new_values(known: Entity, values: Values) -> Values:
     """Another spelling of its name, a vaguer date or a shorter address are no news."""
     return _unknown({key: value for key, value in values.items() if key != "name"}, known.as_data())
 
@@ -111,7 +111,7 @@ def as_in_profile(kind: str, values: Values, person: Person) -> Values:
 
 
 def _language(values: Values, saved: Language) -> Values:
-    in_english = Wording("en", date.today()).fluency
+    in_english = CvLocale("en", date.today()).fluency
     worded = values | {"language": saved.language}
     if in_english(saved.level) == in_english(str(values.get("level", ""))):
         worded["level"] = saved.level

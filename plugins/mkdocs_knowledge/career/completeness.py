@@ -1,12 +1,14 @@
-"""What a complete entity says, and which of that one leaves out."""
+"""Which entities need attention most: those that are thin, and those that are old."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from mkdocs_knowledge.career.graph import Graph
+from mkdocs_knowledge.career.graph import CareerGraph
 from mkdocs_knowledge.career.models import Entity, Person, Skill, Tandem
-from mkdocs_knowledge.career.records import Record
+from mkdocs_knowledge.career.records import EntityRecord
+from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.text.dates import read_date
 
 STALE_DAYS = 365
@@ -29,15 +31,15 @@ ATTRIBUTES = {
     ).split(),
 }
 
-_OF_A_PERSON: dict[str, Callable[[Graph, Person], object]] = {
-    "experiences": Graph.experiences_of,
-    "skills": Graph.skills_of,
-    "projects": Graph.projects_of,
-    "certifications": Graph.certifications_of,
+_OF_A_PERSON: dict[str, Callable[[CareerGraph, Person], object]] = {
+    "experiences": CareerGraph.experiences_of,
+    "skills": CareerGraph.skills_of,
+    "projects": CareerGraph.projects_of,
+    "certifications": CareerGraph.certifications_of,
 }
 
 
-def gaps(record: Record, graph: Graph) -> list[str]:
+def missing_fields(record: EntityRecord, graph: CareerGraph) -> list[str]:
     """A relation counts in either direction, and only if its target exists."""
     return [name for name in ATTRIBUTES.get(record.type, ()) if not _has(record, name, graph)]
 
@@ -56,7 +58,7 @@ def value_at(values: Mapping[str, Any], dotted: str) -> Any:
     return found
 
 
-def _has(record: Record, name: str, graph: Graph) -> bool:
+def _has(record: EntityRecord, name: str, graph: CareerGraph) -> bool:
     entity = record.entity
     if isinstance(entity, Person) and name in _OF_A_PERSON:
         return bool(_OF_A_PERSON[name](graph, entity))
@@ -71,3 +73,38 @@ def _has(record: Record, name: str, graph: Graph) -> bool:
         named = getattr(entity, name.replace("-", "_")) or ()
         return any(id_ in graph.entities for id_ in ([named] if isinstance(named, str) else named))
     return bool(value_at(record.source.values, name))
+
+
+@dataclass(frozen=True)
+class EntityScore:
+    id: str
+    type: str
+    path: VaultPath
+    completeness: float
+    """The share of its attributes and relations that are filled in."""
+    missing: list[str]
+    age: int | None
+    """In days, if it says when it was last changed."""
+    stale: bool
+    priority: float
+
+
+def score_entity(record: EntityRecord, graph: CareerGraph, today: date) -> EntityScore:
+    missing, days = missing_fields(record, graph), age(record.entity, today)
+    total = len(ATTRIBUTES[record.type])
+    share = (total - len(missing)) / total
+    is_stale = days is None or days > STALE_DAYS
+    return EntityScore(
+        record.id, record.type, record.path, share, missing, days, is_stale, priority(share, days)
+    )
+
+
+def priority(completeness: float, days: int | None) -> float:
+    """From 0 to 1. A year's age weighs as much as being half empty, and so does an unknown age."""
+    days = STALE_DAYS if days is None else days
+    return (1 - completeness + days / (days + STALE_DAYS)) / 2
+
+
+def by_priority(standings: Iterable[EntityScore]) -> list[EntityScore]:
+    wanting = (each for each in standings if each.missing or each.stale)
+    return sorted(wanting, key=lambda each: (-each.priority, each.id))

@@ -19,11 +19,11 @@ PRIVATE_HEAD = "---\nshareable: false\n---\n"
 """Keeps a Markdown file private when it is moved."""
 
 _DEFAULTS = {".meta.yml": b"shareable: false\n"}
-_RECEIPT = ".knowledge-written.json"
-_PATIENCE = 10  # Seconds.
+_MANIFEST = ".knowledge-written.json"
+_LOCK_TIMEOUT = 10  # Seconds.
 
 
-class _Receipt(msgspec.Struct):
+class _Manifest(msgspec.Struct):
     purpose: str
     version: str
     files: dict[str, str]
@@ -38,7 +38,7 @@ def output_folder(home: Context, name: str, chosen: Path | None) -> Path:
     return chosen or home.root / home.place(f"output/{name}")
 
 
-def deliver(
+def write_output(
     parent: Path, name: str, purpose: str, files: Mapping[str, bytes], version: str = ""
 ) -> Path:
     """Write into `name`, or `name-2` if that was edited or was made for another `purpose`.
@@ -46,30 +46,34 @@ def deliver(
     Our earlier files in other formats stay only if they are of the same `version`.
     """
     files = _DEFAULTS | dict(files)  # The folder is private before anything is in it.
-    with exclusive(parent, "career command", patience=_PATIENCE):
+    with exclusive(parent, "career command", patience=_LOCK_TIMEOUT):
         folders = (parent / each for each in numbered(name, ""))
-        folder, earlier = next((f, ours) for f in folders if (ours := _ours(f, purpose, files)))
+        folder, earlier = next(
+            (f, ours) for f in folders if (ours := _unedited_files(f, purpose, files))
+        )
         kept = earlier.files if earlier.version == version else {}
         for file_name, content in files.items():
             put_file(folder / file_name, content)
         for stale in earlier.files.keys() - files.keys() - kept.keys():
             (folder / stale).unlink()
         digests = {file_name: sha256(content).hexdigest() for file_name, content in files.items()}
-        put_file(folder / _RECEIPT, msgspec.json.encode(_Receipt(purpose, version, kept | digests)))
+        put_file(
+            folder / _MANIFEST, msgspec.json.encode(_Manifest(purpose, version, kept | digests))
+        )
     return folder
 
 
-def _ours(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Receipt | None:
+def _unedited_files(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Manifest | None:
     """Of the files that are there as we wrote them. None if the folder is not ours to use."""
     if not os.path.lexists(folder):
-        return _Receipt(purpose, "", {})
+        return _Manifest(purpose, "", {})
     if folder.is_symlink():
         return None
     try:
-        receipt = msgspec.json.decode((folder / _RECEIPT).read_bytes(), type=_Receipt)
-        present = {*receipt.files, *files} & set(os.listdir(folder))
+        manifest = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=_Manifest)
+        present = {*manifest.files, *files} & set(os.listdir(folder))
         digests = {name: sha256((folder / name).read_bytes()).hexdigest() for name in present}
     except (OSError, msgspec.DecodeError):
         return None
-    is_ours = receipt.purpose == purpose and digests.items() <= receipt.files.items()
-    return _Receipt(purpose, receipt.version, digests) if is_ours else None
+    is_ours = manifest.purpose == purpose and digests.items() <= manifest.files.items()
+    return _Manifest(purpose, manifest.version, digests) if is_ours else None

@@ -1,19 +1,32 @@
-"""An interview in a terminal."""
+"""An interview as JSON, for agents: the questions, and what became of each answer."""
 
+import json
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from mkdocs_knowledge.career.interviews.interview import Interview, Outcome, Resolution
-from mkdocs_knowledge.career.interviews.questions import LIMIT, Question, on_topic
+import msgspec
+
+from mkdocs_knowledge.career.interviews.answers import Answer
+from mkdocs_knowledge.career.interviews.interview import AnswerResult, Interview, Resolution
+from mkdocs_knowledge.career.interviews.questions import (
+    MAX_QUESTIONS,
+    InterviewQuestion,
+    on_topic,
+    weights,
+)
 from mkdocs_knowledge.career.models import Person
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.text.encoding import decode
 
 _RESOLUTIONS: tuple[Resolution, ...] = ("keep", "replace")
 
+_FORM = '[{"id": "QUESTION", "answer": "TEXT", "resolution": "keep" or "replace"}]'
+
 
 @dataclass
-class Conversation:
+class TerminalInterview:
     interview: Interview
     say: Callable[[str], None]
     listen: Callable[[str], str]
@@ -39,15 +52,19 @@ class Conversation:
     def _greet(self) -> None:
         interview = self.interview
         if interview.is_new:
-            known = ", ".join(person.id for person in interview.store.graph.all(Person)[:LIMIT])
+            known = ", ".join(
+                person.id for person in interview.store.graph.all(Person)[:MAX_QUESTIONS]
+            )
             others = f" There are: {known}." if known else ""
             self.say(f"Your first answer creates the profile `{interview.person}`.{others}")
-        self.say(f"Topic: {interview.topic}. Up to {LIMIT} questions. An empty answer skips one.")
+        self.say(
+            f"Topic: {interview.topic}. Up to {MAX_QUESTIONS} questions. An empty answer skips one."
+        )
 
     def _ask_all(self) -> None:
         """An answer can open new gaps, so each question is chosen afresh."""
         done: set[str] = set()
-        for number in range(1, LIMIT + 1):
+        for number in range(1, MAX_QUESTIONS + 1):
             remaining = [q for q in self.interview.open_questions() if q.id not in done]
             if not (questions := on_topic(remaining, self.interview.topic)):
                 return
@@ -55,7 +72,7 @@ class Conversation:
             if outcome.status == "skipped" or not questions[0].is_repeatable:
                 done.add(outcome.id)
 
-    def _ask(self, number: int, question: Question) -> Outcome:
+    def _ask(self, number: int, question: InterviewQuestion) -> AnswerResult:
         self.say("")
         self.say(f"{number}. {question.text}")
         self.say(f"   {question.prompt.format}")
@@ -68,7 +85,7 @@ class Conversation:
             self.say(f"Saved {', '.join(outcome.files)}")
         return outcome
 
-    def _take(self, question: Question) -> Outcome:
+    def _take(self, question: InterviewQuestion) -> AnswerResult:
         answer = self.listen(">")
         if question.current and answer.strip().lower() == "same":
             answer = question.current
@@ -81,7 +98,9 @@ class Conversation:
             self.say(f"   Answer: {conflict.proposed}")
         return self._save(question, answer, self._resolution())
 
-    def _save(self, question: Question, answer: str, resolution: Resolution | None) -> Outcome:
+    def _save(
+        self, question: InterviewQuestion, answer: str, resolution: Resolution | None
+    ) -> AnswerResult:
         """One answer can be several files. The mark holds even if the terminal is closed."""
         with _uninterrupted():
             outcome = self.interview.answer(question.id, answer, resolution)
@@ -106,3 +125,47 @@ def _uninterrupted() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
     if pressed:
         raise KeyboardInterrupt
+
+
+class _Submitted(msgspec.Struct, forbid_unknown_fields=True):
+    id: str
+    answer: str | list[str] | dict[str, str | None] | None
+    resolution: Resolution | None = None
+
+    @property
+    def given(self) -> Answer:
+        """`null` is how an agent leaves out a part, or the whole."""
+        if isinstance(self.answer, dict):
+            return {part: text for part, text in self.answer.items() if text is not None}
+        return self.answer or ""
+
+
+def submit(interview: Interview, data: bytes, name: str) -> list[AnswerResult]:
+    """Each answer is saved or refused on its own, in the order given."""
+    answers = _read(data, name)
+    with interview.store.writing():
+        outcomes = [interview.answer(one.id, one.given, one.resolution) for one in answers]
+        interview.mark(finished=all(outcome.is_settled for outcome in outcomes))
+    return outcomes
+
+
+def as_json(interview: Interview, outcomes: list[AnswerResult] | None = None) -> dict[str, object]:
+    results = {} if outcomes is None else {"results": list(map(asdict, outcomes))}
+    return {
+        "person": interview.person,
+        "exists": not interview.is_new,
+        "topic": interview.topic,
+        **results,
+        "questions": [question.as_json() for question in interview.questions()],
+        "topics": dict(weights(interview.open_questions()).most_common()),
+    }
+
+
+def _read(data: bytes, name: str) -> list[_Submitted]:
+    try:
+        typed = json.loads(decode(data), parse_int=str, parse_float=str)  # Such as a year.
+        return msgspec.convert(typed, list[_Submitted])
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{name}:{error.lineno}: not valid JSON ({error.msg}).") from None
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise UsageError(f"{name}: {error}. Answers have the form {_FORM}.") from None

@@ -5,14 +5,20 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from mkdocs_knowledge.career.language.grammar import is_title
-from mkdocs_knowledge.career.language.lexicon import Lexicon
-from mkdocs_knowledge.career.language.words import Key
-from mkdocs_knowledge.career.reading.lines import Line
-from mkdocs_knowledge.career.resumes import lists
+from mkdocs_knowledge.career.language.lexicon import Key, SkillLexicon
+from mkdocs_knowledge.career.reading.lines import DocumentLine
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, name_values
-from mkdocs_knowledge.career.resumes.education import read_education
 from mkdocs_knowledge.career.resumes.outline import HEAD, OTHER, section_named, sections
-from mkdocs_knowledge.career.resumes.roles import IsKnown, read_projects, read_roles
+from mkdocs_knowledge.career.resumes.sections import (
+    IsKnown,
+    read_certifications,
+    read_education,
+    read_languages,
+    read_projects,
+    read_publications,
+    read_roles,
+    read_skills,
+)
 
 _DOCUMENT = re.compile(
     r"(?i)(?<!\W)\W*+\b(?:curriculum vitae|lebenslauf|r[eé]sum[eé]|cv)\b\W*|^name:?\s"
@@ -37,17 +43,17 @@ _SHORTEST_SUMMARY = 12
 """In words."""
 
 
-def read_written(lines: Sequence[Line], is_known: IsKnown) -> Resume:
+def parse_resume(lines: Sequence[DocumentLine], is_known: IsKnown) -> Resume:
     resume, name = Resume(), _name_line(lines)
     parts = sections(lines, name)
     resume.add("person", _person(name, parts[HEAD], parts["summary"], resume))
-    lists.read_skills(parts["skill"], resume)
-    lists.read_languages(parts["language"], resume)
+    read_skills(parts["skill"], resume)
+    read_languages(parts["language"], resume)
     read_roles(parts["experience"], resume, is_known)
     read_projects(parts["project"], resume, is_known)
     read_education(parts["education"], resume)
-    lists.read_certifications(parts["certification"], resume)
-    lists.read_publications(parts["publication"], resume)
+    read_certifications(parts["certification"], resume)
+    read_publications(parts["publication"], resume)
     resume.unread += [line.text for line in parts[OTHER]]
     _unify_skills(resume)
     return resume
@@ -55,10 +61,10 @@ def read_written(lines: Sequence[Line], is_known: IsKnown) -> Resume:
 
 def _unify_skills(resume: Resume) -> None:
     """`K8s` in a role is the `Kubernetes` of the list of skills."""
-    lexicon, names = Lexicon(), dict[Key, str]()
+    lexicon, names = SkillLexicon(), dict[Key, str]()
 
     def first_name(name: str) -> str:
-        return names.setdefault(min(lexicon.things_named([name]), default=(name,)), name)
+        return names.setdefault(min(lexicon.keys_of_names([name]), default=(name,)), name)
 
     for draft in resume.drafts:
         for values in draft.readings:
@@ -68,7 +74,7 @@ def _unify_skills(resume: Resume) -> None:
                 values["skills-used"] = list(map(first_name, values["skills-used"]))
 
 
-def _name_line(lines: Sequence[Line]) -> Line | None:
+def _name_line(lines: Sequence[DocumentLine]) -> DocumentLine | None:
     """The largest line that reads as a name, or else one near the top."""
     largest = [line for line in lines if line.heading == 1 or line.text.lower().startswith("name")]
     top = takewhile(lambda line: section_named(line.text) in (None, HEAD), lines[:6])
@@ -76,18 +82,20 @@ def _name_line(lines: Sequence[Line]) -> Line | None:
     return next(names, None)
 
 
-def _name_in(line: Line) -> str:
+def _name_in(line: DocumentLine) -> str:
     text = _DOCUMENT.sub("", line.text).strip()
     name = re.split(r"\t|, | [|·–—-] ", text)[0]
     is_name = _NAME.fullmatch(name) or (line.heading == 1 and name[:1] > "ӿ")
     return name if is_name and not section_named(name) and not _is_a_title(name, line) else ""
 
 
-def _is_a_title(name: str, line: Line) -> bool:
+def _is_a_title(name: str, line: DocumentLine) -> bool:
     return is_title(name) and line.heading != 1
 
 
-def _person(name: Line | None, head: list[Line], summary: list[Line], resume: Resume) -> Values:
+def _person(
+    name: DocumentLine | None, head: list[DocumentLine], summary: list[DocumentLine], resume: Resume
+) -> Values:
     contact: Values = {}
     beside = _SEPARATOR.split(name.text)[1:] if name and not _DOCUMENT.search(name.text) else []
     texts = [*beside, *(line.text for line in head if not _DOCUMENT.fullmatch(line.text))]

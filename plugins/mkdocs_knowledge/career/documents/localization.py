@@ -17,7 +17,7 @@ def all_labels() -> dict[str, dict[str, str]]:
     return dict(yaml.load(Path(__file__).with_name("labels.yaml").read_bytes(), yaml.CSafeLoader))
 
 
-class Wording:
+class CvLocale:
     def __init__(self, language: str, today: date) -> None:
         self.language, self.labels, self._today = language, all_labels()[language], today
 

@@ -1,1 +1,0 @@
-"""Reviews: how complete and how current the graph is, and what to do next."""
