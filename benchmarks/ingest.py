@@ -18,10 +18,10 @@ import yaml
 from benchmarks.ingest_corpus import make_corpus
 from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.ingest.actions import ActionItem, find_checkboxes
-from mkdocs_knowledge.ingest.catalogue import Catalogue
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher
 from mkdocs_knowledge.ingest.enrichment.models import EnrichmentInput
 from mkdocs_knowledge.ingest.pipeline import build_services
+from mkdocs_knowledge.ingest.transaction import Transaction
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.text.filenames import slug
 
@@ -85,7 +85,8 @@ def enricher_for(vault: Path, sample: dict) -> Enricher:
             (vault / kind / f"{slug(name)}.md").write_text(f"---\ntitle: {name}\n---\n", "utf-8")
     (vault / "tags.md").write_text(f"---\ntags: {sample['tags']}\n---\n", "utf-8")
     home = find_context(Project.find(vault), ())
-    return build_services(home, dry=True).enricher(Catalogue(home))
+    services = build_services(home, dry=True)
+    return services.enricher(Transaction(home, services.config, dry=True, commits=False))
 
 
 def compare(enricher: Enricher, entry: dict) -> dict[str, tuple[set, set]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from ctypes import c_double
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -137,11 +137,7 @@ class PdfLayout:
     def __init__(self, pages: Sequence[PageText]) -> None:
         self._pages = pages
         self._lines = [line for page in pages if isinstance(page, list) for line in page]
-        sizes: Counter[float] = Counter()
-        for line in self._lines:
-            sizes[line.size] += len(line.text)
-        usual = max(sizes, key=sizes.__getitem__, default=0)
-        self._headings = sorted((s for s in sizes if s > usual * _HEADING_RATIO), reverse=True)
+        usual, self._headings = font_sizes(self._lines)
         steps = Counter(round(_step(*p), 1) for p in pairwise(self._lines) if p[1].size == usual)
         # Beyond double spacing, each line is a paragraph.
         self._spacing = next((step for step, _ in steps.most_common() if 0.9 < step < 2.5), 1.2)
@@ -196,6 +192,28 @@ class PdfLayout:
         return escaping.HARD_BREAK.join(map(_escaped, lines))
 
 
+def font_sizes(
+    lines: Iterable[PdfLine], heading_ratio: float = _HEADING_RATIO
+) -> tuple[float, list[float]]:
+    """Return the size of the body text, and the sizes of the headings from the largest down."""
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    usual = max(sizes, key=sizes.__getitem__, default=0)
+    return usual, sorted((size for size in sizes if size > usual * heading_ratio), reverse=True)
+
+
+def is_full(text: str, right: float, below: PdfLine, margin: float) -> bool:
+    """Whether text that ends at `right` left no room for the first word of the line below."""
+    next_word = (len(below.text.partition(" ")[0]) + 1) * below.size * _LETTER_WIDTH
+    return right + next_word > margin and len(text) >= _SHORTEST_WRAPPED
+
+
+def hyphen_before(below: PdfLine) -> str:
+    """Return the hyphen of a word that goes on in this line, unless it only marked the break."""
+    return "" if below.text[0].islower() else "-"
+
+
 def _step(above: PdfLine, below: PdfLine) -> float:
     return (above.baseline - below.baseline) / below.size
 
@@ -203,10 +221,9 @@ def _step(above: PdfLine, below: PdfLine) -> float:
 def _joint(above: PdfLine, line: PdfLine, margin: float) -> str:
     """A line that had room for the next word was ended on purpose, as in an address."""
     if above.text.endswith(HYPHEN):
-        return "" if line.text[0].islower() else "-"
-    next_word = (len(line.text.partition(" ")[0]) + 1) * line.size * _LETTER_WIDTH
-    is_full = above.cells[-1].right + next_word > margin and len(above.text) >= _SHORTEST_WRAPPED
-    return " " if is_full and not _BULLET.match(line.text) else "\n"
+        return hyphen_before(line)
+    is_wrapped = is_full(above.text, above.cells[-1].right, line, margin)
+    return " " if is_wrapped and not _BULLET.match(line.text) else "\n"
 
 
 def _escaped(text: str) -> str:

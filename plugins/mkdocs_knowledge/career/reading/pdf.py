@@ -1,18 +1,23 @@
 """The lines of a PDF, with those joined again that only the page's width had parted."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
 from mkdocs_knowledge.career.reading.lines import BULLET, DocumentLine, ends_openly, read_line
 from mkdocs_knowledge.convert.pdf import open_pdf
-from mkdocs_knowledge.convert.pdf_layout import HYPHEN, PdfLine, read_lines
+from mkdocs_knowledge.convert.pdf_layout import (
+    HYPHEN,
+    PdfLine,
+    font_sizes,
+    hyphen_before,
+    is_full,
+    read_lines,
+)
 
-_HEADING_RATIO = 1.12
+_HEADING_RATIO = 1.12  # Lower than for other documents: a CV may set 12 points over 10.5.
 # These are multiples of the font's size.
-_LINE_STEP, _HANGING_INDENT, _LETTER_WIDTH = 1.75, 2.5, 0.55
-_SHORTEST_WRAPPED = 35
+_LINE_STEP, _HANGING_INDENT = 1.75, 2.5
 _INDENT = 20  # Points.
 _NARROWEST_PAGE = 0.8
 """The share of a page's width up to which its text may run, at least."""
@@ -26,11 +31,7 @@ def printed_lines(content: bytes) -> list[DocumentLine]:
     with closing(open_pdf(content)) as pdf:
         pages = [_without_footer(read_lines(page)) for page in pdf]
         width = pdf[0].get_width() if pages else 0
-    sizes: Counter[float] = Counter()
-    for line in (line for page in pages for line in page):
-        sizes[line.size] += len(line.text)
-    usual = max(sizes, key=sizes.__getitem__, default=0)
-    larger = sorted((size for size in sizes if size > usual * _HEADING_RATIO), reverse=True)
+    _, larger = font_sizes((line for page in pages for line in page), _HEADING_RATIO)
     lines = (
         read_line(text, heading=larger.index(size) + 1 if size in larger else 0)
         for page in pages
@@ -50,7 +51,7 @@ def _joined(page: list[PdfLine], width: float) -> Iterator[tuple[str, float]]:
     for line, below in zip(page, [*page[1:], None], strict=False):
         text += _text(line)
         if below and text.endswith(HYPHEN):
-            text = text[:-1] + ("" if below.text[0].islower() else "-")
+            text = text[:-1] + hyphen_before(below)
         elif below and _wraps(line, below, margins[round(line.cells[-1].left)]):
             text += " "
         else:
@@ -78,10 +79,9 @@ def _wraps(line: PdfLine, below: PdfLine, margin: float) -> bool:
     is_own = len(below.cells) > 1 or BULLET.match(below.text) or _LABEL.match(below.text)
     if is_own or not (is_under and is_aligned):
         return False
-    next_word = (len(below.text.partition(" ")[0]) + 1) * size * _LETTER_WIDTH
-    is_full = last.right + next_word > margin and len(last.text) >= _SHORTEST_WRAPPED
+    is_wrapped = is_full(last.text, last.right, below, margin)
     is_hanging = bool(BULLET.match(last.text)) and below.cells[0].left > last.left + 1
-    return is_hanging or ends_openly(last.text) or (is_full and not last.text.endswith("."))
+    return is_hanging or ends_openly(last.text) or (is_wrapped and not last.text.endswith("."))
 
 
 def _text(line: PdfLine) -> str:
