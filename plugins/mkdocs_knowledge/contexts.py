@@ -15,6 +15,7 @@ from mkdocs_knowledge.vault.notes import INBOX
 from mkdocs_knowledge.vault.privacy.places import GitIgnore
 
 if TYPE_CHECKING:
+    from mkdocs_knowledge.storage.cache import Cache
     from mkdocs_knowledge.workspace import Workspace
 
 
@@ -47,6 +48,12 @@ class Context:
 
         scope, project = self.scope, replace(self.project, within=self.scope.within)
         return Workspace(project, Audience.OWNER, scope.chosen, keeps_excluded=scope.keeps_excluded)
+
+    def cache(self, name: str) -> "Cache":
+        """Return a store that is the same for every command in this context."""
+        from mkdocs_knowledge.storage.cache import Cache  # `capture` needs none.
+
+        return Cache(name, str(self.root), self.name)
 
     def path(self, name: str) -> VaultPath:
         return join(self.folder, name)

@@ -16,7 +16,6 @@ from mkdocs_knowledge.ingest.config import INTERVALS, SourceConfig
 from mkdocs_knowledge.ingest.results import IngestResult
 from mkdocs_knowledge.ingest.transaction import Transaction
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.storage.cache import Cache
 from mkdocs_knowledge.storage.formats import decode_state
 
 FILE = ".imports.json"
@@ -98,7 +97,7 @@ class LastRun(msgspec.Struct, frozen=True):
 
 class RunHistory:
     def __init__(self, context: Context) -> None:
-        self._cache = Cache("ingest", str(context.root), context.name)
+        self._cache = context.cache("ingest")
         self.runs: dict[str, LastRun] = {}
         with suppress(msgspec.DecodeError):
             self.runs = msgspec.json.decode(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from mkdocs_knowledge.ingest.enrichment.models import ActionGuess
+from mkdocs_knowledge.text import phrases
 from mkdocs_knowledge.text.dates import read_date
 
 _WEEKDAYS = (
@@ -58,7 +59,8 @@ _REMINDER = re.compile(
     r"|nicht vergessen)\b",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?<=[^\d][.!?])\s+(?=[A-ZÀ-Þ])")
+_AFTER_A_NUMBER = re.compile(r"(?<=\d\.) ")
+_GLUE = "\0"
 
 
 def deadline_in(sentence: str, today: date) -> date | None:
@@ -82,7 +84,9 @@ def _next_such_day(partial: re.Match[str], today: date) -> date:
 
 
 def sentences(line: str) -> list[str]:
-    return _SENTENCE_END.split(line)
+    """Return a line's sentences. None ends after a number, so that "bis 3. März" stays whole."""
+    glued = _AFTER_A_NUMBER.sub(_GLUE, line)
+    return [sentence.replace(_GLUE, " ") for sentence in phrases.sentences(glued)]
 
 
 def find_actions(lines: Sequence[str], today: date, person: FindPerson) -> Iterator[ActionGuess]:

@@ -1,6 +1,5 @@
 """From a provider's guesses to what may be written into a note."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,13 +17,12 @@ from mkdocs_knowledge.ingest.enrichment.models import (
     Provider,
 )
 from mkdocs_knowledge.paths import fold, folder_of, is_index, stem
+from mkdocs_knowledge.text import tokens
 from mkdocs_knowledge.text.cleaning import as_tags, one_line
 from mkdocs_knowledge.text.filenames import link_target, slug
+from mkdocs_knowledge.text.phrases import PhraseTrie
 from mkdocs_knowledge.vault.notes import INBOX
 from mkdocs_knowledge.vault.privacy.markers import is_private_tag
-
-_WORD = re.compile(r"[^\W_]+")
-_LONGEST_NAME = 6  # In words.
 
 _MOST_TAGS, _MOST_NAMES, _MOST_ACTIONS = 8, 30, 50
 _MAX_FAILURES = 3  # Failures in a row, after which a run stops waiting for a model.
@@ -42,7 +40,9 @@ class NameIndex:
     def __init__(self, entries: Iterable[tuple[str, NamedEntity]]) -> None:
         self._entities = {key: entity for name, entity in entries if (key := _key(name))}
         self._by_first_word: dict[str, set[NamedEntity]] = defaultdict(set)
+        self._trie = PhraseTrie[NamedEntity]()
         for key, entity in self._entities.items():
+            self._trie.add(key, entity)
             self._by_first_word[key[0]].add(entity)
 
     def get(self, name: str) -> NamedEntity | None:
@@ -54,13 +54,9 @@ class NameIndex:
         return next(iter(candidates)) if len(candidates) == 1 else None
 
     def find(self, words: Sequence[str]) -> Iterator[tuple[NamedEntity, Sequence[str]]]:
-        """The longest name that starts at each word, with its words as they were typed."""
-        folded = tuple(map(fold, words))
-        for start, word in enumerate(folded):
-            if word in self._by_first_word:
-                ends = range(start + _LONGEST_NAME, start, -1)
-                if end := next((e for e in ends if folded[start:e] in self._entities), None):
-                    yield self._entities[folded[start:end]], words[start:end]
+        """Yield each longest name among the words, with its words as they were typed."""
+        for start, end, entity in self._trie.find([fold(word) for word in words]):
+            yield entity, words[start:end]
 
 
 class KnownNames:
@@ -82,7 +78,8 @@ class KnownNames:
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text)
+    """Return the words, with `ada_reed` as two, since file names and tags are written so."""
+    return tokens.words(text.replace("_", " "))
 
 
 def _key(name: str) -> tuple[str, ...]:
