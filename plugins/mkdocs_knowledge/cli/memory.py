@@ -168,7 +168,7 @@ def events(
 ) -> None:
     """List what has happened to entries, lessons and patterns."""
     from mkdocs_knowledge.memory.events import deliver, read_events
-    from mkdocs_knowledge.search.service.conditions import typed_date
+    from mkdocs_knowledge.search.service.conditions import parse_day
 
     homes = _homes(project, contexts)
     if send:
@@ -176,7 +176,7 @@ def events(
         log_problems(warnings, usual=logging.ERROR)
         _print([each.as_json() for each in warnings], (), as_json=as_json)
         sys.exit(int(bool(warnings)))
-    start = typed_date(since).moment if since else None
+    start = parse_day(since).moment if since else None
     found = [event for home in homes for event in read_events(home, start)]
     _print(found, map(str, found), as_json=as_json, otherwise="There are no events.")
 

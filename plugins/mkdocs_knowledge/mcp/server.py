@@ -33,7 +33,7 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
 TOKEN_VARIABLE = "KNOWLEDGE_MCP_TOKEN"
-_SHORTEST_TOKEN = 16
+_MIN_TOKEN_LENGTH = 16
 
 
 def make_server(view: AgentView, *, write: bool) -> MCPServer[Any]:
@@ -43,25 +43,25 @@ def make_server(view: AgentView, *, write: bool) -> MCPServer[Any]:
         version=version("mkdocs-knowledge"),
         log_level="WARNING",
     )
-    turn = threading.Lock()
+    lock = threading.Lock()
 
-    def offer(tools: Iterable[Callable[..., Any]], hints: ToolAnnotations) -> None:
+    def register(tools: Iterable[Callable[..., Any]], hints: ToolAnnotations) -> None:
         for tool in tools:
             described = inspect.getdoc(tool)
-            server.add_tool(_guarded(tool, turn), description=described, annotations=hints)
+            server.add_tool(_wrap_tool(tool, lock), description=described, annotations=hints)
 
-    offer([*NoteTools(view).tools, *LessonTools(view).tools], _READS)
+    register([*NoteTools(view).tools, *LessonTools(view).tools], _READS)
     if write:
-        offer(WriteTools(view).tools, _ADDS)
+        register(WriteTools(view).tools, _ADDS)
     return server
 
 
-def _guarded(tool: Callable[..., Any], turn: threading.Lock) -> Callable[..., Any]:
+def _wrap_tool(tool: Callable[..., Any], lock: threading.Lock) -> Callable[..., Any]:
     """The SDK calls tools from several threads, and hides every error but its own."""
 
     @wraps(tool)
     def call(**arguments: Any) -> Any:
-        with turn:
+        with lock:
             try:
                 return tool(**arguments)
             except UsageError as error:
@@ -75,8 +75,8 @@ def _guarded(tool: Callable[..., Any], turn: threading.Lock) -> Callable[..., An
 
 def serve_http(server: MCPServer[Any], address: str) -> None:
     given = os.environ.get(TOKEN_VARIABLE, "").strip()
-    if given and len(given) < _SHORTEST_TOKEN:
-        raise UsageError(f"{TOKEN_VARIABLE} needs at least {_SHORTEST_TOKEN} characters.")
+    if given and len(given) < _MIN_TOKEN_LENGTH:
+        raise UsageError(f"{TOKEN_VARIABLE} needs at least {_MIN_TOKEN_LENGTH} characters.")
     token = given or secrets.token_urlsafe(24)
     host, listener = _listen(address)
     # A web page can point its own host name at this machine, so only these names are answered.
@@ -108,12 +108,12 @@ def _with_token(app: ASGIApp, token: str) -> ASGIApp:
     refusal = PlainTextResponse("Send the token.", 401, {"WWW-Authenticate": "Bearer"})
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
-        is_let_in = scope["type"] == "lifespan" or _holds(Headers(scope=scope), token)
-        await (app if is_let_in else refusal)(scope, receive, send)
+        is_allowed = scope["type"] == "lifespan" or _has_token(Headers(scope=scope), token)
+        await (app if is_allowed else refusal)(scope, receive, send)
 
     return guard
 
 
-def _holds(headers: Headers, token: str) -> bool:
+def _has_token(headers: Headers, token: str) -> bool:
     scheme, _, sent = headers.get("authorization", "").partition(" ")
     return scheme.lower() == "bearer" and secrets.compare_digest(sent.encode(), token.encode())

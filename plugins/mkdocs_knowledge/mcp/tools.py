@@ -18,14 +18,14 @@ from mkdocs_knowledge.problems import UsageError, log_problems
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.related import Related
 from mkdocs_knowledge.search.service.results import MAX_POINTERS, Pointer, Result, context_pack
-from mkdocs_knowledge.search.service.tables import card_of
+from mkdocs_knowledge.search.service.tables import note_card
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.workspace import Workspace
 
-_PAGE = 40_000
+_PAGE_LENGTH = 40_000
 """Characters. A longer note is read in parts, so that it does not flood the agent."""
-_MOST_MENTIONS = 3
+_MAX_MENTIONS = 3
 
 Query = Annotated[str, Field(max_length=10_000)]
 Name = Annotated[str, Field(max_length=2_000, description="A note's path, name, alias or title.")]
@@ -94,7 +94,7 @@ class NoteTools:
         finder = self._view.finder()
         return finder.search(
             query,
-            mode=mode or finder.prompt_mode(),
+            mode=mode or finder.quick_mode(),
             tags=tags,
             categories=categories,
             where=where,
@@ -128,7 +128,7 @@ class NoteTools:
                 link.source.path,
                 link.source.title,
                 link.relations,
-                tuple(m.before + m.label + m.after for m in link.mentions[:_MOST_MENTIONS]),
+                tuple(m.before + m.label + m.after for m in link.mentions[:_MAX_MENTIONS]),
             )
             for link in workspace.wiki.backlinks(article)[:limit]
         ]
@@ -136,7 +136,7 @@ class NoteTools:
     def related(self, path: Name, mode: AnyMode = None, limit: Limit = 10) -> list[Related]:
         """The notes that are most like a note, by words, links and meaning."""
         finder = self._view.finder()
-        return finder.related(path, mode=mode or finder.prompt_mode(), limit=limit)
+        return finder.related(path, mode=mode or finder.quick_mode(), limit=limit)
 
     def entry(self, id: Annotated[str, Field(min_length=1)], offset: Offset = 0) -> NoteText:
         """A traced entry, by the id that `remember` or `knowledge memory add` gave it."""
@@ -147,7 +147,11 @@ class NoteTools:
         raise UsageError(f"There is no entry `{id}`.")
 
     def _text(self, article: Article, workspace: Workspace, offset: int) -> NoteText:
-        text, card, end = self._view.text(article, workspace), card_of(article), offset + _PAGE
+        text, card, end = (
+            self._view.text(article, workspace),
+            note_card(article),
+            offset + _PAGE_LENGTH,
+        )
         following = end if end < len(text) else None
         return NoteText(
             article.path, card.url, card.title, card.private, text[offset:end], following
@@ -232,7 +236,7 @@ class TagResult:
 
 class WriteTools:
     def __init__(self, view: AgentView) -> None:
-        view.home()  # Of several contexts, none would be the one to write to.
+        view.context()  # Of several contexts, none would be the one to write to.
         self._view, self._trace = view, f"mcp-{secrets.token_hex(4)}"
         self.tools = (self.remember, self.add_lesson, self.tag)
 
@@ -260,7 +264,7 @@ class WriteTools:
             tags=tags,
             inputs=inputs,
         )
-        receipt, warnings = writer.remember(self._view.home(), Submission.of_text(text, facts))
+        receipt, warnings = writer.remember(self._view.context(), Submission.of_text(text, facts))
         log_problems(warnings)
         if not self._view.private and receipt.status != "queued":
             return RememberResult(receipt.id, "kept", [])  # "Updated" would tell of a private note.
@@ -283,7 +287,7 @@ class WriteTools:
         new = adding.NewLesson(
             category, problem, solution, pattern, context, example, title, tags, related
         )
-        added = adding.add_lesson(self._view.library(), self._view.home(), new)
+        added = adding.add_lesson(self._view.library(), self._view.context(), new)
         log_problems(added.warnings)
         return AddLessonResult(added.lesson.id, added.similar)
 
@@ -291,9 +295,9 @@ class WriteTools:
         """Add tags to a private note, or propose them to the owner of a shareable one. One that a
         person has taken out is not added again."""
         article, _ = self._view.note(path)
-        home, is_published = self._view.home(), not isinstance(article.note, PrivateNote)
+        context, is_published = self._view.context(), not isinstance(article.note, PrivateNote)
         tagging, warnings = tag_note(
-            home, article.path, tags, agent or _ANY_AGENT, is_published=is_published
+            context, article.path, tags, agent or _ANY_AGENT, is_published=is_published
         )
         log_problems(warnings)
         return TagResult(tagging.path, tagging.added, tagging.proposed)

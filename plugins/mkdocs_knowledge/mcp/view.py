@@ -54,7 +54,7 @@ class AgentView:
             self._published.follow(self.workspace())
         return self._library
 
-    def home(self) -> Context:
+    def context(self) -> Context:
         """Raises UsageError if the view has several contexts."""
         project = self._project.found_again()
         return context_in(project, project.scope(self._contexts))

@@ -50,12 +50,12 @@ class Passage(NamedTuple):
     pieces: list[Piece]
 
 
-def split_passages(entry: SearchDocument) -> list[Passage]:
-    groups = pack(_pieces(entry), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
-    title = entry.title[:MAX_NAME_LENGTH]
-    labels = (*entry.aliases, *entry.tags, *entry.categories)
+def split_passages(document: SearchDocument) -> list[Passage]:
+    groups = pack(_pieces(document), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
+    title = document.title[:MAX_NAME_LENGTH]
+    labels = (*document.aliases, *document.tags, *document.categories)
     return [
-        Passage(entry.path, entry.url, title, () if number else labels, pieces)
+        Passage(document.path, document.url, title, () if number else labels, pieces)
         for number, pieces in enumerate(groups)
     ]
 
@@ -68,17 +68,17 @@ def texts_of(passage: Passage) -> Iterator[str]:
         yield text
 
 
-def _pieces(entry: SearchDocument) -> Iterator[Piece]:
-    if entry.description:
-        for text in _cut(entry.description):
+def _pieces(document: SearchDocument) -> Iterator[Piece]:
+    if document.description:
+        for text in _split_text(document.description):
             yield "", "", text
-    for section in entry.sections:
+    for section in document.sections:
         if section.heading or section.text:
-            for text in _cut(section.text):
+            for text in _split_text(section.text):
                 yield section.anchor, section.heading[:MAX_NAME_LENGTH], text
 
 
-def _cut(text: str) -> Iterator[str]:
+def _split_text(text: str) -> Iterator[str]:
     start = 0
     while len(text) - start > PASSAGE_LENGTH:
         end = _last_break(text, start + PASSAGE_LENGTH // 3, start + PASSAGE_LENGTH)

@@ -20,7 +20,7 @@ from mkdocs_knowledge.search.documents import (
     pack,
     split_passages,
 )
-from mkdocs_knowledge.search.matching import shared_start
+from mkdocs_knowledge.search.matching import common_prefix
 from mkdocs_knowledge.search.reader import (
     FORMAT,
     MANIFEST,
@@ -42,8 +42,8 @@ from mkdocs_knowledge.wiki.urls import encode
 ENGINE = Path(__file__).with_name("engine.min.js")
 
 # BM25's usual constants: how fast repeats stop counting, and how much length counts against a note.
-_SATURATION = 1.2
-_LENGTH_EFFECT = 0.75
+_K1 = 1.2
+_B = 0.75
 _MAX_COUNT = 30
 
 # Bytes before compression. Smaller files mean a longer manifest, and more files for the host.
@@ -59,17 +59,18 @@ _WEIGHT_CHARACTERS = bytes(min(WEIGHT_ZERO + weight, ord("~")) for weight in ran
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
-def build_index(entries: Sequence[SearchDocument], language: str) -> Mapping[str, bytes]:
+def build_index(documents: Sequence[SearchDocument], language: str) -> Mapping[str, bytes]:
     """The files by their paths under `assets/knowledge/`. The entries' order has no effect."""
     notes = [
-        (entry, split_passages(entry)) for entry in sorted(entries, key=lambda entry: entry.path)
+        (document, split_passages(document))
+        for document in sorted(documents, key=lambda document: document.path)
     ]
-    vocabulary = _TermCache()
-    postings = collect(notes, vocabulary)
+    term_cache = _TermCache()
+    postings = _collect_postings(notes, term_cache)
     words = [term for term in postings if term[0].isalnum()]
-    term_starts, terms = term_shards(postings, stems(words, vocabulary.accented, language))
-    spelling_starts, spellings = spelling_shards(words, postings)
-    text_counts, texts = text_files([passage for _, cut in notes for passage in cut])
+    term_starts, terms = _term_shards(postings, stems(words, term_cache.accented, language))
+    spelling_starts, spellings = _spelling_shards(words, postings)
+    text_counts, texts = _passage_files([passage for _, cut in notes for passage in cut])
     tables = {"terms": terms, "spellings": spellings, "passages": texts}
     manifest = IndexManifest(
         format=FORMAT,
@@ -91,7 +92,7 @@ def _digest(tables: Mapping[str, list[bytes]]) -> str:
 
 
 def _files(manifest: IndexManifest, tables: Mapping[str, list[bytes]]) -> dict[str, bytes]:
-    encoded = encode_json(manifest)
+    encoded = _encode_json(manifest)
     files = {MANIFEST: encoded, "search.js": _browser_module(encoded)}
     for table, contents in tables.items():
         for number, content in enumerate(contents):
@@ -112,17 +113,19 @@ def search_documents(articles: Iterable[Article]) -> list[SearchDocument]:
         if article.note.properties.searchable and not article.is_unlisted
     )
     return [
-        entry
+        document
         for article in sorted(searchable, key=lambda article: article.path)
-        for entry in (
-            _split(article) if article.document.standalone_sections else [_entry(article)]
+        for document in (
+            _split_standalone(article)
+            if article.document.standalone_sections
+            else [_document(article)]
         )
     ]
 
 
-def _split(article: Article) -> Iterator[SearchDocument]:
+def _split_standalone(article: Article) -> Iterator[SearchDocument]:
     """Yield an entry for each section that stands alone, and one for the rest of the note."""
-    whole = _entry(article)
+    whole = _document(article)
     levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
     standalone = article.document.standalone_sections
     rest: list[DocumentSection] = []
@@ -149,7 +152,7 @@ def _split(article: Article) -> Iterator[SearchDocument]:
         )
 
 
-def _entry(article: Article) -> SearchDocument:
+def _document(article: Article) -> SearchDocument:
     properties, document = article.note.properties, article.document
     title_anchors = {heading.anchor for heading in document.headings if heading.level == 1}
     return SearchDocument(
@@ -210,17 +213,17 @@ class _TermCache(dict[str, tuple[str, ...]]):
         return chain.from_iterable(map(self.__getitem__, text.split()))
 
 
-def collect(
-    notes: Sequence[tuple[SearchDocument, list[Passage]]], vocabulary: _TermCache
+def _collect_postings(
+    notes: Sequence[tuple[SearchDocument, list[Passage]]], term_cache: _TermCache
 ) -> Postings:
     lengths = [_length(passages) for _, passages in notes]
     average = sum(lengths) / max(len(lengths), 1) or 1
     postings: Postings = defaultdict(list)
     number = 0
-    for (entry, passages), length in zip(notes, lengths, strict=True):
-        weighed = _weigh_passages(passages, round(length / average, 1), vocabulary)
-        _add_name_words(weighed, _names(entry), vocabulary)
-        _add_keys(weighed[0], entry)
+    for (document, passages), length in zip(notes, lengths, strict=True):
+        weighed = _weigh_passages(passages, round(length / average, 1), term_cache)
+        _add_name_words(weighed, _names(document), term_cache)
+        _add_keys(weighed[0], document)
         for weights in weighed:
             for term, weight in weights.items():
                 postings[term] += (number, weight)
@@ -235,17 +238,17 @@ def _length(passages: list[Passage]) -> int:
 @cache
 def _bm25(boost: int, relative_length: float) -> list[int]:
     """The weight of a term that occurs once, twice and so on, indexed by that count."""
-    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
-    shares = (count * (_SATURATION + 1) / (count + damping) for count in range(_MAX_COUNT + 1))
+    damping = _K1 * (1 - _B + _B * relative_length)
+    shares = (count * (_K1 + 1) / (count + damping) for count in range(_MAX_COUNT + 1))
     return [max(1, round(boost * share)) for share in shares]
 
 
 def _weigh_passages(
-    passages: list[Passage], relative_length: float, vocabulary: _TermCache
+    passages: list[Passage], relative_length: float, term_cache: _TermCache
 ) -> list[dict[str, int]]:
     """Text is weighed over the whole note, and a heading adds to the passage that it is in."""
     counts = [
-        Counter(vocabulary.terms(" ".join([text for _, _, text in passage.pieces])))
+        Counter(term_cache.terms(" ".join([text for _, _, text in passage.pieces])))
         for passage in passages
     ]
     totals = counts[0] if len(counts) == 1 else _sum(counts)
@@ -254,7 +257,7 @@ def _weigh_passages(
     for passage, terms in zip(passages, counts, strict=True):
         weights = {term: by_count[n if (n := totals[term]) < _MAX_COUNT else -1] for term in terms}
         headings = " ".join([*passage.labels, *(heading for _, heading, _ in passage.pieces)])
-        for term in set(vocabulary.terms(headings)):
+        for term in set(term_cache.terms(headings)):
             weights[term] = weights.get(term, 0) + _HEADING
         weighed.append(weights)
     return weighed
@@ -264,14 +267,14 @@ def _sum(counts: list[Counter[str]]) -> Counter[str]:
     return Counter(chain.from_iterable(count.elements() for count in counts))
 
 
-def _names(entry: SearchDocument) -> dict[str, _NameWeights]:
-    file_name = entry.path.rpartition("/")[2].removesuffix(".md")
-    aliases = (alias[:MAX_NAME_LENGTH] for alias in (file_name, *entry.aliases[:_MAX_ALIASES]))
-    return dict.fromkeys(aliases, _ALIAS) | {entry.title[:MAX_NAME_LENGTH]: _TITLE}
+def _names(document: SearchDocument) -> dict[str, _NameWeights]:
+    file_name = document.path.rpartition("/")[2].removesuffix(".md")
+    aliases = (alias[:MAX_NAME_LENGTH] for alias in (file_name, *document.aliases[:_MAX_ALIASES]))
+    return dict.fromkeys(aliases, _ALIAS) | {document.title[:MAX_NAME_LENGTH]: _TITLE}
 
 
 def _add_name_words(
-    weighed: list[dict[str, int]], names: dict[str, _NameWeights], vocabulary: _TermCache
+    weighed: list[dict[str, int]], names: dict[str, _NameWeights], term_cache: _TermCache
 ) -> None:
     """A term counts for the best name that holds it, so that many aliases gain nothing.
 
@@ -279,7 +282,7 @@ def _add_name_words(
     """
     best: dict[str, int] = {}
     for name, boosts in names.items():
-        terms = list(vocabulary.terms(name))
+        terms = list(term_cache.terms(name))
         weight = _bm25(boosts.word, len(terms) / _ORDINARY_NAME_LENGTH)[1]
         for term in terms:
             if weight > best.get(term, 0):
@@ -290,28 +293,28 @@ def _add_name_words(
             weights[term] = total
 
 
-def _add_keys(weights: dict[str, int], entry: SearchDocument) -> None:
-    for name, boosts in _names(entry).items():
+def _add_keys(weights: dict[str, int], document: SearchDocument) -> None:
+    for name, boosts in _names(document).items():
         key = title_key(tokens.words(name))
         weights[key] = max(boosts.whole, weights.get(key, 0))
-    folder, _, file_name = entry.path.rpartition("/")
-    for key in (*label_keys(entry), *folder_keys(folder), filter_key("file", file_name)):
+    folder, _, file_name = document.path.rpartition("/")
+    for key in (*label_keys(document), *folder_keys(folder), filter_key("file", file_name)):
         weights[key] = 0
 
 
-def encode_json(content: object) -> bytes:
+def _encode_json(content: object) -> bytes:
     return _ENCODER.encode(content).encode(errors="replace")
 
 
-def term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str], list[bytes]]:
+def _term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str], list[bytes]]:
     """Where each shard starts, and the shards.
 
     A shard also holds the other forms of its words, wherever they sort, so that one request
     answers for a word.
     """
-    families = defaultdict(list)
+    forms_by_stem = defaultdict(list)
     for term, stem in sorted(stems.items()):
-        families[stem].append(term)
+        forms_by_stem[stem].append(term)
     groups = pack(
         sorted(postings, key=term_order),
         lambda term: _ROW_SIZE + len(term) + _POSTING_SIZE * len(postings[term]) // 2,
@@ -319,27 +322,29 @@ def term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str]
     )
     files = []
     for group in groups:
-        relatives = [kin for term in group if term in stems for kin in families[stems[term]]]
-        terms = dict.fromkeys(group + relatives)
+        other_forms = [
+            form for term in group if term in stems for form in forms_by_stem[stems[term]]
+        ]
+        terms = dict.fromkeys(group + other_forms)
         files.append(
-            encode_json([_row(term, stems.get(term, term), postings[term]) for term in terms])
+            _encode_json([_row(term, stems.get(term, term), postings[term]) for term in terms])
         )
     return _starts(groups), files
 
 
-def spelling_shards(words: Iterable[str], postings: Postings) -> tuple[list[str], list[bytes]]:
+def _spelling_shards(words: Iterable[str], postings: Postings) -> tuple[list[str], list[bytes]]:
     lists: dict[str, dict[str, int]] = defaultdict(dict)
     for word in sorted(words):
         for key in spelling_keys(word):
             lists[key][word] = len(postings[word]) // 2
     keys = sorted(lists, key=term_order)
     groups = pack(keys, lambda key: _LISTED_WORD_SIZE * len(lists[key]), _SHARD_SIZE)
-    return _starts(groups), [encode_json({key: lists[key] for key in group}) for group in groups]
+    return _starts(groups), [_encode_json({key: lists[key] for key in group}) for group in groups]
 
 
-def text_files(passages: Sequence[Passage]) -> tuple[list[int], list[bytes]]:
+def _passage_files(passages: Sequence[Passage]) -> tuple[list[int], list[bytes]]:
     """How many passages each file holds, and the files."""
-    files = pack(map(encode_json, passages), len, _TEXT_FILE_SIZE)
+    files = pack(map(_encode_json, passages), len, _TEXT_FILE_SIZE)
     return [len(file) for file in files], [b"[%b]" % b",".join(file) for file in files]
 
 
@@ -353,4 +358,4 @@ def _row(term: str, stem: str, posted: list[int]) -> tuple[str, str, list[int], 
 def _starts(groups: list[list[str]]) -> list[str]:
     """The shortest strings that part each group from the one before."""
     borders = ((before[-1], after[0]) for before, after in pairwise(groups))
-    return ["", *(first[: len(shared_start(last, first)) + 1] for last, first in borders)]
+    return ["", *(first[: len(common_prefix(last, first)) + 1] for last, first in borders)]

@@ -20,7 +20,7 @@ MatchMode = Literal["exact", "forms", "completions"]
 
 class QueryWord(NamedTuple):
     text: str
-    reach: MatchMode
+    mode: MatchMode
 
 
 class Phrase(NamedTuple):
@@ -76,11 +76,11 @@ def _add_text(query: Query, text: str, *, quoted: bool, excluded: bool) -> None:
         query.typed.extend(typed)
 
 
-def _words(typed: list[str], reach: MatchMode) -> list[QueryWord]:
+def _words(typed: list[str], mode: MatchMode) -> list[QueryWord]:
     words = []
     for text in typed:
         if not tokens.is_unspaced(text):
-            words.append(QueryWord(text, reach))
+            words.append(QueryWord(text, mode))
         elif pairs := tokens.pairs(text)[:-1]:
             words += [QueryWord(pair, "exact") for pair in pairs]
         else:
@@ -90,10 +90,10 @@ def _words(typed: list[str], reach: MatchMode) -> list[QueryWord]:
 
 
 def _complete_last(words: list[QueryWord]) -> list[QueryWord]:
-    if words and words[-1].reach == "forms":
+    if words and words[-1].mode == "forms":
         return [*words[:-1], QueryWord(words[-1].text, "completions")]
     return words
 
 
 def _distinct(words: list[QueryWord]) -> list[QueryWord]:
-    return list({(tokens.normalize(word.text), word.reach): word for word in words}.values())
+    return list({(tokens.normalize(word.text), word.mode): word for word in words}.values())

@@ -12,101 +12,101 @@ from mkdocs_knowledge.search.matching import (
     expand_title,
     look_up,
     matching_notes,
-    prepare,
+    prepare_phrase,
 )
 from mkdocs_knowledge.search.query import Query
 from mkdocs_knowledge.search.reader import IndexReader
-from mkdocs_knowledge.search.snippets import Wanted
+from mkdocs_knowledge.search.snippets import MatchedTerms
 
 _READABLE_SCALE = 10_000
 
 
-class Matches(NamedTuple):
+class WordMatches(NamedTuple):
     """Where a word occurs, with the weight of its best expansion there."""
 
     passages: dict[int, int]
     notes: dict[int, int]
-    rarity: int
+    idf: int
 
 
-def matches(index: IndexReader, expansion: Expansion) -> Matches:
+def _word_matches(index: IndexReader, expansion: Expansion) -> WordMatches:
     passages: dict[int, int] = {}
     notes: dict[int, int] = {}
-    for row, worth in expansion.rows:
+    for row, boost in expansion.rows:
         for passage, weight in row.postings():
-            value = weight * worth
+            value = weight * boost
             if value > passages.get(passage, 0):
                 passages[passage] = value
                 note = index.note_of[passage]
                 if value > notes.get(note, 0):
                     notes[note] = value
     odds = (index.note_count - len(notes) + 0.5) / (len(notes) + 0.5)
-    return Matches(passages, notes, math.ceil(10 * math.log(1 + odds)))
+    return WordMatches(passages, notes, math.ceil(10 * math.log(1 + odds)))
 
 
-def scores_of(words: list[Matches], title: Matches) -> dict[int, int]:
+def _note_scores(words: list[WordMatches], title: WordMatches) -> dict[int, int]:
     """The sum of a note's weights, times the square of how many words it holds."""
     held = Counter(note for word in words for note in word.notes)
     totals = dict.fromkeys(held, 0)
     for word in words:
         for note, value in word.notes.items():
-            totals[note] += value * word.rarity
+            totals[note] += value * word.idf
     # A whole title stands for all the words at once.
-    rarity = sum(word.rarity for word in words)
+    idf = sum(word.idf for word in words)
     for note, value in title.notes.items():
-        totals[note] = totals.get(note, 0) + value * rarity
+        totals[note] = totals.get(note, 0) + value * idf
         held[note] = len(words)
     return {note: total * held[note] ** 2 for note, total in totals.items()}
 
 
-def final_score(score: int, neighbours: int, words: int) -> float:
+def final_score(score: int, adjacent_pairs: int, words: int) -> float:
     """Up to half as much again for words that stand together as they do in the query."""
     pairs = max(words - 1, 1)
-    return score * (2 * pairs + neighbours) / (2 * pairs * max(words, 1) ** 2 * _READABLE_SCALE)
+    return score * (2 * pairs + adjacent_pairs) / (2 * pairs * max(words, 1) ** 2 * _READABLE_SCALE)
 
 
-def best_first(passages: Iterable[int], words: list[Matches]) -> list[int]:
+def rank_passages(passages: Iterable[int], words: list[WordMatches]) -> list[int]:
     """One note's passages, by which of the words each holds, and then by their weight there."""
 
-    def merit(passage: int) -> tuple[int, int]:
+    def sort_key(passage: int) -> tuple[int, int]:
         held = [word for word in words if passage in word.passages]
-        return sum(w.rarity for w in held), sum(w.passages[passage] * w.rarity for w in held)
+        return sum(w.idf for w in held), sum(w.passages[passage] * w.idf for w in held)
 
-    return sorted(passages, key=merit, reverse=True)
+    return sorted(passages, key=sort_key, reverse=True)
 
 
-class Shortlist(NamedTuple):
+class Ranking(NamedTuple):
     notes: list[int]
     """Best first, and in the order of their paths where scores are equal."""
     scores: dict[int, int]
-    words: list[Matches]
-    wanted: Wanted
+    words: list[WordMatches]
+    matched: MatchedTerms
     checks: list[PhraseCheck]
 
 
-def shortlist(index: IndexReader, query: Query) -> Shortlist:
+def rank(index: IndexReader, query: Query) -> Ranking:
     expansions = [found for word in query.words for found in expand(index, word)]
-    words = [matches(index, expansion) for expansion in expansions]
-    checks = [prepare(index, phrase) for phrase in query.phrases]
+    words = [_word_matches(index, expansion) for expansion in expansions]
+    checks = [prepare_phrase(index, phrase) for phrase in query.phrases]
     scores = _scores(index, query, expansions, words)
-    notes = sorted(narrow(index, set(scores), query, checks))
+    notes = sorted(apply_filters(index, set(scores), query, checks))
     notes.sort(key=scores.__getitem__, reverse=True)
-    wanted = {row.term: number for number, found in enumerate(expansions) for row, _ in found.rows}
-    return Shortlist(notes, scores, words, wanted, checks)
+    matched = {row.term: number for number, found in enumerate(expansions) for row, _ in found.rows}
+    return Ranking(notes, scores, words, matched, checks)
 
 
 def _scores(
-    index: IndexReader, query: Query, expansions: list[Expansion], words: list[Matches]
+    index: IndexReader, query: Query, expansions: list[Expansion], words: list[WordMatches]
 ) -> dict[int, int]:
     if words:
         title = expand_title(index, query.typed, expansions)
-        return scores_of(words, matches(index, title))
+        return _note_scores(words, _word_matches(index, title))
     # Filters alone list their notes.
     lists = any(not wanted.excluded for wanted in query.filters)
     return dict.fromkeys(range(index.note_count), 0) if lists else {}
 
 
-def narrow(
+def apply_filters(
     index: IndexReader, notes: set[int], query: Query, checks: list[PhraseCheck]
 ) -> set[int]:
     for wanted in query.filters:
@@ -114,7 +114,7 @@ def narrow(
         notes = notes - matching if wanted.excluded else notes & matching
     for word in query.excluded:
         notes -= index.notes_in(row for row, _ in look_up(index, word))
-    for phrase, likely in checks:
+    for phrase, candidates in checks:
         if not phrase.excluded:
-            notes &= {index.note_of[passage] for passage in likely}
+            notes &= {index.note_of[passage] for passage in candidates}
     return notes

@@ -16,7 +16,7 @@ WEIGHT_ZERO = ord("#")
 """A weight is stored as the character this far along, past those that JSON would escape."""
 
 
-_SHORTEST = 3
+_MIN_CORRECTED_LENGTH = 3
 
 
 class IndexManifest(TypedDict):
@@ -85,7 +85,7 @@ class IndexReader:
     def passages_of(self, note: int) -> range:
         return range(self._note_starts[note], self._note_starts[note + 1])
 
-    def word_list(self, key: str) -> dict[str, int]:
+    def spelling_list(self, key: str) -> dict[str, int]:
         """The words filed under a spelling key, and how many passages hold each."""
         lists: dict[str, dict[str, int]] = self._load("spellings", self._shard_of("spellings", key))
         return lists.get(key, {})
@@ -112,9 +112,9 @@ def filter_key(field: str, value: str) -> str:
     return f":{field}:{normalize(value)}"
 
 
-def label_keys(entry: SearchDocument) -> Iterator[str]:
+def label_keys(document: SearchDocument) -> Iterator[str]:
     """A note with the tag `a/b` has the tag `a` too, and likewise for categories."""
-    for field, labels in (("tag", entry.tags), ("category", entry.categories)):
+    for field, labels in (("tag", document.tags), ("category", document.categories)):
         for label in labels:
             levels = label.removeprefix("#").split("/")
             for depth in range(len(levels)):
@@ -131,6 +131,6 @@ def folder_keys(folder: str) -> list[str]:
 
 def spelling_keys(word: str) -> tuple[str, ...]:
     """The lists that hold a word. Numbers have none: a near miss is another number."""
-    if len(word) < _SHORTEST or word[0] in "0123456789" or is_unspaced(word):
+    if len(word) < _MIN_CORRECTED_LENGTH or word[0] in "0123456789" or is_unspaced(word):
         return ()
     return f"<{word[:2]}", f">{word[-2:]}"

@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 from mkdocs_knowledge.search.documents import Passage
 from mkdocs_knowledge.search.matching import passage_to_show
 from mkdocs_knowledge.search.query import Filter, parse
-from mkdocs_knowledge.search.ranking import Shortlist, best_first, final_score, shortlist
+from mkdocs_knowledge.search.ranking import Ranking, final_score, rank, rank_passages
 from mkdocs_knowledge.search.reader import IndexReader
-from mkdocs_knowledge.search.snippets import Excerpt, excerpt, neighbours
+from mkdocs_knowledge.search.snippets import Snippet, adjacent_pairs, make_snippet
 
 # Notes are read in batches, and their text can reorder them only within one. So the first ten
 # results are the same whatever the limit.
@@ -50,27 +50,27 @@ class Searcher:
     ) -> list[Hit]:
         parsed = parse(query)
         parsed.filters.extend(filters)
-        listed = shortlist(self.index, parsed)
-        notes = listed.notes if among is None else [n for n in listed.notes if n in among]
+        ranking = rank(self.index, parsed)
+        notes = ranking.notes if among is None else [n for n in ranking.notes if n in among]
         notes = notes[: max(limit, _BATCH) * _NOTES_CHECKED_PER_RESULT]
-        return list(islice(self._hits(notes, listed), max(limit, 0)))
+        return list(islice(self._hits(notes, ranking), max(limit, 0)))
 
-    def _hits(self, notes: list[int], listed: Shortlist) -> Iterator[Hit]:
+    def _hits(self, notes: list[int], ranking: Ranking) -> Iterator[Hit]:
         for start in range(0, len(notes), _BATCH):
-            hits = (self.hit(note, listed) for note in notes[start : start + _BATCH])
+            hits = (self.hit(note, ranking) for note in notes[start : start + _BATCH])
             yield from sorted(filter(None, hits), key=lambda hit: -hit.score)
 
-    def hit(self, note: int, listed: Shortlist) -> Hit | None:
+    def hit(self, note: int, ranking: Ranking) -> Hit | None:
         """None if a phrase rules the note out."""
-        candidates = best_first(self.index.passages_of(note), listed.words)
-        if (shown := passage_to_show(self.index, candidates, listed.checks)) is None:
+        candidates = rank_passages(self.index.passages_of(note), ranking.words)
+        if (shown := passage_to_show(self.index, candidates, ranking.checks)) is None:
             return None
         passage = self.index.passage(shown)
-        together = neighbours(passage, listed.wanted)
-        score = final_score(listed.scores[note], together, len(listed.words))
-        return hit_of(passage, excerpt(passage, listed.wanted), score)
+        adjacent = adjacent_pairs(passage, ranking.matched)
+        score = final_score(ranking.scores[note], adjacent, len(ranking.words))
+        return make_hit(passage, make_snippet(passage, ranking.matched), score)
 
 
-def hit_of(passage: Passage, shown: Excerpt, score: float) -> Hit:
+def make_hit(passage: Passage, shown: Snippet, score: float) -> Hit:
     url = f"{passage.url}#{shown.anchor}" if shown.anchor else passage.url
-    return Hit(passage.path, url, passage.title, score, shown.snippet, shown.heading)
+    return Hit(passage.path, url, passage.title, score, shown.text, shown.heading)

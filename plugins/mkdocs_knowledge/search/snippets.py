@@ -7,27 +7,27 @@ from typing import NamedTuple
 from mkdocs_knowledge.search.documents import Passage, Piece, texts_of
 from mkdocs_knowledge.text.tokens import Token, tokenize
 
-Wanted = Mapping[str, int]
+MatchedTerms = Mapping[str, int]
 """For each term that matched, the number of the query's word that it stands for."""
 
 _LENGTH = 180
 _LEAD_IN = 40
-_LONGEST_CUT_WORD = 20
+_MAX_CUT_WORD_LENGTH = 20
 
 
-class Mark(NamedTuple):
+class _Match(NamedTuple):
     start: int
     end: int
     position: int
     word: int
 
 
-def marks_in(text: str, wanted: Wanted) -> list[Mark]:
+def _matches_in(text: str, matched: MatchedTerms) -> list[_Match]:
     return [
-        Mark(start, end, position, wanted[term])
+        _Match(start, end, position, matched[term])
         for position, (start, end, terms) in enumerate(_tokens(text))
         for term in terms
-        if term in wanted
+        if term in matched
     ]
 
 
@@ -37,22 +37,22 @@ def _tokens(text: str) -> list[Token]:
     return list(tokenize(text))
 
 
-def neighbours(passage: Passage, wanted: Wanted) -> int:
+def adjacent_pairs(passage: Passage, matched: MatchedTerms) -> int:
     """How many of the query's words are, somewhere, directly followed by the next one."""
     followed = set()
     for text in texts_of(passage):
-        placed = {(mark.position, mark.word) for mark in marks_in(text, wanted)}
+        placed = {(match.position, match.word) for match in _matches_in(text, matched)}
         followed |= {word for position, word in placed if (position + 1, word + 1) in placed}
     return len(followed)
 
 
-class Excerpt(NamedTuple):
+class Snippet(NamedTuple):
     anchor: str
     heading: str
-    snippet: str
+    text: str
 
 
-class _Spot(NamedTuple):
+class _Window(NamedTuple):
     """A place to quote from, with the words that are near it or in its heading."""
 
     piece: Piece
@@ -62,40 +62,40 @@ class _Spot(NamedTuple):
     span: int
 
 
-def excerpt(passage: Passage, wanted: Wanted) -> Excerpt:
-    in_title = _words_in(marks_in(passage.title, wanted))
+def make_snippet(passage: Passage, matched: MatchedTerms) -> Snippet:
+    in_title = _words_in(_matches_in(passage.title, matched))
 
-    def merit(spot: _Spot) -> tuple[int, ...]:
-        return len(spot.words - in_title), len(spot.words), spot.in_heading, -spot.span
+    def sort_key(window: _Window) -> tuple[int, ...]:
+        return len(window.words - in_title), len(window.words), window.in_heading, -window.span
 
-    spots = (spot for piece in passage.pieces for spot in _spots_in(piece, wanted))
-    best = max(spots, key=merit, default=None)
+    windows = (window for piece in passage.pieces for window in _windows(piece, matched))
+    best = max(windows, key=sort_key, default=None)
     if best is None or best.words <= in_title:
         # The reader asked for the note itself, so it opens at the top.
         opening = next((text for _, _, text in passage.pieces if text), "")
-        return Excerpt("", "", quote(opening, 0))
+        return Snippet("", "", quote(opening, 0))
     anchor, heading, text = best.piece
-    return Excerpt(anchor, heading, quote(text, best.start))
+    return Snippet(anchor, heading, quote(text, best.start))
 
 
-def _words_in(marks: list[Mark]) -> set[int]:
-    return {mark.word for mark in marks}
+def _words_in(found: list[_Match]) -> set[int]:
+    return {match.word for match in found}
 
 
-def _spots_in(piece: Piece, wanted: Wanted) -> Iterator[_Spot]:
+def _windows(piece: Piece, matched: MatchedTerms) -> Iterator[_Window]:
     _, heading, text = piece
-    in_heading = _words_in(marks_in(heading, wanted))
-    yield _Spot(piece, 0, in_heading, len(in_heading), _LENGTH)
-    marks = marks_in(text, wanted)
-    for position, first in enumerate(marks):
+    in_heading = _words_in(_matches_in(heading, matched))
+    yield _Window(piece, 0, in_heading, len(in_heading), _LENGTH)
+    found = _matches_in(text, matched)
+    for position, first in enumerate(found):
         seen, span = set(), 0
-        for mark in marks[position:]:
-            if mark.end - first.start > _LENGTH - _LEAD_IN:
+        for match in found[position:]:
+            if match.end - first.start > _LENGTH - _LEAD_IN:
                 break
-            if mark.word not in seen:
-                seen.add(mark.word)
-                span = mark.start - first.start
-        yield _Spot(piece, first.start, seen | in_heading, len(in_heading), span)
+            if match.word not in seen:
+                seen.add(match.word)
+                span = match.start - first.start
+        yield _Window(piece, first.start, seen | in_heading, len(in_heading), span)
 
 
 def quote(text: str, match: int) -> str:
@@ -107,6 +107,6 @@ def quote(text: str, match: int) -> str:
         start, lead = (space + 1 if space >= 0 else match - _LEAD_IN // 2), "… "
     end, tail = start + _LENGTH, ""
     if end < len(text):
-        space = text.rfind(" ", end - _LONGEST_CUT_WORD, end)
+        space = text.rfind(" ", end - _MAX_CUT_WORD_LENGTH, end)
         end, tail = (space if space >= 0 else end), " …"
     return lead + " ".join(text[start:end].split()) + tail

@@ -22,7 +22,7 @@ def closest(
     # A file of lessons also gives results for its other categories, and for its own text.
     others = sum(lesson.path in by_path for lesson in library.lessons()) - len(wanted)
     most = limit + others + sum(map(is_lessons_file, by_path))
-    results = finder.search(query, mode=mode or finder.prompt_mode(), paths=by_path, limit=most)
+    results = finder.search(query, mode=mode or finder.quick_mode(), paths=by_path, limit=most)
     found = (lesson for result in results for lesson in _meant(result, by_path[result.path]))
     return list(dict.fromkeys(found))[:limit]
 

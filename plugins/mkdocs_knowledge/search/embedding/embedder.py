@@ -26,8 +26,8 @@ _FORMAT = "1"
 _WIDTH = "width"
 _SAVED_EVERY = 40_000
 """Characters. An interruption loses no more work than this."""
-_WORTH_ANNOUNCING = 300
-_LONGEST_QUERY = 4_000
+_MIN_ANNOUNCED = 300
+_MAX_QUERY_LENGTH = 4_000
 
 
 def unit_length(vectors: Vectors) -> Vectors:
@@ -48,12 +48,14 @@ def chunks(text: str, tokens: Callable[[str], int], limit: int) -> Iterator[str]
     yield from chunks(text[cut:], tokens, limit)
 
 
-def _break_near(text: str, place: int, reach: int) -> int:
+def _break_near(text: str, position: int, radius: int) -> int:
     for pattern in _BREAKS:
-        ends = [found.end() for found in pattern.finditer(text, place - reach, place + reach)]
+        ends = [
+            found.end() for found in pattern.finditer(text, position - radius, position + radius)
+        ]
         if ends:
-            return min(ends, key=lambda end: abs(end - place))
-    return max(place, 1)
+            return min(ends, key=lambda end: abs(end - position))
+    return max(position, 1)
 
 
 class EmbeddingModel(Protocol):
@@ -66,7 +68,7 @@ class EmbeddingModel(Protocol):
 
 
 class EmbeddingInput(NamedTuple):
-    lead: str
+    prefix: str
     """Stands before each chunk of the body, to say what it is about."""
     body: str
 
@@ -97,7 +99,9 @@ class Embedder:
         self._width: bytes | None = None
 
     def query(self, text: str) -> Vectors:
-        first = self.chunks(self.settings.query_prefix + _sound(text[:_LONGEST_QUERY]))[0]
+        first = self.chunks(self.settings.query_prefix + _valid_unicode(text[:_MAX_QUERY_LENGTH]))[
+            0
+        ]
         vector: Vectors = self._embed([first])[0]
         return vector
 
@@ -110,33 +114,35 @@ class Embedder:
     def tokens(self, text: str) -> int:
         return self._model.tokens(text)
 
-    def chunks(self, text: str, room: int = 0) -> list[str]:
-        return list(chunks(text, self._model.tokens, self.settings.max_tokens - room))
+    def chunks(self, text: str, reserved: int = 0) -> list[str]:
+        return list(chunks(text, self._model.tokens, self.settings.max_tokens - reserved))
 
     def backlog(self, texts: Sequence[EmbeddingInput]) -> int:
         """How many characters the model has yet to read."""
         known = self._cache.keys()
         return sum(_length(text) for text in set(texts) if digest(*text) not in known)
 
-    def embed(
-        self, texts: Sequence[EmbeddingInput], *, forget_others: bool = False
-    ) -> list[ChunkVectors]:
+    def embed(self, texts: Sequence[EmbeddingInput], *, prune: bool = False) -> list[ChunkVectors]:
         keys = [digest(*text) for text in texts]
         known = self._cache.read_many(keys)
-        known |= self._make({k: t for k, t in zip(keys, texts, strict=True) if k not in known})
-        if forget_others:
+        known |= self._embed_missing(
+            {k: t for k, t in zip(keys, texts, strict=True) if k not in known}
+        )
+        if prune:
             self._cache.update({}, kept=[*keys, _WIDTH])
         return [_DECODER.decode(known[key]) for key in keys]
 
-    def _make(self, texts: Mapping[str, EmbeddingInput]) -> dict[str, bytes]:
-        if len(texts) > _WORTH_ANNOUNCING:
+    def _embed_missing(self, texts: Mapping[str, EmbeddingInput]) -> dict[str, bytes]:
+        if len(texts) > _MIN_ANNOUNCED:
             log.info("Embedding %s sections. An interrupted run resumes.", f"{len(texts):,}")
         made: dict[str, bytes] = {}
         progress = Progress(wanted=log.isEnabledFor(logging.INFO))
         progress.start("Embedding", len(texts))
         try:
             for keys in filter(None, pack(texts, lambda key: _length(texts[key]), _SAVED_EVERY)):
-                batch = dict(zip(keys, self._batch([texts[key] for key in keys]), strict=True))
+                batch = dict(
+                    zip(keys, self._embed_batch([texts[key] for key in keys]), strict=True)
+                )
                 self._cache.add(batch)
                 made |= batch
                 progress.advance(len(keys))
@@ -144,14 +150,16 @@ class Embedder:
             progress.clear()
         return made
 
-    def _batch(self, texts: Sequence[EmbeddingInput]) -> Iterable[bytes]:
-        leads = [self._lead(text.lead) for text in texts]
+    def _embed_batch(self, texts: Sequence[EmbeddingInput]) -> Iterable[bytes]:
+        prefixes = [self._prefix(text.prefix) for text in texts]
         bodies = [
-            self.chunks(_sound(text.body), room=self._model.tokens(lead))
-            for text, lead in zip(texts, leads, strict=True)
+            self.chunks(_valid_unicode(text.body), reserved=self._model.tokens(prefix))
+            for text, prefix in zip(texts, prefixes, strict=True)
         ]
-        wholes = [lead + part for lead, body in zip(leads, bodies, strict=True) for part in body]
-        rows = iter(self._embed([whole or " " for whole in wholes]))
+        inputs = [
+            prefix + part for prefix, body in zip(prefixes, bodies, strict=True) for part in body
+        ]
+        rows = iter(self._embed([each or " " for each in inputs]))
         for body in bodies:
             starts = [0, *accumulate(map(len, body[:-1]))]
             yield msgspec.msgpack.encode(ChunkVectors(starts, b"".join(next(rows) for _ in body)))
@@ -167,16 +175,16 @@ class Embedder:
             raise ModelError(f"{self.name} now gives vectors of another length. Try again.")
         return vectors
 
-    def _lead(self, lead: str) -> str:
+    def _prefix(self, prefix: str) -> str:
         """It gets at most half of the tokens."""
-        kept = self.chunks(_sound(lead), room=self.settings.max_tokens // 2)[0]
+        kept = self.chunks(_valid_unicode(prefix), reserved=self.settings.max_tokens // 2)[0]
         return self.settings.text_prefix + (f"{kept}\n" if kept else "")
 
 
 def _length(text: EmbeddingInput) -> int:
-    return len(text.lead) + len(text.body)
+    return len(text.prefix) + len(text.body)
 
 
-def _sound(text: str) -> str:
+def _valid_unicode(text: str) -> str:
     """Without the lone surrogates that a command line or JSON can bring."""
     return text.encode(errors="replace").decode()

@@ -39,7 +39,9 @@ class EndpointModel:
         starts = range(0, len(texts), _TEXTS_PER_REQUEST)
         try:
             with http.Client(self._credentials) as client:
-                batches = [self._ask(client, texts[at : at + _TEXTS_PER_REQUEST]) for at in starts]
+                batches = [
+                    self._request(client, texts[at : at + _TEXTS_PER_REQUEST]) for at in starts
+                ]
         except SourceError as error:
             raise ModelError(
                 f"The embedding model failed: {error.cause}. {error.remedy}."
@@ -49,7 +51,7 @@ class EndpointModel:
             raise ModelError("The embedding model gave vectors that are empty or not alike.")
         return np.array(rows, dtype=np.float32)
 
-    def _ask(self, client: http.Client, texts: Sequence[str]) -> list[list[float]]:
+    def _request(self, client: http.Client, texts: Sequence[str]) -> list[list[float]]:
         request = {"model": self._settings.model, "input": texts, "encoding_format": "float"}
         reply = client.post(self._credentials.url, json.dumps(request).encode(), repeatable=True)
         rows = sorted(reply.json(_Reply).data, key=lambda row: row.index)

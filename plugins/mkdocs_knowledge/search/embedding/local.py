@@ -62,9 +62,9 @@ class LocalModel:
         return tokenizer.compile()
 
     @contextmanager
-    def _reporting(self, fault: str) -> Iterator[None]:
+    def _reporting(self, failure: str) -> Iterator[None]:
         try:
             yield
         except Exception as error:  # The errors of these libraries have no narrower base.
-            cause = f"The model {self._settings.model} {fault}: {str(error).strip()}"
+            cause = f"The model {self._settings.model} {failure}: {str(error).strip()}"
             raise ModelError(f"{cause}. Check its files and `embedding`.") from None

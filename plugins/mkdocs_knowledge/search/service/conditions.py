@@ -20,7 +20,7 @@ class _Condition(NamedTuple):
     value: str | None
     negated: bool
 
-    def holds(self, properties: Mapping[str, Sequence[str]]) -> bool:
+    def matches(self, properties: Mapping[str, Sequence[str]]) -> bool:
         values = properties.get(self.key, ())
         return (bool(values) if self.value is None else self.value in values) != self.negated
 
@@ -34,19 +34,19 @@ class Conditions:
     paths: frozenset[str] | None
 
     def __bool__(self) -> bool:
-        return self.concern_properties or self.paths is not None
+        return self.need_properties or self.paths is not None
 
     @property
-    def concern_properties(self) -> bool:
+    def need_properties(self) -> bool:
         return bool(self.where or self.since or self.until)
 
-    def hold(self, day: str, properties: Mapping[str, Sequence[str]]) -> bool:
+    def match(self, day: str, properties: Mapping[str, Sequence[str]]) -> bool:
         """A month or a year is within the span if any day of it is."""
         in_span = day[: len(self.since)] >= self.since[: len(day)] and (
             day[: len(self.until)] <= self.until[: len(day)]
         )
         is_dated = bool(day) or not (self.since or self.until)
-        return is_dated and in_span and all(each.holds(properties) for each in self.where)
+        return is_dated and in_span and all(each.matches(properties) for each in self.where)
 
 
 def read_conditions(
@@ -59,26 +59,26 @@ def read_conditions(
     return Conditions(tuple(map(_condition, where)), _day(since), _day(until), among)
 
 
-def comparable(text: str) -> str:
+def normalize_value(text: str) -> str:
     return fold(" ".join(text.split()))
 
 
 def _condition(typed: str) -> _Condition:
     if not (parts := _CONDITION.fullmatch(typed.strip())):
         raise UsageError(f"`{typed}` is no condition. Write KEY=VALUE, KEY!=VALUE or KEY.")
-    value = comparable(parts["value"] or "")
+    value = normalize_value(parts["value"] or "")
     # `KEY=` asks for the notes where it is empty.
     asks_for_none = parts["value"] is not None and not value
     return _Condition(
-        comparable(parts["key"]), value or None, bool(parts["negated"]) != asks_for_none
+        normalize_value(parts["key"]), value or None, bool(parts["negated"]) != asks_for_none
     )
 
 
 def _day(given: date | str | None) -> str:
-    return str(typed_date(str(given))) if given else ""
+    return str(parse_day(str(given))) if given else ""
 
 
-def typed_date(given: str) -> Date:
+def parse_day(given: str) -> Date:
     """What `--since` and `--until` take: a date, or a number of days or weeks ago."""
     if ago := _AGO.fullmatch(given.strip()):
         given = str(date.today() - timedelta(int(ago[1]) * _DAYS[ago[2].lower()]))

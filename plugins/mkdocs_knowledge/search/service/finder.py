@@ -15,10 +15,14 @@ from mkdocs_knowledge.search.embedding.models import (
     open_embedder,
 )
 from mkdocs_knowledge.search.query import Filter
-from mkdocs_knowledge.search.service import related
 from mkdocs_knowledge.search.service.conditions import read_conditions
 from mkdocs_knowledge.search.service.modes import Mode, validate_mode
-from mkdocs_knowledge.search.service.related import Duplicate, Related
+from mkdocs_knowledge.search.service.related import (
+    Duplicate,
+    Related,
+    find_duplicates,
+    find_related,
+)
 from mkdocs_knowledge.search.service.results import Result, SearchRequest, run_search
 from mkdocs_knowledge.search.service.snapshot import IndexCache, Snapshot
 from mkdocs_knowledge.workspace import Audience, Workspace
@@ -26,11 +30,10 @@ from mkdocs_knowledge.workspace import Audience, Workspace
 if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.embedder import Embedder
     from mkdocs_knowledge.wiki.articles import Article
-    from mkdocs_knowledge.workspace import Workspace
 
 
-_Answer = TypeVar("_Answer")
-_MOMENT_OF_READING = 300_000
+_T = TypeVar("_T")
+_MAX_QUICK_BACKLOG = 300_000
 """Characters: a second or two of a local model's time."""
 
 
@@ -50,7 +53,7 @@ class Finder:
         )
         audience = Audience.PUBLIC if shareable else Audience.OWNER
         self._workspace = Workspace(self._project, audience, contexts)
-        self._store = IndexCache(self._workspace)
+        self._files = IndexCache(self._workspace)
         self._embedder: Embedder | None = None
         self._snapshot: Snapshot | None = self._open()
 
@@ -75,25 +78,31 @@ class Finder:
     ) -> list[Result]:
         filters = [Filter("tag", tag) for tag in tags] + [Filter("category", c) for c in categories]
         conditions = read_conditions(where, since, until, paths)
-        question = SearchRequest(query, validate_mode(mode), filters, conditions, max(limit, 0))
-        return self._ask(lambda vault: run_search(vault, question))
+        request = SearchRequest(query, validate_mode(mode), filters, conditions, max(limit, 0))
+        return self._run(lambda snapshot: run_search(snapshot, request))
 
     def related(
         self, note: str | Path, *, mode: Mode | None = None, limit: int = 10
     ) -> list[Related]:
         """`note` is a file, or its path in the vault, or any name that a wiki-link could use."""
-        return self._ask(lambda v: related.related(v, self._path(v, note), _best(mode), limit))
+        return self._run(
+            lambda snapshot: find_related(
+                snapshot, self._path(snapshot, note), _mode_or_default(mode), limit
+            )
+        )
 
     def duplicates(
         self, *, mode: Mode | None = None, threshold: float | None = None
     ) -> list[Duplicate]:
-        return self._ask(lambda vault: related.duplicates(vault, _best(mode), threshold))
+        return self._run(
+            lambda snapshot: find_duplicates(snapshot, _mode_or_default(mode), threshold)
+        )
 
-    def prompt_mode(self) -> Mode:
+    def quick_mode(self) -> Mode:
         """The best of those that answer without a download or a long wait."""
-        is_at_hand = self._embedder or is_ready(self._project)
-        is_prompt = is_at_hand and self._ask(Snapshot.backlog) <= _MOMENT_OF_READING
-        return "hybrid" if is_prompt else "keyword"
+        is_available = self._embedder or is_ready(self._project)
+        is_quick = is_available and self._run(Snapshot.backlog) <= _MAX_QUICK_BACKLOG
+        return "hybrid" if is_quick else "keyword"
 
     def workspace(self) -> Workspace:
         """The linked notes themselves. This is no part of the public API."""
@@ -101,18 +110,18 @@ class Finder:
             self._workspace.publication.refuse_leaks()
         return self._workspace
 
-    def _ask(self, ask: Callable[[Snapshot], _Answer]) -> _Answer:
+    def _run(self, action: Callable[[Snapshot], _T]) -> _T:
         try:
             self._snapshot = self._snapshot or self._open()
-            return ask(self._snapshot)
+            return action(self._snapshot)
         except KeyError:  # Some of its files were made before an edit, and some after.
             self._workspace.refresh()
             self._snapshot = self._open()
-            return ask(self._snapshot)
+            return action(self._snapshot)
 
     def _open(self) -> Snapshot:
         return Snapshot(
-            self._store.read, self._model, whole=self._workspace.audience is Audience.OWNER
+            self._files.read, self._model, has_private=self._workspace.audience is Audience.OWNER
         )
 
     def _model(self) -> "Embedder":
@@ -120,20 +129,20 @@ class Finder:
         self._embedder = self._embedder or open_embedder(self._project, contexts)
         return self._embedder
 
-    def _path(self, vault: Snapshot, note: str | Path) -> str:
+    def _path(self, snapshot: Snapshot, note: str | Path) -> str:
         """A plain path is found without reading the notes."""
         if isinstance(note, Path):
             file, root = note.parent.resolve() / note.name, self._project.docs
             note = (file.relative_to(root) if file.is_relative_to(root) else note).as_posix()
-        known = (path for path in (note, f"{note}.md") if path in vault.links)
+        known = (path for path in (note, f"{note}.md") if path in snapshot.links)
         return next(known, None) or article_named(note, self.workspace()).path
 
 
-def _best(mode: Mode | None) -> Mode:
+def _mode_or_default(mode: Mode | None) -> Mode:
     return validate_mode(mode) if mode else "hybrid" if is_installed() else "keyword"
 
 
-def article_named(name: str, workspace: "Workspace") -> "Article":
+def article_named(name: str, workspace: Workspace) -> "Article":
     """Only the workspace's notes exist: no name is looked for on disk."""
     bare = name.strip().removeprefix("[[").removesuffix("]]").replace("\\", "/")
     if article := workspace.wiki.article_named(bare):

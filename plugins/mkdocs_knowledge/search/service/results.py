@@ -53,29 +53,29 @@ class Result:
     private: bool
 
 
-def run_search(vault: Snapshot, question: SearchRequest) -> list[Result]:
-    return [_result(vault, hit) for hit in _hits(vault, question)]
+def run_search(snapshot: Snapshot, request: SearchRequest) -> list[Result]:
+    return [_result(snapshot, hit) for hit in _hits(snapshot, request)]
 
 
-def _hits(vault: Snapshot, question: SearchRequest) -> list[Hit]:
-    query, filters, limit = question.query, question.filters, question.limit
-    among = vault.meeting(question.conditions) if question.conditions else None
+def _hits(snapshot: Snapshot, request: SearchRequest) -> list[Hit]:
+    query, filters, limit = request.query, request.filters, request.limit
+    among = snapshot.matching(request.conditions) if request.conditions else None
     if not free_text(query).strip():  # Conditions alone list their notes, as filters do.
-        every = [_EVERY_NOTE] if question.conditions else []
-        return vault.searcher.search(query, limit, [*filters, *every], among)
-    if question.mode == "keyword":
-        return vault.searcher.search(query, limit, filters, among)
-    if not vault.searcher.index.note_count:
+        every = [_EVERY_NOTE] if request.conditions else []
+        return snapshot.searcher.search(query, limit, [*filters, *every], among)
+    if request.mode == "keyword":
+        return snapshot.searcher.search(query, limit, filters, among)
+    if not snapshot.searcher.index.note_count:
         return []
-    meanings = vault.meanings  # First, since it knows whether the extra is installed.
+    vectors = snapshot.vectors  # First, since it knows whether the extra is installed.
     from mkdocs_knowledge.search.service.semantic import HybridRanker
 
-    blender = HybridRanker(vault.searcher, meanings, query, filters, among)
-    return blender.by_meaning(limit) if question.mode == "semantic" else blender.by_both(limit)
+    ranker = HybridRanker(snapshot.searcher, vectors, query, filters, among)
+    return ranker.semantic(limit) if request.mode == "semantic" else ranker.hybrid(limit)
 
 
-def _result(vault: Snapshot, hit: Hit) -> Result:
-    card = vault.card(hit.path)
+def _result(snapshot: Snapshot, hit: Hit) -> Result:
+    card = snapshot.card(hit.path)
     url = None if card.private else hit.url
     is_section = hit.title != card.title
     summary, heading = ("", hit.title) if is_section else (card.summary, hit.heading)
@@ -102,13 +102,13 @@ def context_pack(results: Iterable[Result], budget: int | None) -> list[Pointer]
             result.path, result.title, result.summary or result.snippet, result.private
         )
         if budget is not None:
-            if tokens(pointer) > budget:
+            if _token_count(pointer) > budget:
                 pointer = replace(pointer, summary="")
-            if (budget := budget - tokens(pointer)) < 0:
+            if (budget := budget - _token_count(pointer)) < 0:
                 break
         pointers.append(pointer)
     return pointers
 
 
-def tokens(pointer: Pointer) -> int:
+def _token_count(pointer: Pointer) -> int:
     return estimated_tokens(f"{pointer}\n")

@@ -16,19 +16,19 @@ from mkdocs_knowledge.search.embedding.embedder import (
     stacked,
     unit_length,
 )
-from mkdocs_knowledge.search.matching import PhraseCheck, passage_to_show, prepare
+from mkdocs_knowledge.search.matching import PhraseCheck, passage_to_show, prepare_phrase
 from mkdocs_knowledge.search.query import Filter, Query, free_text, parse
-from mkdocs_knowledge.search.ranking import Shortlist, narrow, shortlist
+from mkdocs_knowledge.search.ranking import Ranking, apply_filters, rank
 from mkdocs_knowledge.search.reader import IndexReader
-from mkdocs_knowledge.search.searcher import Hit, Searcher, hit_of
-from mkdocs_knowledge.search.snippets import Excerpt, quote
+from mkdocs_knowledge.search.searcher import Hit, Searcher, make_hit
+from mkdocs_knowledge.search.snippets import Snippet, quote
 
-_ROWS_AT_ONCE = 500
-_NOT_THE_SAME = 0.9999
+_BATCH_ROWS = 500
+_MAX_COSINE = 0.9999
 
 # The best match of words counts as 1.
-_MEANING = 1.25
-_VERBATIM = 0.3
+_SEMANTIC_WEIGHT = 1.25
+_PHRASE_BONUS = 0.3
 _CANDIDATES = 20
 
 
@@ -49,49 +49,51 @@ def _sections(index: IndexReader, note: int) -> Iterator[IndexedSection]:
     title = passages[0].title
     pieces = [piece for passage in passages for piece in passage.pieces] or [("", "", "")]
     for (anchor, heading), parts in groupby(pieces, key=lambda piece: piece[:2]):
-        lead = f"{title}: {heading}" if heading not in ("", title) else title
+        prefix = f"{title}: {heading}" if heading not in ("", title) else title
         yield IndexedSection(
-            note, anchor, heading, EmbeddingInput(lead, "\n".join(text for *_, text in parts))
+            note, anchor, heading, EmbeddingInput(prefix, "\n".join(text for *_, text in parts))
         )
 
 
 class VectorIndex:
     def __init__(
-        self, sections: Sequence[IndexedSection], embedder: Embedder, *, whole: bool
+        self, sections: Sequence[IndexedSection], embedder: Embedder, *, prune: bool
     ) -> None:
         """If the sections are the `whole` vault's, the cache forgets every other text."""
         self._sections, self._embedder = sections, embedder
-        self._embedded = embedder.embed([each.text for each in sections], forget_others=whole)
+        self._embedded = embedder.embed([each.text for each in sections], prune=prune)
         self._chunks = stacked(self._embedded)
         self._section_rows = [0, *accumulate(len(each.starts) for each in self._embedded)]
         firsts = groupby(range(len(sections)), key=lambda number: sections[number].note)
         self._note_rows = [*(self._section_rows[next(n)] for _, n in firsts), len(self._chunks)]
 
     def compare(self, query: str) -> "Similarities":
-        of_chunks = self._chunks @ self._embedder.query(query)
-        return Similarities(self, of_chunks, np.maximum.reduceat(of_chunks, self._note_rows[:-1]))
+        by_chunk = self._chunks @ self._embedder.query(query)
+        return Similarities(self, by_chunk, np.maximum.reduceat(by_chunk, self._note_rows[:-1]))
 
-    def like(self, notes: list[int]) -> list[float]:
+    def cosines_with(self, notes: list[int]) -> list[float]:
         """The cosine of every note with these, taken together."""
         cosines: list[float] = (self._notes @ unit_length(self._notes[notes].sum(axis=0))).tolist()
         return cosines
 
-    def nearest_earlier(self, notes: list[int], least: float) -> Iterator[tuple[int, int, float]]:
+    def nearest_earlier(
+        self, notes: list[int], threshold: float
+    ) -> Iterator[tuple[int, int, float]]:
         vectors = self._notes[notes]
-        for start in range(0, len(notes), _ROWS_AT_ONCE):
-            end = start + _ROWS_AT_ONCE
+        for start in range(0, len(notes), _BATCH_ROWS):
+            end = start + _BATCH_ROWS
             cosines = np.tril(vectors[start:end] @ vectors[:end].T, start - 1)
             for row, column in enumerate(cosines.argmax(axis=1)):
-                if (cosine := float(cosines[row, column])) >= least:
-                    yield notes[column], notes[start + row], min(cosine, _NOT_THE_SAME)
+                if (cosine := float(cosines[row, column])) >= threshold:
+                    yield notes[column], notes[start + row], min(cosine, _MAX_COSINE)
 
-    def best_excerpt(self, note: int, of_chunks: Vectors) -> Excerpt:
+    def best_snippet(self, note: int, by_chunk: Vectors) -> Snippet:
         first, end = self._note_rows[note : note + 2]
-        row = first + int(of_chunks[first:end].argmax())
+        row = first + int(by_chunk[first:end].argmax())
         number = bisect_right(self._section_rows, row) - 1
         section = self._sections[number]
         start = self._embedded[number].starts[row - self._section_rows[number]]
-        return Excerpt(section.anchor, section.heading, quote(section.text.body[start:], 0))
+        return Snippet(section.anchor, section.heading, quote(section.text.body[start:], 0))
 
     @cached_property
     def _notes(self) -> Vectors:
@@ -101,12 +103,12 @@ class VectorIndex:
 class Similarities(NamedTuple):
     """How like a query each chunk is, and each note by its best chunk."""
 
-    meanings: VectorIndex
-    of_chunks: Vectors
-    of_notes: Vectors
+    vectors: VectorIndex
+    by_chunk: Vectors
+    by_note: Vectors
 
-    def excerpt(self, note: int) -> Excerpt:
-        return self.meanings.best_excerpt(note, self.of_chunks)
+    def snippet(self, note: int) -> Snippet:
+        return self.vectors.best_snippet(note, self.by_chunk)
 
 
 class HybridRanker:
@@ -115,7 +117,7 @@ class HybridRanker:
     def __init__(
         self,
         searcher: Searcher,
-        meanings: VectorIndex,
+        vectors: VectorIndex,
         query: str,
         filters: Iterable[Filter],
         among: Set[int] | None,
@@ -123,56 +125,60 @@ class HybridRanker:
         self._searcher, self._index, self._text = searcher, searcher.index, free_text(query)
         self._query = parse(query)
         self._query.filters.extend(filters)
-        self._checks = [prepare(self._index, phrase) for phrase in self._query.phrases]
+        self._checks = [prepare_phrase(self._index, phrase) for phrase in self._query.phrases]
         notes = set(range(self._index.note_count) if among is None else among)
-        self._allowed = narrow(self._index, notes, self._query, self._checks)
-        self._likeness: Similarities = meanings.compare(self._text)
+        self._allowed = apply_filters(self._index, notes, self._query, self._checks)
+        self._similarities: Similarities = vectors.compare(self._text)
 
-    def by_meaning(self, limit: int) -> list[Hit]:
-        scores = self._likeness.of_notes
+    def semantic(self, limit: int) -> list[Hit]:
+        scores = self._similarities.by_note
         return [self._hit(note, float(scores[note])) for note in islice(self._nearest(), limit)]
 
-    def by_both(self, limit: int) -> list[Hit]:
-        listed, count = shortlist(self._index, self._query), max(limit, _CANDIDATES)
-        worded = (note for note in listed.notes if note in self._allowed and self._fits(note))
-        notes = sorted({*islice(worded, count), *islice(self._nearest(), count)})
+    def hybrid(self, limit: int) -> list[Hit]:
+        ranking, count = rank(self._index, self._query), max(limit, _CANDIDATES)
+        by_keyword = (
+            note for note in ranking.notes if note in self._allowed and self._meets_phrases(note)
+        )
+        notes = sorted({*islice(by_keyword, count), *islice(self._nearest(), count)})
         hits = {
-            n: hit for n in notes if n in listed.scores and (hit := self._searcher.hit(n, listed))
+            n: hit for n in notes if n in ranking.scores and (hit := self._searcher.hit(n, ranking))
         }
         best = max((hit.score for hit in hits.values()), default=0) or 1
-        verbatim = [prepare(self._index, phrase) for phrase in self._whole_query().phrases]
+        verbatim = [prepare_phrase(self._index, phrase) for phrase in self._whole_query().phrases]
         # Some models find all texts much alike, and so use only the top of the scale.
-        scale = _MEANING / max(1 - median(self._likeness.of_notes.tolist()), 0.1)
+        scale = _SEMANTIC_WEIGHT / max(1 - median(self._similarities.by_note.tolist()), 0.1)
 
         def blended(note: int) -> Hit:
-            meaning = scale * float(self._likeness.of_notes[note])
+            meaning = scale * float(self._similarities.by_note[note])
             if note not in hits:
                 return self._hit(note, meaning)
-            share = self._share(note, listed)
-            score = meaning + hits[note].score / best * share**2
-            score += _VERBATIM * bool(verbatim and self._passes(note, verbatim))
+            coverage = self._coverage(note, ranking)
+            score = meaning + hits[note].score / best * coverage**2
+            score += _PHRASE_BONUS * bool(verbatim and self._passes(note, verbatim))
             return (
-                hits[note]._replace(score=round(score, 4)) if share == 1 else self._hit(note, score)
+                hits[note]._replace(score=round(score, 4))
+                if coverage == 1
+                else self._hit(note, score)
             )
 
         return sorted(map(blended, notes), key=lambda hit: -hit.score)[:limit]
 
-    def _share(self, note: int, listed: Shortlist) -> float:
+    def _coverage(self, note: int, ranking: Ranking) -> float:
         """How much of the query one passage holds. A question's stray words prove little."""
         held = max(
-            sum(word.rarity for word in listed.words if passage in word.passages)
+            sum(word.idf for word in ranking.words if passage in word.passages)
             for passage in self._index.passages_of(note)
         )
-        return held / (sum(word.rarity for word in listed.words) or 1)
+        return held / (sum(word.idf for word in ranking.words) or 1)
 
     def _whole_query(self) -> Query:
         return parse(f'"{self._text}"' if " " in self._text else "")
 
     def _nearest(self) -> Iterator[int]:
-        order = map(int, np.argsort(-self._likeness.of_notes, kind="stable"))
-        return (note for note in order if note in self._allowed and self._fits(note))
+        order = map(int, np.argsort(-self._similarities.by_note, kind="stable"))
+        return (note for note in order if note in self._allowed and self._meets_phrases(note))
 
-    def _fits(self, note: int) -> bool:
+    def _meets_phrases(self, note: int) -> bool:
         return self._passes(note, self._checks)
 
     def _passes(self, note: int, checks: list[PhraseCheck]) -> bool:
@@ -180,4 +186,4 @@ class HybridRanker:
 
     def _hit(self, note: int, score: float) -> Hit:
         passage = self._index.passage(self._index.passages_of(note)[0])
-        return hit_of(passage, self._likeness.excerpt(note), round(score, 4))
+        return make_hit(passage, self._similarities.snippet(note), round(score, 4))

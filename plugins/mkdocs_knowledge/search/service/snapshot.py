@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from mkdocs_knowledge.search.service.semantic import IndexedSection, VectorIndex
 
 
-_CROWD = 200
+_HUB_DEGREE = 200
 """A note with more neighbours than this, such as an index, makes none of them alike."""
 
 
@@ -33,22 +33,22 @@ _Properties = Mapping[str, tuple[str, Mapping[str, list[str]]]]
 
 class LinkProximity:
     def __init__(self, links: Mapping[str, Sequence[str]]) -> None:
-        self._of: dict[str, set[str]] = defaultdict(set)
+        self._neighbours: dict[str, set[str]] = defaultdict(set)
         for source, targets in links.items():
             for target in targets:
-                self._of[source].add(target)
-                self._of[target].add(source)
+                self._neighbours[source].add(target)
+                self._neighbours[target].add(source)
 
-    def closeness(self, path: str) -> Mapping[str, float]:
+    def scores(self, path: str) -> Mapping[str, float]:
         """Up to 1: a half for a link either way, and the rest for neighbours in common."""
-        own = self._of.get(path, set())
+        own = self._neighbours.get(path, set())
         shared: dict[str, float] = defaultdict(float)
-        for bridge in sorted(own):
-            around = self._of[bridge]
-            for other in around - {path} if len(around) <= _CROWD else ():
-                shared[other] += 1 / log(len(around)) / sqrt(len(self._of[other]))
+        for neighbour in sorted(own):
+            around = self._neighbours[neighbour]
+            for other in around - {path} if len(around) <= _HUB_DEGREE else ():
+                shared[other] += 1 / log(len(around)) / sqrt(len(self._neighbours[other]))
         most = max([1, *shared.values()])
-        linked = {other for other in own if len(self._of[other]) <= _CROWD}
+        linked = {other for other in own if len(self._neighbours[other]) <= _HUB_DEGREE}
         return {o: (shared.get(o, 0) / most + (o in linked)) / 2 for o in linked | shared.keys()}
 
 
@@ -67,34 +67,34 @@ class IndexCache:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._cache = workspace, workspace.cache("search")
         self._version = ""
-        self._made: dict[str, bytes] = {}
+        self._built: dict[str, bytes] = {}
 
     def read(self, name: str) -> bytes:
         """Raises KeyError if the file has left the cache, and the vault no longer gives it."""
         workspace, version = self._workspace, self._workspace.version
         if version != self._version:
-            self._version, self._made = version, {}
+            self._version, self._built = version, {}
             if self._cache.read(version) is None:
                 self._cache.update({version: b""})
-        if (content := self._made.get(name) or self._cache.read(version + name)) is not None:
+        if (content := self._built.get(name) or self._cache.read(version + name)) is not None:
             return content
         # This loads the parsers, which a fresh cache does without.
-        from mkdocs_knowledge.search.service.tables import table_with
+        from mkdocs_knowledge.search.service.tables import build_files
 
         if workspace.audience is Audience.PUBLIC:
             workspace.publication.refuse_leaks()
-        files = table_with(name, workspace)
-        self._made |= files
+        files = build_files(name, workspace)
+        self._built |= files
         self._cache.add({version + name: content for name, content in files.items()})
         return files[name]
 
 
 class Snapshot:
     def __init__(
-        self, read: Callable[[str], bytes], embedder: Callable[[], "Embedder"], *, whole: bool
+        self, read: Callable[[str], bytes], embedder: Callable[[], "Embedder"], *, has_private: bool
     ) -> None:
         """It is `whole` if it has the private notes too."""
-        self._read, self._embedder, self._whole = read, embedder, whole
+        self._read, self._embedder, self._has_private = read, embedder, has_private
         self.searcher = Searcher(read)
 
     def card(self, path: str) -> NoteCard:
@@ -112,27 +112,29 @@ class Snapshot:
         return links
 
     @cached_property
-    def neighbours(self) -> LinkProximity:
+    def link_proximity(self) -> LinkProximity:
         return LinkProximity(self.links)
 
-    def meeting(self, conditions: Conditions) -> Set[int]:
+    def matching(self, conditions: Conditions) -> Set[int]:
         paths = set(self.paths) if conditions.paths is None else conditions.paths
-        if conditions.concern_properties:
+        if conditions.need_properties:
             paths = {
-                path for path, facts in self._properties.items() if conditions.hold(*facts)
+                path
+                for path, properties in self._properties.items()
+                if conditions.match(*properties)
             } & paths
         return {note for note, path in enumerate(self.paths) if path in paths}
 
     @cached_property
-    def meanings(self) -> "VectorIndex":
+    def vectors(self) -> "VectorIndex":
         embedder = self._embedder()  # First, since it knows whether the extra is installed.
         from mkdocs_knowledge.search.service.semantic import VectorIndex
 
-        return VectorIndex(self._sections, embedder, whole=self._whole)
+        return VectorIndex(self._sections, embedder, prune=self._has_private)
 
     def backlog(self) -> int:
         """How many characters the model must read before it can answer."""
-        if "meanings" in vars(self):
+        if "vectors" in vars(self):
             return 0
         return self._embedder().backlog([section.text for section in self._sections])
 

@@ -7,7 +7,7 @@ from datetime import date
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_plain
 from mkdocs_knowledge.search.index import build_index, search_documents
-from mkdocs_knowledge.search.service.conditions import comparable
+from mkdocs_knowledge.search.service.conditions import normalize_value
 from mkdocs_knowledge.search.service.snapshot import CARDS, LINKS, PATHS, PROPERTIES, NoteCard
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
@@ -16,7 +16,7 @@ from mkdocs_knowledge.wiki.urls import encode
 from mkdocs_knowledge.workspace import Audience, Workspace
 
 
-def table_with(name: str, workspace: Workspace) -> Mapping[str, bytes]:
+def build_files(name: str, workspace: Workspace) -> Mapping[str, bytes]:
     """The file of this name, and those that are made together with it."""
     articles = workspace.wiki.articles
     if name == LINKS:
@@ -26,12 +26,12 @@ def table_with(name: str, workspace: Workspace) -> Mapping[str, bytes]:
     entries = search_documents(articles.values())
     return {
         **build_index(entries, workspace.config.language),
-        **{CARDS + path: _encoded(card_of(article)) for path, article in articles.items()},
+        **{CARDS + path: _encoded(note_card(article)) for path, article in articles.items()},
         PATHS: _encoded([entry.path for entry in entries]),
     }
 
 
-def card_of(article: Article) -> NoteCard:
+def note_card(article: Article) -> NoteCard:
     private = isinstance(article.note, PrivateNote)
     url = None if private else encode(article.url)
     return NoteCard(article.title, url, as_plain(article.description), private)
@@ -62,9 +62,9 @@ def _leaves(key: str, value: object) -> Iterator[tuple[str, str]]:
             yield from _leaves(key, item)
     elif value is not None and value != "":
         text = value.isoformat() if isinstance(value, date) else str(value)
-        yield comparable(key), comparable(text)
+        yield normalize_value(key), normalize_value(text)
         if "[" in text:
-            yield comparable(key), comparable(plain_text(text))
+            yield normalize_value(key), normalize_value(plain_text(text))
 
 
 def _encoded(value: object) -> bytes:
