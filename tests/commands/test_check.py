@@ -154,3 +154,17 @@ def test_embeds_past_a_limit_are_reported_as_by_a_build(vault, head):
     notes = vault(chain | {"n0.md": f"{head}![[n1]]", "n11.md": "The end"})
     (found,) = findings(notes).values()
     assert (found["path"], "nested more than 10 deep" in found["cause"]) == ("n0.md", True)
+
+
+def test_a_wiki_link_and_a_markdown_link_with_one_name_are_judged_apart(vault):
+    files = {
+        "x/a.md": "[[b.md#Near]]\n[near](b.md#Near)",
+        "x/b.md": "Text\n\n## Near",
+        "b.md": "Text",
+    }
+    assert kinds(vault(files)) == {"x/a.md:1:1": "anchor"}
+
+
+def test_a_property_has_the_wiki_links_of_the_text(vault):
+    files = {"a.md": "---\nsee: 'in [[Gone [draft]]]'\npeople: '[[Doe, Jo [old]]], Bo'\n---\n"}
+    assert kinds(vault(files)) == {"a.md:2:10": "link", "a.md:3:10": "link"}

@@ -275,3 +275,8 @@ def test_a_move_that_would_break_a_snippet_is_refused(vault, old):
     (notes.root.parent / "mkdocs.yml").write_text(settings)
     assert "a.md includes parts/" in notes.refuses("mv", old, "new")
     notes.run("mv", "free.md", "new")
+
+
+@pytest.mark.parametrize("link", ["[[b%%remark%%]]", "[b](b<!--remark-->.md)"])
+def test_a_comment_within_a_target_is_not_overwritten(vault, link):
+    assert "a.md:1:1" in vault({"a.md": link, "b.md": "B"}).refuses("mv", "b.md", "c.md")

@@ -1,7 +1,6 @@
 """Every link that a file spells out, in its frontmatter and its body, with its exact place."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -12,9 +11,9 @@ from functools import lru_cache
 from mkdocs_knowledge.extensions import (
     reader_of,
 )
-from mkdocs_knowledge.markup.document import Reference
+from mkdocs_knowledge.markup.document import Reference, ReferenceKey
 from mkdocs_knowledge.markup.links import WIKI_LINK, is_external
-from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, commented_links, find_links
+from mkdocs_knowledge.markup.spans import LineIndex, LinkForm, LinkSpan, commented_links, find_links
 from mkdocs_knowledge.paths import ROOT, VaultPath, folder_of, is_note
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.text.encoding import decode
@@ -26,7 +25,6 @@ from mkdocs_knowledge.wiki.relations import read_relation
 from mkdocs_knowledge.yamlio.editing import ITEM, Scalar, scalars_in
 
 _WIKI_LINK = re.compile(WIKI_LINK)
-_LINE_BREAK = re.compile("\n")
 
 
 class LinkShape(Enum):
@@ -65,16 +63,6 @@ def links_in(path: VaultPath, text: str, *, comments: bool = False) -> Iterator[
     yield from _in_body(text, start, find_links(text[start:]), commented=False)
     if comments:
         yield from _in_body(text, start, commented_links(text[start:]), commented=True)
-
-
-class LineIndex:
-    def __init__(self, text: str) -> None:
-        self.starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text))]
-
-    def place(self, position: int) -> tuple[int, int]:
-        """The line and the column, both from 1."""
-        line = bisect_right(self.starts, position)
-        return line, position - self.starts[line - 1] + 1
 
 
 def _in_body(
@@ -140,21 +128,19 @@ class LinkLocator:
 
     def of(self, problem: Problem, reference: Reference) -> Iterator[Problem]:
         """A reference that a plugin has added is typed nowhere, and keeps the line it has."""
-        key = reference.target, reference.fragment
         defaults = self._reader.folder_defaults(folder_of(problem.path)).fields
         for path in (problem.path, *(field.path for field in reversed(defaults))):
-            if places := self._in_file(path).get(key):
+            if places := self._in_file(path).get(reference.key):
                 yield from (replace(problem, path=path, line=n, column=c) for n, c in places)
                 return
         yield problem
 
-    def _read(self, path: VaultPath) -> Mapping[tuple[str, str], list[tuple[int, int]]]:
+    def _read(self, path: VaultPath) -> Mapping[ReferenceKey, list[tuple[int, int]]]:
         places = defaultdict(list)
         with suppress(OSError):  # Another plugin's note is not on disk.
             text = decode((self._reader.root / path).read_bytes())
             lines = LineIndex(text)
             for link in links_in(path, text):
                 if not link.borrowed:
-                    key = link.reference.target, link.reference.fragment
-                    places[key].append(lines.place(link.position))
+                    places[link.reference.key].append(lines.locate(link.position))
         return places

@@ -14,6 +14,7 @@ Anchor = NewType("Anchor", str)
 PLACEHOLDER = "slot-7c2e91d4:"
 """Marks a slot in an HTML tree, as the start of an attribute's value. No document holds it."""
 
+ReferenceKey: TypeAlias = tuple[str, str, bool]
 Slugify: TypeAlias = Callable[[str, str], str]
 
 
@@ -39,6 +40,11 @@ class Reference:
     label: str = ""
     width: str = ""
     height: str = ""
+
+    @property
+    def key(self) -> "ReferenceKey":
+        """What decides where it leads. In one note, references with one key lead to one place."""
+        return self.target, self.fragment, self.wiki
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What a wiki-link or an address says: its target, its fragment, its label and its size."""
+"""Parses a wiki-link or an address into a reference: its target, fragment, label and size."""
 
 import re
 from functools import lru_cache
@@ -54,7 +54,7 @@ def is_external(address: str) -> bool:
 
 
 def split_size(label: str) -> tuple[str, str, str]:
-    """`A boat|120x80` as its text, width and height."""
+    """Split `A boat|120x80` into its text, width and height."""
     parts = label.split("|")
     for index in reversed(range(len(parts))):
         if size := _SIZE.fullmatch(parts[index].strip()):
@@ -63,7 +63,7 @@ def split_size(label: str) -> tuple[str, str, str]:
 
 
 def default_label(target: str, fragment: str) -> str:
-    """It is made of what was typed alone, so it is the same whether or not the target exists."""
+    """Return the words of a wiki-link without a label. They do not depend on what exists."""
     *folders, name = target.rstrip("/").split("/")
     if is_index(name) and folders and folders[-1].strip("."):
         name = folders[-1]
@@ -72,7 +72,7 @@ def default_label(target: str, fragment: str) -> str:
 
 
 def plain_text(value: str) -> str:
-    """A property's value without comments, and with its links reduced to their labels."""
+    """Return a property's value without comments, and with its links reduced to their labels."""
     text = strip_comments(value).text
     if "[" in text:
         text = _ANY_LINK.sub(
@@ -82,6 +82,7 @@ def plain_text(value: str) -> str:
 
 
 def wiki_link_html(reference: Reference, references: References) -> str:
+    """Return the HTML of a wiki-link or an embed, and add its reference to `references`."""
     if reference.role is Role.LINK:
         return f'<a href="{references.placeholder(reference)}">{escape(reference.label)}</a>'
     if suffix(reference.target) not in IMAGES:

@@ -1,10 +1,9 @@
-"""What is wrong with the wiki's references, and where in the source each one stands."""
+"""Finds the wiki's broken references, and the line of each."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
-from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.markup.spans import typed_references
+from mkdocs_knowledge.markup.document import Reference, ReferenceKey, Role
+from mkdocs_knowledge.markup.spans import LineIndex, find_links
 from mkdocs_knowledge.paths import VaultPath, is_note
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.vault.notes import Note, Withheld
@@ -16,7 +15,7 @@ from mkdocs_knowledge.wiki.withheld import WithheldNames
 def find_problems(
     wiki: Wiki, withheld: WithheldNames, articles: Iterable[Article] | None = None
 ) -> Iterator[Problem]:
-    """Withheld files count here alone: a link to a private note is no mistake to report."""
+    """Yield the problems with links and redirects. A link to a private note is none."""
     for article in wiki.articles.values() if articles is None else articles:
         yield from wiki.redirects.problems.get(article, ())
         for reference, line, target in broken_references(wiki, article):
@@ -28,7 +27,7 @@ def find_problems(
 def describe(
     path: VaultPath, line: int, reference: Reference, meant: Article | Withheld | None
 ) -> Problem:
-    """A broken reference as a problem. `meant` is the note or the withheld file that it names."""
+    """Return the problem of a broken reference. `meant` is the file that it names, if any."""
     if isinstance(meant, Article):
         cause = f"{meant.path} has no heading or block `{reference.fragment}`"
         return Problem(path, line, cause, "Correct the link", ProblemKind.ANCHOR)
@@ -48,38 +47,29 @@ def describe(
 def broken_references(
     wiki: Wiki, article: Article
 ) -> Iterator[tuple[Reference, int, Article | None]]:
-    """Each broken reference once, with its line and, if only its fragment is wrong, its target."""
+    """Yield each broken reference once, with its line, and its target if the fragment is wrong."""
     for related in wiki.related[article]:
         if related.reference and related.is_missing:
             yield related.reference, related.relation.line, None
-    lines, seen = _Lines(article.note), set()
+    broken: dict[ReferenceKey, tuple[Reference, Article | None]] = {}
     for number, target in wiki.targets[article].items():
         reference = article.document.references[number]
         found = target if isinstance(target, Article) else None
         if reference.role is Role.TAG:
             continue  # That of an unlisted note may have no listing.
-        is_broken = not target or (found and wiki.anchor(found, reference.fragment) is None)
-        if is_broken and (reference.target, reference.fragment) not in seen:
-            seen.add((reference.target, reference.fragment))
-            yield reference, lines.of(reference), found
+        if not target or (found and wiki.anchor(found, reference.fragment) is None):
+            broken.setdefault(reference.key, (reference, found))
+    lines = _first_lines(article.note) if broken else {}
+    for key, (reference, found) in broken.items():
+        # What another plugin has added stands on no line, and is reported on the first.
+        yield reference, lines.get(key, article.note.first_line), found
 
 
-class _Lines:
-    """Finds where a note's source names each target, in one pass over it."""
-
-    def __init__(self, note: Note) -> None:
-        self._note = note
-
-    def of(self, reference: Reference) -> int:
-        """What another plugin has added stands on no line, and is reported on the first."""
-        return self._lines.get((reference.target, reference.fragment), self._note.first_line)
-
-    @cached_property
-    def _lines(self) -> dict[tuple[str, str], int]:
-        lines: dict[tuple[str, str], int] = {}
-        line, position = self._note.first_line, 0
-        for start, reference in typed_references(self._note.body):
-            line += self._note.body.count("\n", position, start)
-            position = start
-            lines.setdefault((reference.target, reference.fragment), line)
-        return lines
+def _first_lines(note: Note) -> dict[ReferenceKey, int]:
+    """Return the line on which a note's body first has each reference."""
+    index = LineIndex(note.body)
+    return {
+        link.reference.key: note.first_line - 1 + index.locate(link.start)[0]
+        for link in reversed(find_links(note.body))
+        if link.reference
+    }

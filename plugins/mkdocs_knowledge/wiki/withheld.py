@@ -11,6 +11,8 @@ from mkdocs_knowledge.wiki.resolver import FileNames
 
 
 class WithheldNames:
+    """Looks withheld files up by path, and then by name, title or alias."""
+
     def __init__(self, files: Mapping[VaultPath, Withheld]) -> None:
         self._files = files
 

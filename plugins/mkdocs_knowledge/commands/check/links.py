@@ -12,7 +12,7 @@ from mkdocs_knowledge.commands.views import VaultViews, resolved_links
 from mkdocs_knowledge.extensions import (
     reader_of,
 )
-from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.document import Reference, ReferenceKey, Role
 from mkdocs_knowledge.markup.spans import LinkForm, find_links
 from mkdocs_knowledge.paths import folder_of
 from mkdocs_knowledge.problems import Problem, ProblemKind
@@ -42,12 +42,13 @@ class LinkChecker:
 
     def of(self, article: Article) -> Iterator[Problem]:
         wiki = self._views.view_of(article)
-        seen = {(name, "") for name in _awaiting_notes(wiki, article)}
+        awaited = set(_awaiting_notes(wiki, article))
+        seen: set[ReferenceKey] = set()
         yield from wiki.redirects.problems.get(article, ())
         shown = cache(lambda: _links_with_words(wiki, article))
         for reference, target in resolved_links(wiki, article):
-            key = reference.target, reference.fragment
-            if key not in seen and reference.role is not Role.TAG:
+            key, is_awaited = reference.key, reference.target in awaited and not reference.fragment
+            if key not in seen and reference.role is not Role.TAG and not is_awaited:
                 seen.add(key)
                 for problem in self._check(wiki, article, reference, target):
                     if problem.kind is not ProblemKind.PRIVATE or key in shown():
@@ -106,18 +107,17 @@ class LinkChecker:
             yield Problem(article.path, line, cause, _WRITE_MORE, ProblemKind.AMBIGUOUS, secret)
 
 
-def _links_with_words(wiki: Wiki, article: Article) -> set[tuple[str, str]]:
-    """Return the target and fragment of each reference, unless it only ever shows the mark."""
+def _links_with_words(wiki: Wiki, article: Article) -> set[ReferenceKey]:
+    """Return the key of each reference, unless it only ever shows the mark."""
     text = article.note.body
-    marked: set[tuple[str, str]] = set()
-    shown: set[tuple[str, str]] = set()
+    marked: set[ReferenceKey] = set()
+    shown: set[ReferenceKey] = set()
     for source in find_links(text):
         if source.reference and source.form is not LinkForm.DEFINITION:
             label = text[source.markup[0][1] : source.markup[-1][0]] or source.reference.label
-            key = source.reference.target, source.reference.fragment
-            (marked if label == MARK else shown).add(key)
+            (marked if label == MARK else shown).add(source.reference.key)
     references = (reference for reference, _ in resolved_links(wiki, article))
-    return shown | {(r.target, r.fragment) for r in references if r.label != MARK} - marked
+    return shown | {r.key for r in references if r.label != MARK} - marked
 
 
 def _awaiting_notes(wiki: Wiki, article: Article) -> Iterator[str]:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from mkdocs_knowledge.commands.locations import LineIndex
 from mkdocs_knowledge.commands.views import VaultViews, resolved_links
-from mkdocs_knowledge.markup.spans import find_links, prose_only
+from mkdocs_knowledge.markup.spans import LineIndex, find_links, prose_only
 from mkdocs_knowledge.paths import fold, stem
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.text.edits import Edit, apply_edits
@@ -43,7 +42,7 @@ def unlinked_mentions(views: VaultViews) -> Iterator[Problem]:
             if article not in known:
                 known.add(article)
                 lines = lines or LineIndex(body)
-                line, column = lines.place(start)
+                line, column = lines.locate(start)
                 cause = f"`{' '.join(body[start:end].split())}` may mean {article.path}"
                 line += source.note.first_line - 1
                 yield Problem(

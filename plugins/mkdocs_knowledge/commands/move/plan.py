@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.commands.ambiguity import Ambiguity
-from mkdocs_knowledge.commands.locations import LineIndex, is_canvas_or_base
+from mkdocs_knowledge.commands.locations import is_canvas_or_base
 from mkdocs_knowledge.commands.move import privacy, safeguards
 from mkdocs_knowledge.commands.move.canvases import CanvasRewriter
 from mkdocs_knowledge.commands.move.journal import SETTINGS, FileWrite
@@ -20,6 +20,7 @@ from mkdocs_knowledge.commands.move.simulation import MoveSimulator, VaultState
 from mkdocs_knowledge.extensions import (
     reader_of,
 )
+from mkdocs_knowledge.markup.spans import LineIndex
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, folders_above, is_note, stem
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.project.config import read_config_file, strings_in
@@ -60,7 +61,7 @@ class NavRewriter:
         lines = LineIndex(self._text)
         for scalar in self._naming:
             if scalar.keys[0] not in ("nav", "docs_dir", "site_name"):
-                place = f"{self._file.name}:{lines.place(scalar.start)[0]}"
+                place = f"{self._file.name}:{lines.locate(scalar.start)[0]}"
                 yield f"{place}: `{scalar.keys[0]}` still names `{scalar.value}`."
         if self.entries != self._entries and self.after == self.before:
             yield f"The `nav` that {self._file.name} inherits still names {self._move.old}."

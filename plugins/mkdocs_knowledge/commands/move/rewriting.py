@@ -10,7 +10,7 @@ from html import escape
 from urllib.parse import unquote
 
 from mkdocs_knowledge.commands.ambiguity import Ambiguity
-from mkdocs_knowledge.commands.locations import FileLink, LineIndex, LinkShape, links_in
+from mkdocs_knowledge.commands.locations import FileLink, LinkShape, links_in
 from mkdocs_knowledge.commands.move.simulation import (
     ExpectedTarget,
     PathChange,
@@ -24,7 +24,7 @@ from mkdocs_knowledge.extensions import (
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import default_label, read_wiki_link
 from mkdocs_knowledge.markup.rewriting import retarget_address, retarget_wiki_link, with_label
-from mkdocs_knowledge.markup.spans import LinkForm, find_links
+from mkdocs_knowledge.markup.spans import LineIndex, LinkForm, find_links
 from mkdocs_knowledge.paths import (
     VaultPath,
     fold,
@@ -48,6 +48,7 @@ _UNDERLINE = re.compile(r"[ >]*+(?:=++|-++)[ \t]*+$", re.MULTILINE)
 _TABLE_ROW = re.compile(r"[ \t>]*+\|")
 _LABEL_PARTS = re.compile(r" > |#")
 _TAG = re.compile(r"<[^<>]*+>")
+_COMMENT_IN_TARGET = re.compile(r"[^#|]*?(?:%%|<!--)")
 _NEEDS_BRACKETS = re.compile(r"[,，%#?:]")
 
 
@@ -161,6 +162,8 @@ class LinkRewriter:
         self, link: FileLink, name: str, expected: Sequence[ExpectedTarget]
     ) -> tuple[str, Reference] | None:
         """The link with another name, as it is typed and as it is read."""
+        if _COMMENT_IN_TARGET.match(link.typed):
+            return None  # A new target would overwrite the comment.
         is_secret = _is_secret(expected)
         is_plain = link.shape is LinkShape.BARE and not (is_secret or _NEEDS_BRACKETS.search(name))
         if link.shape is LinkShape.ADDRESS or is_plain:
@@ -196,7 +199,7 @@ class LinkRewriter:
         return not any(shown == fold(old) and old != new for old, new in names)
 
     def _line_is(self, pattern: re.Pattern[str], link: FileLink, below: int = 0) -> bool:
-        index = self._lines.place(link.position)[0] - 1 + below
+        index = self._lines.locate(link.position)[0] - 1 + below
         starts = self._lines.starts
         return index < len(starts) and bool(pattern.match(self._text, starts[index]))
 
@@ -208,7 +211,7 @@ class LinkRewriter:
         else:
             cause = f"no link of this kind can reach `{min(paths).new}` from here"
             remedy = "Choose a name without any of # | [ ] %%, or change the link first"
-        line, column = self._lines.place(link.position)
+        line, column = self._lines.locate(link.position)
         return Problem(self._path, line, cause, remedy, ProblemKind.LINK, column=column)
 
     @cached_property

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mkdocs_knowledge.markup.links import WIKI_LINK
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
@@ -16,8 +17,8 @@ _UPDATED = ("updated", "updated_at", "modified", "date_modified", "last_modified
 _NAMES = {"people": "people", "person": "people", "projects": "projects", "project": "projects"}
 _NO_RELATIONS = frozenset({"title", "aliases", "alias", "tags", "tag", "category", "categories"})
 
-_WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
-_ITEM = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|[^,，\n])+")
+_WIKI_LINK = re.compile(WIKI_LINK)
+_ITEM = re.compile(rf"(?:{WIKI_LINK}|[^,，\n])+")
 
 
 def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, list[Problem]]:
