@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mkdocs_knowledge.commands.creating import Wish, create_note
+from mkdocs_knowledge.commands.new import NewNote, create_note
 from mkdocs_knowledge.markup.links import read_wiki_link
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.notes import CATEGORY_FOLDERS, PrivateNote
@@ -33,7 +33,7 @@ def test_obsidians_templates_are_used_but_cannot_publish(vault):
             "{{title}} {{date}} {{time}} {{date:dddd [the] Do}} {{other}}",
         }
     )
-    path = create_note(notes.root, Scope(), Wish("Q: *a*", "meeting"), NOW)
+    path = create_note(notes.root, Scope(), NewNote("Q: *a*", "meeting"), NOW)
     assert notes[path] == (
         '---\npublish: false # yes\nalias: "Q: *a*"\ntitle: "Q: *a*"\ncategory: "meeting"\n'
         "shareable: false\n---\nQ: \\*a\\* 02.03.2024 15:04 Saturday the 2nd {{other}}"
@@ -50,7 +50,7 @@ def test_obsidians_templates_are_used_but_cannot_publish(vault):
 @example("窯" * 300)
 def test_any_title_gives_one_private_note_that_a_link_reaches(vault, title):
     root = vault({"templates/note.md": "---\ntitle: {{title}}\nshareable: true\n---\n"}).root
-    path = create_note(root, Scope(), Wish(title, folder=""), NOW)
+    path = create_note(root, Scope(), NewNote(title, folder=""), NOW)
     note = VaultReader(root, Scope(), owner=True).vault().notes[path]
     assert isinstance(note, PrivateNote)
     assert not note.problems

@@ -43,11 +43,11 @@ def new(
 
     Its file's path is printed.
     """
-    from mkdocs_knowledge.commands.creating import Wish, create_note
+    from mkdocs_knowledge.commands.new import NewNote, create_note
 
     scope = project.scope(contexts)
-    wish = Wish(" ".join(title), category, folder, template, shareable)
-    path = create_note(project.docs, scope, wish, datetime.now().astimezone())
+    note = NewNote(" ".join(title), category, folder, template, shareable)
+    path = create_note(project.docs, scope, note, datetime.now().astimezone())
     if as_json:
         print_json({"path": path, "file": str(project.docs / path), "shareable": shareable})
     else:

@@ -1,18 +1,31 @@
-"""Finds a note's template, and fills in Obsidian's `{{title}}`, `{{date}}` and `{{time}}`."""
+"""Starts a note from a template: private unless asked otherwise, and never over another."""
 
 import json
 import re
 import secrets
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_knowledge.paths import fold, is_note, stem
+from mkdocs_knowledge.commands.move.paths import as_spelt
+from mkdocs_knowledge.paths import DEVICE, VaultPath, fold, is_index, is_note, join, stem
+from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.project.discovery import is_hidden
+from mkdocs_knowledge.project.scope import Scope, why_stray
+from mkdocs_knowledge.storage.atomic import create_file
 from mkdocs_knowledge.text.edits import Edit, apply_edits
-from mkdocs_knowledge.text.encoding import decode
+from mkdocs_knowledge.text.encoding import UneditableError, decode
 from mkdocs_knowledge.text.escaping import as_markdown
-from mkdocs_knowledge.vault.frontmatter.editing import head_scalars
+from mkdocs_knowledge.vault.frontmatter.editing import head_scalars, mark, set_key
+from mkdocs_knowledge.vault.notes import CATEGORY_FOLDERS, INBOX
+from mkdocs_knowledge.vault.privacy.copies import is_stamped_by_tool
 from mkdocs_knowledge.yamlio.editing import Scalar
+
+_LONGEST_STEM = 120  # In bytes, which leaves room within Windows' limit for a whole path.
+# What Windows, a wiki-link or our own syntax cannot hold.
+_UNSAFE = re.compile(r"""[\s<>:"/\\|?*#^\[\]%`$~]+""")
 
 _BUILT_IN = Path(__file__).with_name("templates")
 _PLACEHOLDER = re.compile(r"\{\{ *(title|date|time) *(?::([^{}\n]*))?\}\}", re.IGNORECASE)
@@ -26,7 +39,69 @@ _PARTS = {
 _PART = re.compile(rf"\[([^\[\]]*)\]|{'|'.join(_PARTS)}")
 
 
-class Templates:
+@dataclass(frozen=True)
+class NewNote:
+    title: str
+    category: str = ""
+    folder: str | None = None
+    template: str | None = None
+    shareable: bool = False
+
+
+def create_note(root: Path, scope: Scope, note: NewNote, now: datetime) -> VaultPath:
+    title, home = _without_controls(note.title), scope.home_folder()
+    if not title:
+        raise UsageError("A note needs a title.")
+    path = _path(root, scope, home, note, _readable_stem(title))
+    templates = NoteTemplates(list(dict.fromkeys((root / home, root / scope.within, root))))
+    template = _template(templates, note)
+    try:
+        content = set_key(templates.filled(template, title, now).encode(), "title", title)
+        if note.category:
+            content = set_key(content, "category", _without_controls(note.category))
+        content = mark(content, shareable=note.shareable)
+    except UneditableError as error:
+        raise UsageError(f"The template {template} cannot be used: {error}.") from None
+    if not create_file(root / path, content):
+        raise UsageError(f"{path} exists already. Choose another title or folder.")
+    return path
+
+
+def _readable_stem(title: str) -> str:
+    """A name that every file system takes, that a wiki-link reaches, and that means no more."""
+    name = _UNSAFE.sub(" ", title).encode()[:_LONGEST_STEM].decode(errors="ignore").strip(". ")
+    name = DEVICE.sub(r"\g<0> note", name, count=1) if DEVICE.match(name) else name or "Untitled"
+    if why_stray(f"{name}.md") or is_stamped_by_tool(name):  # It would pass for a leftover.
+        name = " ".join(re.sub(r"[._()]", " ", name).split())
+    return f"{name} note" if is_index(f"{name}.md") else name
+
+
+def _without_controls(text: str) -> str:
+    visible = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
+
+
+def _path(root: Path, scope: Scope, home: VaultPath, note: NewNote, stem: str) -> VaultPath:
+    usual = CATEGORY_FOLDERS.get(fold(note.category), INBOX)
+    folder = usual if note.folder is None else note.folder
+    names = [name for name in folder.replace("\\", "/").split("/") if name not in ("", ".")]
+    path = as_spelt(root, join(home, "/".join([*names, f"{stem}.md"])))
+    leaves = Path(folder).is_absolute() or not (root / path).resolve().is_relative_to(root)
+    if leaves or any(map(is_hidden, names)):
+        raise UsageError(f"`{folder}` is no folder of notes. Give one from the vault's root.")
+    if reason := scope.why_outside(path) or scope.why_excluded(path):
+        raise UsageError(f"{path} would be {reason}. Choose another folder.")
+    return path
+
+
+def _template(templates: NoteTemplates, note: NewNote) -> Path:
+    names = [note.template] if note.template else [note.category, "note"]
+    if not (found := next(filter(None, map(templates.find, filter(None, names))), None)):
+        raise UsageError(f"There is no template `{note.template}`. Add it to the folder templates.")
+    return found
+
+
+class NoteTemplates:
     def __init__(self, roots: Sequence[Path]) -> None:
         """`roots` may hold templates and Obsidian's settings. The nearest comes first."""
         self._roots = roots
@@ -41,11 +116,11 @@ class Templates:
         """A title is text: it cannot open a comment in the body, or add a key to the head."""
         token, values = f"x{secrets.token_hex(8)}x", []
 
-        def stand_in(placeholder: re.Match[str]) -> str:
+        def mask(placeholder: re.Match[str]) -> str:
             values.append(self._value(placeholder, title, now))
             return f"{token}{len(values) - 1}x"
 
-        text = _PLACEHOLDER.sub(stand_in, decode(template.read_bytes()))
+        text = _PLACEHOLDER.sub(mask, decode(template.read_bytes()))
         slot = re.compile(rf"{token}(\d+)x")
         scalars, body_start = head_scalars(text)
         edits = [_filled(s, slot, values.__getitem__) for s in scalars if slot.search(s.value)]
@@ -61,7 +136,7 @@ class Templates:
         if name == "title":
             return title
         usual = self._settings.get(f"{name}Format") or {"date": "YYYY-MM-DD", "time": "HH:mm"}[name]
-        return _format(now, (placeholder[2] or "").strip() or usual)
+        return _format_date(now, (placeholder[2] or "").strip() or usual)
 
     def _folders(self) -> Iterator[Path]:
         for root in self._roots:
@@ -95,7 +170,7 @@ def _letters(value: str) -> str:
     return re.sub(r"[^\w -]", "", value)
 
 
-def _format(moment: datetime, pattern: str) -> str:
+def _format_date(moment: datetime, pattern: str) -> str:
     is_teen = moment.day in (11, 12, 13)
     ordinal = "th" if is_teen else {1: "st", 2: "nd", 3: "rd"}.get(moment.day % 10, "th")
     more = (moment.hour % 12 or 12, ordinal, f"{moment:%p}".lower())
