@@ -1,4 +1,4 @@
-"""What an update would do to an entity, worked out without touching its file."""
+"""Merges new values into an entity and finds the conflicts, without touching its file."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ _IDENTIFYING = ("language", "institution", "degree", "title")
 
 @dataclass(frozen=True, slots=True)
 class FieldConflict:
+    """A proposed value that differs from the stored one."""
+
     entity: str
     field: str
     """Such as `contact.email` or `languages[1].level`."""
@@ -32,7 +34,10 @@ class FieldConflict:
 def merge(
     known: Mapping[str, Any], new: Mapping[str, Any], *, overwrite: bool = False
 ) -> tuple[dict[str, Any], list[FieldConflict]]:
-    """Lists grow, and gaps are filled. Any other change is a conflict, made only by `overwrite`."""
+    """Return the merged values and the conflicts.
+
+    Lists grow, and gaps are filled. Any other change is a conflict, applied only with `overwrite`.
+    """
     merger = _Merger(str(known.get("id", "")), overwrite)
     return merger.merged(known, new, ()), merger.conflicts
 
@@ -94,13 +99,15 @@ class EntityConflictError(UsageError):
 
 
 class EntityChange(NamedTuple):
+    """An entity's values before and after an update."""
+
     old: dict[str, Any]
     new: dict[str, Any]
     conflicts: list[FieldConflict]
 
 
 def validated(values: Mapping[str, Any]) -> Entity:
-    """The entity that values under the keys of a file make. Raises InvalidError."""
+    """Return the entity for values under the keys of a file. Raises InvalidEntityError."""
     try:
         return MODELS[values["type"]].model_validate(dict(values))
     except ValidationError as error:
@@ -110,7 +117,7 @@ def validated(values: Mapping[str, Any]) -> Entity:
 def change_of(
     known: Entity, changes: Mapping[str, Any], *, overwrite: bool = False
 ) -> EntityChange:
-    """Values are compared as they would be read, so `April 2023` is `2023-04`."""
+    """Work out an update. Values are compared once parsed, so `April 2023` equals `2023-04`."""
     changes = {key_name(key): value for key, value in changes.items() if value is not None}
     proposed = validated({**known.as_data(), **changes, "id": known.id, "type": known.type})
     given = {key: value for key, value in _statements(proposed).items() if key in changes}
@@ -121,7 +128,7 @@ def change_of(
 
 
 def _statements(entity: Entity) -> dict[str, Any]:
-    """Its values, and those defaults that say something."""
+    """Return an entity's values, with the defaults that a new value could conflict with."""
     switches = {"shareable", "share_contact"} & entity.model_fields_set
     values = entity.as_data() | {key_name(key): getattr(entity, key) for key in switches}
     return {"end": PRESENT} | values if isinstance(entity, Experience) else values

@@ -1,4 +1,4 @@
-"""Which entities need attention most: those that are thin, and those that are old."""
+"""Scores how complete and how fresh an entity is."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -40,12 +40,12 @@ _OF_A_PERSON: dict[str, Callable[[CareerGraph, Person], object]] = {
 
 
 def missing_fields(record: EntityRecord, graph: CareerGraph) -> list[str]:
-    """A relation counts in either direction, and only if its target exists."""
+    """Return the attributes that an entity lacks. A relation counts in either direction."""
     return [name for name in ATTRIBUTES.get(record.type, ()) if not _has(record, name, graph)]
 
 
 def age(entity: Entity | None, today: date) -> int | None:
-    """In days since it was last changed, if it says when that was."""
+    """Return the days since an entity was last changed, or None if it has no date."""
     if not (changed := entity and (entity.modified or entity.created)):
         return None
     return max(0, (today - read_date(changed).moment.date()).days)
@@ -77,6 +77,8 @@ def _has(record: EntityRecord, name: str, graph: CareerGraph) -> bool:
 
 @dataclass(frozen=True)
 class EntityScore:
+    """An entity's completeness and age, and how much attention it needs."""
+
     id: str
     type: str
     path: VaultPath
@@ -100,11 +102,12 @@ def score_entity(record: EntityRecord, graph: CareerGraph, today: date) -> Entit
 
 
 def priority(completeness: float, days: int | None) -> float:
-    """From 0 to 1. A year's age weighs as much as being half empty, and so does an unknown age."""
+    """Return a priority from 0 to 1. A year's age, or none, weighs as much as being half empty."""
     days = STALE_DAYS if days is None else days
     return (1 - completeness + days / (days + STALE_DAYS)) / 2
 
 
 def by_priority(standings: Iterable[EntityScore]) -> list[EntityScore]:
+    """Return the incomplete and the stale entities, the most urgent first."""
     wanting = (each for each in standings if each.missing or each.stale)
     return sorted(wanting, key=lambda each: (-each.priority, each.id))

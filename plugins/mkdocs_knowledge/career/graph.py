@@ -1,4 +1,4 @@
-"""A vault's entities, and what belongs to whom."""
+"""The graph of a vault's entities: look-up, references and ownership."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -32,6 +32,8 @@ _TYPE_NAMES: dict[type, str] = {model: name for name, model in MODELS.items()}
 
 
 class EntityReference(NamedTuple):
+    """One id that an entity names under a key."""
+
     key: str
     position: int
     target: str
@@ -46,7 +48,7 @@ def references(entity: Entity) -> Iterator[EntityReference]:
 
 
 class CareerGraph:
-    """Lists skip broken references, which `problems` and `broken_references` report."""
+    """Entities and their relations. Lists skip broken references, which `problems` reports."""
 
     def __init__(self, records: Iterable[EntityRecord], folder: VaultPath = ROOT) -> None:
         """`folder` is the one that holds `kb/`."""
@@ -66,35 +68,35 @@ class CareerGraph:
         return entity if type(entity) is model else None
 
     def get(self, typed: str, *models: type[_Type]) -> _Type:
-        """The entity with this id or name. Raises UsageError, which says where it was expected."""
+        """Return the entity with this id or name. Raises UsageError if there is none."""
         found: list[_Type | None] = [self.find(typed, m) or self.named(typed, m) for m in models]
         if entity := next(filter(None, found), None):
             return entity
         raise UsageError(self._why_absent(typed, [_TYPE_NAMES[model] for model in models]))
 
     def named(self, name: str, model: type[_Type]) -> _Type | None:
-        """The only one of a type with this name or, failing that, this id or alias."""
+        """Return the only entity of a type with this name, or else with this id or alias."""
         found = (self._by_name.get((model, fold(name), rank)) for rank in range(3))
         best = next(filter(None, found), set())
         return self.find(min(best), model) if len(best) == 1 else None
 
     def free_id(self, name: str, taken: Iterable[str] = ()) -> str:
-        """An id for a new entity, which no file and none of `taken` has."""
+        """Return an id for a new entity that neither a file nor `taken` has."""
         used, base = {*self.records, *taken}, id_for(name) or "entity"
         return next(id_ for id_ in numbered(base, "") if id_ not in used)
 
     def related(self, entity: Entity, model: type[_Type]) -> list[_Type]:
-        """Those that an entity names, in its order, and then those that name it."""
+        """Return the entities that this one names, in its order, and then those that name it."""
         named = (r.target for r in references(entity) if r.type == _TYPE_NAMES[model])
         ids = dict.fromkeys([*named, *self._referrers.get((entity.id, entity.type), ())])
         return [found for id_ in ids if (found := self.find(id_, model))]
 
     def experiences_of(self, person: Person) -> list[Experience]:
-        """The current ones first, and then the latest."""
+        """Return a person's experiences, current ones first and then the latest."""
         return sorted(self.related(person, Experience), key=_recency, reverse=True)
 
     def projects_of(self, person: Person) -> list[ProjectEntity]:
-        """Also those of their experiences, but not one that names only other people."""
+        """Return a person's projects, and those of their experiences that name no people."""
         at_work = (
             p for job in self.experiences_of(person) for p in self.related(job, ProjectEntity)
         )
@@ -105,15 +107,15 @@ class CareerGraph:
         return sorted(self.related(person, Certification), key=lambda c: c.date or "", reverse=True)
 
     def skills_of(self, person: Person) -> list[Skill]:
-        """Those that they list, and those used in work that is theirs alone."""
+        """Return the skills that a person lists, and those used in work that is theirs alone."""
         return [s for id_ in self._skills.get(person.id, ()) if (s := self.find(id_, Skill))]
 
     def partners_of(self, tandem: Tandem) -> list[Person]:
-        """Raises UsageError if one of the two is missing."""
+        """Return a tandem's two people. Raises UsageError if one is missing."""
         return [self.get(partner, Person) for partner in tandem.partners]
 
     def entities_of(self, person: Person) -> list[Entity]:
-        """Everything that their CV could draw on."""
+        """Return all entities that a person's CV could draw on."""
         jobs = self.experiences_of(person)
         employers = (
             self.find(id_, Organization) for id_ in dict.fromkeys(j.organization for j in jobs)
@@ -128,14 +130,17 @@ class CareerGraph:
         ]
 
     def owners_of(self, entity: Entity) -> list[str]:
-        """The people whose experience, project or certification this is."""
+        """Return the ids of the people whose experience, project or certification this is."""
         return self._owners.get(entity.id, [])
 
     def holders_of(self, skill: Skill) -> list[str]:
         return self._holders.get(skill.id, [])
 
     def proficiency(self, person: Person, skill: Skill) -> Proficiency:
-        """The person's own. What the skill's file says counts only if it can be nobody else's."""
+        """Return a person's level and years.
+
+        The skill's own values count only for a sole holder.
+        """
         own = person.skill_levels.get(skill.id, Proficiency())
         if self.holders_of(skill) != [person.id] or self._may_hide_holders:
             return own

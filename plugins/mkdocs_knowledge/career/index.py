@@ -39,6 +39,8 @@ _VERSION = re.compile(r"^version: *(\d{1,9})", re.MULTILINE)
 
 
 class Relationship(NamedTuple):
+    """One edge of the index."""
+
     source: str
     target: str
     type: RelationType
@@ -71,6 +73,7 @@ def index_text(graph: CareerGraph) -> str:
 
 
 def refuse_newer(stored: str, path: str) -> None:
+    """Raise an error if the stored index has a newer format."""
     if version := _VERSION.search(stored):
         check_format(path, int(version[1]), VERSION)
 

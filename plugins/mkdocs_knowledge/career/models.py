@@ -1,4 +1,4 @@
-"""The seven types of entity. In a file, `skills_used` is written `skills-used`."""
+"""The seven types of entity, and the types of their values. Keys in files use hyphens."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _IN_WORDS = str.maketrans(
 
 
 def id_for(name: str) -> str:
-    """An id that keeps `C`, `C++` and `C#` apart. Empty if the name has no Latin letters."""
+    """Return an id that keeps `C`, `C++` and `C#` apart, or nothing if it has no Latin letters."""
     spelt = unicodedata.normalize("NFC", name).casefold().translate(_IN_WORDS)
     letters = unicodedata.normalize("NFKD", re.sub(r"^\.", "dot", spelt))
     words = re.findall("[a-z0-9]+", re.sub("[\u0300-\u036f'’]", "", letters))
@@ -41,7 +41,7 @@ def id_for(name: str) -> str:
 
 
 def in_order(start: str | None, end: str | None) -> bool:
-    """`2023-04` is not after `2023`: dates are compared as far as both are exact."""
+    """Whether `start` is not after `end`. Dates are compared only as far as both are exact."""
     return not start or not end or start[: len(end)] <= end[: len(start)]
 
 
@@ -74,7 +74,7 @@ def _email(typed: str) -> str:
 
 
 def _schema(**schema: object) -> WithJsonSchema:
-    """An editor's YAML reader takes `2023` for a number, where we take it as typed."""
+    """Return a JSON Schema override. An editor takes `2023` for a number, where we take text."""
     return WithJsonSchema(schema)
 
 
@@ -111,7 +111,7 @@ Category = Annotated[
 
 
 class EntityPart(BaseModel):
-    """Unknown keys are kept, so that a slip in one does not cost the whole entity."""
+    """The base of all models. Unknown keys are kept, so that a typo does not lose the entity."""
 
     model_config = ConfigDict(
         frozen=True,
@@ -140,7 +140,7 @@ class EntityPart(BaseModel):
         return end
 
     def as_data(self) -> dict[str, Any]:
-        """What is filled in, under the keys of a file."""
+        """Return the values that are set, under the keys of a file."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
 
@@ -214,7 +214,7 @@ class BaseEntity(EntityPart):
 
     @property
     def label(self) -> str:
-        """What it is called."""
+        """The entity's name or title."""
         return str(getattr(self, "name", None) or getattr(self, "title", self.id))
 
     def as_data(self) -> dict[str, Any]:
@@ -338,5 +338,5 @@ MODELS: dict[str, type[Entity]] = {
 
 
 def overlap(one: Work, other: Work) -> bool:
-    """Whether they share some time."""
+    """Whether two periods of work overlap."""
     return in_order(one.start, other.end) and in_order(other.start, one.end)

@@ -1,4 +1,4 @@
-"""The facts of one person, and of nobody else. Every document is made from these."""
+"""One person's view of the graph, from which every document is made."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ from mkdocs_knowledge.problems import UsageError
 
 @dataclass(frozen=True)
 class Profile:
+    """The facts of one person, and of nobody else."""
+
     graph: CareerGraph
     person: Person
     today: date
@@ -47,11 +49,11 @@ class Profile:
 
     @cached_property
     def publications(self) -> list[PublishedWork]:
-        """The latest first."""
+        """The person's publications, latest first."""
         return sorted(self.person.publications, key=lambda each: each.date or "", reverse=True)
 
     def skills_in(self, work: Work) -> list[Skill]:
-        """Shared work also lists the skills of the others."""
+        """Return the person's own skills among those that a piece of work lists."""
         return [
             self.skills[each] for each in dict.fromkeys(work.skills_used) if each in self.skills
         ]
@@ -72,11 +74,11 @@ class Profile:
         return in_order(start, self.today.isoformat())
 
     def has_finished(self, education: Education) -> bool:
-        """One without any dates counts as finished."""
+        """Whether an education has ended. One without dates counts as finished."""
         return self.has_passed(education.end) or not (education.start or education.end)
 
     def years_in(self, works: Iterable[Work]) -> float:
-        """Time in two roles at once counts once."""
+        """Return the years that the work covers. Overlapping months count once."""
         return len({month for work in works for month in self._months(work)}) / 12
 
     def require_facts(self, document: str) -> None:
@@ -87,7 +89,7 @@ class Profile:
             raise UsageError("\n".join([cause, *self.gaps()]))
 
     def gaps(self) -> Iterator[str]:
-        """What had to be left out. A file with mistakes might be anybody's."""
+        """Yield the problems that keep facts out. A file with mistakes might be this person's."""
         entities: list[Person | Work] = [self.person, *self.roles, *self.projects]
         for entity in entities:
             yield from map(str, self.graph.broken_references(entity))
@@ -95,7 +97,7 @@ class Profile:
         yield from (str(problem) for record in unusable for problem in record.problems[:1])
 
     def _months(self, work: Work) -> range:
-        """A bare year stands for its middle."""
+        """Return the months of a period. A bare year stands for its middle."""
         if not work.start:
             return range(0)
         now = self.today.year * 12 + self.today.month

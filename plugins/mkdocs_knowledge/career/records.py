@@ -1,4 +1,4 @@
-"""One file to one entity, with what is wrong with it."""
+"""Parses and validates an entity's file, with errors that say what to type instead."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -40,6 +40,8 @@ _MARKERS = frozenset({"publish", "draft", "private"})
 
 
 class FieldError(NamedTuple):
+    """What is wrong with one value of an entity, and how to correct it."""
+
     place: Place
     cause: str
     remedy: str
@@ -49,11 +51,12 @@ class FieldError(NamedTuple):
 
 
 def field_errors(error: ValidationError) -> list[FieldError]:
+    """Translate Pydantic's errors into ours."""
     return [_field_error(details) for details in error.errors(include_url=False)]
 
 
 def unknown_keys(part: EntityPart, place: Place = ()) -> Iterator[FieldError]:
-    """A key that starts with `x-` is its writer's own business."""
+    """Yield an error for each unknown key. Keys that start with `x-` are allowed."""
     for key in part.model_extra or ():
         if not key.startswith("x-") and (place or key not in _MARKERS):
             near = get_close_matches(key, map(key_name, type(part).model_fields), 1)
@@ -69,6 +72,7 @@ def unknown_keys(part: EntityPart, place: Place = ()) -> Iterator[FieldError]:
 
 
 def dotted(place: Place) -> str:
+    """Return the path of a value, such as `languages[1].level`."""
     return "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in place).lstrip(".")
 
 
@@ -94,6 +98,8 @@ def _message(details: ErrorDetails, place: Place) -> tuple[str, str]:
 
 @dataclass(frozen=True, slots=True)
 class EntityRecord:
+    """One file of `kb/`, with its entity if that is valid."""
+
     path: VaultPath
     source: EntitySource
     entity: Entity | None
@@ -102,18 +108,18 @@ class EntityRecord:
 
     @property
     def type(self) -> str:
-        """By its folder. Empty if it lies in none for entities."""
+        """The type by the file's folder, or nothing outside the entities' folders."""
         return self.entity.type if self.entity else entity_type(self.path) or ""
 
     @property
     def id(self) -> str:
-        """The one that it gives, or else its file's name."""
+        """The id that the file gives, or else its name."""
         typed = self.source.values.get("id")
         return typed if isinstance(typed, str) else name_of(self.path).rpartition(".")[0]
 
 
 def entity_path(type_name: str, entity_id: str) -> str:
-    """Where an entity belongs, from the root of its vault or context."""
+    """Return an entity's path from the root of its vault or context."""
     return f"{KB}/{KINDS[type_name].folder}/{entity_id}.yaml"
 
 

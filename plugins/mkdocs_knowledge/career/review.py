@@ -1,4 +1,4 @@
-"""A review as lines for a person to read."""
+"""`knowledge career review`: thin and stale entities, missing relations and the next interview."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -37,13 +37,15 @@ KEYS: dict[RelationType, str] = {
     "uses_skill": "skills-used",
     "includes_project": "projects",
 }
-"""The key of its source's file under which each is written."""
+"""The key in the source's file under which each relation is written."""
 
 _NOTICE = timedelta(days=90)
 
 
 @dataclass(frozen=True)
 class SuggestedRelation:
+    """A relation that the graph implies, but that no file states."""
+
     source: str
     type: RelationType
     target: str
@@ -62,7 +64,10 @@ def suggestions(graph: CareerGraph) -> list[SuggestedRelation]:
 
 
 def _unowned(graph: CareerGraph) -> Iterator[SuggestedRelation]:
-    """No CV shows these. Among many people, only a common employer says whose one may be."""
+    """Suggest owners for entities that have none.
+
+    Among many people, only a shared employer counts.
+    """
     people = graph.all(Person)
     staff = defaultdict(list)
     for person in people:
@@ -95,7 +100,7 @@ def _named_skills(graph: CareerGraph) -> Iterator[SuggestedRelation]:
 
 
 def _shared_skills(graph: CareerGraph, person: Person) -> Iterator[SuggestedRelation]:
-    """What was used in joint work may have been the other's part."""
+    """Suggest the skills of joint work. They are not assumed, since they may be the other's."""
     held = {skill.id for skill in graph.skills_of(person)}
     work: list[Work] = [*graph.experiences_of(person), *graph.projects_of(person)]
     for item in work:
@@ -120,6 +125,8 @@ def _projects_at_work(graph: CareerGraph, person: Person) -> Iterator[SuggestedR
 
 @dataclass(frozen=True)
 class NextInterview:
+    """The topic on which an interview with a person would add most."""
+
     person: str
     topic: str
     unfinished: bool
@@ -128,6 +135,8 @@ class NextInterview:
 
 @dataclass(frozen=True)
 class CareerReview:
+    """The findings for a graph, or for one person's part of it."""
+
     profiles: list[EntityScore]
     ranking: list[EntityScore]
     interviews: list[NextInterview]
@@ -202,6 +211,7 @@ def _notices(graph: CareerGraph, entity_id: str, today: date) -> Iterator[str]:
 
 
 def review_lines(review: CareerReview, limit: int | None) -> Iterator[str]:
+    """Yield a review as text, with at most `limit` lines in each section."""
     sections = {
         "Profiles": [_profile_line(each) for each in review.profiles],
         "Mistakes": list(map(str, review.problems)),

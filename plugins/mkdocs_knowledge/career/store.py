@@ -1,4 +1,4 @@
-"""Finds `kb/`, reads it, and makes the changes that keep it valid and its index current."""
+"""Reads and writes a `kb/`, keeping its entities valid and its index and schemas current."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -41,6 +41,7 @@ def schema_comment(type_name: str) -> str:
 
 
 def schema_text(type_name: str) -> str:
+    """Return the JSON Schema by which an editor completes and checks an entity."""
     schema = MODELS[type_name].model_json_schema()
     schema["required"].append("type")
     for part in (schema, *schema.get("$defs", {}).values()):
@@ -52,7 +53,7 @@ def schema_text(type_name: str) -> str:
 
 
 def _match_reader(part: dict[str, Any]) -> None:
-    """Unknown keys are slips, a key may be left empty, and some parts may be plain text."""
+    """Make a schema accept what we do: empty keys, `x-` keys, and text for some parts."""
     part |= {"additionalProperties": False, "patternProperties": {"^x-": {}}}
     if part["title"] in ("Name", "Language", "PublishedWork", "Proficiency"):
         part["type"] = ["object", "string"]
@@ -67,6 +68,7 @@ class LoadedFile(NamedTuple):
 
 
 def load(home: Context, earlier: Mapping[VaultPath, LoadedFile]) -> dict[VaultPath, LoadedFile]:
+    """Read the entities' files, and parse only those whose bytes differ from `earlier`."""
     files = (_load_file(home, file, earlier.get(file.path)) for file in _yaml_files(home))
     return {file.record.path: file for file in files if file}
 
@@ -84,7 +86,7 @@ def _yaml_files(home: Context) -> Iterator[VaultEntry]:
 
 
 def _load_file(home: Context, file: VaultEntry, earlier: LoadedFile | None) -> LoadedFile | None:
-    """None for YAML that is no entity."""
+    """Read one file. Return None for YAML that is no entity."""
     if file.refusal:
         return _unreadable(file.path, *file.refusal)
     try:
@@ -103,7 +105,7 @@ def _unreadable(path: VaultPath, fault: str, remedy: str) -> LoadedFile:
 
 
 def open_store(project: Project, contexts: Sequence[str] = ()) -> "CareerStore":
-    """That of the `kb/` at the root of a vault, or of one of its contexts."""
+    """Open the `kb/` at the root of a vault, or of one of its contexts."""
     home = find_context(project, contexts)
     own = home.file(KB)
     nearby = (folder / KB for folder in own.parents[1:3] if not own.exists())
@@ -120,6 +122,8 @@ def entity_text(entity: Entity) -> str:
 
 
 class CareerStore:
+    """The entities of one `kb/`. Every change to them goes through here."""
+
     def __init__(self, home: Context) -> None:
         self.home = home
         self.written: list[VaultPath] = []
@@ -133,7 +137,7 @@ class CareerStore:
 
     @property
     def graph(self) -> CareerGraph:
-        """As of the last write, or else of the first look."""
+        """The graph as of the last write, or else of the first read."""
         if self._graph is None:
             self._graph = CareerGraph(
                 (file.record for file in self._files.values()), self.home.folder
@@ -141,7 +145,7 @@ class CareerStore:
         return self._graph
 
     def filled_graph(self) -> CareerGraph:
-        """Raises UsageError if there is none, which more often than not means a wrong folder."""
+        """Return the graph. Raises UsageError if it is empty, which mostly means a wrong folder."""
         if not self._files:
             start = "Start with `knowledge career interview NAME`, or name the vault with --vault"
             raise UsageError(f"There is no entity in {self.home.file(KB)}. {start}.")
@@ -149,7 +153,7 @@ class CareerStore:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Around several writes: the folder is locked, read and indexed once for all of them."""
+        """Group several writes, so that the folder is locked, read and indexed once."""
         if self._is_writing:
             yield
             return
@@ -198,14 +202,14 @@ class CareerStore:
             return known if new == old else self._rewrite(known, old, new)
 
     def confirm(self, entity_id: str) -> None:
-        """Date an entity today: a person has said that it still holds."""
+        """Set an entity's `modified` to today, since a person has said that it still holds."""
         self.update(entity_id, {"modified": date.today().isoformat()}, overwrite=True)
 
     def index_is_current(self) -> bool:
         return self._stored_index() == index_text(self.graph)
 
     def write_index(self) -> bool:
-        """Whether it had to change."""
+        """Write the index, and return whether it changed."""
         return self._put(INDEX, self._stored_index(), index_text(self.graph))
 
     def write_schema(self, type_name: str) -> VaultPath:
@@ -217,7 +221,7 @@ class CareerStore:
         return self.graph.entities.get(entity_id) or self.graph.get(entity_id, *MODELS.values())
 
     def _rewrite(self, known: Entity, old: dict[str, Any], new: dict[str, Any]) -> Entity:
-        """The result is read again, and an edit that would change anything else is refused."""
+        """Edit an entity's file in place. Refuse if the result does not read back as intended."""
         new = new | {"modified": max(date.today().isoformat(), known.created or "")}
         path, wanted = self.graph.records[known.id].path, validated(new)
         if not self.home.owns(path):
@@ -234,7 +238,7 @@ class CareerStore:
         return wanted
 
     def _keep_levels(self, before: CareerGraph) -> None:
-        """A level in a skill's file goes to its one holder's profile when a second one comes."""
+        """Copy a skill's level to its one holder's profile when it gains a second holder."""
         if before is self.graph:
             return
         levels: dict[str, dict[str, object]] = {}

@@ -1,1 +1,1 @@
-"""Lessons, patterns, traced entries, and the log of what happened to them."""
+"""Lessons, patterns and entries from agents, with a log of the changes to them."""

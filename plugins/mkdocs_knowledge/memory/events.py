@@ -1,4 +1,4 @@
-"""A context's log of what happened to its memory: one JSON object a line, only ever appended."""
+"""A context's append-only event log, in JSON Lines, with an OpenTelemetry span for each write."""
 
 import os
 import uuid
@@ -32,7 +32,7 @@ _FORMAT = 1
 
 @contextmanager
 def span(name: str, facts: Mapping[str, object]) -> Iterator[None]:
-    """Only identifiers become attributes: traces are read by more people than the vault is."""
+    """Open an OpenTelemetry span, with identifiers only: more people read traces than the vault."""
     if not _TRACER:
         yield
         return
@@ -52,6 +52,8 @@ class EventType(StrEnum):
 
 
 class Event(msgspec.Struct, frozen=True):
+    """One line of the log."""
+
     version: int
     id: str
     event: EventType
@@ -68,13 +70,13 @@ class Event(msgspec.Struct, frozen=True):
 def record_event(
     home: Context, change: EventType, subject: str, /, **details: object
 ) -> list[Problem]:
-    """Append an event and offer it to the webhook. Returns warnings: nothing is lost by them."""
+    """Append an event and send it to the webhook. Return the webhook's warnings."""
     append(home, change, subject, **details)
     return deliver(home)
 
 
 def append(home: Context, change: EventType, subject: str, /, **details: object) -> Event:
-    """It is on the disk when this returns. After the last of a batch, call `deliver`."""
+    """Write an event to the log, durably. Call `deliver` after the last of a batch."""
     event_id = _event_id(home, change, subject, details)
     event = Event(_FORMAT, event_id, change, datetime.now(UTC), home.name, subject, details)
     file, line = state_to_write(home, FILE), msgspec.json.encode(event) + b"\n"
@@ -92,7 +94,7 @@ def append(home: Context, change: EventType, subject: str, /, **details: object)
 
 
 def deliver(home: Context, *, patient: bool = False) -> list[Problem]:
-    """Send what the webhook has not had yet: for a moment only, unless `patient`."""
+    """Send unsent events to the webhook. Unless `patient`, give up after a short time."""
     if not home.file("sources.yaml").exists():
         return []
     from mkdocs_knowledge.memory.webhook import send_waiting  # Slow to import.
@@ -101,14 +103,14 @@ def deliver(home: Context, *, patient: bool = False) -> list[Problem]:
 
 
 def read_events(home: Context, since: datetime | None = None) -> list[Event]:
-    """The oldest first. A time without a zone is in UTC."""
+    """Return the events, oldest first. A time without a zone is taken as UTC."""
     start = since and since.replace(tzinfo=since.tzinfo or UTC)
     events = {event.id: event for event, _ in events_from(home, 0)}
     return [event for event in events.values() if not start or event.at >= start]
 
 
 def events_from(home: Context, offset: int) -> Iterator[tuple[Event, int]]:
-    """Each event, and the offset of its line. A line that a crash has torn is passed over."""
+    """Yield each event with the offset of its line. Lines that a crash cut short are skipped."""
     file = state_file(home, FILE)
     with suppress(FileNotFoundError), file.open("rb") as log:
         log.seek(offset)

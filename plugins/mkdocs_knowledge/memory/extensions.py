@@ -1,4 +1,4 @@
-"""How lessons and the memory's own files take part in the wiki."""
+"""The wiki extensions for lessons, and the guard of the memory's state folder."""
 
 import re
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ def is_lessons_file(path: str) -> bool:
 
 
 class _StateGuard(Reader):
-    """Has no suffix, and so reads nothing. It keeps `include` out of the memory's folder."""
+    """A reader of no files, which only keeps `include` from publishing `.memory/`."""
 
     state_files = (MEMORY_STATE,)
 

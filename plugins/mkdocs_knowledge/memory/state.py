@@ -24,7 +24,7 @@ def state_file(home: Context, name: str) -> Path:
 
 
 def state_to_write(home: Context, name: str) -> Path:
-    """Raises OSError if a symbolic link would lead it out of the context."""
+    """Return a state file's path. Raises OSError if a symbolic link leads out of the context."""
     file = home.root / home.place(f"{MEMORY_STATE}/{name}")
     create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
     return file
@@ -37,5 +37,5 @@ def follow_gitignore(home: Context) -> None:
 
 
 def locked(home: Context) -> AbstractContextManager[None]:
-    """Held by whatever reads an entry or a note in order to change it."""
+    """Return the lock that guards each read-modify-write of an entry or a note."""
     return exclusive(state_file(home, "entries"), "command", patience=LOCK_TIMEOUT)

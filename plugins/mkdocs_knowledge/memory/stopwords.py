@@ -1,4 +1,4 @@
-"""The English and German words that say nothing about what a text is about."""
+"""English and German stop words."""
 
 STOP_WORDS = frozenset(
     """a about after again all also always an and any are as at be because been before being but

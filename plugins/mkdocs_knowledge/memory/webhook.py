@@ -35,7 +35,7 @@ class _Bookmark(msgspec.Struct):
 
 
 def send_waiting(home: Context, *, patient: bool) -> list[Problem]:
-    """The change is made already, so nothing that goes wrong here is more than a warning."""
+    """Send unsent events. Failures are returned as warnings, since the change is already made."""
     try:
         config = read_part(home, "events")
         if config.settings.events:
@@ -52,7 +52,7 @@ def send_waiting(home: Context, *, patient: bool) -> list[Problem]:
 def _send_in_turn(
     home: Context, config: IngestConfig, hook: EventsConfig, *, patient: bool
 ) -> None:
-    """Whoever has the turn looks again after giving it up, so a rival may leave its event."""
+    """Send under a lock. The holder checks again after releasing it, so others need not wait."""
     deadline = inf if patient else monotonic() + _MOMENT
     bookmark, patience = state_file(home, _BOOKMARK), LOCK_TIMEOUT if patient else 0
     while any(_waiting(home)):
@@ -82,7 +82,7 @@ def _send(home: Context, config: IngestConfig, hook: EventsConfig, deadline: flo
 
 
 def _waiting(home: Context) -> Iterator[tuple[Event, int]]:
-    """If a merge has moved the bookmark's event, any other may be new, so all are sent again."""
+    """Yield the events after the bookmark, or all of them if a merge has moved its event."""
     file = state_file(home, _BOOKMARK)
     with suppress(FileNotFoundError, ValueError):
         bookmark = decode_state(file, file.read_bytes(), _Bookmark, _FORMAT)

@@ -1,1 +1,1 @@
-"""CVs and introductions: their wording, their templates, and their files."""
+"""Generates CVs and speakers' introductions."""

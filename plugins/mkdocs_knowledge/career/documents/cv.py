@@ -1,4 +1,4 @@
-"""`knowledge career cv`: from a posting and the graph to a folder of documents."""
+"""`knowledge career cv`: tailors a profile to a posting, and writes the CVs and a report."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -49,6 +49,8 @@ _LANGUAGE_NAMES = {"en": "English", "de": "German"}
 
 
 class CvValues:
+    """Builds a template's values for one person, with the most relevant facts first."""
+
     def __init__(self, profile: Profile, relevance: Relevance, locale: CvLocale) -> None:
         self._profile, self._relevance, self._locale = profile, relevance, locale
 
@@ -163,6 +165,7 @@ class CvValues:
 
 
 def tandem_values(tandem: Tandem, partners: Sequence[Values]) -> Values:
+    """Return a template's values for what two partners share."""
     shared = {project["id"] for project in partners[1]["projects"]}
     return {
         "name": " & ".join(partner["name"] for partner in partners),
@@ -191,6 +194,8 @@ def _url(address: str) -> str:
 
 
 class CvRequest(NamedTuple):
+    """The options of `career cv`."""
+
     who: str
     posting: str | None = None
     language: str | None = None
@@ -201,6 +206,8 @@ class CvRequest(NamedTuple):
 
 
 class Cv(NamedTuple):
+    """One CV as Markdown."""
+
     id: str
     name: str
     markdown: str
@@ -209,6 +216,8 @@ class Cv(NamedTuple):
 
 @dataclass
 class CvResult:
+    """The files that were written, and how the requirements were met."""
+
     posting: Posting
     language: str
     requirements: list[dict[str, Any]]
@@ -229,6 +238,7 @@ class CvResult:
 
 
 def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -> CvResult:
+    """Write the CVs, and a report if there is a posting, into a private folder."""
     store = open_store(project, contexts)
     who, profiles = applicants(store.graph, request.who)
     lexicon = lexicon_for(*profiles)
@@ -256,6 +266,7 @@ def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -
 
 
 def applicants(graph: CareerGraph, typed: str) -> tuple[Person | Tandem, list[Profile]]:
+    """Return the person or tandem that is named, with the profile of each person."""
     who = cast(Person | Tandem, graph.get(typed, Person, Tandem))
     people = graph.partners_of(who) if isinstance(who, Tandem) else [who]
     profiles = [Profile(graph, person, date.today()) for person in people]
@@ -272,7 +283,7 @@ def write_cvs(
     templates: CareerTemplates,
     chosen: Path | None = None,
 ) -> list[Cv]:
-    """One for a person. For a tandem, the joint one and then each partner's."""
+    """Render a person's CV, or a tandem's joint CV and then each partner's."""
     locale = CvLocale(language, profiles[0].today)
     people = [CvValues(profile, fit.relevance(profile), locale).values() for profile in profiles]
     shared = {"labels": locale.labels, "language": language}

@@ -40,6 +40,7 @@ _LONGEST_PROPERTY = 255
 
 
 def write(cv: CvDocument) -> bytes:
+    """Return a CV as DOCX."""
     document = docx.Document()
     _describe(document, cv)
     _set_styles(document, cv.language)

@@ -1,4 +1,8 @@
-"""`knowledge career intro`: from the graph to a speaker's introductions."""
+"""`knowledge career intro`: writes a speaker's introductions in three lengths.
+
+Each tone is a script, whose sentences say from which length on they are included. So a longer
+version has every sentence of a shorter one, and at least one more.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -44,7 +48,7 @@ _PRONOUNS = {"she": "her", "he": "his", "they": "their"}
 
 
 class Voice(NamedTuple):
-    """What a speaker is called. Without pronouns in the profile, that is always a name."""
+    """The names and pronouns for a speaker. Without pronouns in the profile, all are names."""
 
     full: str
     name: str
@@ -55,6 +59,7 @@ class Voice(NamedTuple):
 
 
 def introductions(speaker: SpeakerFacts, topic: str, tone: str) -> dict[str, str]:
+    """Return the short, the medium and the long introduction in one tone."""
     subject = f"“{topic}”" if speaker.topic_is_a_title else topic
     voice = _voice(speaker, formal=tone == "academic")
     script = [(length, text) for length, text in _TONES[tone](speaker, voice, subject) if text]
@@ -65,7 +70,7 @@ def introductions(speaker: SpeakerFacts, topic: str, tone: str) -> dict[str, str
 
 
 def _technical(speaker: SpeakerFacts, voice: Voice, topic: str) -> Script:
-    """Tools, years of practice, and what was built."""
+    """Yield a script about tools, years of practice and what was built."""
     yield LONG, "Let’s meet our next speaker"
     yield SHORT, _identity(speaker, voice, _practice(speaker))
     yield MEDIUM, _duty(speaker, voice)
@@ -81,7 +86,7 @@ def _technical(speaker: SpeakerFacts, voice: Voice, topic: str) -> Script:
 
 
 def _business(speaker: SpeakerFacts, voice: Voice, topic: str) -> Script:
-    """Seniority, responsibility, and results with a number in them."""
+    """Yield a script about seniority, responsibility and measured results."""
     results = sorted(
         speaker.achievements, key=lambda achievement: not re.search(r"\d", achievement.predicate)
     )[:3]
@@ -101,7 +106,7 @@ def _business(speaker: SpeakerFacts, voice: Voice, topic: str) -> Script:
 
 
 def _academic(speaker: SpeakerFacts, voice: Voice, topic: str) -> Script:
-    """Degrees, fields, publications and appointments."""
+    """Yield a script about degrees, fields, publications and appointments."""
     degrees = list(map(degree_phrase, speaker.degrees[:3]))
     yield LONG, "Colleagues and guests, it is my privilege to introduce today’s speaker"
     yield SHORT, _identity(speaker, voice, "".join(f" and holds {each}" for each in degrees[:1]))
@@ -193,7 +198,7 @@ def _achievements(
     *,
     told: int,
 ) -> Script:
-    """The first `told` are spoken from `length` on, and the rest only in the long version."""
+    """Yield achievements: the first `told` from `length` on, the rest only in the long version."""
     role = None
     for least, part in ((length, achievements[:told]), (LONG, achievements[told:])):
         for each, group in groupby(part, key=lambda achievement: achievement.role):
@@ -243,7 +248,7 @@ def _clause(subject: str, predicate: str) -> str:
 
 
 def _as_paragraphs(texts: Sequence[str]) -> str:
-    """A middle paragraph of one sentence joins the first."""
+    """Join sentences into paragraphs. A middle paragraph of one sentence joins the first."""
     parts = groupby(texts, key=lambda text: text == _BREAK[1])
     paragraphs = [list(map(as_sentence, part)) for is_break, part in parts if not is_break]
     if len(paragraphs) > 2 and len(paragraphs[1]) == 1:
@@ -252,6 +257,8 @@ def _as_paragraphs(texts: Sequence[str]) -> str:
 
 
 class IntroRequest(NamedTuple):
+    """The options of `career intro`."""
+
     person: str
     topic: str = ""
     tone: str = "technical"
@@ -261,6 +268,8 @@ class IntroRequest(NamedTuple):
 
 @dataclass(frozen=True)
 class IntroResult:
+    """The introductions by length, and the file that holds them."""
+
     versions: dict[str, str]
     file: Path
     warnings: list[str]
@@ -273,6 +282,7 @@ class IntroResult:
 
 
 def introduce(project: Project, contexts: Sequence[str], request: IntroRequest) -> IntroResult:
+    """Write a speaker's introductions into a private folder."""
     if len(topic := one_line(request.topic)) > TOPIC_CHARACTERS:
         raise UsageError(
             f"The topic has more than {TOPIC_CHARACTERS:,} characters. Give its title."

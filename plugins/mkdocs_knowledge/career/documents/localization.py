@@ -18,11 +18,13 @@ def all_labels() -> dict[str, dict[str, str]]:
 
 
 class CvLocale:
+    """Formats dates and levels in one language."""
+
     def __init__(self, language: str, today: date) -> None:
         self.language, self.labels, self._today = language, all_labels()[language], today
 
     def month(self, day: str | None) -> str:
-        """As exact as it is known, down to the month."""
+        """Format a date as its month and year, or as its year if that is all it has."""
         if not day or len(day) < len("2023-04"):
             return day or ""
         first = date(int(day[:4]), int(day[5:7]), 1)
@@ -35,7 +37,7 @@ class CvLocale:
         return " – ".join(dict.fromkeys(filter(None, [self.month(start), last])))
 
     def proficiency(self, own: Proficiency) -> str:
-        """The years if they are known, and else the level."""
+        """Format the years if they are known, and else the level."""
         if own.years and own.years >= 1:
             number = f"{own.years:g}".replace(".", "," if self.language == "de" else ".")
             return f"{number} {self.labels['year' if own.years == 1 else 'years']}"

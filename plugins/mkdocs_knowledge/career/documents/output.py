@@ -1,4 +1,4 @@
-"""Each result gets a private folder of its own, in which nothing of a person's is replaced."""
+"""Writes generated documents into a private folder, and never overwrites a person's edits."""
 
 import os
 from collections.abc import Mapping
@@ -24,6 +24,8 @@ _LOCK_TIMEOUT = 10  # Seconds.
 
 
 class _Manifest(msgspec.Struct):
+    """What was last written into a folder."""
+
     purpose: str
     version: str
     files: dict[str, str]
@@ -32,7 +34,7 @@ class _Manifest(msgspec.Struct):
 
 
 def output_folder(home: Context, name: str, chosen: Path | None) -> Path:
-    """Only within the vault does a `.meta.yml` keep a folder private."""
+    """Return the parent folder for output. Outside the vault, a published folder is refused."""
     if chosen and not chosen.resolve().is_relative_to(home.root):
         refuse_published(chosen / name, Project.find(home.root), "The document")
     return chosen or home.root / home.place(f"output/{name}")
@@ -64,7 +66,7 @@ def write_output(
 
 
 def _unedited_files(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Manifest | None:
-    """Of the files that are there as we wrote them. None if the folder is not ours to use."""
+    """Return the manifest of our unedited files, or None if the folder may not be reused."""
     if not os.path.lexists(folder):
         return _Manifest(purpose, "", {})
     if folder.is_symlink():

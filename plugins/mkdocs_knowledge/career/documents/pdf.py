@@ -23,7 +23,7 @@ _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
 def write(cv: CvDocument) -> bytes:
-    """The system's fonts are searched only for letters that the embedded ones lack."""
+    """Return a CV as PDF. System fonts are searched only if the embedded ones lack a letter."""
     try:
         return _compiled(cv, system_fonts=False)
     except typst.TypstError:

@@ -1,4 +1,4 @@
-"""The facts of a profile that bear on a topic, each as a phrase that a sentence can take."""
+"""Selects the facts of a profile that are relevant to a talk, and phrases them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -51,6 +51,8 @@ class Achievement(NamedTuple):
 
 
 class SpeakerFacts:
+    """A profile's facts about a topic, the most relevant first."""
+
     def __init__(self, profile: Profile, topic: str) -> None:
         self.profile, self.person, self._topic = profile, profile.person, topic
         lexicon = lexicon_for(profile)
@@ -68,7 +70,7 @@ class SpeakerFacts:
 
     @cached_property
     def latest_role(self) -> Experience | None:
-        """It says who the speaker is, whatever the topic."""
+        """The latest role that has begun, whatever the topic."""
         return next((r for r in self.profile.roles if self.profile.has_begun(r.start)), None)
 
     @cached_property
@@ -95,7 +97,7 @@ class SpeakerFacts:
 
     @cached_property
     def degrees(self) -> list[Education]:
-        """Those that are finished, the highest first."""
+        """The finished degrees, highest first."""
         done = (each for each in self.person.education if self.profile.has_finished(each))
         return ranked((each for each in done if each.degree), _rank)
 
@@ -105,7 +107,7 @@ class SpeakerFacts:
 
     @cached_property
     def summary(self) -> list[str]:
-        """As predicates."""
+        """The relevant sentences of the summary, as predicates."""
         names = [skill.name for skill in self.profile.skills.values()]
         return [
             phrase
@@ -115,7 +117,7 @@ class SpeakerFacts:
 
     @cached_property
     def achievements(self) -> list[Achievement]:
-        """Those that name the topic, and all of a role that was about it."""
+        """The achievements that name the topic, and all of a role that was about it."""
         found = [
             (self._relevance.of_text(text), Achievement(role, phrase))
             for role in self.roles
@@ -137,7 +139,7 @@ class SpeakerFacts:
         return int(self.profile.proficiency(skill).years or 0)
 
     def position(self, role: Experience) -> str:
-        """Such as "an Engineer at Acme"."""
+        """Return a phrase such as "an Engineer at Acme"."""
         employer = self.profile.employer(role)
         if _SELF_EMPLOYED.fullmatch(employer):
             return with_article(f"self-employed {role.title}")
@@ -171,7 +173,7 @@ class SpeakerFacts:
         return bool(self._relevance.of_text(text)) or not self._topic
 
     def _is_all_on_topic(self, role: Experience) -> bool:
-        """By its title or its foremost skill, if no achievement stands out as the relevant one."""
+        """Whether a role's title or first skill is relevant, and no achievement stands out."""
         is_about = self._is_relevant(role.title) or self._relevant(self.profile.skills_in(role)[:1])
         return bool(is_about) and not any(map(self._is_relevant, role.achievements))
 
@@ -187,7 +189,7 @@ class SpeakerFacts:
 
 
 def is_field(skill: Skill) -> bool:
-    """One works in a field, and with a tool."""
+    """Whether a skill is a field, which one works "in", and not a tool, which one works "with"."""
     return skill.category in _FIELDS or (skill.category == "methodology" and " " in skill.name)
 
 

@@ -21,13 +21,15 @@ BUILT_IN = Path(__file__).with_name("templates")
 
 @dataclass
 class CareerTemplates:
+    """Finds and renders the vault's own templates, or the built-in ones."""
+
     root: Path
     """The vault's."""
     warnings: list[str] = field(default_factory=list)
     _compiled: dict[Path, Template] = field(default_factory=dict)
 
     def render(self, name: str, values: Mapping[str, object], chosen: Path | None = None) -> str:
-        """Markdown, without any frontmatter: a template cannot make its result shareable."""
+        """Render a template, and drop its frontmatter so that it cannot make itself shareable."""
         file = self._find(name, chosen)
         source = decode(file.read_bytes())
         try:
@@ -53,7 +55,7 @@ class CareerTemplates:
 
     @cached_property
     def _folders(self) -> list[Path]:
-        """Only these two are never published."""
+        """The two folders for templates. No other folder is sure to stay unpublished."""
         settings = Project.find(self.root).settings
         roots = [self.root, settings.parent] if settings else [self.root]
         return [root / "templates" for root in roots]
@@ -95,5 +97,5 @@ def _line(error: Exception, file: Path) -> int:
 
 
 def _tidy(markdown: str) -> str:
-    """Sections that are left out leave blank lines."""
+    """Remove the blank lines that omitted sections leave."""
     return "\n\n".join(filter(None, (part.strip("\n") for part in markdown.split("\n\n")))) + "\n"

@@ -1,4 +1,4 @@
-"""Has each CV written as PDF and as DOCX, as far as their libraries are installed."""
+"""Lays a CV out for PDF and DOCX, and runs their writers if those are installed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,11 +12,13 @@ from mkdocs_knowledge.problems import UsageError, needs_extra
 ACCENT, MUTED = "1F3A5F", "4A4F57"
 
 _FORMATS = ("pdf", "docx")
-"""Each is its writer's module. Typst runs without Python's lock, so it is started first."""
+"""Each is the name of its writer's module. Typst releases the GIL, so it starts first."""
 
 
 @dataclass(frozen=True)
 class CvDocument:
+    """A CV as the PDF and DOCX writers take it."""
+
     blocks: list[TextBlock]
     title: str
     author: str
@@ -26,11 +28,11 @@ class CvDocument:
 
 
 class TypesettingError(Exception):
-    """The message says why, and what to do."""
+    """A CV cannot be typeset. The message says why, and what to do."""
 
 
 def split_aside(block: TextBlock) -> tuple[list[TextRun], str]:
-    """Italics that end a heading, such as a role's dates, are set flush right."""
+    """Split off the italics that end a heading, such as a role's dates, to be set flush right."""
     spans = list(block.spans)
     aside = ""
     while block.kind == "heading" and len(spans) > 1 and spans[-1].italic:
@@ -41,7 +43,7 @@ def split_aside(block: TextBlock) -> tuple[list[TextRun], str]:
 
 
 def with_neighbours(blocks: list[TextBlock]) -> Iterator[tuple[TextBlock, bool, bool]]:
-    """Each block, whether it is a subtitle, and whether no page may end after it.
+    """Yield each block, whether it is a subtitle, and whether it must stay with the next.
 
     A subtitle is a line in italics under a heading, such as a role's employer.
     """
@@ -55,7 +57,7 @@ def with_neighbours(blocks: list[TextBlock]) -> Iterator[tuple[TextBlock, bool, 
 
 
 def _openings(blocks: list[TextBlock]) -> Iterator[int]:
-    """What stands between a section's heading and its first entry, such as a partner's summary."""
+    """Yield the positions of the blocks between a section's heading and its first entry."""
     headings = [number for number, block in enumerate(blocks) if block.kind == "heading"]
     for start, end in pairwise(headings):
         if (blocks[start].level, blocks[end].level) == (2, 3):
@@ -64,13 +66,15 @@ def _openings(blocks: list[TextBlock]) -> Iterator[int]:
 
 @dataclass
 class TypesetFiles:
+    """The bytes of each file that was typeset, with warnings and failures."""
+
     files: dict[str, bytes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
 def typeset(documents: Mapping[str, CvDocument], formats: Sequence[str]) -> TypesetFiles:
-    """A missing extra is an error only if formats were asked for by name."""
+    """Typeset each CV. A missing extra is an error only if formats were asked for by name."""
     result = TypesetFiles()
     try:
         jobs = _written(documents, [each for each in _FORMATS if each in formats or not formats])

@@ -14,6 +14,8 @@ YAML_SUFFIXES = (".yaml", ".yml")
 
 
 class EntityKind(NamedTuple):
+    """The folder and the keys of one type of entity."""
+
     folder: str
     plain: str
     """Its keys that name no other entity, with spaces between them."""
@@ -80,16 +82,16 @@ ONGOING = frozenset({PRESENT, "current", "now", "today", "ongoing", "heute", "ak
 
 
 def entity_type(path: str) -> str | None:
-    """The type of entity that a file is by its place."""
+    """Return the type of entity that a file is by its path, or None."""
     found = path.lower().endswith(YAML_SUFFIXES) and _ENTITY.fullmatch(path)
     return TYPE_BY_FOLDER[found["folder"].lower()] if found else None
 
 
 def entity_root(path: str) -> str:
-    """The `kb/` that holds an entity."""
+    """Return the path of the `kb/` that holds an entity."""
     return found["root"] if (found := _ENTITY.fullmatch(path)) else KB
 
 
 def key_name(typed: str) -> str:
-    """`Skills used`, `skills_used` and `skills-used` are one key."""
+    """Normalize a key: `Skills used` and `skills_used` become `skills-used`."""
     return typed.lower().replace("_", "-").replace(" ", "-")

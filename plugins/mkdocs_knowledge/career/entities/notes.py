@@ -19,6 +19,8 @@ _RELATION_NAMES = {
 
 
 class EntityFile:
+    """Converts an entity's file to a note's content."""
+
     def __init__(self, file: SourceFile) -> None:
         self._file, self._type = file, entity_type(file.path) or ""
         self._source = read_source(file.text, VaultPath(file.path))
@@ -43,7 +45,7 @@ class EntityFile:
         )
 
     def _check_shareable(self) -> None:
-        """Its marker shares it only if we understand the file."""
+        """Raise KeepPrivateError unless the file is understood and really marked shareable."""
         source = self._source
         if source.problem:
             raise KeepPrivateError("it cannot be read as YAML", source.problem.line)
@@ -60,7 +62,7 @@ class EntityFile:
         return is_true(str(self._source.values.get(key)))
 
     def _properties(self) -> dict[str, object]:
-        """Hooks and templates get these, so they hold no contact detail and no other's id."""
+        """Return the properties, without contact details or others' ids: hooks get them."""
         values = self._known
         own: dict[str, object] = {key: text_of(values.get(key)) for key in ("created", "modified")}
         own["title"] = title_of(values) or stem(self._file.path).replace("-", " ").title()
@@ -75,7 +77,7 @@ class EntityFile:
         return list(filter(None, map(text_of, items)))
 
     def _relations(self) -> Iterator[Relation]:
-        """A page shows one only if its target is published, and then by that one's title."""
+        """Yield a relation for each reference. A page shows it only if its target is published."""
         root, seen = entity_root(self._file.path), set()
         for key, wanted in KINDS[self._type].references.items():
             for position, entity_id in enumerate(self._words(key)):

@@ -47,7 +47,7 @@ def is_entity(path: str, text: str, *, root: str = "") -> bool:
 
 
 def _is_foreign(text: str) -> bool:
-    """Such as a Compose file in a site's `kb/projects/`."""
+    """Whether YAML is plainly no entity, such as a Compose file in a site's `kb/projects/`."""
     if _TYPE.search(text):
         return False
     keys = set(map(key_name, _TOP_LEVEL_KEY.findall(text)))

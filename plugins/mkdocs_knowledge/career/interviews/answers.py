@@ -1,4 +1,4 @@
-"""An answer to the entities that it creates and the changes that it makes."""
+"""Turns an answer into new entities and changes to existing ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -29,14 +29,16 @@ _MAX_ANSWER_LENGTH = 20_000
 
 @dataclass
 class AnswerChanges:
+    """What saving an answer would create and change."""
+
     created: list[Entity] = field(default_factory=list)
     changed: dict[str, dict[str, Any]] = field(default_factory=dict)
     conflicts: list[FieldConflict] = field(default_factory=list)
-    """Those that the changed files themselves do not show."""
+    """Conflicts that merging `changed` would not find."""
 
 
 def propose(question: InterviewQuestion, answer: Answer, graph: CareerGraph) -> AnswerChanges:
-    """Raises InvalidError, which says what to type instead."""
+    """Return an answer's changes. Raises InvalidEntityError, which says what to type instead."""
     typed = str(answer)
     if len(typed) > _MAX_ANSWER_LENGTH or typed.encode(errors="replace").decode() != typed:
         raise _invalid(
@@ -48,7 +50,7 @@ def propose(question: InterviewQuestion, answer: Answer, graph: CareerGraph) -> 
 
 
 class _AnswerParser:
-    """It has a method for each shape of answer."""
+    """Parses an answer, with one method for each shape of answer."""
 
     def __init__(self, question: InterviewQuestion, graph: CareerGraph) -> None:
         self._question, self._graph = question, graph
@@ -93,7 +95,7 @@ class _AnswerParser:
             self._set([entity.id])
 
     def _name(self, values: dict[str, str]) -> None:
-        """Only with two words is it clear which is the first name."""
+        """Set the person's name. It is split into first and last only if it has two words."""
         whole = " ".join(values.values())
         first, *others = whole.split()
         if "last" not in values:
@@ -108,7 +110,7 @@ class _AnswerParser:
             self._set(name)
 
     def _level(self, values: dict[str, str]) -> None:
-        """It goes into the profile, where it can never be taken for another person's."""
+        """Set a skill's level in the profile, where it cannot be taken for another person's."""
         person = self._graph.get(self._question.entity, Person)
         skill = self._graph.get(self._question.field.removeprefix(LEVELS), Skill)
         self._set(values)
@@ -130,7 +132,7 @@ class _AnswerParser:
         self.proposal.created.append(validated({**header, **partners, **values}))
 
     def _same(self, new: Entity, person: Person) -> Entity | None:
-        """A position that is held a second time, after a break, is another one."""
+        """Return the entity that a new one repeats. A position held again after a break is new."""
         own: Sequence[Entity] = [*self._graph.related(person, type(new))]
         own = [*own, *self._graph.projects_of(person)] if new.type == "project" else own
         for known in (known for known in own if fold(known.label) == fold(new.label)):
@@ -147,7 +149,7 @@ class _AnswerParser:
         }
 
     def _named(self, name: str, model: type[Skill] | type[Organization]) -> str:
-        """The id of the skill or organization with this name, which is created if there is none."""
+        """Return the id of the skill or organization with this name, creating it if need be."""
         fresh = (
             e for e in self.proposal.created if type(e) is model and fold(e.label) == fold(name)
         )

@@ -1,4 +1,4 @@
-"""An interview as JSON, for agents: the questions, and what became of each answer."""
+"""Runs an interview in a terminal, or as JSON for agents."""
 
 import json
 import signal
@@ -27,13 +27,15 @@ _FORM = '[{"id": "QUESTION", "answer": "TEXT", "resolution": "keep" or "replace"
 
 @dataclass
 class TerminalInterview:
+    """Asks the questions one by one, and saves each answer at once."""
+
     interview: Interview
     say: Callable[[str], None]
     listen: Callable[[str], str]
     """Raises KeyboardInterrupt or EOFError when the person leaves."""
 
     def hold(self) -> bool:
-        """Whether it came to its end."""
+        """Run the interview, and return whether it reached its end."""
         self._greet()
         try:
             self._ask_all()
@@ -62,7 +64,7 @@ class TerminalInterview:
         )
 
     def _ask_all(self) -> None:
-        """An answer can open new gaps, so each question is chosen afresh."""
+        """Ask the questions. Each is chosen afresh, since an answer can open new gaps."""
         done: set[str] = set()
         for number in range(1, MAX_QUESTIONS + 1):
             remaining = [q for q in self.interview.open_questions() if q.id not in done]
@@ -101,7 +103,7 @@ class TerminalInterview:
     def _save(
         self, question: InterviewQuestion, answer: str, resolution: Resolution | None
     ) -> AnswerResult:
-        """One answer can be several files. The mark holds even if the terminal is closed."""
+        """Save an answer's files and the progress, without interruption."""
         with _uninterrupted():
             outcome = self.interview.answer(question.id, answer, resolution)
             self.interview.mark(finished=False)
@@ -116,7 +118,7 @@ class TerminalInterview:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C takes effect once the block has ended."""
+    """Defer Ctrl-C to the end of the block."""
     pressed: list[int] = []
     usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
     try:
@@ -134,14 +136,14 @@ class _Submitted(msgspec.Struct, forbid_unknown_fields=True):
 
     @property
     def given(self) -> Answer:
-        """`null` is how an agent leaves out a part, or the whole."""
+        """The answer without its nulls, by which an agent leaves parts out."""
         if isinstance(self.answer, dict):
             return {part: text for part, text in self.answer.items() if text is not None}
         return self.answer or ""
 
 
 def submit(interview: Interview, data: bytes, name: str) -> list[AnswerResult]:
-    """Each answer is saved or refused on its own, in the order given."""
+    """Apply answers given as JSON. Each is saved or refused on its own, in order."""
     answers = _read(data, name)
     with interview.store.writing():
         outcomes = [interview.answer(one.id, one.given, one.resolution) for one in answers]

@@ -1,4 +1,4 @@
-"""One interview with one person, whether in a terminal or through an agent."""
+"""An interview with one person, and the progress that is kept between interviews."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -33,6 +33,8 @@ Resolution = Literal["keep", "replace"]
 
 
 class InterviewProgress(msgspec.Struct):
+    """A person's unfinished topic and skipped questions."""
+
     unfinished: str | None = None
     """The topic of an interview that was broken off."""
     skipped: list[str] = []
@@ -54,7 +56,7 @@ def read_progress(home: Context) -> dict[str, InterviewProgress]:
 
 
 def write_progress(home: Context, person: str, progress: InterviewProgress) -> None:
-    """One file holds everyone's, and two people may be interviewed at once."""
+    """Save one person's progress, under a lock, since one file holds everyone's."""
     with exclusive(home.file(_PROGRESS_FILE), "interview", patience=_LOCK_TIMEOUT):
         people = read_progress(home)
         if people.get(person, InterviewProgress()) != progress:
@@ -64,6 +66,8 @@ def write_progress(home: Context, person: str, progress: InterviewProgress) -> N
 
 @dataclass(frozen=True)
 class AnswerResult:
+    """What became of one answer."""
+
     id: str
     status: Literal["saved", "unchanged", "skipped", "invalid", "conflict"]
     message: str = ""
@@ -76,11 +80,13 @@ class AnswerResult:
 
 
 def next_topic(questions: list[InterviewQuestion], progress: InterviewProgress) -> str:
-    """That of an interview which was broken off, or else the one with the largest gaps."""
+    """Return the topic of an unfinished interview, or else the one with the largest gaps."""
     return progress.unfinished or weights(questions).most_common(1)[0][0]
 
 
 class Interview:
+    """Offers one person's open questions, and saves the answers."""
+
     def __init__(self, store: CareerStore, person: str, topic: str | None = None) -> None:
         """`person` is an id or a name. If there is none such, the first answer creates one."""
         self.store, self.person = store, _person_id(store.graph, person)
@@ -149,7 +155,7 @@ class Interview:
         return AnswerResult(question.id, "saved" if files else "unchanged", files=files)
 
     def _conflicts(self, proposal: AnswerChanges, *, overwrite: bool) -> list[FieldConflict]:
-        """It also checks every change before the first is written."""
+        """Validate every change before any is written, and return the conflicts."""
         found = []
         for entity_id, changes in proposal.changed.items():
             change = change_of(self.store.graph.entities[entity_id], changes, overwrite=overwrite)

@@ -1,4 +1,4 @@
-"""The questions that one person's entities leave open, the largest gaps first."""
+"""Every question that an interview can ask, and which of them are open for a person."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -21,6 +21,8 @@ _ANOTHER_WEIGHT = 1.5  # It comes before trifles, though it fills no gap that we
 
 
 class QuestionTemplate(NamedTuple):
+    """A question's text and format, with how much its answer adds to a CV."""
+
     topic: str
     weight: int
     text: str
@@ -166,6 +168,8 @@ CHANGING = {"person": ("headline", "summary"), "experience": ("end",)}
 
 @dataclass(frozen=True)
 class InterviewQuestion:
+    """A question about one field of one entity."""
+
     entity: str
     field: str
     prompt: QuestionTemplate
@@ -195,20 +199,20 @@ class InterviewQuestion:
 
 
 class Questionnaire:
-    """`person` is an id, which need not exist yet."""
+    """The questions for one person, whose id need not exist yet."""
 
     def __init__(self, graph: CareerGraph, person: str, today: date) -> None:
         self._graph, self._id, self._today = graph, person, today
         self._person = graph.find(person, Person)
 
     def open(self, skipped: Collection[str] = ()) -> list[InterviewQuestion]:
-        """Of two equal gaps, the one in the later work comes first. What was skipped comes last."""
+        """Return the open questions: larger gaps first, then later work, and skipped ones last."""
         found = (question for question, is_open in self._all() if is_open)
         weighed = (replace(q, weight=0) if q.id in skipped else q for q in found)
         return sorted(weighed, key=lambda question: (question.id in skipped, -question.weight))
 
     def by_id(self) -> dict[str, InterviewQuestion]:
-        """Also those that have an answer, which a new one may contradict."""
+        """Return all questions by id, including those that have an answer."""
         return {question.id: question for question, _ in self._all()}
 
     def _all(self) -> Iterator[tuple[InterviewQuestion, bool]]:
@@ -245,7 +249,7 @@ class Questionnaire:
             yield question, not known.level or known.years is None
 
     def _known(self, question: InterviewQuestion, entity: Entity) -> tuple[InterviewQuestion, bool]:
-        """It is open only if its answer may have changed since."""
+        """Return an answered question, and whether it is open because its answer may be stale."""
         if question.field not in CHANGING.get(entity.type, ()):
             return question, False
         value = value_at(entity.as_data(), question.field)
@@ -264,12 +268,12 @@ class Questionnaire:
 
 
 def on_topic(questions: list[InterviewQuestion], topic: str) -> list[InterviewQuestion]:
-    """At most ten. Without a name there is no profile to put any answer in."""
+    """Return up to ten questions on a topic, and that for the name, which a profile needs."""
     return [q for q in questions if q.prompt.topic == topic or q.field == "name"][:MAX_QUESTIONS]
 
 
 def weights(questions: list[InterviewQuestion]) -> Counter[str]:
-    """How much one interview on each topic could add."""
+    """Return how much one interview on each topic could add."""
     unknown = [question for question in questions if question.about != _ANOTHER]
     own = {t: [q for q in on_topic(unknown, t) if q.prompt.topic == t] for t in TOPICS}
     return Counter({topic: round(sum(q.weight for q in found)) for topic, found in own.items()})

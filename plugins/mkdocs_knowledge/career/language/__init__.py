@@ -1,1 +1,1 @@
-"""The English and German of working life: its words, its names for skills, and its grammar."""
+"""English and German text in CVs and postings: words, skill names and grammar."""

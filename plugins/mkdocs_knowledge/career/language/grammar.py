@@ -1,4 +1,4 @@
-"""The English that it takes to say a CV's fragments aloud."""
+"""English phrasing for a CV's fragments, and the names of languages."""
 
 import re
 from collections.abc import Sequence
@@ -63,11 +63,12 @@ _ANOTHER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
 
 
 def language_code(name: str) -> str | None:
+    """Return the code of a language that is named in English or German."""
     return _codes().get(name.casefold())
 
 
 def language_name(name: str, language: str) -> str:
-    """What a CV in `language` calls it. A name that is not known stays as it is."""
+    """Translate the name of a language. An unknown name stays as it is."""
     code = None if name.casefold() in _OTHER_NAMES else language_code(name)
     return str(Locale(language).languages[code]) if code else name
 
@@ -94,19 +95,20 @@ def with_article(noun: str) -> str:
 
 
 def as_office(title: str) -> str:
-    """One is "an Engineer", but "Head of Sales". What follows a comma is closed by one."""
+    """Add an article where a title takes one: "an Engineer", but "Head of Sales"."""
     if not _UNIQUE_OFFICE.match(title):
         return with_article(title)
     return f"{title}," if "," in title else title
 
 
 def spoken_name(organization: str) -> str:
+    """Return an organization's name without its legal form, and with "the" if it takes one."""
     name = _LEGAL_FORM.sub("", organization)
     return f"the {name}" if _TAKES_THE.match(name) else name
 
 
 def listed(items: Sequence[str]) -> str:
-    """A last comma only where the items have an `and` of their own."""
+    """Join items with commas and "and". A serial comma is added only to avoid ambiguity."""
     *others, last = items or [""]
     comma = "," if any(" and " in item or "," in item for item in others) else ""
     return f"{', '.join(others)}{comma} and {last}" if others else last
@@ -118,7 +120,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def in_lower_case(name: str) -> str:
-    """Of a field, such as "Machine Learning". Acronyms and languages keep their capitals."""
+    """Lower the case of a field's name, except for acronyms and languages."""
     return re.sub(r"\b[A-Z][a-z]+\b", lambda w: w[0] if language_code(w[0]) else w[0].lower(), name)
 
 
@@ -128,7 +130,7 @@ def as_sentence(text: str) -> str:
 
 
 def past_predicate(text: str) -> str | None:
-    """What can follow a name: "Cut costs" gives "cut costs". None if it is no such clause."""
+    """Turn "Cut costs" into "cut costs", which can follow a name. None if it is no such clause."""
     first, rest = _opening(text)
     if _ANOTHER_SUBJECT.search(rest) or first in _ADJECTIVES or not rest:
         return None
@@ -141,7 +143,7 @@ def past_predicate(text: str) -> str | None:
 
 
 def predicate(text: str, *, is_current: bool) -> str | None:
-    """The same for a description, which is in the present only while the work goes on."""
+    """Turn a description into a predicate, in the present tense only for current work."""
     first, rest = _opening(text)
     if _ANOTHER_SUBJECT.search(rest):
         return None
@@ -153,7 +155,7 @@ def predicate(text: str, *, is_current: bool) -> str | None:
 
 
 def as_complement(text: str, names: Sequence[str]) -> str | None:
-    """What can follow "is": "Data engineer who…" gives "a data engineer who…"."""
+    """Turn "Data engineer who…" into "a data engineer who…", which can follow "is"."""
     text = re.sub(r"^(?:I am |I['’]m )?(?:[Aa]n? )?", "", text).rstrip(".")
     words = text.split()[:5]
     at = next(

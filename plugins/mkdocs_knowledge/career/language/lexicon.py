@@ -1,4 +1,4 @@
-"""Finds the things that a text names: skills, under any of their names, and nothing like them."""
+"""Finds the skills that a text names, with a tokenizer that keeps `C++` and `.NET` whole."""
 
 import re
 import unicodedata
@@ -46,6 +46,8 @@ _BRACKETS = re.compile(r"(.+?) \((.+)\)")
 
 
 class WordToken(NamedTuple):
+    """A word with its normalized form and its position."""
+
     key: str
     text: str
     start: int
@@ -53,6 +55,7 @@ class WordToken(NamedTuple):
 
 
 def words_of(text: str) -> list[WordToken]:
+    """Split a text into words and punctuation. German compounds with `kenntnisse` come apart."""
     return [word for found in _WORD.finditer(text) for word in _parts(found)]
 
 
@@ -61,7 +64,7 @@ def key_of(name: str) -> Key:
 
 
 def sentences_in(prose: str | None) -> Iterator[str]:
-    """Of an entity's text, which may be wrapped."""
+    """Yield the sentences of an entity's text, which may be wrapped."""
     return sentences(" ".join((prose or "").split()))
 
 
@@ -80,15 +83,19 @@ def _folded(text: str) -> str:
 
 
 class SkillMention(NamedTuple):
+    """A place where a text names a skill."""
+
     skill_key: Key
     """The key of its first name."""
     first: int
     end: int
-    """Both count words."""
+    """Like `first`, an index into the words."""
 
 
 @dataclass(frozen=True)
 class SkillVocabulary:
+    """The built-in synonyms, broader terms and word lists."""
+
     skill_keys: dict[Key, Key]
     broader: dict[Key, set[Key]]
     everyday: dict[str, str]
@@ -114,11 +121,14 @@ def vocabulary() -> SkillVocabulary:
 
 
 def with_broader(skill_keys: Iterable[Key]) -> set[Key]:
+    """Return skills together with the broader ones that they imply."""
     broader = vocabulary().broader
     return {each for skill_key in skill_keys for each in (skill_key, *broader.get(skill_key, ()))}
 
 
 class SkillLexicon:
+    """Recognizes the built-in skills and a profile's own, under any of their names."""
+
     def __init__(self, skills: Iterable[Sequence[str]] = ()) -> None:
         """Each skill is given as its name and its aliases."""
         self._skill_keys = dict(vocabulary().skill_keys)
@@ -135,7 +145,7 @@ class SkillLexicon:
         return {mention.skill_key for mention in self.mentions(text, words_of(text))}
 
     def mentions(self, text: str, words: Sequence[WordToken]) -> Iterator[SkillMention]:
-        """The longest name wins, so `React Native` does not name `React`."""
+        """Yield the skills that are named. The longest wins: `React Native` is not `React`."""
         keys, at = tuple(word.key for word in words), 0
         while at < len(keys):
             found = self._longest(keys, at)
@@ -163,7 +173,7 @@ class SkillLexicon:
         return None
 
     def _is_meant(self, text: str, words: Sequence[WordToken], at: int) -> bool:
-        """Whether a name that is an everyday word too stands here as a name."""
+        """Whether a skill's name that is also an everyday word means the skill here."""
         word = words[at]
         spelling = vocabulary().everyday.get(word.key)
         if not spelling and not (len(word.key) <= 2 and word.key.isalpha()):
@@ -184,7 +194,7 @@ class SkillLexicon:
         return is_open or not is_doubtful or (word.text.isupper() and len(word.text) > 1)
 
     def _is_listed(self, words: Sequence[WordToken], at: int) -> bool:
-        """As in `python, go, rust`: alone between commas, and near another name."""
+        """Whether a word stands between commas near another skill, as in `python, go, rust`."""
         beside = (words[each].key for each in (at - 1, at + 1) if 0 <= each < len(words))
         near = (words[each].key for each in (at - 2, at + 2) if 0 <= each < len(words))
         is_among_names = len(words) == 1 or any((key,) in self._skill_keys for key in near)
@@ -192,7 +202,7 @@ class SkillLexicon:
 
 
 def _name_keys(names: Iterable[str]) -> Iterator[Key]:
-    """`Amazon Web Services (AWS)` is two names, but `Python (Django)` does not name Django."""
+    """Yield the keys of names. `Amazon Web Services (AWS)` gives two, and `Python (Django)` one."""
     for name in names:
         spellings = [name]
         if found := _BRACKETS.fullmatch(name):

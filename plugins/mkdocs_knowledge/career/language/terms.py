@@ -1,4 +1,4 @@
-"""The parts of a requirement's wording: what it names, how it qualifies that, and what joins it."""
+"""Splits a requirement into terms: what it names, what qualifies that, and what joins it."""
 
 import re
 from collections.abc import Iterator
@@ -107,6 +107,8 @@ _SIGNS = {
 
 
 class Term(NamedTuple):
+    """One or more words of a requirement. `value` is a level, a degree or a number of years."""
+
     kind: TermKind
     text: str
     key: Key = ()
@@ -131,7 +133,7 @@ def terms_of(text: str, lexicon: SkillLexicon) -> list[Term]:
 
 
 def rank(text: str, kind: TermKind) -> int:
-    """The level or the degree that a profile's own words give, or 0."""
+    """Return the highest level or degree that a text names, or 0."""
     found = filter(None, (_keyword_at(text, word)[0] for word in words_of(text)))
     return max((term.value for term in found if term.kind is kind), default=0)
 
@@ -152,7 +154,7 @@ def _terms(text: str, lexicon: SkillLexicon) -> Iterator[Term]:
 
 
 def _keyword_at(text: str, word: WordToken) -> tuple[Term | None, int]:
-    """With the place where it ends."""
+    """Return the keyword term that starts at a word, if any, and where it ends."""
     if found := _YEARS.match(text, word.start):
         number = int(found[1]) if found[1].isdigit() else _NUMBERS.get(found[1].lower(), 1)
         return Term(TermKind.YEARS, found[0], value=number), found.end()

@@ -1,1 +1,1 @@
-"""What a job posting asks for, and which facts of a profile meet that."""
+"""Parses job postings, and matches them against profiles."""

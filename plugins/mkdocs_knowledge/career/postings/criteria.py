@@ -1,7 +1,7 @@
-"""What one requirement asks for: skills, years, languages and degrees, joined by and and or.
+"""Parses a requirement into criteria: skills, years, languages and degrees.
 
-Every word that is neither known nor a filler becomes a need of its own. So what is not understood
-keeps a requirement from being met, and is never passed over.
+Every word that is neither known nor a stop word becomes a criterion of its own. So what is not
+understood keeps a requirement from being met, and is never passed over.
 """
 
 import re
@@ -21,6 +21,8 @@ _QUALIFIERS = {
 
 
 class Criterion(NamedTuple):
+    """One thing that a requirement asks for, with its qualifiers."""
+
     kind: TermKind
     """`YEARS`, `DEGREE` and `CERTIFICATE` if they are asked for with no subject."""
     text: str
@@ -32,17 +34,17 @@ class Criterion(NamedTuple):
 
 
 Alternatives = tuple[Criterion, ...]
-"""Any one of them will do."""
+"""Criteria of which any one is enough."""
 
 
 def criteria_of(text: str, lexicon: SkillLexicon) -> list[Alternatives]:
-    """All of the choices must be met."""
+    """Return the groups of alternatives in a requirement. Every group must be met."""
     clauses = _clauses(terms_of(_OPTIONAL_PREFIX.sub("", text), lexicon))
     return list(dict.fromkeys(c for each in clauses for c in _choices(_qualified(each))))
 
 
 def _clauses(terms: list[Term]) -> list[list[Term]]:
-    """No years of SQL are asked for in "5 years of Go and experience with SQL"."""
+    """Split terms into clauses, so that "5 years of Go and experience with SQL" has two."""
     clauses: list[list[Term]] = [[]]
     depth = 0
     for at, term in enumerate(terms):
@@ -68,7 +70,7 @@ def _opens_clause(clause: list[Term], terms: list[Term], at: int) -> bool:
 
 
 def _qualified(clause: list[Term]) -> list[Term | Criterion]:
-    """A qualifier holds for what follows it or, if nothing does, for what precedes it."""
+    """Apply each qualifier to what follows it or, if nothing does, to what precedes it."""
     result: list[Term | Criterion] = []
     ahead = Criterion(TermKind.PHRASE, "")
     for at, term in enumerate(clause):
@@ -105,7 +107,7 @@ def _after_or(clause: list[Term], at: int) -> bool:
 
 
 def _is_second_of_two(clause: list[Term], at: int) -> bool:
-    """As in "Bachelor's or Master's"."""
+    """Whether a qualifier follows another of its kind, as in "Bachelor's or Master's"."""
     earlier = [term.kind for term in clause[:at] if term.kind in (*ITEMS, clause[at].kind)]
     return earlier[-1:] == [clause[at].kind]
 
@@ -155,7 +157,7 @@ def _choices(clause: list[Term | Criterion]) -> Iterator[Alternatives]:
 
 
 def _gaps(clause: list[Term | Criterion]) -> list[list[Term]]:
-    """What stands before each need, and after the last."""
+    """Return the terms before each criterion, and those after the last."""
     gaps: list[list[Term]] = [[]]
     for each in clause:
         if isinstance(each, Criterion):
@@ -166,7 +168,7 @@ def _gaps(clause: list[Term | Criterion]) -> list[list[Term]]:
 
 
 def _alternatives(criteria: list[Criterion], gaps: list[list[Term]]) -> list[bool]:
-    """For each need, whether it may replace the one before it."""
+    """Return for each criterion whether it may replace the one before it."""
     joined, among_examples = [False] * len(criteria), False
     for at, gap in enumerate(gaps):
         kinds = [term.kind for term in gap]
@@ -184,13 +186,13 @@ def _alternatives(criteria: list[Criterion], gaps: list[list[Term]]) -> list[boo
 
 
 def _join_list(joined: list[bool], gaps: list[list[Term]], last: int) -> None:
-    """The commas of "A, B or C" mean or."""
+    """Mark the items of "A, B or C" as alternatives."""
     while last > 0 and [term.kind for term in gaps[last]] == [TermKind.COMMA]:
         joined[last], last = True, last - 1
 
 
 def _are_of_one_kind(first: Criterion, second: Criterion, between: list[TermKind]) -> bool:
-    """`AWS/GCP` is a choice, and so is "a cloud such as AWS". `HTML/CSS` is not."""
+    """Whether two criteria are alternatives, as in `AWS/GCP` but not in `HTML/CSS`."""
     if between == [TermKind.SLASH]:
         shared = with_broader([first.key]) & with_broader([second.key])
         return bool(shared - {("programming", "language")}) or bool(first.degree)
@@ -198,7 +200,7 @@ def _are_of_one_kind(first: Criterion, second: Criterion, between: list[TermKind
 
 
 def _only_introduces(criterion: Criterion, gap: list[Term], *, is_choice: bool) -> bool:
-    """As "BI tools" do in "BI tools such as Tableau", and in "BI tools (Tableau or Looker)"."""
+    """Whether a phrase only introduces examples, as in "BI tools such as Tableau"."""
     kinds = {term.kind for term in gap}
     has_examples = TermKind.EXAMPLE in kinds or (TermKind.OPEN in kinds and is_choice)
     is_adjacent = kinds <= {TermKind.EXAMPLE, TermKind.OPEN, TermKind.COMMA, TermKind.COLLECTIVE}

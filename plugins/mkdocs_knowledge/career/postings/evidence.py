@@ -1,4 +1,4 @@
-"""Where in a profile a thing or a phrase occurs."""
+"""Finds where a skill or a phrase occurs in a profile."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,9 +20,11 @@ from mkdocs_knowledge.career.profiles import Profile
 
 
 class Occurrence(NamedTuple):
+    """An entity that shows a skill or a phrase."""
+
     entity: Person | Work | Skill | Certification
     text: str = ""
-    """The words that show it. None for work that lists it among its skills."""
+    """The words that show it. Empty for work that only lists it among its skills."""
 
 
 def lexicon_for(*profiles: Profile) -> SkillLexicon:
@@ -30,6 +32,8 @@ def lexicon_for(*profiles: Profile) -> SkillLexicon:
 
 
 class Evidence:
+    """An index of one profile's skills and texts."""
+
     def __init__(self, profile: Profile, lexicon: SkillLexicon, language: str) -> None:
         self.profile, self.lexicon = profile, lexicon
         self._stemmer = Stemmer(language)
@@ -50,7 +54,7 @@ class Evidence:
         return with_broader(self.lexicon.skills_named_in(text))
 
     def stems(self, text: str) -> str:
-        """With a space on either side of each, so that `in` finds whole words."""
+        """Return a text's stems, each between spaces so that `in` finds whole words."""
         stop_words = vocabulary().stop_words
         keys = [
             word.key for word in words_of(text) if word.key not in stop_words or word.text.isupper()

@@ -1,4 +1,4 @@
-"""A posting held against one person or a tandem: the verdicts, and the report of them."""
+"""Matches a posting's requirements against profiles, and ranks their facts by relevance."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ SKILL_LEVELS = {
     "expert": EXPERT,
 }
 _YEARS_FOR_STRONG = 3
-"""Of use, where a skill has no level."""
+"""The years of use that count as a strong level, for a skill that states none."""
 _SHOWN = 3
 _NOTHING = "No evidence in the profile"
 _DEGREES = {BACHELOR: "bachelor's", MASTER: "master's", DOCTOR: "doctoral"}
@@ -53,6 +53,8 @@ class MatchStatus(IntEnum):
 
 
 class MatchEvidence(NamedTuple):
+    """A fact of a profile that supports a match."""
+
     person: str
     entity: str
     """Both are ids."""
@@ -60,6 +62,8 @@ class MatchEvidence(NamedTuple):
 
 
 class CriterionMatch(NamedTuple):
+    """The evidence for one criterion, and what is still missing."""
+
     criterion: Criterion
     proofs: tuple[MatchEvidence, ...] = ()
     gap: str = ""
@@ -72,6 +76,8 @@ class CriterionMatch(NamedTuple):
 
 
 class RequirementMatch(NamedTuple):
+    """How far a requirement is met. It is met only if every part of it is."""
+
     status: MatchStatus
     proofs: tuple[MatchEvidence, ...]
     gaps: tuple[str, ...]
@@ -80,7 +86,7 @@ class RequirementMatch(NamedTuple):
 def match_requirement(
     choices: Sequence[Alternatives], people: Sequence[Evidence]
 ) -> RequirementMatch:
-    """Of a tandem, either partner may meet a part. Their years are never added up."""
+    """Match a requirement. Either partner of a tandem may meet a part, but years never add up."""
     best = [_best(choice, people) for choice in choices]
     statuses = [findings[0].status for findings in best]
     if best and min(statuses) is MatchStatus.MET:
@@ -103,7 +109,10 @@ def match_requirement(
 
 
 def is_specific(criterion: Criterion) -> bool:
-    """A single unknown word, such as "data", occurs in most careers by chance."""
+    """Whether a match means something.
+
+    One unknown word, such as "data", often matches by chance.
+    """
     return criterion.kind is not TermKind.PHRASE or " " in criterion.text or bool(criterion.degree)
 
 
@@ -180,7 +189,7 @@ def _level_gap(criterion: Criterion, level: str, years: float) -> str:
 
 
 def _varied(occurrences: list[Occurrence]) -> list[Occurrence]:
-    """One for each entity, in its own words if it has any."""
+    """Return one occurrence for each entity, preferring one with a quotation."""
     chosen: dict[str, Occurrence] = {}
     for occurrence in occurrences:
         if not chosen.get(occurrence.entity.id, Occurrence(occurrence.entity)).text:
@@ -259,6 +268,8 @@ def _mentions(text: str, criterion: Criterion, evidence: Evidence) -> bool:
 
 
 class Relevance:
+    """Scores each fact of a profile by the weights of the criteria that it meets."""
+
     def __init__(self, evidence: Evidence, weights: Mapping[Criterion, int]) -> None:
         self._entities: Counter[str] = Counter()
         self._texts: Counter[str] = Counter()
@@ -275,16 +286,18 @@ class Relevance:
         return self._entities[entity.id]
 
     def of_text(self, text: str) -> int:
-        """Of one of the profile's own sentences, such as an achievement."""
+        """Return the score of one of the profile's own sentences, such as an achievement."""
         return self._texts[text]
 
 
 def ranked(facts: Iterable[_Fact], weight: Callable[[_Fact], int]) -> list[_Fact]:
-    """Those of one weight keep their order."""
+    """Sort facts by weight, highest first. Equal ones keep their order."""
     return sorted(facts, key=weight, reverse=True)
 
 
 class PostingMatch:
+    """A posting matched against one person or a tandem."""
+
     def __init__(
         self, posting: Posting, profiles: Sequence[Profile], lexicon: SkillLexicon
     ) -> None:
@@ -297,7 +310,7 @@ class PostingMatch:
 
     @cached_property
     def requirements(self) -> list[dict[str, Any]]:
-        """In the posting's order, as `--json` and the report show them."""
+        """The result for each requirement in order, as `--json` and the report show it."""
         return list(map(self._judged, self._criteria))
 
     def summary(self) -> Iterator[str]:

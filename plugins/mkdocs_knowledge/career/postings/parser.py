@@ -1,4 +1,4 @@
-"""Tells a job posting's requirements from its tasks, its benefits and the rest."""
+"""Parses an English or German job posting into its title, requirements and tasks."""
 
 import html
 import json
@@ -62,6 +62,7 @@ _ENGLISH = frozenset("and the with for we you of to or our is are experience".sp
 
 
 def embedded_lines(given: InputDocument) -> list[DocumentLine]:
+    """Return the lines of the schema.org `JobPosting` that a page embeds, if it has one."""
     if given.kind is not Format.HTML:
         return []
     with suppress(Exception):  # What is wrong with the page, its reader will say.
@@ -94,7 +95,7 @@ def _structured_lines(posting: dict[str, Any]) -> Iterator[DocumentLine]:
 
 
 def _value_lines(value: object) -> list[DocumentLine]:
-    """Sites give text, HTML, or HTML that is escaped once more."""
+    """Return the lines of a JSON-LD value, which may be text, HTML or escaped HTML."""
     if isinstance(value, list):
         return [line for each in value for line in _value_lines(each)]
     if not isinstance(value, str):
@@ -145,6 +146,7 @@ _LONGEST_HEADING, _LONGEST_BARE_HEADING, _LONGEST_TITLE = 9, 5, 16
 
 
 def in_sections(lines: Sequence[DocumentLine]) -> Iterator[tuple[PostingSection, DocumentLine]]:
+    """Yield each line that is no heading, with the section that it is in."""
     section, in_list = PostingSection.UNKNOWN, False
     for line in _taken_apart(lines):
         label, colon, rest = line.text.partition(": ")
@@ -160,7 +162,7 @@ def in_sections(lines: Sequence[DocumentLine]) -> Iterator[tuple[PostingSection,
 
 
 def _taken_apart(lines: Sequence[DocumentLine]) -> Iterator[DocumentLine]:
-    """A posting that was pasted may have lost its line breaks."""
+    """Restore the line breaks that a pasted posting has lost."""
     for line in lines:
         first, *others = _LOST_BREAK.split(line.text)
         yield line._replace(text=first)
@@ -180,7 +182,7 @@ def _opened_by(line: DocumentLine) -> PostingSection | None:
 
 
 def _is_a_demand(text: str) -> bool:
-    """As a list's items are, once their bullets are lost: "Strong SQL skills"."""
+    """Whether a short line is a requirement and no heading, such as "Strong SQL skills"."""
     return bool(
         re.search(r"(?i)^(?:strong|good|excellent|solid|sehr|gute)\b(?! to)|\w-?kenntnisse", text)
         or (re.search(r"(?i)\b(?:skills|required|preferred|plus|vorteil)$", text) and _names(text))
@@ -216,6 +218,8 @@ class Requirement(NamedTuple):
 
 @dataclass(frozen=True)
 class Posting:
+    """The parts of a job posting that a CV is tailored to."""
+
     title: str = ""
     language: str = "en"
     requirements: tuple[Requirement, ...] = ()
@@ -223,7 +227,7 @@ class Posting:
 
 
 def read_posting(given: InputDocument, lexicon: SkillLexicon) -> Posting:
-    """A page's JSON-LD comes first, because it holds the posting and none of the site."""
+    """Read a posting. A page's JSON-LD is preferred, since it holds none of the site's own text."""
     posting = parse_posting(embedded_lines(given), lexicon)
     if not posting.requirements:
         posting = parse_posting(given.lines(), lexicon)
@@ -284,7 +288,7 @@ def _is_asked(section: PostingSection, sentence: str) -> bool:
 
 
 def _requirements(section: PostingSection, sentence: str) -> Iterator[Requirement]:
-    """In "Python is a must; Go is a plus" there are two."""
+    """Yield a sentence's requirements. "Python is a must; Go is a plus" has two."""
     for part in sentence.split("; ") if _OPTIONAL.search(sentence) else [sentence]:
         is_optional = bool(_OPTIONAL.search(part))
         clauses = is_optional and len(part) < SENTENCE_CHARACTERS and _LAST_CLAUSE.fullmatch(part)
@@ -297,6 +301,6 @@ def _requirements(section: PostingSection, sentence: str) -> Iterator[Requiremen
 
 
 def _stands_alone(clause: str) -> bool:
-    """The bracket of "Go (a plus)" does not."""
+    """Whether an optional clause has its own subject, unlike the bracket of "Go (a plus)"."""
     found = _OPTIONAL.search(clause)
     return bool(found and clause[: found.start()].strip() not in ("", "is", "would be"))

@@ -1,1 +1,1 @@
-"""A posting or a CV, in any format, to the lines that its author wrote."""
+"""Reads a posting or a CV, in any format, into lines of text."""

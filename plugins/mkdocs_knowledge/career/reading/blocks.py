@@ -1,4 +1,4 @@
-"""HTML as a flat run of headings, paragraphs and list items: what is read, and what is typeset."""
+"""Flattens HTML into headings, paragraphs and list items, for parsing and for typesetting."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,8 @@ _SAFE_LINK = re.compile(r"(?i)https?://|mailto:|tel:")
 
 
 class TextRun(NamedTuple):
+    """A run of text in one style."""
+
     text: str
     """A line break is a newline, and a tab parts two cells."""
     bold: bool = False
@@ -27,9 +29,11 @@ class TextRun(NamedTuple):
 
 @dataclass
 class TextBlock:
+    """A heading, a paragraph, a list item or a rule."""
+
     kind: Literal["heading", "paragraph", "bullet", "numbered", "rule"] = "paragraph"
     level: int = 0
-    """Of a heading, or of a list within lists. Both count from 1."""
+    """The level of a heading, or the depth of a list. Both count from 1."""
     spans: list[TextRun] = field(default_factory=list)
 
     @property
@@ -73,7 +77,7 @@ class _BlockCollector:
             self.blocks.append(TextBlock())
 
     def _row(self, row: LexborNode, style: TextRun, depth: int) -> None:
-        """Cells of one line stand side by side. Others only lay out the page."""
+        """Add a table's row. One-line cells are joined with tabs, and others become blocks."""
         self.blocks.append(TextBlock())
         for cell in row.iter():
             inner = _BlockCollector()

@@ -31,6 +31,8 @@ _ZIP = b"PK\x03\x04"
 
 @dataclass(frozen=True)
 class InputDocument:
+    """A posting or a CV as it was fetched, with its format."""
+
     document: SourceDocument
     kind: Format | None
 
@@ -51,7 +53,7 @@ class InputDocument:
         return lines
 
     def _own_lines(self) -> list[DocumentLine]:
-        """Columns and tabs tell a CV's parts, and a conversion to Markdown would lose them."""
+        """Read text, PDF and DOCX directly, since Markdown would lose their columns and tabs."""
         if self.is_text:
             text = self.text()
             head = next(head_blocks(text), None)
@@ -67,7 +69,7 @@ class InputDocument:
         return []
 
     def _converted_lines(self) -> list[DocumentLine]:
-        """Of a web page, a mail or a scan."""
+        """Read a web page, a mail or a scan through its converter."""
         items = list(read_document(self.document, self.kind or Format.TEXT))
         if failure := next((item for item in items if isinstance(item, Failure)), None):
             raise SourceError(failure.cause, failure.remedy)

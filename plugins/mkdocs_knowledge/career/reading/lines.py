@@ -23,6 +23,8 @@ _OPEN_END = re.compile(r"(?:[,&/(-]|\b(?:and|or|with|in|of|the|as|und|oder|mit|v
 
 
 class DocumentLine(NamedTuple):
+    """One line of a document, with its formatting."""
+
     text: str
     """A tab parts what stood in two columns."""
     heading: int = 0
@@ -34,7 +36,7 @@ class DocumentLine(NamedTuple):
 def read_line(
     text: str, *, heading: int = 0, bullet: bool = False, bold: bool = False
 ) -> DocumentLine:
-    """A bullet may also be typed."""
+    """Return a normalized line. A typed bullet is removed and becomes its flag."""
     text = _INVISIBLE.sub("", unicodedata.normalize("NFC", printable(text))).strip()
     if not heading and (typed := BULLET.match(text)):
         text, bullet = text[typed.end() :], True
@@ -46,7 +48,7 @@ def block_lines(blocks: Iterable[TextBlock]) -> list[DocumentLine]:
 
 
 def text_lines(text: str) -> list[DocumentLine]:
-    """Of plain text or simple Markdown, which may be wrapped at a fixed width."""
+    """Return the lines of plain text or simple Markdown, with wrapped lines joined."""
     lines: list[DocumentLine] = []
     above = ""
     for typed in text.splitlines():
@@ -60,7 +62,7 @@ def text_lines(text: str) -> list[DocumentLine]:
 
 
 def ends_openly(text: str) -> bool:
-    """Whether it stops where no sentence can."""
+    """Whether a text ends with a word or a sign that no sentence ends with."""
     return bool(_OPEN_END.search(text[-10:]))
 
 

@@ -1,1 +1,1 @@
-"""Existing CVs into the graph, and the graph out as JSON Resume."""
+"""Imports existing CVs, and exports JSON Resume."""

@@ -1,4 +1,4 @@
-"""What a CV says, before it is held against the graph."""
+"""The entities that a CV describes, before they are matched with the graph."""
 
 import re
 from dataclasses import dataclass, field
@@ -15,9 +15,10 @@ _TWO_NAMES = re.compile(r"(\S+) (?:\w\. )*((?:[a-z]{2,3} )*\S+)")
 
 @dataclass(frozen=True)
 class EntityDraft:
-    """Values have the keys of an entity's file, but name other entities in words and not by id.
+    """An entity that was read from a CV.
 
-    An `organization` is given by its own values.
+    Values have the keys of an entity's file, but name other entities in words and not by id. An
+    `organization` is given by its own values.
     """
 
     type: DraftType
@@ -27,9 +28,11 @@ class EntityDraft:
 
 @dataclass
 class Resume:
+    """A parsed CV."""
+
     drafts: list[EntityDraft] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
-    """What became no draft."""
+    """The texts that were not understood."""
 
     @property
     def person(self) -> Values:
@@ -40,11 +43,12 @@ class Resume:
 
 
 def filled(values: Values) -> Values:
+    """Return the values that are not empty."""
     return {key: value for key, value in values.items() if value not in (None, "", [], {})}
 
 
 def name_values(text: str) -> Values:
-    """With more than an initial or a `von` in the middle, it is not plain where the last begins."""
+    """Return a name's values. It is split only if it is plain where the last name begins."""
     text = " ".join(text.split())
     display = text.title() if text.isupper() else text
     parts = _TWO_NAMES.fullmatch(without_honorifics(display))

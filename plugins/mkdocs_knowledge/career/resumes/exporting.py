@@ -42,7 +42,7 @@ from mkdocs_knowledge.vault.reader import VaultReader
 def export_resume(
     project: Project, contexts: Sequence[str], person: str, file: Path | None
 ) -> tuple[Values, list[str]]:
-    """With what had to be left out."""
+    """Return a person's JSON Resume and what was left out, and write it to `file` if given."""
     store = open_store(project, contexts)
     graph = store.filled_graph()
     profile = Profile(graph, graph.get(person, Person), date.today())
@@ -56,7 +56,7 @@ def export_resume(
 
 
 def _refuse_publishable(home: Context, file: Path) -> None:
-    """JSON cannot say that it is private, so its folder must."""
+    """Raise UsageError unless the folder is private, since JSON cannot carry a marker."""
     if not (real := file.resolve()).is_relative_to(home.root):
         refuse_published(real, Project.find(home.root), "The export")
         return
@@ -90,7 +90,7 @@ def as_resume(profile: Profile) -> Values:
 
 
 def _data(part: EntityPart) -> Values:
-    """Without keys of a person's own making, which may be notes to themselves."""
+    """Return a part's values without unknown keys, which may be private remarks."""
     return _without(part.as_data(), *LOCAL, *(part.model_extra or ()))
 
 
@@ -123,7 +123,7 @@ def _item(section: str, values: Values) -> Values:
 
 
 def _standard(values: Values, fields: Mapping[str, str]) -> Values:
-    """Takes those out of `values` that the schema has a field for."""
+    """Remove the values that the schema has a field for, and return them under its names."""
     return {
         name: values.pop(key)
         for name, key in fields.items()

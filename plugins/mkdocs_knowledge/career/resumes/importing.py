@@ -1,4 +1,4 @@
-"""`knowledge career import`: proposals from a CV, of which only the confirmed ones are saved."""
+"""`knowledge career import`: makes proposals from a CV, and saves those that are confirmed."""
 
 import re
 from collections import defaultdict
@@ -34,6 +34,8 @@ PARAGRAPH_CHARACTERS = 10_000
 
 
 class AcceptedProposal(NamedTuple):
+    """A proposal that is to be saved, with the reading that was chosen."""
+
     proposal: ImportProposal
     reading: Interpretation
     replaced: list[FieldConflict]
@@ -41,7 +43,7 @@ class AcceptedProposal(NamedTuple):
 
 
 def save(store: CareerStore, person: Person, choices: Sequence[AcceptedProposal]) -> None:
-    """Each file is written once, and the profile after those that it lists."""
+    """Write accepted proposals. Each file is written once, and the profile last."""
     steps = _merged([s for c in choices if c.reading.status != "known" for s in c.reading.steps])
     with store.writing():
         graph = store.graph
@@ -67,7 +69,7 @@ def _merged(steps: Sequence[ImportStep]) -> list[ImportStep]:
 
 
 def _joined(earlier: Values, later: Values) -> Values:
-    """Lists are joined as they are: a talk that was given twice is two publications."""
+    """Merge values, but only concatenate lists: a talk that was given twice is two publications."""
     lists = {key: value for key, value in later.items() if isinstance(value, list)}
     joined, _ = merge(earlier, {key: value for key, value in later.items() if key not in lists})
     for key, items in lists.items():
@@ -77,13 +79,13 @@ def _joined(earlier: Values, later: Values) -> Values:
 
 
 def _with_links_to(held: set[str], values: Values) -> Values:
-    """A link to a skill that was declined would give it to the person after all."""
+    """Drop the links to entities that were declined, which would add them after all."""
     links = {key: [id_ for id_ in values[key] if id_ in held] for key in LINKS if key in values}
     return filled(values | links)
 
 
 def _replace(store: CareerStore, conflicts: Sequence[FieldConflict]) -> None:
-    """Those of one entity together, since a start and an end may be valid only as a pair."""
+    """Overwrite conflicts an entity at a time, since a start and an end are validated together."""
     for entity_id in dict.fromkeys(conflict.entity for conflict in conflicts):
         values = store.graph.entities[entity_id].as_data()
         for conflict in (each for each in conflicts if each.entity == entity_id):
@@ -123,6 +125,8 @@ def _read(given: InputDocument, known: EntityMatcher) -> Resume:
 
 
 class ResumeImport:
+    """The proposals from one CV, and the saving of them."""
+
     def __init__(
         self, store: CareerStore, known: EntityMatcher, resume: Resume, person: Person
     ) -> None:
@@ -137,7 +141,7 @@ class ResumeImport:
             self.warnings.append(f"The CV is that of {named}, and is read for {person.label}.")
 
     def accept(self, typed: Sequence[str], replace: Sequence[str]) -> None:
-        """Nothing is saved unless every word is understood."""
+        """Save what `--accept` and `--replace` name, or nothing if a name is unknown."""
         readings = dict(self._chosen(word) for word in typed if word != "all")
         if "all" in typed:
             plain = (each for each in self.proposals.values() if len(each.readings) == 1)
@@ -153,7 +157,7 @@ class ResumeImport:
         )
 
     def confirm(self, ask: Ask) -> None:
-        """Each answer is saved at once."""
+        """Ask about each proposal, and save each answer at once."""
         waiting = [each for each in self.proposals.values() if each.status != "known"]
         while waiting:
             proposal = waiting.pop(0)
@@ -221,7 +225,7 @@ class ResumeImport:
 
 
 def _owner(known: EntityMatcher, resume: Resume, typed: str) -> Person:
-    """The person whom `--person` or the CV names, who may be new."""
+    """Return the person whom `--person` or the CV names, who may be new."""
     values = resume.person
     if not (name := values.get("name") or typed):
         raise UsageError("Found no name in the CV. Say whose it is with `--person`.")
@@ -239,7 +243,7 @@ def _owner(known: EntityMatcher, resume: Resume, typed: str) -> Person:
 
 
 def _settled(reading: Interpretation, ask: Ask) -> list[FieldConflict]:
-    """The conflicts in which the CV's value wins."""
+    """Ask about each conflict, and return those in which the CV's value wins."""
     return [
         each
         for each in reading.conflicts

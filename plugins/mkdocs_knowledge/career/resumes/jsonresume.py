@@ -1,4 +1,7 @@
-"""Reads JSON Resume."""
+"""Maps JSON Resume's fields to ours, and reads it.
+
+What its schema lacks goes under one more key.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -57,7 +60,7 @@ _EXPORTED = {key_name(field) for part in _PARTS for field in part.model_fields} 
 
 
 class _ShapeError(Exception):
-    """The message names the field."""
+    """A field has the wrong type. The message names it."""
 
 
 def read_json_resume(text: str, place: str) -> Resume:
@@ -135,7 +138,7 @@ def _items(section: str, item: Values, place: str) -> Iterator[Values]:
 
 
 def _skills(values: Values, keywords: list[Any]) -> Iterator[Values]:
-    """A skill with keywords is a group of them, whose level is not that of each."""
+    """Yield a skill and each of its keywords, which do not inherit its level."""
     level = str(values.get("level", ""))
     yield values | {"level": "expert" if level.lower() == "master" else skill_level(level)}
     yield from ({"name": keyword} for keyword in keywords)
@@ -152,7 +155,7 @@ def _extension(item: Values, place: str) -> Values:
 
 
 def _unprivileged(values: Values) -> Values:
-    """Only what an export writes. Any other key might be a spelling of a privacy marker."""
+    """Keep only the keys that an export writes. Any other might spell a privacy marker."""
     return {key_name(key): value for key, value in values.items() if key_name(key) in _EXPORTED}
 
 

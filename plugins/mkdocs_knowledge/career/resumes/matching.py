@@ -23,14 +23,14 @@ from mkdocs_knowledge.paths import fold
 
 
 class EntityMatcher:
-    """The graph as it was when the import began."""
+    """Looks names up in the graph as it was when the import began."""
 
     def __init__(self, graph: CareerGraph) -> None:
         self.graph, self._lexicon = graph, SkillLexicon()
         self._own: dict[str, dict[tuple[str, str], list[Entity]]] = {}
 
     def organization(self, name: str) -> Organization | None:
-        """`Acme` is `Acme GmbH`, but `Acme AG` is not."""
+        """Return the organization of this name. `Acme GmbH` matches `Acme`, but not `Acme AG`."""
         if exact := self.graph.named(name, Organization):
             return exact
         alike = self._organizations.get(fold(spoken_name(name)), [])
@@ -44,7 +44,7 @@ class EntityMatcher:
         return self.graph.named(name, Skill) or next(filter(None, synonyms), None)
 
     def entity(self, kind: str, values: Values, person: Person | None) -> Entity | None:
-        """Roles, projects and certifications are only ever the person's own."""
+        """Return the matching entity. Roles, projects and certifications must be the person's."""
         if kind == "skill":
             return self.skill(values["name"])
         if kind == "organization":
@@ -57,7 +57,7 @@ class EntityMatcher:
         return next(iter(own.get((kind, fold(values["name"])), [])), None)
 
     def _own_entities(self, person: Person) -> dict[tuple[str, str], list[Entity]]:
-        """By type and name. Roles are under their organization instead."""
+        """Group a person's entities by type and name, and their roles by organization."""
         if person.id not in self._own:
             own = self._own[person.id] = defaultdict(list)
             for each in self.graph.entities_of(person):
@@ -66,7 +66,7 @@ class EntityMatcher:
         return self._own[person.id]
 
     def _role(self, values: Values, there: list[Entity]) -> Experience | None:
-        """That of the same title at the same time, or else of the same dates."""
+        """Return the role with the same title at the same time, or else with the same dates."""
         start, end = values["start"], None if values.get("end") == PRESENT else values.get("end")
         roles = [each for each in there if isinstance(each, Experience)]
         titled = [role for role in roles if fold(role.title) == fold(values["title"])]
@@ -91,12 +91,12 @@ class EntityMatcher:
 
 
 def new_values(known: Entity, values: Values) -> Values:
-    """Another spelling of its name, a vaguer date or a shorter address are no news."""
+    """Return the values that add something, unlike a respelt name or a vaguer date."""
     return _unknown({key: value for key, value in values.items() if key != "name"}, known.as_data())
 
 
 def as_in_profile(kind: str, values: Values, person: Person) -> Values:
-    """An item in the words of the profile's own, so that the two are seen to be one."""
+    """Respell a list's item as the profile has it, so that the two are merged."""
     if kind == "language":
         code = language_code(str(values.get("language")))
         alike = [each for each in person.languages if code and language_code(each.language) == code]

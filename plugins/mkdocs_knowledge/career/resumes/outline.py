@@ -1,4 +1,4 @@
-"""Cuts a CV into its sections, and a section into its dated entries."""
+"""Splits a CV into sections and dated entries, with English and German date formats."""
 
 import re
 from collections import defaultdict
@@ -76,6 +76,8 @@ _LABELLED = re.compile(r"[\w &/-]{3,25}:(?:\s|$)")
 
 
 class Period(NamedTuple):
+    """A start and an end, in ISO form."""
+
     start: str
     end: str
     """`present`, a date, or nothing if a single date was given."""
@@ -86,13 +88,15 @@ class Period(NamedTuple):
 
 
 class Dated(NamedTuple):
+    """The period that was found in a line, and the rest of the line."""
+
     periods: list[Period]
     """Two if it can be read in two ways."""
     rest: str
 
 
 def find_period(text: str) -> Dated | None:
-    """One that opens or closes a line or a cell. In the middle of a sentence it dates nothing."""
+    """Find a period at the edge of a line or a cell. One within a sentence does not count."""
     found = (each for each in _PERIOD.finditer(text) if _stands_apart(text, each))
     for each in sorted(found, key=lambda each: len(each[0]), reverse=True):
         if periods := _readings(each):
@@ -149,6 +153,8 @@ def _in_full(year: str) -> str:
 
 @dataclass
 class ResumeEntry:
+    """A dated entry of a section, such as a role."""
+
     periods: list[Period]
     header: list[str]
     """The lines that name it, without the dates."""
@@ -163,7 +169,7 @@ class ResumeEntry:
 def sections(
     lines: Sequence[DocumentLine], name: DocumentLine | None
 ) -> dict[str, list[DocumentLine]]:
-    """The person's name opens the head, even after a sidebar."""
+    """Group lines by section. The person's name opens the head, even after a sidebar."""
     levels = {line.heading for line in lines if line.heading and section_named(line.text)}
     found: dict[str, list[DocumentLine]] = defaultdict(list)
     current = HEAD
@@ -190,7 +196,10 @@ def section_named(text: str) -> str | None:
 
 
 def entries(lines: Sequence[DocumentLine]) -> tuple[list[ResumeEntry], list[DocumentLine]]:
-    """Also the lines before the first. As many lines precede each entry's dates as the first's."""
+    """Return a section's entries, and the lines before the first.
+
+    Each entry is taken to have as many lines before its dates as the first has.
+    """
     found: list[ResumeEntry] = []
     before: list[DocumentLine] = []
     lead, are_bullets = 0, False
@@ -209,7 +218,7 @@ def entries(lines: Sequence[DocumentLine]) -> tuple[list[ResumeEntry], list[Docu
 
 
 def is_header(line: DocumentLine) -> bool:
-    """Whether it could name something, rather than tell of it."""
+    """Whether a line could be an entry's title, and not its description."""
     text = line.text
     if line.heading or line.bold:
         return not text.endswith(":")
@@ -221,7 +230,7 @@ def is_header(line: DocumentLine) -> bool:
 
 
 def _may_open(line: DocumentLine, current: str, rest: str) -> bool:
-    """Among skills, "Tools" and "Languages" label a row. Within an entry, so does "Skills:"."""
+    """Whether a section's name starts that section, and is not the label of a row."""
     if line.heading or line.text.isupper():
         return True
     if current == "experience" and line.text.endswith(":"):
@@ -230,7 +239,7 @@ def _may_open(line: DocumentLine, current: str, rest: str) -> bool:
 
 
 def _is_a_heading(line: DocumentLine, current: str) -> bool:
-    """Titles of entries may be set as large as those of sections, but then seldom in capitals."""
+    """Whether a large line is a section's heading. An entry's title is seldom in capitals."""
     return line.text.isupper() or current not in ("experience", "education", "project")
 
 
@@ -239,7 +248,7 @@ def _trailing_headers(lines: Sequence[DocumentLine], most: int) -> int:
 
 
 def _with_whole_periods(lines: Sequence[DocumentLine]) -> Iterator[DocumentLine]:
-    """In a narrow column, a period's end stands on the next line."""
+    """Join each period whose end a narrow column has wrapped to the next line."""
     lines = list(lines)
     for at, line in enumerate(lines):
         start = _BROKEN_PERIOD.match(line.text)

@@ -60,7 +60,7 @@ def parse_resume(lines: Sequence[DocumentLine], is_known: IsKnown) -> Resume:
 
 
 def _unify_skills(resume: Resume) -> None:
-    """`K8s` in a role is the `Kubernetes` of the list of skills."""
+    """Give synonyms one name, so that `K8s` in a role is the `Kubernetes` among the skills."""
     lexicon, names = SkillLexicon(), dict[Key, str]()
 
     def first_name(name: str) -> str:
@@ -75,7 +75,7 @@ def _unify_skills(resume: Resume) -> None:
 
 
 def _name_line(lines: Sequence[DocumentLine]) -> DocumentLine | None:
-    """The largest line that reads as a name, or else one near the top."""
+    """Return the largest line that reads as a name, or else one near the top."""
     largest = [line for line in lines if line.heading == 1 or line.text.lower().startswith("name")]
     top = takewhile(lambda line: section_named(line.text) in (None, HEAD), lines[:6])
     names = (line for line in [*largest, *top] if _name_in(line))
@@ -112,7 +112,7 @@ def _person(
 
 
 def _without_contacts(text: str, contact: Values) -> list[str]:
-    """Moves the details that it holds into `contact`."""
+    """Move a line's contact details into `contact`, and return its other parts."""
     if _PRIVATE.match(text) or len(text.split()) > 3 * _SHORTEST_SUMMARY:
         return [text]
     if (label := _LABEL.match(text)) and label["place"]:

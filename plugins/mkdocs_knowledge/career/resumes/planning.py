@@ -1,4 +1,4 @@
-"""What saving each draft would do to the graph: the entities to create, the values to add."""
+"""Turns a CV's drafts into proposals: the entities to create, and the values to add."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,6 +29,8 @@ _IN_PROFILE = ("education", "language", "publication")
 
 
 class ImportStep(NamedTuple):
+    """Values to write to one entity."""
+
     type: str
     id: str
     values: Values
@@ -36,8 +38,10 @@ class ImportStep(NamedTuple):
 
 @dataclass
 class Interpretation:
+    """One way to understand a draft, with what saving it would do."""
+
     values: Values
-    """As the CV gives them."""
+    """The values as the CV gives them."""
     steps: list[ImportStep] = field(default_factory=list)
     conflicts: list[FieldConflict] = field(default_factory=list)
     id: str = ""
@@ -47,6 +51,8 @@ class Interpretation:
 
 @dataclass
 class ImportProposal:
+    """A draft with its interpretations, for a person to confirm."""
+
     key: str
     type: str
     readings: list[Interpretation]
@@ -73,6 +79,7 @@ class ImportProposal:
 
 
 def proposal_lines(proposal: ImportProposal) -> Iterator[str]:
+    """Yield a proposal as text."""
     yield f"{proposal.key} ({proposal.status})"
     for number, reading in enumerate(proposal.readings, 1):
         if len(proposal.readings) > 1:
@@ -96,6 +103,8 @@ def _shown(value: object) -> str:
 
 
 class Planner:
+    """Works out what saving each draft would do to the graph."""
+
     def __init__(self, known: EntityMatcher, person: Person) -> None:
         """`person` need not be in the graph yet."""
         self._known, self._graph, self._person = known, known.graph, person
@@ -103,7 +112,7 @@ class Planner:
         self._ids: dict[tuple[str, ...], str] = {}
 
     def proposals(self, resume: Resume) -> list[ImportProposal]:
-        """What is not valid joins the resume's unread parts."""
+        """Return a proposal for each valid draft. Invalid ones are added to `resume.unread`."""
         found: dict[str, ImportProposal] = {}
         for draft in _in_order(resume.drafts):
             if readings := self._valid_readings(draft, resume.unread):
@@ -113,7 +122,7 @@ class Planner:
         return list(found.values())
 
     def _valid_readings(self, draft: EntityDraft, unread: list[str]) -> list[Interpretation]:
-        """All else needs the person, who therefore loses only the faulty keys."""
+        """Return a draft's valid interpretations. The person loses only the faulty keys."""
         readings = []
         for values in draft.readings:
             try:
@@ -180,7 +189,7 @@ class Planner:
         return self._ids.get((kind, fold(name.strip())))
 
     def _new_id(self, kind: str, entity: Entity, wish: object) -> str:
-        """An organization is named by several entries, and is one all the same."""
+        """Return an id for a new entity. An organization that several entries name gets one."""
         if kind == "organization" and (made := self._id_of(kind, entity.label)):
             return made
         employer = getattr(entity, "organization", "") if kind == "experience" else ""
@@ -199,7 +208,7 @@ class Planner:
         return bool(skill and self._person.id in self._graph.holders_of(skill))
 
     def _new_levels(self, reading: Interpretation, given: Values) -> Values:
-        """A level that the skill's own file gives would be overruled without a word."""
+        """Return a skill's new level and years, and record a conflict for any that differ."""
         skill = self._graph.find(reading.id, Skill)
         had = self._graph.proficiency(self._person, skill).as_data() if skill else {}
         for key in sorted(given.keys() & had.keys()):
@@ -227,7 +236,7 @@ def _label(values: Values) -> str:
 
 
 def _in_order(drafts: list[EntityDraft]) -> Iterator[EntityDraft]:
-    """What is linked to comes first. A skill that is named twice is one."""
+    """Yield the drafts with link targets first, and repeated skills merged."""
     skills: dict[str, Values] = {}
     for values in (draft.readings[0] for draft in drafts if draft.type == "skill"):
         name = fold(_label(values))

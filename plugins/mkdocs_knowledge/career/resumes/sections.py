@@ -1,4 +1,4 @@
-"""Reads the roles and the projects of a CV."""
+"""Parses the sections of a CV: skills, languages, certifications, education, roles and projects."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -66,7 +66,7 @@ _SKILLS = re.compile(
 
 
 def read_skills(lines: Sequence[DocumentLine], resume: Resume) -> None:
-    """Languages are often listed among them."""
+    """Add a draft for each skill, and for each language that is listed among them."""
     label = ""
     for line in lines:
         own, text = _labelled(_RATING.sub("", line.text))
@@ -80,7 +80,7 @@ def read_skills(lines: Sequence[DocumentLine], resume: Resume) -> None:
 
 
 def skills_in(text: str, resume: Resume, category: str = "") -> list[str]:
-    """Adds a draft for each, and gives their names."""
+    """Add a draft for each skill in a list, and return their names."""
     names = []
     for name, detail in _items(text):
         own = _proficiency(detail)
@@ -137,7 +137,7 @@ def skill_level(words: str) -> str | None:
 
 
 def _labelled(text: str) -> tuple[str, str]:
-    """In "Python: expert" and in a row of single skills, the first word is no label."""
+    """Split a row into its label and its items. "Python: expert" has no label."""
     label, *rest = re.split(r":(?:\s+|$)|\t", text, maxsplit=1)
     if not rest or "," in label:
         return "", text
@@ -149,7 +149,7 @@ def _labelled(text: str) -> tuple[str, str]:
 
 
 def _items(text: str) -> Iterator[tuple[str, str]]:
-    """Each name, with what its brackets say."""
+    """Yield each name in a list, with the details in its brackets."""
     for item in _ITEM.findall(text):
         if item := re.sub(r"^(?:and|und) ", "", item.strip()).removesuffix("."):
             found = _DETAILED.fullmatch(item)
@@ -276,13 +276,13 @@ def read_projects(lines: Sequence[DocumentLine], resume: Resume, is_known: IsKno
 
 
 def _organization_score(text: str, is_known: IsKnown) -> int:
-    """Above zero for what looks like an organization, and below for a job title."""
+    """Return a score above zero for a likely organization, and below zero for a job title."""
     is_company = bool(_COMPANY.search(text) or SCHOOL.search(text))
     return 3 * is_known(COMMA.split(text)[0]) + is_company - is_title(text)
 
 
 def _complete_header(entry: ResumeEntry, is_known: IsKnown) -> None:
-    """Lines after the dates belong to it while its title, employer or place is missing."""
+    """Move lines from the body to the header while that lacks a title, an employer or a place."""
     while entry.body and is_header(entry.body[0]):
         parts, text = entry.parts, entry.body[0].text
         pieces = [piece for part in parts for piece in COMMA.split(part)]
@@ -297,7 +297,7 @@ def _complete_header(entry: ResumeEntry, is_known: IsKnown) -> None:
 
 
 def _role_names(parts: list[str], is_known: IsKnown, employer: Values) -> Iterator[Values]:
-    """`employer` is that of the entry before, under which further roles may be listed."""
+    """Yield the possible readings of a role's header. `employer` is that of the entry before."""
     if len(parts) == 1:
         yield from _from_commas(COMMA.split(parts[0]), is_known, employer)
         return
@@ -356,7 +356,7 @@ def _is_achievement(line: DocumentLine) -> bool:
 
 
 def _undated_projects(lines: Sequence[DocumentLine], resume: Resume) -> list[ResumeEntry]:
-    """Projects without dates, each under a heading or as "Name: what it is"."""
+    """Return the projects without dates, each under a heading or as "Name: what it is"."""
     found: list[ResumeEntry] = []
     for line in lines:
         name, *told = re.split(r": | [–—-] |\t", line.text, maxsplit=1)

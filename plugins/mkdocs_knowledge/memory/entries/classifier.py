@@ -1,4 +1,4 @@
-"""Has ingestion's model classify an entry, if the context has one, and retries when it fails."""
+"""Classifies, tags and validates an entry, by rules and with the context's model if it has one."""
 
 import json
 import re
@@ -40,7 +40,7 @@ _WORD = re.compile(r"[^\d]+\d{0,3}")  # `oauth2` and `sha256`, but no number or 
 _TOO_GENERAL = Path(__file__).with_name("generic.txt").read_text(encoding="utf-8").split()
 
 GENERIC = frozenset([*_TOO_GENERAL, *(word for word in STOP_WORDS if len(word) >= _SHORTEST)])
-"""Fillers, keywords of programming languages, and the like. `it` and `es` can be subjects."""
+"""Words that make no tag. Short stop words are allowed: `it` and `es` can be subjects."""
 
 _BY_NAME = {
     "template": "template templates tmpl",
@@ -102,7 +102,7 @@ that name its subjects, each with a confidence from 0 to 1."""
 
 
 def keywords(title: str, text: str) -> list[str]:
-    """The most telling first. The forms of a word count together, under the most used one."""
+    """Return a text's keywords, most frequent first. Inflections count as their commonest form."""
     counts = Counter(_candidates(_NOISE.sub(" ", text[:_KEYWORD_CHARACTERS])))
     counts.update(dict.fromkeys(_candidates(title), _TITLE_WEIGHT))
     stem_of = stems(counts, {}, "en")
@@ -126,6 +126,8 @@ def _candidates(text: str) -> Iterator[str]:
 
 @dataclass(frozen=True, slots=True)
 class Classification:
+    """The type, layer and tags that were inferred for a submission."""
+
     type: str
     layer: str
     tags: tuple[str, ...]
@@ -134,6 +136,7 @@ class Classification:
 
 
 def classify(name: str, title: str, content: SubmissionContent) -> Classification:
+    """Classify by rules alone, which is deterministic."""
     language, start = content.stated.language, content.text[:_CUE_CHARACTERS]
     kind = _type(name, language, start)
     # Every line of a log repeats its keys, and a file's suffix is no subject.
@@ -164,10 +167,12 @@ def _words(text: str) -> list[str]:
 
 
 def own_edition(home: Context) -> str:
+    """Return the edition that a context's entries belong to."""
     return home.name if home.scope.contexts else CORE
 
 
 def origin_faults(facts: EntryMetadata, home: Context) -> Iterator[ReviewReason]:
+    """Yield a reason for each missing origin field, and for an edition of another context."""
     for name in ORIGIN:
         if not getattr(facts, name):
             yield ReviewReason("trace", f"it has no {name}", f"Give it one with `--{name}`")
@@ -182,7 +187,7 @@ def tag_faults(facts: EntryMetadata) -> Iterator[ReviewReason]:
 
 
 def completed(facts: EntryMetadata, found: Classification) -> EntryMetadata:
-    """What was stated comes before what was found."""
+    """Fill the gaps in the stated metadata from a classification."""
     kind = facts.type or found.type
     best = found.tags[: MAX_TAGS * 2]
     guessed = EntryMetadata(type=found.type, description=found.description, tags=best).sanitized()
@@ -196,20 +201,20 @@ def completed(facts: EntryMetadata, found: Classification) -> EntryMetadata:
 
 
 def annotated(given: EntryMetadata, facts: EntryMetadata) -> EntryMetadata:
-    """A person's annotations, with what `facts` can add to make them keep the rules."""
+    """Return a person's annotations, completed from `facts` so that they pass validation."""
     filled = tuple(dict.fromkeys([*given.tags, *facts.tags]))[: max(len(given.tags), MIN_TAGS)]
     domain = given.domain and _namespaced(given.domain, facts.domain.rpartition("::")[2])
     return structs.replace(given, tags=given.tags and filled, domain=domain)
 
 
 def _namespaced(domain: str, layer: str) -> str:
-    """As `Feature::Layer`."""
+    """Return the domain in the form `Feature::Layer`."""
     names = [name.strip() for name in domain.split(":") if name.strip()] or ["General"]
     return "::".join(names if len(names) > 1 else [*names, layer])
 
 
 def corrections(claimed: EntryMetadata, facts: EntryMetadata) -> Iterator[str]:
-    """Each starts with the name of its field."""
+    """Describe each automatic correction, starting with the name of its field."""
     for name in ORIGIN:
         if not getattr(claimed, name).strip():
             yield f"{name} taken from the file"
@@ -226,7 +231,7 @@ def corrections(claimed: EntryMetadata, facts: EntryMetadata) -> Iterator[str]:
 def _tags(
     given: tuple[str, ...], found: tuple[str, ...], spare: tuple[str, ...]
 ) -> tuple[str, ...]:
-    """The spare ones only fill up a short text's: alone they would say nothing about it."""
+    """Choose the tags. `spare` only tops up a short list, and is never used alone."""
     own = [tag for tag in given if tag not in GENERIC][:MAX_TAGS]
     tags = list(dict.fromkeys([*own, *(tag for tag in found if _may_guess(tag))]))
     if 0 < len(tags) < MIN_TAGS:
@@ -235,7 +240,7 @@ def _tags(
 
 
 def _may_guess(tag: str) -> bool:
-    """A tag such as `confidential` would keep its entry from ever being shared."""
+    """Whether a tag may be inferred. One such as `confidential` would keep its entry private."""
     return tag not in GENERIC and not is_private_tag(tag)
 
 
@@ -248,14 +253,18 @@ class _Answer(Struct):
 
 @dataclass(frozen=True, slots=True)
 class ClassifierResult:
+    """A classification, with the retries that it took."""
+
     classification: Classification
     retries: int = 0
     retry_seconds: float = 0
     fault: ReviewReason | None = None
-    """If the model has failed, and the classification is that of the rules."""
+    """Set if the model failed, in which case the rules gave the classification."""
 
 
 class Classifier:
+    """Classifies with the context's model, and falls back on the rules."""
+
     def __init__(self, home: Context) -> None:
         self._config = read_part(home, "enrichment")
         settings = self._config.settings.enrichment

@@ -1,4 +1,4 @@
-"""A submission's bytes as text. Documents go to ingestion's readers, and all else is code."""
+"""Converts a submission's bytes to text. Documents go to the converters, and the rest is code."""
 
 import codecs
 import re
@@ -42,18 +42,20 @@ _NOT_SHOWN = {*_FRONTMATTER_KEYS, "title", "description", "tags", "shareable", "
 
 @dataclass(frozen=True, slots=True)
 class SubmissionContent:
+    """A submission's text, and the metadata that the text itself states."""
+
     source: str
     """All of its text, in which versions are compared."""
     text: str
     """What the note shows."""
     stated: EntryMetadata
-    """What it says about itself."""
+    """The metadata in its frontmatter or top-level keys."""
     fence: str | None = None
     """What a block of code calls its language. None for Markdown."""
     fault: ReviewReason | None = None
 
     def body(self, title: str) -> str:
-        """Harmless. It opens with a heading, so that no line can be taken for frontmatter."""
+        """Return sanitized Markdown under a heading, so that no line reads as frontmatter."""
         text = (
             sanitise_markdown(self.text)
             if self.fence is None
@@ -108,7 +110,7 @@ def _text(content: bytes) -> str:
 
 
 def _markdown(document: SourceDocument, text: str) -> SubmissionContent:
-    """Its other properties are shown as code, where they can be found and can set nothing."""
+    """Read a Markdown file. Unknown properties are shown as code, where they have no effect."""
     item = next(markdown.read(document))
     fields = {f.key: f.written for f in frontmatter_of(text).fields}
     others = {key: value for key, value in fields.items() if _plain(key) not in _NOT_SHOWN}

@@ -18,7 +18,7 @@ _DAYS = 30
 def dashboard(
     project: Project, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
 ) -> str:
-    """Its HTML, from the files as they are now. `address` gives that of a note's page."""
+    """Render the page from the current files. `address` returns the URL of a note's page."""
     status = MemoryStats([MemorySnapshot(home) for home in find_contexts(project, contexts)])
     entries = {entry.record.id: entry for entry in status.entries}
 

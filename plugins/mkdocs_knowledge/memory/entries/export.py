@@ -1,4 +1,4 @@
-"""Writes the memory out for other programs. It holds private text, so no site may get it."""
+"""Exports the memory for other programs, under the file names and keys of memory agents."""
 
 import json
 from collections import Counter
@@ -55,6 +55,8 @@ _NO_MODEL = "the model is not on this machine. `knowledge search --mode semantic
 
 @dataclass(frozen=True, slots=True)
 class EntryVector:
+    """An entry's embedding."""
+
     id: str
     model: str
     tokens: int
@@ -66,7 +68,7 @@ class EntryVector:
 
 
 def vectors_of(project: Project, snapshots: Sequence[MemorySnapshot]) -> dict[str, EntryVector]:
-    """By the entries' ids. Raises `ModelError` if the model fails."""
+    """Return each entry's embedding by its id. Raises `ModelError` if the model fails."""
     embedder = open_embedder(project, [h.home.name for h in snapshots if h.home.scope.contexts])
     texts = {
         e.record.id: e.note.body[:_EMBEDDED_CHARACTERS] for each in snapshots for e in each.entries
@@ -85,6 +87,8 @@ def vectors_of(project: Project, snapshots: Sequence[MemorySnapshot]) -> dict[st
 
 
 class ExportFiles:
+    """Builds the contents of an export's files."""
+
     def __init__(
         self, snapshots: Sequence[MemorySnapshot], vectors: Mapping[str, EntryVector] | None
     ) -> None:
@@ -230,6 +234,8 @@ def _json(value: object) -> str:
 
 @dataclass(frozen=True, slots=True)
 class MemoryExport:
+    """The result of an export."""
+
     folder: str
     entries: int
     files: list[str]
@@ -238,10 +244,11 @@ class MemoryExport:
     edited: list[str]
     """Neither overwritten nor deleted, because someone has changed them."""
     no_vectors: str | None
-    """Why there are none."""
+    """Why no vectors were written."""
     is_complete: bool
 
     def shortfalls(self) -> Iterator[str]:
+        """Yield a message for each part that is missing."""
         for name in self.blocked:
             yield f"error: {name} is left out: something that no export wrote is in its way."
         for name in self.edited:
@@ -251,6 +258,7 @@ class MemoryExport:
 
 
 def export_memory(project: Project, homes: Sequence[Context], folder: Path) -> MemoryExport:
+    """Write an export. It holds private text, so a folder that a site publishes is refused."""
     refuse_published(folder, project, "The export")
     with open_destination(folder, project.docs, _GENERATOR) as destination:
         snapshots = list(map(MemorySnapshot, homes))

@@ -1,4 +1,4 @@
-"""An entry's versions, and what changed from each to the next."""
+"""An entry's versions, and the differences between them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +18,8 @@ _MAX_DIFF_WORK = 20_000_000  # Lines times changed lines, which is what difflib'
 
 @dataclass(frozen=True, slots=True)
 class EntryVersion:
+    """One version of an entry, with its changes from the one before."""
+
     revision: int
     version: str
     at: str
@@ -43,6 +45,8 @@ class EntryVersion:
 
 @dataclass(frozen=True, slots=True)
 class EntryHistory:
+    """All versions of an entry, oldest first."""
+
     id: str
     name: str
     versions: list[EntryVersion]
@@ -56,6 +60,7 @@ class EntryHistory:
 
 
 def history_of(homes: Sequence[Context], typed: str) -> EntryHistory:
+    """Return the history of the entry with this id, path or name."""
     store, name = find_entry(homes, typed) or (None, "")
     if not store or not (record := store.records.get(name)):
         raise UsageError(f"There is no entry `{typed}`. `knowledge memory list` names them.")
@@ -84,6 +89,7 @@ def _versions(store: MemoryStore, record: EntryRecord) -> Iterator[EntryVersion]
 
 
 def change_summary(old: str, new: str) -> str:
+    """Describe a change by its numbers of added and removed lines."""
     added, removed = _counts(old.splitlines(), new.splitlines())
     if added or removed:
         return f"{added:,} added and {removed:,} removed lines"
@@ -91,7 +97,7 @@ def change_summary(old: str, new: str) -> str:
 
 
 def diff(old: str, new: str, old_name: str, new_name: str) -> str | None:
-    """None if it would take too long to find."""
+    """Return a unified diff, or None if that would take too long."""
     before, after = old.splitlines(), new.splitlines()
     moved = sum(a != b for a, b in zip(before, after, strict=False))
     changed = sum(_counts(before, after)) or moved

@@ -14,9 +14,11 @@ from mkdocs_knowledge.problems import UsageError
 
 @dataclass(frozen=True, slots=True)
 class LineageInput:
+    """Something that an entry was made from."""
+
     name: str
     id: str | None
-    """If it is an entry."""
+    """Set if the input is itself an entry."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +45,12 @@ class LineageStep:
 
 @dataclass(frozen=True, slots=True)
 class Lineage:
+    """The versions of a trace or an entry, with their ancestors and descendants."""
+
     id: str
     steps: list[LineageStep]
     made_from: list[LineageStep]
-    """Directly or not, the nearest first. So is `used_by`."""
+    """Direct and indirect inputs, nearest first. `used_by` has the same order."""
     used_by: list[LineageStep]
     queued: list[str]
     """The trace's submissions that wait for review."""
@@ -61,7 +65,7 @@ class Lineage:
 
 
 def lineage_of(homes: Sequence[Context], typed: str) -> Lineage:
-    """Of a trace, or else of an entry."""
+    """Return the lineage of the trace, or else of the entry, with this name."""
     snapshots = list(map(MemorySnapshot, homes))
     steps = [step for each in snapshots for step in steps_of(each.records)]
     cases = (case for each in snapshots for case in each.queue if not case.is_stored)
@@ -76,14 +80,14 @@ def lineage_of(homes: Sequence[Context], typed: str) -> Lineage:
 
 
 def steps_of(records: Sequence[EntryRecord]) -> list[LineageStep]:
-    """The oldest first."""
+    """Return a step for each revision, oldest first."""
     resolve = _InputResolver(records)
     steps = (_step(record, each, resolve) for record in records for each in record.revisions)
     return sorted(steps, key=lambda step: step.at)
 
 
 class _InputResolver:
-    """An input is an entry's id, or a name that only one has in the trace, module or edition."""
+    """Resolves an input by id, or by a name that is unique in its trace, module or edition."""
 
     def __init__(self, records: Sequence[EntryRecord]) -> None:
         self._ids = {record.id for record in records}
@@ -131,7 +135,7 @@ def _relatives(
             users[each.id].append(step)
 
     def sources(step: LineageStep) -> Iterator[LineageStep]:
-        """Each input in the version that it had then, or else in its first."""
+        """Yield each input in the version that it had at the time, or else in its first."""
         for known in filter(None, (versions[each.id] for each in step.inputs)):
             yield next((each for each in reversed(known) if each.at <= step.at), known[0])
 

@@ -1,4 +1,4 @@
-"""An entry's note: finding it, telling what a person has done to it, and writing it."""
+"""Finds, reads and writes entries' notes, and detects a person's edits. Writers hold the lock."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontma
 from mkdocs_knowledge.vault.privacy.markers import read_marking
 
 AGENT_TAGS = "agent_tags"
-"""All that agents have added. One that is not among the tags was taken out by a person."""
+"""The key for the tags that agents added. One missing from `tags` was removed by a person."""
 
 _REVISION = "revision"
 
@@ -43,10 +43,12 @@ _ACCEPT = "Read it with `knowledge memory history`, and take it with `--accept`"
 
 @dataclass(frozen=True)
 class EntryNote:
+    """A note as it is on disk."""
+
     path: VaultPath
     data: bytes
     values: dict[str, Any]
-    """As they were typed."""
+    """The frontmatter's values, as they were typed."""
     tags: tuple[str, ...]
     body: str
     is_marked_private: bool
@@ -79,7 +81,7 @@ class EntryNote:
         return structs.replace(EntryMetadata(**texts), tags=self.tags, inputs=inputs)
 
     def annotations(self, record: EntryRecord) -> EntryMetadata:
-        """What a person has said, in the review or by editing the frontmatter."""
+        """Return the metadata that a person has set, in a review or by editing the note."""
         if self.text(_REVISION) != str(record.shown):
             return record.annotations  # A crash came between the note and its record.
         now, then = self.facts, record.written
@@ -91,11 +93,13 @@ class EntryNote:
 
 
 class NoteFinder:
+    """Finds entries' notes, also after they were moved."""
+
     def __init__(self, home: Context) -> None:
         self._home = home
 
     def of(self, record: EntryRecord) -> EntryNote | None:
-        """None if it was deleted. Only for one that has moved is the vault searched."""
+        """Return an entry's note, or None. The vault is searched only if it has moved."""
         if note := self._at(record.path):
             return (
                 note if note.text(artifacts.ENTRY) in (record.id, "") else self._elsewhere(record)
@@ -122,7 +126,7 @@ class NoteFinder:
 def shown_metadata(
     revision: Revision, annotations: EntryMetadata, old: EntryNote | None
 ) -> EntryMetadata:
-    """A person's tags all stay. Those that agents have added push out automatic ones."""
+    """Return the note's metadata. A person's tags stay, and agents' displace automatic ones."""
     added = [tag for tag in old.tags if tag in old.agent_tags] if old else []
     declined = set(old.agent_tags) - set(old.tags) if old else set()
     automatic = [tag for tag in revision.facts.tags if tag not in declined]
@@ -141,7 +145,7 @@ def new_note(record: EntryRecord, revision: Revision, facts: EntryMetadata, body
 def updated_note(
     old: EntryNote, record: EntryRecord, revision: Revision, facts: EntryMetadata, body: str
 ) -> bytes:
-    """Private again, with a person's own keys and comments. Raises `UneditableError`."""
+    """Rewrite a note as private, keeping a person's keys and comments. Raises `UneditableError`."""
     fields = _fields(record, revision, facts, body) | {"flavor": "obsidian"}
     wanted = {key: value for key, value in fields.items() if value or key in old.values}
     changed = {key: value for key, value in wanted.items() if value != old.values.get(key)}
@@ -165,7 +169,7 @@ def _fields(
 
 
 def is_known(record: EntryRecord, content: str, claimed: EntryMetadata) -> bool:
-    """Whether it says nothing new, or replays an earlier run. To go back is a new version."""
+    """Whether a submission repeats the latest version or an earlier run. A revert is new."""
     *earlier, latest = record.revisions
     if _repeats(latest, content, claimed):
         return True
@@ -175,6 +179,7 @@ def is_known(record: EntryRecord, content: str, claimed: EntryMetadata) -> bool:
 
 
 def duplicate_key(content: str, facts: EntryMetadata, entry: str = "") -> DuplicateKey:
+    """Return the key under which a copy of this content from the same origin is found."""
     name = short_hash(content, facts.trace, fold(facts.module), fold(facts.edition))
     return DuplicateKey(id=f"{name[:-12]}-{name[-12:]}", entry=entry)
 
@@ -184,12 +189,13 @@ def content_of(store: MemoryStore, record: EntryRecord, revision: Revision) -> S
 
 
 def source_of(store: MemoryStore, record: EntryRecord, revision: Revision) -> str | None:
-    """None if a person has deleted what was submitted, perhaps for a secret in it."""
+    """Return a revision's text, or None if a person has deleted its stored bytes."""
     is_kept = store.content_file(revision.content).exists()
     return content_of(store, record, revision).source if is_kept else None
 
 
 def why_held(note: EntryNote | None) -> ReviewReason | None:
+    """Return why a note may not be overwritten with a new version, if it may not."""
     if note and not note.is_marked_private:
         return ReviewReason("held", "its note is shared, so the new version waits", _ACCEPT)
     if note and note.is_edited:
@@ -200,7 +206,7 @@ def why_held(note: EntryNote | None) -> ReviewReason | None:
 
 
 def show_latest(store: MemoryStore, record: EntryRecord, old: EntryNote | None, body: str) -> None:
-    """Write the note, and bring the record up to date. What only the old note held is kept."""
+    """Write the latest revision to the note, and update the record. Lost edits are archived."""
     home, revision = store.home, record.revisions[-1]
     facts = shown_metadata(revision, record.annotations, old)
     if old:

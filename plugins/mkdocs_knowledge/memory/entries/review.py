@@ -1,4 +1,4 @@
-"""What a person does about a case in the queue, or about an entry that is labelled wrongly."""
+"""Lists the review queue, and applies a person's decisions and corrections."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -38,6 +38,8 @@ ReviewAction = Literal["accept", "retry", "dismiss"] | None
 
 @dataclass(frozen=True, slots=True)
 class QueueItem:
+    """A review case, as `memory review` shows it."""
+
     id: str
     name: str
     context: str
@@ -56,7 +58,7 @@ class QueueItem:
 
 
 def list_queue(homes: Sequence[Context], typed: str | None = None) -> list[QueueItem]:
-    """The queue, the oldest first, or the one case that is named."""
+    """Return the queue, oldest first, or only the case that is named."""
     wanted = _locate(homes, typed)[1] if typed else None
     cases = ((each, case) for each in map(MemorySnapshot, homes) for case in each.queue)
     return [_queue_item(each.store, case) for each, case in cases if wanted in (None, case.id)]
@@ -84,7 +86,7 @@ def _locate(homes: Sequence[Context], typed: str) -> tuple[MemoryStore, str]:
 def review(
     homes: Sequence[Context], typed: str, given: EntryMetadata, action: ReviewAction = None
 ) -> tuple[Receipt, list[Problem]]:
-    """The warnings are those of the webhook."""
+    """Apply annotations and an action to a case or an entry. Return a receipt and warnings."""
     store, name = _locate(homes, typed)
     writer, given, case = MemoryWriter(store.home), given.sanitized(), store.queue.get(name)
     if len(given.tags) > MAX_TAGS:
@@ -103,7 +105,7 @@ def review(
 
 
 def _dismiss(store: MemoryStore, case: ReviewCase) -> Receipt:
-    """It leaves the queue, and what was submitted is still kept."""
+    """Remove a case from the queue, and keep its submitted bytes."""
     with locked(store.home):
         store.dismissed.put(case)
         store.queue.remove(case.id)
@@ -112,7 +114,7 @@ def _dismiss(store: MemoryStore, case: ReviewCase) -> Receipt:
 
 
 class _Correction:
-    """Of an entry that is stored. The caller holds the lock."""
+    """Corrects a stored entry. The caller holds the lock."""
 
     def __init__(self, writer: MemoryWriter, name: str) -> None:
         self._writer, self._store = writer, writer.store

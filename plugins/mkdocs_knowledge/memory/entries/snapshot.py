@@ -1,4 +1,4 @@
-"""Coverage, activity and the rates of validation, under the names that an export gives them."""
+"""A read-only view of a context's memory, with look-up by name and statistics."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,6 +27,8 @@ _ASPECTS = ("module", "agent", "type", "edition", "domain", "trace")
 
 @dataclass(frozen=True)
 class MemoryEntry:
+    """An entry's record with its note."""
+
     record: EntryRecord
     note: EntryNote
 
@@ -36,7 +38,7 @@ class MemoryEntry:
 
     @cached_property
     def facts(self) -> EntryMetadata:
-        """As its note has them, with whatever a person has changed."""
+        """The note's current metadata, including a person's edits."""
         return self.note.facts.over(self.revision.facts)
 
     def as_json(self) -> dict[str, object]:
@@ -56,6 +58,8 @@ class MemoryEntry:
 
 
 class MemorySnapshot:
+    """A context's entries, queue and events, each read on first use."""
+
     def __init__(self, home: Context) -> None:
         self.home, self.store = home, MemoryStore(home)
 
@@ -65,7 +69,7 @@ class MemorySnapshot:
 
     @cached_property
     def entries(self) -> list[MemoryEntry]:
-        """The newest first, and without those whose note a person has deleted."""
+        """The entries whose note still exists, newest first."""
         notes = NoteFinder(self.home)
         found = [MemoryEntry(record, note) for record in self.records if (note := notes.of(record))]
         return sorted(found, key=lambda entry: entry.revision.at, reverse=True)
@@ -82,7 +86,7 @@ class MemorySnapshot:
 def find_entry(
     homes: Sequence[Context], typed: str, *, cases: bool = False
 ) -> tuple[MemoryStore, str] | None:
-    """The id that is meant by an id, a note's path or a file's name, and where it is kept."""
+    """Return the store and the id that an id, a note's path or a file's name refers to."""
     archives = [MemoryStore(home) for home in homes]
     for search in (_by_id, _by_name):
         found = {name: each for each in archives for name in search(each, typed, cases)}
@@ -100,7 +104,7 @@ def _by_id(store: MemoryStore, typed: str, cases: bool) -> Iterator[str]:
 
 
 def _by_name(store: MemoryStore, typed: str, cases: bool) -> list[str]:
-    """What waits for review comes first, and a file's whole path before its name."""
+    """Return the matching ids. Cases win over entries, and a whole path over a bare name."""
     waiting = _matching(store.queue.all(), typed) if cases else []
     return waiting or _matching(store.records.all(), typed)
 
@@ -114,6 +118,8 @@ def _matching(stored: Sequence[ReviewCase | EntryRecord], typed: str) -> list[st
 
 
 class MemoryStats:
+    """Coverage, activity and validation rates, under the names that an export uses."""
+
     def __init__(self, snapshots: Sequence[MemorySnapshot]) -> None:
         self.entries = [entry for each in snapshots for entry in each.entries]
         self.queue = [case for each in snapshots for case in each.queue]
@@ -122,7 +128,7 @@ class MemoryStats:
         self._duplicates = sum(skipped_duplicates(each.store) for each in snapshots)
 
     def coverage(self) -> dict[str, dict[str, int]]:
-        """For each aspect, how many entries have each value, the most first."""
+        """Count the entries by each value of each field, most frequent first."""
         facts = [entry.facts for entry in self.entries]
         counts = {name: _counts(getattr(each, name) for each in facts) for name in _ASPECTS}
         return counts | {"tag": _counts(tag for each in facts for tag in each.tags)}
@@ -131,12 +137,13 @@ class MemoryStats:
         return _counts(event.event.value for event in self.events)
 
     def days(self, last: date, count: int) -> dict[date, int]:
+        """Count the events on each of the `count` days up to `last`."""
         counts = Counter(event.at.date() for event in self.events)
         days = (last - timedelta(days=back) for back in reversed(range(count)))
         return {day: counts[day] for day in days}
 
     def metrics(self) -> dict[str, object]:
-        """A rate is None while there is nothing to count."""
+        """Return the counts and rates. A rate is None while there is nothing to count."""
         stored, retried = len(self.revisions), [each for each in self.revisions if each.retries]
         rejected = len({e.subject for e in self.events if e.event is EventType.REJECTED})
         traces = {revision.facts.trace for revision in self.revisions}

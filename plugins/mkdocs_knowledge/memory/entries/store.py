@@ -1,4 +1,4 @@
-"""How many duplicates this machine has skipped. It is in the cache, so a rerun changes no file."""
+"""The memory's state on disk: entries' revisions, submitted bytes and the review queue."""
 
 import hashlib
 from contextlib import suppress
@@ -28,6 +28,8 @@ _DUPLICATES_KEY = "duplicates-1"
 
 
 class Revision(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """One stored version of an entry."""
+
     number: int
     at: datetime
     content: str
@@ -49,6 +51,8 @@ class _Stored(Struct, kw_only=True):
 
 
 class EntryRecord(_Stored, kw_only=True):
+    """An entry's revisions, and the state of its note."""
+
     name: str
     place: str
     path: VaultPath
@@ -56,7 +60,7 @@ class EntryRecord(_Stored, kw_only=True):
     shown: int = 0
     """The revision that the note holds. A later one waits for a person."""
     written: EntryMetadata = field(default_factory=EntryMetadata)
-    """As we left the note, to tell a person's changes from ours."""
+    """The metadata last written to the note, by which a person's edits are detected."""
     annotations: EntryMetadata = field(default_factory=EntryMetadata)
     edits: list[str] = []
     """The checksums of notes that a person had edited before a new version replaced them."""
@@ -80,7 +84,7 @@ _Item = TypeVar("_Item", bound=_Stored)
 
 
 class JsonFolder(Generic[_Item]):
-    """A file for each, so that a write costs the same however many there are, and git can merge."""
+    """One JSON file for each item, so that a write takes constant time and git can merge."""
 
     def __init__(self, home: Context, folder: str, kind: type[_Item]) -> None:
         self._home, self._folder, self._kind = home, folder, kind
@@ -111,12 +115,14 @@ class JsonFolder(Generic[_Item]):
 
 
 class DuplicateKey(_Stored, kw_only=True):
-    """Leads from a file's content and trace to the entry that has them."""
+    """Maps a hash of a file's content and origin to the entry that has them."""
 
     entry: str
 
 
 class MemoryStore:
+    """The files in one context's `.memory/`."""
+
     def __init__(self, home: Context) -> None:
         self.home = home
         self.records = JsonFolder(home, "entries", EntryRecord)
@@ -125,6 +131,7 @@ class MemoryStore:
         self.duplicate_keys = JsonFolder(home, "known", DuplicateKey)
 
     def keep(self, content: bytes) -> str:
+        """Store bytes under their checksum, and return that."""
         name = checksum(content)
         create_file(state_to_write(self.home, f"content/{name}"), content)
         return name
@@ -132,7 +139,7 @@ class MemoryStore:
     def submission(
         self, stored: EntryRecord | ReviewCase, content: str, claimed: EntryMetadata
     ) -> Submission:
-        """As it was handed in."""
+        """Rebuild the original submission from its stored bytes."""
         return Submission(
             stored.name, self.content_file(content).read_bytes(), claimed, stored.place
         )
@@ -150,10 +157,12 @@ def timestamp(at: datetime) -> str:
 
 
 def skipped_duplicates(store: MemoryStore) -> int:
+    """Return how many duplicates this machine has skipped."""
     return int(_cache(store).read(_DUPLICATES_KEY) or 0)
 
 
 def count_duplicates(store: MemoryStore, more: int) -> None:
+    """Add to that count. It is kept in the cache, so that a rerun changes no file."""
     if more:
         with locked(store.home):
             _cache(store).update({_DUPLICATES_KEY: b"%d" % (skipped_duplicates(store) + more)})

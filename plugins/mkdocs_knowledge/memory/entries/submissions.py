@@ -1,4 +1,4 @@
-"""What is handed in, and the ids that follow from it alone."""
+"""A submission to the memory, its metadata, and the receipt that its sender gets."""
 
 import re
 import sys
@@ -22,7 +22,7 @@ from mkdocs_knowledge.text.cleaning import as_tags, one_line, printable
 from mkdocs_knowledge.text.filenames import slug
 
 PERSISTENT_FIELDS = ("title", "type", "module", "domain", "tags")
-"""What a person says about these holds for later versions too."""
+"""A person's values for these fields carry over to later versions."""
 
 # In frontmatter, a line with these could read as a mapping that holds a privacy marker.
 _BRACES = str.maketrans("{}｛｝", "()()")
@@ -39,7 +39,7 @@ ReceiptStatus = Literal[
 
 
 class EntryMetadata(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """Each is a key of the note's frontmatter. An empty one is not known."""
+    """An entry's frontmatter fields. An empty value means unknown."""
 
     title: str = ""
     description: str = ""
@@ -56,16 +56,18 @@ class EntryMetadata(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """What it was made from: other entries, by their ids or names, or anything else."""
 
     def known(self) -> dict[str, Any]:
+        """Return the fields that have a value."""
         return {name: value for name, value in structs.asdict(self).items() if value}
 
     def over(self, others: "EntryMetadata") -> "EntryMetadata":
+        """Return `others`, overridden by the fields that are known here."""
         return structs.replace(others, **self.known())
 
     def only(self, names: Iterable[str]) -> "EntryMetadata":
         return EntryMetadata(**{name: getattr(self, name) for name in names})
 
     def sanitized(self) -> "EntryMetadata":
-        """Single lines in which nothing reads as a link, a comment or a marker."""
+        """Return a copy with single-line values that cannot read as a link, comment or marker."""
         lines: dict[str, Any] = {
             name: _line(value) for name, value in self.known().items() if isinstance(value, str)
         }
@@ -77,7 +79,7 @@ class EntryMetadata(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class ReviewReason(Struct, frozen=True, omit_defaults=True):
-    """Why something waits for a person."""
+    """A reason why a submission or an entry needs a person's review."""
 
     rule: Literal["trace", "edition", "format", "content", "tags", "model", "held"]
     cause: str
@@ -91,6 +93,8 @@ def _line(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """A file or text that is submitted, with the metadata that its sender claims."""
+
     name: str
     """Its suffix tells the format. It is never used as a path."""
     content: bytes = field(repr=False)
@@ -100,10 +104,11 @@ class Submission:
 
     @classmethod
     def of_text(cls, text: str, claimed: EntryMetadata) -> "Submission":
-        """Markdown, which is known by its title."""
+        """Make a Markdown submission that is named after its title."""
         return cls(f"{claimed.title.strip()}.md", text.encode(errors="replace"), claimed)
 
     def id(self, *within: str) -> str:
+        """Return an id that depends only on the name or place, and on `within`."""
         words = slug(name_of(self.name).removesuffix(".md"), only_ascii=True) or ENTRY
         return f"{words}-{short_hash(self.place or self.name, *map(fold, within))[:12]}"
 
@@ -113,12 +118,12 @@ def is_id(text: str) -> bool:
 
 
 def entry_path(home: Context, entry: str) -> VaultPath:
-    """Where a new entry's note is put: within the part of the vault that was asked for."""
+    """Return the path of a new entry's note, within the selected part of the vault."""
     return join(home.scope.home_folder(), f"{ENTRIES}/{entry}.md")
 
 
 def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> tuple[Context, str]:
-    """Where the vault has contexts, an edition is one of them, and is spelt as that is."""
+    """Return the context to write to, and the edition spelt as that context's name."""
     folders = project.contexts()
     if not (folders and edition.strip()):
         return find_context(project, contexts), edition
@@ -131,7 +136,7 @@ def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> 
 def from_files(
     home: Context, paths: Sequence[Path], claimed: EntryMetadata, name: str = ""
 ) -> Iterator[Submission | Failure]:
-    """A folder stands for all its files but the hidden ones, and `-` for standard input."""
+    """Read submissions from files, from folders without their hidden files, or from `-`."""
     if name and (len(paths) > 1 or paths[0].is_dir()):
         raise UsageError("`--name` names one file.")
     if _PIPED in paths:
@@ -176,16 +181,17 @@ def _too_large(place: str, size: int) -> Failure | None:
 
 
 def _place(file: Path, home: Context) -> str:
-    """From the top of its repository, or from beside the vault, so that a clone gives the same."""
+    """Return a path from the file's repository or the vault's parent, the same in any clone."""
     top = next((each for each in file.parents if (each / ".git").exists()), home.root.parent)
     return (file.relative_to(top) if file.is_relative_to(top) else file).as_posix()
 
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """For a named submission, `id` and whether it is `queued` follow from the submission alone.
+    """The result of a submission.
 
-    All else tells of the entries that exist, and is only for those who may see private notes.
+    For a named submission, `id` and whether it is `queued` follow from the submission alone. The
+    rest reveals existing entries, and is only for callers who may see private notes.
     """
 
     id: str

@@ -1,4 +1,4 @@
-"""An agent adds tags to a note. It takes none away, and brings back none that a person took out."""
+"""Lets an agent add tags to a note. It never removes one, or restores one that a person removed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -21,20 +21,22 @@ from mkdocs_knowledge.vault.frontmatter.editing import add_item, set_key
 
 @dataclass(frozen=True, slots=True)
 class TagResult:
+    """What became of the tags that an agent offered."""
+
     path: VaultPath
     tags: tuple[str, ...]
-    """All that the note itself has now."""
+    """All tags that the note has now."""
     added: tuple[str, ...]
     refused: tuple[str, ...]
-    """A person has taken them out, or the entry has as many as it may."""
+    """Those that a person has removed before, or that would exceed the limit."""
     proposed: tuple[str, ...] = ()
-    """They are only logged, because the note is published."""
+    """Those that were only logged, because the note is published."""
 
 
 def tag_note(
     home: Context, path: VaultPath, tags: Sequence[str], agent: str, *, is_published: bool = False
 ) -> tuple[TagResult, list[Problem]]:
-    """The caller decides whether this agent may see the note. The warnings are the webhook's."""
+    """Add tags, and return any warnings too. The caller checks that the agent may see the note."""
     offered, store = EntryMetadata(tags=tuple(tags), agent=agent).sanitized(), MemoryStore(home)
     if not 0 < len(offered.tags) <= MAX_TAGS:
         raise UsageError(f"Give one to {MAX_TAGS} tags, each with a letter or a digit.")

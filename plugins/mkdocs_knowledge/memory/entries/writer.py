@@ -1,4 +1,7 @@
-"""Takes submissions in. Each ends as a version, as a known duplicate, or in the review queue."""
+"""Stores submissions.
+
+Each becomes a version, is skipped as a duplicate, or is queued for review.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -68,13 +71,15 @@ _TOO_MANY = ReviewReason(
 
 @dataclass(frozen=True)
 class PendingEntry:
+    """A submission that has been read and validated, but not yet stored."""
+
     submission: Submission
     content: SubmissionContent
     text: str
     """A checksum that is the same in any encoding and with any line ends."""
     case_id: str
     case: ReviewCase | None
-    """If the same file waits in the queue."""
+    """The review case of the same file, if there is one."""
     annotations: EntryMetadata
     claimed: EntryMetadata
     facts: EntryMetadata
@@ -93,6 +98,7 @@ class PendingEntry:
         return self.submission.name
 
     def classified(self, classifier: Classifier) -> "PendingEntry":
+        """Return a copy with its classification and its note's body, unless it is invalid."""
         if self.faults:
             return self
         body = self.content.body(self.facts.title)
@@ -126,6 +132,7 @@ class PendingEntry:
 def prepare_entry(
     store: MemoryStore, submission: Submission, given: EntryMetadata | None, *, as_is: bool
 ) -> PendingEntry:
+    """Read and validate a submission. `given` holds a person's annotations."""
     name, place = printable(submission.name), printable(submission.place)
     submission = replace(submission, name=name, place=place)
     folder = store.home.scope.home_folder()
@@ -152,12 +159,14 @@ def prepare_entry(
 
 
 def remember(home: Context, submission: Submission) -> tuple[Receipt, list[Problem]]:
-    """Take one submission in. The warnings are those of the webhook."""
+    """Store one submission. Return its receipt and any warnings."""
     writer = MemoryWriter(home)
     return writer.add(submission), writer.finish()
 
 
 class MemoryWriter:
+    """Stores a batch of submissions in one context."""
+
     def __init__(self, home: Context) -> None:
         self.store, self.notes, self.classifier = (
             MemoryStore(home),
@@ -169,7 +178,7 @@ class MemoryWriter:
         follow_gitignore(home)
 
     def add_all(self, found: Iterable[Submission | Failure]) -> Iterator[Receipt]:
-        """One that cannot be read or written stops no other."""
+        """Store each submission. One that cannot be read or written does not stop the rest."""
         for each in found:
             if isinstance(each, Failure):
                 yield self._unreadable(each)
@@ -183,7 +192,7 @@ class MemoryWriter:
     def add(
         self, submission: Submission, said: EntryMetadata | None = None, *, as_is: bool = False
     ) -> Receipt:
-        """`said` are a person's annotations. With `as_is`, malformed text is stored too."""
+        """Store a submission with a person's annotations. `as_is` accepts malformed text."""
         draft = prepare_entry(self.store, submission, said, as_is=as_is)
         with span("add", {"context": self._home.name, "subject": draft.id} | draft.facts.known()):
             if known := self._known(draft):
@@ -197,12 +206,13 @@ class MemoryWriter:
                 return self._queue(draft) if draft.faults else self._save(draft)
 
     def finish(self) -> list[Problem]:
-        """Call it after the last submission."""
+        """End the batch: notify the webhook, and return the warnings."""
         count_duplicates(self.store, self._duplicates)
         self._duplicates, warnings, self._warnings = 0, self._warnings, []
         return warnings + events.deliver(self._home)
 
     def _known(self, draft: PendingEntry) -> Receipt | None:
+        """Return a receipt if the submission is a duplicate."""
         if draft.case and not draft.faults:
             return None
         record = self.store.records.get(draft.id) or self._duplicate_of(draft)
@@ -214,7 +224,7 @@ class MemoryWriter:
         return Receipt(record.id, draft.name, "duplicate", note.path, len(record.revisions))
 
     def _duplicate_of(self, draft: PendingEntry) -> EntryRecord | None:
-        """A copy of a file makes no second entry. A name that was chosen for it does."""
+        """Return the entry that a file is a copy of. An explicit name makes a new entry."""
         key = self.store.duplicate_keys.get(duplicate_key(draft.text, draft.facts).id)
         record = self.store.records.get(key.entry) if key and draft.submission.place else None
         return record if record and record.revisions[-1].text == draft.text else None
@@ -257,6 +267,7 @@ class MemoryWriter:
     def _show(
         self, record: EntryRecord, note: EntryNote | None, draft: PendingEntry
     ) -> ReviewReason | None:
+        """Update the note to the new version, or return why that must wait for review."""
         if note:
             record.path, record.annotations = note.path, note.annotations(record)
         record.annotations = draft.annotations.only(PERSISTENT_FIELDS).over(record.annotations)

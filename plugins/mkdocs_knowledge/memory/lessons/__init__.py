@@ -1,1 +1,1 @@
-"""Lessons and patterns: notes that are known by their place and their shape."""
+"""Lessons and patterns: notes that are recognized by their folder and their fields."""

@@ -1,4 +1,4 @@
-"""Adds a lesson, as a private note. What it reports depends on the library's source alone."""
+"""Adds a lesson as a private note. Its result reveals only what the library's source holds."""
 
 import secrets
 import time
@@ -33,7 +33,7 @@ from mkdocs_knowledge.text.filenames import file_stem
 
 MAX_FIELD_LENGTH = 100_000
 MAX_ITEMS = 100
-"""Of tags, and of related entries."""
+"""The limit for tags, and for related entries."""
 
 _TEXTS = ("category", "problem", "solution", "pattern", "context", "example", "title")
 _REQUIRED = _TEXTS[:3]
@@ -44,6 +44,8 @@ _PAUSES = (0.02, 0.1, 0.3)  # Before each retry, for a scanner or a sync client 
 
 @dataclass(frozen=True)
 class NewLesson:
+    """The fields of a lesson to add."""
+
     category: str
     problem: str
     solution: str
@@ -66,6 +68,8 @@ class SimilarLesson:
 
 @dataclass(frozen=True)
 class AddedLesson:
+    """A stored lesson, with its possible duplicates."""
+
     lesson: Lesson
     similar: tuple[SimilarLesson, ...]
     """Earlier lessons that it may repeat, the closest first."""
@@ -73,7 +77,7 @@ class AddedLesson:
 
 
 def add_lesson(library: Library, home: Context, new: NewLesson) -> AddedLesson:
-    """Raises UsageError, with nothing written, if the lesson is not valid."""
+    """Write a lesson's note. Raises UsageError, with nothing written, if it is not valid."""
     new, earlier = _validated(new), library.lessons()
     linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
     related = [_entry(name, linkable) for name in new.related]
@@ -139,7 +143,7 @@ def _write(home: Context, start: str, content: bytes) -> VaultPath:
 
 
 def _create(home: Context, start: str, content: bytes) -> VaultPath:
-    """The name ends at random, since a counter would tell of a note that the caller cannot see."""
+    """Create the note with a random suffix, since a counter would reveal private notes."""
     while True:
         path = VaultPath(f"{start}-{secrets.token_hex(3)}.md")
         if create_file(checked(home, path), content):

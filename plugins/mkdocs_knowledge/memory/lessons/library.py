@@ -1,4 +1,4 @@
-"""The lessons and patterns of a source. Each call reads it anew, and parses only what changed."""
+"""Lists and looks up the lessons and patterns in a source of notes."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -39,13 +39,13 @@ _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 class NoteSource(Protocol):
-    """The notes that exist for a caller."""
+    """The notes that a caller may see."""
 
     def paths(self) -> Iterable[VaultPath]:
-        """Asked anew for each operation. More than the candidates do no harm."""
+        """Return the notes' paths. It is called for each operation, and may return others too."""
 
     def text(self, path: VaultPath) -> str | None:
-        """With its frontmatter, and `\\n` for line ends. None if there is no such note."""
+        """Return a note's text with its frontmatter and Unix line ends, or None."""
 
 
 class DiskSource:
@@ -76,13 +76,15 @@ class DiskSource:
 
 
 class Library:
+    """Reads its source anew for each call, and parses only the notes that have changed."""
+
     def __init__(self, source: NoteSource) -> None:
         self.source = source
         self._lessons = _ParseCache(may_hold_lessons, parse_lessons)
         self._patterns = _ParseCache(may_be_pattern, parse_pattern)
 
     def lessons(self, category: str | None = None, limit: int | None = None) -> list[Lesson]:
-        """Newest first. Of one day's sections, the lowest is the newest. Undated ones come last."""
+        """Return the lessons, newest first. Within a day, a lower section is newer."""
         lessons = _in_category(self._lessons.read(self.source), category)
         return sorted(lessons, key=_age, reverse=True)[:limit]
 
@@ -98,12 +100,12 @@ class Library:
 
     @property
     def problems(self) -> list[Problem]:
-        """Those of the notes that have been read."""
+        """The problems in the notes that have been read."""
         return [*self._lessons.problems, *self._patterns.problems]
 
 
 def named(name: str, entries: Sequence[_Named]) -> list[_Named]:
-    """Those with this id, else with an id that ends so, else with this title."""
+    """Return the entries with this id, else with an id that ends so, else with this title."""
     name = name.strip()
     if exact := [entry for entry in entries if entry.id == name]:
         return exact
@@ -123,6 +125,7 @@ def named(name: str, entries: Sequence[_Named]) -> list[_Named]:
 
 
 def only(entries: Sequence[_Named], name: str) -> _Named | None:
+    """Return the one entry, or None. Raises UsageError if there are several."""
     if len(entries) > 1:
         ids = ", ".join(entry.id for entry in entries[:5]) + (", …" if entries[5:] else "")
         raise UsageError(f"`{name}` fits several: {ids}. Name one of them.")
@@ -130,7 +133,7 @@ def only(entries: Sequence[_Named], name: str) -> _Named | None:
 
 
 def same_name(first: str, second: str) -> bool:
-    """Whether two categories are one, be it spelt as a heading or as a folder."""
+    """Whether two names are the same category, spelt as a heading or as a folder."""
     return fold(first).replace("-", " ").split() == fold(second).replace("-", " ").split()
 
 
@@ -175,6 +178,8 @@ def _fits(fragment: str, anchor: str, entry: Lesson | Pattern) -> bool:
 
 @dataclass(frozen=True)
 class OwnerLibrary:
+    """A vault's library with its private notes, for the commands."""
+
     project: Project
     scope: Scope
     files: DiskSource
@@ -199,7 +204,7 @@ class OwnerLibrary:
         raise self._unknown(PATTERN, name, [pattern.name for pattern in self.library.patterns()])
 
     def _unknown(self, kind: str, name: str, names: list[str]) -> UsageError:
-        """A note of that name may have been left out for a fault, which is then the news."""
+        """Return the error for an unknown name, with the problems of any note of that name."""
         wanted = fold(stem(name.partition("#")[0]))
         faults = [str(problem) for problem in self.problems if fold(stem(problem.path)) == wanted]
         close = NameSuggester(names).closest(name)
@@ -216,9 +221,9 @@ def open_library(project: Project, contexts: Sequence[str] = ()) -> OwnerLibrary
 def split_contexts(
     project: Project, typed: tuple[str, ...]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those that name a part of the vault, and those that say when a lesson applies.
+    """Split the values of `--context` into context names and texts on when a lesson applies.
 
-    Where there are parts, a misspelt one must not pass for text: the lesson would go to another.
+    In a vault with contexts, an unknown name is an error: the lesson would go to the wrong one.
     """
     folders = project.contexts()
     if folders and (unknown := [name for name in typed if name not in folders]):

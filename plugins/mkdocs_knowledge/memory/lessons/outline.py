@@ -1,4 +1,4 @@
-"""A note as sections with fields, which are written `**Problem:** text` or under `## Problem`."""
+"""Splits a note into sections with fields, written `**Problem:** text` or under `## Problem`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -48,19 +48,22 @@ _LABEL_LEVEL = 7  # Deeper than any heading, so that each of them ends a label's
 
 
 class FencedCode(NamedTuple):
+    """A fenced block of code."""
+
     language: str
     text: str
     is_closed: bool
 
 
 def unescaped(markdown: str) -> str:
+    """Return a field's text: Markdown's escapes are undone, and code stays as it is."""
     if (code := as_code(markdown)) and code.language == VERBATIM:
         return code.text
     return in_prose(markdown, lambda prose: _ESCAPE.sub(_unescape_match, prose))
 
 
 def in_prose(markdown: str, change: Callable[[str], str]) -> str:
-    """Change all that is not code."""
+    """Apply `change` to every part of the Markdown that is not code."""
     parts, position = [], 0
     for kind, start, end in regions(markdown):
         if kind in (RegionKind.CODE, RegionKind.FENCE):
@@ -70,7 +73,7 @@ def in_prose(markdown: str, change: Callable[[str], str]) -> str:
 
 
 def as_code(markdown: str) -> FencedCode | None:
-    """None unless all of it is one fenced block."""
+    """Return the fenced block that is all of the Markdown, or None."""
     opening = _OPENING.match(markdown)
     if not opening or next(regions(markdown), None) != (RegionKind.FENCE, 0, len(markdown)):
         return None
@@ -91,6 +94,8 @@ class LessonField(NamedTuple):
 
 @dataclass
 class LessonSection:
+    """A heading with the fields below it."""
+
     title: str = ""
     anchor: str = ""
     level: int = 0
@@ -99,7 +104,7 @@ class LessonSection:
     fields: list[LessonField] = field(default_factory=list)
 
     def markdown(self, name: str) -> str:
-        """All the fields of this name, as they are typed."""
+        """Return all fields of this name, as they are typed."""
         return "\n\n".join(f.markdown for f in self.fields if f.name == name and f.markdown)
 
     def text(self, name: str) -> str:
@@ -107,7 +112,7 @@ class LessonSection:
 
     @property
     def lacks(self) -> list[str]:
-        """The fields without which it is no lesson."""
+        """The required fields of a lesson that it does not have."""
         return [name for name in _OF_A_LESSON if not self.markdown(name)]
 
     def line_of(self, name: str) -> int | None:
@@ -116,11 +121,13 @@ class LessonSection:
 
 @dataclass(frozen=True)
 class LessonOutline:
+    """A note's properties and sections."""
+
     properties: Properties
     sections: list[LessonSection]
 
     def whole(self) -> LessonSection:
-        """The note as one section, with its title if it has one."""
+        """Return the whole note as one section."""
         first = (s.title for s in self.sections[:2] if s.level)
         title = plain_text(self.properties.title) or next(first, "")
         return LessonSection(title, fields=[f for section in self.sections for f in section.fields])
@@ -130,7 +137,7 @@ class _Mark(NamedTuple):
     """A heading or a label."""
 
     name: str | None
-    """Of the field that it opens."""
+    """The field that it opens, if any."""
     level: int
     title: str
     anchor: str
@@ -147,7 +154,7 @@ def read_outline(path: VaultPath, text: str) -> LessonOutline:
 
 
 def read_sections(body: str, first_line: int = 1) -> list[LessonSection]:
-    """The first holds what stands above all headings."""
+    """Split a note's body into sections. The first holds what stands above all headings."""
     sections = [LessonSection()]
     marks = list(_outermost(_marks(body, first_line)))
     for mark, end in zip(marks, [*(m.start for m in marks[1:]), len(body)], strict=False):
@@ -180,7 +187,7 @@ def _marks(body: str, line: int) -> Iterator[_Mark]:
 
 
 def _heading(typed: str) -> tuple[str, str]:
-    """Its words, and the id that the site gives it."""
+    """Return a heading's text, and the anchor that the site gives it."""
     typed = strip_comments(typed).text.strip()
     if (unclosed := typed.rstrip("#")).endswith(" "):
         typed = unclosed.rstrip()
@@ -191,7 +198,7 @@ def _heading(typed: str) -> tuple[str, str]:
 
 
 def _outermost(marks: Iterator[_Mark]) -> Iterator[_Mark]:
-    """Without a field's own subheadings."""
+    """Yield the marks that are not part of a field's content."""
     last = None
     for mark in marks:
         if not (last and _is_content(mark, last)):
@@ -200,13 +207,13 @@ def _outermost(marks: Iterator[_Mark]) -> Iterator[_Mark]:
 
 
 def _is_content(mark: _Mark, last: _Mark) -> bool:
-    """A template may also hold what looks like a field."""
+    """Whether a mark belongs to the field above it. A template may hold what looks like a field."""
     if not last.name or mark.level <= last.level:
         return False
     return not mark.name or (last.name == "template" and mark.name != "variables")
 
 
 def _tidy(markdown: str) -> str:
-    """Without comments, trailing spaces, and the rule that parts it from the next lesson."""
+    """Remove comments, trailing spaces and a closing horizontal rule."""
     lines = [line.rstrip() for line in strip_comments(markdown).text.rstrip().split("\n")]
     return "\n".join(lines[:-1] if lines[-1] in _RULES else lines).strip("\n")

@@ -1,4 +1,4 @@
-"""What a pattern is, whether a note's text is one, and how its template is filled in."""
+"""Parses lessons and patterns from a note's text, and fills in a pattern's template."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -44,6 +44,8 @@ _PREFIX = re.compile(r"\Apattern: *", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Lesson:
+    """A problem with its solution: a whole note, or one section of a note."""
+
     id: str
     """Its note's path, with `#anchor` if it is a section."""
     path: VaultPath
@@ -66,15 +68,19 @@ class Lesson:
 
 @dataclass(frozen=True)
 class ParseResult(Generic[_Entry]):
+    """The lessons or patterns of one note, with its problems."""
+
     entries: tuple[_Entry, ...] = ()
     problems: tuple[Problem, ...] = ()
 
 
 class _Candidate(NamedTuple):
+    """A section that may be a lesson."""
+
     section: LessonSection
     id: str
     category: str
-    """Unless the section names one."""
+    """The default, if the section names none."""
     properties: Properties
 
 
@@ -97,6 +103,7 @@ def parse_lessons(path: VaultPath, text: str) -> ParseResult[Lesson]:
 
 
 def category_in(properties: Properties) -> str:
+    """Return the first category of a note that is a subject and not its type."""
     names = map(plain_text, properties.categories)
     return next((n for n in names if fold(n) not in (LESSON, PATTERN, fold(UNTYPED))), "")
 
@@ -106,6 +113,7 @@ def first_line(section: LessonSection, name: str) -> str:
 
 
 def related_in(section: LessonSection, properties: Properties) -> tuple[str, ...]:
+    """Return the names in the `related` property and the Related field."""
     names = [target_of(read_relation(r)[1]) for r in properties.relations if r.key == "related"]
     names += (name for line in section.markdown("related").split("\n") for name in _names_in(line))
     return tuple(dict.fromkeys(filter(None, names)))
@@ -116,7 +124,7 @@ def target_of(reference: Reference) -> str:
 
 
 def _names_in(line: str) -> list[str]:
-    """Its links, the notes that it names in code, or else its words up to a remark."""
+    """Return a line's links, else the notes that it names in code, else its words."""
     links = [target_of(reference) for _, reference in typed_references(line)]
     words = unescaped(_REMARK.split(line.lstrip("-*+ "))[0]).strip("*")
     return links or _NOTE_IN_CODE.findall(line) or [words]
@@ -138,7 +146,7 @@ def _candidates(path: VaultPath, outline: LessonOutline) -> Iterator[_Candidate]
 
 
 def _group(section: LessonSection) -> str:
-    """`Backend`, below `## Backend Patterns`."""
+    """Return the category that a parent heading gives: `Backend`, for `## Backend Patterns`."""
     parent = section.parent
     if not parent or is_lessons_file(f"{parent.title}.md"):
         return ""
@@ -187,7 +195,7 @@ def may_be_pattern(path: str) -> bool:
 
 
 def folder_below(name: str, path: str) -> str:
-    """`backend`, for `patterns` and `patterns/backend/service.md`."""
+    """Return the folder inside `name`: `backend`, for `patterns/backend/service.md`."""
     pairs = pairwise(path.split("/")[:-1])
     return next((inner for outer, inner in pairs if outer.lower() == name), "")
 
@@ -207,6 +215,8 @@ class Variable:
 
 @dataclass(frozen=True)
 class Pattern:
+    """A reusable solution with a template."""
+
     id: VaultPath
     """Its note's path."""
     name: str
@@ -218,7 +228,7 @@ class Pattern:
     solution: str
     template: str
     language: str
-    """That of the template, if it is one block of code."""
+    """The template's language, if it is one block of code."""
     variables: tuple[Variable, ...]
     example: str
     usage: str
@@ -229,9 +239,11 @@ class Pattern:
 
 @dataclass(frozen=True)
 class FilledTemplate:
+    """A pattern's template with values in place of its variables."""
+
     text: str
     missing: tuple[Variable, ...]
-    """Their placeholders are still in the text."""
+    """The variables that got no value. Their placeholders stay in the text."""
     unlisted: tuple[str, ...]
     """What looks like a placeholder, but is not listed under Variables, and so was left alone."""
 
@@ -289,7 +301,7 @@ def apply(pattern: Pattern, values: Mapping[str, str]) -> FilledTemplate:
 
 
 def _variables(note: LessonSection, names: list[str]) -> tuple[Variable, ...]:
-    """A Variables section tells them from the braces of an f-string or of JSX."""
+    """Return the template's variables. A Variables section tells them from other braces."""
     if not note.markdown("variables"):
         return tuple(Variable(name, "") for name in names)
     described: dict[str, str] = {}

@@ -1,6 +1,7 @@
-"""Turns lessons into a private pattern, and links them with it both ways.
+"""Drafts a private pattern from lessons, and links it with them both ways.
 
-All links stand in frontmatter, so that either side can be shared without a trace of the other.
+The text quotes the lessons but names none. All links stand in frontmatter, so that either side can
+be shared without a trace of the other.
 """
 
 import re
@@ -59,6 +60,8 @@ _MAX_VARIABLES = 6
 
 @dataclass(frozen=True)
 class Promotion:
+    """A request to promote lessons. Empty fields are drafted from them."""
+
     lessons: Sequence[str]
     """Their ids or names. The first is the model for the draft."""
     title: str = ""
@@ -69,6 +72,8 @@ class Promotion:
 
 @dataclass(frozen=True)
 class PromotionResult:
+    """The new pattern, and the ids of its lessons."""
+
     pattern: Pattern
     lessons: tuple[str, ...]
     unlinked: tuple[Problem, ...]
@@ -77,6 +82,7 @@ class PromotionResult:
 
 
 def promote(library: Library, home: Context, request: Promotion) -> PromotionResult:
+    """Write a pattern from the requested lessons, and link each of them to it."""
     everyone = library.lessons()
     lessons = _chosen(request.lessons, everyone)
     quoted = [anonymize(lesson, everyone) for lesson in lessons]
@@ -112,7 +118,7 @@ def _chosen(names: Sequence[str], everyone: Sequence[Lesson]) -> list[Lesson]:
 
 
 def _title(lessons: Sequence[Lesson]) -> str:
-    """A pattern is called after its remedy, and never as one of its lessons is."""
+    """Return a title from the lessons' solutions that reveals no lesson's own title."""
     remedies = [*(each.pattern for each in lessons), *(each.solution for each in lessons)]
     titles = (headline(remedy) for remedy in remedies if remedy)
     fresh = (t for t in titles if not any(fold(each.title) in fold(t) for each in lessons))
@@ -151,7 +157,7 @@ class _Template:
 
 
 def anonymize(lesson: Lesson, everyone: Sequence[Lesson]) -> Lesson:
-    """Without what it calls other lessons, and with its other links reduced to their labels."""
+    """Remove the names of other lessons, and reduce other links to their labels."""
 
     def prose(text: str) -> str:
         nameless = _nameless(text, everyone)
@@ -172,7 +178,7 @@ def anonymize(lesson: Lesson, everyone: Sequence[Lesson]) -> Lesson:
 def draft_pattern(
     lessons: Sequence[Lesson], problem: str = "", solution: str = ""
 ) -> dict[str, str]:
-    """Markdown by heading. The first lesson is the model; the others add what it lacks."""
+    """Return the pattern's Markdown by heading. The first lesson is the model."""
     principles = _distinct(lesson.pattern for lesson in lessons)
     fixes = _distinct(lesson.solution for lesson in lessons)
     template = _code_template(lessons)
@@ -201,7 +207,7 @@ def _sections(template: _Template) -> dict[str, str]:
 
 
 def _code_template(lessons: Sequence[Lesson]) -> _Template | None:
-    """The first lesson's code. Words in which the others' code alone differs become variables."""
+    """Make a template of the first lesson's code, with variables where the others differ."""
     if not (samples := [code for lesson in lessons if (code := next(_code_in(lesson), None))]):
         return None
     model, *others = (_TOKEN.findall(code.text) for code in samples)
@@ -237,7 +243,7 @@ def _nameless(text: str, lessons: Sequence[Lesson]) -> str:
 
 
 def _links(text: str) -> Iterator[LinkSpan]:
-    """Not the brackets of `handlers[name](event)` or `table[["a"]]`."""
+    """Yield the links in a text, but not the brackets of `handlers[name](event)`."""
     return (link for link in find_links(text) if not text[link.start - 1 : link.start].isalnum())
 
 
@@ -254,7 +260,7 @@ def _distinct(texts: Iterable[str]) -> list[str]:
 
 
 def _list(texts: Sequence[str], marker: str = "- ") -> str:
-    """Paragraphs, where a bullet would stand alone or hold more than a line."""
+    """Return a list, or paragraphs if there is one item or an item has several lines."""
     if marker == "- " and (len(texts) == 1 or any("\n" in text for text in texts)):
         return "\n\n".join(texts)
     return "\n".join(marker + re.sub(r"\n(?=.)", "\n  ", text) for text in texts)

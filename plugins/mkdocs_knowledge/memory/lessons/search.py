@@ -14,6 +14,7 @@ from mkdocs_knowledge.search.service.results import Result
 def closest(
     library: Library, finder: Finder, query: str, *, category: str, mode: Mode | None, limit: int
 ) -> list[Lesson]:
+    """Return the lessons that best match a query, the best first."""
     if not (wanted := library.lessons(category)):
         return []
     by_path: dict[str, list[Lesson]] = defaultdict(list)
@@ -28,6 +29,6 @@ def closest(
 
 
 def _meant(result: Result, lessons: Sequence[Lesson]) -> Sequence[Lesson]:
-    """Only a file of lessons is searched section by section. Any other note is found whole."""
+    """Return a search result's lessons. Only a lessons file has a result for each section."""
     titled = [lesson for lesson in lessons if lesson.title == result.heading]
     return titled if titled or is_lessons_file(result.path) else lessons

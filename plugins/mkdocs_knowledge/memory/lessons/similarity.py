@@ -1,4 +1,4 @@
-"""Finds the problems that keep coming back, and have no pattern yet."""
+"""Measures how similar lessons are, and clusters the recurring ones that have no pattern yet."""
 
 from array import array
 from collections import Counter
@@ -35,7 +35,7 @@ _GENERIC_SOLUTIONS = """fix fixed fixing solve solved resolve resolved done work
 
 RECURRING = 3
 MAX_COMPARED = 2_000
-"""The newest. Each is compared with each other."""
+"""Only so many of the newest lessons are compared, since that takes quadratic time."""
 
 _Scores = Sequence[Sequence[float]]
 
@@ -48,14 +48,17 @@ class _Terms(NamedTuple):
 
 @dataclass(frozen=True)
 class SimilarityMeasure:
+    """Similarities from 0 to 1 among a list of lessons."""
+
     name: str
     row: Callable[[int], Sequence[float]]
-    """How alike one of the lessons is to each of them."""
+    """Returns the similarity of one lesson to each of the lessons."""
     threshold: float
-    """The likeness from which two are taken for the same problem."""
+    """The similarity from which two count as the same problem."""
 
 
 def keyword_similarity(lessons: Sequence[Lesson]) -> SimilarityMeasure:
+    """Compare lessons by the stems of their words."""
     term_sets = list(map(_terms_of, lessons))
     threshold = _threshold(len(lessons), *_KEYWORD_THRESHOLD)
     return SimilarityMeasure(
@@ -64,7 +67,7 @@ def keyword_similarity(lessons: Sequence[Lesson]) -> SimilarityMeasure:
 
 
 def semantic_similarity(lessons: Sequence[Lesson], embedder: "Embedder") -> SimilarityMeasure:
-    """Read apart, a problem and its solution tell lessons apart better than read as one text."""
+    """Compare lessons by embeddings, with problem and solution embedded apart, which works better."""
     from mkdocs_knowledge.search.embedding.embedder import unit_length  # It needs the `ai` extra.
 
     problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
@@ -77,7 +80,7 @@ def semantic_similarity(lessons: Sequence[Lesson], embedder: "Embedder") -> Simi
 
 
 def near_duplicates(lesson: Lesson, others: Sequence[Lesson]) -> list[tuple[Lesson, float]]:
-    """By words alone, which takes no model and no time. The closest come first."""
+    """Return the lessons that repeat this one's words, closest first. It needs no model."""
     own = _terms_of(lesson)
     scored = ((other, _similarity(own, _terms_of(other))) for other in others)
     return sorted(
@@ -86,9 +89,9 @@ def near_duplicates(lesson: Lesson, others: Sequence[Lesson]) -> list[tuple[Less
 
 
 def _threshold(lessons: int, base: float, slope: float) -> float:
-    """The more lessons there are, the closer three come by chance, so the more is asked.
+    """Return the clustering threshold, which rises with the number of lessons.
 
-    Beyond a crowd it stays, or it would pass the likeness of true paraphrases.
+    So do chance matches. It levels off, or it would exceed the similarity of true paraphrases.
     """
     return base + slope * log(min(lessons, _THRESHOLD_PLATEAU) or 1)
 
@@ -99,15 +102,15 @@ def _terms_of(lesson: Lesson) -> _Terms:
 
 
 def _remedy(lesson: Lesson) -> str:
-    """A solution such as "Fixed." suits any problem, so the problem is compared in its place."""
+    """Return the solution, or the problem if the solution is as empty as "Fixed" is."""
     solution = lesson.solution[:_COMPARED]
     return solution if _stems(solution) - _stems(_GENERIC_SOLUTIONS) else lesson.problem[:_COMPARED]
 
 
 def _similarity(first: _Terms, second: _Terms) -> float:
-    """It depends on these two alone, so it holds among three lessons as among thousands.
+    """Return the similarity of two lessons, which depends on no other lesson.
 
-    Squared, the problem counts on its own only where it is nearly the same.
+    The problems' own similarity is squared, so that it counts only where they are nearly equal.
     """
     if first.whole.isdisjoint(second.whole):
         return 0
@@ -126,6 +129,8 @@ def _stems(text: str) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class LessonCluster:
+    """Lessons about one recurring problem."""
+
     category: str
     likeness: float
     """The mean, over all pairs of its lessons."""
@@ -135,6 +140,8 @@ class LessonCluster:
 
 @dataclass(frozen=True)
 class PatternSuggestions:
+    """The clusters that could become patterns."""
+
     mode: str
     """`semantic` or `keyword`: how the lessons were compared."""
     compared: int
@@ -149,7 +156,10 @@ def suggest(
     mode: str | None = None,
     least: int = RECURRING,
 ) -> PatternSuggestions:
-    """Without a mode, by meaning if that needs no download. `contexts` choose the model's cache."""
+    """Cluster the lessons that have no pattern.
+
+    The default mode is semantic if that needs no download. `contexts` choose the model's cache.
+    """
     lessons = _without_pattern(library)[:MAX_COMPARED]
     if mode == "semantic" or (not mode and is_ready(project)):
         measure = semantic_similarity(lessons, open_embedder(project, contexts))
@@ -161,7 +171,7 @@ def suggest(
 def recurring(
     lessons: Sequence[Lesson], measure: SimilarityMeasure, least: int = RECURRING
 ) -> tuple[LessonCluster, ...]:
-    """The closest groups first."""
+    """Return the clusters of at least `least` lessons, the tightest first."""
     scores = [array("f", measure.row(number)) for number in range(len(lessons))]
     groups = (group for group in _groups(scores, measure.threshold) if len(group) >= least)
     found = (_cluster(group, lessons, scores) for group in groups)
@@ -185,7 +195,7 @@ def _without_pattern(library: Library) -> list[Lesson]:
 
 
 def _groups(scores: _Scores, threshold: float) -> list[list[int]]:
-    """Average linkage, by a chain of nearest neighbours, which takes quadratic time.
+    """Cluster by average linkage, with the nearest-neighbour chain algorithm.
 
     A lesson must be like a group as a whole, so that no chain of look-alikes joins two problems.
     """

@@ -1,4 +1,4 @@
-"""Where a new lesson or pattern goes, and how it links to others."""
+"""Writes a lesson or a pattern: its safe Markdown, its folder and its links."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -36,25 +36,25 @@ _NOT_A_LANGUAGE = "`~ \t{."
 
 
 def tidied(text: str) -> str:
-    """Without control characters, trailing spaces, and blank lines around it."""
+    """Remove control characters, trailing spaces and surrounding blank lines."""
     return "\n".join(line.rstrip() for line in _LINE_END.split(printable(text))).strip("\n")
 
 
 def headline(text: str) -> str:
-    """The first sentence, as a title."""
+    """Return the first sentence, shortened to a title."""
     lines = (line for line in text.split("\n") if slug(line) and not line.startswith("```"))
     sentence = one_line(sentences(next(lines, text))[0].replace("`", "")).rstrip(".:")
     return shorten(sentence, _TITLE_LENGTH, placeholder="…").lstrip("…") or sentence[:_TITLE_LENGTH]
 
 
 def private_note(head: Mapping[str, object], sections: Mapping[str, str]) -> bytes:
-    """`sections` are Markdown by heading."""
+    """Return a private note's bytes. `sections` maps headings to Markdown."""
     body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items() if text)
     return write_note({key: value for key, value in head.items() if value}, body)
 
 
 def as_field(text: str) -> str:
-    """The most legible Markdown that is safe and loses nothing. `text` must be tidied."""
+    """Return the most legible Markdown that is inert and reads back as the tidied `text`."""
     candidates = (
         candidate
         for written in _encodings(text)
@@ -71,12 +71,13 @@ def as_example(text: str) -> str:
 
 
 def is_bare_code(example: str) -> bool:
-    """Code that comes without fences is known by its several lines, or by its symbols."""
+    """Whether an example is code without fences, judged by its line breaks and symbols."""
     is_marked = "`" in example or "~~~" in example
     return not is_marked and ("\n" in example or bool(_CODE_SIGN.search(example)))
 
 
 def _encodings(text: str) -> Iterator[str]:
+    """Yield ways to write a text as Markdown, the most legible first."""
     defused = sanitise_markdown(text)
     has_same_lines = re.split("\n+", defused) == re.split("\n+", text)
     yield text if has_same_lines else defused
@@ -85,7 +86,7 @@ def _encodings(text: str) -> Iterator[str]:
 
 
 def _literal(prose: str) -> str:
-    """Lists stay lists. Other indentation is lost, so such text ends up in a block of code."""
+    """Escape prose, but keep its list markers. Other indentation is lost."""
     after_code, *others = prose.split("\n")
     return "\n".join([inline_text(after_code), *map(_literal_line, others)])
 
@@ -102,7 +103,7 @@ def _with_backslashes(markdown: str) -> str:
 
 
 def _round_trips(markdown: str, text: str) -> bool:
-    """Whether it reads back as the text, leaves the next field alone, and does nothing."""
+    """Whether the Markdown is inert, reads back as the text, and stays within its field."""
     first, *others = read_sections(f"## Problem\n\n{markdown}\n\n## Solution\n\nend\n")
     stays_inside = not others and [field.name for field in first.fields] == ["problem", "solution"]
     is_same = stays_inside and (first.text("problem"), first.text("solution")) == (text, "end")
@@ -119,9 +120,9 @@ def _has_active_fence(markdown: str) -> bool:
 def folder_for(
     home: Context, kind: str, category: str, neighbours: Iterable[VaultPath]
 ) -> VaultPath:
-    """`KIND/CATEGORY`, spelt and placed as the neighbours have it.
+    """Return `KIND/CATEGORY`, spelt and placed as in the paths of `neighbours`.
 
-    The disk is not asked, since its folders would tell of notes that the caller may not see.
+    The disk is not read, since its folders would reveal notes that the caller may not see.
     """
     top, name = home.scope.home_folder(), file_stem(category)
     own = (path for path in neighbours if home.scope.context_of(path) in (None, home.name))
@@ -132,7 +133,7 @@ def folder_for(
 
 
 def checked(home: Context, path: VaultPath) -> Path:
-    """The file to write, unless no command would find it there."""
+    """Return the file to write. Raises UsageError if no command would find it there."""
     if reason := home.scope.why_outside(path) or home.scope.why_excluded(path):
         raise UsageError(f"{path} would be {reason}.")
     if not home.owns(path):
@@ -150,7 +151,7 @@ def refuse_ignored(home: Context, path: VaultPath, quoted: Iterable[Lesson | Pat
 
 
 def link_to(entry: Lesson | Pattern) -> str:
-    """For the frontmatter only: there, a link to a private note leaves no label behind."""
+    """Return a wiki-link for the frontmatter, where a link to a private note leaves no label."""
     path = _path_of(entry)
     if not (target := link_target(path)):
         raise UsageError(f"No link can name {path}. Rename it with `knowledge mv`.")
