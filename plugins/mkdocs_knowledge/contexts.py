@@ -1,4 +1,4 @@
-"""A context as a place to write to: how it is chosen, its paths, and which of them git ignores."""
+"""Chooses the context that a command works in, and checks the paths that it writes there."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ _ANY_NOTE = VaultPath("any note.md")
 
 @dataclass(frozen=True)
 class Context:
-    """A context, or a whole vault that has none."""
+    """One context of a vault, or the whole vault if it has none."""
 
     project: Project
     name: str
@@ -39,11 +39,11 @@ class Context:
 
     @property
     def root(self) -> Path:
-        """The vault's, from which every `VaultPath` starts."""
+        """The vault's root, from which every `VaultPath` starts."""
         return self.project.docs
 
     def open(self) -> "Workspace":
-        """Return its notes as their owner has them."""
+        """Return a workspace with this context's notes, the private ones too."""
         from mkdocs_knowledge.workspace import Audience, Workspace  # `capture` needs none.
 
         scope, project = self.scope, replace(self.project, within=self.scope.within)
@@ -56,6 +56,7 @@ class Context:
         return Cache(name, str(self.root), self.name)
 
     def path(self, name: str) -> VaultPath:
+        """Return the vault path of a name that is relative to this context's folder."""
         return join(self.folder, name)
 
     def file(self, name: str) -> Path:
@@ -70,11 +71,11 @@ class Context:
         return not self.scope.contexts or self.scope.context_of(inside) == self.name
 
     def place(self, name: str) -> VaultPath:
-        """The path of something to write. Raises OSError if it would end up elsewhere."""
+        """Return the vault path to write `name` to. Raises OSError if it leaves the context."""
         return self.checked(self.path(name))
 
     def checked(self, path: VaultPath) -> VaultPath:
-        """The same for a path from the vault's root."""
+        """Return a vault path unchanged. Raises OSError if it leaves the context."""
         if not self.owns(path):
             raise PermissionError(0, "it leads out of the context's folder", path)
         return path
@@ -84,7 +85,7 @@ class Context:
 
 
 def find_contexts(project: Project, named: Sequence[str]) -> list[Context]:
-    """The contexts that are named, else that of the working folder, else those of the site."""
+    """Return the named contexts, else that of the working folder, else those of the site."""
     settings = project.read_settings()
     folders = project.contexts(settings)
     chosen = project.scope(named or _implied(project, folders), settings)
@@ -99,6 +100,7 @@ def find_contexts(project: Project, named: Sequence[str]) -> list[Context]:
 
 
 def find_context(project: Project, named: Sequence[str]) -> Context:
+    """Return the one context that `find_contexts` gives. Raises UsageError for several."""
     first, *others = find_contexts(project, named)
     if others:
         raise UsageError("This goes into one context. Name it with `--context`.")
@@ -106,7 +108,7 @@ def find_context(project: Project, named: Sequence[str]) -> Context:
 
 
 def context_in(project: Project, scope: Scope) -> Context:
-    """The scope's one context, with the site's exclusions. Raises UsageError if it has several."""
+    """Return the scope's one context, with the site's exclusions. Raises UsageError for several."""
     name = scope.context_of(folder := scope.home_folder())
     if not holds(scope.within, folder):
         raise UsageError(f"{scope.within} is not in the context `{name}`. Name its `--context`.")
@@ -114,7 +116,7 @@ def context_in(project: Project, scope: Scope) -> Context:
 
 
 def context_at(path: VaultPath, folders: Mapping[str, VaultPath]) -> str | None:
-    """The innermost context that holds a path, else the only one in its top-level folder."""
+    """Return the innermost context that holds a path, else the only one in its top folder."""
     if holding := context_holding(path, folders):
         return holding
     top = fold(path).partition("/")[0]
@@ -131,6 +133,8 @@ def _implied(project: Project, folders: Mapping[str, VaultPath]) -> list[str]:
 
 
 class IgnoredPaths:
+    """Tells what git ignores, so that nothing that is made from such a file is committed."""
+
     def __init__(self, home: Context) -> None:
         self._home = home
         self._rules: dict[tuple[Path, str], GitIgnore] = {}

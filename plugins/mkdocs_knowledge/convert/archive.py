@@ -11,6 +11,8 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
 class ZipArchive:
+    """A ZIP archive whose size and members have been checked against the limits."""
+
     def __init__(self, content: bytes) -> None:
         try:
             self._zip = zipfile.ZipFile(BytesIO(content))
@@ -28,7 +30,7 @@ class ZipArchive:
         """Of the members, by name."""
 
     def read(self, name: str) -> bytes:
-        """Never more than the size that the archive declares, which is what was checked."""
+        """Return a member's content, and never more than its declared and checked size."""
         if name not in self._unpacked:  # A chat may name one large file many times.
             with self._zip.open(self._members[name]) as member:
                 self._unpacked[name] = member.read(self.sizes[name])
@@ -36,7 +38,7 @@ class ZipArchive:
 
 
 def pack(folder: Path, pattern: str) -> bytes:
-    """An archive of a folder's files, which is the same for the same files."""
+    """Return an archive of a folder's files. The same files give the same bytes."""
     root, file = folder.resolve(), BytesIO()
     paths = [path for path in sorted(folder.glob(pattern)) if path.resolve().is_relative_to(root)]
     limits.check_size(sum(path.stat().st_size for path in paths), limits.UNPACKED_BYTES)
@@ -64,6 +66,6 @@ def _check(members: list[zipfile.ZipInfo]) -> None:
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    """Slack and macOS write names in UTF-8 without saying so."""
+    """Return a member's name. Slack and macOS write names in UTF-8 without saying so."""
     name = member.filename.replace("\\", "/")
     return name if member.flag_bits & _UTF8_NAME else name.encode("cp437").decode(errors="replace")

@@ -1,4 +1,4 @@
-"""A web page or an HTML file, without the site around its text."""
+"""Converts a web page or an HTML file, without the site's navigation around its text."""
 
 import re
 import warnings
@@ -63,7 +63,7 @@ def _declared(document: SourceDocument) -> str | None:
 
 
 def summary(page: LexborHTMLParser) -> tuple[str, str]:
-    """The title and the description."""
+    """Return the page's title and description."""
     headings = (node.text() for name in ("head > title", "h1") if (node := page.css_first(name)))
     title = _meta(page, "og:title") or next(filter(None, map(escaping.one_line, headings)), "")
     return title, _meta(page, "description", "og:description")
@@ -82,7 +82,7 @@ def _date(page: LexborHTMLParser, *names: str) -> datetime | None:
 
 
 def _base(page: LexborHTMLParser, document: SourceDocument) -> str:
-    """What relative addresses start from. A saved page may remember where it came from."""
+    """Return the base of relative URLs. A saved page may state where it came from."""
     own = "" if document.folder else document.place
     node = page.css_first("base[href]") or (None if own else page.css_first("link[rel=canonical]"))
     with suppress(ValueError):
@@ -92,6 +92,7 @@ def _base(page: LexborHTMLParser, document: SourceDocument) -> str:
 
 
 def _content(page: LexborHTMLParser, document: SourceDocument) -> str:
+    """Return the HTML of the page's main content."""
     for node in reversed(page.css(_FURNITURE)):
         node.decompose()
     length = _length(page.body.text()) if page.body else 0

@@ -15,6 +15,8 @@ _USED = re.compile(rf"\]\(({ATTACHMENT_SCHEME}[^()\s]++)\)")
 
 
 class AttachmentSet:
+    """The attachments of one item, as they are collected."""
+
     def __init__(self) -> None:
         self._contents: dict[str, bytes] = {}
         self._names: dict[tuple[str, bytes], str] = {}
@@ -22,7 +24,7 @@ class AttachmentSet:
         self.size = 0
 
     def add(self, name: str, content: bytes) -> str:
-        """Returns its address. A file that is added twice is kept once."""
+        """Add a file, and return its `attachment:` URL. A file that is added twice is kept once."""
         name = PurePosixPath(escaping.one_line(name).replace("\\", "/")).name or "attachment"
         if (name, content) not in self._names:
             self._names[name, content] = unique = self._unique(name)
@@ -31,7 +33,7 @@ class AttachmentSet:
         return _address(self._names[name, content])
 
     def add_picture(self, address: str, folder: Path | None) -> str | None:
-        """Take a picture that lies in a document's own folder, or below it."""
+        """Add a picture from the document's folder or below, and return its URL, or None."""
         parts = urlsplit(address)
         if not folder or parts.scheme or parts.netloc or suffix(parts.path) not in _PICTURES:
             return None
@@ -48,7 +50,7 @@ class AttachmentSet:
         return tuple(Attachment(name, content) for name, content in self._contents.items())
 
     def section(self, markdown: str, left_out: Sequence[str] = ()) -> str:
-        """Lists those that the text does not show, so that none is out of reach."""
+        """Return a section that lists the attachments that the text does not use."""
         used = set(_USED.findall(markdown))
         unused = [
             attachment_link(each) for each in map(_address, self._contents) if each not in used
@@ -65,7 +67,7 @@ class AttachmentSet:
 
 
 def attachment_link(address: str) -> str:
-    """A picture as itself, and any other file as a link."""
+    """Return Markdown that shows a picture, or links to any other file."""
     name = unquote(address.removeprefix(ATTACHMENT_SCHEME))
     return "!" * (suffix(name) in _PICTURES) + escaping.link(escaping.phrase(name), address)
 

@@ -1,4 +1,4 @@
-"""A conversation as items: one for each day, with its threads."""
+"""What all chat exports share: messages, their grouping into items, and reading JSON."""
 
 import json
 from collections import defaultdict
@@ -20,6 +20,8 @@ _REMEDY = "Export it again"
 
 @dataclass(frozen=True, slots=True)
 class ChatMessage:
+    """One message, with its text as Markdown."""
+
     sent: datetime
     author: str
     markdown: str
@@ -32,6 +34,8 @@ class ChatMessage:
 
 @dataclass(frozen=True, slots=True)
 class ChatLog:
+    """All messages of one conversation."""
+
     service: str
     identity: str
     name: str
@@ -41,7 +45,10 @@ class ChatLog:
     restricted: bool = False
 
     def items(self) -> Iterator[Item]:
-        """A reply goes with the start of its thread, even if it came days later."""
+        """Yield an item for each day.
+
+        A reply goes with the start of its thread, even days later.
+        """
         openers = {each.identity for each in self.messages if each.parent in ("", each.identity)}
         days: dict[date, list[ChatMessage]] = defaultdict(list)
         replies: dict[str, list[ChatMessage]] = defaultdict(list)
@@ -82,6 +89,7 @@ class ChatLog:
 
 
 def read_json(content: bytes, shape: type[_Shape]) -> _Shape:
+    """Return an export's JSON as `shape`. Raises `SourceError` if it does not fit."""
     try:
         # The standard library's parser names the line, and reads half an emoji.
         return msgspec.convert(json.loads(decode(content), strict=False), shape, strict=False)

@@ -1,4 +1,4 @@
-"""A ZIP archive, which is an export from Slack or WhatsApp."""
+"""Converts a ZIP archive that is an export from Slack or WhatsApp."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -15,12 +15,15 @@ _HIDDEN = (".", "~$", "__MACOSX")
 
 
 def is_slack_folder(path: Path) -> bool:
-    """An export that was unpacked, as some browsers do at once. It counts as one file."""
+    """Whether this is an unpacked Slack export, which counts as one file."""
     return os.path.isfile(path / SLACK_INDEX)
 
 
 def find(pattern: str, start: Path) -> Iterator[Path | Failure]:
-    """`start` holds the imported notes, so a search from above never enters it."""
+    """Yield the files that a path or a glob matches, relative to `start`.
+
+    `start` holds the imported notes, so a search from above never enters it.
+    """
     path = Path(os.path.normpath(start / os.path.expanduser(pattern)))
     if os.path.exists(path):
         yield from walk(path, avoid=start)
@@ -38,7 +41,7 @@ def find(pattern: str, start: Path) -> Iterator[Path | Failure]:
 
 
 def walk(path: Path, avoid: Path | None = None, depth: float = inf) -> Iterator[Path | Failure]:
-    """A folder's files, without hidden ones and without links that lead out of it."""
+    """Yield a folder's files, without hidden ones and without links that lead out of it."""
     if not os.path.isdir(path) or is_slack_folder(path):
         yield path
     elif path == avoid and depth > 1:

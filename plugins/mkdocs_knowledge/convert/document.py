@@ -1,4 +1,4 @@
-"""What the reader of a format is given."""
+"""The input of a converter, and the decoding of its text."""
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
@@ -14,6 +14,8 @@ from mkdocs_knowledge.text.encoding import decode, decode_with_encoding
 
 @dataclass(frozen=True, slots=True)
 class SourceDocument:
+    """A file or a download that is to be converted."""
+
     key: str
     """For its item, unless the content has an identity of its own, as a mail has."""
     place: str
@@ -37,12 +39,13 @@ class SourceDocument:
         return "" if self.charset else guessed_encoding(self.content)
 
     def failure(self, error: SourceError, line: int = 0) -> Failure:
+        """Return an error as a failure of this document."""
         line = error.line if isinstance(error, LineError) else line
         return Failure(f"{self.place}:{line}" if line else self.place, error.cause, error.remedy)
 
 
 class LineError(SourceError):
-    """A fault on a known line of a document."""
+    """An error on a known line of a document."""
 
     def __init__(self, line: int, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)
@@ -75,5 +78,6 @@ def guessed_encoding(content: bytes) -> str:
 
 
 def encoding_warning(place: str, encoding: str) -> Problem:
+    """Return the warning that a file's encoding had to be guessed."""
     cause = f"it is not Unicode, and was read in the encoding {encoding}"
     return private_problem(place, cause, "If its text is garbled, save it as UTF-8")

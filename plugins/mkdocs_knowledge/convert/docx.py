@@ -1,4 +1,4 @@
-"""Word documents, with their tables, footnotes, comments and pictures."""
+"""Converts Word documents, with their tables, footnotes, comments and pictures."""
 
 import re
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
 
 
 def as_html(content: bytes) -> str:
-    """With the tabs and the cells that Markdown cannot hold."""
+    """Return the document as HTML, which keeps the tabs and cells that Markdown cannot hold."""
     return _html(_open(content), AttachmentSet())
 
 
@@ -94,7 +94,7 @@ def _html(archive: ZipArchive, attachments: AttachmentSet) -> str:
 
 
 def _unpacked(archive: ZipArchive) -> BytesIO:
-    """The library would unpack a member that lies about its size without a bound."""
+    """Return an uncompressed copy. Mammoth would unpack a member that lies about its size."""
     file = BytesIO()
     with ZipFile(file, "w") as stored:
         for name in archive.sizes:
@@ -103,7 +103,7 @@ def _unpacked(archive: ZipArchive) -> BytesIO:
 
 
 def _mark_notes(page: LexborHTMLParser) -> None:
-    """Footnotes, endnotes and comments all become footnotes."""
+    """Turn footnotes, endnotes and comments into footnotes."""
     for way_back in page.css('a[href^="#"][href*="-ref-"]'):
         way_back.decompose()
     targets = {f"#{node.id}": node for node in page.css("li[id], dt[id]")}
@@ -119,7 +119,7 @@ def _mark_notes(page: LexborHTMLParser) -> None:
 
 
 def _define(target: LexborNode, name: str) -> None:
-    """A comment is a term, which names its author, and a description."""
+    """Turn a note into a footnote's definition. A comment is a `dt` (its author) and a `dd`."""
     inner = target.inner_html or ""
     if target.tag == "dt" and target.next:
         inner = f"<p>{inner}: {(target.next.inner_html or '').removeprefix('<p>')}"

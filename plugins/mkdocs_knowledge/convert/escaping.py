@@ -1,7 +1,8 @@
-"""Text to Markdown that reads as the text was written.
+"""Writes the intermediate Markdown of an item. Its output is a stored format: do not change it.
 
-No note holds this Markdown: `defusing` parses it and writes it anew. But an item's hash is taken
-of it, so any change to what is written here makes a new version of every item that it touches.
+No note holds this Markdown, since `sanitise` parses it and writes it anew with `text.escaping`.
+But item hashes, and the keys of mails without an id, are taken of these bytes, so any change here
+makes a new version of every item that it touches.
 """
 
 import re
@@ -27,22 +28,24 @@ HARD_BREAK = "  \n"
 
 
 def plain(text: str) -> str:
-    """Whole paragraphs, with their line breaks and indentation."""
+    """Escape plain text, and keep its paragraphs, line breaks and indentation."""
     lines = "\n".join(_line(line) for line in _CONTROL.sub("", text).splitlines())
     paragraphs = _BLANK_LINES.split(lines.strip("\n"))
     return "\n\n".join(paragraph.replace("\n", HARD_BREAK) for paragraph in paragraphs)
 
 
 def phrase(text: str) -> str:
-    """Words that stay on one line, such as a name, a heading or a link's label."""
+    """Escape words that stay on one line, such as a name, a heading or a link's label."""
     return at_line_start(inline(one_line(text), link_addresses=False))
 
 
 def one_line(text: str) -> str:
+    """Collapse white space, and remove control characters."""
     return " ".join(_CONTROL.sub("", text).split())
 
 
 def inline(text: str, *, link_addresses: bool = True) -> str:
+    """Escape text within a line. URLs become autolinks, if `link_addresses`."""
     pattern = _SIGNS_AND_ADDRESSES if link_addresses else _SIGNS
     return pattern.sub(_escaped, _CONTROL.sub("", text))
 
@@ -53,7 +56,7 @@ def at_line_start(escaped: str) -> str:
 
 
 def link(label: str, address: str) -> str:
-    """`label` is Markdown already."""
+    """Return a link. `label` is Markdown already."""
     return f"[{label}]({_UNSAFE_IN_ADDRESS.sub(lambda sign: quote(sign[0]), address.strip())})"
 
 
@@ -66,21 +69,23 @@ def quoted(markdown: str) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header. The cells are Markdown already."""
+    """Return a table whose first row is the header. The cells are Markdown already."""
     lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def facts(values: dict[str, str]) -> str:
-    """A line for each label that has a value, which is Markdown already."""
+    """Return a `**label:** value` line for each value, which is Markdown already."""
     return HARD_BREAK.join(f"**{label}:** {value}" for label, value in values.items() if value)
 
 
 def section(heading: str, markdown: str) -> str:
+    """Return Markdown under a heading, or nothing if it is empty."""
     return f"## {heading}\n\n{markdown}" if markdown else ""
 
 
 def blocks(*parts: str) -> str:
+    """Join the parts that are not empty with blank lines."""
     return "\n\n".join(filter(None, parts))
 
 

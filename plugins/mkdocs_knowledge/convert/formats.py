@@ -1,4 +1,4 @@
-"""Tells a document's format, and hands it to that format's reader."""
+"""Detects a document's format, and runs that format's converter."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ HEAD_BYTES = 4096
 
 
 class Format(Enum):
-    """The value is the reader's module, which is imported only when it is needed."""
+    """A kind of document. The value names its converter's module, which is imported on demand."""
 
     MARKDOWN = "markdown"
     TEXT = "text"
@@ -56,7 +56,7 @@ _HTML = re.compile(r"(?i)\s*<(?:!doctype html|html)")
 
 
 def detect(name: str, head: bytes) -> Format | None:
-    """By suffix, and by content where the suffix is missing, wrong or says too little."""
+    """Return the format by suffix, or by content where the suffix is missing, wrong or vague."""
     ending = suffix(name)
     named = SUFFIXES.get(ending)
     signed = next((kind for start, kind in _SIGNATURES.items() if head.startswith(start)), None)
@@ -73,18 +73,20 @@ def detect(name: str, head: bytes) -> Format | None:
 
 
 def unsupported(name: str) -> SourceError:
+    """Return the error for a file in an unknown format."""
     subject = f"this `.{suffix(name)}` file" if suffix(name) else "this file"
     remedy = "Save it as Markdown, text, HTML, PDF, DOCX, an image, a mail or a chat export"
     return SourceError(f"{subject} is in no format that can be imported", remedy)
 
 
 def damaged(error: Exception) -> SourceError:
+    """Return the error for a file that its parser has failed on."""
     cause = f"it is damaged, or is not what its name says ({type(error).__name__})"
     return SourceError(cause, "Open it in its program, and save it again")
 
 
 def read_document(document: SourceDocument, kind: Format) -> Iterator[Item | Failure]:
-    """Whatever goes wrong is a failure of this one document."""
+    """Yield a document's items. Any error is yielded as a failure of this one document."""
     try:
         if not document.content:
             raise SourceError("it is empty", "Remove it, or save it again")
@@ -102,6 +104,6 @@ def read_document(document: SourceDocument, kind: Format) -> Iterator[Item | Fai
 
 
 def _text(head: bytes) -> str:
-    """The last line may end within a character, which would make all of it another encoding."""
+    """Decode a file's start. It may end within a character, which must not change the encoding."""
     is_wide = b"\0" in head
     return decode(head if is_wide else head.decode(errors="ignore").encode())

@@ -43,7 +43,7 @@ _GROUPS = ("thead", "tbody", "tfoot")
 
 
 def parse_html(html: str) -> LexborHTMLParser:
-    """As a browser would, whatever is left unclosed."""
+    """Parse HTML as a browser would. Raises `SourceError` if it is nested too deeply."""
     try:
         check_html(html)
     except TooDeepError:
@@ -52,7 +52,7 @@ def parse_html(html: str) -> LexborHTMLParser:
 
 
 def html_to_markdown(html: str, attachments: AttachmentSet, resolve: Resolve = str) -> str:
-    """Pictures that are a part of the HTML go to `attachments`."""
+    """Convert HTML to Markdown. Inline pictures go to `attachments`."""
     tree = parse_html(html)
     tree.strip_tags(_UNSEEN, recursive=True)
     tree.unwrap_tags(_MEANINGLESS, delete_empty=True)
@@ -70,7 +70,7 @@ def html_to_markdown(html: str, attachments: AttachmentSet, resolve: Resolve = s
 
 
 def html_element(name: str, inner_html: str = "", /, **attributes: str) -> str:
-    """An element's HTML. `data_title` stands for `data-title`."""
+    """Return an element's HTML. `data_title` stands for `data-title`."""
     pairs = (f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
     return f"<{name}{''.join(pairs)}>{inner_html}" + f"</{name}>" * (name not in _VOID)
 
@@ -87,7 +87,7 @@ def _readdress(element: Tag, attachments: AttachmentSet, resolve: Resolve) -> No
 
 
 def _number(listing: Tag) -> None:
-    """The library would count each item's predecessors anew."""
+    """Number a list's items in one pass. markdownify would count each one's predecessors."""
     start = str(listing.get("start", ""))
     first = int(start) if start.isdecimal() and len(start) < 9 else 1
     for number, item in enumerate(listing.find_all("li", recursive=False), first):
@@ -95,6 +95,8 @@ def _number(listing: Tag) -> None:
 
 
 class _Converter(MarkdownConverter):
+    """markdownify with the wiki's escapes, callouts, tasks, footnotes and tables."""
+
     def __init__(self) -> None:
         super().__init__(heading_style="atx", wrap=True, wrap_width=None)
         self._cells: dict[int, str] = {}
@@ -227,7 +229,7 @@ class _Converter(MarkdownConverter):
         return ""
 
     def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """No table is left within another, so the rows so far are this one's."""
+        """Write the rows collected so far. `_prepare_table` has left no nested table."""
         rows, self._rows = self._rows, []
         return f"\n\n{escaping.blocks(text.strip(), _markdown_table(el, rows))}\n\n"
 
@@ -242,7 +244,7 @@ def _marked(text: str, mark: str) -> str:
 
 
 def _can_emphasise(element: Tag, text: str, parents: set[str]) -> bool:
-    """CommonMark would show the stars beside other stars, or between a letter and punctuation."""
+    """Whether stars work here: not beside other stars, or between a letter and punctuation."""
     if not text or parents & {"_noformat", element.name} or _BLANK_LINE.search(text):
         return False
     before, after = element.previous_sibling, element.next_sibling
@@ -281,7 +283,7 @@ def _prepare_table(table: Tag) -> None:
 
 
 def _markdown_table(table: Tag, rows: list[dict[int, str]]) -> str:
-    """The first row is the header, unless its cells are plainly labels beside values."""
+    """Return a table whose first row is the header, unless it has labels beside values."""
     columns = sorted({column for row in rows for column in row})
     first = next(filter(None, (row.find_all(("td", "th")) for row in _rows(table))))
     has_header = len({cell.name for cell in first}) == 1 or not first[0].get_text().strip()

@@ -1,6 +1,6 @@
-"""The one HTTP client of ingestion: bounded in time and size, patient, and close with secrets.
+"""The HTTP client: with limits on time and size, retries, and credentials for one origin only.
 
-A message names only a server's origin, because a path or a query may hold a token.
+An error names only a server's origin, because a path or a query may hold a token.
 """
 
 import logging
@@ -35,7 +35,7 @@ _REMEDIES = {
 
 
 def origin(url: str) -> str:
-    """The scheme, host and port. Raises `SourceError` for anything but a web address."""
+    """Return the scheme, host and port. Raises `SourceError` for anything but a web address."""
     address = _parse_url(url)
     return f"{address.scheme}://{address.netloc.decode()}"
 
@@ -51,7 +51,7 @@ def _parse_url(url: str, base: httpx2.URL | None = None) -> httpx2.URL:
 
 
 def _redirect_target(url: httpx2.URL, location: str) -> httpx2.URL:
-    """Where a redirect leads. A stranger's server must not steer us into the user's own network."""
+    """Return a redirect's target. Raises if a public server points to a private address."""
     target = _parse_url(location, url)
     is_elsewhere = (target.host, target.port) != (url.host, url.port)
     if is_elsewhere and any(_are_private(target)) and not _is_wholly_private(url):
@@ -61,12 +61,12 @@ def _redirect_target(url: httpx2.URL, location: str) -> httpx2.URL:
 
 
 def _is_wholly_private(url: httpx2.URL) -> bool:
-    """Anyone can add a private address to those of their own name."""
+    """Whether all of the host's addresses are private. Anyone can add one to their name."""
     return set(_are_private(url)) == {True}
 
 
 def _are_private(url: httpx2.URL) -> list[bool]:
-    """For each of the host's addresses. Behind a proxy, a name may have none here."""
+    """Return whether each of the host's addresses is private. Behind a proxy there may be none."""
     try:
         found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
@@ -77,6 +77,8 @@ def _are_private(url: httpx2.URL) -> list[bool]:
 
 @dataclass(frozen=True, slots=True)
 class HttpResponse:
+    """A response that has been read in full."""
+
     url: str = field(repr=False)
     """After any redirects."""
     status: int
@@ -84,7 +86,7 @@ class HttpResponse:
     content: bytes = field(repr=False)
 
     def json(self, shape: type[_Shape]) -> _Shape:
-        """A reply of another shape, such as a login page, is an error and never an empty result."""
+        """Return the body as `shape`. Anything else, such as a login page, raises `SourceError`."""
         try:
             return msgspec.json.decode(self.content, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -153,13 +155,15 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)  # It logs every address i
 
 @dataclass(frozen=True, slots=True)
 class Credentials:
+    """Headers that authenticate requests to one origin."""
+
     url: str
     """They are sent to this address's scheme, host and port, and nowhere else."""
     headers: Mapping[str, str] = field(repr=False)
 
     @classmethod
     def of_endpoint(cls, base_url: str, route: str, key: str | None) -> Self:
-        """For one route of an OpenAI-compatible API. Azure's base can end in a query."""
+        """Return those for a route of an OpenAI-compatible API. Azure's base can have a query."""
         path, mark, query = base_url.partition("?")
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         return cls(f"{path.rstrip('/')}/{route}{mark}{query}", headers)
@@ -167,6 +171,8 @@ class Credentials:
 
 @dataclass
 class Client:
+    """Sends requests, and raises a `SourceError` unless they succeed. Use it in a `with` block."""
+
     credentials: Credentials | None = None
     seconds: float = SECONDS
     """For one attempt, with its redirects and the whole of its reply."""
@@ -242,7 +248,7 @@ class Client:
         return HttpResponse(str(call.url), response.status_code, response.headers, content)
 
     def _send(self, request: httpx2.Request, deadline: float) -> httpx2.Response:
-        """The library's time limit is for each read, so headers that trickle would never end."""
+        """Send under one deadline. The library's is for each read, so slow headers never end."""
         connections = self._connections
         watchdog = Timer(deadline - monotonic(), connections.close)
         watchdog.start()
@@ -259,7 +265,7 @@ class Client:
                 del self._connections
 
     def _request(self, call: "_Call", deadline: float) -> httpx2.Request:
-        """Not made by the library's client, which would add cookies that other ports have set."""
+        """Build a request without the library's client, which adds other ports' cookies."""
         headers = httpx2.Headers({"User-Agent": "mkdocs-knowledge", "Accept-Encoding": "gzip"})
         headers.update(_checked_headers(call.headers))
         if self.credentials and origin(self.credentials.url) == origin(str(call.url)):
@@ -295,7 +301,7 @@ class _Call:
 
 
 def _checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    """The library's own complaint would quote the value."""
+    """Return the headers, trimmed and checked. The library's own error would quote a value."""
     trimmed = {name: value.strip() for name, value in headers.items()}
     for name, value in trimmed.items():
         if not (value.isascii() and value.isprintable()):
@@ -313,6 +319,7 @@ def _may_retry(error: SourceError, repeatable: bool) -> bool:
 
 
 def _pause(error: SourceError, attempt: int, *, repeatable: bool) -> float | None:
+    """Return the seconds to wait before the next attempt, or None if there must be none."""
     if not _may_retry(error, repeatable):
         return None
     if (asked := error.pause) is None:

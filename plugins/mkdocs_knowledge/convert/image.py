@@ -1,4 +1,4 @@
-"""A picture, with the text that OCR finds in it."""
+"""Converts a picture, with the text that OCR finds in it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -50,7 +50,7 @@ def _checked(page: Image.Image) -> Image.Image:
 
 
 def _legible(page: Image.Image) -> Image.Image:
-    """Upright, as the camera was held, and on white where it is transparent."""
+    """Return the picture upright, and on white where it is transparent."""
     upright = ImageOps.exif_transpose(page)
     if upright.mode.startswith("I;16"):
         upright = upright.point(lambda value: value / 256)

@@ -13,12 +13,16 @@ ITEM_SCHEME = "item:"
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
+    """A file that belongs to an item."""
+
     name: str
     content: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One document, page, mail or day of a chat, which becomes one note."""
+
     key: str
     """What identifies it within its source for good, such as a page's id or a message id."""
     title: str
@@ -57,7 +61,7 @@ class Failure:
 
 
 class SourceError(Exception):
-    """Nothing more can be had from a file or a source."""
+    """A file, a source or a service cannot be read any further."""
 
     pause: float | None = None
     """How many seconds a server has asked us to wait."""

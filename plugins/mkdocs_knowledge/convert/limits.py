@@ -20,5 +20,6 @@ DOWNLOADED_BYTES = 200_000_000
 
 
 def check_size(size: int, limit: int, subject: str = "it") -> None:
+    """Raise `SourceError` if `size` is over the limit."""
     if size > limit:
         raise SourceError(f"{subject} is larger than {limit / 1e6:g} MB", "Split it into parts")

@@ -1,4 +1,4 @@
-"""One mail as an item, whichever format it was stored in."""
+"""Converts mail: the model that all formats share, and the reader of `.eml` files."""
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Sequence
@@ -26,6 +26,8 @@ _POLICY = policy.default.clone(refold_source="none")
 
 
 class Correspondent(NamedTuple):
+    """A sender or a recipient."""
+
     name: str
     address: str
 
@@ -35,18 +37,22 @@ class Correspondent(NamedTuple):
 
     @property
     def known_as(self) -> str:
-        """Directories write `Last, First`. An address is no name."""
+        """The name as `First Last`, or nothing if it is only an address."""
         last, comma, first = escaping.one_line(self.name).strip("'").partition(", ")
         return "" if "@" in self.name else f"{first} {last}" if comma and " " not in first else last
 
 
 class MailBody(NamedTuple):
+    """One text part of a mail."""
+
     text: str
     is_html: bool = False
 
 
 @dataclass
 class Mail:
+    """A mail, whichever format it was stored in."""
+
     identity: str
     subject: str
     sent: datetime | None
@@ -76,7 +82,10 @@ class Mail:
         )
 
     def _key(self, text: str) -> str:
-        """Some programs give no id, and some give every mail the same one."""
+        """Return the item's key.
+
+        Some programs give no id, and some give every mail the same one.
+        """
         sent = self.sent.timestamp() if self.sent else 0
         marks: list[object] = [escaping.one_line(self.subject), sent]
         marks += [] if self.identity else [self._head(), text, *self._attachments.all()]
@@ -122,7 +131,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
 
 
 def _headers(message: EmailMessage) -> dict[str, str]:
-    """As they were written: the library's parser of addresses is slow, and raises on odd ones."""
+    """Return the raw headers. The library's parser of addresses is slow, and raises on odd ones."""
     headers: dict[str, str] = {}
     for name, value in message.raw_items():
         text = value if value.isascii() else decode(value.encode("ascii", "surrogateescape"))
@@ -166,7 +175,7 @@ def _add_part(part: EmailMessage, mail: Mail) -> None:
 
 
 def _chosen_parts(part: EmailMessage, mail: Mail) -> list[EmailMessage]:
-    """Of alternatives, the last text that is not empty is the richest."""
+    """Return the parts to read. Of alternatives, the last text that is not empty is the richest."""
     defects = set(map(type, part.defects))
     if StartBoundaryNotFoundDefect in defects or not part.is_multipart():
         raise SourceError("its parts cannot be found", "Save it again from a mail program")
@@ -195,7 +204,7 @@ def _body(part: EmailMessage, *, is_html: bool) -> MailBody:
 
 
 def _unflowed(text: str, *, drops_space: bool) -> str:
-    """In `format=flowed`, a line that ends with a space goes on in the next."""
+    """Join the lines of `format=flowed` text, where one that ends with a space goes on."""
     parts, open_marks = [], None
     for line in text.split("\n"):
         marks = line[: len(line) - len(line.lstrip(">"))]

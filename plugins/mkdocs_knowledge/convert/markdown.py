@@ -1,4 +1,4 @@
-"""Markdown, whose frontmatter may describe the item or keep it private, and nothing else."""
+"""Reads Markdown. Its frontmatter may describe the item or keep it private, and nothing else."""
 
 import os
 import posixpath
@@ -52,7 +52,7 @@ def _heading(body: str) -> str:
 
 
 def _with_own_addresses(body: str, document: SourceDocument, attachments: AttachmentSet) -> str:
-    """The note is filed elsewhere, where a relative address would lead nowhere."""
+    """Rewrite relative URLs to attachments and items, since the note is filed elsewhere."""
 
     def moved(found: re.Match[str]) -> str:
         address = found[1] or found[2]

@@ -16,7 +16,7 @@ _ESCAPED = re.compile(rb">+From ")
 
 
 def messages(file: BinaryIO, mailbox: SourceDocument) -> Iterator[SourceDocument]:
-    """Each has the line on which it starts in its place.
+    """Yield each mail, with the line on which it starts in its `place`.
 
     The standard library's reader opens the file for writing, and splits at every `From `.
     """
@@ -35,7 +35,7 @@ def messages(file: BinaryIO, mailbox: SourceDocument) -> Iterator[SourceDocument
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
-    """With any line ends. Latin-1 leaves every byte as it is."""
+    """Yield the lines, whatever their line ends. Latin-1 leaves every byte as it is."""
     with TextIOWrapper(file, "latin-1", newline="") as text:
         while line := text.readline(limits.FILE_BYTES):
             yield line.encode("latin-1")

@@ -1,4 +1,4 @@
-"""A mail that Outlook saved."""
+"""Converts Outlook's `.msg` files."""
 
 from collections.abc import Iterator
 
@@ -59,7 +59,7 @@ def _kind(recipient: Recipient) -> int:
 
 
 def _person(name: str, *addresses: str) -> Correspondent:
-    """Within Exchange, an address is a path in its directory, which tells a reader nothing."""
+    """Return a name with its first SMTP address. Exchange's own are directory paths."""
     return Correspondent(
         name.strip("\0"), next((each.strip("\0") for each in addresses if "@" in each), "")
     )

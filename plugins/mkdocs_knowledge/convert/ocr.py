@@ -1,4 +1,4 @@
-"""Reads the text of an image with the system's Tesseract."""
+"""OCR: the system's Tesseract, and the reading of a document's scanned pages."""
 
 import os
 import re
@@ -23,7 +23,7 @@ NO_TEXT = "> [!warning] No text could be read"
 
 
 def tesseract(languages: str | Sequence[str] = "eng") -> Ocr:
-    """`languages` are Tesseract's names, such as `deu+eng`. It reads PNG and JPEG."""
+    """Return an OCR function for PNG and JPEG. `languages` are Tesseract's, such as `deu+eng`."""
     names = (languages if isinstance(languages, str) else "+".join(languages)) or "eng"
 
     def read(image: bytes) -> str:
@@ -56,6 +56,8 @@ def _run(command: list[str], image: bytes) -> subprocess.CompletedProcess[bytes]
 
 
 class PageScanner:
+    """Takes the pages of one document through OCR, and records a failure."""
+
     def __init__(self, document: SourceDocument) -> None:
         self._document = document
         self._pages = 0
@@ -63,7 +65,7 @@ class PageScanner:
         """At most one: after it, no page is tried."""
 
     def read(self, draw: Callable[[], "Image"]) -> str:
-        """A page's Markdown, which is empty if it has no text or OCR has failed."""
+        """Return a page's Markdown, which is empty if it has no text or OCR has failed."""
         if self.failures:
             return ""
         self._pages += 1

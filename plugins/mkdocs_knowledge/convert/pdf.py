@@ -1,4 +1,7 @@
-"""PDF. A page without a text layer goes through OCR, and a file with pictures is attached."""
+"""Converts PDF.
+
+A page without a text layer goes through OCR, and a file with pictures is attached.
+"""
 
 import re
 from collections.abc import Iterator
@@ -52,6 +55,7 @@ def read(document: SourceDocument) -> Iterator[Item | Failure]:
 
 
 def open_pdf(content: bytes) -> pdfium.PdfDocument:
+    """Open a PDF. Raises `SourceError` if it is encrypted, damaged or too long."""
     try:
         pdf = pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:
@@ -65,7 +69,7 @@ def open_pdf(content: bytes) -> pdfium.PdfDocument:
 
 
 def _page(pdf: pdfium.PdfDocument, number: int, scanner: PageScanner) -> tuple[PageText, bool]:
-    """Its text, and whether it has pictures."""
+    """Return a page's text, and whether it has pictures."""
     with closing(pdf[number]) as page:
         lines = read_lines(page)
         pictures = [each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]

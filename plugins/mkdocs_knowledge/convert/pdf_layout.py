@@ -1,4 +1,4 @@
-"""A PDF has only lines. Their places and sizes tell its paragraphs, headings and tables."""
+"""Reads a PDF's text layer as lines, and infers paragraphs, headings and tables from them."""
 
 import re
 from collections import Counter
@@ -25,6 +25,8 @@ _TOUCHING, _COLUMN_GAP, _RAISED_BY, _SAME_LINE = 0.1, 1.0, 0.2, 0.6
 
 
 class PdfSpan(NamedTuple):
+    """A word or a cell, with its position in points."""
+
     text: str
     left: float
     right: float
@@ -33,6 +35,8 @@ class PdfSpan(NamedTuple):
 
 
 class PdfLine(NamedTuple):
+    """A line, split into cells wherever a gap is wider than a space can be."""
+
     cells: list[PdfSpan]
     baseline: float
     size: float
@@ -43,6 +47,7 @@ class PdfLine(NamedTuple):
 
 
 def read_lines(page: pdfium.PdfPage) -> list[PdfLine]:
+    """Return the lines of a page's text layer, in the file's own order."""
     rows: list[list[PdfSpan]] = []
     for word in _words(page.get_textpage()):
         if rows and _is_beside(rows[-1][-1], word):
@@ -53,7 +58,7 @@ def read_lines(page: pdfium.PdfPage) -> list[PdfLine]:
 
 
 def _words(layer: pdfium.PdfTextPage) -> Iterator[PdfSpan]:
-    """Character by character, because the library's indices into its own text can be off."""
+    """Yield the words, read by character because the library's indices into its text can be off."""
     codes = (raw.FPDFText_GetUnicode(layer.raw, each) for each in range(layer.count_chars()))
     text = "".join(
         chr(code) if 2 < code <= 0x10FFFF else HYPHEN if code == 2 else " " for code in codes
@@ -90,7 +95,10 @@ def _baseline(layer: pdfium.PdfTextPage, index: int) -> float:
 
 
 def _is_beside(before: PdfSpan, word: PdfSpan) -> bool:
-    """A small line may start close under a large one, but then it starts further left."""
+    """Whether a word is on the same line.
+
+    A small line close under a large one starts further left.
+    """
     size = (min if word.left < before.left else max)(before.size, word.size)
     return abs(before.baseline - word.baseline) < size * _SAME_LINE
 
@@ -134,6 +142,8 @@ PageText = str | list[PdfLine]
 
 
 class PdfLayout:
+    """The structure of a document's pages."""
+
     def __init__(self, pages: Sequence[PageText]) -> None:
         self._pages = pages
         self._lines = [line for page in pages if isinstance(page, list) for line in page]
@@ -219,7 +229,7 @@ def _step(above: PdfLine, below: PdfLine) -> float:
 
 
 def _joint(above: PdfLine, line: PdfLine, margin: float) -> str:
-    """A line that had room for the next word was ended on purpose, as in an address."""
+    """Return what joins two lines. One with room for the next word was ended on purpose."""
     if above.text.endswith(HYPHEN):
         return hyphen_before(line)
     is_wrapped = is_full(above.text, above.cells[-1].right, line, margin)
@@ -238,7 +248,7 @@ def _is_table(lines: list[PdfLine]) -> bool:
 
 
 def _table(lines: list[PdfLine]) -> str:
-    """The fullest row gives the columns."""
+    """Return the lines as a table, with the columns of the fullest row."""
     columns = max(lines, key=lambda line: len(line.cells)).cells
     rows = []
     for line in lines:

@@ -61,6 +61,7 @@ class _Node:
 
 
 def sanitise_markdown(markdown: str, resolve: Resolve = lambda *_: None) -> str:
+    """Return untrusted Markdown with its structure, and without any active markup."""
     text = printable(re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", markdown))
     if tree := _parse(text):
         writer = _Writer(resolve)
@@ -70,7 +71,7 @@ def sanitise_markdown(markdown: str, resolve: Resolve = lambda *_: None) -> str:
 
 
 def _parse(text: str) -> _Node | None:
-    """None if it is nested beyond all reason."""
+    """Return the syntax tree, or None if it is nested too deeply."""
     open_nodes = [_Node("Document")]
     for event in pyromark.events(text, options=_OPTIONS, merge_text=True):
         kind, value = _tagged(event)
@@ -91,7 +92,7 @@ def _tagged(event: Any) -> tuple[str, Any]:
 
 
 def is_inert(written: str, targets: Set[str]) -> bool:
-    """The second line of defence: the site's own engine must find nothing but what was meant."""
+    """Whether the site's own engine finds no active markup, and no links but to `targets`."""
     from mkdocs_knowledge.markup.engines import ObsidianEngine  # A rerun has nothing to render.
 
     if any(region.kind not in (RegionKind.CODE, RegionKind.FENCE) for region in regions(written)):
@@ -104,6 +105,8 @@ def is_inert(written: str, targets: Set[str]) -> bool:
 
 
 class _Writer:
+    """Writes a syntax tree as Markdown, and collects the targets of its wiki-links."""
+
     def __init__(self, resolve: Resolve) -> None:
         self.targets: set[str] = set()
         self._resolve = resolve
@@ -111,7 +114,7 @@ class _Writer:
         self._bar = "|"
 
     def blocks(self, nodes: list[_Node]) -> str:
-        """A tight list's item holds its text without a paragraph around it."""
+        """Write sibling nodes. A tight list's item holds its text without a paragraph around it."""
         grouped: list[_Node] = []
         for node in nodes:
             if node.kind not in _INLINE:
@@ -188,7 +191,7 @@ class _Writer:
         return inline_text(node.words())
 
     def _link(self, node: _Node) -> str:
-        """An image from elsewhere becomes a link to it, which a reader may choose to follow."""
+        """Write a link or an image. A remote image becomes a link, so that it is not loaded."""
         address, label = node.value["dest_url"], " ".join(node.words().split())
         address = f"mailto:{address}" if node.value["link_type"] == "Email" else address
         if address.startswith((ATTACHMENT_SCHEME, ITEM_SCHEME)):

@@ -1,4 +1,4 @@
-"""A Slack export: lists of users and conversations, and a folder of days for each conversation."""
+"""Converts a Slack export: lists of users and conversations, and a folder of days for each."""
 
 import re
 from collections import defaultdict
@@ -76,6 +76,7 @@ class _Message(msgspec.Struct):
 def read_archive(
     document: SourceDocument, archive: ZipArchive, index: str
 ) -> Iterator[Item | Failure]:
+    """Yield the items of every conversation. `index` is the path of `channels.json`."""
     export = _Export(document, archive, index.removesuffix(SLACK_INDEX))
     users = export.entries("users.json", _User) + export.entries("org_users.json", _User)
     names = {u.id: u.real_name or u.profile.real_name or u.name or u.id for u in users}
@@ -117,7 +118,7 @@ class _Export:
             return []
 
     def days(self) -> dict[str, list[str]]:
-        """The files of each conversation's folder."""
+        """Return the files of each conversation's folder."""
         found = defaultdict(list)
         for name in (each.removeprefix(self._root) for each in self._archive.sizes):
             folder, _, file = name.partition("/")
@@ -157,7 +158,7 @@ def _file(file: _File) -> str:
 
 
 def mrkdwn_to_markdown(text: str, names: Mapping[str, str]) -> str:
-    """`names` are those of users and channels, by their ids."""
+    """Convert Slack's markup. `names` are those of users and channels, by their ids."""
     parts = text.split("```")
     if len(parts) % 2 == 0:  # The last fence is never closed, so it is text.
         parts[-2:] = ["```".join(parts[-2:])]
@@ -204,7 +205,7 @@ def _span(span: re.Match[str], names: Mapping[str, str]) -> str:
 
 
 def _as_typed(code: str) -> str:
-    """Slack makes links of addresses even in code."""
+    """Return code as it was typed. Slack makes links of URLs even there."""
     return _unescaped(re.sub(r"<(?:[^<>|]*+\|)?([^<>]*+)>", r"\1", code))
 
 

@@ -1,4 +1,4 @@
-"""Teams messages, as Microsoft Graph gives them."""
+"""Converts Teams messages, as Microsoft Graph gives them."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Plain text."""
+"""Converts plain text."""
 
 from collections.abc import Iterator
 

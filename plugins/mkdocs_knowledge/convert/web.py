@@ -21,7 +21,7 @@ _VAGUE_TYPES = ("text/plain", "application/octet-stream")
 
 
 def page_summary(url: str) -> tuple[str, str]:
-    """The title and the description. Somebody is waiting, so there is one short attempt."""
+    """Return a page's title and description. The user is waiting, so there is one attempt."""
     with http.Client(seconds=_SUMMARY_SECONDS, attempts=1) as client:
         document, kind = download(client, url, tesseract())
     if kind is not Format.HTML:
@@ -30,6 +30,7 @@ def page_summary(url: str) -> tuple[str, str]:
 
 
 def download(client: http.Client, url: str, ocr: Ocr) -> tuple[SourceDocument, Format | None]:
+    """Return what a URL leads to, and its format if that is known."""
     reply = client.get(url, headers=_ACCEPT)
     headers = Message()
     for name in ("content-type", "content-disposition"):
@@ -57,6 +58,6 @@ def _format(document: SourceDocument, media_type: str) -> Format | None:
 
 
 def without_credentials(url: str) -> str:
-    """Without a user's name and password."""
+    """Return a URL without its user name and password."""
     parts = urlsplit(url)
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()

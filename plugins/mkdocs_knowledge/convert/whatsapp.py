@@ -1,4 +1,4 @@
-"""A WhatsApp export. Its format has no specification, and follows the phone's language."""
+"""Converts a WhatsApp export. Its format has no specification, and follows the phone's language."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ class _Entry(NamedTuple):
 
 
 def is_export(head: str) -> bool:
-    """A diary's lines may start alike, but name no author."""
+    """Whether text starts like an export. A diary's lines may look alike, but name no author."""
     lines = head.translate(_INVISIBLE).lstrip().split("\n")
     starts = filter(None, map(_START.match, lines)) if _START.match(lines[0]) else ()
     return any(_AUTHOR.match(start.string, start.end()) for start in starts)
@@ -57,7 +57,7 @@ def read(document: SourceDocument, archive: ZipArchive | None = None) -> Iterato
 
 
 def _entries(text: str) -> list[_Entry]:
-    """A line that does not start as the first one does goes on with the message above."""
+    """Split text into messages. Each starts as the first one does."""
     entries: list[_Entry] = []
     skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
     for number, line in enumerate(text.lstrip().split("\n"), skipped + 1):
@@ -74,7 +74,7 @@ def _shape(start: re.Match[str]) -> tuple[str, str]:
 
 
 def _moments(entries: Sequence[_Entry], order: str) -> list[datetime]:
-    """The order of day and month is the one in which all dates exist and time runs forward."""
+    """Return each message's time, with day and month in the order that makes time run forward."""
     if not order and entries[0].start["separator"] == ".":
         order = "day-first"
     readings, errors = [], []
@@ -96,7 +96,7 @@ def _moments(entries: Sequence[_Entry], order: str) -> list[datetime]:
 
 
 def _runs_forward(moments: Sequence[datetime]) -> bool:
-    """But for a day, which a change of time zone may undo."""
+    """Whether times never go back by a day. A change of time zone may undo less."""
     return all((earlier - later).days < 1 for earlier, later in pairwise(moments))
 
 

@@ -21,6 +21,8 @@ _ESCAPE = re.compile(r"\\([^\w\s])|<(https?://[^\s<>]*)>|\*\*")
 
 @dataclass(frozen=True, slots=True)
 class ActionItem:
+    """Something to do, with its assignee and deadline."""
+
     description: str
     assignee: str = ""
     deadline: str = ""
@@ -29,13 +31,15 @@ class ActionItem:
 
 @dataclass(frozen=True, slots=True)
 class Checkbox:
+    """An action item on a line of a note."""
+
     action: ActionItem
     line: int
     done: bool
 
 
 def find_checkboxes(body: str, first_line: int = 1) -> Iterator[Checkbox]:
-    """Every check box outside code and comments."""
+    """Yield every check box outside code and comments."""
     if not _BOX.search(body):
         return
     line, position = first_line, 0
@@ -47,11 +51,12 @@ def find_checkboxes(body: str, first_line: int = 1) -> Iterator[Checkbox]:
 
 
 def actions_section(actions: Sequence[ActionItem]) -> str:
+    """Return the `Action Items` section, or nothing if there are none."""
     return "## Action Items\n\n" + "\n".join(map(_format, actions)) if actions else ""
 
 
 def strip_markup(markdown: str) -> str:
-    """One line without its links and escapes."""
+    """Return one line without its links and escapes."""
     return unescape(_ESCAPE.sub(lambda found: found[1] or found[2] or "", plain_text(markdown)))
 
 

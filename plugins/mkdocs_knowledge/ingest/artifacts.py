@@ -1,4 +1,4 @@
-"""The notes that ingestion writes, and the keys by which it knows them again."""
+"""The format of imported notes: their frontmatter keys, ids, hashes and folders."""
 
 from collections.abc import Mapping, Sequence
 
@@ -33,10 +33,12 @@ FOLDERS = {c: folder for c, folder in CATEGORY_FOLDERS.items() if c != "person"}
 
 
 def import_id(source: str, key: str) -> str:
+    """Return the id of the note for a source's item."""
     return f"{_ID_FORMAT}-{short_hash(source, key)}"
 
 
 def content_hash(*parts: str) -> str:
+    """Return a checksum of several strings. It is stored, so it must not change."""
     return checksum("\0".join(parts).encode(errors="surrogatepass"))
 
 
@@ -45,12 +47,12 @@ def short_hash(*parts: str) -> str:
 
 
 def text_hash(body: str) -> str:
-    """Editors and git change line ends and the last newline, which is no edit."""
+    """Return a hash of a note's body, without the outer white space that editors change."""
     return short_hash(body.strip())
 
 
 def write_note(fields: Mapping[str, object], body: str) -> bytes:
-    """Private, and with its HTML sanitised, whatever the fields or its folder say."""
+    """Return a note's bytes. It is private and its HTML is sanitised, whatever `fields` say."""
     if any(head_blocks(f"{body}\n")):
         body = f"# Note\n\n{body}"  # Else its first lines would count as frontmatter.
     given = {key: value for key, value in fields.items() if value or key == "tags"}
@@ -64,18 +66,20 @@ def body_of(data: bytes) -> str:
 
 
 def with_body(data: bytes, body: str) -> bytes:
+    """Replace a note's body, and keep its frontmatter and encoding."""
     end = len(decode(data))
     return edit_bytes(data, [Edit(end - len(body_of(data)), end, f"{body.rstrip()}\n")])
 
 
 def with_keys(data: bytes, values: Mapping[str, Value]) -> bytes:
+    """Set keys in a note's frontmatter, and keep all other bytes."""
     for key, value in values.items():
         data = set_key(data, key, value)
     return data
 
 
 def listed(value: object) -> list[str]:
-    """A property that may be a list, one string or absent."""
+    """Return a property as a list, be it a list, one string or absent."""
     values = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
     return [str(each) for each in values if each]
 

@@ -21,7 +21,7 @@ def store_attachments(
     shareable: bool,
     ignored: bool,
 ) -> dict[str, str]:
-    """Each one's path from the context's folder, by its name.
+    """Store an item's attachments, and return their paths in the context by their names.
 
     Other content gets another folder, so no file is replaced, and what a person has shared of one
     version shares nothing of the next.
@@ -45,12 +45,15 @@ def store_attachments(
 
 
 def original_name(content_digest: str, name: str) -> str:
-    """Where an inbox file goes once it is imported, from the context's folder."""
+    """Return where an inbox file goes once it is imported, from the context's folder."""
     return f"{_FOLDER}/originals/{short_hash(content_digest)}/{inert_name(name)}"
 
 
 def keep_original(transaction: Transaction, path: VaultPath, name: str) -> None:
-    """Only its own folder is marked private, since `originals/` may be the user's."""
+    """Move an imported file to `name`, and mark its own folder private.
+
+    `originals/` is not marked, since it may be the user's.
+    """
     _open_folder(
         transaction, folder_of(name), shareable=False, ignored=transaction.ignored.path(path)
     )
@@ -62,7 +65,7 @@ def keep_original(transaction: Transaction, path: VaultPath, name: str) -> None:
 
 
 def _open_folder(transaction: Transaction, folder: str, *, shareable: bool, ignored: bool) -> None:
-    """Its markers are there before any file."""
+    """Write a folder's privacy and ignore markers, which must be there before any file."""
     if ignored:
         transaction.ignore(folder)
     _store(transaction, f"{folder}/.meta.yml", _DEFAULTS.format(str(shareable).lower()).encode())

@@ -29,7 +29,7 @@ _LOOKS_LIKE_A_PATH = re.compile(r"(?:\.{0,2}/|~/|[A-Za-z]:\\)\S*\.\w{2,5}")
 
 @dataclass(frozen=True, slots=True)
 class Sidecar:
-    """What a captured file cannot hold itself. It lies beside the file, hidden."""
+    """A captured file's original name and tags, which are stored in a hidden file beside it."""
 
     name: str
     tags: list[str]
@@ -40,7 +40,7 @@ def kind_of(typed: str) -> Literal["link", "file", "text"]:
 
 
 def capture(context: Context, typed: str, tags: Sequence[str]) -> VaultPath:
-    """What a person types is their own Markdown, and is kept as it is."""
+    """Put a URL, a file or text into the inbox. Typed text is trusted, and kept as it is."""
     match kind_of(typed):
         case "link":
             url = inert_url(typed)
@@ -53,7 +53,7 @@ def capture(context: Context, typed: str, tags: Sequence[str]) -> VaultPath:
 
 
 def capture_piped(context: Context, data: bytes, tags: Sequence[str]) -> VaultPath:
-    """What comes down a pipe may be anyone's, so it is made harmless like an import."""
+    """Put standard input into the inbox. It may be anyone's, so it is sanitised."""
     from mkdocs_knowledge.convert.sanitise import sanitise_markdown  # Typed text needs no parser.
 
     _check_size(data)
@@ -72,6 +72,7 @@ def sidecar_path(file: Path) -> Path:
 
 
 def read_sidecar(file: Path) -> Sidecar:
+    """Return a file's sidecar, or the defaults if it is missing or damaged."""
     try:
         sidecar = json.loads(sidecar_path(file).read_bytes())
         return Sidecar(Path(sidecar["name"]).name or file.name, as_tags(sidecar["tags"]))
@@ -101,7 +102,7 @@ def _check_size(data: bytes) -> None:
 
 
 def _file(context: Context, file: Path, tags: Sequence[str]) -> VaultPath:
-    """Copy it without holding it in memory. Its label comes first, and reserves the name."""
+    """Copy a file into the inbox. Its sidecar is written first, and reserves the name."""
     _, dot, suffixes = inert_name(file.name).partition(".")
     start, ending = capture_stem(file.stem, datetime.now().astimezone()), dot + suffixes
     folder = _folder_for(context, file, start + ending)

@@ -15,6 +15,8 @@ from mkdocs_knowledge.vault.notes import Note, PrivateNote, Withheld
 
 
 class CatalogueCard(msgspec.Struct, frozen=True, array_like=True):
+    """The metadata and open tasks of one note."""
+
     path: VaultPath
     title: str
     type: str
@@ -50,6 +52,7 @@ class OpenNote:
     note: Note
 
     def get(self, key: str) -> str:
+        """Return a frontmatter value as text."""
         return _text(self.note, key)
 
     @property
@@ -58,10 +61,13 @@ class OpenNote:
 
     @property
     def is_edited(self) -> bool:
+        """Whether the body differs from the one that was imported."""
         return artifacts.text_hash(self.note.body) != self.get(artifacts.TEXT_HASH)
 
 
 class Catalogue:
+    """The cards of a context's notes, by path and by import id."""
+
     def __init__(self, context: Context) -> None:
         workspace = context.open()
         self._context, self._reader = context, workspace.reader
@@ -82,6 +88,7 @@ class Catalogue:
             self.add(card)
 
     def open(self, path: VaultPath, data: bytes | None = None) -> OpenNote:
+        """Read a note, or parse `data` as that note. Raises OSError if it is withheld."""
         data = (self._context.root / path).read_bytes() if data is None else data
         note = self._reader.read(VaultEntry(path), data)
         if not isinstance(note, Note):
@@ -89,7 +96,10 @@ class Catalogue:
         return OpenNote(data, note)
 
     def card(self, path: VaultPath, data: bytes) -> CatalogueCard | None:
-        """None for an attachment. Raises OSError for a note that no command could read."""
+        """Return the card for new content, or None for an attachment.
+
+        Raises if it is unreadable.
+        """
         if is_note(path) and len(data) > limits.NOTE_BYTES:  # Escapes make a text longer.
             size = f"{limits.NOTE_BYTES:,} bytes"
             raise UneditableError(f"its note would be larger than {size}. Split it into parts")

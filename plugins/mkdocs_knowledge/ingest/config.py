@@ -44,6 +44,8 @@ class _Strict(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class SourceConfig(_Strict, frozen=True):
+    """An entry of `sources`."""
+
     name: Annotated[str, Meta(min_length=1)]
     type: str
     params: dict[str, Any] = {}
@@ -54,6 +56,8 @@ class SourceConfig(_Strict, frozen=True):
 
 
 class ModelConfig(_Strict, frozen=True):
+    """The settings of a provider that may be a language model."""
+
     provider: str = ""
     model: str = ""
     base_url: str = ""
@@ -66,30 +70,42 @@ class ModelConfig(_Strict, frozen=True):
 
 
 class EnrichmentConfig(ModelConfig, frozen=True):
+    """`settings.enrichment`."""
+
     provider: str = "local"
     confidence_threshold: Annotated[float, Meta(ge=0, le=1)] = 0.7
 
 
 class OcrConfig(ModelConfig, frozen=True):
+    """`settings.ocr`."""
+
     provider: str = "tesseract"
     languages: str = "eng"
 
 
 class EventsConfig(_Strict, frozen=True):
+    """`settings.events`."""
+
     url: str
     headers: dict[str, str] = {}
 
 
 class WebhookConfig(EventsConfig, frozen=True):
+    """`settings.tasks`."""
+
     body: dict[str, Any] | None = None
     id_field: str = "id"
 
 
 class GitConfig(_Strict, frozen=True):
+    """`settings.git`."""
+
     auto_commit: bool = True
 
 
 class IngestSettings(_Strict, frozen=True):
+    """`settings`."""
+
     create_tasks: bool | None = None
     tasks: WebhookConfig | None = None
     events: EventsConfig | None = None
@@ -110,6 +126,8 @@ class _File(_Strict, frozen=True):
 
 @dataclass(frozen=True)
 class IngestConfig:
+    """A context's `sources.yaml`, with the secrets that no note or message may hold."""
+
     sources: list[SourceConfig]
     settings: IngestSettings
     secrets: tuple[str, ...]
@@ -122,7 +140,7 @@ class IngestConfig:
 
 
 def read_config(context: Context, *, needs_secrets: bool = True) -> IngestConfig:
-    """For a command that runs no source and no model, a variable may be unset."""
+    """Read and check `sources.yaml`. Without `needs_secrets`, only its shape is checked."""
     if context.file("sources.yml").exists() and not context.file(FILE).exists():
         raise UsageError(f"{context.file('sources.yml')}: rename it to {FILE}.")
     document = SettingsFile(context.file(FILE), os.environ, is_strict=needs_secrets)
@@ -134,7 +152,7 @@ def read_config(context: Context, *, needs_secrets: bool = True) -> IngestConfig
 
 
 def read_part(context: Context, name: str) -> IngestConfig:
-    """For a command that uses one of the settings: only its variables need to be set."""
+    """Read `sources.yaml`, and check only one of its settings and that one's variables."""
     config, part = read_config(context, needs_secrets=False), f"$.settings.{name}"
     for place, cause in (*config.document.unset, *_setting_errors(config.settings)):
         if place.startswith(part):
@@ -197,7 +215,7 @@ def _choice(place: str, value: str, *known: str) -> Iterator[tuple[str, str]]:
 
 
 def _secrets_in(file: Struct, document: SettingsFile) -> tuple[str, ...]:
-    """Known by the name of their setting or of their variable. The longest come first."""
+    """Return the secrets, longest first. They are known by their setting's or variable's name."""
     found = {text for place, text in _strings(to_builtins(file), "") if _SECRET_NAME.search(place)}
     found |= {
         os.environ.get(name, "").strip()
@@ -227,7 +245,10 @@ def _unknown_placeholder(template: object) -> str | None:
 
 
 def fill_template(template: object, values: Mapping[str, str]) -> object:
-    """A placeholder that stands alone and has no value gives null."""
+    """Put values into parsed JSON, so that no text can break out.
+
+    A placeholder that stands alone and has no value gives null.
+    """
     if isinstance(template, dict):
         return {key: fill_template(inner, values) for key, inner in template.items()}
     if isinstance(template, list):

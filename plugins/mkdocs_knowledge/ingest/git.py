@@ -18,19 +18,22 @@ def commit_message(context: str, action: str, count: int, source: str) -> str:
 
 
 class Repository:
+    """A git repository, with its status from before the run."""
+
     def __init__(self, top: Path, folder: Path) -> None:
         self._top, self._folder = top, folder
         self._before = self._status()
 
     @classmethod
     def holding(cls, folder: Path) -> "Repository | None":
+        """Return the repository that holds a folder, or None."""
         try:
             return cls(repository_of(folder), folder)
         except GitError:
             return None
 
     def changed(self, paths: Iterable[str], wholly_ours: Set[str]) -> list[str]:
-        """A file with uncommitted work from before the run is left out, unless it is all ours."""
+        """Return the paths to commit. One with earlier uncommitted work must be all ours."""
         now = self._status()
         return [
             path
@@ -40,7 +43,7 @@ class Repository:
         ]
 
     def commit(self, paths: Iterable[str], message: str) -> str:
-        """Returns the commit's id."""
+        """Commit only these paths, and return the commit's id."""
         if any(self._own_file(name).exists() for name in _UNFINISHED):
             raise GitError(self._top, "a merge or a rebase is under way")
         self._commit("".join(f"{self._name(path)}\0" for path in paths), message)
@@ -69,7 +72,7 @@ class Repository:
             return git(self._top, "mktree")  # There is no commit yet.
 
     def _status(self) -> dict[str, str]:
-        """Ignored files are not in it, and so are never committed."""
+        """Return git's status by path. It lacks ignored files, which are so never committed."""
         listing = git(self._folder, "status", "--porcelain", "-z", "-uall", "--no-renames", ".")
         return {entry[3:]: entry[:2] for entry in listing.split("\0") if entry}
 

@@ -40,7 +40,7 @@ _GENERIC_TITLE = re.compile(
 
 @dataclass(frozen=True)
 class _Draft:
-    """A note but for its links to other items, whose places may not be known yet."""
+    """A note without its links to other items, whose paths may not be known yet."""
 
     id: str
     item: Item
@@ -58,7 +58,10 @@ class _Draft:
 
 
 def _redacted(item: Item, config: IngestConfig) -> Item:
-    """A page may quote the very token that it was fetched with."""
+    """Return an item without the settings' secrets.
+
+    A page may quote the very token that it was fetched with.
+    """
 
     def clean(text: str) -> str:
         return config.redact(text.encode(errors="replace").decode())
@@ -81,7 +84,7 @@ def _redacted(item: Item, config: IngestConfig) -> Item:
 
 
 def item_hash(item: Item) -> str:
-    """Of what a reader would notice. A new date, version or origin alone is no change."""
+    """Return a hash of an item's content. A new date, version or origin alone is no change."""
     files = [part for each in item.attachments for part in (each.name, checksum(each.content))]
     parts = (item.title, item.markdown, item.description, *item.tags, "", *item.people, "", *files)
     return artifacts.content_hash(*parts)
@@ -93,7 +96,7 @@ def _date_of(item: Item) -> date:
 
 
 def _fields_of(item: Item, enrichment: Enrichment, vocabulary: KnownNames) -> Fields:
-    """What the source says comes before what was guessed."""
+    """Return a note's properties. What the source says comes before what was guessed."""
     title = one_line(item.title)
     if _GENERIC_TITLE.fullmatch(title):
         title = enrichment.title or title
@@ -116,7 +119,7 @@ def _category_of(draft: _Draft, source: SourceConfig) -> str:
 def _text_of(
     markdown: str, attachments: Mapping[str, str], items: Callable[[str], str | None]
 ) -> str:
-    """Harmless Markdown, which ends with a list of the attachments that it does not use."""
+    """Return sanitised Markdown, which ends with a list of the attachments that it does not use."""
 
     def resolve(scheme: str, name: str) -> str | None:
         return attachments.get(name) if scheme == ATTACHMENT_SCHEME else items(name)
@@ -128,7 +131,7 @@ def _text_of(
 
 
 def _body_of(draft: _Draft, text: str) -> str:
-    """It opens with a heading, so that none of its lines can be taken for frontmatter."""
+    """Return a note's body. It opens with a heading, so no line can be taken for frontmatter."""
     heading = "" if text.startswith("# ") else f"# {inline_text(str(draft.fields['title']))}"
     return "\n\n".join(filter(None, [heading, text, actions_section(draft.enrichment.actions)]))
 
@@ -160,6 +163,8 @@ def _origin_text(value: str) -> str:
 
 
 class Importer:
+    """Stores the items of one source in one run. Call `finish` after the last."""
+
     def __init__(
         self,
         transaction: Transaction,
@@ -169,7 +174,7 @@ class Importer:
         *,
         restores: bool,
     ) -> None:
-        """If it `restores`, an item whose note was deleted is a new one."""
+        """With `restores`, an item whose note was deleted is imported again."""
         self._transaction, self._source, self._records = transaction, source, records
         self._enricher, self._restores = enricher, restores
         self._notes = transaction.catalogue.notes
@@ -183,10 +188,12 @@ class Importer:
         self._seen: set[str] = set()
 
     def versions(self) -> dict[str, str]:
+        """Return the versions of the stored items, by their keys."""
         known = (r for name, r in self._own.items() if name in self._notes or not self._restores)
         return {record.key: record.version for record in known if record.version}
 
     def take(self, result: Item | Unchanged | Failure) -> None:
+        """Store an item, or record that it is unchanged or has failed."""
         if isinstance(result, Item):
             self._take(result)
         elif isinstance(result, Failure):
@@ -254,7 +261,7 @@ class Importer:
             self._prepare(self._draft(note_id, item, content_hash))
 
     def _is_known(self, note_id: str, content_hash: str) -> bool:
-        """As the note, as the version that waits beside it, or as one that was turned down."""
+        """Whether this content is the note, its waiting update, or one that was turned down."""
         catalogue = self._transaction.catalogue
         paths = filter(None, (self._notes[note_id], catalogue.updates.get(note_id)))
         known = [catalogue.cards[path].content_hash for path in paths]
@@ -379,6 +386,7 @@ class Importer:
 
 
 def warn_if_pending(transaction: Transaction, path: VaultPath, enrichment: Enrichment) -> None:
+    """Warn if the provider gave no answer for a note."""
     if error := enrichment.pending:
         remedy = f"{error.remedy}. Then run `knowledge ingest --re-enrich`"
         transaction.warn(path, f"it is not enriched: {error.cause}", remedy)

@@ -1,4 +1,4 @@
-"""Works off the inbox: imports its files, saves its links, and files its notes."""
+"""Processes the inbox: imports its files, saves its links, and enriches and files its notes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -32,7 +32,7 @@ from mkdocs_knowledge.vault.notes import INBOX, SOURCE_CONTEXT
 
 
 class InboundLinks:
-    """Which files of the inbox cannot move without breaking a link."""
+    """Tells which files are linked to, and so cannot move without breaking a link."""
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
@@ -54,6 +54,7 @@ class InboundLinks:
 def file_note(
     transaction: Transaction, path: VaultPath, enricher: Enricher, links: InboundLinks
 ) -> None:
+    """Enrich a note in place, and move it out of the inbox if no link would break."""
     note = transaction.catalogue.open(path)
     if note.is_shared:
         cause = "it is not enriched, since what is guessed would be published unseen"
@@ -123,7 +124,7 @@ def _may_move(transaction: Transaction, note: OpenNote, category: str, links: In
 
 
 def waiting_notes(transaction: Transaction) -> list[CatalogueCard]:
-    """Those that nothing has looked at yet. A shared one is where its author wants it."""
+    """Return the inbox's unprocessed notes. A shared one is where its author wants it."""
     cards = (
         card
         for path, card in transaction.catalogue.cards.items()
@@ -136,6 +137,7 @@ def waiting_notes(transaction: Transaction) -> list[CatalogueCard]:
 def file_notes(
     transaction: Transaction, enricher: Callable[[], Enricher], links: InboundLinks
 ) -> None:
+    """Save the inbox's captured links, and file its other notes."""
     for card in waiting_notes(transaction):
         with transaction.attempt(card.path):
             if card.captured and card.type == LINK and is_url(card.url):
@@ -154,7 +156,7 @@ def file_notes(
 def import_files(
     transaction: Transaction, importer: Importer, ocr: Ocr, links: InboundLinks
 ) -> None:
-    """A file that a note links to is that note's attachment, and is left alone."""
+    """Import the inbox's files. One that a note links to is its attachment, and is left alone."""
     context, files = transaction.context, FileReader(ocr, importer.versions())
     for path in transaction.catalogue.files:
         if context.in_inbox(path) and not (is_note(path) or context.scope.why_excluded(path)):
@@ -187,6 +189,6 @@ def _import(
 def _or_failure(
     results: Iterator[Item | Unchanged | Failure], place: str
 ) -> Iterator[Item | Unchanged | Failure]:
-    """A file that gives nothing must not pass for one that was imported."""
+    """Yield the results, or a failure if there are none."""
     yield next(results, Failure(place, "it holds nothing to import", "Delete it"))
     yield from results

@@ -53,10 +53,13 @@ class Run:
 
 
 class Source(Protocol):
-    """Registered under its `type` in the entry point group `mkdocs_knowledge.sources`."""
+    """Gives items.
+
+    It is registered by its `type` in the entry points `mkdocs_knowledge.sources`.
+    """
 
     def __init__(self, params: Mapping[str, object]) -> None:
-        """Raises ValueError, naming the parameter but never its value, and contacts nothing."""
+        """Check the parameters, and contact nothing. Raise ValueError with a name, not a value."""
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]: ...
 
@@ -66,4 +69,4 @@ class Restricting(Protocol):
     """A source whose items can be closed to most readers later on, without a new version."""
 
     def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
-        """Whether each is restricted now. One that the account can no longer see counts."""
+        """Yield each key with whether its item is restricted now, or no longer visible."""

@@ -32,7 +32,7 @@ _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 def canonical_url(url: str) -> str:
-    """Equal for two spellings of one page. A fragment counts only where it is a route."""
+    """Return a form that is equal for two URLs of one page. Only a route's fragment counts."""
     parts = urlsplit(inert_url(url))
     return parts._replace(
         netloc=parts.netloc.lower().removesuffix(_USUAL_PORTS[parts.scheme]),
@@ -48,7 +48,7 @@ def saved_links(catalogue: Catalogue) -> list[CatalogueCard]:
 
 
 def search_links(catalogue: Catalogue, part: str) -> list[CatalogueCard]:
-    """Those that have it anywhere in their address, their title or a tag."""
+    """Return the saved links that have `part` in their URL, their title or a tag."""
 
     def has_it(card: CatalogueCard) -> bool:
         texts = (card.url, card.title, *card.tags)
@@ -60,7 +60,10 @@ def search_links(catalogue: Catalogue, part: str) -> list[CatalogueCard]:
 def link(
     context: Context, url: str, tags: Sequence[str], title: str, *, commits: bool
 ) -> tuple[VaultPath, IngestResult]:
-    """The whole command. It waits a while for another that is writing."""
+    """Save a link and commit it, as `knowledge link` does.
+
+    It waits a while for the vault's lock.
+    """
     if not is_url(url):
         raise UsageError("A link must be an http or https address.")
     config = read_config(context, needs_secrets=False)
@@ -86,7 +89,10 @@ def save_link(
     *,
     ignored: bool = False,
 ) -> VaultPath:
-    """A title that a person gives wins over the page's own. `ignored` keeps the link out of git."""
+    """Create or amend a link's note.
+
+    `title` wins over the page's; `ignored` keeps it out of git.
+    """
     wanted = canonical_url(transaction.config.redact(url))
     same = (
         card for card in saved_links(transaction.catalogue) if canonical_url(card.url) == wanted

@@ -1,4 +1,4 @@
-"""A run: read, enrich, store, index, send tasks and commit, one source after another."""
+"""Runs an ingestion: read, enrich, store, index, send tasks and commit, source by source."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -45,6 +45,8 @@ from mkdocs_knowledge.text.progress import Progress
 
 @dataclass(frozen=True)
 class Services:
+    """The sources, the OCR and the model that a context's settings ask for."""
+
     context: Context
     config: IngestConfig
     sources: Sequence[tuple[SourceConfig, Source]]
@@ -53,7 +55,7 @@ class Services:
     model: LanguageModel | None
 
     def enricher(self, transaction: Transaction) -> Enricher:
-        """What it knows ends up in committed notes, so it learns nothing from ignored ones."""
+        """Return an enricher. Its names end up in commits, so none comes from an ignored note."""
         cards = (
             card
             for path, card in transaction.catalogue.cards.items()
@@ -66,7 +68,10 @@ class Services:
 
 
 def build_services(context: Context, *, dry: bool) -> Services:
-    """A dry run asks no model: that may cost money, and sends text away."""
+    """Check the settings and make the services, without contacting any.
+
+    A dry run gets no model: asking one may cost money, and sends text away.
+    """
     config = read_config(context)
     settings = config.settings
     if settings.webhook:
@@ -101,6 +106,8 @@ def _no_ocr(_: bytes) -> str:
 
 @dataclass(frozen=True)
 class IngestOptions:
+    """The options of `knowledge ingest`."""
+
     paths: Sequence[str] = ()
     sources: Sequence[str] = ()
     accept: Sequence[str] = ()
@@ -113,7 +120,7 @@ class IngestOptions:
 
 
 def ingest(contexts: Sequence[Context], options: IngestOptions) -> Iterator[IngestResult]:
-    """The settings of every context are checked before anything is written to any."""
+    """Yield a result for each step. All contexts' settings are checked before any is written to."""
     configured = [build_services(context, dry=options.dry_run) for context in contexts]
     _check(options, configured)
     given = ArgumentSource(contexts[0], options.paths) if options.paths else None
@@ -136,6 +143,8 @@ def _check(options: IngestOptions, configured: Sequence[Services]) -> None:
 
 
 class _Run:
+    """The steps of one run in one context."""
+
     def __init__(self, services: Services, options: IngestOptions) -> None:
         context, config = services.context, services.config
         self._services, self._options = services, options
@@ -240,7 +249,7 @@ class _Run:
 
 
 def _completes(transaction: Transaction, work: Callable[[], None]) -> bool:
-    """A source that fails, even by a fault in its code, stops no other."""
+    """Run a step, and return whether it finished. Any error is recorded, and stops no other."""
     try:
         work()
     except SourceError as error:

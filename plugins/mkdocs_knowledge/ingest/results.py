@@ -10,6 +10,8 @@ from mkdocs_knowledge.problems import Problem
 
 
 class Effect(StrEnum):
+    """What a run did with an item."""
+
     CREATED = "created"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
@@ -20,12 +22,16 @@ class Effect(StrEnum):
 
 
 class IngestChange(NamedTuple):
+    """An effect on one note."""
+
     effect: Effect
     path: VaultPath
 
 
 @dataclass
 class IngestResult:
+    """What one step of a run did: its counts, changes and problems."""
+
     context: str
     source: str
     counts: Counter[Effect] = field(default_factory=Counter)
@@ -67,6 +73,6 @@ class IngestResult:
         }
 
     def anonymous(self) -> "IngestResult":
-        """The same counts and causes, without the name of a note or a file."""
+        """Return the same counts and causes, without the name of a note or a file."""
         errors, warnings = ([p.anonymous() for p in each] for each in (self.errors, self.warnings))
         return replace(self, changes=[], errors=errors, warnings=warnings)

@@ -1,4 +1,4 @@
-"""`.imports.json`: what each source gave last. It is committed, so a clone goes on from it.
+"""What earlier runs left: the committed ledger `.imports.json`, and this machine's run history.
 
 The notes themselves say which item they are and whether they were edited. The ledger adds what no
 note can: the versions that spare a fetch, and the memory of notes that a person has deleted. It is
@@ -29,6 +29,8 @@ _EARLY = timedelta(minutes=5)  # Else an hourly job that starts a second early w
 
 
 class LedgerRecord(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a source gave last for one item."""
+
     source: str
     key: str
     content_hash: str
@@ -46,7 +48,7 @@ class _File(msgspec.Struct):
 
 
 class Ledger:
-    """The records of notes that git ignores lie in a second file, which it ignores too."""
+    """The records by note id. Those of notes that git ignores lie in a file that it ignores too."""
 
     def __init__(self, context: Context) -> None:
         self._saved = {name: _read(context.file(name)) for name in (FILE, _IGNORED_FILE)}
@@ -82,13 +84,15 @@ def _read(file: Path) -> dict[str, LedgerRecord]:
 
 
 def _encoded(records: dict[str, LedgerRecord]) -> bytes:
-    """One line for each item, so that git can merge the runs of two machines."""
+    """Return the ledger with one line for each item, so that git can merge two machines' runs."""
     encode = msgspec.json.encode
     lines = (encode(name) + b": " + encode(records[name]) for name in sorted(records))
     return b'{"version": %d, "items": {\n%s\n}}\n' % (_FORMAT, b",\n".join(lines))
 
 
 class LastRun(msgspec.Struct, frozen=True):
+    """When a source last ran, and what failed."""
+
     at: datetime
     failures: list[str]
     is_complete: bool
@@ -96,6 +100,8 @@ class LastRun(msgspec.Struct, frozen=True):
 
 
 class RunHistory:
+    """Each source's last run on this machine. It is in the cache, so a rerun changes no file."""
+
     def __init__(self, context: Context) -> None:
         self._cache = context.cache("ingest")
         self.runs: dict[str, LastRun] = {}
@@ -105,6 +111,7 @@ class RunHistory:
             )
 
     def is_due(self, source: SourceConfig) -> bool:
+        """Whether a source's `sync_frequency` asks for a run now."""
         interval, last = INTERVALS[source.sync_frequency], self.runs.get(source.name)
         if interval is None or not last or not last.is_complete:
             return interval is not None

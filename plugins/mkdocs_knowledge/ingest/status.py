@@ -30,6 +30,8 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class SourceStatus:
+    """One source's last run."""
+
     context: str
     name: str
     last_run: str | None
@@ -44,6 +46,8 @@ class SourceStatus:
 
 @dataclass(frozen=True)
 class IngestStatus:
+    """The last runs, and the paths that wait for something, by kind."""
+
     sources: list[SourceStatus]
     pending: dict[str, list[VaultPath]]
     attention: list[Attention]
@@ -55,6 +59,7 @@ class IngestStatus:
 
 
 def ingest_status(contexts: Sequence[Context], *, discreet: bool) -> IngestStatus:
+    """Return the status of some contexts. If `discreet`, it names no file."""
     sources: list[SourceStatus] = []
     pending: dict[str, list[VaultPath]] = {kind: [] for kind in _KINDS}
     for context in contexts:

@@ -31,6 +31,8 @@ _HEAD = f"version: {_FORMAT}\ntasks:\n"
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    """An open action item, with the note that it is in."""
+
     description: str
     assignee: str
     deadline: str
@@ -50,6 +52,8 @@ class Task:
 
 
 class TaskRecord(msgspec.Struct, frozen=True):
+    """A line of `.task-mapping.yaml`."""
+
     action_item_hash: str
     artifact_id: str = ""
     state: State = "sent"
@@ -63,6 +67,7 @@ class _File(msgspec.Struct):
 
 
 def open_tasks(context: Context, catalogue: Catalogue) -> Iterator[Task]:
+    """Yield the open tasks of the catalogue's notes, without those in other versions of a note."""
     for path, card in sorted(catalogue.cards.items()):
         for box in () if card.is_copy else card.tasks:
             action = box.action
@@ -102,7 +107,7 @@ def list_tasks(
 
 
 class TaskMapping:
-    """A log, in which a task's last line counts. To rewrite it for each would be quadratic."""
+    """Records which tasks were sent, as an append-only log in which a task's last line counts."""
 
     def __init__(self, context: Context) -> None:
         self._file = context.file(FILE)
@@ -113,7 +118,7 @@ class TaskMapping:
         return entry.state if (entry := self.entries.get(task.hash)) else None
 
     def note(self, entry: TaskRecord) -> None:
-        """It is on the disk when this returns."""
+        """Append a record, and flush it to the disk."""
         if not self._is_tidy:
             self.tidy()
         self.entries[entry.action_item_hash] = entry
@@ -123,6 +128,7 @@ class TaskMapping:
             os.fsync(log.fileno())
 
     def tidy(self) -> None:
+        """Rewrite the log with one line for each task that was not refused."""
         kept = (entry for entry in self.entries.values() if entry.state != "refused")
         put_file(self._file, (_HEAD + "".join(map(_line, kept))).encode())
         self._is_tidy = True

@@ -1,4 +1,4 @@
-"""One run's hands on one context: every write passes here, and is noted for the commit."""
+"""The writes of one run in one context, and the `_index.yaml` that lists its imports."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,10 @@ _OURS = re.compile(rf"^generator: {_GENERATOR}\r?$".encode(), re.MULTILINE)
 
 
 class Transaction:
-    """In a dry run nothing reaches the disk, and all else goes on as if it had."""
+    """Makes every write of a run, keeps the catalogue current, and commits the changed files.
+
+    Nothing is rolled back. In a dry run nothing reaches the disk, but all else goes on as usual.
+    """
 
     def __init__(self, context: Context, config: IngestConfig, *, dry: bool, commits: bool) -> None:
         self.context, self.config, self.dry = context, config, dry
@@ -41,6 +44,7 @@ class Transaction:
         self._swept: set[VaultPath] = set()
 
     def begin(self, source: str) -> IngestResult:
+        """Start a step, and return its empty result."""
         self.outcome = IngestResult(self.context.name, source)
         return self.outcome
 
@@ -62,7 +66,7 @@ class Transaction:
         self.create(self.context.place(f"{folder}/{GITIGNORE}"), IGNORE_ALL)
 
     def create(self, path: VaultPath, data: bytes) -> bool:
-        """False if there is such a file already."""
+        """Create a file, and return False if it exists already."""
         card = self.catalogue.card(path, data)
         if self.dry:
             is_new = not (self.context.root / path).exists()
@@ -78,7 +82,7 @@ class Transaction:
             raise UneditableError("its name was taken during the run. Run the command again")
 
     def replace(self, path: VaultPath, old: bytes, new: bytes) -> None:
-        """Refused if a person has saved the file since it was read."""
+        """Replace a file's content. Raises UneditableError if it is no longer `old`."""
         if new == old:
             return
         card = self.catalogue.card(path, new)
@@ -90,7 +94,7 @@ class Transaction:
         self._record(path, card)
 
     def put(self, path: VaultPath, data: bytes) -> None:
-        """Write a file that is nobody's but ours."""
+        """Create or overwrite a file that only ingestion writes."""
         self.adopt(path)
         if not self.create(path, data):
             self.replace(path, (self.context.root / path).read_bytes(), data)
@@ -124,7 +128,7 @@ class Transaction:
 
     @contextmanager
     def attempt(self, place: str) -> Iterator[None]:
-        """One file that cannot be written stops no other."""
+        """Record a failed write as an error of `place`, so that it stops no other."""
         try:
             yield
         except OSError as error:
@@ -136,6 +140,7 @@ class Transaction:
             self.fail(place, cause, remedy)
 
     def commit(self, action: str) -> None:
+        """Commit the files that were written since the last commit, if commits are on."""
         touched, self._touched, outcome = self._touched, set(), self.outcome
         if not self._repository or not touched:
             return
@@ -160,14 +165,14 @@ class Transaction:
             self.catalogue.add(card)
 
     def _sweep(self, path: VaultPath) -> None:
-        """A killed run leaves its last write behind. `capture` writes into the inbox unlocked."""
+        """Remove a killed run's temporary files, except in the inbox: `capture` takes no lock."""
         if (folder := folder_of(path)) not in self._swept and not self.context.in_inbox(path):
             self._swept.add(folder)
             atomic.remove_unfinished(self.context.root / folder)
 
 
 def update_index(transaction: Transaction) -> None:
-    """Its first line tells what it was made from, since writing YAML takes longer than a rerun."""
+    """Write `_index.yaml`. Its first line is a hash of its input, which spares writing YAML."""
     paths = (
         path for path in transaction.catalogue.notes.values() if not transaction.ignored.path(path)
     )

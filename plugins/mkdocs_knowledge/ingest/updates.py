@@ -1,4 +1,4 @@
-"""Brings a new version to a note that is there already, and loses nothing of either."""
+"""Updates the notes of items that have changed upstream, and loses no edit of the user's."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -71,7 +71,7 @@ def discard_update(transaction: Transaction, note_id: str) -> None:
 
 
 def waiting_note(transaction: Transaction, typed: str) -> str:
-    """The id of a note with a new version. Either is named, from here or from the vault's root."""
+    """Return the id of a note with a waiting update, given the path of either."""
     root, catalogue = transaction.context.root, transaction.catalogue
     for file in (Path(typed).resolve(), (root / typed).resolve()):
         path = VaultPath(file.relative_to(root).as_posix() if file.is_relative_to(root) else "")
@@ -82,7 +82,7 @@ def waiting_note(transaction: Transaction, typed: str) -> str:
 
 
 def accept_update(transaction: Transaction, note_id: str, base: Fields) -> Fields:
-    """Returns the note's new base."""
+    """Apply a waiting update, keep an edited text beside it, and return the new base."""
     note = transaction.catalogue.open(transaction.catalogue.notes[note_id])
     new = transaction.catalogue.open(transaction.catalogue.updates[note_id])
     if note.is_edited and note.note.body != new.note.body:
@@ -99,7 +99,7 @@ def accept_update(transaction: Transaction, note_id: str, base: Fields) -> Field
 
 
 def _merged(note: OpenNote, new: OpenNote, base: Fields) -> Iterator[tuple[str, Value]]:
-    """Without a base, nobody can tell who changed what, and the note's own values stay."""
+    """Yield the properties that a three-way merge changes. Without a base, none changes."""
     for key in _TEXTS:
         if base and note.get(key) == base.get(key, "") != new.get(key):
             yield key, new.get(key)
@@ -124,7 +124,10 @@ def _beside(transaction: Transaction, note: OpenNote, ending: str) -> VaultPath:
 def unpublish_restricted(
     transaction: Transaction, name: str, source: Restricting, records: dict[str, LedgerRecord]
 ) -> None:
-    """Once for each restriction: whoever shares the note again has been told, and means it."""
+    """Make shared notes private whose items are now restricted upstream.
+
+    That happens once for each restriction: whoever shares the note again has been warned.
+    """
     notes, cards = transaction.catalogue.notes, transaction.catalogue.cards
     shared = {
         record.key: note_id

@@ -1,4 +1,4 @@
-"""Sends each action item of what has come in to an HTTP endpoint, once."""
+"""Sends each action item of the imported notes to an HTTP endpoint, at most once."""
 
 import json
 from contextlib import suppress
@@ -19,6 +19,8 @@ _RESEND = "If it is missing there, run `knowledge ingest --resend`"
 
 
 class Webhook:
+    """Sends the tasks that are due in one run."""
+
     def __init__(self, transaction: Transaction, config: WebhookConfig, *, resends: bool) -> None:
         self._transaction, self._config = transaction, config
         self._mapping = TaskMapping(transaction.context)
@@ -41,7 +43,10 @@ class Webhook:
         self._transaction.adopt(self._transaction.context.path(FILE))
 
     def _send(self, client: http.Client, task: Task) -> None:
-        """It is noted first, so that a kill can leave it in doubt, but never send it twice."""
+        """Send one task.
+
+        It is recorded first, so a crash can leave it in doubt, but not repeat it.
+        """
         self._tried.add(task.hash)
         self._note(task, "unconfirmed")
         values = {

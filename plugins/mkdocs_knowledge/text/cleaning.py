@@ -12,17 +12,18 @@ _NOT_IN_A_TAG = re.compile(r"[^\w/-]+")
 
 
 def printable(text: str) -> str:
+    """Remove control characters, direction overrides and lone surrogates."""
     return _CONTROL.sub("", text)
 
 
 def one_line(text: str) -> str:
-    """A property's value, in which nothing reads as a link or a comment."""
+    """Return text as a short, single line in which nothing reads as a link or a comment."""
     line = _OPENS_MARKUP.sub(" ", " ".join(printable(text).split()))
     return line if len(line) <= _LONGEST_LINE else f"{line[: _LONGEST_LINE - 1]}…"
 
 
 def as_tags(names: Iterable[str]) -> list[str]:
-    """Without spaces and symbols, and each once whatever its case."""
+    """Return names as tags: without spaces and symbols, and each once whatever its case."""
     tags: dict[str, str] = {}
     for name in names:
         if tag := _NOT_IN_A_TAG.sub("-", name)[:_LONGEST_TAG].strip("-/"):
@@ -31,6 +32,7 @@ def as_tags(names: Iterable[str]) -> list[str]:
 
 
 def is_url(text: str) -> bool:
+    """Whether text is one http or https URL."""
     try:
         parts = urlsplit(text)
         is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -40,7 +42,7 @@ def is_url(text: str) -> bool:
 
 
 def inert_url(url: str) -> str:
-    """The same address, without a password or a character that could end it or open markup."""
+    """Return a URL without a password, or a character that could end it or open markup."""
     url = re.sub(r"(?<=://)[^/?#]*@", "", printable(url), count=1) if is_url(url) else url
     url = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", printable(url))
     host = found[0] if (found := re.match(r"https?://\[[\da-fA-F:]+\]", url)) else ""

@@ -1,4 +1,4 @@
-"""Words to Markdown that shows them as they are, in both flavours."""
+"""Escapes text and code for Markdown, so that it is shown as it is."""
 
 import re
 from collections.abc import Iterator
@@ -36,17 +36,17 @@ _ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks"
 
 
 def as_markdown(words: str) -> str:
-    """What to write within a line for these words to be shown as they are."""
+    """Escape words within a line, for both flavours."""
     return _INLINE_MARKUP.sub(lambda found: _escaped(found[0]), words)
 
 
 def at_line_start(markdown: str) -> str:
-    """Escaped words that open no list, quote or other block either."""
+    """Also escape a marker that would open a list, a quote or another block."""
     return apply_edits(markdown, block_escapes(f"{markdown} ", 0))
 
 
 def block_escapes(text: str, start: int) -> Iterator[Edit]:
-    """Words such as `1. Plan` would start a list."""
+    """Yield the edit that keeps words such as `1. Plan` at `start` from opening a block."""
     if marker := _BLOCK_MARKER.match(text, start):
         yield Edit(marker.end(), marker.end() + 1, _escaped(text[marker.end()]))
 
@@ -60,7 +60,7 @@ def code_span(code: str) -> str:
 
 
 def backticks_around(code: str, least: int) -> str:
-    """More in a row than the code has."""
+    """Return a run of backticks that is longer than any in the code."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
@@ -69,6 +69,7 @@ def _escaped(character: str) -> str:
 
 
 def inline_text(words: str, *, links: bool = True) -> str:
+    """Escape imported words within a line. URLs and strikethrough stay, if `links`."""
     words = words.replace("\n", " ")
     if not links:
         return _escaped_words(
@@ -86,12 +87,13 @@ def inline_text(words: str, *, links: bool = True) -> str:
 
 
 def paragraph_text(inlines: str) -> str:
-    """Lines of which none starts another block."""
+    """Return escaped lines as one paragraph, in which none opens another block."""
     lines = "\n".join(filter(None, (line.strip(" \t") for line in inlines.split("\n"))))
     return _OPENS_A_BLOCK.sub(r"\1\\\2", _LONE_TAG.sub("", lines))
 
 
 def code_block(code: str, info: str) -> str:
+    """Return a fenced block. A language that would be run becomes `text`."""
     language = found[0] if (found := _LANGUAGE.match(info)) else ""
     language = "text" if is_active(language) else language
     fence, lines = backticks_around(code, 3), code.removesuffix("\n")
@@ -99,6 +101,7 @@ def code_block(code: str, info: str) -> str:
 
 
 def is_active(language: str) -> bool:
+    """Whether a page or an editor would run a code block in this language."""
     return language.lower().startswith(_ACTIVE_LANGUAGES)
 
 

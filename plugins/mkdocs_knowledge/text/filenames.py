@@ -18,7 +18,7 @@ _NOT_IN_A_LINK = re.compile(r"[\[\]|#^%<`$\n]")
 
 
 def slug(words: str, *, only_ascii: bool = False) -> str:
-    """Lower case, with hyphens between the words. Empty if there are none."""
+    """Return the words in lower case with hyphens between them, or nothing if there are none."""
     lower = unicodedata.normalize("NFKC", words).lower().translate(_GERMAN)
     plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", lower)))
     kept = "".join(
@@ -29,16 +29,18 @@ def slug(words: str, *, only_ascii: bool = False) -> str:
 
 
 def file_stem(words: str) -> str:
+    """Return a slug that is not empty, and is the name of no index page and no device."""
     name = slug(words) or "untitled"
     return f"{name}-note" if name in INDEX_STEMS or DEVICE.match(name) else name
 
 
 def capture_stem(title: str, moment: datetime) -> str:
+    """Return the time and an ASCII slug, as a captured note is named."""
     return f"{moment:%Y-%m-%d-%H-%M}-{slug(title, only_ascii=True) or 'note'}"
 
 
 def inert_name(name: str) -> str:
-    """A file name that stays in its folder, and under which nothing is run or read as a note."""
+    """Return a file name that stays in its folder, and is neither run nor read as a note."""
     name = re.split(r"[/\\]", name)[-1].lower()
     suffix = found[0] if (found := _SUFFIX.search(name)) else ""
     is_active = suffix in NOTE_SUFFIXES or _ACTIVE_SUFFIX.fullmatch(suffix)
@@ -46,11 +48,11 @@ def inert_name(name: str) -> str:
 
 
 def numbered(stem: str, suffix: str) -> Iterator[str]:
-    """`stem.md`, `stem-2.md` and so on."""
+    """Yield `stem.md`, `stem-2.md` and so on."""
     yield stem + suffix
     yield from (f"{stem}-{number}{suffix}" for number in count(2))
 
 
 def link_target(path: str) -> str:
-    """What a wiki-link calls a note. Empty if its path holds what would end the link."""
+    """Return a note's path as a wiki-link's target, or nothing if it would end the link."""
     return "" if _NOT_IN_A_LINK.search(path) else path.rpartition(".")[0]

@@ -1,4 +1,4 @@
-"""The lines of a PDF, with those joined again that only the page's width had parted."""
+"""Reads a PDF as lines, and rejoins those that were only wrapped at the margin."""
 
 import re
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ _PAGE_NUMBER = re.compile(
 
 
 def printed_lines(content: bytes) -> list[DocumentLine]:
+    """Return the lines as their author wrote them, without page numbers."""
     with closing(open_pdf(content)) as pdf:
         pages = [_without_footer(read_lines(page)) for page in pdf]
         width = pdf[0].get_width() if pages else 0
@@ -60,7 +61,10 @@ def _joined(page: list[PdfLine], width: float) -> Iterator[tuple[str, float]]:
 
 
 def _margins(page: list[PdfLine], width: float) -> dict[int, float]:
-    """Where the column ends, by where a line starts. A column holds every line that crosses it."""
+    """Return each column's right edge, by its left one.
+
+    A column holds every line that crosses it.
+    """
     cells = [line.cells[-1] for line in page]
     margins = {
         left: max((c.right for c in cells if c.left - _INDENT <= left <= c.right + 1), default=left)
@@ -73,6 +77,7 @@ def _margins(page: list[PdfLine], width: float) -> dict[int, float]:
 
 
 def _wraps(line: PdfLine, below: PdfLine, margin: float) -> bool:
+    """Whether the line below continues this one."""
     last, size = line.cells[-1], line.size
     is_under = 0 < line.baseline - below.baseline < size * _LINE_STEP and below.size == size
     is_aligned = -1 < below.cells[0].left - last.left < size * _HANGING_INDENT

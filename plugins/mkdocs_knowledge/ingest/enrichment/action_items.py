@@ -1,4 +1,4 @@
-"""Finds action items by English and German cues."""
+"""Finds action items and their deadlines by English and German cues."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -64,6 +64,7 @@ _GLUE = "\0"
 
 
 def deadline_in(sentence: str, today: date) -> date | None:
+    """Return the date that a sentence names, or None if there is none or it is ambiguous."""
     text = sentence.lower()
     with suppress(ValueError, OverflowError):
         if full := _FULL.search(text):
@@ -90,6 +91,7 @@ def sentences(line: str) -> list[str]:
 
 
 def find_actions(lines: Sequence[str], today: date, person: FindPerson) -> Iterator[ActionGuess]:
+    """Yield the action items in lists, after labels and in prose."""
     in_section = False
     for line in lines:
         item = _ITEM.match(line)
@@ -107,7 +109,7 @@ def find_actions(lines: Sequence[str], today: date, person: FindPerson) -> Itera
 
 
 def _in_prose(text: str, today: date, person: FindPerson) -> Iterator[ActionGuess]:
-    """Prose is full of "will" and "please". It takes a known person or a deadline as well."""
+    """Yield requests and commitments. Only those with a known person or a deadline are likely."""
     for sentence in sentences(text):
         is_commitment, is_reminder = _COMMITMENT.match(sentence), _REMINDER.search(sentence)
         if len(sentence) <= _LONGEST_SENTENCE and (

@@ -25,6 +25,8 @@ class _Completion(Struct):
 
 
 class Endpoint:
+    """Asks a model through the chat completions API."""
+
     def __init__(self, config: ModelConfig, *, retries: bool = True) -> None:
         self._config, self._attempts = config, http.ATTEMPTS if retries else 1
         self._credentials = http.Credentials.of_endpoint(

@@ -1,4 +1,4 @@
-"""From a provider's guesses to what may be written into a note."""
+"""Filters a provider's guesses, and links them to the vault's own people and projects."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,12 +31,16 @@ _SAME_ACTION = 0.8  # The share of a check box's words.
 
 @dataclass(frozen=True, slots=True)
 class NamedEntity:
+    """A person, a project or a tag."""
+
     name: str
     target: str = ""
     """Of a wiki-link to its note."""
 
 
 class NameIndex:
+    """Looks entities up by name, whatever its case, and finds them in text."""
+
     def __init__(self, entries: Iterable[tuple[str, NamedEntity]]) -> None:
         self._entities = {key: entity for name, entity in entries if (key := _key(name))}
         self._by_first_word: dict[str, set[NamedEntity]] = defaultdict(set)
@@ -49,7 +53,7 @@ class NameIndex:
         return self._entities.get(_key(name))
 
     def by_first_name(self, name: str) -> NamedEntity | None:
-        """The only one who is called so."""
+        """Return the entity with this first name, if there is just one."""
         candidates = self._by_first_word.get(fold(name), ())
         return next(iter(candidates)) if len(candidates) == 1 else None
 
@@ -60,7 +64,10 @@ class NameIndex:
 
 
 class KnownNames:
-    """Imports add nothing to it, so that one wrong guess does not breed others."""
+    """The people, projects and tags of the notes that a person wrote.
+
+    Imports add nothing, so that one wrong guess does not breed others.
+    """
 
     def __init__(self, cards: Iterable[CatalogueCard]) -> None:
         written = (c for c in cards if not (c.id or c.entry or c.is_copy or is_index(c.path)))
@@ -94,7 +101,10 @@ def _named(cards: Iterable[CatalogueCard], kinds: set[str]) -> Iterator[tuple[st
 
 
 def _link(lexicon: NameIndex, folder: str, name: str) -> str:
-    """To the vault's own note if it has one. Empty for a name without a letter."""
+    """Return a wiki-link, to the vault's own note if it has one.
+
+    Empty for a name without letters.
+    """
     if (entity := lexicon.get(name)) and entity.target:
         return f"[[{entity.target}]]"
     return f"[[{folder}/{short}]]" if (short := slug(name)) else ""
@@ -102,6 +112,8 @@ def _link(lexicon: NameIndex, folder: str, name: str) -> str:
 
 @dataclass(frozen=True)
 class Enrichment:
+    """The accepted guesses about one text."""
+
     title: str = ""
     category: str = INBOX
     summary: str = ""
@@ -116,6 +128,8 @@ class Enrichment:
 
 
 class Enricher:
+    """Asks a provider about texts, and stops asking after several failures in a row."""
+
     def __init__(self, provider: Provider | None, vocabulary: KnownNames, threshold: float) -> None:
         self.vocabulary = vocabulary
         self._provider, self._threshold = provider, threshold

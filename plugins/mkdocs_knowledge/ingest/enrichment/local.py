@@ -44,6 +44,8 @@ _TITLE_LENGTH = 80
 
 
 class LocalProvider:
+    """Analyses a text by rules."""
+
     def __init__(self, vocabulary: KnownNames) -> None:
         self._vocabulary = vocabulary
 
@@ -83,7 +85,7 @@ class LocalProvider:
         return None
 
     def _projects(self, text: str, words: Sequence[str]) -> list[Guess]:
-        """A name of one word may be an ordinary word, unless it has its capital."""
+        """Guess the projects. A name of one word counts only with its capital."""
         known = [
             Guess(entity.name, _SURE if typed[1:] or not typed[0].islower() else _DOUBTFUL)
             for entity, typed in self._vocabulary.projects.find(words)
@@ -93,7 +95,7 @@ class LocalProvider:
         return known + [Guess(name, _LIKELY) for name in named]
 
     def _tags(self, title: str, words: Sequence[str]) -> list[Guess]:
-        """One mention tells more in a short text than in a long one."""
+        """Guess the tags. A longer text needs more mentions."""
         tags = self._vocabulary.tags
         counts = Counter(entity.name for entity, typed in tags.find(words) if typed[0][1:])
         counts.update({entity.name: _TITLE_WEIGHT for entity, _ in tags.find(words_of(title))})
@@ -130,7 +132,7 @@ def _category(title: str, text: str, words: int) -> Guess:
 
 
 def _summary(lines: Sequence[str]) -> str:
-    """The first sentences of prose, as many as fit."""
+    """Return the first sentences of prose, as many as fit."""
     prose = (ln for ln in lines if ln[0].isalpha() and ln.count(" ") > 3 and ":" not in ln[:20])
     summary = ""
     for sentence in sentences(next(prose, "")):

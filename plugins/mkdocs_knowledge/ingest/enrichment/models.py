@@ -1,4 +1,8 @@
-"""Language models, behind one interface. Whatever they answer is checked against a shape."""
+"""Language models and other providers: what they are asked, and the shapes of their answers.
+
+No answer holds a path or a privacy marker. The docstring of an answer's struct would be sent to the
+model as a part of its schema, so they have none.
+"""
 
 import json
 import re
@@ -40,6 +44,8 @@ _CHECK = "Check `kiro-cli whoami`, and that its release has `--output-format`"
 
 @dataclass(frozen=True, slots=True)
 class EnrichmentInput:
+    """The text that a provider analyses."""
+
     title: str
     markdown: str
     day: date
@@ -69,19 +75,23 @@ class Analysis(Struct, frozen=True):
 
 
 class Provider(Protocol):
+    """Analyses texts: the local rules, or a language model."""
+
     def __call__(self, material: EnrichmentInput) -> Analysis:
-        """Raises `SourceError` if there is no valid answer."""
+        """Return the analysis. Raises `SourceError` if there is no valid answer."""
 
 
 class LanguageModel(Protocol):
+    """A model that answers in JSON."""
+
     def answer(
         self, task: str, schema: dict[str, Any], text: str = "", image: bytes | None = None
     ) -> str:
-        """Raises `SourceError` if the model cannot be reached."""
+        """Return the raw answer. Raises `SourceError` if the model cannot be reached."""
 
 
 class BadAnswerError(SourceError):
-    """The model is there, and may do better with another text."""
+    """The model's answer has the wrong shape. It may do better with another text."""
 
 
 class _Transcript(msgspec.Struct):
@@ -90,7 +100,7 @@ class _Transcript(msgspec.Struct):
 
 
 def open_model(config: ModelConfig, *, retries: bool = True) -> LanguageModel:
-    """Without `retries`, an endpoint is asked once: for a caller that retries by itself."""
+    """Return the configured model. Switch `retries` off if the caller has its own."""
     if config.provider == "kiro":
         return Kiro(config)
     with needs_extra("ingest", "A model's endpoint"):
@@ -99,6 +109,8 @@ def open_model(config: ModelConfig, *, retries: bool = True) -> LanguageModel:
 
 
 def model_provider(model: LanguageModel) -> Provider:
+    """Return a provider that asks a model."""
+
     def analyse(material: EnrichmentInput) -> Analysis:
         document = {"title": material.title, "date": str(material.day)}
         text = json.dumps(
@@ -110,6 +122,8 @@ def model_provider(model: LanguageModel) -> Provider:
 
 
 def model_ocr(model: LanguageModel) -> Ocr:
+    """Return an OCR function that asks a vision model."""
+
     def read(image: bytes) -> str:
         transcript = ask(model, _TRANSCRIBE, _Transcript, image=image)
         if not transcript.seen:
@@ -122,7 +136,10 @@ def model_ocr(model: LanguageModel) -> Ocr:
 def ask(
     model: LanguageModel, task: str, shape: type[_Shape], text: str = "", image: bytes | None = None
 ) -> _Shape:
-    """Not every server honours a schema, so the task spells it out too."""
+    """Return a model's answer as `shape`.
+
+    The prompt repeats the schema, which some servers ignore.
+    """
     schema = _strict_schema(shape)
     task = f"{task}\nAnswer with one JSON object of this schema, and nothing else:\n"
     answer = model.answer(task + json.dumps(schema), schema, text, image)
@@ -136,7 +153,7 @@ def ask(
 
 
 def _strict_schema(shape: type) -> dict[str, Any]:
-    """OpenAI's strict mode wants an object at the top, every key required, and no defaults."""
+    """Return a schema for OpenAI's strict mode: an object, all keys required, no defaults."""
     definitions = msgspec.json.schema(shape)["$defs"]
     for definition in definitions.values():
         definition.update(required=list(definition["properties"]), additionalProperties=False)
@@ -147,6 +164,8 @@ def _strict_schema(shape: type) -> dict[str, Any]:
 
 
 class Kiro:
+    """Asks a model through the Kiro CLI, which runs in an empty folder with no tool trusted."""
+
     def __init__(self, config: ModelConfig) -> None:
         self._command = [
             *_COMMAND,

@@ -20,6 +20,8 @@ NOT_VISIBLE = (403, 404)
 
 
 class AtlassianAccount(Params, frozen=True, kw_only=True):
+    """The parameters that Confluence and Jira share."""
+
     base_url: str
     api_key: str
     email: str = ""
@@ -27,6 +29,7 @@ class AtlassianAccount(Params, frozen=True, kw_only=True):
     attachments: bool = True
 
     def check(self) -> None:
+        """Raise ValueError if the parameters cannot work."""
         one_of("deployment", self.deployment, ("cloud", "datacenter"))
         try:
             http.origin(self.base_url)
@@ -56,6 +59,8 @@ class AtlassianAccount(Params, frozen=True, kw_only=True):
 
 
 class TokenError(SourceError):
+    """The server has refused the token, or treats us as anonymous."""
+
     def __init__(self, base: str) -> None:
         cause = f"{http.origin(base)} does not accept the token"
         super().__init__(cause, "It may have expired: check `api_key` and `email`")
@@ -70,6 +75,8 @@ class RemoteAttachment(NamedTuple):
 
 
 class AtlassianClient:
+    """An authenticated HTTP client for one site."""
+
     def __init__(self, base: str, account: AtlassianAccount) -> None:
         self.base, self._account = base, account
         credentials = http.Credentials(base, {"Authorization": account.authorization})
@@ -89,7 +96,7 @@ class AtlassianClient:
     def download(
         self, remotes: Iterable[RemoteAttachment], into: AttachmentSet
     ) -> tuple[dict[str, str], list[str]]:
-        """The addresses by identity, and which are left out, and why."""
+        """Download attachments. Return their URLs by identity, and notes on those left out."""
         addresses, left_out = {}, []
         for remote in remotes:
             content = self._content(remote, into.size)
@@ -100,7 +107,7 @@ class AtlassianClient:
         return addresses, left_out
 
     def _content(self, remote: RemoteAttachment, downloaded: int) -> bytes | str:
-        """Or why there is none. A passing fault is raised, so that the next run tries again."""
+        """Return the content, or why there is none. A transient error is raised, for a rerun."""
         if not self._account.attachments:
             return "attachments are switched off"
         if downloaded > limits.DOWNLOADED_BYTES:
@@ -129,7 +136,7 @@ class AtlassianClient:
 
 
 def concerns_one_item(error: SourceError) -> bool:
-    """After any other error, each further item would only wait and fail alike."""
+    """Whether the next item is worth trying after this error."""
     if isinstance(error, http.StatusError):
         return error.status not in (429, 503)
     is_unreachable = isinstance(error, http.NoReplyError) and not error.sent
@@ -139,7 +146,10 @@ def concerns_one_item(error: SourceError) -> bool:
 def restrictions(
     keys: Iterable[str], is_restricted: Callable[[str], bool]
 ) -> Iterator[tuple[str, bool]]:
-    """Atlassian answers alike for what is deleted and for what the account may not see."""
+    """Yield each key with whether it is restricted.
+
+    Deleted and hidden items look alike, and count.
+    """
     for key in keys:
         try:
             yield key, is_restricted(key)
@@ -156,11 +166,12 @@ def parse_time(written: str | None) -> datetime | None:
 
 
 def comment(author: str, written: str | None, markdown: str) -> str:
+    """Return a comment as Markdown: its author and time, and its text as a quote."""
     time = f" {when:%Y-%m-%d %H:%M %z}" if (when := parse_time(written)) else ""
     head = f"**{escaping.phrase(author) or 'Anonymous'}**{time}"
     return escaping.blocks(head, escaping.quoted(markdown))
 
 
 def _is_anonymous(reply: http.HttpResponse) -> bool:
-    """With an expired token, a server may answer 200 with what the public sees."""
+    """Whether the login failed. With an expired token, a server may still answer 200."""
     return any(word in reply.headers.get("x-seraph-loginreason", "") for word in _REFUSED)

@@ -108,18 +108,20 @@ class _Content(_Json):
 
 
 def cql_string(text: str) -> str:
-    """A string in CQL."""
+    """Return text as a CQL string literal."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 class _DataCenter:
+    """Confluence's REST API, version 1."""
+
     def __init__(self, site: atlassian.AtlassianClient) -> None:
         self._site = site
         self.user_name = cache(self._user_name)
         self._has_restriction = cache(self._read_restriction)
 
     def sign_in(self) -> None:
-        """A wrong token may be let in as a visitor, to whom the spaces look empty."""
+        """Check the token. A wrong one may be let in as a visitor, who sees empty spaces."""
         if self._site.get("/rest/api/user/current", _User).type == "anonymous":
             raise atlassian.TokenError(self._site.base)
 
@@ -144,7 +146,7 @@ class _DataCenter:
             yield atlassian.RemoteAttachment(each.title, each.title, url)
 
     def is_restricted(self, page: _Content) -> bool:
-        """A restriction holds for all pages below it. One that cannot be read counts."""
+        """Whether a page or an ancestor has a read restriction, or one cannot be read."""
         try:
             keys = [page.id, *(each.id for each in self._above(page))]
             return any(self._has_restriction(str(key)) for key in keys)
@@ -172,7 +174,7 @@ class _DataCenter:
             return ""
 
     def _all(self, path: str, shape: type[_Entry], query: _Query | None = None) -> Iterator[_Entry]:
-        """Of a `next` link only the query is taken, so it cannot lead anywhere else."""
+        """Yield a paged list. Only the query of a `next` link is used, so it stays on this path."""
         listing = _List[shape]  # type: ignore[valid-type]
         reply, seen = self._site.get(path, listing, {**(query or {}), "limit": 250}), set()
         yield from reply.results
@@ -185,6 +187,8 @@ class _DataCenter:
 
 
 class _Cloud(_DataCenter):
+    """Confluence Cloud's API, which has a version 2 for all but search."""
+
     def pages(self, space: str) -> Iterator[_Content]:
         for found in self._all("/api/v2/spaces", _Named, {"keys": space}):
             path = f"/api/v2/spaces/{quote(str(found.id))}/pages"
@@ -214,6 +218,8 @@ class _Params(atlassian.AtlassianAccount, frozen=True, kw_only=True):
 
 
 class ConfluenceSource:
+    """Imports the pages of spaces, page trees or a CQL query."""
+
     def __init__(self, params: Mapping[str, object]) -> None:
         self._params = settings = read_params(params, _Params)
         settings.check()
@@ -263,7 +269,7 @@ class _Import:
         return atlassian.restrictions(keys, lambda key: api.is_restricted(api.page(key)))
 
     def _list(self) -> Iterator[Failure]:
-        """All pages come first, so that a link can be told to lead to one of them."""
+        """List all pages before any is read, so that links between them can be resolved."""
         for place, listing in self._listings():
             try:
                 pages = {str(page.id): page for page in listing}
@@ -288,7 +294,7 @@ class _Import:
             yield "cql", self._api.search(f"type=page AND ({self._params.cql})")
 
     def _activity(self) -> dict[str, list[_Content]]:
-        """By page. A new comment or attachment leaves the page's own version as it is."""
+        """Return comments and attachments by page. They leave the page's own version as it is."""
         found = defaultdict(list)
         for space in sorted({page.space.key for page in self._pages.values()}):
             cql = f"space={cql_string(space)} AND type IN (comment, attachment)"
@@ -335,7 +341,7 @@ class _Import:
         return f"{self._site.base}/display/{quote(space)}/{quote_plus(title)}"
 
     def _resolve(self, address: str) -> str:
-        """People also paste a page's address."""
+        """Return an `item:` URL for the pasted URL of an imported page, else an absolute one."""
         whole = address if address.startswith("#") else urljoin(f"{self._site.base}/", address)
         found = _PAGE_ID.search(whole) if whole.startswith(f"{self._site.base}/") else None
         key = found and (found[1] or found[2])

@@ -25,6 +25,8 @@ _USER_PARAMETERS = {"ri:account-id": "accountId", "ri:userkey": "key", "ri:usern
 
 @dataclass(frozen=True)
 class StorageConverter:
+    """Converts the storage format of one page."""
+
     page_address: Callable[[str, str], str]
     """From a space's key, which is empty for the page's own space, and a title."""
     user_name: Callable[[str, str], str]
@@ -107,7 +109,7 @@ class StorageConverter:
         return self._unknown_macro(name, settings)
 
     def _unknown_macro(self, name: str, settings: Mapping[str, Tag]) -> str:
-        """What the server would compute is not in the page, so its name and what it names stay."""
+        """Return a macro's name and references. Its output is not in the page."""
         named = (
             self._link(each.find("ac:link") or each) for each in settings.values() if each.find()
         )
@@ -129,7 +131,7 @@ class StorageConverter:
         return html_element("img", src=address, alt=_value(image, "ac:alt") or name) + caption
 
     def _target(self, holder: Tag) -> tuple[str, str]:
-        """The name and the address of what a link or an image points to."""
+        """Return the name and the URL of what a link or an image points to."""
         target = next(
             (each for each in holder(recursive=False) if each.name.startswith("ri:")), None
         )

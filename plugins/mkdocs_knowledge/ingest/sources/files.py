@@ -1,4 +1,4 @@
-"""Reads files of any format, and the `file` source."""
+"""The `file`, `email` and `chat` sources, and that of the command line's arguments."""
 
 import os
 from collections import defaultdict
@@ -30,6 +30,7 @@ _Result = Item | Unchanged | Failure
 
 
 def is_supported(path: Path, name: str = "") -> bool:
+    """Whether a converter knows the file's format."""
     try:
         return _format(path, name) is not None
     except OSError:
@@ -49,6 +50,7 @@ class FileReader:
     def read_all(
         self, found: Sequence[Path | Failure], name_of: Callable[[Path], Path]
     ) -> Iterator[_Result]:
+        """Yield the items of several files, each once, from the newest file that has it."""
         yield from (each for each in found if isinstance(each, Failure))
         seen = set()
         # Two exports may hold the same item, and the later one has more of it.
@@ -62,7 +64,7 @@ class FileReader:
                     yield result
 
     def read(self, path: Path, key: str, place: str, name: str = "") -> Iterator[_Result]:
-        """`name` is the one that the file had before it was captured."""
+        """Yield a file's items. `name` is the one that it had before it was captured."""
         blank = SourceDocument(
             key, place, _printable(name or path.name), b"", self._ocr, path.parent
         )
@@ -76,9 +78,9 @@ class FileReader:
             yield Failure(place, f"it cannot be read ({error.strerror})", "Check the path")
 
     def _results(self, document: SourceDocument, kind: Format, file: str) -> Iterable[_Result]:
-        """A version is the document's digest and its number of results, failures included.
+        """Return a document's items, each with its digest and number of results as its version.
 
-        So a document is read again after a run that stored only some of its items.
+        Failures are counted too, so a document is read again if only some items were stored.
         """
         digest = sha256(f"{document.key}\0{document.date_order}\0".encode())
         digest.update(document.content)
@@ -98,13 +100,15 @@ class FileReader:
 
 
 class FileParams(Params, frozen=True):
+    """The parameters of the sources that read files."""
+
     path: str | tuple[str, ...] = ()
     paths: str | tuple[str, ...] = ()
     date_order: str = ""
 
 
 class FileSource:
-    """Files, folders and patterns."""
+    """Imports files, folders and glob patterns."""
 
     formats = frozenset(Format)
     """What is taken from a folder or a pattern."""
@@ -124,7 +128,7 @@ class FileSource:
         return files.read_all(found, lambda path: Path(os.path.relpath(path, start)))
 
     def _find(self, pattern: str, start: Path) -> Iterator[Path | Failure]:
-        """A file that is named is always read, so that a wrong one is reported."""
+        """Yield a pattern's files. A named file is always read, so that a wrong one is reported."""
         is_named = os.path.isfile(start / os.path.expanduser(pattern))
         for each in find(pattern, start):
             if is_named or isinstance(each, Failure) or self._wants(each):
@@ -138,10 +142,14 @@ class FileSource:
 
 
 class EmailSource(FileSource):
+    """Imports only mail from folders and patterns."""
+
     formats = frozenset({Format.EML, Format.MBOX, Format.MSG})
 
 
 class ChatSource(FileSource):
+    """Imports only chat exports from folders and patterns."""
+
     formats = frozenset({Format.CHAT_ARCHIVE, Format.TEAMS, Format.WHATSAPP})
 
 
@@ -180,11 +188,13 @@ def _newest_first(path: Path) -> tuple[float, Path]:
 
 
 def _printable(path: Path | str) -> str:
-    """A name in another encoding than the system's holds surrogates, which cannot be written."""
+    """Return a path without the surrogates that a name in another encoding has."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
 class ArgumentSource:
+    """The files, folders and URLs that are named on the command line."""
+
     def __init__(self, context: Context, names: Sequence[str]) -> None:
         self._context = context
         self._paths = [Path(name) for name in names if not is_url(name)]
@@ -209,6 +219,6 @@ class ArgumentSource:
         yield from self._pages.items(run) if self._pages else ()
 
     def _name(self, file: Path) -> Path:
-        """Relative if it lies beside the vault, so that it is the same in a clone."""
+        """Return a file's key: a relative path if it lies beside the vault, as in any clone."""
         root = self._context.root
         return Path(os.path.relpath(file, root)) if file.is_relative_to(root.parent) else file

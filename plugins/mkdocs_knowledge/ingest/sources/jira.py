@@ -114,13 +114,15 @@ _FIELDS = ",".join(each.encode_name for each in msgspec.structs.fields(_Fields))
 
 
 class _DataCenter:
+    """Jira's REST API, version 2, which pages a search by offsets."""
+
     _root = "/rest/api/2"
 
     def __init__(self, site: atlassian.AtlassianClient) -> None:
         self._site = site
 
     def sign_in(self) -> None:
-        """A search with an expired token may succeed, and find nothing."""
+        """Check the token. A search with an expired one may succeed, and find nothing."""
         self._site.get(f"{self._root}/myself", _Named)
 
     def search(self, jql: str) -> Iterator[_Issue]:
@@ -160,6 +162,8 @@ class _DataCenter:
 
 
 class _Cloud(_DataCenter):
+    """Jira Cloud's API, version 3, which pages a search by tokens."""
+
     _root = "/rest/api/3"
 
     def search(self, jql: str) -> Iterator[_Issue]:
@@ -189,6 +193,8 @@ class _Params(atlassian.AtlassianAccount, frozen=True, kw_only=True):
 
 
 class JiraSource:
+    """Imports the issues that a JQL query finds."""
+
     def __init__(self, params: Mapping[str, object]) -> None:
         self._params = read_params(params, _Params)
         self._params.check()
@@ -206,7 +212,7 @@ class JiraSource:
 
 
 class _Import:
-    """An item's key is the issue's id, which a move to another project leaves as it is."""
+    """One run. An item's key is the issue's id, which a move to another project does not change."""
 
     def __init__(
         self, site: atlassian.AtlassianClient, params: _Params, stored: Mapping[str, str]

@@ -8,6 +8,8 @@ import msgspec
 
 
 class Params(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The base of a source's parameters."""
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}(...)"  # Any value may be a secret.
 
@@ -20,7 +22,7 @@ _KINDS = {"str": "text", "array": "a list", "bool": "true or false", "int": "a n
 
 
 def read_params(params: Mapping[str, object], shape: type[_Params]) -> _Params:
-    """Raises ValueError, which names the parameter but never its value."""
+    """Return the parameters as `shape`. A ValueError names a parameter, but never its value."""
     fields = {field.name: field for field in msgspec.structs.fields(shape)}
     if unknown := sorted(str(name) for name in params if name not in fields):
         raise ValueError(f"`{unknown[0]}` is not one of its parameters: {', '.join(fields)}")
@@ -34,12 +36,13 @@ def read_params(params: Mapping[str, object], shape: type[_Params]) -> _Params:
 
 
 def one_of(name: str, value: str, choices: Sequence[str]) -> None:
+    """Raise ValueError if a value is set and is none of the choices."""
     if value and value not in choices:
         raise ValueError(f"`{name}` must be {' or '.join(choices)}")
 
 
 def as_list(value: _Value | Sequence[_Value]) -> list[str]:
-    """People write one value without the brackets."""
+    """Return one value or several as a list of strings."""
     return [str(value)] if isinstance(value, str | int) else [str(each) for each in value]
 
 

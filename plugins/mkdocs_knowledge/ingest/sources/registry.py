@@ -10,6 +10,7 @@ GROUP = "mkdocs_knowledge.sources"
 
 
 def source_type(name: str) -> type[Source]:
+    """Return the class that is registered under a name. Raises UsageError if there is none."""
     known = entry_points(group=GROUP)
     if name not in known.names:
         names = ", ".join(sorted(known.names))

@@ -1,4 +1,4 @@
-"""Pages and documents on the web, and the `link` source."""
+"""The `web` source, which is also called `link`."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -24,6 +24,8 @@ class _Params(Params, frozen=True):
 
 
 class WebSource:
+    """Imports the pages and documents at a list of URLs."""
+
     def __init__(self, params: Mapping[str, object]) -> None:
         settings = read_params(params, _Params)
         self._urls = list(dict.fromkeys(as_list(settings.url) + as_list(settings.urls)))

@@ -14,6 +14,8 @@ class _Params(Params, frozen=True):
 
 
 class WissensdatenbankSource:
+    """Imports a folder's files as references."""
+
     def __init__(self, params: Mapping[str, object]) -> None:
         self._files = FileSource({"paths": read_params(params, _Params).output_path})
 
