@@ -18,7 +18,7 @@ from mkdocs_knowledge.convert.html import html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
 from mkdocs_knowledge.text.dates import read_date
 
-_FURNITURE = "script, style, nav, dialog, [role=navigation], [role=search], a.headerlink"
+_BOILERPLATE = "script, style, nav, dialog, [role=navigation], [role=search], a.headerlink"
 _LANDMARKS = ("article", "main, [role=main]")
 _SHARE_OF_TEXT = 0.5
 """An element with less of a page's text than this is a teaser, and not the article."""
@@ -93,7 +93,7 @@ def _base(page: LexborHTMLParser, document: SourceDocument) -> str:
 
 def _content(page: LexborHTMLParser, document: SourceDocument) -> str:
     """Return the HTML of the page's main content."""
-    for node in reversed(page.css(_FURNITURE)):
+    for node in reversed(page.css(_BOILERPLATE)):
         node.decompose()
     length = _length(page.body.text()) if page.body else 0
     for landmark in _LANDMARKS:

@@ -194,7 +194,7 @@ class Client:
         headers: Mapping[str, str] | None = None,
     ) -> HttpResponse:
         address = _parse_url(url).copy_merge_params(params) if params else _parse_url(url)
-        return self._with_retries(_Call("GET", address, headers or {}), repeatable=True)
+        return self._with_retries(_Request("GET", address, headers or {}), repeatable=True)
 
     def post(
         self,
@@ -211,7 +211,7 @@ class Client:
         typed = httpx2.Headers({"Content-Type": "application/json"})
         typed.update(_checked_headers(headers or {}))
         return self._with_retries(
-            _Call("POST", _parse_url(url), typed, content), repeatable=repeatable
+            _Request("POST", _parse_url(url), typed, content), repeatable=repeatable
         )
 
     @cached_property
@@ -231,7 +231,9 @@ class Client:
             moved = httpx2.codes.is_redirect(reply.status) and "location" in reply.headers
             if not moved or call.method != "GET":
                 raise StatusError(reply)
-            call = _Call("GET", _redirect_target(call.url, reply.headers["location"]), call.headers)
+            call = _Request(
+                "GET", _redirect_target(call.url, reply.headers["location"]), call.headers
+            )
         cause = f"{origin(str(call.url))} redirects more than {REDIRECTS} times"
         raise SourceError(cause, "Check the address")
 
@@ -293,7 +295,7 @@ class Client:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class _Call:
+class _Request:
     method: str
     url: httpx2.URL
     headers: Mapping[str, str]

@@ -49,7 +49,7 @@ def is_export(head: str) -> bool:
 
 def read(document: SourceDocument, archive: ZipArchive | None = None) -> Iterator[Item]:
     entries = _entries(decode(document.content).translate(_INVISIBLE))
-    moments = _moments(entries, document.date_order)
+    moments = _timestamps(entries, document.date_order)
     messages = [_message(*pair, archive) for pair in zip(entries, moments, strict=True)]
     folder = document.folder if document.name == UNNAMED else None
     name = _AROUND_NAME.sub("", folder.resolve().name if folder else document.stem)
@@ -73,14 +73,14 @@ def _shape(start: re.Match[str]) -> tuple[str, str]:
     return start["bracket"], start["separator"]
 
 
-def _moments(entries: Sequence[_Entry], order: str) -> list[datetime]:
+def _timestamps(entries: Sequence[_Entry], order: str) -> list[datetime]:
     """Return each message's time, with day and month in the order that makes time run forward."""
     if not order and entries[0].start["separator"] == ".":
         order = "day-first"
     readings, errors = [], []
     for each in [order] if order else _ORDERS:
         try:
-            readings.append([_moment(entry, each) for entry in entries])
+            readings.append([_timestamp(entry, each) for entry in entries])
         except LineError as error:
             errors.append(error)
     if not readings:
@@ -100,7 +100,7 @@ def _runs_forward(moments: Sequence[datetime]) -> bool:
     return all((earlier - later).days < 1 for earlier, later in pairwise(moments))
 
 
-def _moment(entry: _Entry, order: str) -> datetime:
+def _timestamp(entry: _Entry, order: str) -> datetime:
     start = entry.start
     first, second, third = map(int, re.split(r"[./-]", start["date"]))
     day, month = (first, second) if order == "day-first" else (second, first)

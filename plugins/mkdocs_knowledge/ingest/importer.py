@@ -95,12 +95,12 @@ def _date_of(item: Item) -> date:
     return moment.date() if moment else date.today()
 
 
-def _fields_of(item: Item, enrichment: Enrichment, vocabulary: KnownNames) -> Fields:
+def _fields_of(item: Item, enrichment: Enrichment, known_names: KnownNames) -> Fields:
     """Return a note's properties. What the source says comes before what was guessed."""
     title = one_line(item.title)
     if _GENERIC_TITLE.fullmatch(title):
         title = enrichment.title or title
-    people = (*map(vocabulary.person_link, item.people), *enrichment.people)
+    people = (*map(known_names.person_link, item.people), *enrichment.people)
     return {
         "title": title or one_line(PurePath(item.key).stem) or "Untitled",
         "description": one_line(item.description) or enrichment.summary,
@@ -200,7 +200,7 @@ class Importer:
             self._transaction.fail(result.place, result.cause, result.remedy)
         else:
             is_there = self._id(result.key) in self._notes
-            self._transaction.outcome.count(Effect.UNCHANGED if is_there else Effect.DELETED)
+            self._transaction.result.count(Effect.UNCHANGED if is_there else Effect.DELETED)
 
     def _take(self, given: Item) -> None:
         item = _redacted(given, self._transaction.config)
@@ -216,7 +216,7 @@ class Importer:
                 place, "an attachment holds a secret, and was left out", "Revoke it"
             )
         if item.encoding:
-            self._transaction.outcome.warnings.append(encoding_warning(place, item.encoding))
+            self._transaction.result.warnings.append(encoding_warning(place, item.encoding))
         with self._transaction.attempt(place):
             self._add(note_id, item, item_hash(item))
 
@@ -256,7 +256,7 @@ class Importer:
         elif path and self._is_empty(item, path):
             cause = "the source gave no text this time, so the note stays as it is"
             self._transaction.warn(path, cause, "Check the source, or delete the note")
-            self._transaction.outcome.count(Effect.UNCHANGED)
+            self._transaction.result.count(Effect.UNCHANGED)
         else:
             self._prepare(self._draft(note_id, item, content_hash))
 
@@ -283,7 +283,7 @@ class Importer:
                 item.key, cause, "Bring it back with `knowledge ingest --restore`"
             )
         self._remember(note_id, item, content_hash)
-        self._transaction.outcome.count(Effect.DELETED)
+        self._transaction.result.count(Effect.DELETED)
 
     def _keep(self, note_id: str, item: Item, content_hash: str, path: VaultPath) -> None:
         record = self._records.get(note_id)
@@ -295,13 +295,13 @@ class Importer:
                 self._transaction.adopt(path)
                 self._attachments(note_id, item)
         self._remember(note_id, item, content_hash)
-        self._transaction.outcome.count(Effect.UNCHANGED)
+        self._transaction.result.count(Effect.UNCHANGED)
 
     def _draft(self, note_id: str, item: Item, content_hash: str) -> _Draft:
         attachments, enricher = self._attachments(note_id, item), self._enricher()
         text = _text_of(item.markdown, attachments, lambda _: None)
         enrichment = enricher.enrich(EnrichmentInput(item.title, text, _date_of(item)))
-        fields = _fields_of(item, enrichment, enricher.vocabulary)
+        fields = _fields_of(item, enrichment, enricher.known_names)
         bare = replace(item, attachments=())  # A draft may wait until its source ends.
         return _Draft(note_id, bare, content_hash, text, attachments, enrichment, fields)
 
@@ -337,7 +337,7 @@ class Importer:
         head = _frontmatter_of(draft, self._source, transaction.context.name, body)
         if path := self._reserved.get(draft.id):
             transaction.create_note(path, artifacts.write_note(head, body))
-            transaction.outcome.count(Effect.CREATED, path)
+            transaction.result.count(Effect.CREATED, path)
             is_applied = True
         else:
             path = self._notes[draft.id]

@@ -75,7 +75,7 @@ def file_note(
         if transaction.ignored.path(new) or not transaction.ignored.path(path):
             transaction.move(path, new)
             path = new
-    transaction.outcome.count_update(path, has_changed=data != note.data)
+    transaction.result.count_update(path, has_changed=data != note.data)
     warn_if_pending(transaction, path, enrichment)
 
 
@@ -169,7 +169,7 @@ def _import(
     transaction: Transaction, importer: Importer, files: FileReader, path: VaultPath
 ) -> None:
     file = transaction.context.root / path
-    sidecar, errors = read_sidecar(file), len(transaction.outcome.errors)
+    sidecar, errors = read_sidecar(file), len(transaction.result.errors)
     if not is_supported(file, sidecar.name):
         transaction.warn(path, "no reader knows its format", "Convert it, or move it elsewhere")
         return
@@ -180,7 +180,7 @@ def _import(
             result = replace(result, tags=(*sidecar.tags, *result.tags), origin=origin)
         importer.take(result)
     importer.finish()
-    if len(transaction.outcome.errors) == errors:
+    if len(transaction.result.errors) == errors:
         keep_original(transaction, path, name)
         if sidecar_path(file).exists():
             transaction.remove(VaultPath(sidecar_path(Path(path)).as_posix()))

@@ -70,7 +70,7 @@ def link(
     try:
         with exclusive(context.root, "command", patience=_LOCK_SECONDS):
             transaction = Transaction(context, config, dry=False, commits=commits)
-            outcome = transaction.begin(LINK)
+            result = transaction.begin(LINK)
             path = save_link(transaction, url, tags, title)
             update_index(transaction)
             transaction.commit("capture")
@@ -78,7 +78,7 @@ def link(
         raise UsageError(f"{busy} `knowledge capture` takes a link at once.") from None
     except UneditableError as error:
         raise UsageError(f"The link's note cannot be changed: {error}.") from None
-    return path, outcome
+    return path, result
 
 
 def save_link(
@@ -106,7 +106,7 @@ def save_link(
         numbered(f"{FOLDERS[LINK]}/{file_stem(name)}", ".md"), ignored=ignored
     )
     transaction.create_note(path, data)
-    transaction.outcome.count(Effect.CREATED, path)
+    transaction.result.count(Effect.CREATED, path)
     return path
 
 
@@ -127,7 +127,7 @@ def _amend(
         if not new.get(artifacts.FETCH_FAILED):
             apply_update(transaction, note, new, {"title": _fallback_title(card.url)})
             return
-    transaction.outcome.count_update(card.path, has_changed=note != first)
+    transaction.result.count_update(card.path, has_changed=note != first)
 
 
 def _fetched(

@@ -61,10 +61,10 @@ class Services:
             for path, card in transaction.catalogue.cards.items()
             if not transaction.ignored.path(path)
         )
-        settings, vocabulary = self.config.settings.enrichment, KnownNames(cards)
-        own = None if settings.provider == "none" else LocalProvider(vocabulary)
+        settings, known_names = self.config.settings.enrichment, KnownNames(cards)
+        own = None if settings.provider == "none" else LocalProvider(known_names)
         provider = model_provider(self.model) if self.model else own
-        return Enricher(provider, vocabulary, settings.confidence_threshold)
+        return Enricher(provider, known_names, settings.confidence_threshold)
 
 
 def build_services(context: Context, *, dry: bool) -> Services:
@@ -183,7 +183,7 @@ class _Run:
 
     def _step(self, name: str, action: str, work: Callable[[], None]) -> IngestResult:
         transaction, started = self._transaction, datetime.now(UTC)
-        outcome = transaction.begin(name)
+        result = transaction.begin(name)
         try:
             is_complete = _completes(transaction, work)
             with transaction.attempt(name):
@@ -193,8 +193,8 @@ class _Run:
             self._ledger.save(transaction)
             transaction.commit(action)
         if not transaction.dry:
-            self._history.note(outcome, started, is_complete=is_complete)
-        return outcome
+            self._history.record(result, started, is_complete=is_complete)
+        return result
 
     def _read(self, config: SourceConfig, source: Source | ArgumentSource) -> IngestResult:
         def work() -> None:
@@ -253,14 +253,12 @@ def _completes(transaction: Transaction, work: Callable[[], None]) -> bool:
     try:
         work()
     except SourceError as error:
-        transaction.fail(transaction.outcome.source, error.cause, error.remedy)
+        transaction.fail(transaction.result.source, error.cause, error.remedy)
     except UsageError:
         raise
     except Exception as error:
         cause = f"it broke off with {type(error).__name__}"
-        transaction.fail(
-            transaction.outcome.source, cause, "Report this to its authors", str(error)
-        )
+        transaction.fail(transaction.result.source, cause, "Report this to its authors", str(error))
     else:
         return True
     return False

@@ -117,6 +117,6 @@ class RunHistory:
             return interval is not None
         return not timedelta(0) <= datetime.now(UTC) - last.at < interval - _EARLY
 
-    def note(self, outcome: IngestResult, started: datetime, *, is_complete: bool) -> None:
-        self.runs[outcome.source] = LastRun(started, list(map(str, outcome.errors)), is_complete)
+    def record(self, result: IngestResult, started: datetime, *, is_complete: bool) -> None:
+        self.runs[result.source] = LastRun(started, list(map(str, result.errors)), is_complete)
         self._cache.update({_RUNS_KEY: msgspec.json.encode(self.runs)})

@@ -112,26 +112,26 @@ class TaskMapping:
     def __init__(self, context: Context) -> None:
         self._file = context.file(FILE)
         self.entries = {entry.action_item_hash: entry for entry in self._read()}
-        self._is_tidy = False
+        self._is_compact = False
 
     def state(self, task: Task) -> State | None:
         return entry.state if (entry := self.entries.get(task.hash)) else None
 
-    def note(self, entry: TaskRecord) -> None:
+    def record(self, entry: TaskRecord) -> None:
         """Append a record, and flush it to the disk."""
-        if not self._is_tidy:
-            self.tidy()
+        if not self._is_compact:
+            self.compact()
         self.entries[entry.action_item_hash] = entry
         with self._file.open("ab") as log:
             log.write(_line(entry).encode())
             log.flush()
             os.fsync(log.fileno())
 
-    def tidy(self) -> None:
+    def compact(self) -> None:
         """Rewrite the log with one line for each task that was not refused."""
         kept = (entry for entry in self.entries.values() if entry.state != "refused")
         put_file(self._file, (_HEAD + "".join(map(_line, kept))).encode())
-        self._is_tidy = True
+        self._is_compact = True
 
     def _read(self) -> list[TaskRecord]:
         if not self._file.exists():

@@ -36,7 +36,7 @@ class Transaction:
         self.context, self.config, self.dry = context, config, dry
         self.catalogue = Catalogue(context)
         self.ignored = IgnoredPaths(context)
-        self.outcome = IngestResult(context.name, "")
+        self.result = IngestResult(context.name, "")
         commits = commits and config.settings.git.auto_commit and not dry
         self._repository = Repository.holding(context.root) if commits else None
         self._touched: set[VaultPath] = set()
@@ -45,8 +45,8 @@ class Transaction:
 
     def begin(self, source: str) -> IngestResult:
         """Start a step, and return its empty result."""
-        self.outcome = IngestResult(self.context.name, source)
-        return self.outcome
+        self.result = IngestResult(self.context.name, source)
+        return self.result
 
     def reserve(self, names: Iterable[str], *, ignored: bool = False) -> VaultPath:
         """Return the first free one of these names, or for `ignored` text one that git ignores."""
@@ -117,12 +117,12 @@ class Transaction:
         self._wholly_ours.add(path)
 
     def fail(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
-        self.outcome.errors.append(
+        self.result.errors.append(
             private_problem(*map(self.config.redact, (place, cause, remedy, detail)))
         )
 
     def warn(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
-        self.outcome.warnings.append(
+        self.result.warnings.append(
             private_problem(*map(self.config.redact, (place, cause, remedy, detail)))
         )
 
@@ -141,19 +141,17 @@ class Transaction:
 
     def commit(self, action: str) -> None:
         """Commit the files that were written since the last commit, if commits are on."""
-        touched, self._touched, outcome = self._touched, set(), self.outcome
+        touched, self._touched, result = self._touched, set(), self.result
         if not self._repository or not touched:
             return
         try:
             if paths := self._repository.changed(touched, self._wholly_ours):
                 count = len(self.catalogue.cards.keys() & paths)
-                source = self.config.redact(outcome.source)
+                source = self.config.redact(result.source)
                 message = commit_message(self.context.name, action, count, source)
-                outcome.commit = self._repository.commit(paths, message)
+                result.commit = self._repository.commit(paths, message)
         except GitError as error:
-            self.warn(
-                outcome.source, "git did not commit", "Commit the files yourself", error.cause
-            )
+            self.warn(result.source, "git did not commit", "Commit the files yourself", error.cause)
 
     @cached_property
     def _taken(self) -> set[str]:
@@ -185,7 +183,7 @@ def update_index(transaction: Transaction) -> None:
     if before.startswith(stamp) or not (cards or before):
         return
     if before and not _OURS.search(before):
-        if transaction.outcome.changes:
+        if transaction.result.changes:
             transaction.warn(
                 INDEX, "it is another program's, and so is not kept up", "Move it away"
             )

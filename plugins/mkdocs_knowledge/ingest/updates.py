@@ -34,7 +34,7 @@ def apply_update(transaction: Transaction, note: OpenNote, new: OpenNote, base: 
     values["flavor"] = "obsidian"
     data = artifacts.with_keys(artifacts.with_body(note.data, new.note.body), values)
     transaction.replace(note.note.path, note.data, data)
-    transaction.outcome.count(Effect.UPDATED, note.note.path)
+    transaction.result.count(Effect.UPDATED, note.note.path)
 
 
 def offer_update(
@@ -56,7 +56,7 @@ def offer_update(
             released: dict[str, Value] = {artifacts.UPDATE_OF: "", artifacts.EARLIER: True}
             transaction.replace(path, waiting.data, artifacts.with_keys(waiting.data, released))
         transaction.create_note(path := _beside(transaction, note, _NEW), data)
-    transaction.outcome.count(Effect.WAITING, path)
+    transaction.result.count(Effect.WAITING, path)
     why = "you have edited the note" if note.is_edited else "the note is shareable"
     remedy = "Take it with `knowledge ingest --accept NOTE`, or delete it"
     transaction.warn(path, f"this new version was not applied, because {why}", remedy)
@@ -147,7 +147,7 @@ def unpublish_restricted(
 def _unpublish(transaction: Transaction, path: VaultPath) -> None:
     data = transaction.catalogue.open(path).data
     transaction.replace(path, data, mark(data, shareable=False))
-    transaction.outcome.count(Effect.UPDATED, path)
+    transaction.result.count(Effect.UPDATED, path)
     cause = "the note is now private, because its source restricts it or no longer shows it"
     transaction.warn(
         path, cause, "Publish the site again. If the note may stay public, share it again"

@@ -39,7 +39,7 @@ class Webhook:
             for task in due:
                 if not self._is_down:
                     self._send(client, task)
-        self._mapping.tidy()
+        self._mapping.compact()
         self._transaction.adopt(self._transaction.context.path(FILE))
 
     def _send(self, client: http.Client, task: Task) -> None:
@@ -48,7 +48,7 @@ class Webhook:
         It is recorded first, so a crash can leave it in doubt, but not repeat it.
         """
         self._tried.add(task.hash)
-        self._note(task, "unconfirmed")
+        self._record(task, "unconfirmed")
         values = {
             name: self._transaction.config.redact(str(text)) for name, text in asdict(task).items()
         }
@@ -59,8 +59,8 @@ class Webhook:
         except SourceError as error:
             self._report(task, error)
         else:
-            self._note(task, "sent", self._task_id(reply))
-            self._transaction.outcome.tasks_created += 1
+            self._record(task, "sent", self._task_id(reply))
+            self._transaction.result.tasks_created += 1
 
     def _report(self, task: Task, error: SourceError) -> None:
         status = error.status if isinstance(error, http.StatusError) else None
@@ -68,14 +68,14 @@ class Webhook:
         never_left = isinstance(error, http.NoReplyError) and not error.sent
         place = f"{task.path}:{task.line}"
         if never_left or (status and status not in _FROM_A_GATEWAY):
-            self._note(task, "refused")
+            self._record(task, "refused")
             remedy = f"{error.remedy}. The next run sends it again"
             self._transaction.warn(place, f"the task was not created: {error.cause}", remedy)
         else:
             self._transaction.warn(place, f"the task may or may not exist: {error.cause}", _RESEND)
 
-    def _note(self, task: Task, state: State, task_id: str | int | None = None) -> None:
-        self._mapping.note(
+    def _record(self, task: Task, state: State, task_id: str | int | None = None) -> None:
+        self._mapping.record(
             TaskRecord(task.hash, task.artifact_id, state, task_id, str(date.today()))
         )
 

@@ -100,12 +100,12 @@ def _named(cards: Iterable[CatalogueCard], kinds: set[str]) -> Iterator[tuple[st
             yield from ((name, entity) for name in (stem(card.path), *card.aliases, card.title))
 
 
-def _link(lexicon: NameIndex, folder: str, name: str) -> str:
+def _link(index: NameIndex, folder: str, name: str) -> str:
     """Return a wiki-link, to the vault's own note if it has one.
 
     Empty for a name without letters.
     """
-    if (entity := lexicon.get(name)) and entity.target:
+    if (entity := index.get(name)) and entity.target:
         return f"[[{entity.target}]]"
     return f"[[{folder}/{short}]]" if (short := slug(name)) else ""
 
@@ -130,8 +130,10 @@ class Enrichment:
 class Enricher:
     """Asks a provider about texts, and stops asking after several failures in a row."""
 
-    def __init__(self, provider: Provider | None, vocabulary: KnownNames, threshold: float) -> None:
-        self.vocabulary = vocabulary
+    def __init__(
+        self, provider: Provider | None, known_names: KnownNames, threshold: float
+    ) -> None:
+        self.known_names = known_names
         self._provider, self._threshold = provider, threshold
         self._failures: list[SourceError] = []
 
@@ -157,8 +159,8 @@ class Enricher:
             category=next((name for name in categories if name in FOLDERS), INBOX),
             summary=one_line(analysis.summary),
             tags=tuple(as_tags(self._sure(analysis.tags))[:_MOST_TAGS]),
-            people=self._links(analysis.people, self.vocabulary.person_link),
-            projects=self._links(analysis.projects, self.vocabulary.project_link),
+            people=self._links(analysis.people, self.known_names.person_link),
+            projects=self._links(analysis.projects, self.known_names.project_link),
             actions=tuple(dict.fromkeys(self._actions(analysis, material)))[:_MOST_ACTIONS],
         )
 

@@ -24,7 +24,7 @@ _CUES = {
     "|anleitung|handbuch|richtlinie|glossar|leitfaden|dokumentation",
 }
 _CUE = re.compile(rf"\b(?:{'|'.join(f'(?P<{name}>{cues})' for name, cues in _CUES.items())})\b")
-_ROLL = re.compile(
+_ATTENDEES = re.compile(
     r"(?i:attendees|participants|present|owner|author|teilnehme(?:r|nde)|anwesend|autor(?:in)?"
     r"|verantwortlich): *(.+)"
 )
@@ -46,15 +46,15 @@ _TITLE_LENGTH = 80
 class LocalProvider:
     """Analyses a text by rules."""
 
-    def __init__(self, vocabulary: KnownNames) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, known_names: KnownNames) -> None:
+        self._known_names = known_names
 
     def __call__(self, material: EnrichmentInput) -> Analysis:
         lines = _lines(material.markdown[:_READ])
         body = [line for line in lines if line.lstrip("# ") != material.title or line[0] != "#"]
         text = _ADDRESS.sub(" ", "\n".join(body))
         words = words_of(f"{material.title}\n{text}")
-        people = [*self._people(body, text), *_mentioned(self._vocabulary.people, words)]
+        people = [*self._people(body, text), *_mentioned(self._known_names.people, words)]
         present = NameIndex(
             (g.name, NamedEntity(g.name)) for g in people if g.confidence > _DOUBTFUL
         )
@@ -71,15 +71,15 @@ class LocalProvider:
         )
 
     def _people(self, lines: Sequence[str], text: str) -> Iterator[Guess]:
-        for roll in filter(None, map(_ROLL.match, lines)):
-            for part in re.split(r"[,;]| and | und ", roll[1]):
+        for listed in filter(None, map(_ATTENDEES.match, lines)):
+            for part in re.split(r"[,;]| and | und ", listed[1]):
                 if re.fullmatch(PERSON_NAME, name := part.strip(" .")):
-                    known = self._vocabulary.people.by_first_name(name)
+                    known = self._known_names.people.by_first_name(name)
                     yield Guess(known.name if known else name, _SURE)
         yield from (Guess(name, _LIKELY) for name in _ADDRESSED.findall(text))
 
     def _person(self, name: str, present: NameIndex) -> str | None:
-        for people in (present, self._vocabulary.people):
+        for people in (present, self._known_names.people):
             if entity := people.get(name) or people.by_first_name(name):
                 return entity.name
         return None
@@ -88,7 +88,7 @@ class LocalProvider:
         """Guess the projects. A name of one word counts only with its capital."""
         known = [
             Guess(entity.name, _SURE if typed[1:] or not typed[0].islower() else _DOUBTFUL)
-            for entity, typed in self._vocabulary.projects.find(words)
+            for entity, typed in self._known_names.projects.find(words)
         ]
         starts = {guess.name.partition(" ")[0] for guess in known}
         named = (n for n in _NAMED_PROJECT.findall(text) if n not in starts and not _ROLES.match(n))
@@ -96,7 +96,7 @@ class LocalProvider:
 
     def _tags(self, title: str, words: Sequence[str]) -> list[Guess]:
         """Guess the tags. A longer text needs more mentions."""
-        tags = self._vocabulary.tags
+        tags = self._known_names.tags
         counts = Counter(entity.name for entity, typed in tags.find(words) if typed[0][1:])
         counts.update({entity.name: _TITLE_WEIGHT for entity, _ in tags.find(words_of(title))})
         needed = min(_TITLE_WEIGHT, 1 + len(words) // _DOCUMENT_WORDS)
