@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 import pyromark
 
+from mkdocs_knowledge.convert.escaping import quoted
 from mkdocs_knowledge.convert.items import ATTACHMENT_SCHEME, ITEM_SCHEME
 from mkdocs_knowledge.markup.document import PLACEHOLDER
 from mkdocs_knowledge.markup.links import IMAGES
@@ -132,7 +133,7 @@ class _Writer:
             case "Heading":
                 return f"{'#' * int(node.value['level'][1])} {self._line(node)}".rstrip()
             case "BlockQuote":
-                return _indented(_CALLOUT.sub(r"[!\1]", self.blocks(node.children)), "> ", "> ")
+                return quoted(_CALLOUT.sub(r"[!\1]", self.blocks(node.children)))
             case "CodeBlock":
                 return code_block(node.words(), _tagged(node.value)[1] or "")
             case "HtmlBlock":

@@ -10,6 +10,8 @@ from mkdocs_knowledge.text.edits import Edit, apply_edits
 _INLINE_MARKUP = re.compile(
     r"[\\`*\[\]<{|~^$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|=(?==)|%(?=%)|:(?=//)"
 )
+# An underscore within a word, and an ampersand that starts no entity, mean nothing in CommonMark.
+_COMMONMARK = re.compile(r"[\\`*\[\]<~_&](?<![^\W_]_)(?<!&(?= ))")
 _BLOCK_MARKER = re.compile(r"(?:\d{1,9}(?=[.)][\s\]])|(?=[-+][\s\]]|[>#]|!!!|\?\?\?|---|===))")
 _TAKES_A_BACKSLASH = "\\`*_#>+-.!"  # In both engines, and without starting a formula.
 
@@ -38,6 +40,11 @@ _ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks"
 def as_markdown(words: str) -> str:
     """Escape words within a line, for both flavours."""
     return _INLINE_MARKUP.sub(lambda found: _escaped(found[0]), words)
+
+
+def as_commonmark(words: str) -> str:
+    """Escape words for a reader outside the wiki: with backslashes, and none for our own syntax."""
+    return _COMMONMARK.sub(r"\\\g<0>", words)
 
 
 def at_line_start(markdown: str) -> str:

@@ -1,19 +1,17 @@
 """`llms.txt`: the wiki's table of contents in Markdown, for language models."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from mkdocs_knowledge.extensions import Emitter
 from mkdocs_knowledge.markup.plaintext import as_plain
+from mkdocs_knowledge.text.escaping import as_commonmark
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.urls import Url, encode
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 LLMS_URL = Url("llms.txt")
-# An underscore within a word, and an ampersand that starts no entity, mean nothing in Markdown.
-_SYNTAX = re.compile(r"[\\`*\[\]<~_&](?<![^\W_]_)(?<!&(?= ))")
 
 
 def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
@@ -45,8 +43,7 @@ def _by_top_folder(wiki: Wiki) -> Mapping[str, list[Article]]:
 
 
 def _text(text: str) -> str:
-    line = text if text.isprintable() else " ".join(text.split())
-    return _SYNTAX.sub(lambda sign: f"\\{sign[0]}", line)
+    return as_commonmark(text if text.isprintable() else " ".join(text.split()))
 
 
 emitter = Emitter(_emit, LLMS_URL)
