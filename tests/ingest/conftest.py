@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
+from convert.conftest import pauses, read, serve  # noqa: F401
 from ingest.intake import Feed, Vault
-from ingest.sources.conftest import pauses, serve  # noqa: F401
 from mkdocs_knowledge.ingest import pipeline
 
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from convert.loopback import DROP
 from ingest.intake import FEEDS, feed, page
-from ingest.sources.loopback import DROP
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.convert.items import Attachment, Failure, SourceError
 from sites import write

@@ -9,8 +9,8 @@ import yaml
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from convert.loopback import DROP
 from ingest.intake import FEEDS, feed, page
-from ingest.sources.loopback import DROP
 from mkdocs_knowledge import api
 from mkdocs_knowledge.contexts import context_at, find_context
 from mkdocs_knowledge.convert.items import SourceError

@@ -7,8 +7,8 @@ from datetime import date, datetime
 
 import pytest
 
+from convert.loopback import DROP, SLOW_DOWN, Answer
 from ingest.intake import completion, page
-from ingest.sources.loopback import DROP, SLOW_DOWN, Answer
 from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.ingest.config import OcrConfig
 from mkdocs_knowledge.ingest.enrichment.action_items import deadline_in

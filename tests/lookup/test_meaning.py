@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.sources.conftest import pauses, serve  # noqa: F401
-from ingest.sources.loopback import Answer
+from convert.conftest import pauses, serve  # noqa: F401
+from convert.loopback import Answer
 from mkdocs_knowledge import api
 from mkdocs_knowledge.search.embedding import embedder
 from mkdocs_knowledge.search.embedding.embedder import chunks

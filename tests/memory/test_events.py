@@ -8,8 +8,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from ingest.sources.conftest import pauses, serve  # noqa: F401
-from ingest.sources.loopback import DROP, Answer
+from convert.conftest import pauses, serve  # noqa: F401
+from convert.loopback import DROP, Answer
 from memory.entries.workspace import Workspace
 from mkdocs_knowledge.memory import events, webhook
 from mkdocs_knowledge.memory.events import EventType, append, read_events, record_event

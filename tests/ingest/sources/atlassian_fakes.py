@@ -5,7 +5,7 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from ingest.sources.loopback import Answer
+from convert.loopback import Answer
 
 PAGE = 2
 TIME = "2026-02-03T09:30:00.000+0100"

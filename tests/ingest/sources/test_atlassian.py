@@ -2,9 +2,9 @@
 
 import pytest
 
+from convert.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
+from convert.samples import kinds, run
 from ingest.sources.atlassian_fakes import NOT_FOUND, TIME, Confluence, Jira, Page
-from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
-from ingest.sources.samples import kinds, run
 from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.html import html_to_markdown

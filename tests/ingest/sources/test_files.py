@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.ingest_corpus import make_corpus, pdf
-from ingest.sources.samples import kinds, no_ocr, picture, read_file, run, saved
+from convert.samples import kinds, no_ocr, picture, read_file, run, saved
 from mkdocs_knowledge.convert.formats import SUFFIXES, Format, detect
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources import files, registry

@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.ingest_corpus import Draft, pdf
-from ingest.sources.loopback import DROP, Answer
-from ingest.sources.samples import kinds, run
+from convert.loopback import DROP, Answer
+from convert.samples import kinds, run
 from mkdocs_knowledge.convert.items import Failure, SourceError
 from mkdocs_knowledge.convert.web import page_summary
 

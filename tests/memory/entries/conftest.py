@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from ingest.sources.conftest import pauses, serve  # noqa: F401
+from convert.conftest import pauses, serve  # noqa: F401
 from memory.entries.workspace import Workspace
 from mkdocs_knowledge.memory.entries import classifier
 

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from ingest.sources.loopback import Answer
+from convert.loopback import Answer
 from memory.entries.workspace import CHANGED, PLAN
 from mkdocs_knowledge.memory.entries import history
 from sites import snapshot, write

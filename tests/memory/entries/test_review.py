@@ -1,7 +1,7 @@
 import pytest
 
+from convert.loopback import SLOW_DOWN, Answer
 from ingest.intake import completion
-from ingest.sources.loopback import SLOW_DOWN, Answer
 from memory.entries.workspace import CHANGED, PLAN
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 from mkdocs_knowledge.problems import UsageError

@@ -2,7 +2,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from ingest.sources.samples import kinds, msg, run
+from convert.samples import kinds, msg, run
 
 HEAD = "From: Ada Lindqvist <ada@example.org>\nDate: Tue, 3 Feb 2026 09:30:00 +0100\n"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.ingest_corpus import archive
-from ingest.sources.samples import kinds, run
+from convert.samples import kinds, run
 
 MONDAY, DAY = 1770022800, 86_400  # 2026-02-02 09:00 UTC
 SLACK = {

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.sources.samples import picture, saved, shown
+from convert.samples import picture, saved, shown
 from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.html import html_to_markdown

@@ -11,7 +11,7 @@ from itertools import count, repeat
 import httpx2
 import pytest
 
-from ingest.sources.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
+from convert.loopback import CUT_OFF, DROP, SLOW_DOWN, Answer
 from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.convert.items import SourceError
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from ingest.sources.loopback import Server
-from ingest.sources.samples import no_ocr, read_file
+from convert.loopback import Server
+from convert.samples import no_ocr, read_file
 from mkdocs_knowledge.convert import retry
 from mkdocs_knowledge.convert.ocr import tesseract
 

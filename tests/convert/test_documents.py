@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from benchmarks.ingest_corpus import WORD, docx, pdf, word_paragraph
-from ingest.sources.samples import picture, read_file, saved, shown
+from convert.samples import picture, read_file, saved, shown
 from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.convert.ocr import tesseract
