@@ -94,7 +94,7 @@ def _path(root: Path, scope: Scope, home: VaultPath, note: NewNote, stem: str) -
     return path
 
 
-def _template(templates: NoteTemplates, note: NewNote) -> Path:
+def _template(templates: "NoteTemplates", note: NewNote) -> Path:
     names = [note.template] if note.template else [note.category, "note"]
     if not (found := next(filter(None, map(templates.find, filter(None, names))), None)):
         raise UsageError(f"There is no template `{note.template}`. Add it to the folder templates.")
