@@ -218,11 +218,11 @@ class Client:
     def _connections(self) -> httpx2.Client:
         return httpx2.Client()
 
-    def _with_retries(self, call: "_Call", *, repeatable: bool) -> HttpResponse:
+    def _with_retries(self, call: "_Request", *, repeatable: bool) -> HttpResponse:
         pause = partial(_pause, repeatable=repeatable)
         return retry(partial(self._attempt, call), SourceError, self.attempts, pause)
 
-    def _attempt(self, call: "_Call") -> HttpResponse:
+    def _attempt(self, call: "_Request") -> HttpResponse:
         deadline = monotonic() + self.seconds
         for _ in range(REDIRECTS + 1):
             reply = self._exchange(call, deadline)
@@ -237,7 +237,7 @@ class Client:
         cause = f"{origin(str(call.url))} redirects more than {REDIRECTS} times"
         raise SourceError(cause, "Check the address")
 
-    def _exchange(self, call: "_Call", deadline: float) -> HttpResponse:
+    def _exchange(self, call: "_Request", deadline: float) -> HttpResponse:
         server = origin(str(call.url))
         try:
             response = self._send(self._request(call, deadline), deadline)
@@ -266,7 +266,7 @@ class Client:
             if connections.is_closed:
                 del self._connections
 
-    def _request(self, call: "_Call", deadline: float) -> httpx2.Request:
+    def _request(self, call: "_Request", deadline: float) -> httpx2.Request:
         """Build a request without the library's client, which adds other ports' cookies."""
         headers = httpx2.Headers({"User-Agent": "mkdocs-knowledge", "Accept-Encoding": "gzip"})
         headers.update(_checked_headers(call.headers))
