@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mkdocs_knowledge.commands.suggestions import NameSuggester
 from sites import SVG, knowledge
 
 PRIVATE = "---\nshareable: false\n---\n"
@@ -168,3 +169,15 @@ def test_a_wiki_link_and_a_markdown_link_with_one_name_are_judged_apart(vault):
 def test_a_property_has_the_wiki_links_of_the_text(vault):
     files = {"a.md": "---\nsee: 'in [[Gone [draft]]]'\npeople: '[[Doe, Jo [old]]], Bo'\n---\n"}
     assert kinds(vault(files)) == {"a.md:2:10": "link", "a.md:3:10": "link"}
+
+
+def test_an_alias_is_ambiguous_beside_a_file_that_it_does_not_name(vault):
+    aliased = "---\naliases: [map]\n---"
+    files = {"a.md": "[[map]]", "b.md": aliased, "c.md": aliased, "map.svg": SVG}
+    assert kinds(vault(files)) == {"a.md:1:1": "ambiguous"}
+
+
+@pytest.mark.parametrize("typed", ["Xeeting 2417 minutes", "Meeting 2417 minutez"])
+def test_a_typo_at_either_end_is_found_among_many_names(typed):
+    names = NameSuggester(f"Meeting {number} minutes" for number in range(5000))
+    assert names.closest(typed) == "Meeting 2417 minutes"

@@ -167,7 +167,7 @@ def status(project: "Project", contexts: tuple[str, ...], as_json: bool) -> None
     from mkdocs_knowledge.workspace import Workspace
 
     workspace = Workspace(project, contexts=contexts)
-    found = vault_status(project, workspace, discreet=log_is_public())
+    found = vault_status(workspace, discreet=log_is_public())
     intake = ingest_status(
         find_contexts(project, sorted(workspace.scope.chosen)), discreet=log_is_public()
     )

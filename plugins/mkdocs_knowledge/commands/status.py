@@ -2,14 +2,13 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mkdocs_knowledge.commands.check.report import DEFAULT_KINDS, CheckReport, check_vault
 from mkdocs_knowledge.commands.move.journal import pending
 from mkdocs_knowledge.paths import VaultPath, fold, is_note
 from mkdocs_knowledge.problems import ProblemKind
-from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.workspace import Workspace
 
 _FINDINGS = {
@@ -60,18 +59,7 @@ class VaultStatus:
         yield from (f"{item.count:7,}  {item.what}: {item.command}" for item in self.attention)
 
 
-@dataclass(frozen=True)
-class Seen:
-    """What each source of attention is given."""
-
-    project: Project
-    workspace: Workspace
-    report: CheckReport
-    notes: list[VaultPath]
-    discreet: bool
-
-
-def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> VaultStatus:
+def vault_status(workspace: Workspace, *, discreet: bool) -> VaultStatus:
     """If `discreet`, private notes are counted, but not read: their categories are unknown."""
     report = check_vault(workspace, DEFAULT_KINDS | {ProblemKind.STALE}, discreet=discreet)
     scope, articles = workspace.scope, report.views.owner.articles
@@ -85,7 +73,7 @@ def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> V
     published = workspace.wiki.articles.keys()
     in_contexts = ((scope.context_of(path), path in published) for path in notes)
     in_categories = ((name, p in published) for p, a in articles.items() for name in a.categories)
-    seen = Seen(project, workspace, report, notes, discreet)
+    attention = _attention(workspace, report, notes, discreet=discreet)
     return VaultStatus(
         notes=FileCount(len(published), len(notes) - len(published)),
         attachments=FileCount(
@@ -94,7 +82,7 @@ def vault_status(project: Project, workspace: Workspace, *, discreet: bool) -> V
         ),
         contexts=_counts((name, is_public) for name, is_public in in_contexts if name),
         categories=_counts(in_categories),
-        attention=[item for source in ATTENTION for item in source(seen) if item.count],
+        attention=[item for item in attention if item.count],
     )
 
 
@@ -110,27 +98,15 @@ def _counts(notes: Iterable[tuple[str, bool]]) -> dict[str, FileCount]:
     }
 
 
-def _interrupted_move(seen: Seen) -> Iterator[Attention]:
-    if journal := pending(seen.project):
-        paths = "OLD NEW" if seen.discreet else shlex.join((journal.move.old, journal.move.new))
+def _attention(
+    workspace: Workspace, report: CheckReport, notes: list[VaultPath], *, discreet: bool
+) -> Iterator[Attention]:
+    if journal := pending(workspace.project):
+        paths = "OLD NEW" if discreet else shlex.join((journal.move.old, journal.move.new))
         yield Attention("move", 1, "Interrupted move", f"knowledge mv {paths}")
-
-
-def _findings(seen: Seen) -> Iterator[Attention]:
-    counts = Counter(problem.kind for problem in seen.report.problems)
+    counts = Counter(problem.kind for problem in report.problems)
     for kind, what in _FINDINGS.items():
         command = "knowledge check --stale" if kind is ProblemKind.STALE else "knowledge check"
         yield Attention(kind.name.lower(), counts[kind], what, command)
-
-
-def _inbox(seen: Seen) -> Iterator[Attention]:
-    waiting = sum(map(seen.workspace.scope.in_inbox, seen.notes))
+    waiting = sum(map(workspace.scope.in_inbox, notes))
     yield Attention("inbox", waiting, "Notes in the inbox", "knowledge mv")
-
-
-ATTENTION: tuple[Callable[[Seen], Iterable[Attention]], ...] = (
-    _interrupted_move,
-    _findings,
-    _inbox,
-)
-"""In the order in which they are shown."""

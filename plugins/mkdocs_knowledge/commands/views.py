@@ -3,7 +3,7 @@
 A link can lead to another note in each, because a private note can shadow a published one.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.markup.document import Reference
@@ -72,3 +72,9 @@ def resolved_links(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, Ta
     yield from ((r.reference, r.target) for r in wiki.related[article] if r.reference)
     references = article.document.references
     yield from ((references[number], target) for number, target in wiki.targets[article].items())
+
+
+def rivals(wiki: Wiki, reference: Reference, source: VaultPath) -> Sequence[VaultPath]:
+    """Return all the files that an ambiguous reference fits, and none for a clear one."""
+    candidates = wiki._resolver.candidates(reference, source)
+    return candidates if len(candidates) > 1 else ()

@@ -1,6 +1,7 @@
 """Decides what a reference leads to."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -29,7 +30,7 @@ Target: TypeAlias = Article | Attachment | Listing
 
 
 class FileNames:
-    """The path steps: a name is tried as it was typed, and only then as a note's."""
+    """Finds a file by its path or name: as it is typed, then as a note's, then as a folder's."""
 
     def __init__(
         self,
@@ -46,6 +47,7 @@ class FileNames:
         ]
         self._folders = Names(indexes.items())
         self._forms = (Names(files, guarded), Names(notes), self._folders)
+        self._named, self._guarded = [*files, *notes], guarded
 
     def find(self, reference: Reference, folder: VaultPath) -> VaultPath | None:
         name = reference.target
@@ -59,6 +61,25 @@ class FileNames:
                 return found
         return None
 
+    def candidates(self, reference: Reference, folder: VaultPath) -> Sequence[VaultPath]:
+        """Return the file that `find` gives, with those that lose to it only by a longer path."""
+        if not (found := self.find(reference, folder)):
+            return ()
+        exact = (
+            names.beside(reference.target, at) for names in self._forms for at in (ROOT, folder)
+        )
+        tied = self._by_ending.get(fold(reference.target), ())
+        return tied if len(tied) > 1 and found not in exact else (found,)
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[VaultPath]]:
+        paths = defaultdict(list)
+        for name, path in self._named:
+            ending = "" if path in self._guarded else fold(name)
+            while ending := ending.partition("/")[2]:
+                paths[ending].append(path)
+        return paths
+
 
 @lru_cache(maxsize=1)  # Most edits add or remove no file.
 def _file_names(
@@ -70,6 +91,8 @@ def _file_names(
 
 
 class Resolver:
+    """Finds a reference's target: by path or name, then by alias or title, then by URL."""
+
     def __init__(
         self,
         articles: Mapping[VaultPath, Article],
@@ -113,8 +136,13 @@ class Resolver:
             )
         )
 
+    def candidates(self, reference: Reference, source: VaultPath) -> Sequence[VaultPath]:
+        """Return the files that a name fits equally well. If they are several, it is ambiguous."""
+        files = self._file_names.candidates(reference, folder_of(source))
+        return files or self._namesakes.get(fold(reference.target), ())
+
     def named(self, name: str) -> Target | None:
-        """What a wiki-link would lead to from the vault's root."""
+        """Return what a wiki-link would lead to from the vault's root."""
         if path := self._file_names.find(Reference(Role.LINK, name), ROOT):
             return self._files[path]
         return self._called.get(fold(name)) or self._published(name, Url(""))
@@ -129,6 +157,16 @@ class Resolver:
         ranked = sorted(self._articles.values(), key=lambda a: shortness(a.path), reverse=True)
         titles = {fold(article.title): article for article in ranked}
         return titles | {fold(alias): a for a in ranked for alias in a.note.properties.aliases}
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[VaultPath]]:
+        """The notes with each alias, and with each title that is no alias."""
+        titles, aliases = defaultdict(list), defaultdict(list)
+        for path, article in self._articles.items():
+            titles[fold(article.title)].append(path)
+            for alias in set(map(fold, article.note.properties.aliases)):
+                aliases[alias].append(path)
+        return titles | aliases
 
     @cached_property
     def _by_url(self) -> dict[str, Target]:

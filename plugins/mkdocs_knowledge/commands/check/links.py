@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from mkdocs_knowledge.commands.ambiguity import Ambiguity
 from mkdocs_knowledge.commands.locations import LinkLocator
 from mkdocs_knowledge.commands.suggestions import last_name, names_in, parts_of
-from mkdocs_knowledge.commands.views import VaultViews, resolved_links
+from mkdocs_knowledge.commands.views import VaultViews, resolved_links, rivals
 from mkdocs_knowledge.extensions import (
     reader_of,
 )
@@ -38,7 +37,6 @@ class LinkChecker:
         self._views, self._locator = views, LinkLocator(workspace.reader)
         self._withheld = WithheldNames(workspace.vault.withheld)
         self._names, self._parts = cache(names_in), cache(parts_of)
-        self._ambiguity = cache(Ambiguity)
 
     def of(self, article: Article) -> Iterator[Problem]:
         wiki = self._views.view_of(article)
@@ -93,9 +91,9 @@ class LinkChecker:
         self, wiki: Wiki, article: Article, reference: Reference, target: Article | Attachment
     ) -> Iterator[Problem]:
         cause, secret = "", ""
-        if rivals := self._ambiguity(wiki).rivals(reference, article.path):
-            others = ", ".join(islice((p for p in rivals if p != target.path), _NAMED_RIVALS))
-            more = " and others" if len(rivals) > _NAMED_RIVALS + 1 else ""
+        if tied := rivals(wiki, reference, article.path):
+            others = ", ".join(islice((p for p in tied if p != target.path), _NAMED_RIVALS))
+            more = " and others" if len(tied) > _NAMED_RIVALS + 1 else ""
             cause = f"`{reference.target}` leads to {target.path}, but also fits {others}{more}"
         elif wiki is not self._views.owner:
             own = self._views.owner.resolve(reference, article)

@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.commands.ambiguity import Ambiguity
 from mkdocs_knowledge.commands.locations import is_canvas_or_base
 from mkdocs_knowledge.commands.move import privacy, safeguards
 from mkdocs_knowledge.commands.move.canvases import CanvasRewriter
@@ -24,7 +23,6 @@ from mkdocs_knowledge.markup.spans import LineIndex
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, folders_above, is_note, stem
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.project.config import read_config_file, strings_in
-from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import why_stray
 from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.edits import Edit
@@ -87,9 +85,11 @@ class MovePlan:
     warnings: list[str]
 
 
-def plan_move(project: Project, workspace: Workspace, move: Move) -> MovePlan:
+def plan_move(workspace: Workspace, move: Move) -> MovePlan:
+    """Return the writes that a move needs. Raise UsageError if it is not safe."""
+    settings = workspace.project.settings
     safeguards.check_scope(workspace, move)
-    navigation = NavRewriter(project.settings, move) if project.settings else None
+    navigation = NavRewriter(settings, move) if settings else None
     return _Planner(workspace, move).plan(navigation)
 
 
@@ -141,11 +141,11 @@ class _Planner:
             self._change_head(path, partial(mark, shareable=shareable))
 
     def _relink(self, after: VaultState) -> Iterator[tuple[VaultPath, int]]:
-        ambiguity, lost = Ambiguity(after.views.owner), []
+        lost = []
 
         def read(path: VaultPath, sources: list[VaultPath]) -> tuple[bytes, LinkRewriter]:
             data = (self._workspace.reader.root / path).read_bytes()
-            return data, LinkRewriter(path, decode(data), sources, (self._before, after), ambiguity)
+            return data, LinkRewriter(path, decode(data), sources, (self._before, after))
 
         files = list(self._files_with_links())
         concerned = forked_map(lambda file: read(*file)[1].is_needed(), files)
@@ -160,11 +160,11 @@ class _Planner:
         _refuse_lost(lost)
 
     def _relink_canvases(self, after: VaultState) -> Iterator[tuple[VaultPath, int]]:
-        scope, ambiguity = self._workspace.scope, Ambiguity(after.views.owner)
+        scope = self._workspace.scope
         move = Move(scope.in_obsidian(self._move.old), scope.in_obsidian(self._move.new))
 
         def relink(path: VaultPath, text: str) -> list[Edit]:
-            rewriter = LinkRewriter(path, text, [path], (self._before, after), ambiguity)
+            rewriter = LinkRewriter(path, text, [path], (self._before, after))
             edits = list(rewriter.edits())
             _refuse_lost(rewriter.lost)
             return edits

@@ -9,7 +9,6 @@ from functools import cached_property
 from html import escape
 from urllib.parse import unquote
 
-from mkdocs_knowledge.commands.ambiguity import Ambiguity
 from mkdocs_knowledge.commands.locations import FileLink, LinkShape, links_in
 from mkdocs_knowledge.commands.move.simulation import (
     ExpectedTarget,
@@ -18,6 +17,7 @@ from mkdocs_knowledge.commands.move.simulation import (
     expected_targets,
     path_change,
 )
+from mkdocs_knowledge.commands.views import rivals
 from mkdocs_knowledge.extensions import (
     reader_of,
 )
@@ -65,10 +65,9 @@ class LinkRewriter:
         text: str,
         sources: Sequence[VaultPath],
         states: tuple[VaultState, VaultState],
-        ambiguity: Ambiguity,
     ) -> None:
         self._path, self._text, self._sources = path, text, sources
-        (self._before, self._after), self._ambiguity = states, ambiguity
+        self._before, self._after = states
         self._new_path = self._after.move.of(path)
         self.count = 0
         """How many links are rewritten."""
@@ -141,7 +140,9 @@ class LinkRewriter:
         for name in self._names(link.reference, expected):
             is_same = name == link.reference.target
             spelt = (link.typed, link.reference) if is_same else self._spelt(link, name, expected)
-            if not spelt or (not is_same and self._ambiguity.rivals(spelt[1], self._new_path)):
+            if not spelt or (
+                not is_same and rivals(self._after.views.owner, spelt[1], self._new_path)
+            ):
                 continue
             if all(each.is_kept_by(spelt[1], self._after) for each in expected):
                 if not is_same and link.shape is LinkShape.ADDRESS and _is_secret(expected):

@@ -50,7 +50,7 @@ def move_in_vault(
         whole = replace(project, within=ROOT)
         if project.within:
             _check_inbox(project.scope(contexts), whole.scope(contexts), move)
-        plan = plan_move(whole, Workspace(whole, contexts=contexts), move)
+        plan = plan_move(Workspace(whole, contexts=contexts), move)
         record = journal.MoveJournal((old, new), move, plan.writes)
         skipped = [] if dry_run else journal.execute(project, record)
     details = (plan.links, plan.markers, plan.redirects, earlier + plan.warnings, skipped)
