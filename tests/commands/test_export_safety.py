@@ -1,9 +1,14 @@
+import io
 import json
+import tracemalloc
 
 import pytest
 import yaml
+from PIL import Image
+from PIL.ExifTags import IFD
 
 from mkdocs_knowledge.commands.export import destination
+from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.storage.locking import exclusive
 from sites import SVG, knowledge, snapshot, write
 
@@ -106,3 +111,35 @@ def test_html_that_the_site_removes_is_not_exported(export, out):
     kept = '<table><tr><td colspan="2">x</td></tr></table> `<script>a</script>` <name of="x">'
     export({"a.md": f"<script>key = 1</script>\n\n<b class=\"a\" data-who='Bob'>b</b> {kept}"})
     assert (out / "a.md").read_text().endswith(f'---\n\n\n<b class="a">b</b> {kept}')
+
+
+def located_photo(padding=0):
+    exif, photo = Image.Exif(), io.BytesIO()
+    exif.get_ifd(IFD.GPSInfo).update({1: "N", 2: (52.0, 31.0, 12.0)})
+    Image.new("RGB", (8, 8)).save(photo, "JPEG", exif=exif)
+    return photo.getvalue() + bytes(padding)
+
+
+def test_a_photo_is_exported_without_its_location_and_only_once(export, out, tmp_path):
+    export({"a.md": "![[p.jpg]]", "p.jpg": located_photo()})
+    with Image.open(out / "p.jpg") as exported:
+        assert (exported.size, exported.getexif().get_ifd(IFD.GPSInfo)) == ((8, 8), {})
+    assert (tmp_path / "vault/p.jpg").read_bytes() == located_photo()
+    index = yaml.safe_load((out / "_index.yaml").read_text())
+    assert {"path": "p.jpg", "content_hash": checksum(out / "p.jpg")} in index["files"]
+    again = knowledge("export", out, "--vault", tmp_path / "vault", "--json")
+    assert json.loads(again.stdout)["written"] == 0
+
+
+def test_an_export_does_not_hold_its_photos_in_memory(export, out, tmp_path):
+    export({"a.md": "![[first.jpg]]", "first.jpg": located_photo()})  # It loads all the code.
+    photos = dict.fromkeys((f"{number}.jpg" for number in range(30)), located_photo(300_000))
+    write(tmp_path / "vault", photos)
+    tracemalloc.start()
+    try:
+        export({"a.md": " ".join(f"![[{name}]]" for name in photos)})
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert {file.name for file in out.glob("*.jpg")} == photos.keys()
+    assert peak < sum(map(len, photos.values())) / 3

@@ -30,7 +30,6 @@ from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
 from mkdocs_knowledge.vault.notes import UNTYPED, Properties
-from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.vault.reader import UNMARKED
 from mkdocs_knowledge.wiki.articles import Article, title_of
 from mkdocs_knowledge.wiki.converted import exported_path, with_exported_names
@@ -61,6 +60,7 @@ _PARENTS = ("", "<table>", "<svg>")  # Outside these, a parser drops a cell and 
 class Bundle:
     notes: Mapping[VaultPath, bytes]
     attachments: Mapping[VaultPath, bytes | Path]
+    """The originals. Their location data is removed as they are written."""
     settings: Mapping[VaultPath, bytes]
     """What makes a build read the notes as their own site does."""
     entries: Mapping[VaultPath, Entry]
@@ -78,7 +78,7 @@ def make_bundle(workspace: Workspace) -> Bundle:
     notes = forked_map(lambda each: _note(each, workspace, flavor).encode(), list(named.values()))
     return Bundle(
         notes=dict(zip(named, notes, strict=True)),
-        attachments={path: without_location(contents[path]) for path in used},
+        attachments={path: contents[path] for path in used},
         settings=dict(_settings(workspace, flavor)) | _folder_markers({*named, *used}, workspace),
         entries={
             p: _entry(article, workspace) for p, article in named.items() if _is_listed(article)

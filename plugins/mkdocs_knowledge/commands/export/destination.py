@@ -24,6 +24,7 @@ from mkdocs_knowledge.project.project import SETTINGS_NAMES, Project
 from mkdocs_knowledge.storage.atomic import put_copy, remove_empty_folders, remove_unfinished
 from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.storage.locking import exclusive
+from mkdocs_knowledge.vault.photos import without_location
 
 _SNIFFED = 8000  # Git takes a file for text if these first bytes hold no NUL.
 
@@ -79,14 +80,20 @@ class ExportFolder:
     def put(
         self, files: Mapping[VaultPath, bytes | Path], entries: Mapping[VaultPath, Entry]
     ) -> ExportResult:
-        """Write these files, and an index in which the notes among them have these entries."""
+        """Write these files, and an index in which the notes among them have these entries.
+
+        A photo loses its location. That is done for its checksum and again for its copy, so that
+        only one photo is in memory at a time.
+        """
         self._folder.mkdir(parents=True, exist_ok=True)
         # First, so that no later failure can keep a note that has turned private.
         gone = self._owned.keys() - files.keys()
         withdrawn = {path for path in gone if self._is_edited(path)}
         removed = self._remove(gone - withdrawn)
 
-        digests = {path: checksum(files[path]) for path in files if self._is_free(path)}
+        digests = {
+            path: checksum(without_location(files[path])) for path in filter(self._is_free, files)
+        }
         found = {path: checksum(file) for path in digests if (file := self._folder / path).exists()}
         # A file that is right already is not touched, which spares sync tools the work.
         outdated = {path for path in digests if found.get(path) != digests[path]}
@@ -97,7 +104,7 @@ class ExportFolder:
         previous = {path: found[path] for path in outdated & found.keys()}
         self._write_index(write_index(digests, entries, self._generator, previous))
         for path in sorted(outdated):
-            put_copy(self._folder / path, files[path], scratch=self._folder)
+            put_copy(self._folder / path, without_location(files[path]), scratch=self._folder)
         if previous:
             self._write_index(write_index(digests, entries, self._generator))
         left = (files.keys() - digests.keys(), edited, withdrawn)
