@@ -146,7 +146,7 @@ def test_the_sample_is_valid(tmp_path):
         (SKILL + "created: 03/04/2023", "4: `created` (03/04/2023) could have the day or the"),
         (SKILL + "created: 2024\nmodified: 2023", "5: `modified` (2023) lies before `created`"),
         (SKILL + "format: 2", "4: `format` (2) is not a format that this version reads. Upgrade"),
-        (SKILL + "x-loop: &a [*a]", "1: the file holds too many or too deeply nested values"),
+        (SKILL + "x-loop: &a [*a]", "1: the file is nested more than 32 deep"),
         (SKILL.replace("id: go", "id: golang"), "1: the file's name differs from its id"),
         (SKILL.replace("skill", "person"), "2: the entity does not belong here. Move it to kb/pr"),
         ("", "1: the file describes no entity"),

@@ -47,7 +47,7 @@ def test_the_help_gives_each_command_one_whole_line(group):
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [("a: [b", "mkdocs.yml:1: not valid YAML"), ("docs_dir: dosc", "dosc is not a folder")],
+    [("a: [b", "mkdocs.yml:1: it is not valid YAML"), ("docs_dir: dosc", "dosc is not a folder")],
 )
 def test_every_command_stops_at_broken_settings(tmp_path, monkeypatch, settings, cause):
     monkeypatch.chdir(write(tmp_path, {"mkdocs.yml": settings, "docs/a.md": ""}))

@@ -101,7 +101,7 @@ def test_due_follows_the_frequency_and_retries_a_failure(vault):
     ("text", "message"),
     [
         (SOURCE + "    enabeld: no", ":5: `sources[0].enabeld`: there is no such setting"),
-        (SOURCE + "    type: email", ":5: `sources[0].type`: it is given twice"),
+        (SOURCE + "    type: email", ":5: `type` is given twice"),
         (SOURCE + "    target_folder: ../out", ":5: `sources[0].target_folder`"),
         (SOURCE + "    sync_frequency: often", "one of on-push, hourly"),
         (SOURCE + "\tenabled: no", ":5: it is indented with a tab"),

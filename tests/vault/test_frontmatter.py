@@ -101,6 +101,9 @@ def test_one_mistake_costs_one_value(note):
     ("text", "title", "body"),
     [
         ('+++\ntitle = "A"\n+++\nB', "A", "B"),
+        ('{\n  "title": "A"\n}\nB', "A", "B"),
+        ('{\n  "title": "A"\n}\n', "", '{\n  "title": "A"\n}\n'),
+        ("{\n  not: json\n}\nB", "", "{\n  not: json\n}\nB"),
         ("---\n---\nB", "", "B"),
         ("---\ntitle: A\n\nB", "A", "B"),
         ("---\nJust words.\n---\nB", "", "---\nJust words.\n---\nB"),

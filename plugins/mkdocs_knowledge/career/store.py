@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from mkdocs_knowledge.career.changes import EntityConflictError, change_of, validated
-from mkdocs_knowledge.career.entities.kinds import KB, KINDS, YAML_SUFFIXES
+from mkdocs_knowledge.career.entities.kinds import KB, KINDS, YAML_SUFFIXES, key_name
 from mkdocs_knowledge.career.entities.reader import is_entity
 from mkdocs_knowledge.career.entities.source import EntitySource
 from mkdocs_knowledge.career.graph import CareerGraph
@@ -227,7 +227,7 @@ class CareerStore:
         if not self.home.owns(path):
             raise UsageError(f"{path} cannot be changed: it leads out of the context's folder.")
         try:
-            data = update_yaml(self._files[path].data or b"", old, new)
+            data = update_yaml(self._files[path].data or b"", old, new, key_name)
         except UneditableError as error:
             raise UsageError(f"{path} cannot be changed: {error}.") from None
         record = read_record(path, data)

@@ -6,9 +6,8 @@ from mkdocs_knowledge.storage.formats import checksum
 from mkdocs_knowledge.text.edits import Edit
 from mkdocs_knowledge.text.encoding import decode, edit_bytes
 from mkdocs_knowledge.vault.frontmatter.editing import Value, set_key
-from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of, head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of, head_blocks, with_frontmatter
 from mkdocs_knowledge.vault.notes import CATEGORY_FOLDERS, INBOX
-from mkdocs_knowledge.yamlio.dumping import as_yaml
 
 ID = "import_id"
 """Identifies a note wherever it is moved."""
@@ -56,8 +55,8 @@ def write_note(fields: Mapping[str, object], body: str) -> bytes:
     if any(head_blocks(f"{body}\n")):
         body = f"# Note\n\n{body}"  # Else its first lines would count as frontmatter.
     given = {key: value for key, value in fields.items() if value or key == "tags"}
-    head = as_yaml(given | {"flavor": "obsidian", "shareable": False})
-    return f"---\n{head}---\n{body.rstrip()}\n".encode()
+    head = given | {"flavor": "obsidian", "shareable": False}
+    return with_frontmatter(head, f"{body.rstrip()}\n").encode()
 
 
 def body_of(data: bytes) -> str:

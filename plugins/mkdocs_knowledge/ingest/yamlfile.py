@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import yaml
 
-from mkdocs_knowledge import limits
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.yamlio.loading import explain_error, look_alike
+from mkdocs_knowledge.yamlio.loading import Place, YamlError, check_look_alikes, line_of, load
 
 _Shape = TypeVar("_Shape")
 
@@ -37,7 +35,10 @@ def expand(text: str, environment: Mapping[str, str]) -> str:
 
 
 class SettingsFile:
-    """Places are written as `$.sources[0].name`. No message shows a value: it may be a secret."""
+    """A file of settings in which `${NAME}` stands for an environment variable.
+
+    Places are written as `$.sources[0].name`. No message shows a value: it may be a secret.
+    """
 
     def __init__(self, file: Path, environment: Mapping[str, str], *, is_strict: bool) -> None:
         self._file, self._environment, self._is_strict = file, environment, is_strict
@@ -48,9 +49,10 @@ class SettingsFile:
         """The place and the cause of each error that a strict reading would have raised."""
 
     def read(self, shape: type[_Shape]) -> _Shape:
-        root = self._compose()
+        """Return the settings as this type, or raise `UsageError` with the line of a mistake."""
+        values = self._with_variables(self._load() or {}, "$")
         try:
-            return msgspec.convert((root and self._value(root, "$")) or {}, shape, strict=False)
+            return msgspec.convert(values, shape, strict=False)
         except msgspec.ValidationError as error:
             place = where[1] if (where := _WHERE.search(str(error))) else "$"
             cause = _WHERE.sub("", str(error)).replace("`object`", "`key: value` lines")
@@ -63,55 +65,35 @@ class SettingsFile:
             ) from None
 
     def error(self, place: str, cause: str) -> UsageError:
+        """Return the error to raise for a mistake at a place."""
         name = f"`{place[2:]}`: " if place[2:] else ""
         line = self._lines.get(place) or self._lines.get(place.rpartition(".")[0], 1)
         return UsageError(f"{self._file}:{line}: {name}{cause.rstrip('.')}.")
 
-    def _compose(self) -> yaml.Node | None:
+    def _load(self) -> object:
         try:
-            text = decode(self._file.read_bytes()).rstrip().removesuffix("\n---")
+            check_look_alikes(text := decode(self._file.read_bytes()).rstrip())
+            document = load(text, scalar=_typed, merge_keys=True, null_items=True)
         except FileNotFoundError:
             return None
         except OSError as error:
             raise UsageError(f"{self._file}: cannot be read ({error.strerror}).") from None
-        if slip := look_alike(text):
-            raise UsageError(f"{self._file}:{slip.line}: {slip.cause}. {slip.remedy}.")
-        try:
-            root: yaml.Node | None = yaml.compose(text, Loader=yaml.CSafeLoader)
-        except yaml.YAMLError as error:
-            line, cause, remedy = explain_error(error, text)
-            raise UsageError(f"{self._file}:{line}: not valid YAML ({cause}). {remedy}.") from None
-        return root
+        except YamlError as error:
+            raise UsageError(f"{self._file}:{error}") from None
+        self._lines = {_dotted(place): line for place, line in document.lines.items()}
+        return document.values
 
-    def _value(self, node: yaml.Node, place: str, *, expands: bool = True) -> object:
-        self._lines.setdefault(place, node.start_mark.line + 1)
-        if len(self._lines) > limits.FRONTMATTER_VALUES or len(place) > limits.MARKUP_DEPTH * 4:
-            raise self.error("$", "with its aliases expanded, it has too many values or levels")
-        if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, place, expands=expands)
-        if isinstance(node, yaml.SequenceNode):
-            items = enumerate(node.value)
-            return [self._value(item, f"{place}[{at}]", expands=expands) for at, item in items]
-        if node.tag.startswith("!"):
-            raise self.error(place, "tags are not read. Write a variable as `${NAME}`")
-        if "${" in node.value:
-            return self._expanded(node.value, place) if expands else node.value
-        return _typed(node)
-
-    def _mapping(self, node: yaml.MappingNode, place: str, *, expands: bool) -> dict[str, object]:
-        names = set()
-        for key, _ in node.value:
-            self._lines[f"{place}.{key.value}"] = key.start_mark.line + 1
-            if str(key.value) in names:
-                raise self.error(f"{place}.{key.value}", "it is given twice")
-            names.add(str(key.value))
-        with suppress(yaml.YAMLError):  # Then `<<` is reported as an unknown setting.
-            yaml.constructor.SafeConstructor().flatten_mapping(node)
-        pairs = {str(key.value): value for key, value in node.value}
-        # What is switched off needs no secrets.
-        expands &= "enabled" not in pairs or _typed(pairs["enabled"]) is not False
-        values = {k: self._value(v, f"{place}.{k}", expands=expands) for k, v in pairs.items()}
-        return {key: value for key, value in values.items() if value is not None}
+    def _with_variables(self, value: object, place: str) -> object:
+        match value:
+            case {"enabled": False}:  # What is switched off needs no secrets.
+                return value
+            case dict():
+                return {k: self._with_variables(v, f"{place}.{k}") for k, v in value.items()}
+            case list():
+                return [self._with_variables(v, f"{place}[{at}]") for at, v in enumerate(value)]
+            case str() if "${" in value:
+                return self._expanded(value, place)
+        return value
 
     def _expanded(self, text: str, place: str) -> str:
         self.variables[place] = [name for escaped, name in _VARIABLE.findall(text) if not escaped]
@@ -124,11 +106,15 @@ class SettingsFile:
             raise self.error(*self.unset[-1]) from None
 
 
-def _typed(node: yaml.Node) -> object:
-    """Dates, `007` and `1.10` stay as they were typed."""
+def _dotted(place: Place) -> str:
+    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+
+
+def _typed(node: yaml.ScalarNode) -> object:
+    """Return a boolean, an integer or a string. Dates, `007` and `1.10` stay as typed."""
+    if node.tag.startswith("!"):
+        raise YamlError(line_of(node), "tags are not read", "Write a variable as `${NAME}`")
     match node.tag.rpartition(":")[2]:
-        case "null":
-            return None
         case "bool":
             return _TRUTHS.get(node.value.lower(), node.value)
         case "int" if _INTEGER.fullmatch(node.value):

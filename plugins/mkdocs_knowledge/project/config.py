@@ -1,4 +1,4 @@
-"""`mkdocs.yml` as it was written. MkDocs' own view of it has every default filled in."""
+"""Reads `mkdocs.yml` as it is written, without MkDocs and the defaults that it fills in."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,15 +8,15 @@ import yaml
 from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.project.validation import PLUGIN, find_mistakes
+from mkdocs_knowledge.project.validation import PLUGIN, check_config
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.yamlio.loading import YamlMistake, explain_error
+from mkdocs_knowledge.yamlio.loading import YamlError, explain_error
 
 _LONGEST_INHERITANCE = 20
 
 
 class _Loader(yaml.SafeLoader):
-    """Passes over the tags that would import code: the file may belong to another site."""
+    """A loader that skips the tags which import code: the file may be another site's."""
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
@@ -46,6 +46,7 @@ def plugin_options(config: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def plugin_names(config: Mapping[str, Any]) -> list[str]:
+    """Return the name of each plugin that is listed."""
     plugins = config.get("plugins") or []
     entries = plugins if isinstance(plugins, list | dict) else [plugins]
     return [str(next(iter(entry), "") if isinstance(entry, dict) else entry) for entry in entries]
@@ -59,7 +60,7 @@ def place_of(text: str, file: Path | None) -> str:
 
 
 def strings_in(setting: object) -> Iterator[str]:
-    """Every string among a setting's values, at any depth."""
+    """Yield every string among a setting's values, at any depth."""
     if isinstance(setting, str):
         yield setting
     elif isinstance(setting, Mapping | list):
@@ -68,7 +69,7 @@ def strings_in(setting: object) -> Iterator[str]:
 
 
 def _merged(inherited: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    """As MkDocs has it: mappings are merged at every depth, and all else is replaced."""
+    """Merge as MkDocs does: mappings at every depth, while all else is replaced."""
     return inherited | {
         key: _merged(inherited[key], value)
         if isinstance(value, dict) and isinstance(inherited.get(key), dict)
@@ -80,22 +81,22 @@ def _merged(inherited: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 def _load(file: Path) -> dict[str, Any]:
     try:
         loader = _Loader(data := file.read_bytes())
-        root = loader.get_single_node()
-        if mistake := next(find_mistakes(root), None):  # Before `<<` is merged, and repeats keys.
-            raise UsageError(f"{file}:{mistake.line}: {mistake.cause}. {mistake.remedy}.")
+        if root := loader.get_single_node():
+            check_config(root)  # Before `<<` is merged, which repeats keys.
         settings = root and loader.construct_document(root)
     except OSError as error:
         raise UsageError(f"{file}: cannot be read ({error.strerror}).") from None
+    except YamlError as error:
+        raise UsageError(f"{file}:{error}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        line, cause, remedy = _slip(error, data)
-        raise UsageError(f"{file}:{line}: not valid YAML ({cause}). {remedy}.") from None
+        raise UsageError(f"{file}:{_explain(error, data)}") from None
     if not isinstance(settings, dict | None):
         raise UsageError(f"{file}:1: expected `key: value` lines.")
     return settings or {}
 
 
-def _slip(error: Exception, data: bytes) -> YamlMistake:
+def _explain(error: Exception, data: bytes) -> YamlError:
     if isinstance(error, yaml.reader.ReaderError):
         line = data.count(b"\n", 0, error.position) + 1
-        return YamlMistake(line, "MkDocs cannot read a character here", "Save the file as UTF-8")
+        return YamlError(line, "MkDocs cannot read a character here", "Save the file as UTF-8")
     return explain_error(error, decode(data))

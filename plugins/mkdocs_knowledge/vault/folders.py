@@ -15,6 +15,7 @@ from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.frontmatter.parsing import Field, HeadBlock, read_fields
 from mkdocs_knowledge.vault.privacy.markers import Marking, read_marking
+from mkdocs_knowledge.yamlio.loading import without_closing_fence
 
 CALLED_PRIVATE = Marking(False, "in a folder that is called private")
 """Templates put `publish: true` into every note, so only `shareable: true` overrides this."""
@@ -127,14 +128,10 @@ class Folders:
             text = decode(self._bytes(root, file.path))
         except OSError as error:
             return self._unreadable(file.path, 1, f"it cannot be read ({error.strerror})")
-        # People often keep the closing fence of a frontmatter block.
-        block = HeadBlock(text.rstrip().removesuffix("\n---"), line=1, end=len(text))
-        read = read_fields(block, file.path)
+        block = HeadBlock(without_closing_fence(text).rstrip(), line=1, end=len(text))
+        read = read_fields(block, file.path, "it")
         if problem := read.problem:
-            cause = problem.cause.replace("the frontmatter", "it").removesuffix(
-                ", so it is ignored"
-            )
-            return self._unreadable(file.path, problem.line, cause, problem.remedy)
+            return self._unreadable(file.path, problem.line, problem.cause, problem.remedy)
         fields = tuple(field for field in read.fields if field.key.lower() not in _NOT_INHERITED)
         if not (marking := read_marking([block])):
             return Defaults(fields)

@@ -1,4 +1,4 @@
-"""Values to YAML that a person can read, and that means no more than they do."""
+"""Writes values as YAML that is easy to read, and that every parser reads back the same."""
 
 import json
 import re
@@ -17,29 +17,36 @@ _TYPED = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 _LONGEST_FLOW = 80
 
 
+class Quoted(str):
+    """A string that is written in double quotes, even where it needs none."""
+
+
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
 
 def as_yaml(fields: Mapping[str, object], dumper: Any = _Dumper) -> str:
+    """Dump values of any type in block style, with no folded line and no alias."""
     return yaml.dump(fields, Dumper=dumper, allow_unicode=True, sort_keys=False, width=_UNFOLDED)
 
 
 def quoted(text: str) -> str:
-    """A string that YAML and TOML both read as this text, and as nothing more."""
+    """Return a quoted string that YAML, TOML and JSON all read as this text."""
     escaped = json.dumps(text, ensure_ascii=False)
     return _UNPRINTABLE.sub(lambda character: f"\\u{ord(character[0]):04x}", escaped)
 
 
 def as_compact_yaml(values: Mapping[str, object], indent: int = 0) -> str:
-    """`key: value` lines."""
+    """Dump plain values as people type them: short lists on one line, and texts as blocks."""
     margin = " " * indent
     return "".join(f"{margin}{inline(k)}:{after_key(v, indent)}\n" for k, v in values.items())
 
 
 def after_key(value: object, indent: int) -> str:
-    """What follows the colon of a key that is indented so far, without a last line break."""
+    """Return what follows the colon of a key at this indent, without a final line break."""
+    if isinstance(value, Quoted):
+        return f" {inline(value)}"
     if isinstance(value, Mapping) and value:
         return "\n" + as_compact_yaml(value, indent + 2)[:-1]
     if isinstance(value, list) and not _fits_a_line(value):
@@ -50,18 +57,21 @@ def after_key(value: object, indent: int) -> str:
 
 
 def list_item(item: object, indent: int) -> str:
+    """Return the lines of one item of a block list."""
     if isinstance(item, Mapping) and item:
         return f"{' ' * indent}- {as_compact_yaml(item, indent + 2).lstrip()}"
     return f"{' ' * indent}-{after_key(item, indent)}\n"
 
 
 def inline(value: object) -> str:
-    """On one line, and fit to stand between brackets."""
+    """Return a value in flow style, on one line."""
     match value:
         case Mapping():
             return "{" + ", ".join(f"{inline(k)}: {inline(v)}" for k, v in value.items()) + "}"
         case list():
             return f"[{', '.join(map(inline, value))}]"
+        case Quoted():
+            return quoted(value)
         case str():
             is_plain = _PLAIN.fullmatch(value) and value.lower() not in _TYPED
             return value if is_plain or _DATE.fullmatch(value) else quoted(value)
@@ -71,12 +81,14 @@ def inline(value: object) -> str:
 
 
 def _fits_a_line(items: list[object]) -> bool:
+    if all(isinstance(item, Quoted) for item in items):
+        return True
     are_words = all(isinstance(item, str) and " " not in item for item in items)
     return are_words and len(inline(items)) <= _LONGEST_FLOW
 
 
 def _literal(value: object, indent: int) -> str:
-    """Text of several lines as a block, if a block can hold it."""
+    """Return a text of several lines as a `|` block, or nothing if no block can hold it."""
     if not isinstance(value, str) or "\n" not in value or not value.replace("\n", "").isprintable():
         return ""
     block = "|" + "".join(f"\n{' ' * indent}{line}".rstrip(" ") for line in value.split("\n"))

@@ -1,26 +1,32 @@
-"""Changes values in an entity's file, and no other byte: comments, order and encoding stay."""
+"""Edits YAML in place, so that its comments, order, quoting and encoding stay.
+
+An anchor can make an edit change another value too, so callers read the result back.
+"""
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import yaml
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.career.entities.kinds import key_name
-from mkdocs_knowledge.career.entities.source import compose, is_null
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.encoding import decode, edit_bytes
-from mkdocs_knowledge.vault.frontmatter.parsing import TOP_LEVEL_KEY
 from mkdocs_knowledge.yamlio.dumping import (
     after_key,
     as_compact_yaml,
     inline,
     list_item,
     quoted,
+)
+from mkdocs_knowledge.yamlio.loading import (
+    YamlPart,
+    compose,
+    compose_parts,
+    is_null,
+    pairs_of,
+    without_closing_fence,
 )
 
 _COMMENT = re.compile(r"(?<![ \t])[ \t]*+#.*")
@@ -30,53 +36,69 @@ ITEM = "-"
 """Stands for a list's item among a scalar's keys."""
 
 _UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
-_TOML_TOKEN = re.compile(
-    r"""^[ \t]*+\[++(?P<table>[\w.-]++)\]++|(?<![\w-])(?P<key>[\w-]++)[ \t]*+=|#.*"""
-    r"""|(?P<string>"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[\[{\]}]""",
-    re.MULTILINE,
-)
 
 
-def update_yaml(data: bytes, old: Mapping[str, Any], new: Mapping[str, Any]) -> bytes:
-    """`old` is what the file says. `new` may change or add values, and drops none."""
+def update_yaml(
+    data: bytes,
+    old: Mapping[str, Any],
+    new: Mapping[str, Any],
+    key_name: Callable[[str], str] = str,
+) -> bytes:
+    """Return a file's bytes with the values changed from `old`, which it holds, to `new`."""
     text = decode(data)
-    root = compose(text)
+    root = compose(without_closing_fence(text))
     assert isinstance(root, yaml.MappingNode)
-    return edit_bytes(data, list(_Splicer(text).mapping(root, old, new, in_flow=False)))
+    return edit_bytes(data, splice(YamlPart(text, root), old, new, key_name))
+
+
+def splice(
+    part: YamlPart, old: Mapping[str, Any], new: Mapping[str, Any], key_name: Callable[[str], str]
+) -> list[Edit]:
+    """Return the edits that set or add each key of `new`, at any depth. No key is removed.
+
+    A list that `old` has is changed item by item. Any other is replaced whole.
+    """
+    edits = _Splicer(part.text, key_name).mapping(part.root, old, new, in_flow=False)
+    return [Edit(part.offset + start, part.offset + end, text) for start, end, text in edits]
 
 
 class _Splicer:
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, key_name: Callable[[str], str]) -> None:
+        self._text, self._key_name = text, key_name
 
     def mapping(
         self, node: yaml.MappingNode, old: Mapping[str, Any], new: Mapping[str, Any], in_flow: bool
     ) -> Iterator[Edit]:
         in_flow = in_flow or bool(node.flow_style)
-        pairs = {key_name(key.value): (key, value) for key, value in node.value}
-        changed = {key: value for key, value in new.items() if old.get(key) != value}
-        for name in (name for name in changed if name in pairs):
-            key, value = pairs[name]
-            if _can_grow(value, changed[name]):
-                yield from self._grown(value, old.get(name), changed[name], in_flow)
+        pairs = {self._key_name(str(key.value)): (key, value) for key, value in node.value}
+        added = {}
+        for name, after in new.items():
+            if (before := old.get(name)) == after:
+                continue
+            if not (pair := pairs.get(self._key_name(name))):
+                added[name] = after
+            elif _can_update(pair[1], before, after):
+                yield from self._updated(pair[1], before, after, in_flow)
             else:
-                yield self._replaced(key, value, changed[name], in_flow)
-        if added := {key: value for key, value in changed.items() if key not in pairs}:
+                yield self._replaced(*pair, after, in_flow)
+        if added:
             lines = as_compact_yaml(added, node.value[0][0].start_mark.column)
             yield self._appended(node, inline(added)[1:-1] if in_flow else lines, in_flow)
 
-    def _grown(self, node: yaml.Node, old: Any, new: Any, in_flow: bool) -> Iterator[Edit]:
+    def _updated(self, node: yaml.Node, old: Any, new: Any, in_flow: bool) -> Iterator[Edit]:
         if isinstance(node, yaml.MappingNode):
             yield from self.mapping(node, old or {}, new, in_flow)
             return
         assert isinstance(node, yaml.SequenceNode)
-        in_flow, old = in_flow or bool(node.flow_style), old or []
-        items = (item for item in node.value if not is_null(item))
+        in_flow = in_flow or bool(node.flow_style)
+        items = [item for item in node.value if not is_null(item)]
         for item, before, after in zip(items, old, new, strict=False):
-            if before != after and _can_grow(item, after):
-                yield from self._grown(item, before, after, in_flow)
+            if before != after and _can_update(item, before, after):
+                yield from self._updated(item, before, after, in_flow)
             elif before != after:
                 yield Edit(item.start_mark.index, self._end(item), inline(after))
+        if len(new) < len(old):
+            yield Edit(self._end(items[len(new) - 1]), self._end(items[-1]))
         if added := new[len(old) :]:
             indent = self._dash_column(node)
             lines = "".join(list_item(item, indent) for item in added)
@@ -86,12 +108,15 @@ class _Splicer:
         start, end = self._text.find(":", key.end_mark.index) + 1, self._end(node)
         if in_flow:
             return Edit(start, max(start, end), f" {inline(new)}")
-        end = self._line_end(max(start, end))
         first, line_break, rest = after_key(new, key.start_mark.column).partition("\n")
+        is_beside_key = node.start_mark.line == key.start_mark.line and node.start_mark.index < end
+        if is_beside_key and not line_break and not _is_block_text(node):
+            return Edit(node.start_mark.index, end, first[1:])
+        end = self._line_end(max(start, end))
         return Edit(start, end, first + self._comments(start, node, end) + line_break + rest)
 
     def _comments(self, start: int, node: yaml.Node, end: int) -> str:
-        """Those around a value that is replaced. They go on the line of its key."""
+        """Return the comments around a value that is replaced, to go on the line of its key."""
         own_start = node.start_mark.index
         if _is_block_text(node):
             own_start = self._line_end(own_start)
@@ -101,12 +126,15 @@ class _Splicer:
     def _appended(self, node: yaml.CollectionNode, typed: str, in_flow: bool) -> Edit:
         end = self._end(_last(node))
         if in_flow:
-            return Edit(end, end, f", {typed}")
+            first = (node.value[0][0] if isinstance(node, yaml.MappingNode) else node).start_mark
+            is_key_per_line = first.line > node.start_mark.line
+            gap = "\n" + " " * first.column
+            return Edit(end, end, f",{gap if is_key_per_line else ' '}{typed}")
         end = self._line_end(end)
         return Edit(end, end, f"\n{typed[:-1]}")
 
     def _end(self, node: yaml.Node) -> int:
-        """A block's mark lies beyond the comments and blank lines that follow it."""
+        """Return where a value ends. A block's own mark lies past the comments after it."""
         while isinstance(node, yaml.CollectionNode) and not node.flow_style:
             node = _last(node)
         end: int = node.end_mark.index
@@ -120,9 +148,11 @@ class _Splicer:
         return dash - self._text.rfind("\n", 0, max(dash, 0)) - 1
 
 
-def _can_grow(node: yaml.Node, new: object) -> bool:
-    shape = dict if isinstance(node, yaml.MappingNode) else list
-    return isinstance(node, yaml.CollectionNode) and bool(node.value) and isinstance(new, shape)
+def _can_update(node: yaml.Node, old: object, new: object) -> bool:
+    """Whether a collection can be changed from within, rather than replaced."""
+    if isinstance(node, yaml.SequenceNode):
+        return isinstance(new, list) and bool(node.value and old and new)
+    return isinstance(new, dict) and bool(pairs_of(node))
 
 
 def _last(node: yaml.CollectionNode) -> yaml.Node:
@@ -136,23 +166,24 @@ def _is_block_text(node: yaml.Node) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
+    """A string in a file, with its position and its spelling there."""
+
     keys: tuple[str, ...]
-    """The way to it from the top, such as `("links", ITEM, "target")`."""
+    """The keys that lead to it, such as `("links", ITEM, "target")`."""
     value: str
     start: int
     typed: str
     """With its quotes."""
-    toml: bool = False
 
     def position(self, offset: int, part: str) -> int:
-        """Where a part of the value is typed, as near as escapes and folded lines allow."""
+        """Return where a part of the value is typed, as near as escapes and folding allow."""
         return self.start + max(0, self.typed.find(part, offset))
 
     def rewritten(self, edits: Sequence[Edit]) -> Edit:
-        """The edit that changes the value so, in the same quotes if they can hold it."""
+        """Return the file's edit for these edits of the value, in the same quotes if possible."""
         value = apply_edits(self.value, edits)
         kept = self._in_place(edits)
-        if self.typed.startswith("'") and not self.toml and self._read(kept) != value:
+        if self.typed.startswith("'") and self._read(kept) != value:
             kept = "'" + value.replace("'", "''") + "'"
         # A block of lines ends with its line break, which what replaces it must keep.
         ending = self.typed[len(self.typed.rstrip("\n")) :]
@@ -172,52 +203,30 @@ class Scalar:
     def _read(self, typed: str) -> str | None:
         # What is plain text after a key may be several values between brackets.
         is_nested = len(self.keys) > 1 and not typed.startswith(("|", ">"))
-        text = (
-            f"key = {typed}" if self.toml else f"key: [{typed}]" if is_nested else f"key: {typed}"
-        )
-        found = list(scalars_in(text, toml=self.toml))
+        found = list(scalars_in(f"key: [{typed}]" if is_nested else f"key: {typed}"))
         return found[0].value if len(found) == 1 else None
 
 
-def scalars_in(text: str, start: int = 0, *, toml: bool = False) -> Iterator[Scalar]:
-    """`start` is where the text stands in its file."""
+def scalars_in(text: str, start: int = 0) -> Iterator[Scalar]:
+    """Yield each scalar of the valid entries of YAML or JSON that stands at `start` in a file."""
     if len(text) > limits.FRONTMATTER_CHARACTERS:
         return
-    if toml:
-        yield from _toml_scalars(text, start)
-        return
-    for offset, key, value in yaml_entries(text):
-        yield from _Walk(text, offset, start).scalars(value, (key.value,))
-
-
-def yaml_entries(text: str) -> Iterator[tuple[int, yaml.Node, yaml.Node]]:
-    """Each valid top-level key and its value, after the offset from which their marks count."""
-    try:
-        yield from ((0, *pair) for pair in _pairs(text))
-    except yaml.YAMLError:
-        offset = 0
-        for entry in TOP_LEVEL_KEY.split(text):
-            with suppress(yaml.YAMLError):
-                yield from ((offset, *pair) for pair in _pairs(entry))
-            offset += len(entry)
-
-
-def _pairs(text: str) -> list[tuple[yaml.Node, yaml.Node]]:
-    root = yaml.compose(text, Loader=yaml.CSafeLoader)
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    return [(key, value) for key, value in pairs if isinstance(key, yaml.ScalarNode)]
+    for part in compose_parts(text)[0]:
+        for key, value in part.root.value:
+            if isinstance(key, yaml.ScalarNode):
+                yield from _Walk(part.text, start + part.offset).scalars(value, (key.value,))
 
 
 class _Walk:
-    def __init__(self, text: str, offset: int, start: int) -> None:
-        self._text, self._offset, self._start = text, offset, start
+    def __init__(self, text: str, start: int) -> None:
+        self._text, self._start = text, start
         self._seen: set[int] = set()
 
     def scalars(self, node: yaml.Node, keys: tuple[str, ...]) -> Iterator[Scalar]:
         if id(node) in self._seen or len(keys) > limits.FRONTMATTER_DEPTH:
             return  # An alias repeats what is typed once.
         self._seen.add(id(node))
-        start, end = self._offset + node.start_mark.index, self._offset + node.end_mark.index
+        start, end = node.start_mark.index, node.end_mark.index
         if isinstance(node, yaml.ScalarNode):
             yield Scalar(keys, node.value, self._start + start, self._text[start:end])
         elif link := self._unquoted_link(node, start, end):
@@ -230,30 +239,9 @@ class _Walk:
                 yield from self.scalars(item, (*keys, str(key.value)))
 
     def _unquoted_link(self, node: yaml.Node, start: int, end: int) -> str:
-        """YAML reads `[[Note]]` as a list in a list."""
+        """Return the text of `[[Note]]`, which YAML reads as a list in a list."""
         if not _UNQUOTED_LINK.fullmatch(self._text, start, end):
             return ""
         parts = node.value[0].value
         is_text = all(isinstance(part, yaml.ScalarNode) for part in parts)
         return f"[[{', '.join(part.value for part in parts)}]]" if is_text else ""
-
-
-def _toml_scalars(text: str, start: int) -> Iterator[Scalar]:
-    """`tomllib` gives no positions, so this follows the keys and brackets around each string."""
-    levels: list[tuple[str, ...]] = [()]
-    keys: tuple[str, ...] = ()
-    for token in _TOML_TOKEN.finditer(text):
-        if token["table"]:
-            levels = [tuple(token["table"].split("."))]
-        elif token["key"]:
-            keys = (*levels[-1], token["key"])
-        elif token[0] in "[{" and len(levels) <= limits.FRONTMATTER_DEPTH:
-            keys = (*keys, ITEM) if token[0] == "[" else keys
-            levels.append(keys)
-        elif token[0] in "]}" and len(levels) > 1:
-            levels.pop()
-            keys = levels[-1]
-        elif token["string"] and keys:
-            with suppress(tomllib.TOMLDecodeError):
-                value = tomllib.loads(f"key = {token[0]}")["key"]
-                yield Scalar(keys, value, start + token.start(), token[0], toml=True)

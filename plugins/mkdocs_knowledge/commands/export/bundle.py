@@ -28,7 +28,7 @@ from mkdocs_knowledge.paths import VaultPath, folder_of, holds, is_index, join, 
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.storage.workers import forked_map
 from mkdocs_knowledge.text.edits import Edit, apply_edits
-from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, with_frontmatter
 from mkdocs_knowledge.vault.notes import UNTYPED, Properties
 from mkdocs_knowledge.vault.reader import UNMARKED
 from mkdocs_knowledge.wiki.articles import Article, title_of
@@ -130,7 +130,7 @@ def _note(article: Article, workspace: Workspace, flavor: Flavor) -> str:
     if isinstance(engine, ObsidianEngine) and not engine.trust_html:
         body = without_unsafe_html(body)
     starts_like_metadata = any(head_blocks(body)) or _BARE_METADATA.match(body)
-    return f"---\n{as_yaml(fields)}---\n{body}" if fields or starts_like_metadata else body
+    return with_frontmatter(fields, body) if fields or starts_like_metadata else body
 
 
 def _needs_marker(article: Article, workspace: Workspace) -> bool:

@@ -1,13 +1,10 @@
 """A text file's language, and whether it is well-formed in it."""
 
 import json
-from collections.abc import Iterator
 
-import yaml
-
-from mkdocs_knowledge import limits
 from mkdocs_knowledge.convert.document import LineError
 from mkdocs_knowledge.paths import name_of, suffix
+from mkdocs_knowledge.yamlio.loading import YamlError, top_level_values
 
 MARKDOWN, GHERKIN, JSON, JSON_LINES, YAML, TEXT = (
     "Markdown", "Gherkin", "JSON", "JSON Lines", "YAML", "Text",
@@ -45,7 +42,10 @@ def language_of(name: str) -> tuple[str, str]:
 def head_of(text: str, language: str) -> dict[str, object]:
     """The keys at the top of a data file. Raises `LineError` if it is malformed."""
     if language == YAML:
-        return dict(_yaml_head(text))
+        try:
+            return top_level_values(text)
+        except YamlError as error:
+            raise LineError(error.line, error.cause, _REMEDY) from None
     lines = {JSON: [text], JSON_LINES: text.split("\n")}.get(language, [])
     values = (_json(line, number) for number, line in enumerate(lines) if line.strip())
     first = next(values, None)
@@ -62,21 +62,3 @@ def _json(text: str, lines_above: int) -> object:
         raise LineError(lines_above + error.lineno, cause, _REMEDY) from None
     except RecursionError:
         raise LineError(lines_above + 1, "it is nested too deeply", _REMEDY) from None
-
-
-def _yaml_head(text: str) -> Iterator[tuple[str, object]]:
-    """From the parser's events, so that no tag is obeyed and no alias is expanded."""
-    depth, top = 0, []
-    try:
-        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
-            if depth == 1 and isinstance(event, yaml.NodeEvent):
-                top.append(getattr(event, "value", ""))
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > limits.MARKUP_DEPTH:
-                raise yaml.MarkedYAMLError(problem="it is nested too deeply")
-    except yaml.YAMLError as error:
-        line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
-        detail = getattr(error, "problem", None) or getattr(error, "reason", "")
-        raise LineError(line, f"it is not valid YAML ({detail})", _REMEDY) from None
-    return zip(top[::2], top[1::2], strict=False)

@@ -1,49 +1,80 @@
-"""Splits a note into the fields of its frontmatter and its body."""
+"""Splits a note into its YAML, TOML or JSON frontmatter and its body, and reads the fields."""
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import frontmatter
 import yaml
+from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
 
-from mkdocs_knowledge import limits
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import Problem
-from mkdocs_knowledge.yamlio.loading import explain_error
+from mkdocs_knowledge.yamlio.dumping import as_yaml
+from mkdocs_knowledge.yamlio.loading import (
+    TAG,
+    WRITE_PLAINLY,
+    YamlError,
+    YamlPart,
+    check_length,
+    check_size,
+    compose_parts,
+    is_null,
+)
 
 # Editors and templates leave blank lines, byte order marks and comments above a block.
 _OPENING = re.compile(
     r"(?:[\s\ufeff\u200b]|%%.*?%%|<!--.*?-->|<%.*?%>)*+(-{3,}|\+{3,})[^\S\n]*(?:yaml|toml|#[^\n]*)?\n",
     re.DOTALL,
 )
-_CLOSING = {
-    "-": re.compile(r"^(?:-{3,}|\.{3})[^\S\n]*(?:\n|\Z)", re.MULTILINE),
-    "+": re.compile(r"^\+{3,}[^\S\n]*(?:\n|\Z)", re.MULTILINE),
-}
+_MAX_BLOCKS = 100  # Each split copies the rest of the note.
+_SUBJECT = "the frontmatter"
 _UNFENCED = re.compile(r"[^\S\n]*+[\w-]++:.*+(?:\n[^\S\n]*+\S.*+)*+")
 
 Written: TypeAlias = "str | list[Written] | dict[str, Written]"
 """A value with its scalars as they were typed, so that `No` and `2023-02-30` survive."""
 
-_YAML_TAG = "tag:yaml.org,2002:"
-_TYPED_TAGS = frozenset(_YAML_TAG + name for name in ("bool", "int", "float", "timestamp"))
+_TYPED_TAGS = frozenset(TAG + name for name in ("bool", "int", "float", "timestamp"))
 _CONSTRUCTOR = yaml.constructor.SafeConstructor()
-TOP_LEVEL_KEY = re.compile(r"^(?=[^\s#-])", re.MULTILINE)
 
 _HAS_KEY = re.compile(r"""^["']?\w[\w -]*["']? ?[:=]""", re.MULTILINE)
 _STARTS_WITH_KEY = re.compile(r"""["']?[a-z_][\w-]*["']? ?[:=]""")
 
 
+class _YamlHandler(YAMLHandler):
+    """Splits at `...` too, and writes with our dumper, which folds no line."""
+
+    FM_BOUNDARY = re.compile(r"\A.*\n|^(?:-{3,}|\.{3})[^\S\n]*(?:\n|\Z)", re.MULTILINE)
+
+    def export(self, metadata: dict[str, object], **kwargs: object) -> str:
+        return as_yaml(metadata).removesuffix("\n")
+
+
+class _TomlHandler(BaseHandler):
+    """Reads with `tomllib`. The library's own handler needs the `toml` package, of TOML 0.5."""
+
+    FM_BOUNDARY = re.compile(r"\A.*\n|^\+{3,}[^\S\n]*(?:\n|\Z)", re.MULTILINE)
+
+    def load(self, fm: str) -> dict[str, Any]:
+        return tomllib.loads(fm)
+
+
+YAML, TOML, JSON = _YamlHandler(), _TomlHandler(), JSONHandler()
+
+
 @dataclass(frozen=True, slots=True)
 class HeadBlock:
+    """A block at the start of a note that may be frontmatter."""
+
     text: str
     line: int
     """The number of the text's first line."""
     end: int
     """Where the note goes on after the closing fence."""
-    toml: bool = False
+    format: BaseHandler = YAML
     closed: bool = True
     fenced: bool = True
     """MkDocs and Logseq take metadata without fences. To us it is text that may hold a marker."""
@@ -52,20 +83,24 @@ class HeadBlock:
 
 
 def head_blocks(text: str) -> Iterator[HeadBlock]:
-    """Every consecutive block at the start. One that is not closed runs to the end.
+    """Yield each consecutive block at the start of a note. An unclosed one runs to the end.
 
     Last come the `key: value` lines that open the note or follow a fence directly.
     """
-    position, line = 0, 1
+    if block := _json_block(text):
+        yield block
+        return
+    position, line, count = 0, 1, 0
     while opening := _OPENING.match(text, position):
-        fence = opening[1][0]
-        closing = _CLOSING[fence].search(text, opening.end())
-        stop, end = closing.span() if closing else (len(text), len(text))
-        line += text.count("\n", position, opening.end())
-        start = opening.end()
-        yield HeadBlock(text[start:stop], line, end, fence == "+", bool(closing), start=start)
-        line += text.count("\n", opening.end(), end)
-        position = end
+        handler, start = TOML if opening[1][0] == "+" else YAML, opening.end()
+        line += text.count("\n", position, start)
+        own, rest, closed = text[start:], "", False
+        if (count := count + 1) < _MAX_BLOCKS:
+            with suppress(ValueError):
+                (own, rest), closed = handler.split(f"{opening[1]}\n{own}"), True
+        position = len(text) - len(rest)
+        yield HeadBlock(own, line, position, handler, closed, start=start)
+        line += text.count("\n", start, position)
     if not position:
         position = len(text) - len(text.lstrip())
         line += text.count("\n", 0, position)
@@ -73,8 +108,35 @@ def head_blocks(text: str) -> Iterator[HeadBlock]:
         yield HeadBlock(lines[0], line, lines.end(), fenced=False, start=position)
 
 
+def _json_block(text: str) -> HeadBlock | None:
+    """Return the valid object that opens a note. With no text below it, it is the body itself."""
+    if not text.startswith("{\n"):
+        return None
+    with suppress(ValueError, RecursionError):
+        own, body = JSON.split(text)
+        check_length(own)
+        if body.strip() and JSON.load(own, object_pairs_hook=_without_repeats):
+            return HeadBlock(own, 1, len(own) + 1, JSON)
+    return None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(values := dict(pairs)) < len(pairs):
+        raise ValueError("a repeated key could hide a privacy marker")
+    return values
+
+
+def with_frontmatter(fields: Mapping[str, object], body: str) -> str:
+    """Return a note of these fields, as YAML, and this body."""
+    post = frontmatter.Post("", YAML)  # Given the body, the library would strip it.
+    post.metadata.update(fields)
+    return f"{frontmatter.dumps(post)}\n{body}"
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
+    """A top-level key of the frontmatter, with its value and its place."""
+
     key: str
     written: Written
     typed: object
@@ -89,93 +151,57 @@ class Fields:
     problem: Problem | None = None
 
 
-class _UnusableError(Exception):
-    """The block is well-formed, but nothing in it can be used."""
+def read_fields(block: HeadBlock, path: VaultPath, subject: str = _SUBJECT) -> Fields:
+    """Read the fields of a block. A mistake in YAML costs only the value that it is in.
 
-
-def read_fields(block: HeadBlock, path: VaultPath) -> Fields:
+    `subject` is what a problem calls the block.
+    """
     try:
-        if len(block.text) > limits.FRONTMATTER_CHARACTERS:
-            raise _UnusableError(f"is longer than {limits.FRONTMATTER_CHARACTERS:,} characters")
-        return _read_toml(block, path) if block.toml else _read_yaml(block, path)
-    except _UnusableError as refusal:
-        cause = f"the frontmatter {refusal}, so it is ignored"
-        return Fields((), Problem(path, block.line, cause, "Write it as plain `key: value` lines"))
+        check_length(block.text, subject)
+        parts, error = compose_parts(_as_yaml(block, subject), subject)
+        check_size([part.root for part in parts], subject)
+    except YamlError as refusal:
+        cause = f"{refusal.cause}, so it is ignored" if subject == _SUBJECT else refusal.cause
+        return Fields((), Problem(path, block.line, cause, WRITE_PLAINLY))
+    fields = tuple(
+        Field(key.value, *_unfold(value), path, _line(block, part, key))
+        for part in parts
+        for key, value in part.root.value
+        if isinstance(key, yaml.ScalarNode)
+    )
+    if not error:
+        return Fields(fields)
+    return Fields(fields, Problem(path, block.line + error.line - 1, error.cause, error.remedy))
 
 
-def _read_yaml(block: HeadBlock, path: VaultPath) -> Fields:
-    reader = _Reader(path)
+def _as_yaml(block: HeadBlock, subject: str) -> str:
+    if block.format is YAML:
+        return block.text
     try:
-        return Fields(tuple(reader.fields(block.text, block.line)))
-    except yaml.YAMLError as error:
-        slip = explain_error(error, block.text)
-        cause = f"the frontmatter is not valid YAML ({slip.cause})"
-        problem = Problem(path, block.line + slip.line - 1, cause, slip.remedy)
-        return Fields(tuple(reader.salvage(block)), problem)
+        return yaml.safe_dump(block.format.load(block.text))
+    except (ValueError, yaml.YAMLError, RecursionError) as error:
+        language = "TOML" if block.format is TOML else "JSON"
+        raise YamlError(1, f"{subject} is not valid {language} ({error})", WRITE_PLAINLY) from None
 
 
-def _read_toml(block: HeadBlock, path: VaultPath) -> Fields:
-    try:
-        as_yaml = yaml.safe_dump(tomllib.loads(block.text))
-    except (tomllib.TOMLDecodeError, yaml.YAMLError, RecursionError) as error:
-        raise _UnusableError(f"is not valid TOML ({error})") from None
-    fields = _Reader(path).fields(as_yaml, block.line)
-    return Fields(tuple(Field(f.key, f.written, f.typed, path, block.line) for f in fields))
+def _line(block: HeadBlock, part: YamlPart, key: yaml.Node) -> int:
+    """Return the line of a key. TOML and JSON are read without positions."""
+    return block.line + (part.lines_above + key.start_mark.line if block.format is YAML else 0)
 
 
-class _Reader:
-    """Unfolds YAML nodes, and counts them, since aliases can multiply a few lines without end."""
-
-    def __init__(self, path: VaultPath) -> None:
-        self._path = path
-        self._values = 0
-
-    def fields(self, text: str, first_line: int) -> list[Field]:
-        root = yaml.compose(text, Loader=yaml.CSafeLoader)
-        if root is None:
-            return []
-        if not isinstance(root, yaml.MappingNode):
-            raise yaml.MarkedYAMLError(problem="it holds no `key: value` pairs")
-        return [
-            Field(key.value, *self._unfold(value, 1), self._path, first_line + key.start_mark.line)
-            for key, value in root.value
-            if isinstance(key, yaml.ScalarNode)
-        ]
-
-    def salvage(self, block: HeadBlock) -> Iterator[Field]:
-        """The keys that are valid on their own, so that one mistake costs one value."""
-        line = block.line
-        for entry in TOP_LEVEL_KEY.split(block.text):
-            try:
-                yield from self.fields(entry, line)
-            except yaml.YAMLError:
-                self._count()
-            line += entry.count("\n")
-
-    def _unfold(self, node: yaml.Node, depth: int) -> tuple[Written, object]:
-        self._count()
-        if depth > limits.FRONTMATTER_DEPTH:
-            raise _UnusableError(f"is nested more than {limits.FRONTMATTER_DEPTH} deep")
-        if isinstance(node, yaml.ScalarNode):
-            return _scalar(node)
-        if isinstance(node, yaml.SequenceNode):
-            items = [self._unfold(item, depth + 1) for item in node.value]
-            return [written for written, _ in items], [typed for _, typed in items]
-        pairs = {
-            key.value: self._unfold(value, depth + 1)
-            for key, value in node.value
-            if isinstance(key, yaml.ScalarNode)
-        }
-        return {k: pair[0] for k, pair in pairs.items()}, {k: pair[1] for k, pair in pairs.items()}
-
-    def _count(self) -> None:
-        self._values += 1
-        if self._values > limits.FRONTMATTER_VALUES:
-            raise _UnusableError(f"expands to more than {limits.FRONTMATTER_VALUES:,} values")
+def _unfold(node: yaml.Node) -> tuple[Written, object]:
+    """Return a node's value both as it is written and as YAML types it."""
+    if isinstance(node, yaml.ScalarNode):
+        return _scalar(node)
+    if isinstance(node, yaml.SequenceNode):
+        items = [_unfold(item) for item in node.value]
+        return [written for written, _ in items], [typed for _, typed in items]
+    pairs = {k.value: _unfold(value) for k, value in node.value if isinstance(k, yaml.ScalarNode)}
+    return {k: pair[0] for k, pair in pairs.items()}, {k: pair[1] for k, pair in pairs.items()}
 
 
 def _scalar(node: yaml.ScalarNode) -> tuple[str, object]:
-    if node.tag == f"{_YAML_TAG}null":
+    if is_null(node):
         return "", None
     if node.tag in _TYPED_TAGS:
         try:
@@ -187,18 +213,20 @@ def _scalar(node: yaml.ScalarNode) -> tuple[str, object]:
 
 @dataclass(frozen=True, slots=True)
 class Frontmatter:
+    """The fields of all of a note's blocks, and where its body starts."""
+
     fields: tuple[Field, ...]
     body_start: int
     problems: tuple[Problem, ...]
 
 
 def frontmatter_of(text: str, path: VaultPath = ROOT) -> Frontmatter:
-    """For whoever needs no marker. `path` is what its problems name."""
+    """Read the frontmatter of a note's text. `path` is what its problems name."""
     return read_frontmatter(list(head_blocks(text)), path)
 
 
 def read_frontmatter(head: Sequence[HeadBlock], path: VaultPath) -> Frontmatter:
-    """`---` is also a rule, so a block that reads as prose is left to the body."""
+    """Read a note's blocks. `---` is also a rule, so one that reads as prose is left as body."""
     fields: list[Field] = []
     problems: list[Problem] = []
     body_start = 0
@@ -223,4 +251,4 @@ def read_frontmatter(head: Sequence[HeadBlock], path: VaultPath) -> Frontmatter:
 
 def _to_first_blank_line(block: HeadBlock) -> HeadBlock:
     text, _, rest = block.text.partition("\n\n")
-    return HeadBlock(text, block.line, block.end - len(rest), block.toml)
+    return HeadBlock(text, block.line, block.end - len(rest), block.format)

@@ -18,7 +18,9 @@ from mkdocs_knowledge.markup.inline import INLINE
 from mkdocs_knowledge.markup.regions import COMMENTS, regions
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.similarity import within_one_edit
-from mkdocs_knowledge.vault.frontmatter.parsing import HeadBlock, head_blocks
+from mkdocs_knowledge.vault.frontmatter.parsing import JSON, TOML, HeadBlock, head_blocks
+from mkdocs_knowledge.yamlio.dumping import as_yaml
+from mkdocs_knowledge.yamlio.loading import compose, pairs_of
 
 # Each marker, with the value that makes a note private. An unclear value does so too.
 _MARKERS = {
@@ -143,6 +145,9 @@ def stray_marking(line: str, number: int) -> Marking | None:
 
 
 def _markings(block: HeadBlock, first: bool) -> Iterator[Marking]:
+    if block.format is JSON:  # As YAML, its own keys are those that are not indented.
+        with suppress(RecursionError):
+            block = HeadBlock(as_yaml(JSON.load(block.text)), block.line + 1, block.end)
     oddity = _oddity(block, first)
     markings = list(_in_lines(block, block.text, may_opt_in=block.fenced and not oddity))
     if not all(marking.shareable for marking in markings) and (own := _own(block)) != block.text:
@@ -187,14 +192,14 @@ def _own(block: HeadBlock) -> str:
     In a block that is not valid, indentation means nothing, so all of it stays.
     """
     spans: list[tuple[str, int, int]] = []
-    if block.toml:
+    if block.format is TOML:
         spans = [(table[1], *table.span()) for table in _TOML_TABLE.finditer(block.text)]
     elif len(block.text) <= limits.FRONTMATTER_CHARACTERS:
         with suppress(yaml.YAMLError):
-            root = yaml.compose(block.text, Loader=yaml.CSafeLoader)
+            root = compose(block.text)
             spans = [
                 (str(key.value), value.start_mark.index, value.end_mark.index)
-                for key, value in (root.value if isinstance(root, yaml.MappingNode) else ())
+                for key, value in pairs_of(root)
                 if not isinstance(value, yaml.ScalarNode)
                 and value.start_mark.index >= key.end_mark.index
             ]
@@ -305,7 +310,8 @@ def _indentation(line: str) -> int:
 def marking_of(text: str, head: Sequence[HeadBlock] | None = None) -> Marking | None:
     """Return what a note says about itself, if anything. `head` are its blocks, if known."""
     blocks = list(head_blocks(text)) if head is None else head
-    start = blocks[-1].end if blocks else 0
+    # JSON is also searched line by line, as it is when a mistake leaves it in the body.
+    start = blocks[-1].end if blocks and blocks[0].format is not JSON else 0
     return read_marking(blocks, _in_body(text[start:], text.count("\n", 0, start) + 1))
 
 
