@@ -20,7 +20,7 @@ from mkdocs_knowledge.ingest.artifacts import FOLDERS, folder_for
 from mkdocs_knowledge.ingest.capture import kind_of
 from mkdocs_knowledge.ingest.enrichment.enricher import Enricher, KnownNames
 from mkdocs_knowledge.ingest.enrichment.models import ActionGuess, Analysis, EnrichmentInput, Guess
-from mkdocs_knowledge.ingest.git import commit_message
+from mkdocs_knowledge.ingest.transaction import commit_message
 from mkdocs_knowledge.ingest.yamlfile import expand
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.text.cleaning import one_line

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from mkdocs_knowledge.convert import escaping, http, limits
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.items import SourceError
-from mkdocs_knowledge.ingest.sources.params import Params, one_of
+from mkdocs_knowledge.ingest.sources.registry import Params, one_of
 
 _Shape = TypeVar("_Shape")
 _CLOUD_HOSTS = (".atlassian.net", ".atlassian.com", ".jira.com")

@@ -18,7 +18,7 @@ from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceErr
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources import atlassian
 from mkdocs_knowledge.ingest.sources.confluence_storage import StorageConverter
-from mkdocs_knowledge.ingest.sources.params import as_list, read_params
+from mkdocs_knowledge.ingest.sources.registry import as_list, read_params
 
 _Entry = TypeVar("_Entry")
 _Query = dict[str, str | int]

@@ -20,8 +20,13 @@ from mkdocs_knowledge.convert.formats import (
 )
 from mkdocs_knowledge.convert.items import Failure, Item, Ocr, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
-from mkdocs_knowledge.ingest.sources.params import Params, as_list, one_of, read_params
-from mkdocs_knowledge.ingest.sources.registry import source_type
+from mkdocs_knowledge.ingest.sources.registry import (
+    Params,
+    as_list,
+    one_of,
+    read_params,
+    source_type,
+)
 from mkdocs_knowledge.paths import is_note
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.cleaning import is_url

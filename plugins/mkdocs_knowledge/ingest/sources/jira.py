@@ -14,7 +14,7 @@ from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources import atlassian
-from mkdocs_knowledge.ingest.sources.params import read_params
+from mkdocs_knowledge.ingest.sources.registry import read_params
 
 _PAGE = 100
 _STUCK = ("the server's list breaks off or goes round in a circle", "Try again later")

@@ -13,7 +13,7 @@ from mkdocs_knowledge.convert.web import (
     without_credentials,
 )
 from mkdocs_knowledge.ingest.items import Run, Unchanged
-from mkdocs_knowledge.ingest.sources.params import Params, as_list, read_params
+from mkdocs_knowledge.ingest.sources.registry import Params, as_list, read_params
 
 _COLLECTIONS = (Format.MBOX, Format.CHAT_ARCHIVE, Format.TEAMS)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources.files import FileSource
-from mkdocs_knowledge.ingest.sources.params import Params, read_params
+from mkdocs_knowledge.ingest.sources.registry import Params, read_params
 
 
 class _Params(Params, frozen=True):
