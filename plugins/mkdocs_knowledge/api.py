@@ -53,6 +53,6 @@ def context(
     budget: int | None = None,
     **terms: Unpack[SearchOptions],
 ) -> list[Pointer]:
-    """At most ten notes to read, best first, within a budget of tokens."""
+    """Return at most ten notes to read, best first, within a budget of tokens."""
     finder = Finder(vault, contexts=contexts, shareable=shareable)
     return context_pack(finder.search(query, limit=MAX_POINTERS, **terms), budget)

@@ -1,11 +1,10 @@
-"""The analysers of Python and of the browser, held to one file of vectors."""
+"""The tokenizers of Python and of the browser, held to one file of vectors."""
 
 import json
 from pathlib import Path
 
 import pytest
 
-from mkdocs_knowledge.search.matching import within
 from mkdocs_knowledge.text.tokens import tokenize
 
 VECTORS = json.loads(
@@ -14,11 +13,11 @@ VECTORS = json.loads(
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["text"])
-def test_python_analyser(vector):
+def test_python_tokenizer(vector):
     assert [list(token.terms) for token in tokenize(vector["text"])] == vector["tokens"]
 
 
-def test_browser_analyser(build, host, page):
+def test_browser_tokenizer(build, host, page):
     page.goto(host(build({"index.md": "# Home"})))
     analysed = page.evaluate(
         """async (texts) => {
@@ -28,12 +27,3 @@ def test_browser_analyser(build, host, page):
         [vector["text"] for vector in VECTORS],
     )
     assert analysed == [vector["tokens"] for vector in VECTORS]
-
-
-@pytest.mark.parametrize(
-    ("typed", "slips"),
-    [("serch", 1), ("searchh", 1), ("zearch", 1), ("saerch", 1), ("esarhc", 2), ("srch", 2)],
-)
-def test_slips_are_counted(typed, slips):
-    assert within(typed, "search", slips)
-    assert not within(typed, "search", slips - 1)

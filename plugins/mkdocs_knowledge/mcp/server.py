@@ -1,4 +1,4 @@
-"""Offers the tools over MCP."""
+"""Serves the tools over MCP. Over HTTP it is local only, and clients need a token."""
 
 import inspect
 import os
@@ -37,6 +37,7 @@ _MIN_TOKEN_LENGTH = 16
 
 
 def make_server(view: AgentView, *, write: bool) -> MCPServer[Any]:
+    """Return a server with the reading tools, and with `write` the writing tools too."""
     server: MCPServer[Any] = MCPServer(
         "knowledge",
         instructions=_INSTRUCTIONS,
@@ -57,7 +58,7 @@ def make_server(view: AgentView, *, write: bool) -> MCPServer[Any]:
 
 
 def _wrap_tool(tool: Callable[..., Any], lock: threading.Lock) -> Callable[..., Any]:
-    """The SDK calls tools from several threads, and hides every error but its own."""
+    """Run one tool at a time, and raise errors as ToolError: the SDK hides all others."""
 
     @wraps(tool)
     def call(**arguments: Any) -> Any:
@@ -74,6 +75,7 @@ def _wrap_tool(tool: Callable[..., Any], lock: threading.Lock) -> Callable[..., 
 
 
 def serve_http(server: MCPServer[Any], address: str) -> None:
+    """Serve on a loopback `[HOST:]PORT` until interrupted."""
     given = os.environ.get(TOKEN_VARIABLE, "").strip()
     if given and len(given) < _MIN_TOKEN_LENGTH:
         raise UsageError(f"{TOKEN_VARIABLE} needs at least {_MIN_TOKEN_LENGTH} characters.")

@@ -1,4 +1,4 @@
-"""The tools that find and read notes. Their docstrings are what an agent is told."""
+"""The MCP tools. Their docstrings are the descriptions that an agent reads."""
 
 import secrets
 from dataclasses import dataclass
@@ -49,6 +49,8 @@ Lines = Annotated[tuple[Line, ...], Field(max_length=100)]
 
 @dataclass(frozen=True)
 class NoteText:
+    """A note's Markdown, or one part of it."""
+
     path: str
     url: str | None
     title: str
@@ -60,6 +62,8 @@ class NoteText:
 
 @dataclass(frozen=True)
 class Referrer:
+    """A note that links to another."""
+
     path: str
     title: str
     relations: tuple[str, ...]
@@ -67,6 +71,8 @@ class Referrer:
 
 
 class NoteTools:
+    """The tools that find and read notes."""
+
     def __init__(self, view: AgentView) -> None:
         self._view = view
         self.tools = (
@@ -160,6 +166,8 @@ class NoteTools:
 
 @dataclass(frozen=True)
 class PatternSummary:
+    """A pattern without its template."""
+
     id: str
     title: str
     category: str
@@ -169,11 +177,15 @@ class PatternSummary:
 
 @dataclass(frozen=True)
 class PatternResult:
+    """A pattern, and its filled template if values were given."""
+
     pattern: Pattern
     applied: FilledTemplate | None
 
 
 class LessonTools:
+    """The tools that read lessons and patterns."""
+
     def __init__(self, view: AgentView) -> None:
         self._view = view
         self.tools = (self.lessons, self.lesson, self.patterns, self.pattern)
@@ -216,6 +228,8 @@ class LessonTools:
 
 @dataclass(frozen=True)
 class RememberResult:
+    """The entry that was stored."""
+
     id: str
     status: str
     remarks: list[str]
@@ -223,18 +237,24 @@ class RememberResult:
 
 @dataclass(frozen=True)
 class AddLessonResult:
+    """The lesson that was recorded, and earlier ones that it may repeat."""
+
     id: str
     similar: tuple[adding.SimilarLesson, ...]
 
 
 @dataclass(frozen=True)
 class TagResult:
+    """The tags that were added to a note, or proposed for it."""
+
     path: str
     added: tuple[str, ...]
     proposed: tuple[str, ...]
 
 
 class WriteTools:
+    """The tools of `--write`. No answer depends on a note that the view does not have."""
+
     def __init__(self, view: AgentView) -> None:
         view.context()  # Of several contexts, none would be the one to write to.
         self._view, self._trace = view, f"mcp-{secrets.token_hex(4)}"

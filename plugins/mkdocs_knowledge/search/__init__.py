@@ -1,1 +1,1 @@
-"""The analyser, the sharded lunr index and ranking."""
+"""Builds the sharded search index, and ranks notes by keywords and by embeddings."""

@@ -1,4 +1,7 @@
-"""Notes cut into passages, so that showing a match deep in a long note costs one small file."""
+"""The documents that are indexed, and the passages that they are cut into.
+
+Showing a match deep in a long note then costs one small file.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 PASSAGE_LENGTH = 1500
 MAX_NAME_LENGTH = 1000
-"""Titles and headings are repeated with each passage, so one of any length would square a note."""
+"""Titles and headings are repeated with each passage, so their length must be bounded."""
 
 # Where to cut a long section, best first. A phrase that spans a cut cannot be found.
 _BREAKS = ("\n", ". ", "。", " ")
@@ -41,7 +44,7 @@ class SearchDocument:
 
 
 class Passage(NamedTuple):
-    """Everything that a result shows. Only a note's first passage has labels."""
+    """A part of a note, with all that a result shows. Only the first has the labels."""
 
     path: str
     url: str
@@ -51,6 +54,7 @@ class Passage(NamedTuple):
 
 
 def split_passages(document: SearchDocument) -> list[Passage]:
+    """Cut a document into passages of at most about `PASSAGE_LENGTH` characters."""
     groups = pack(_pieces(document), lambda piece: len(piece[1]) + len(piece[2]), PASSAGE_LENGTH)
     title = document.title[:MAX_NAME_LENGTH]
     labels = (*document.aliases, *document.tags, *document.categories)
@@ -61,6 +65,7 @@ def split_passages(document: SearchDocument) -> list[Passage]:
 
 
 def texts_of(passage: Passage) -> Iterator[str]:
+    """Yield each searchable text of a passage."""
     yield passage.title
     yield from passage.labels
     for _, heading, text in passage.pieces:
@@ -95,7 +100,10 @@ def _last_break(text: str, start: int, end: int) -> int:
 
 
 def pack(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> list[list[Item]]:
-    """There is always a group, and an item over the limit gets one of its own."""
+    """Group neighbouring items so that no group's size exceeds the limit.
+
+    There is always a group, and an item over the limit gets one of its own.
+    """
     groups: list[list[Item]] = [[]]
     filled = 0
     for item in items:

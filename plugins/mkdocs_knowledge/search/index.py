@@ -1,4 +1,4 @@
-"""Entries -> the files of a sharded search index."""
+"""Builds the search index: articles become documents, then postings, then small files."""
 
 import json
 from collections import Counter, defaultdict
@@ -20,7 +20,6 @@ from mkdocs_knowledge.search.documents import (
     pack,
     split_passages,
 )
-from mkdocs_knowledge.search.matching import common_prefix
 from mkdocs_knowledge.search.reader import (
     FORMAT,
     MANIFEST,
@@ -35,13 +34,14 @@ from mkdocs_knowledge.search.reader import (
     title_key,
 )
 from mkdocs_knowledge.text import tokens
+from mkdocs_knowledge.text.similarity import common_prefix
 from mkdocs_knowledge.text.tokens import stems
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.urls import encode
 
 ENGINE = Path(__file__).with_name("engine.min.js")
 
-# BM25's usual constants: how fast repeats stop counting, and how much length counts against a note.
+# BM25's usual constants, for term frequency saturation and length normalization.
 _K1 = 1.2
 _B = 0.75
 _MAX_COUNT = 30
@@ -60,7 +60,10 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_cir
 
 
 def build_index(documents: Sequence[SearchDocument], language: str) -> Mapping[str, bytes]:
-    """The files by their paths under `assets/knowledge/`. The entries' order has no effect."""
+    """Return the index's files, by their paths under `assets/knowledge/`.
+
+    The order of the documents has no effect.
+    """
     notes = [
         (document, split_passages(document))
         for document in sorted(documents, key=lambda document: document.path)
@@ -84,7 +87,7 @@ def build_index(documents: Sequence[SearchDocument], language: str) -> Mapping[s
 
 
 def _digest(tables: Mapping[str, list[bytes]]) -> str:
-    """One hash for all the files: a hash for each would make the manifest the largest download."""
+    """Return one hash for all files. One for each would make the manifest the largest download."""
     digest = sha256()
     for files in tables.values():
         digest.update(b"".join(files))
@@ -101,12 +104,13 @@ def _files(manifest: IndexManifest, tables: Mapping[str, list[bytes]]) -> dict[s
 
 
 def _browser_module(manifest: bytes) -> bytes:
-    """The engine and the manifest in one file, which saves a first query two round trips."""
+    """Join the engine and the manifest, which saves a first query two round trips."""
     export = b"export const search = engine.createSearch(%b, import.meta.url);\n"
     return ENGINE.read_bytes() + export % manifest
 
 
 def search_documents(articles: Iterable[Article]) -> list[SearchDocument]:
+    """Return the documents of the searchable articles, in the order of their paths."""
     searchable = (
         article
         for article in articles
@@ -124,7 +128,7 @@ def search_documents(articles: Iterable[Article]) -> list[SearchDocument]:
 
 
 def _split_standalone(article: Article) -> Iterator[SearchDocument]:
-    """Yield an entry for each section that stands alone, and one for the rest of the note."""
+    """Yield a document for each standalone section, and one for the rest of the note."""
     whole = _document(article)
     levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
     standalone = article.document.standalone_sections
@@ -216,6 +220,7 @@ class _TermCache(dict[str, tuple[str, ...]]):
 def _collect_postings(
     notes: Sequence[tuple[SearchDocument, list[Passage]]], term_cache: _TermCache
 ) -> Postings:
+    """Return, for each term, the passages that contain it and its weight in each."""
     lengths = [_length(passages) for _, passages in notes]
     average = sum(lengths) / max(len(lengths), 1) or 1
     postings: Postings = defaultdict(list)
@@ -237,7 +242,7 @@ def _length(passages: list[Passage]) -> int:
 
 @cache
 def _bm25(boost: int, relative_length: float) -> list[int]:
-    """The weight of a term that occurs once, twice and so on, indexed by that count."""
+    """Return a term's BM25 weights, indexed by how often it occurs."""
     damping = _K1 * (1 - _B + _B * relative_length)
     shares = (count * (_K1 + 1) / (count + damping) for count in range(_MAX_COUNT + 1))
     return [max(1, round(boost * share)) for share in shares]
@@ -246,7 +251,7 @@ def _bm25(boost: int, relative_length: float) -> list[int]:
 def _weigh_passages(
     passages: list[Passage], relative_length: float, term_cache: _TermCache
 ) -> list[dict[str, int]]:
-    """Text is weighed over the whole note, and a heading adds to the passage that it is in."""
+    """Return each passage's term weights. Text counts over the whole note, headings locally."""
     counts = [
         Counter(term_cache.terms(" ".join([text for _, _, text in passage.pieces])))
         for passage in passages
@@ -276,9 +281,9 @@ def _names(document: SearchDocument) -> dict[str, _NameWeights]:
 def _add_name_words(
     weighed: list[dict[str, int]], names: dict[str, _NameWeights], term_cache: _TermCache
 ) -> None:
-    """A term counts for the best name that holds it, so that many aliases gain nothing.
+    """Add the terms of the title and aliases, each for the best name that contains it.
 
-    It weighs the same in every passage, so the query's other words choose which one is shown.
+    They weigh the same in every passage, so the query's other words choose the one to show.
     """
     best: dict[str, int] = {}
     for name, boosts in names.items():
@@ -294,6 +299,7 @@ def _add_name_words(
 
 
 def _add_keys(weights: dict[str, int], document: SearchDocument) -> None:
+    """Add the terms for whole titles and for filters."""
     for name, boosts in _names(document).items():
         key = title_key(tokens.words(name))
         weights[key] = max(boosts.whole, weights.get(key, 0))
@@ -307,10 +313,9 @@ def _encode_json(content: object) -> bytes:
 
 
 def _term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str], list[bytes]]:
-    """Where each shard starts, and the shards.
+    """Return where each shard of terms starts, and the shards.
 
-    A shard also holds the other forms of its words, wherever they sort, so that one request
-    answers for a word.
+    A shard also has the other forms of its words, so that a word needs one request.
     """
     forms_by_stem = defaultdict(list)
     for term, stem in sorted(stems.items()):
@@ -333,6 +338,7 @@ def _term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str
 
 
 def _spelling_shards(words: Iterable[str], postings: Postings) -> tuple[list[str], list[bytes]]:
+    """Return where each shard of spelling lists starts, and the shards."""
     lists: dict[str, dict[str, int]] = defaultdict(dict)
     for word in sorted(words):
         for key in spelling_keys(word):
@@ -343,7 +349,7 @@ def _spelling_shards(words: Iterable[str], postings: Postings) -> tuple[list[str
 
 
 def _passage_files(passages: Sequence[Passage]) -> tuple[list[int], list[bytes]]:
-    """How many passages each file holds, and the files."""
+    """Return how many passages each file has, and the files."""
     files = pack(map(_encode_json, passages), len, _TEXT_FILE_SIZE)
     return [len(file) for file in files], [b"[%b]" % b",".join(file) for file in files]
 
@@ -356,6 +362,6 @@ def _row(term: str, stem: str, posted: list[int]) -> tuple[str, str, list[int], 
 
 
 def _starts(groups: list[list[str]]) -> list[str]:
-    """The shortest strings that part each group from the one before."""
+    """Return the shortest strings that separate each group from the one before."""
     borders = ((before[-1], after[0]) for before, after in pairwise(groups))
     return ["", *(first[: len(common_prefix(last, first)) + 1] for last, first in borders)]

@@ -1,4 +1,4 @@
-"""A word of a query -> the terms of the index that may stand for it, and how well."""
+"""Looks up a query's words, typos, filters and phrases in the index."""
 
 from string import digits
 from typing import NamedTuple
@@ -13,9 +13,10 @@ from mkdocs_knowledge.search.reader import (
     title_key,
 )
 from mkdocs_knowledge.text import tokens
+from mkdocs_knowledge.text.similarity import common_prefix, within_edits
 from mkdocs_knowledge.text.tokens import phrase_key
 
-# What a match is worth, in per cent.
+# Boosts, in per cent.
 _EXACT = 100
 _OTHER_FORM = 75
 _COMPLETION = 60
@@ -31,14 +32,16 @@ _MAX_CORRECTIONS = 4
 
 
 class Expansion(NamedTuple):
+    """The index terms that match one word of a query."""
+
     word: str
     rows: list[tuple[PostingList, int]]
-    """Each term's row, with what a match is worth."""
+    """Each term's row, with its boost."""
     correction: str = ""
 
 
 def expand(index: IndexReader, word: QueryWord) -> list[Expansion]:
-    """One expansion; or, for an unknown compound word, one for each of its parts."""
+    """Return a word's expansion, or one for each part of an unknown compound word."""
     if (rows := look_up(index, word)) or word.mode == "exact":
         return [Expansion(word.text, rows)]
     fuzzy = _expand_unknown(index, word.text)
@@ -48,6 +51,7 @@ def expand(index: IndexReader, word: QueryWord) -> list[Expansion]:
 
 
 def look_up(index: IndexReader, word: QueryWord) -> list[tuple[PostingList, int]]:
+    """Return the rows that match a word in its mode, each with its boost."""
     found = []
     completes = word.mode == "completions"
     for spelling in tokens.spellings(word.text):
@@ -64,7 +68,7 @@ def look_up(index: IndexReader, word: QueryWord) -> list[tuple[PostingList, int]
 
 
 def expand_title(index: IndexReader, typed: list[str], words: list[Expansion]) -> Expansion:
-    """The titles that the whole query spells, or begins: the more of one, the better."""
+    """Return the titles that the query spells or begins, boosted by how much it covers."""
     corrected = {word.word: word.correction for word in words}
     key = title_key(corrected.get(text) or text for text in typed)
     rows = [row for row in index.rows(key, _MAX_COMPLETION_SHARDS) if row.term.startswith(key)]
@@ -76,7 +80,7 @@ def _title_boost(key: str, title: str) -> int:
 
 
 def _expand_unknown(index: IndexReader, text: str) -> Expansion:
-    """A word that no note holds may be a typo, an unfinished word, or another form of one."""
+    """Expand a word that is not indexed as a prefix, an inflection and a typo."""
     folded = tokens.normalize(text)
     rows = look_up(index, QueryWord(text, "completions")) + _inflected(index, folded)
     near = corrections(index, folded)
@@ -87,7 +91,7 @@ def _expand_unknown(index: IndexReader, text: str) -> Expansion:
 
 
 def _inflected(index: IndexReader, word: str) -> list[tuple[PostingList, int]]:
-    """The family whose root the word extends by an ending; the longest, if there are several."""
+    """Return the forms of the longest root that the word extends by a suffix."""
     rows = [] if word.endswith(tuple(digits)) else index.rows(word)
     shortest = max(_MIN_ROOT_LENGTH, len(word) - _MAX_SUFFIX_LENGTH)
     best = None
@@ -103,39 +107,20 @@ def _stem(row: PostingList) -> str:
 
 
 def corrections(index: IndexReader, word: str) -> list[str]:
-    """The known words nearest to an unknown one, commonest first."""
+    """Return the indexed words nearest to an unknown one, commonest first."""
     keys = spelling_keys(word)
     if keys and len(word) == 4:
-        # Swapping the middle of four letters is the one slip that spoils both ends.
+        # Swapping the middle of four letters is the one typo that spoils both ends.
         keys += (f"<{word[0]}{word[2]}",)
     known = {term: count for key in keys for term, count in index.spelling_list(key).items()}
     for edits in (1, 2) if len(word) >= _MIN_LENGTH_FOR_TWO_EDITS else (1,):
-        if near := [term for term in known if within(word, term, edits)]:
+        if near := within_edits(word, known.keys(), edits):
             return sorted(near, key=lambda term: (-known[term], term))[:_MAX_CORRECTIONS]
     return []
 
 
-def common_prefix(one: str, other: str) -> str:
-    while not other.startswith(one):
-        one = one[:-1]
-    return one
-
-
-def within(one: str, other: str, edits: int) -> bool:
-    """Whether so many added, dropped, changed or swapped letters turn one word into the other."""
-    if one == other:
-        return True
-    if edits == 0 or abs(len(one) - len(other)) > edits:
-        return False
-    shared = len(common_prefix(one, other))
-    one, other = one[shared:], other[shared:]
-    repairs = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
-    if one[:2] == other[:2][::-1]:
-        repairs.append((one[2:], other[2:]))
-    return any(within(*repair, edits - 1) for repair in repairs)
-
-
 def matching_notes(index: IndexReader, wanted: Filter) -> set[int]:
+    """Return the notes that a `tag:`, `category:` or `path:` filter matches."""
     if wanted.field != "path":
         return _with_key(index, filter_key(wanted.field, wanted.value.removeprefix("#")))
     # What follows the last slash starts the name of either a folder or a file.
@@ -155,12 +140,15 @@ def _with_key_prefix(index: IndexReader, prefix: str) -> set[int]:
 
 
 class PhraseCheck(NamedTuple):
+    """A phrase and its candidates. The index has no positions, so their text decides."""
+
     phrase: Phrase
     candidates: set[int]
     """The passages that hold all its words."""
 
 
 def prepare_phrase(index: IndexReader, phrase: Phrase) -> PhraseCheck:
+    """Find the passages that contain all of a phrase's words."""
     holding = (
         {passage for row, _ in look_up(index, word) for passage, _ in row.postings()}
         for word in phrase.words
@@ -171,7 +159,7 @@ def prepare_phrase(index: IndexReader, phrase: Phrase) -> PhraseCheck:
 def passage_to_show(
     index: IndexReader, numbers: list[int], checks: list[PhraseCheck]
 ) -> int | None:
-    """Of one note's passages, best first, the one to show; nothing if a phrase rules it out."""
+    """Choose among a note's ranked passages. Return None if a phrase rules it out."""
     shown = numbers[0]
     for phrase, candidates in reversed(checks):
         found = next(

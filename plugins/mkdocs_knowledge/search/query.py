@@ -1,4 +1,4 @@
-"""What was typed -> words, phrases, exclusions and filters. Every string is a valid query."""
+"""Parses a query into words, phrases, exclusions and filters. Every string is valid."""
 
 import re
 from typing import Literal, NamedTuple
@@ -15,22 +15,26 @@ _CLAUSE = re.compile(
 _CURLY_QUOTES = re.compile("[“”„]")
 
 MatchMode = Literal["exact", "forms", "completions"]
-"""How far a word may stray from what was typed. Each includes those before it."""
+"""Matches the word itself, also its inflections, or also the words that it begins."""
 
 
 class QueryWord(NamedTuple):
+    """A word of a query, and how loosely it matches."""
+
     text: str
     mode: MatchMode
 
 
 class Phrase(NamedTuple):
+    """Words that must, or must not, occur in order. `key` is their `phrase_key`."""
+
     key: str
     words: list[QueryWord]
     excluded: bool
 
 
 class Filter(NamedTuple):
-    """`field` is `tag`, `category` or `path`. A path that starts with `/` starts at the root."""
+    """A filter on `tag`, `category` or `path`. A path with a leading `/` starts at the root."""
 
     field: str
     value: str
@@ -38,15 +42,18 @@ class Filter(NamedTuple):
 
 
 class Query(NamedTuple):
+    """A parsed query."""
+
     words: list[QueryWord]
     excluded: list[QueryWord]
     phrases: list[Phrase]
     filters: list[Filter]
     typed: list[str]
-    """The wanted words as they were typed, to compare with whole titles."""
+    """The words as they were typed, to compare with whole titles."""
 
 
 def parse(text: str) -> Query:
+    """Parse a query. Its last word also matches as a prefix."""
     query = Query([], [], [], [], [])
     for clause in _CLAUSE.finditer(_CURLY_QUOTES.sub('"', text[:MAX_QUERY_LENGTH])):
         minus, field, quoted, bare = clause.groups("")
@@ -58,7 +65,7 @@ def parse(text: str) -> Query:
 
 
 def free_text(text: str) -> str:
-    """What was typed, of any length, without its filters and exclusions."""
+    """Return the whole query without its filters and exclusions."""
     clauses = (clause.groups("") for clause in _CLAUSE.finditer(_CURLY_QUOTES.sub('"', text)))
     return " ".join(quoted or bare for minus, field, quoted, bare in clauses if not minus + field)
 

@@ -1,4 +1,4 @@
-"""Expanded words -> notes, best first. Scores are integers, so the browser's agree exactly."""
+"""Ranks notes by the index alone. Scores are integers, so the browser's agree exactly."""
 
 import math
 from collections import Counter
@@ -22,7 +22,7 @@ _READABLE_SCALE = 10_000
 
 
 class WordMatches(NamedTuple):
-    """Where a word occurs, with the weight of its best expansion there."""
+    """The passages and notes that match a word, with its best weight in each."""
 
     passages: dict[int, int]
     notes: dict[int, int]
@@ -45,7 +45,7 @@ def _word_matches(index: IndexReader, expansion: Expansion) -> WordMatches:
 
 
 def _note_scores(words: list[WordMatches], title: WordMatches) -> dict[int, int]:
-    """The sum of a note's weights, times the square of how many words it holds."""
+    """Score each note: its summed weights, times the square of its matched words."""
     held = Counter(note for word in words for note in word.notes)
     totals = dict.fromkeys(held, 0)
     for word in words:
@@ -60,13 +60,13 @@ def _note_scores(words: list[WordMatches], title: WordMatches) -> dict[int, int]
 
 
 def final_score(score: int, adjacent_pairs: int, words: int) -> float:
-    """Up to half as much again for words that stand together as they do in the query."""
+    """Scale a score, and add up to half for words that are adjacent as in the query."""
     pairs = max(words - 1, 1)
     return score * (2 * pairs + adjacent_pairs) / (2 * pairs * max(words, 1) ** 2 * _READABLE_SCALE)
 
 
 def rank_passages(passages: Iterable[int], words: list[WordMatches]) -> list[int]:
-    """One note's passages, by which of the words each holds, and then by their weight there."""
+    """Sort a note's passages by the IDF of the words that they match, then by weight."""
 
     def sort_key(passage: int) -> tuple[int, int]:
         held = [word for word in words if passage in word.passages]
@@ -76,6 +76,8 @@ def rank_passages(passages: Iterable[int], words: list[WordMatches]) -> list[int
 
 
 class Ranking(NamedTuple):
+    """The notes that may match a query, before any of their text is read."""
+
     notes: list[int]
     """Best first, and in the order of their paths where scores are equal."""
     scores: dict[int, int]
@@ -85,6 +87,7 @@ class Ranking(NamedTuple):
 
 
 def rank(index: IndexReader, query: Query) -> Ranking:
+    """Match, score and filter the notes for a query."""
     expansions = [found for word in query.words for found in expand(index, word)]
     words = [_word_matches(index, expansion) for expansion in expansions]
     checks = [prepare_phrase(index, phrase) for phrase in query.phrases]
@@ -109,6 +112,7 @@ def _scores(
 def apply_filters(
     index: IndexReader, notes: set[int], query: Query, checks: list[PhraseCheck]
 ) -> set[int]:
+    """Return the notes that pass the filters and exclusions, and may have the phrases."""
     for wanted in query.filters:
         matching = matching_notes(index, wanted)
         notes = notes - matching if wanted.excluded else notes & matching

@@ -1,4 +1,4 @@
-"""The stored index: what its files hold, and a reader that opens only those that it needs."""
+"""The format of the stored index, and a reader that opens only the files that it needs."""
 
 import json
 from bisect import bisect_left, bisect_right
@@ -20,6 +20,8 @@ _MIN_CORRECTED_LENGTH = 3
 
 
 class IndexManifest(TypedDict):
+    """The index's table of contents."""
+
     format: int
     hash: str
     terms: list[str]
@@ -33,7 +35,7 @@ class IndexManifest(TypedDict):
 
 
 class PostingList(NamedTuple):
-    """A term, and the passages that hold it. The stem is left out where it is the term itself."""
+    """A term, and the passages that contain it. `stem` is empty if it equals the term."""
 
     term: str
     stem: str
@@ -41,6 +43,7 @@ class PostingList(NamedTuple):
     weights: str
 
     def postings(self) -> Iterator[tuple[int, int]]:
+        """Yield each passage's number with the term's weight there."""
         weights = [code - WEIGHT_ZERO for code in self.weights.encode()]
         return zip(accumulate(self.gaps), weights, strict=True)
 
@@ -50,7 +53,7 @@ class IndexFormatError(Exception):
 
 
 def term_order(term: str) -> bytes:
-    """Sort as JavaScript compares strings: by UTF-16 code unit."""
+    """Return a key that sorts as JavaScript compares strings: by UTF-16 code unit."""
     return term.encode("utf-16-be", "surrogatepass")
 
 
@@ -59,6 +62,8 @@ def file_name(digest: str, table: str, number: int) -> str:
 
 
 class IndexReader:
+    """Reads an index's files on demand. Notes and passages are addressed by number."""
+
     def __init__(self, read: Callable[[str], bytes]) -> None:
         self._read = read
         self._manifest: IndexManifest = json.loads(read(MANIFEST))
@@ -73,7 +78,7 @@ class IndexReader:
         self.note_of = [note for note, n in enumerate(self._manifest["notes"]) for _ in range(n)]
 
     def rows(self, prefix: str, max_shards: int | None = 1) -> list[PostingList]:
-        """Whole shards: the one where `prefix` belongs, and later ones with its completions."""
+        """Return all rows of the shard for `prefix`, and of later ones with its completions."""
         first = self._shard_of("terms", prefix)
         end = bisect_left(self._manifest["terms"], term_order(prefix + "\uffff"), key=term_order)
         shards = range(first, max(end, first + 1))[:max_shards]
@@ -86,7 +91,7 @@ class IndexReader:
         return range(self._note_starts[note], self._note_starts[note + 1])
 
     def spelling_list(self, key: str) -> dict[str, int]:
-        """The words filed under a spelling key, and how many passages hold each."""
+        """Return the words under a spelling key, and how many passages have each."""
         lists: dict[str, dict[str, int]] = self._load("spellings", self._shard_of("spellings", key))
         return lists.get(key, {})
 
@@ -103,17 +108,18 @@ class IndexReader:
 
 
 def title_key(words: Iterable[str]) -> str:
-    """A title as one term. It has no spaces, so `startpage` finds "Start page"."""
+    """Return a title as one term, without spaces, so `startpage` finds "Start page"."""
     return "=" + normalize("".join(words))[:MAX_TERM_LENGTH]
 
 
 def filter_key(field: str, value: str) -> str:
+    """Return the term under which a filter's value is indexed."""
     # No word starts with a colon, so a word's completions never reach these.
     return f":{field}:{normalize(value)}"
 
 
 def label_keys(document: SearchDocument) -> Iterator[str]:
-    """A note with the tag `a/b` has the tag `a` too, and likewise for categories."""
+    """Yield the filter terms of the tags and categories. `a/b` gives `a` too."""
     for field, labels in (("tag", document.tags), ("category", document.categories)):
         for label in labels:
             levels = label.removeprefix("#").split("/")
@@ -123,14 +129,17 @@ def label_keys(document: SearchDocument) -> Iterator[str]:
 
 @lru_cache(maxsize=64)
 def folder_keys(folder: str) -> list[str]:
-    """The folder from the root and from each segment on, for a filter to start at any of them."""
+    """Return a folder's filter terms: from the root, and from each segment on."""
     rooted = f"/{folder}/" if folder else "/"
     starts = [0, *(at + 1 for at, character in enumerate(rooted[:-1]) if character == "/")]
     return [filter_key("path", rooted[start:]) for start in starts]
 
 
 def spelling_keys(word: str) -> tuple[str, ...]:
-    """The lists that hold a word. Numbers have none: a near miss is another number."""
+    """Return the keys of the spelling lists that contain a word.
+
+    One typo leaves its start or its end intact. Numbers have none, and are never corrected.
+    """
     if len(word) < _MIN_CORRECTED_LENGTH or word[0] in "0123456789" or is_unspaced(word):
         return ()
     return f"<{word[:2]}", f">{word[-2:]}"

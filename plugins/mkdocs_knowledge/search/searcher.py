@@ -1,4 +1,4 @@
-"""Search in Python, over the files that the browser reads and with the same results."""
+"""Runs keyword searches over the files that the browser reads, with the same results."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
@@ -20,6 +20,8 @@ _NOTES_CHECKED_PER_RESULT = 20
 
 
 class Hit(NamedTuple):
+    """A note that matches a keyword search."""
+
     path: str
     url: str
     """Relative to the site's root, with the anchor of the matching section."""
@@ -30,7 +32,7 @@ class Hit(NamedTuple):
 
 
 class Searcher:
-    """Opens only the files that a query needs, and keeps them for the next one."""
+    """Searches a stored index. It opens only the files that it needs, and keeps them."""
 
     def __init__(self, read: Callable[[str], bytes]) -> None:
         """`read` returns the content of one of the paths that `build_index` gave."""
@@ -38,7 +40,7 @@ class Searcher:
 
     @classmethod
     def from_folder(cls, folder: Path) -> Self:
-        """`folder` is where the files were written, such as a site's `assets/knowledge`."""
+        """Open the index in a folder, such as a site's `assets/knowledge`."""
         return cls(lambda name: (folder / name).read_bytes())
 
     def search(
@@ -48,6 +50,7 @@ class Searcher:
         filters: Iterable[Filter] = (),
         among: Container[int] | None = None,
     ) -> list[Hit]:
+        """Return the best hits. `among` restricts them to the notes with these numbers."""
         parsed = parse(query)
         parsed.filters.extend(filters)
         ranking = rank(self.index, parsed)
@@ -61,7 +64,7 @@ class Searcher:
             yield from sorted(filter(None, hits), key=lambda hit: -hit.score)
 
     def hit(self, note: int, ranking: Ranking) -> Hit | None:
-        """None if a phrase rules the note out."""
+        """Read a ranked note's best passage. Return None if a phrase rules the note out."""
         candidates = rank_passages(self.index.passages_of(note), ranking.words)
         if (shown := passage_to_show(self.index, candidates, ranking.checks)) is None:
             return None

@@ -1,4 +1,4 @@
-"""A passage and the terms that matched -> the section to open, and the words to quote."""
+"""Finds a query's words in a passage, and chooses the section to open and the text to quote."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -33,12 +33,12 @@ def _matches_in(text: str, matched: MatchedTerms) -> list[_Match]:
 
 @lru_cache(maxsize=64)
 def _tokens(text: str) -> list[Token]:
-    """A result's text is read twice: for its score, and for its snippet."""
+    """Tokenize with a cache, since a result's text is read for its score and its snippet."""
     return list(tokenize(text))
 
 
 def adjacent_pairs(passage: Passage, matched: MatchedTerms) -> int:
-    """How many of the query's words are, somewhere, directly followed by the next one."""
+    """Count the query's words that are somewhere directly followed by the next one."""
     followed = set()
     for text in texts_of(passage):
         placed = {(match.position, match.word) for match in _matches_in(text, matched)}
@@ -47,6 +47,8 @@ def adjacent_pairs(passage: Passage, matched: MatchedTerms) -> int:
 
 
 class Snippet(NamedTuple):
+    """A quotation, and the section that it is from."""
+
     anchor: str
     heading: str
     text: str
@@ -63,6 +65,7 @@ class _Window(NamedTuple):
 
 
 def make_snippet(passage: Passage, matched: MatchedTerms) -> Snippet:
+    """Quote the part of a passage that has most of the query's words."""
     in_title = _words_in(_matches_in(passage.title, matched))
 
     def sort_key(window: _Window) -> tuple[int, ...]:
@@ -99,7 +102,7 @@ def _windows(piece: Piece, matched: MatchedTerms) -> Iterator[_Window]:
 
 
 def quote(text: str, match: int) -> str:
-    """Start at the match's own block if that is near, and never in the middle of a word."""
+    """Return the text around a position, from its block's start if near, in whole words."""
     start = text.rfind("\n", 0, match) + 1
     lead = ""
     if match - start > _LEAD_IN:

@@ -1,7 +1,7 @@
 """Measures how similar words, sets of terms and texts are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from math import ceil, sqrt
 from os.path import commonprefix
@@ -12,9 +12,23 @@ _MAX_CANDIDATES = 20
 """For each shingle. Notes from one template would otherwise all be compared with each other."""
 
 
+def common_prefix(first: str, second: str) -> str:
+    return commonprefix([first, second])  # noqa: RUF071 - these are words, not paths
+
+
+def within_edits(word: str, choices: Iterable[str], edits: int) -> list[str]:
+    """Return the choices that so many added, dropped, changed or swapped letters can give."""
+    from rapidfuzz.distance import OSA  # Slow to import, and most queries have no typo.
+
+    return [each for each in choices if OSA.distance(word, each, score_cutoff=edits) <= edits]
+
+
 def within_one_edit(typed: str, meant: str) -> bool:
-    """Whether at most one letter is missing, extra, wrong or swapped with the next."""
-    shared = len(commonprefix([typed, meant]))  # noqa: RUF071 - these are words, not paths
+    """Whether at most one letter is missing, extra, wrong or swapped with the next.
+
+    Every command checks its settings with this, so it does without RapidFuzz's import.
+    """
+    shared = len(common_prefix(typed, meant))
     typed, meant = typed[shared:], meant[shared:]
     swapped = typed[1::-1] + typed[2:]
     return typed[1:] in (meant, meant[1:]) or meant[1:] == typed or meant == swapped

@@ -41,7 +41,7 @@ _BYTES_PER_TOKEN = 3
 
 
 class Token(NamedTuple):
-    """A stretch of text, and the terms that it is found by."""
+    """A span of text, and the terms that it is indexed under."""
 
     start: int
     end: int
@@ -71,7 +71,7 @@ def normalize(text: str) -> str:
 
 
 def spellings(word: str) -> tuple[str, ...]:
-    """The whole word, and again as German is typed without umlauts if that differs."""
+    """Return the normalized word, and its German spelling without umlauts if that differs."""
     if word.isascii():
         return (word.lower()[:MAX_TERM_LENGTH],)
     both = (normalize(word), normalize(lower(word).translate(_UMLAUTS)))
@@ -79,19 +79,19 @@ def spellings(word: str) -> tuple[str, ...]:
 
 
 def parts(word: str) -> list[str]:
-    """The pieces of a `snake_case` or `camelCase` word; nothing for a plain one."""
+    """Split a `snake_case` or `camelCase` word. A plain word has no parts."""
     pieces = _SEAM.split(word)
     return [piece for piece in pieces if piece] if len(pieces) > 1 else []
 
 
 def pairs(run: str) -> list[str]:
-    """Each character with the next. The last stands alone, so that each one starts a term."""
+    """Return a run's overlapping pairs of characters, and its last character alone."""
     folded = normalize(run)
     return [folded[start : start + 2] for start in range(len(folded))]
 
 
 def terms(word: str) -> tuple[str, ...]:
-    """Everything that a word is indexed under."""
+    """Return the terms that a word is indexed under."""
     if is_unspaced(word):
         return tuple(pairs(word))
     found = spellings(word)
@@ -115,7 +115,7 @@ def tokenize(text: str) -> Iterator[Token]:
 
 
 def phrase_key(text: str) -> str:
-    """A form in which one text holds another exactly when it holds its words in order."""
+    """Return a key that contains another text's key if the text has its words in order."""
     units = (
         " ".join(normalize(word)) if is_unspaced(word) else normalize(word) for word in words(text)
     )
@@ -145,4 +145,5 @@ def _stemmer(language: str) -> Stemmer:
 
 
 def estimated_tokens(text: str) -> int:
+    """Estimate how many tokens a language model would count in a text."""
     return ceil(len(text.encode()) / _BYTES_PER_TOKEN)

@@ -1,1 +1,1 @@
-"""Text to vectors, by a model on this machine or behind an endpoint."""
+"""Turns text into vectors, with a local model or an endpoint."""

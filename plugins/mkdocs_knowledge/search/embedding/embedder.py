@@ -1,4 +1,4 @@
-"""Vectors for texts. Each is made once for a model, and then lies in the cache."""
+"""Cuts texts into chunks, embeds them, and caches the vectors. It needs the `ai` extra."""
 
 import logging
 import re
@@ -31,13 +31,13 @@ _MAX_QUERY_LENGTH = 4_000
 
 
 def unit_length(vectors: Vectors) -> Vectors:
-    """Of length one, so that a product of two is their cosine. Zero stays zero."""
+    """Scale vectors to length one, so that a dot product is a cosine. Zero stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
 
 
 def chunks(text: str, tokens: Callable[[str], int], limit: int) -> Iterator[str]:
-    """They are of about equal length, and together they are the text."""
+    """Cut a text into chunks of about equal length, each within the limit of tokens."""
     count = tokens(text)
     if count <= limit or len(text) < 2:
         yield text
@@ -59,6 +59,8 @@ def _break_near(text: str, position: int, radius: int) -> int:
 
 
 class EmbeddingModel(Protocol):
+    """A model that turns texts into vectors."""
+
     identity: str
     """Another identity may give other vectors."""
 
@@ -68,12 +70,16 @@ class EmbeddingModel(Protocol):
 
 
 class EmbeddingInput(NamedTuple):
+    """A text to embed."""
+
     prefix: str
     """Stands before each chunk of the body, to say what it is about."""
     body: str
 
 
 class ChunkVectors(msgspec.Struct, array_like=True, gc=False):
+    """The vectors of one text's chunks, as the cache stores them."""
+
     starts: list[int]
     """Where each chunk starts in the body."""
     rows: bytes
@@ -84,12 +90,15 @@ _DECODER = msgspec.msgpack.Decoder(ChunkVectors)
 
 
 def stacked(embedded: Sequence[ChunkVectors]) -> Vectors:
+    """Return the vectors of all chunks as one matrix."""
     count = sum(len(each.starts) for each in embedded)
     numbers = np.frombuffer(b"".join(each.rows for each in embedded), dtype=np.float32)
     return numbers.reshape(count, -1 if count else 0)
 
 
 class Embedder:
+    """Embeds texts of any length, each only once for a model."""
+
     def __init__(
         self, model: EmbeddingModel, settings: EmbeddingSettings, owner: Sequence[str]
     ) -> None:
@@ -99,6 +108,7 @@ class Embedder:
         self._width: bytes | None = None
 
     def query(self, text: str) -> Vectors:
+        """Return a query's vector, which is not cached."""
         first = self.chunks(self.settings.query_prefix + _valid_unicode(text[:_MAX_QUERY_LENGTH]))[
             0
         ]
@@ -106,7 +116,7 @@ class Embedder:
         return vector
 
     def vectors(self, texts: Iterable[str]) -> Vectors:
-        """One for each text, however long it is."""
+        """Return one vector for each text: the mean of its chunks."""
         embedded = self.embed([EmbeddingInput("", text) for text in texts])
         rows = [stacked([each]).mean(axis=0) for each in embedded]
         return unit_length(np.stack(rows)) if rows else stacked([])
@@ -118,11 +128,12 @@ class Embedder:
         return list(chunks(text, self._model.tokens, self.settings.max_tokens - reserved))
 
     def backlog(self, texts: Sequence[EmbeddingInput]) -> int:
-        """How many characters the model has yet to read."""
+        """Return how many characters of these texts are not embedded yet."""
         known = self._cache.keys()
         return sum(_length(text) for text in set(texts) if digest(*text) not in known)
 
     def embed(self, texts: Sequence[EmbeddingInput], *, prune: bool = False) -> list[ChunkVectors]:
+        """Return each text's vectors. With `prune`, the cache drops all others."""
         keys = [digest(*text) for text in texts]
         known = self._cache.read_many(keys)
         known |= self._embed_missing(
@@ -176,7 +187,7 @@ class Embedder:
         return vectors
 
     def _prefix(self, prefix: str) -> str:
-        """It gets at most half of the tokens."""
+        """Return the text to put before each chunk, cut to half of the model's tokens."""
         kept = self.chunks(_valid_unicode(prefix), reserved=self.settings.max_tokens // 2)[0]
         return self.settings.text_prefix + (f"{kept}\n" if kept else "")
 
@@ -186,5 +197,5 @@ def _length(text: EmbeddingInput) -> int:
 
 
 def _valid_unicode(text: str) -> str:
-    """Without the lone surrogates that a command line or JSON can bring."""
+    """Replace the lone surrogates that a command line or JSON can bring."""
     return text.encode(errors="replace").decode()

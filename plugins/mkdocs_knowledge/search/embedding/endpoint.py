@@ -25,6 +25,8 @@ class _Reply(Struct):
 
 
 class EndpointModel:
+    """Embeds texts by requests to an endpoint."""
+
     def __init__(self, settings: EmbeddingSettings) -> None:
         self._settings = settings
         self._credentials = http.Credentials.of_endpoint(
@@ -33,7 +35,7 @@ class EndpointModel:
         self.identity = f"{settings.base_url.partition('?')[0]} {settings.model}"
 
     def tokens(self, text: str) -> int:
-        return estimated_tokens(text)  # An endpoint does not lend its tokenizer.
+        return estimated_tokens(text)  # The endpoint's tokenizer is unknown.
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         starts = range(0, len(texts), _TEXTS_PER_REQUEST)

@@ -17,6 +17,8 @@ _FATAL = 4
 
 
 class LocalModel:
+    """Embeds texts with ONNX Runtime, which is loaded on first use."""
+
     def __init__(self, files: ModelFiles, settings: EmbeddingSettings) -> None:
         self._files, self._settings = files, settings
         stamps = ((file.resolve(), file.stat()) for file in files)
@@ -26,8 +28,7 @@ class LocalModel:
         return len(self._tokenizer.encode(text, truncation=None).ids)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """Each text runs alone. In a batch, its vector would depend on its neighbours, which may
-        be private notes."""
+        """Embed each text alone. In a batch, private notes could affect a public vector."""
         session, tokenizer = self._session, self._tokenizer
         with self._reporting("fails"), ThreadPoolExecutor(os.cpu_count()) as cores:
             encodings = tokenizer.encode_batch(list(texts))

@@ -1,4 +1,7 @@
-"""Which model the plugin's `embedding` option names."""
+"""Reads the `embedding` option, and finds, downloads and opens its model.
+
+Importing this needs no extra.
+"""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -23,6 +26,8 @@ _DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"  # It ranks as well, and much soo
 
 
 class EmbeddingSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The plugin's `embedding` option."""
+
     model: Annotated[str, Meta(min_length=1)] = DEFAULT_MODEL
     file: str = ""
     max_tokens: Annotated[int, Meta(ge=32, le=32_768)] = 256
@@ -34,7 +39,7 @@ class EmbeddingSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ModelError(UsageError):
-    """The model cannot be had, or does not answer."""
+    """The embedding model is unavailable, or failed."""
 
 
 def embedding_settings(project: Project) -> EmbeddingSettings:
@@ -49,6 +54,7 @@ def embedding_settings(project: Project) -> EmbeddingSettings:
 
 
 def is_installed() -> bool:
+    """Whether the libraries of the `ai` extra are installed."""
     return all(map(find_spec, _LIBRARIES))
 
 
@@ -61,7 +67,10 @@ def is_ready(project: Project) -> bool:
 
 
 def open_embedder(project: Project, contexts: Sequence[str] = ()) -> "Embedder":
-    """Downloads the model if need be. Each choice of contexts has a cache of its own."""
+    """Open the project's model, and download it if need be.
+
+    Each choice of contexts has a cache of its own.
+    """
     settings = embedding_settings(project)
     with needs_extra("ai", "Searching by meaning"):
         from mkdocs_knowledge.search.embedding.embedder import Embedder
@@ -79,12 +88,14 @@ def open_embedder(project: Project, contexts: Sequence[str] = ()) -> "Embedder":
 
 
 class ModelFiles(NamedTuple):
+    """The two files of a local model."""
+
     weights: Path
     tokenizer: Path
 
 
 def local_files(settings: EmbeddingSettings, project: Project) -> ModelFiles | None:
-    """None if they have yet to be downloaded."""
+    """Find the model in a folder or the hub's cache. Return None if it needs a download."""
     base = project.settings.parent if project.settings else project.docs
     folder = base / Path(settings.model).expanduser()
     if folder.is_dir() or settings.model.startswith((".", "/", "~")):
@@ -100,6 +111,7 @@ def local_files(settings: EmbeddingSettings, project: Project) -> ModelFiles | N
 
 
 def download(settings: EmbeddingSettings) -> ModelFiles:
+    """Download the model from the Hugging Face hub."""
     from httpx2 import HTTPError
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError

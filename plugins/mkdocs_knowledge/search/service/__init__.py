@@ -1,1 +1,1 @@
-"""Searches a vault from the terminal and from Python, with an index that keeps itself fresh."""
+"""Searches a vault for the commands, the Python API and the MCP server."""

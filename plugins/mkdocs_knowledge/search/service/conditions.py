@@ -27,6 +27,8 @@ class _Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Conditions:
+    """What `--where`, `--since`, `--until` and a list of paths require of a note."""
+
     where: tuple[_Condition, ...]
     since: str
     until: str
@@ -41,7 +43,7 @@ class Conditions:
         return bool(self.where or self.since or self.until)
 
     def match(self, day: str, properties: Mapping[str, Sequence[str]]) -> bool:
-        """A month or a year is within the span if any day of it is."""
+        """Whether a note passes. A month or a year is in the span if any day of it is."""
         in_span = day[: len(self.since)] >= self.since[: len(day)] and (
             day[: len(self.until)] <= self.until[: len(day)]
         )
@@ -55,11 +57,13 @@ def read_conditions(
     until: date | str | None,
     paths: Iterable[str] | None,
 ) -> Conditions:
+    """Parse the conditions as they were typed, or raise UsageError."""
     among = None if paths is None else frozenset(paths)
     return Conditions(tuple(map(_condition, where)), _day(since), _day(until), among)
 
 
 def normalize_value(text: str) -> str:
+    """Return the form in which property names and values are compared."""
     return fold(" ".join(text.split()))
 
 
@@ -79,7 +83,7 @@ def _day(given: date | str | None) -> str:
 
 
 def parse_day(given: str) -> Date:
-    """What `--since` and `--until` take: a date, or a number of days or weeks ago."""
+    """Parse a value of `--since` or `--until`: a date, or days or weeks ago."""
     if ago := _AGO.fullmatch(given.strip()):
         given = str(date.today() - timedelta(int(ago[1]) * _DAYS[ago[2].lower()]))
     try:

@@ -1,4 +1,4 @@
-"""Searches a vault: by words as the site's search box does, by meaning, or by both."""
+"""The entry point for searching a vault: by keywords, by embeddings, or by both."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -38,7 +38,7 @@ _MAX_QUICK_BACKLOG = 300_000
 
 
 class Finder:
-    """The vault as it was when the finder was made, or last refreshed."""
+    """Searches a vault as it was when the finder was made, or last refreshed."""
 
     def __init__(
         self,
@@ -58,6 +58,7 @@ class Finder:
         self._snapshot: Snapshot | None = self._open()
 
     def refresh(self) -> None:
+        """Pick up changes to the vault and its settings."""
         if self._workspace.refresh():
             self._snapshot = None
             if self._embedder and self._embedder.settings != embedding_settings(self._project):
@@ -76,6 +77,7 @@ class Finder:
         paths: Iterable[str] | None = None,
         limit: int = 10,
     ) -> list[Result]:
+        """Return the notes that match a query and its conditions, best first."""
         filters = [Filter("tag", tag) for tag in tags] + [Filter("category", c) for c in categories]
         conditions = read_conditions(where, since, until, paths)
         request = SearchRequest(query, validate_mode(mode), filters, conditions, max(limit, 0))
@@ -84,7 +86,7 @@ class Finder:
     def related(
         self, note: str | Path, *, mode: Mode | None = None, limit: int = 10
     ) -> list[Related]:
-        """`note` is a file, or its path in the vault, or any name that a wiki-link could use."""
+        """Return the notes most similar to a note, given as a file, a path or a link's name."""
         return self._run(
             lambda snapshot: find_related(
                 snapshot, self._path(snapshot, note), _mode_or_default(mode), limit
@@ -94,18 +96,19 @@ class Finder:
     def duplicates(
         self, *, mode: Mode | None = None, threshold: float | None = None
     ) -> list[Duplicate]:
+        """Return the pairs of notes with nearly the same content, most similar first."""
         return self._run(
             lambda snapshot: find_duplicates(snapshot, _mode_or_default(mode), threshold)
         )
 
     def quick_mode(self) -> Mode:
-        """The best of those that answer without a download or a long wait."""
+        """Return the best mode that answers without a download or a long wait."""
         is_available = self._embedder or is_ready(self._project)
         is_quick = is_available and self._run(Snapshot.backlog) <= _MAX_QUICK_BACKLOG
         return "hybrid" if is_quick else "keyword"
 
     def workspace(self) -> Workspace:
-        """The linked notes themselves. This is no part of the public API."""
+        """Return the workspace that is searched. This is no part of the public API."""
         if self._workspace.audience is Audience.PUBLIC:
             self._workspace.publication.refuse_leaks()
         return self._workspace
@@ -130,7 +133,7 @@ class Finder:
         return self._embedder
 
     def _path(self, snapshot: Snapshot, note: str | Path) -> str:
-        """A plain path is found without reading the notes."""
+        """Resolve a note's name to its path. A plain path needs no notes to be read."""
         if isinstance(note, Path):
             file, root = note.parent.resolve() / note.name, self._project.docs
             note = (file.relative_to(root) if file.is_relative_to(root) else note).as_posix()
@@ -143,7 +146,7 @@ def _mode_or_default(mode: Mode | None) -> Mode:
 
 
 def article_named(name: str, workspace: Workspace) -> "Article":
-    """Only the workspace's notes exist: no name is looked for on disk."""
+    """Resolve a name among the workspace's notes, never on disk, or raise UsageError."""
     bare = name.strip().removeprefix("[[").removesuffix("]]").replace("\\", "/")
     if article := workspace.wiki.article_named(bare):
         return article

@@ -1,4 +1,4 @@
-"""The ways in which notes are compared."""
+"""The search modes. The command line imports this at start-up, so it stays light."""
 
 from typing import Literal, get_args
 

@@ -1,4 +1,4 @@
-"""Notes that are like one note, and notes that repeat each other."""
+"""Finds the notes that are related to a note, and notes that duplicate each other."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ from mkdocs_knowledge.search.service.snapshot import Snapshot
 from mkdocs_knowledge.text import tokens
 from mkdocs_knowledge.text.similarity import near_duplicates
 
-# The shares of words, meaning and links in a score.
+# The weights of keywords, vectors and links in a score.
 _WEIGHTS: Mapping[Mode, tuple[float, float, float]] = {
     "keyword": (0.7, 0, 0.3),
     "semantic": (0, 1, 0),
@@ -28,6 +28,8 @@ _CANDIDATE_TERMS, _KEY_TERMS = 60, 15
 
 @dataclass(frozen=True, slots=True)
 class Related:
+    """A note that is similar to another."""
+
     path: str
     url: str | None
     title: str
@@ -39,6 +41,8 @@ class Related:
 
 @dataclass(frozen=True, slots=True)
 class Duplicate:
+    """Two notes with nearly the same content."""
+
     path: str
     title: str
     other_path: str
@@ -48,6 +52,7 @@ class Duplicate:
 
 
 def find_related(snapshot: Snapshot, path: str, mode: Mode, limit: int) -> list[Related]:
+    """Return the notes most similar to one, by a weighted sum of terms, vectors and links."""
     keyword_weight, semantic_weight, link_weight = _WEIGHTS[mode]
     own = [note for note, each in enumerate(snapshot.paths) if each == path]
     by_number: dict[int, float] = defaultdict(float)
@@ -76,7 +81,7 @@ def _related(snapshot: Snapshot, path: str, score: float) -> Related:
 
 
 def find_duplicates(snapshot: Snapshot, mode: Mode, threshold: float | None) -> list[Duplicate]:
-    """Each note is paired with the likest of those before it, so copies give no flood of pairs."""
+    """Pair each note with the most similar earlier one, so n copies give n - 1 pairs."""
     best: dict[int, tuple[float, int]] = {}
     for first, second, score in _pairs(snapshot, mode, threshold):
         best[second] = max(best.get(second, (0, 0)), (round(score, 4), first))
@@ -104,7 +109,7 @@ def _pairs(
 
 
 def _shared_terms(index: IndexReader, note: int) -> Mapping[int, float]:
-    """For other notes, what share they hold of the words that tell this one apart."""
+    """Return, for other notes, their share of this note's key terms, weighted by TF-IDF."""
     counts = Counter(
         term
         for number in index.passages_of(note)
@@ -142,7 +147,7 @@ def _shared_terms(index: IndexReader, note: int) -> Mapping[int, float]:
 
 
 def _normalized_texts(index: IndexReader) -> list[str]:
-    """Each note's words below its title, which a copy often changes."""
+    """Return each note's words without its title, which a copy often changes."""
     return [
         tokens.phrase_key(
             " ".join(

@@ -1,4 +1,4 @@
-"""A search, and its results."""
+"""Runs a search in any mode, and packs its results into an agent's token budget."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ MAX_POINTERS = 10
 
 
 class SearchOptions(TypedDict, total=False):
-    """What may be said of a search besides its words. `Finder.search` has the defaults."""
+    """The optional arguments of a search. `Finder.search` has their defaults."""
 
     mode: Mode
     tags: Iterable[str]
@@ -31,6 +31,8 @@ class SearchOptions(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class SearchRequest:
+    """A search with its arguments validated."""
+
     query: str
     mode: Mode
     filters: Sequence[Filter]
@@ -40,6 +42,8 @@ class SearchRequest:
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """A note that a search found."""
+
     path: str
     url: str | None
     """From the site's root, with the matching section's anchor. A private note has none."""
@@ -54,6 +58,7 @@ class Result:
 
 
 def run_search(snapshot: Snapshot, request: SearchRequest) -> list[Result]:
+    """Return the results of a request, best first."""
     return [_result(snapshot, hit) for hit in _hits(snapshot, request)]
 
 
@@ -84,6 +89,8 @@ def _result(snapshot: Snapshot, hit: Hit) -> Result:
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
+    """A note that an agent should read."""
+
     path: str
     title: str
     summary: str
@@ -95,7 +102,10 @@ class Pointer:
 
 
 def context_pack(results: Iterable[Result], budget: int | None) -> list[Pointer]:
-    """A pointer that is too long loses its summary. If that is not enough, the list ends."""
+    """Return the results as pointers, within a budget of tokens.
+
+    A pointer that is too long loses its summary. If that is not enough, the list ends.
+    """
     pointers = []
     for result in results:
         pointer = Pointer(

@@ -1,4 +1,4 @@
-"""The vectors of every section of every entry in the index."""
+"""Ranks notes by their embeddings, alone or together with keywords. It needs the `ai` extra."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -26,13 +26,15 @@ from mkdocs_knowledge.search.snippets import Snippet, quote
 _BATCH_ROWS = 500
 _MAX_COSINE = 0.9999
 
-# The best match of words counts as 1.
+# Relative to the best keyword score, which counts as 1.
 _SEMANTIC_WEIGHT = 1.25
 _PHRASE_BONUS = 0.3
 _CANDIDATES = 20
 
 
 class IndexedSection(NamedTuple):
+    """A section of an indexed note, with the text that is embedded for it."""
+
     note: int
     anchor: str
     heading: str
@@ -40,7 +42,7 @@ class IndexedSection(NamedTuple):
 
 
 def sections_of(index: IndexReader) -> list[IndexedSection]:
-    """Every note has at least one."""
+    """Return the sections of all notes, in order. Every note has at least one."""
     return [section for note in range(index.note_count) for section in _sections(index, note)]
 
 
@@ -56,10 +58,12 @@ def _sections(index: IndexReader, note: int) -> Iterator[IndexedSection]:
 
 
 class VectorIndex:
+    """The vectors of every chunk of every section in the index."""
+
     def __init__(
         self, sections: Sequence[IndexedSection], embedder: Embedder, *, prune: bool
     ) -> None:
-        """If the sections are the `whole` vault's, the cache forgets every other text."""
+        """Embed the sections. With `prune`, the cache drops the vectors of all other texts."""
         self._sections, self._embedder = sections, embedder
         self._embedded = embedder.embed([each.text for each in sections], prune=prune)
         self._chunks = stacked(self._embedded)
@@ -72,13 +76,14 @@ class VectorIndex:
         return Similarities(self, by_chunk, np.maximum.reduceat(by_chunk, self._note_rows[:-1]))
 
     def cosines_with(self, notes: list[int]) -> list[float]:
-        """The cosine of every note with these, taken together."""
+        """Return the cosine of every note with the mean of these notes."""
         cosines: list[float] = (self._notes @ unit_length(self._notes[notes].sum(axis=0))).tolist()
         return cosines
 
     def nearest_earlier(
         self, notes: list[int], threshold: float
     ) -> Iterator[tuple[int, int, float]]:
+        """Yield (earlier, later, cosine) for each note and the closest one before it."""
         vectors = self._notes[notes]
         for start in range(0, len(notes), _BATCH_ROWS):
             end = start + _BATCH_ROWS
@@ -101,7 +106,7 @@ class VectorIndex:
 
 
 class Similarities(NamedTuple):
-    """How like a query each chunk is, and each note by its best chunk."""
+    """The cosine of a query with each chunk, and with each note's best chunk."""
 
     vectors: VectorIndex
     by_chunk: Vectors
@@ -112,7 +117,7 @@ class Similarities(NamedTuple):
 
 
 class HybridRanker:
-    """One query. Its filters, phrases and exclusions hold as they do in a search for words."""
+    """Ranks notes for one query. Filters, phrases and exclusions apply as for keywords."""
 
     def __init__(
         self,
@@ -131,10 +136,12 @@ class HybridRanker:
         self._similarities: Similarities = vectors.compare(self._text)
 
     def semantic(self, limit: int) -> list[Hit]:
+        """Rank by vectors alone."""
         scores = self._similarities.by_note
         return [self._hit(note, float(scores[note])) for note in islice(self._nearest(), limit)]
 
     def hybrid(self, limit: int) -> list[Hit]:
+        """Rank the best notes by keywords and the best by vectors on a sum of both scores."""
         ranking, count = rank(self._index, self._query), max(limit, _CANDIDATES)
         by_keyword = (
             note for note in ranking.notes if note in self._allowed and self._meets_phrases(note)
@@ -164,7 +171,7 @@ class HybridRanker:
         return sorted(map(blended, notes), key=lambda hit: -hit.score)[:limit]
 
     def _coverage(self, note: int, ranking: Ranking) -> float:
-        """How much of the query one passage holds. A question's stray words prove little."""
+        """Return the largest share of the query's IDF that one passage matches."""
         held = max(
             sum(word.idf for word in ranking.words if passage in word.passages)
             for passage in self._index.passages_of(note)

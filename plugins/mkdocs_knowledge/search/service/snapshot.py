@@ -1,4 +1,4 @@
-"""One state of a vault, open for questions. Each part is loaded when it is first needed."""
+"""One state of a vault's search data: where it is cached, and how it is loaded."""
 
 import json
 from collections import defaultdict
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 
 _HUB_DEGREE = 200
-"""A note with more neighbours than this, such as an index, makes none of them alike."""
+"""A note with more neighbours than this, such as an index, says nothing about their similarity."""
 
 
 PATHS = "index/paths"
-"""Of the index's entries, in its order."""
+"""The paths of the indexed documents, in order."""
 LINKS = "links"
-"""For every note, the notes that it leads to."""
+"""For every note, the notes that it links to."""
 PROPERTIES = "properties"
 """For every note, its date and the values of its properties."""
 CARDS = "index/cards/"
@@ -32,6 +32,8 @@ _Properties = Mapping[str, tuple[str, Mapping[str, list[str]]]]
 
 
 class LinkProximity:
+    """Scores how close notes are in the link graph."""
+
     def __init__(self, links: Mapping[str, Sequence[str]]) -> None:
         self._neighbours: dict[str, set[str]] = defaultdict(set)
         for source, targets in links.items():
@@ -40,7 +42,7 @@ class LinkProximity:
                 self._neighbours[target].add(source)
 
     def scores(self, path: str) -> Mapping[str, float]:
-        """Up to 1: a half for a link either way, and the rest for neighbours in common."""
+        """Score the notes near one, up to 1: half for a link, half for shared neighbours."""
         own = self._neighbours.get(path, set())
         shared: dict[str, float] = defaultdict(float)
         for neighbour in sorted(own):
@@ -53,7 +55,7 @@ class LinkProximity:
 
 
 class NoteCard(NamedTuple):
-    """Under `CARDS` and the note's path."""
+    """What a result shows of a note. It is cached under `CARDS` and the note's path."""
 
     title: str
     url: str | None
@@ -62,7 +64,7 @@ class NoteCard(NamedTuple):
 
 
 class IndexCache:
-    """The files that `tables` makes, each when it is first asked for."""
+    """Reads a workspace's search files, and builds those that the cache lacks."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._cache = workspace, workspace.cache("search")
@@ -70,7 +72,7 @@ class IndexCache:
         self._built: dict[str, bytes] = {}
 
     def read(self, name: str) -> bytes:
-        """Raises KeyError if the file has left the cache, and the vault no longer gives it."""
+        """Return a file. Raise KeyError if it has left the cache and the vault has changed."""
         workspace, version = self._workspace, self._workspace.version
         if version != self._version:
             self._version, self._built = version, {}
@@ -90,10 +92,11 @@ class IndexCache:
 
 
 class Snapshot:
+    """One state of a vault's search data. Each part is loaded when it is first needed."""
+
     def __init__(
         self, read: Callable[[str], bytes], embedder: Callable[[], "Embedder"], *, has_private: bool
     ) -> None:
-        """It is `whole` if it has the private notes too."""
         self._read, self._embedder, self._has_private = read, embedder, has_private
         self.searcher = Searcher(read)
 
@@ -102,7 +105,7 @@ class Snapshot:
 
     @cached_property
     def paths(self) -> list[str]:
-        """By the notes' numbers in the index. Each standalone section has one too."""
+        """The path of each indexed document. A standalone section repeats its note's."""
         paths: list[str] = json.loads(self._read(PATHS))
         return paths
 
@@ -116,6 +119,7 @@ class Snapshot:
         return LinkProximity(self.links)
 
     def matching(self, conditions: Conditions) -> Set[int]:
+        """Return the numbers of the indexed notes that meet the conditions."""
         paths = set(self.paths) if conditions.paths is None else conditions.paths
         if conditions.need_properties:
             paths = {
@@ -133,7 +137,7 @@ class Snapshot:
         return VectorIndex(self._sections, embedder, prune=self._has_private)
 
     def backlog(self) -> int:
-        """How many characters the model must read before it can answer."""
+        """Return how many characters must be embedded before a semantic search."""
         if "vectors" in vars(self):
             return 0
         return self._embedder().backlog([section.text for section in self._sections])

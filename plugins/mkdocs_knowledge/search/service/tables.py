@@ -1,4 +1,4 @@
-"""A linked wiki -> the files from which it is searched."""
+"""Builds the cached files from which a vault is searched: index, cards, links and properties."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ from mkdocs_knowledge.workspace import Audience, Workspace
 
 
 def build_files(name: str, workspace: Workspace) -> Mapping[str, bytes]:
-    """The file of this name, and those that are made together with it."""
+    """Build the file of this name, and those that are made together with it."""
     articles = workspace.wiki.articles
     if name == LINKS:
         return {name: _encoded({path: _links(a, workspace) for path, a in articles.items()})}
@@ -32,6 +32,7 @@ def build_files(name: str, workspace: Workspace) -> Mapping[str, bytes]:
 
 
 def note_card(article: Article) -> NoteCard:
+    """Return what a result shows of an article."""
     private = isinstance(article.note, PrivateNote)
     url = None if private else encode(article.url)
     return NoteCard(article.title, url, as_plain(article.description), private)
@@ -43,7 +44,7 @@ def _links(article: Article, workspace: Workspace) -> list[str]:
 
 
 def _properties(article: Article, workspace: Workspace) -> tuple[str, dict[str, list[str]]]:
-    """A filter on a property that no page shows would give its value away."""
+    """Return the date and the filterable properties. Hidden ones are only for the owner."""
     own = article.note.properties.data if workspace.audience is Audience.OWNER else {}
     labels = {"tags": article.tags, "categories": article.categories, "title": article.title}
     found: dict[str, set[str]] = {}
