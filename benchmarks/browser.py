@@ -1,12 +1,10 @@
 """Measure how soon each feature of a page shows, what it fetches, and the graph's longest tasks.
 
-Run it with the project's environment, on a built site. It fails if a task exceeds 200 ms.
+It takes a built site, and fails if a task reaches 200 ms.
 """
 
 import argparse
 import gzip
-import shutil
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,11 +14,19 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page, Response, sync_playwright
+from playwright.sync_api import Browser, Page, Response
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
+from benchmarks import chromium, measure
+from benchmarks.inputs import evenly
+from benchmarks.report import Report
+
 LONGEST_TASK = 200
+PATIENCE = 3000
+"""The milliseconds after which a page counts as one without a feature."""
 SAMPLE = 25
+SCALES = (1, 2)
+PARTS = ("graph", "notes")
 VIEWPORT = {"width": 1400, "height": 900}
 NEIGHBOURS = ".knowledge-neighbourhood__map a"
 RESULTS = "#__results [role=option]"
@@ -84,27 +90,25 @@ def search(page: Page) -> None:
     page.keyboard.press("ArrowDown")
 
 
-def measure_graph(browser: Browser, address: str, scale: int) -> float:
+def measure_graph(browser: Browser, address: str, scale: int, report: Report) -> None:
     page = open_page(browser, address, scale)
     page.add_init_script(RECORD_TASKS)
     steps: dict[str, Callable[[Page], None]] = {"load": partial(load, address=address)}
     steps |= {step.__name__: step for step in (point, zoom, drag, search)}
+    table = report.table(f"The graph at {scale}x", "Seconds", "Longest task, ms")
     longest = 0.0
     for name, step in steps.items():
-        start = time.perf_counter()
-        step(page)
-        seconds = time.perf_counter() - start
+        seconds = measure.seconds(step, page)
         page.wait_for_timeout(300)
         tasks = page.evaluate("tasks.splice(0)")
         longest = max([longest, *tasks])
-        worst = f"{max(tasks):.0f} ms" if tasks else "under 50 ms"
-        print(f"{scale}x {name}: {seconds:.1f} s, longest task {worst}", flush=True)
+        table.add(name, seconds, max(tasks, default="Under 50"))
     page.close()
-    return longest
+    report.expect_below("the graph's longest task", longest, LONGEST_TASK)
 
 
 def fetched_by(browser: Browser, address: str, url: str) -> tuple[int, int, int]:
-    """Gzipped bytes of our code and of the network, and the network's files, with a cold cache."""
+    """Return the gzipped bytes of our code and of the network, and the network's files."""
     page = open_page(browser, address)
     responses: list[Response] = []
     page.on("response", lambda response: responses.append(response))
@@ -119,14 +123,14 @@ def fetched_by(browser: Browser, address: str, url: str) -> tuple[int, int, int]
 
 
 def waits(browser: Browser, address: str, url: str) -> dict[str, float]:
-    """Seconds until each feature shows, with a cold cache, if the note has it."""
+    """Return the seconds until each feature shows, with a cold cache, if the note has it."""
     page, found = open_page(browser, address), {}
 
     def wait(name: str, action: Callable[[], object], selector: str) -> None:
         start = time.perf_counter()
         action()
         with suppress(PlaywrightTimeoutError):
-            page.wait_for_function("s => document.querySelector(s)", arg=selector, timeout=3000)
+            page.wait_for_function("s => document.querySelector(s)", arg=selector, timeout=PATIENCE)
             found[name] = time.perf_counter() - start
 
     word = Path(url).parent.name.split("-")[0]
@@ -140,29 +144,29 @@ def waits(browser: Browser, address: str, url: str) -> dict[str, float]:
     return found
 
 
-def measure_notes(browser: Browser, address: str, site: Path) -> None:
+def measure_notes(browser: Browser, address: str, site: Path, report: Report) -> None:
     notes = [file for file in sorted(site.rglob("index.html")) if b"data-note" in file.read_bytes()]
-    sample = notes[:: max(1, len(notes) // SAMPLE)]
-    results = [fetched_by(browser, address, file.relative_to(site).as_posix()) for file in sample]
+    urls = [file.relative_to(site).as_posix() for file in evenly(notes, SAMPLE)]
+    results = [fetched_by(browser, address, url) for url in urls]
+    table = report.table(f"Fetched by {len(urls)} notes", "Median", "Most")
     names = ("bytes of code", "bytes of network", "files of network")
     for name, values in zip(names, zip(*results, strict=True), strict=True):
-        print(f"{len(sample)} notes, {name}: median {median(values):,.0f}, most {max(values):,}")
-    timed = [waits(browser, address, file.relative_to(site).as_posix()) for file in sample[::2]]
+        table.add(name, round(median(values)), max(values))
+    timed = [waits(browser, address, url) for url in urls[::2]]
+    timings = report.timings("Until it shows")
     for name in dict.fromkeys(name for found in timed for name in found):
-        times = [1000 * found[name] for found in timed if name in found]
-        print(f"{len(times)} notes, {name}: median {median(times):.0f} ms, most {max(times):.0f}")
+        timings.record(name, [found[name] for found in timed if name in found])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("site", type=Path)
-    site = parser.parse_args().site
-    with hosted(site) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        longest = max(measure_graph(browser, address, scale) for scale in (1, 2))
-        measure_notes(browser, address, site)
-    sys.exit(longest > LONGEST_TASK)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
 
 
-if __name__ == "__main__":
-    main()
+def run(options: argparse.Namespace, _scratch: Path, report: Report) -> None:
+    with hosted(options.site) as address, chromium.launch() as browser:
+        if "graph" in options.only:
+            for scale in SCALES:
+                measure_graph(browser, address, scale, report)
+        if "notes" in options.only:
+            measure_notes(browser, address, options.site, report)

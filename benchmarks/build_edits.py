@@ -1,6 +1,5 @@
 """Times `mkdocs serve`: from its start to the first page, and from a save to the new text."""
 
-import os
 import socket
 import subprocess
 import time
@@ -10,9 +9,9 @@ from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
 
-from benchmarks.build_peers import PROGRAMS
+from benchmarks.measure import PROGRAMS
 
-_PATIENCE = 600
+PATIENCE = 600
 _NOTES = {"Probe": "Probe.", "Target": "Target.", "Host": "![[Part]]", "Part": "Part."}
 
 Edit = tuple[Callable[[], object], str, Callable[[str], bool]]
@@ -57,12 +56,12 @@ def edits(folder: Path, word: str) -> dict[str, Edit]:
 
 
 @contextmanager
-def server(settings: Path, environment: dict[str, str]) -> Iterator[tuple[str, int]]:
-    """Its address and its process id."""
+def server(settings: Path) -> Iterator[tuple[str, int]]:
+    """Run `mkdocs serve`, and yield its address and its process id."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     command = [PROGRAMS / "mkdocs", "serve", "--quiet", "-f", settings, "-a", address]
-    process = subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
     try:
         yield f"http://{address}/", process.pid
     finally:
@@ -71,7 +70,7 @@ def server(settings: Path, environment: dict[str, str]) -> Iterator[tuple[str, i
 
 
 def wait_for(url: str, is_right: Callable[[str], bool]) -> None:
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline:
         try:
             with urlopen(url) as response:

@@ -1,22 +1,18 @@
-"""Time the commands that keep the career graph, each as a new process. Run it in `.venv`."""
+"""Time the commands that keep the career graph, each as a new process with an empty cache."""
 
 import argparse
 import json
 import os
 import random
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from itertools import count
+import shutil
 from pathlib import Path
 
+from benchmarks import measure
+from benchmarks.report import Report, Table
 from mkdocs_knowledge.career.changes import validated
 from mkdocs_knowledge.career.records import entity_path
 from mkdocs_knowledge.career.store import entity_text
 
-REPEATS = 5
 SHARES = {
     "person": 0.02,
     "organization": 0.1,
@@ -25,6 +21,16 @@ SHARES = {
     "project": 0.25,
     "certification": 0.08,
 }
+COMMANDS = (
+    "validate",
+    "index",
+    "index --check",
+    "schemas",
+    "review",
+    "review person-0 --json",
+    "interview person-0 --json",
+    "interview person-0 --answers -",
+)
 WORDS = (
     "the a of for and with built led moved planned reduced platform team service forecast depot "
     "customers reports release costs quality pipeline audit dispatch network Python Kubernetes"
@@ -32,7 +38,7 @@ WORDS = (
 
 
 def make_graph(vault: Path, size: int) -> None:
-    """Invented entities, with as much text and as many references as real ones have."""
+    """Write invented entities, with as much text and as many references as real ones have."""
     chance = random.Random(1)
     ids = {t: [f"{t}-{n}" for n in range(max(6, round(size * s)))] for t, s in SHARES.items()}
     for type_name, own in ids.items():
@@ -63,48 +69,29 @@ def fields(type_name: str, ids: dict[str, list[str]], chance: random.Random) -> 
     }[type_name]
 
 
-def timed(vault: Path, command: str, given: bytes) -> tuple[float, float]:
-    """The wall and the CPU seconds. The cache is empty each time."""
-    arguments = [sys.executable, "-m", "mkdocs_knowledge", "career", *command.split()]
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"KNOWLEDGE_CACHE_DIR": cache}
-        start, before = time.perf_counter(), os.times()
-        subprocess.run(
-            arguments, cwd=vault, input=given, env=environment, capture_output=True, check=True
-        )
-        return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
+def run_cold(vault: Path, command: str, stdin: str = "") -> measure.Usage:
+    shutil.rmtree(os.environ["KNOWLEDGE_CACHE_DIR"], ignore_errors=True)
+    return measure.knowledge("career", *command.split(), cwd=vault, stdin=stdin)
 
 
-def report(vault: Path) -> None:
-    numbers = count()
-    for command in (
-        "validate",
-        "index",
-        "index --check",
-        "schemas",
-        "review",
-        "review person-0 --json",
-        "interview person-0 --json",
-        "interview person-0 --answers -",
-    ):
-        runs = []
-        for _ in range(REPEATS):
-            answer = f"Role {next(numbers)} | Employer {next(numbers)} | 2020 | present"
-            given = json.dumps([{"id": "person-0:experiences", "answer": answer}])
-            runs.append(timed(vault, command, given.encode()))
-        wall, cpu = map(statistics.median, zip(*runs, strict=True))
-        print(f"  {command:32} {wall:.2f} s wall, {cpu:.2f} s CPU")
+def new_answer(number: int) -> str:
+    answer = f"Role {number} | Employer {number} | 2020 | present"
+    return json.dumps([{"id": "person-0:experiences", "answer": answer}])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def table_for(vault: Path, report: Report) -> Table:
+    return report.table(f"{len(list(vault.rglob('*.yaml'))):,} entities", "Seconds", "CPU")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sizes", nargs="*", type=int, default=[50, 2000], metavar="ENTITIES")
-    for size in parser.parse_args().sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            make_graph(Path(folder), size)
-            print(f"{len(list(Path(folder).rglob('*.yaml'))):,} entities, median of {REPEATS}:")
-            report(Path(folder))
+    parser.add_argument("--runs", type=int, default=5)
 
 
-if __name__ == "__main__":
-    main()
+def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
+    for size in options.sizes:
+        make_graph(vault := scratch / str(size), size)
+        table = table_for(vault, report)
+        for command in COMMANDS:
+            runs = [run_cold(vault, command, new_answer(number)) for number in range(options.runs)]
+            table.add(command, *measure.medians(runs))

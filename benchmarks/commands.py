@@ -1,21 +1,19 @@
 """Time every command as a whole process: on 20 of a vault's notes, on all, and on ten times all.
 
-Run it with the project's environment. It works on copies. The cache is warm, and one note is edited
-before each run, except where a row says otherwise. The model's first reading is not timed.
+It works on copies. The cache is warm, and one note is edited before each run, except where a row
+says otherwise. The model's first reading is not timed.
 """
 
 import argparse
-import os
 import shlex
 import shutil
-import subprocess
-import tempfile
-import time
 from pathlib import Path
 from statistics import median
 from uuid import uuid4
 
-from benchmarks.build_peers import PROGRAMS, enlarge
+from benchmarks import measure
+from benchmarks.inputs import enlarge, evenly, make_repository
+from benchmarks.report import Report
 
 SAMPLE = Path(__file__).parent.parent / "tests/career/sample"
 UNEDITED = " # unedited"
@@ -58,20 +56,19 @@ career interview maren-oduya --json
 career intro maren-oduya --topic logistics
 career cv maren-oduya --posting Document.txt
 career export maren-oduya""".split("\n")
-GIT = "git -c user.name=Bench -c user.email=bench@example.org"
 
 
-class Project:
+class Site:
+    """A project in a repository, whose vault is the folder's `docs`."""
+
     def __init__(self, folder: Path) -> None:
-        """`docs` in the folder is the vault."""
         self.folder, self.moved = folder, "0"
         shutil.copytree(SAMPLE, folder / "docs", dirs_exist_ok=True)
         (folder / "docs/Moved-0.md").write_text("A note to move.")
         (folder / "docs/Mover.md").write_text("See [[Moved-0]].")
         self.edit()
         self.run("init --patterns")
-        for step in ("init -q", "add .", "commit -qm Start"):
-            subprocess.run(shlex.split(f"{GIT} {step}"), cwd=folder, check=True)
+        make_repository(folder)
 
     def edit(self) -> None:
         text = f"Requirements:\n\n- Python and SQL\n- The kiln {uuid4().hex} fires stoneware.\n"
@@ -82,16 +79,8 @@ class Project:
         word = uuid4().hex[:8]
         typed = command.replace("WORD", word).replace("LAST", self.moved)
         self.moved = word if "LAST" in command else self.moved
-        start = time.perf_counter()
-        done = subprocess.run(
-            [PROGRAMS / "knowledge", *shlex.split(typed, comments=True)],
-            cwd=self.folder,
-            env=os.environ | {"KNOWLEDGE_CACHE_DIR": str(self.folder.parent / "cache")},
-            capture_output=True,
-        )
-        if done.returncode > 1 or b"Traceback" in done.stderr:
-            raise SystemExit(f"knowledge {typed}\n{done.stderr.decode()}")
-        return time.perf_counter() - start
+        arguments = shlex.split(typed, comments=True)
+        return measure.knowledge(*arguments, cwd=self.folder, worst_status=1).seconds
 
     def time(self, command: str, runs: int) -> float:
         self.run(command)
@@ -111,27 +100,22 @@ def copy(vault: Path, size: str, docs: Path) -> None:
     else:
         notes = sorted(vault.rglob("*.md"))
         docs.mkdir(parents=True)
-        for note in notes[:: max(len(notes) // 20, 1)][:20]:
+        for note in evenly(notes, 20)[:20]:
             shutil.copy(note, docs)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("vault", type=Path)
     sizes = ["small", "whole", "large"]
     parser.add_argument("--sizes", nargs="+", choices=sizes, default=sizes)
     parser.add_argument("--only", nargs="+", default=[""], help="The commands that start so.")
     parser.add_argument("--runs", type=int, default=3)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for size in options.sizes:
-            copy(options.vault, size, Path(scratch, size, "docs"))
-        projects = [Project(Path(scratch, size)) for size in options.sizes]
-        print(f"| Seconds | {' | '.join(options.sizes)} |\n|{'---|' * (len(projects) + 1)}")
-        for command in (each for each in COMMANDS if each.startswith(tuple(options.only))):
-            cells = " | ".join(f"{each.time(command, options.runs):.2f}" for each in projects)
-            print(f"| `{command}` | {cells} |", flush=True)
 
 
-if __name__ == "__main__":
-    main()
+def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
+    for size in options.sizes:
+        copy(options.vault, size, scratch / size / "docs")
+    sites = [Site(scratch / size) for size in options.sizes]
+    table = report.table("Seconds", *options.sizes)
+    for command in (each for each in COMMANDS if each.startswith(tuple(options.only))):
+        table.add(f"`{command}`", *(site.time(command, options.runs) for site in sites))

@@ -1,16 +1,14 @@
-"""Time `career cv`, `intro`, `import` and `export`, each as a new process. Run it in `.venv`."""
+"""Time `career cv`, `intro`, `import` and `export`, each as a new process with an empty cache."""
 
 import argparse
-import runpy
 import shutil
-import statistics
 import tempfile
 from pathlib import Path
 
-SCRIPTS = Path(__file__).resolve().parent
-TESTS = SCRIPTS.parent / "tests" / "career"
-CAREER = runpy.run_path(str(SCRIPTS / "benchmark-career"))
-REPEATS = 5
+from benchmarks import career, measure
+from benchmarks.report import Report
+
+TESTS = Path(__file__).parents[1] / "tests/career"
 TANDEM = """\
 id: pair
 type: tandem
@@ -32,34 +30,29 @@ COMMANDS = (
 
 
 def prepare(vault: Path, size: int) -> None:
-    CAREER["make_graph"](vault, size)
+    career.make_graph(vault, size)
     (vault / "kb/tandems").mkdir()
     (vault / "kb/tandems/pair.yaml").write_text(TANDEM)
     shutil.copy(TESTS / "documents/postings/platform-lead.txt", vault / "posting.txt")
     shutil.copy(TESTS / "resumes/cvs/classic.txt", vault / "cv.txt")
-    CAREER["timed"](vault, "cv person-0 -o made", b"")
+    career.run_cold(vault, "cv person-0 -o made")
     for suffix in ("pdf", "docx"):
         shutil.copy(vault / f"made/person-0/person-0-cv.{suffix}", vault / f"cv.{suffix}")
 
 
-def timed(original: Path, command: str) -> tuple[float, float]:
-    """In a fresh copy, so that each run has all of its writing to do."""
+def run_in_copy(original: Path, command: str) -> measure.Usage:
+    """Run a command in a fresh copy, so that each run has all of its writing to do."""
     with tempfile.TemporaryDirectory() as folder:
-        return CAREER["timed"](shutil.copytree(original, Path(folder, "vault")), command, b"")
+        return career.run_cold(shutil.copytree(original, Path(folder, "vault")), command)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, default=[50, 2000], metavar="ENTITIES")
-    for size in parser.parse_args().sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            prepare(vault := Path(folder), size)
-            print(f"{len(list(vault.rglob('*.yaml'))):,} entities, median of {REPEATS}:")
-            for command in COMMANDS:
-                runs = [timed(vault, command) for _ in range(REPEATS)]
-                wall, cpu = map(statistics.median, zip(*runs, strict=True))
-                print(f"  {command:48} {wall:.2f} s wall, {cpu:.2f} s CPU")
+add_arguments = career.add_arguments
 
 
-if __name__ == "__main__":
-    main()
+def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
+    for size in options.sizes:
+        prepare(vault := scratch / str(size), size)
+        table = career.table_for(vault, report)
+        for command in COMMANDS:
+            runs = [run_in_copy(vault, command) for _ in range(options.runs)]
+            table.add(command, *measure.medians(runs))

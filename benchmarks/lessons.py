@@ -1,16 +1,11 @@
-"""Time lessons and patterns in a copy of a vault, and score the likeness on a labelled sample.
+"""Time lessons and patterns in a copy of a vault, and score their similarity on a labelled sample.
 
-Run it with the project's environment. It fails if an operation in process misses its target.
+It fails if an operation in process misses its target.
 """
 
 import argparse
-import os
 import random
 import shutil
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, count
@@ -19,6 +14,9 @@ from statistics import median
 
 import yaml
 
+from benchmarks import measure
+from benchmarks.inputs import SAMPLES
+from benchmarks.report import Report
 from mkdocs_knowledge.memory import lessons as package
 from mkdocs_knowledge.memory.lessons.adding import NewLesson, add_lesson
 from mkdocs_knowledge.memory.lessons.library import Library, OwnerLibrary, open_library
@@ -34,10 +32,11 @@ from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.embedding.models import is_ready, open_embedder
 
-SAMPLE = yaml.safe_load((Path(__file__).parent / "samples/lessons_sample.yaml").read_bytes())
+SAMPLE = yaml.safe_load((SAMPLES / "lessons_sample.yaml").read_bytes())
 LESSONS, PATTERNS = 500, 50
 CATEGORIES = ("backend", "frontend", "integration", "testing", "design", "workflow")
 ALONE = "alone"
+PARTS = (["tuning"], ["check"], ["tuning", "check"])
 
 
 def as_lesson(label: str, problem: str, solution: str) -> Lesson:
@@ -46,7 +45,7 @@ def as_lesson(label: str, problem: str, solution: str) -> Lesson:
 
 
 def labelled(*parts: str) -> list[Lesson]:
-    """Lessons of the same problem have the same title."""
+    """Return the sample's lessons. Those of the same problem have the same title."""
     return [
         as_lesson(f"{part} {number}" if label == ALONE else label, *texts)
         for part in parts
@@ -73,46 +72,42 @@ def fill(opened: OwnerLibrary, new: Iterator[NewLesson]) -> None:
         add_lesson(opened.library, opened.home, next(new))
 
 
-def timed(name: str, work: Callable[[], object], runs: int) -> float:
-    walls, before = [], sum(os.times()[:4])
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        walls.append(1000 * (time.perf_counter() - start))
-    cpu = 1000 * (sum(os.times()[:4]) - before) / runs
-    print(f"{name:46}{median(walls):8.1f} ms{cpu:8.1f} ms of CPU")
-    return median(walls)
-
-
-def in_process(opened: OwnerLibrary, new: Iterator[NewLesson]) -> bool:
+def in_process(opened: OwnerLibrary, new: Iterator[NewLesson], report: Report) -> None:
     library, home = opened.library, opened.home
-    timed("list, in a new library", lambda: Library(opened.files).lessons(), 5)
-    timed("get a pattern, in a new library", lambda: Library(opened.files).pattern("pattern-7"), 5)
+    table = report.timings("In process")
+    table.record(
+        "list, in a new library", measure.repeat(lambda: Library(opened.files).lessons(), 5)
+    )
+    table.record(
+        "get a pattern, in a new library",
+        measure.repeat(lambda: Library(opened.files).pattern("pattern-7"), 5),
+    )
     targets = {
         "list": (library.lessons, 50),
         "add": (lambda: add_lesson(library, home, next(new)), 50),
         "get a pattern": (lambda: library.pattern("pattern-7"), 20),
     }
-    met = [timed(name, work, 31) < limit for name, (work, limit) in targets.items()]
-    return all(met)
+    for name, (work, target) in targets.items():
+        table.record(name, seconds := measure.repeat(work, 31))
+        report.expect_below(name, 1000 * median(seconds), target)
 
 
-def commands(opened: OwnerLibrary) -> None:
+def commands(opened: OwnerLibrary, with_model: bool, report: Report) -> None:
     lines = ["lesson list", "lesson add --category=a --problem=b --solution=c"]
     lines += ["pattern show pattern-7", "pattern suggest --mode=keyword"]
-    for line in lines + ["pattern suggest --mode=semantic"] * is_ready(opened.project):
-        command = [sys.executable, "-m", "mkdocs_knowledge", *line.split()]
-        run = partial(subprocess.run, command, cwd=opened.project.docs, capture_output=True)
-        timed(f"knowledge {line[:34]}", partial(run, check=True), 3)
+    table = report.timings("Commands")
+    for line in lines + ["pattern suggest --mode=semantic"] * with_model:
+        runs = (measure.knowledge(*line.split(), cwd=opened.project.docs) for _ in range(3))
+        table.record(line, [run.seconds for run in runs])
 
 
 def score_suggestions(
-    lessons: list[Lesson], measure: Callable[[Sequence[Lesson]], SimilarityMeasure]
-) -> str:
-    """Among all of them, and for each problem among only two other lessons."""
+    lessons: list[Lesson], compare: Callable[[Sequence[Lesson]], SimilarityMeasure]
+) -> list[int]:
+    """Count the problems, those found among all lessons, the mixed groups, and those among few."""
 
     def found(some: list[Lesson]) -> list[set[str]]:
-        return [{each.title for each in group.lessons} for group in recurring(some, measure(some))]
+        return [{each.title for each in group.lessons} for group in recurring(some, compare(some))]
 
     titles = [lesson.title for lesson in lessons]
     problems = sorted({title for title in titles if titles.count(title) > 1})
@@ -122,47 +117,43 @@ def score_suggestions(
         few += {problem} in found([*(each for each in lessons if each.title == problem), *others])
     groups = found(lessons)
     mixed = sum(len(group) > 1 for group in groups)
-    return (
-        f"of {len(problems)} problems, {len(groups) - mixed} found among {len(lessons)} lessons "
-        f"(and {mixed} mixed groups), {few} among 5"
-    )
+    return [len(problems), len(groups) - mixed, mixed, few]
 
 
-def score_duplicates(lessons: list[Lesson]) -> str:
+def score_duplicates(lessons: list[Lesson]) -> list[int]:
+    """Count the restated lessons and those found, and the unlike pairs and those confused."""
     titles = {lesson.title for lesson in lessons}
     again = [as_lesson(t, *texts) for t, texts in SAMPLE["restated"].items() if t in titles]
     found = sum(any(e.title == a.title for e, _ in near_duplicates(a, lessons)) for a in again)
     pairs = [(a, b) for a, b in combinations(lessons, 2) if a.title != b.title]
     wrong = sum(bool(near_duplicates(a, [b])) for a, b in pairs)
-    return f"{found} of {len(again)} restated lessons, {wrong} of {len(pairs)} unlike pairs"
+    return [len(again), found, len(pairs), wrong]
 
 
-def score(opened: OwnerLibrary) -> None:
+def score(opened: OwnerLibrary, with_model: bool, report: Report) -> None:
     measures = {"keyword": keyword_similarity}
-    if is_ready(opened.project):
+    if with_model:
         measures["semantic"] = partial(semantic_similarity, embedder=open_embedder(opened.project))
-    for parts in (["tuning"], ["check"], ["tuning", "check"]):
-        print(f"\n{' and '.join(parts)}\n  duplicates: {score_duplicates(labelled(*parts))}")
-        for name, measure in measures.items():
-            print(f"  {name}: {score_suggestions(labelled(*parts), measure)}")
+    samples = {" and ".join(parts): labelled(*parts) for parts in PARTS}
+    table = report.table("Duplicates", "Restated", "Found", "Unlike pairs", "Confused")
+    for name, lessons in samples.items():
+        table.add(name, *score_duplicates(lessons))
+    table = report.table("Suggestions", "Problems", "Found", "Mixed groups", "Found among 5")
+    for mode, compare in measures.items():
+        for name, lessons in samples.items():
+            table.add(f"{mode}, {name}", *score_suggestions(lessons, compare))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("vault", type=Path)
-    vault = parser.parse_args().vault
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["KNOWLEDGE_CACHE_DIR"] = f"{scratch}/cache"
-        opened, new = (
-            open_library(Project.find(shutil.copytree(vault, Path(scratch, "vault")))),
-            invented(),
-        )
-        fill(opened, new)
-        passed = in_process(opened, new)
-        commands(opened)
-        score(opened)
-    sys.exit(0 if passed else 1)
+    parser.add_argument("--no-model", action="store_true", help="even if it has been downloaded")
 
 
-if __name__ == "__main__":
-    main()
+def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
+    project = Project.find(shutil.copytree(options.vault, scratch / "vault"))
+    opened, new = open_library(project), invented()
+    with_model = not options.no_model and is_ready(project)
+    fill(opened, new)
+    in_process(opened, new, report)
+    commands(opened, with_model, report)
+    score(opened, with_model, report)

@@ -1,17 +1,14 @@
-"""Time `knowledge memory`: one file in a large vault, and batches of files. Run it in `.venv`."""
+"""Time `knowledge memory`: one file in a large vault, and batches of files."""
 
 import argparse
-import os
+import json
 import random
-import resource
 import shutil
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
+from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks import measure
+from benchmarks.report import Report
 from mkdocs_knowledge.contexts import find_context
 from mkdocs_knowledge.memory.entries.dashboard import dashboard
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
@@ -43,25 +40,15 @@ def make_files(folder: Path, count: int, seed: int) -> list[Path]:
     return files
 
 
-def timed(*arguments: object) -> tuple[float, float]:
-    """The wall and the CPU seconds of a new process."""
-    command = [sys.executable, "-m", "mkdocs_knowledge", "memory", *map(str, arguments)]
-    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True)
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return wall, sum(after[:2]) - sum(before[:2])
+def memory(vault: Path, *arguments: object) -> measure.Usage:
+    return measure.knowledge("memory", *arguments, "--vault", vault)
 
 
-def median_ms(work) -> str:
-    seconds = []
-    for number in range(REPEATS):
-        start = time.perf_counter()
-        work(number)
-        seconds.append(time.perf_counter() - start)
-    return f"{statistics.median(seconds) * 1000:.1f} ms"
+def for_each_number(work: Callable[[int], object]) -> list[float]:
+    return [measure.seconds(work, number) for number in range(REPEATS)]
 
 
-def time_one(folder: Path, original: Path | None) -> None:
+def time_one(folder: Path, original: Path | None, report: Report) -> None:
     vault = folder / "large"
     shutil.copytree(original, vault) if original else vault.mkdir()
     files, home = make_files(folder / "single", REPEATS, 0), find_context(Project.find(vault), [])
@@ -70,31 +57,36 @@ def time_one(folder: Path, original: Path | None) -> None:
         facts = EntryMetadata(title=f"Thought {number}", **ORIGIN)
         remember(home, Submission.of_text(files[0].read_text(), facts))
 
-    print("add, one file:", median_ms(lambda n: timed("add", files[n], "--vault", vault, *OPTIONS)))
-    print("remember, in process:", median_ms(in_process))
-    print("an event, in process:", median_ms(lambda n: append(home, EventType.TAGGED, str(n))))
+    table = report.timings("One file")
+    table.record("add", [memory(vault, "add", file, *OPTIONS).seconds for file in files])
+    table.record("remember, in process", for_each_number(in_process))
+    table.record(
+        "an event, in process", for_each_number(lambda n: append(home, EventType.TAGGED, str(n)))
+    )
 
 
-def time_batch(folder: Path, count: int) -> None:
+def time_batch(folder: Path, count: int, report: Report) -> None:
     (vault := folder / f"vault-{count}").mkdir()
     files = folder / f"files-{count}"
+    table = report.table(f"Adding {count:,} files", "Entries after", "Seconds", "ms each", "CPU")
     for name, seed in (("new", 1), ("duplicates", 1), ("new versions", 2)):
         make_files(files, count, seed)
-        wall, cpu = timed("add", files, "--vault", vault, *OPTIONS)
-        each = wall / count * 1000
-        print(f"add, {count:,} {name}: {wall:.2f} s, {each:.1f} ms each, {cpu:.2f} s of CPU")
+        used = memory(vault, "add", files, *OPTIONS)
+        entries = len(json.loads(memory(vault, "list", "--json").output))
+        table.add(name, entries, used.seconds, 1000 * used.seconds / count, used.cpu_seconds)
+    timings = report.timings(f"Reading {count:,} files")
     for command in (["list"], ["trace", "run"], ["history", "0.md"]):
-        print(f"  {command[0]}: {timed(*command, '--vault', vault)[0]:.2f} s")
-    print("  dashboard:", median_ms(lambda _: dashboard(vault, [], str)))
+        timings.record(command[0], [memory(vault, *command).seconds])
+    project = Project.find(vault)
+    timings.record("dashboard", measure.repeat(lambda: dashboard(project, [], str), REPEATS))
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("vault", type=Path, nargs="?", help="a large vault, which is copied")
     parser.add_argument("--counts", type=int, nargs="+", default=[250, 1000, 4000])
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["KNOWLEDGE_CACHE_DIR"] = str(Path(scratch, "cache"))
-        time_one(Path(scratch), asked.vault)
-        for count in asked.counts:
-            time_batch(Path(scratch), count)
+
+
+def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
+    time_one(scratch, options.vault, report)
+    for count in options.counts:
+        time_batch(scratch, count, report)

@@ -27,10 +27,14 @@ class MeteredServer(ThreadingHTTPServer):
         self.slow = False
         self.sent: list[tuple[str, int]] = []
         self._link = threading.Lock()
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
 
     def transmit(self, path: str, size: int) -> None:
-        """Requests wait out their latency side by side, but share one link."""
+        """Count a response, and delay it. Requests wait side by side, but share one link."""
         self.sent.append((path, size))
         if self.slow:
             time.sleep(LATENCY_SECONDS)

@@ -1,4 +1,4 @@
-# A held-out sample for `scripts/benchmark-ingest --quality`. A model wrote the texts and the labels
+# A held-out sample for `python -m benchmarks ingest --quality`. A model wrote the texts and the labels
 # before the local provider existed. Never tune the provider on it. Each text is dated 2026-03-02.
 # An action is a word of its description, its assignee and its deadline.
 people: [Mara Lindqvist, Tobias Okonkwo, Ines Brandvold, Jürgen Halvorsen, Priya Castellan]

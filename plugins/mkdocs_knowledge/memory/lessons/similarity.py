@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.embedder import Embedder
 
 
-# `scripts/benchmark-lessons` measures what these find, on a labelled sample.
+# The benchmark `lessons` measures what these find, on a labelled sample.
 _SEMANTIC_THRESHOLD = (0.25, 0.045)
 _KEYWORD_THRESHOLD = (0.07, 0.023)
 _THRESHOLD_PLATEAU = 150
