@@ -134,10 +134,10 @@ def test_ingest(vault, outputs, monkeypatch):
 def test_lessons(vault, outputs, monkeypatch):
     monkeypatch.setattr(lessons, "LESSONS", 3)
     monkeypatch.setattr(lessons, "PATTERNS", 8)
-    monkeypatch.setattr(lessons, "PARTS", [["check"]])
+    monkeypatch.setattr(lessons, "PARTS", [["tuning"]])
     found = tables("lessons", vault, "--no-model")
     assert found["In process"]["add"]["Runs"] == 31
-    for scores in (found["Duplicates"]["check"], found["Suggestions"]["keyword, check"]):
+    for scores in (found["Duplicates"]["tuning"], found["Suggestions"]["keyword, tuning"]):
         assert scores["Found"] > 0
 
 
