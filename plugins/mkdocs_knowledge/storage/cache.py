@@ -127,7 +127,9 @@ def _intact(checksum: object, value: object) -> bytes | None:
 def code_version() -> str:
     """Our source as it stands, and every installed library: each leaves its version in a name."""
     files = (f"{top}/{name}" for top, _, names in os.walk(_PACKAGE) for name in names)
-    sources = [_checksum(file) for file in sorted(files) if file.endswith((".py", ".html"))]
+    sources = [
+        _checksum(file) for file in sorted(files) if file.endswith((".py", ".html", ".yaml"))
+    ]
     sources += (_checksum(str(file)) for file in foreign_sources())
     names = (name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
     return digest(sys.version, *sorted(n for n in names if n.endswith(".dist-info")), *sources)

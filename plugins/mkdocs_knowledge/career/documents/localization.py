@@ -2,19 +2,20 @@
 
 from datetime import date
 from functools import cache
-from pathlib import Path
 
-import yaml
 from babel.dates import format_date
 
+from mkdocs_knowledge.career.entities.reader import LOCALES
 from mkdocs_knowledge.career.models import Proficiency
+from mkdocs_knowledge.text.i18n import languages, translations
 
 _FLUENCIES = ("native", "fluent", "good", "basic", "conversational")
 
 
 @cache
 def all_labels() -> dict[str, dict[str, str]]:
-    return dict(yaml.load(Path(__file__).with_name("labels.yaml").read_bytes(), yaml.CSafeLoader))
+    """Return the words of a CV, by language."""
+    return {code: translations(LOCALES, code, "cv") for code in languages(LOCALES)}
 
 
 class CvLocale:

@@ -1,29 +1,15 @@
-"""An entity's text as Markdown. It shows known keys only, and names no other entity."""
+"""Writes an entity as Markdown. It shows known keys only, and names no other entity."""
 
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mkdocs_knowledge.career.entities.kinds import ONGOING
+from mkdocs_knowledge.career.entities.reader import LOCALES
 from mkdocs_knowledge.text.dates import read_date
 from mkdocs_knowledge.text.escaping import as_markdown, at_line_start
+from mkdocs_knowledge.text.i18n import translations
 
-# English, then German.
-_WORDS = {
-    "achievements": ("Achievements", "Erfolge"),
-    "collaboration-model": ("How they work", "Zusammenarbeit"),
-    "complementary-skills": ("Complementary skills", "Ergänzende Fähigkeiten"),
-    "contact": ("Contact", "Kontakt"),
-    "education": ("Education", "Ausbildung"),
-    "expires": ("valid until {}", "gültig bis {}"),
-    "joint-competencies": ("Joint competencies", "Gemeinsame Kompetenzen"),
-    "languages": ("Languages", "Sprachen"),
-    "publications": ("Publications", "Veröffentlichungen"),
-    "shared-vision": ("Shared vision", "Gemeinsame Vision"),
-    "since": ("since {}", "seit {}"),
-    "year": ("{} year", "{} Jahr"),
-    "years": ("{} years", "{} Jahre"),
-}
 _TEXTS = ("summary", "description", "context", "combined-narrative")
 _TITLED_TEXTS = ("shared-vision", "complementary-skills", "collaboration-model")
 _CONTACT = ("email", "phone", "location", "linkedin", "website")
@@ -37,7 +23,7 @@ Values = Mapping[str, Any]
 
 
 def text_of(value: object) -> str:
-    """Without comments, which are as private here as in any note."""
+    """Return a value's text without comments, which are as private here as in any note."""
     return _COMMENT.sub("", value).strip() if isinstance(value, str) else ""
 
 
@@ -50,19 +36,19 @@ def title_of(values: Values) -> str:
 
 
 class EntityPage:
-    """A value of the wrong shape shows as nothing: `career validate` is there to report it."""
+    """The page of an entity. A value of the wrong shape is left out: `validate` reports it."""
 
     def __init__(self, values: Values, language: str) -> None:
-        self._values, self._column = values, int(language.partition("-")[0] == "de")
+        self._values, self._words = values, translations(LOCALES, language, "pages")
 
     def markdown(self, *, with_contact: bool) -> str:
         blocks = [self._lead(), *(_prose(self._values.get(key)) for key in _TEXTS)]
         sections = dict(self._sections(with_contact))
-        blocks += [f"## {self._word(key)}\n\n{text}" for key, text in sections.items() if text]
+        blocks += [f"## {self._words[key]}\n\n{text}" for key, text in sections.items() if text]
         return "".join(f"{block}\n\n" for block in blocks if block)
 
     def _lead(self) -> str:
-        """The short facts, on one line."""
+        """Return the short facts, on one line."""
         values = self._values
         category, level = (text_of(values.get(key)) for key in ("category", "level"))
         years, expires = text_of(values.get("years")), _date(values.get("expires"))
@@ -70,9 +56,9 @@ class EntityPage:
             *(values.get(key) for key in ("headline", "issuer", "industry", "website")),
             category.replace("-", " ").capitalize(),
             level,
-            years and self._word("year" if years == "1" else "years").format(years),
+            years and self._words["year" if years == "1" else "years"].format(years),
             self._period(values).capitalize() or _date(values.get("date")),
-            expires and self._word("expires").format(expires),
+            expires and self._words["expires"].format(expires),
             values.get("location"),
         ]
         return _line(*facts, between=" · ")
@@ -99,11 +85,8 @@ class EntityPage:
     def _period(self, values: Values) -> str:
         start, end = _date(values.get("start")), _date(values.get("end"))
         if start and (not end or end.lower() in ONGOING):
-            return self._word("since").format(start)
+            return self._words["since"].format(start)
         return " – ".join(dict.fromkeys(filter(None, [start, end])))
-
-    def _word(self, key: str) -> str:
-        return _WORDS[key][self._column]
 
 
 def _publication(item: Values) -> str:
@@ -111,7 +94,7 @@ def _publication(item: Values) -> str:
 
 
 def _date(typed: object) -> str:
-    """`04/2023`, which reads the same in every language."""
+    """Return a date as `04/2023`, which reads the same in every language."""
     try:
         return "/".join(reversed(str(read_date(text_of(typed))).split("-")[:2]))
     except ValueError:
@@ -129,7 +112,7 @@ def _list(items: Iterator[str]) -> str:
 
 
 def _prose(value: object) -> str:
-    """Paragraphs and bullets, which people type in any text. All else is shown as it is."""
+    """Return a text as Markdown in which only paragraphs and bullets are markup."""
     blocks = []
     for paragraph in _BLANK_LINE.split(text_of(value)):
         opening, *items = map(_line, _BULLET.split(paragraph))

@@ -6,6 +6,8 @@ from pathlib import Path
 from mkdocs_knowledge.career.entities.kinds import KB, KINDS, YAML_SUFFIXES, entity_type, key_name
 from mkdocs_knowledge.extensions import NoteContent, Reader, SourceFile
 
+LOCALES = Path(__file__).parents[1] / "locales"
+
 _KEYS = frozenset(key for kind in KINDS.values() for key in kind.keys)
 _TYPE = re.compile(rf"""\btype["']?\s*:\s*["']?(?:{"|".join(KINDS)})\b""", re.IGNORECASE)
 _ID = re.compile(r"""\bid["']?\s*:""", re.IGNORECASE)
@@ -17,6 +19,7 @@ class EntityReader(Reader):
     noun = "an entity"
     remedy = "Keep it in its folder of `kb/`. `knowledge career validate` lists its mistakes"
     needs_marker = True
+    locales = LOCALES
     state_files = ("graph-index.yaml", "graph-index.yml")
 
     def claims(self, path: str) -> bool:

@@ -1,48 +1,24 @@
-# A CV's own words, by language.
-en:
-  cv: Curriculum Vitae
-  summary: Profile
-  skills: Skills
-  key_skills: Key skills
-  other_skills: Further skills
-  experience: Experience
-  relevant_experience: Relevant Experience
-  other_experience: Further Experience
-  projects: Projects
-  joint_projects: Joint Projects
-  education: Education
-  certifications: Certifications
-  publications: Publications
-  languages: Languages
-  tandem: Job-sharing tandem
-  shared_vision: Shared vision
-  complementary_skills: Complementary strengths
-  collaboration_model: How we work
-  joint_competencies: Joint Competencies
-  present: present
-  since: from
-  expires: valid until
-  expired: expired
-  month: MMM y
-  quotes: “”
-  years: years
-  year: year
-  programming-language: Programming languages
-  framework: Frameworks
-  tool: Tools
-  methodology: Methods
-  soft-skill: Working with people
-  domain: Fields
-  beginner: beginner
-  intermediate: intermediate
-  advanced: advanced
-  expert: expert
-  native: native
-  fluent: fluent
-  good: good
-  basic: basic
-  conversational: conversational
-de:
+properties:
+  certifications: Zertifikate
+  experiences: Berufserfahrung
+  organization: Organisation
+  partners: Partner
+  skills: Kenntnisse
+pages:
+  achievements: Erfolge
+  collaboration-model: Zusammenarbeit
+  complementary-skills: Ergänzende Fähigkeiten
+  contact: Kontakt
+  education: Ausbildung
+  expires: gültig bis {}
+  joint-competencies: Gemeinsame Kompetenzen
+  languages: Sprachen
+  publications: Veröffentlichungen
+  shared-vision: Gemeinsame Vision
+  since: seit {}
+  year: '{} Jahr'
+  years: '{} Jahre'
+cv:
   cv: Lebenslauf
   summary: Profil
   skills: Kenntnisse
