@@ -3,7 +3,8 @@
 from bisect import bisect
 from collections.abc import Iterable
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from mkdocs_knowledge.paths import fold, is_note, name_of, stem
 from mkdocs_knowledge.wiki.articles import Article
@@ -11,7 +12,7 @@ from mkdocs_knowledge.wiki.wiki import Wiki
 
 _LONGEST = 100
 _NEIGHBOURS = 300
-_MIN_RATIO, _MIN_RATIO_IF_SHORT = 82, 75
+_MIN_SIMILARITY, _MIN_SIMILARITY_IF_SHORT = 0.8, 0.75
 _SHORT = 5
 
 
@@ -32,15 +33,12 @@ class NameSuggester:
         key = fold(typed)[:_LONGEST]
         same_end = (name[::-1] for name in _neighbours(self._backwards, key[::-1]))
         names = [*_neighbours(self._forwards, key), *same_end]
-        matches = process.extract(
-            key, names, scorer=fuzz.ratio, score_cutoff=_MIN_RATIO_IF_SHORT, limit=None
+        # One typo changes more of a short name.
+        cutoff = _MIN_SIMILARITY_IF_SHORT if len(key) <= _SHORT else _MIN_SIMILARITY
+        match = process.extractOne(
+            key, names, scorer=OSA.normalized_similarity, score_cutoff=cutoff
         )
-        close = [
-            (ratio, name)
-            for name, ratio, _ in matches
-            if ratio >= _MIN_RATIO or len(name) == len(key) <= _SHORT
-        ]
-        return self._names[max(close)[1]] if close else None
+        return self._names[match[0]] if match else None
 
 
 def names_in(wiki: Wiki) -> NameSuggester:
