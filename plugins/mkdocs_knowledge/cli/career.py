@@ -1,4 +1,4 @@
-"""`knowledge career`"""
+"""`knowledge career` and its subcommands."""
 
 import sys
 from collections.abc import Sequence

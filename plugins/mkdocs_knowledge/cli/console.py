@@ -1,4 +1,4 @@
-"""Results go to stdout, and messages to stderr."""
+"""Prints results to stdout and messages to stderr."""
 
 import io
 import json
@@ -23,7 +23,7 @@ class _Handler(logging.Handler):
 
 
 def open_streams() -> None:
-    """Python makes a closed stream None. To us it is one that is empty."""
+    """Replace a closed stdin or stdout, which Python makes None, with an empty stream."""
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())
 
@@ -38,7 +38,7 @@ def show_log() -> None:
 
 
 def tell(*messages: str, level: int = logging.INFO) -> None:
-    """Say something that is no result. A `Problem` goes to `log_problems` instead."""
+    """Print messages to stderr. A `Problem` goes to `log_problems` instead."""
     for message in messages:
         log.log(level, "%s", harmless(message))
 
@@ -48,7 +48,7 @@ def warn(*messages: str) -> None:
 
 
 def complain(*messages: str) -> None:
-    """Name a part of the job that has failed."""
+    """Print errors about parts of the job that have failed."""
     tell(*messages, level=logging.ERROR)
 
 
@@ -57,7 +57,7 @@ def print_json(result: object) -> None:
 
 
 def print_lines(lines: Iterable[str], *, otherwise: str = "") -> None:
-    """`otherwise` is told if there are none."""
+    """Print each line, or the message `otherwise` if there are none."""
     if shown := list(map(harmless, lines)):
         print_text("\n".join(shown))
     elif otherwise:
@@ -65,14 +65,15 @@ def print_lines(lines: Iterable[str], *, otherwise: str = "") -> None:
 
 
 def print_text(text: str) -> None:
-    """As UTF-8 whatever the locale, and with a file's name in the bytes that it has on disk."""
+    """Print UTF-8 whatever the locale. A file's name keeps the bytes that it has on disk."""
     click.echo(text.encode(errors="surrogateescape"))
 
 
 def harmless(text: str) -> str:
-    """A note's text on one line, without the control characters that a terminal would obey."""
+    """Return text on one line, without the control characters that a terminal would obey."""
     return _CONTROL.sub(" ", text)
 
 
 def harmless_lines(text: str) -> str:
+    """Return text without control characters, but with its line breaks."""
     return "\n".join(map(harmless, text.split("\n")))

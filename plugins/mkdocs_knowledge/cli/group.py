@@ -64,7 +64,7 @@ class _Group(click.Group):
 
 
 def _collect_garbage_rarely() -> None:
-    """A command makes objects by the million and keeps them until the process ends."""
+    """Raise the collector's threshold: a command keeps its many objects until it ends."""
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 

@@ -1,4 +1,4 @@
-"""`knowledge mcp`"""
+"""`knowledge mcp`, which serves a vault to agents."""
 
 import signal
 import sys

@@ -1,4 +1,4 @@
-"""`knowledge memory`"""
+"""`knowledge memory` and its subcommands."""
 
 import logging
 import sys

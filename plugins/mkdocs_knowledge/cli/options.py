@@ -20,7 +20,7 @@ QUERY_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"
 
 
 def complete_files(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
-    """For a value that is often a file, but may be a name, an address or text."""
+    """Complete file names, for a value that may also be a name, an address or text."""
     return [CompletionItem(typed, type="file")]
 
 
@@ -96,10 +96,12 @@ def project_option(*, publishes: bool = False) -> Callable[[Command], Command]:
 
 
 def usual_options(command: Command) -> Command:
+    """Add `--vault`, `--context` and `--json`."""
     return project_option()(context_option(json_option(command)))
 
 
 def publishing_options(command: Command) -> Command:
+    """Add the usual options and `--default`, for a command whose output may be published."""
     return project_option(publishes=True)(default_option(context_option(json_option(command))))
 
 

@@ -59,12 +59,14 @@ likeness_option = click.option(
 
 
 def terms_options(command: Command) -> Command:
+    """Add the options that choose the mode of a search and filter its results."""
     for option in reversed(_TERMS):
         command = option(command)
     return command
 
 
 def typed_query(words: tuple[str, ...], terms: Mapping[str, object]) -> str:
+    """Join the words of a query. Refuse an empty one that has no filter either."""
     if not words and not any(value for name, value in terms.items() if name != "mode"):
         raise click.UsageError("Give a query, or a filter such as `--tag`.")
     return " ".join(words)

@@ -1,4 +1,4 @@
-"""What publishing a vault would change, compared with an earlier commit."""
+"""`knowledge diff`: what publishing a vault would change, compared with an earlier commit."""
 
 import shutil
 import tempfile
@@ -45,6 +45,8 @@ _LONGEST_TEXT = 200
 
 @dataclass(frozen=True, slots=True)
 class PublishedFile:
+    """A page or an attachment in a snapshot."""
+
     path: VaultPath
     url: Url
     title: str
@@ -61,6 +63,8 @@ class PublishedFile:
 
 @dataclass(frozen=True, slots=True)
 class UnpublishedFile:
+    """What tells whether a published file of another snapshot is this withheld one."""
+
     source: str | None
     """A digest of a note's text, if it has any."""
     shingles: Shingles = frozenset()
@@ -70,6 +74,8 @@ class UnpublishedFile:
 
 @dataclass(frozen=True, slots=True)
 class BrokenReference:
+    """A broken link in a snapshot."""
+
     path: VaultPath
     line: int
     reference: Reference
@@ -79,7 +85,7 @@ class BrokenReference:
 
 @dataclass(frozen=True)
 class SiteSnapshot:
-    """The empty one is a site that does not exist yet."""
+    """What one state of a vault publishes. The empty one is a site that does not exist yet."""
 
     files: Mapping[VaultPath, PublishedFile] = field(default_factory=dict)
     unpublished: Mapping[VaultPath, UnpublishedFile] = field(default_factory=dict)
@@ -93,6 +99,7 @@ class SiteSnapshot:
 
 
 def take_snapshot(workspace: Workspace) -> SiteSnapshot:
+    """Reduce a workspace to the digests and URLs by which two states are compared."""
     wiki, vault, linker = workspace.wiki, workspace.vault, Linker(workspace.wiki)
     pages = forked_map(
         lambda article: _page(article, linker, workspace), list(wiki.articles.values())
@@ -160,6 +167,7 @@ def _broken(workspace: Workspace) -> Iterator[BrokenReference]:
 
 
 def find_commit(project: Project, revision: str) -> str:
+    """Return the hash of the commit that a revision names."""
     repository = _repository(project)
     try:
         return git(
@@ -173,7 +181,10 @@ def find_commit(project: Project, revision: str) -> str:
 
 @contextmanager
 def project_at(project: Project, commit: str) -> Iterator[Project | None]:
-    """None if there was no such site yet. The working folder moves along, for snippets' sake."""
+    """Check a commit out in a temporary folder, and give its project if it has one.
+
+    The working folder changes too, because snippets are found from there.
+    """
     repository, here = _repository(project), Path.cwd().resolve()
     with tempfile.TemporaryDirectory() as scratch:
         vault = obsidian.find_vault(project.docs)
@@ -227,7 +238,7 @@ def _copy_untracked_settings(vault: Path, repository: Path, copy: Path) -> None:
 
 
 def _unpack(repository: Path, commit: str, copy: Path) -> None:
-    """As a checkout would. `git archive` leaves out submodules and what is `export-ignore`."""
+    """Check a commit out. `git archive` would leave out submodules and `export-ignore` files."""
     copy.mkdir(parents=True, exist_ok=True)
     # With an index of its own, a committed file is not taken for one that git ignores.
     git(copy, "--git-dir=.git", "--work-tree=.", "init", "--template=")
@@ -242,6 +253,8 @@ def _unpack(repository: Path, commit: str, copy: Path) -> None:
 
 @dataclass(frozen=True, slots=True)
 class ChangedFile:
+    """A file as the report names it."""
+
     path: VaultPath
     url: str
     title: str
@@ -249,12 +262,16 @@ class ChangedFile:
 
 @dataclass(frozen=True, slots=True)
 class LostUrl:
+    """A URL that would stop working."""
+
     url: str
     moved_to: str | None
 
 
 @dataclass(frozen=True, slots=True)
 class BrokenLink:
+    """A link that would newly break."""
+
     path: VaultPath
     url: str
     line: int
@@ -264,7 +281,7 @@ class BrokenLink:
 
 @dataclass(frozen=True)
 class SiteDiff:
-    """Every URL is percent-encoded, and starts from the site's root."""
+    """The report. Every URL is percent-encoded, and starts from the site's root."""
 
     base: str
     become_public: list[ChangedFile]
@@ -278,6 +295,7 @@ class SiteDiff:
 
 
 def changes_since(project: Project, contexts: Sequence[str], revision: str) -> SiteDiff:
+    """Compare the site of the working tree with that of a revision."""
     commit = find_commit(project, revision)
     now = take_snapshot(Workspace(project, contexts=contexts))
     with project_at(project, commit) as earlier:
@@ -322,7 +340,7 @@ class _Comparison:
     def _find_moves(
         self, gone: set[VaultPath], new: set[VaultPath]
     ) -> Iterator[tuple[VaultPath, VaultPath]]:
-        """A file has moved if exactly one new file has its content."""
+        """Yield the old and new path of each file whose content exactly one new file has."""
         by_source = defaultdict(list)
         for path in new:
             by_source[self._now.files[path].source].append(path)
@@ -366,7 +384,7 @@ def _exposed(new: set[VaultPath], before: SiteSnapshot, now: SiteSnapshot) -> se
 def _withheld_in(
     published: set[VaultPath], other: SiteSnapshot, own: SiteSnapshot
 ) -> set[VaultPath]:
-    """Return those that the other edition holds back: in their place, or moved and edited."""
+    """Return the files that the other snapshot withholds: in their place, or moved and edited."""
     held = {path: file for path, file in other.unpublished.items() if path not in own.unpublished}
     index = OverlapIndex({path: file.shingles for path, file in held.items()})
     sources = {file.source for file in held.values()}
@@ -392,6 +410,11 @@ def _files(files: Iterable[PublishedFile]) -> list[ChangedFile]:
 
 
 def as_markdown(changes: SiteDiff, site_url: str | None) -> str:
+    """Format the report as a comment on a pull request.
+
+    All that comes from the vault stands in code spans. GitHub finds mentions, issue numbers and
+    addresses in any other text, however it is escaped.
+    """
     lines = _Formatter(site_url)
     removed = [_Formatter(None).file(file) for file in changes.removed]
     sections = [

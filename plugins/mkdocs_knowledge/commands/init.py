@@ -34,6 +34,8 @@ _WHEEL = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTag: py
 
 @dataclass(frozen=True)
 class InitResult:
+    """The files that were created, and those that existed already."""
+
     created: list[str]
     kept: list[str]
     advice: list[str]
@@ -47,7 +49,9 @@ def set_up(
     *,
     beside: Mapping[str, Path] | None = None,
 ) -> InitResult:
-    """`libraries` are folders whose notes are added to the vault, or to one of its contexts.
+    """Write the files of a new wiki that the folder does not have yet.
+
+    `libraries` are folders whose notes are added to the vault, or to one of its contexts.
 
     `beside` are more such folders, by where in the site's own folder they go.
     """
@@ -66,7 +70,7 @@ def set_up(
 
 
 def _site(root: Path) -> tuple[dict[str, bytes], list[str]]:
-    """Its files, and advice."""
+    """Return the files of a site, and advice on what is left to do."""
     files = {place: (_STARTER / name).read_bytes() for name, place in _PLACES.items()}
     advice = list(_advice_on_place(root))
     if not _has_settings(root):
@@ -90,7 +94,7 @@ def _is_plain_vault(root: Path) -> bool:
 
 
 def _has_loose_notes(root: Path) -> bool:
-    """A README or a CHANGELOG is none."""
+    """Whether there are notes outside docs/. A README or a CHANGELOG is none."""
     return any(not note.startswith("docs/") and not stem(note).isupper() for note in _notes(root))
 
 
@@ -104,7 +108,7 @@ def _new_site(root: Path) -> dict[str, bytes]:
 
 
 def _home(root: Path, docs: Path, contexts: Sequence[str]) -> str:
-    """Where the site keeps new notes, as seen from its own folder."""
+    """Return the folder for new notes, relative to the site's own folder."""
     settings = next((root / name for name in SETTINGS_NAMES if (root / name).is_file()), None)
     project = Project.of(settings) if settings else Project(docs)
     return os.path.relpath(project.docs / project.scope(contexts).home_folder(), root)
@@ -140,7 +144,10 @@ def _is_required(requirements: Path) -> bool:
 
 
 def requirement_files(installed: Distribution) -> dict[str, bytes]:
-    """`requirements.txt` and, unless this copy came from a public address, a wheel."""
+    """Return the files from which a workflow installs the running copy of this package.
+
+    They are `requirements.txt` and, unless this copy came from a public address, a wheel.
+    """
     if address := _public_source(installed):
         return {"requirements.txt": f"{NAME} @ {address}\n".encode()}
     wheel = f"vendor/{_name_and_version(installed)}-py3-none-any.whl"
@@ -159,7 +166,7 @@ def _public_source(installed: Distribution) -> str | None:
 
 
 def _wheel(installed: Distribution) -> bytes:
-    """Packed from the installed files, since their sources and a build tool may be gone."""
+    """Pack a wheel from the installed files, since their sources and a build tool may be gone."""
     info = f"{_name_and_version(installed)}.dist-info"
     files = _package_files() | {f"{info}/WHEEL": _WHEEL.encode()}
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):

@@ -1,4 +1,4 @@
-"""For each file of a vault: whether it is published, and why."""
+"""`knowledge list`: whether each file of a vault is published, and why."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from mkdocs_knowledge.workspace import Workspace
 
 @dataclass(frozen=True, slots=True)
 class FileStatus:
+    """Whether a file is published, and why."""
+
     path: VaultPath
     url: str | None
     """From the site's root, if the file is published."""
@@ -23,7 +25,7 @@ class FileStatus:
 
 
 def list_vault(workspace: Workspace) -> list[FileStatus]:
-    """Files outside the scope, such as those of another context, do not exist."""
+    """Return the status of each file, but for those outside the scope, as in another context."""
     notes = (
         FileStatus(article.path, encode(article.url), article.title, True, article.note.reason)
         for article in workspace.wiki.articles.values()

@@ -1,4 +1,4 @@
-"""Every link that a file spells out, in its frontmatter and its body, with its exact place."""
+"""Finds the links in a whole file, frontmatter included, with their exact positions."""
 
 import re
 from collections import defaultdict
@@ -28,6 +28,8 @@ _WIKI_LINK = re.compile(WIKI_LINK)
 
 
 class LinkShape(Enum):
+    """How a link's target is written, which decides how a new one is spelt."""
+
     WIKI = auto()
     ADDRESS = auto()
     """In a Markdown link, a definition or an HTML attribute."""
@@ -37,6 +39,8 @@ class LinkShape(Enum):
 
 @dataclass(frozen=True, slots=True)
 class FileLink:
+    """A link in a file's body or in one of its properties."""
+
     reference: Reference
     shape: LinkShape
     typed: str
@@ -103,7 +107,7 @@ def _in_scalars(scalars: Iterable[Scalar]) -> Iterator[FileLink]:
 
 
 def _in_its_place(scalar: Scalar) -> Written:
-    """The property as if it held this value alone, since a list or a key changes its meaning."""
+    """Return the property as if it held this value alone: a list or a key changes its meaning."""
     written: Written = scalar.value
     for key in reversed(scalar.keys[1:]):
         written = [written] if key == ITEM else {key: written}
@@ -122,12 +126,14 @@ def is_canvas_or_base(path: str) -> bool:
 
 
 class LinkLocator:
+    """Gives the problem of a reference the file, line and column at which that is typed."""
+
     def __init__(self, reader: VaultReader) -> None:
         self._reader = reader
         self._in_file = lru_cache(maxsize=64)(self._read)
 
     def of(self, problem: Problem, reference: Reference) -> Iterator[Problem]:
-        """A reference that a plugin has added is typed nowhere, and keeps the line it has."""
+        """Yield the problem for each place. That of a link from a plugin keeps its line."""
         defaults = self._reader.folder_defaults(folder_of(problem.path)).fields
         for path in (problem.path, *(field.path for field in reversed(defaults))):
             if places := self._in_file(path).get(reference.key):

@@ -1,4 +1,4 @@
-"""Starts a note from a template: private unless asked otherwise, and never over another."""
+"""`knowledge new`: starts a note from a template, private by default and never over another."""
 
 import json
 import re
@@ -41,6 +41,8 @@ _PART = re.compile(rf"\[([^\[\]]*)\]|{'|'.join(_PARTS)}")
 
 @dataclass(frozen=True)
 class NewNote:
+    """What was asked of a new note."""
+
     title: str
     category: str = ""
     folder: str | None = None
@@ -49,6 +51,7 @@ class NewNote:
 
 
 def create_note(root: Path, scope: Scope, note: NewNote, now: datetime) -> VaultPath:
+    """Write a new note, and return its path."""
     title, home = _without_controls(note.title), scope.home_folder()
     if not title:
         raise UsageError("A note needs a title.")
@@ -68,7 +71,7 @@ def create_note(root: Path, scope: Scope, note: NewNote, now: datetime) -> Vault
 
 
 def _readable_stem(title: str) -> str:
-    """A name that every file system takes, that a wiki-link reaches, and that means no more."""
+    """Return a file name for a title that any file system takes and a wiki-link reaches."""
     name = _UNSAFE.sub(" ", title).encode()[:_LONGEST_STEM].decode(errors="ignore").strip(". ")
     name = DEVICE.sub(r"\g<0> note", name, count=1) if DEVICE.match(name) else name or "Untitled"
     if why_stray(f"{name}.md") or is_stamped_by_tool(name):  # It would pass for a leftover.
@@ -102,6 +105,8 @@ def _template(templates: "NoteTemplates", note: NewNote) -> Path:
 
 
 class NoteTemplates:
+    """Finds templates, and fills in Obsidian's `{{title}}`, `{{date}}` and `{{time}}`."""
+
     def __init__(self, roots: Sequence[Path]) -> None:
         """`roots` may hold templates and Obsidian's settings. The nearest comes first."""
         self._roots = roots
@@ -113,7 +118,10 @@ class NoteTemplates:
         return next((file for file in notes if fold(stem(file.name)) == fold(stem(name))), None)
 
     def filled(self, template: Path, title: str, now: datetime) -> str:
-        """A title is text: it cannot open a comment in the body, or add a key to the head."""
+        """Return a template with its placeholders filled in.
+
+        A title is text: it cannot open a comment in the body, or add a key to the head.
+        """
         token, values = f"x{secrets.token_hex(8)}x", []
 
         def mask(placeholder: re.Match[str]) -> str:

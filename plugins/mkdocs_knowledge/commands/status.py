@@ -1,4 +1,4 @@
-"""A vault at a glance: how many notes it has of each kind, and what needs attention."""
+"""`knowledge status`: how many notes a vault has of each kind, and what needs attention."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -24,12 +24,16 @@ _FINDINGS = {
 
 @dataclass(frozen=True)
 class FileCount:
+    """How many files are published, and how many private."""
+
     published: int
     private: int
 
 
 @dataclass(frozen=True)
 class Attention:
+    """Something that needs attention, and the command that deals with it."""
+
     kind: str
     count: int
     what: str
@@ -38,6 +42,8 @@ class Attention:
 
 @dataclass(frozen=True)
 class VaultStatus:
+    """A vault's counts, and what needs attention."""
+
     notes: FileCount
     attachments: FileCount
     contexts: dict[str, FileCount]
@@ -60,7 +66,10 @@ class VaultStatus:
 
 
 def vault_status(workspace: Workspace, *, discreet: bool) -> VaultStatus:
-    """If `discreet`, private notes are counted, but not read: their categories are unknown."""
+    """Count a vault's files and findings.
+
+    If `discreet`, private notes are counted, but not read: their categories are unknown.
+    """
     report = check_vault(workspace, DEFAULT_KINDS | {ProblemKind.STALE}, discreet=discreet)
     scope, articles = workspace.scope, report.views.owner.articles
     files = [
@@ -87,7 +96,7 @@ def vault_status(workspace: Workspace, *, discreet: bool) -> VaultStatus:
 
 
 def _counts(notes: Iterable[tuple[str, bool]]) -> dict[str, FileCount]:
-    """By name, whatever its case."""
+    """Count notes by name, whatever its case."""
     spellings: dict[str, str] = {}
     counts: dict[str, Counter[bool]] = defaultdict(Counter)
     for name, is_published in notes:

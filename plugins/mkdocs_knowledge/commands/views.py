@@ -22,13 +22,15 @@ from mkdocs_knowledge.workspace import Workspace
 
 @dataclass(frozen=True)
 class VaultViews:
+    """A vault's wiki without its private notes, and with them."""
+
     public: Wiki
     owner: Wiki
     """It shares its published articles with the other."""
     private_problems: tuple[Problem, ...] = ()
 
     def view_of(self, article: Article) -> Wiki:
-        """The view in which an article's readers follow its links."""
+        """Return the view in which an article's readers follow its links."""
         return self.public if article.path in self.public.articles else self.owner
 
 
@@ -52,12 +54,14 @@ def open_views(workspace: Workspace, *, private: bool = True) -> VaultViews:
 
 
 def with_private(public: Wiki, articles: Iterable[Article], files: Iterable[VaultPath]) -> Wiki:
+    """Return a wiki that has these private notes and files too."""
     attachments = [Attachment(path, Url(path)) for path in (*public.attachments, *files)]
     site = replace(public.layout, guarded=frozenset())  # An editor finds them all by name.
     return Wiki([*public.articles.values(), *articles], attachments, site)
 
 
 def loader_for(workspace: Workspace, notes: Mapping[VaultPath, Note]) -> ArticleLoader:
+    """Return a loader for other notes than the workspace's own, without git's dates."""
     return ArticleLoader(
         workspace.config, workspace.scope, replace(workspace.vault, notes=notes), CommitDates({})
     )
@@ -68,7 +72,7 @@ def as_private(note: Note) -> PrivateNote:
 
 
 def resolved_links(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, Target | None]]:
-    """Each reference of a note's properties and its text, with where it leads."""
+    """Yield each reference of a note's properties and text, with its target."""
     yield from ((r.reference, r.target) for r in wiki.related[article] if r.reference)
     references = article.document.references
     yield from ((references[number], target) for number, target in wiki.targets[article].items())

@@ -1,4 +1,4 @@
-"""What is wrong with a vault's links: where each stands, and what it may have meant."""
+"""Finds broken, ambiguous and private links, and suggests what was meant."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,7 +31,10 @@ _WRITE_MORE = "Write more of its path"
 
 
 class LinkChecker:
-    """A published note is judged in the public view, so no suggestion for it is private."""
+    """Finds the problems of a note's links.
+
+    A published note is judged in the public view, so no suggestion for it is private.
+    """
 
     def __init__(self, workspace: Workspace, views: VaultViews) -> None:
         self._views, self._locator = views, LinkLocator(workspace.reader)
@@ -119,7 +122,7 @@ def _links_with_words(wiki: Wiki, article: Article) -> set[ReferenceKey]:
 
 
 def _awaiting_notes(wiki: Wiki, article: Article) -> Iterator[str]:
-    """An import links to its people and projects before anyone has written their notes.
+    """Yield the people and projects that a private import links to, and that have no note yet.
 
     That is no mistake until it is shared, and a build has to drop those links.
     """

@@ -1,4 +1,4 @@
-"""Gathers all that `knowledge check` has to say about a vault."""
+"""Collects the findings of `knowledge check`, and formats them for editors and for GitHub."""
 
 import os
 from collections.abc import Iterator, Set
@@ -33,6 +33,8 @@ _LEVELS = dict.fromkeys(
 
 @dataclass(frozen=True)
 class CheckReport:
+    """The problems of a vault, and the views in which they were found."""
+
     views: VaultViews
     problems: list[Problem]
     """In the order of their files and lines."""
@@ -41,7 +43,10 @@ class CheckReport:
 def check_vault(
     workspace: Workspace, kinds: Set[ProblemKind], *, discreet: bool, older_than: int | None = None
 ) -> CheckReport:
-    """If `discreet`, the result may be made public: private notes are neither read nor named."""
+    """Return a vault's problems of these kinds.
+
+    If `discreet`, the result may be made public: private notes are neither read nor named.
+    """
     views = open_views(workspace, private=not discreet)
     found = {
         problem if problem.column else replace(problem, column=1)
@@ -69,7 +74,7 @@ def _problems(
 
 
 def _embeds_past_a_limit(views: VaultViews) -> Iterator[Problem]:
-    """Only filling them in tells how far a note's embeds reach."""
+    """Yield a problem for each note whose embeds exceed a limit, which only rendering tells."""
     linkers = {wiki: Linker(wiki) for wiki in (views.public, views.owner)}
     for article in views.owner.articles.values():
         if any(reference.role is Role.EMBED for reference in article.document.references):
@@ -79,7 +84,7 @@ def _embeds_past_a_limit(views: VaultViews) -> Iterator[Problem]:
 
 
 def stale_notes(views: VaultViews, now: datetime, days: int | None = None) -> Iterator[Problem]:
-    """Those past their `stale_after`, and those that have not changed for more than `days`."""
+    """Yield the notes that are past their `stale_after`, or unchanged for more than `days`."""
     for article in views.owner.articles.values():
         properties = article.note.properties
         if properties.stale_after and properties.stale_after.moment <= now:
@@ -96,7 +101,10 @@ def stale_notes(views: VaultViews, now: datetime, days: int | None = None) -> It
 
 
 def orphans(views: VaultViews) -> Iterator[Problem]:
-    """A published note needs a link from another published one. An index needs none."""
+    """Yield the notes that no other links to.
+
+    A published note needs a link from another published one. An index needs none.
+    """
     linked = {wiki: _linked(wiki) for wiki in {views.public, views.owner}}
     for article in views.owner.articles.values():
         wiki = views.view_of(article)
@@ -115,7 +123,7 @@ def _linked(wiki: Wiki) -> set[Target | None]:
 
 
 def relative_to(folder: Path, problem: Problem, project: Project) -> Problem:
-    """The problem with its path from a folder, if the vault lies within that."""
+    """Return a problem with its path relative to a folder, if the vault lies within that."""
     is_settings = project.settings and problem.path == project.settings.name
     home = project.settings.parent.resolve() if project.settings and is_settings else project.docs
     if problem.is_anonymous or not home.is_relative_to(folder):
@@ -124,7 +132,7 @@ def relative_to(folder: Path, problem: Problem, project: Project) -> Problem:
 
 
 def github_annotation(problem: Problem, project: Project) -> str:
-    """A workflow command, which GitHub shows beside the line in a pull request."""
+    """Return the workflow command that makes GitHub show a problem beside its line."""
     problem = relative_to(Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve(), problem, project)
     place = {"file": problem.path, "line": problem.line, "col": problem.column}
     properties = ({} if problem.is_anonymous else place) | {"title": problem.kind.name.lower()}

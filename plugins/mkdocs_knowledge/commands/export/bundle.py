@@ -1,4 +1,4 @@
-"""The shareable sources of a wiki, as an Open Knowledge Format bundle."""
+"""Turns a wiki's published notes into an Open Knowledge Format bundle."""
 
 import posixpath
 import re
@@ -58,6 +58,8 @@ _PARENTS = ("", "<table>", "<svg>")  # Outside these, a parser drops a cell and 
 
 @dataclass(frozen=True)
 class Bundle:
+    """The files of an export."""
+
     notes: Mapping[VaultPath, bytes]
     attachments: Mapping[VaultPath, bytes | Path]
     """The originals. Their location data is removed as they are written."""
@@ -71,6 +73,7 @@ class Bundle:
 
 
 def make_bundle(workspace: Workspace) -> Bundle:
+    """Collect the published notes, the attachments that they use, and their settings."""
     articles, contents = workspace.wiki.articles, attachment_contents(workspace)
     used = {file.path for file in workspace.wiki.used_attachments()} & contents.keys()
     flavor = _usual_flavor(workspace)
@@ -87,19 +90,19 @@ def make_bundle(workspace: Workspace) -> Bundle:
 
 
 def shared_note(article: Article, workspace: Workspace) -> str:
-    """Its Markdown, as a bundle has it."""
+    """Return a note's Markdown as an export has it."""
     return _note(article, workspace, _usual_flavor(workspace))
 
 
 def attachment_contents(workspace: Workspace) -> dict[VaultPath, bytes | Path]:
-    """Those of the published attachments, as a plugin has made them or else as they lie on disk."""
+    """Return each published attachment: the bytes that a plugin made, or else its file."""
     on_disk = {path: Path(workspace.root, path) for path in workspace.vault.attachments}
     contents: dict[VaultPath, bytes | Path] = {**on_disk, **workspace.publication.generated}
     return {path: contents[path] for path in workspace.publication.attachments if path in contents}
 
 
 def _usual_flavor(workspace: Workspace) -> Flavor:
-    """That of a note which does not name one."""
+    """Return the flavor of a note that does not name one."""
     plain = (replace(a.note, properties=Properties()) for a in workspace.wiki.articles.values())
     return next(map(workspace.publication.loader.engines.flavor, plain), Flavor.OBSIDIAN)
 
@@ -157,7 +160,10 @@ def _is_listed(article: Article) -> bool:
 
 
 def _is_titled_by_the_site(article: Article) -> bool:
-    """By `nav`, which is not exported. The home page is named after whichever site it is in."""
+    """Whether a note's title comes from `nav`, which is not exported.
+
+    The home page is named after whichever site it is in.
+    """
     is_home = is_index(article.path) and not folder_of(article.path)
     return not is_home and article.title != title_of(article.note, article.document)
 
@@ -180,6 +186,7 @@ def _id(path: VaultPath) -> str:
 
 
 def exported_body(article: Article, workspace: Workspace) -> str:
+    """Return a note's body with its snippets, and without what its page does not show."""
     engine = workspace.publication.loader.engines.engine(article.note)
     body = workspace.publication.rewritten.get(article.path, article.note.body)
     text, _ = visible_text(body, engine, is_drawing(article.note))
@@ -191,7 +198,7 @@ def exported_body(article: Article, workspace: Workspace) -> str:
 
 
 class _RenderedPage:
-    """The page has the last word where only an engine can tell what is code or a link."""
+    """Answers from a note's page what only an engine can tell: what is code, and what a link."""
 
     def __init__(self, article: Article, wiki: Wiki) -> None:
         self._article, self._wiki = article, wiki
@@ -228,7 +235,7 @@ class _RenderedPage:
 
 
 def _with_snippets(text: str, engine: MkDocsEngine, workspace: Workspace) -> str:
-    """The files that snippets name are not at hand where the export goes, or are private."""
+    """Return the text with its snippets filled in, since their files are not exported."""
     allowed = partial(may_include, workspace.root, workspace.vault)
     tap = _TextCapture()
     replace(engine, extensions=[_SNIPPETS, "toc", tap], may_include=allowed).render(text)

@@ -31,6 +31,8 @@ _SNIFFED = 8000  # Git takes a file for text if these first bytes hold no NUL.
 
 @dataclass(frozen=True)
 class ExportResult:
+    """How many files an export wrote and removed, and which it left alone."""
+
     written: int
     removed: int
     blocked: tuple[VaultPath, ...]
@@ -68,6 +70,8 @@ def open_destination(
 
 
 class ExportFolder:
+    """A folder that an export writes to. Only the files in its index are ever changed."""
+
     def __init__(self, folder: Path, generator: str) -> None:
         self._folder, self._generator = folder.resolve(), generator
         owned = exported_files(self._folder, generator)
@@ -161,7 +165,10 @@ def _check_place(folder: Path, vault: Path) -> None:
 
 
 def refuse_published(place: Path, project: Project, output: str) -> None:
-    """`place` is the file or folder that `output` would become."""
+    """Refuse to write private output to a place that a site or an export may publish.
+
+    `place` is the file or folder that `output` would become.
+    """
     place = place.resolve()
     above = (place, *place.parents)
     settings = {each / name for each in above for name in SETTINGS_NAMES} | {project.settings}

@@ -68,7 +68,10 @@ def exported_files(folder: Path, generator: str = GENERATOR) -> dict[VaultPath, 
 
 
 def _is_out_of_bounds(path: VaultPath) -> bool:
-    """Others may write to the repository that holds an index, and its paths get deleted."""
+    """Whether a path leaves the folder or enters `.git`.
+
+    Others may write to the repository that holds an index, and its paths get deleted.
+    """
     parts = PureWindowsPath(path.lower()).parts
     return not parts or parts[0].endswith("\\") or ".." in parts or ".git" in parts
 

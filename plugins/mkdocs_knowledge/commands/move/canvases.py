@@ -27,7 +27,10 @@ _ESCAPE = re.compile(r"""\\(["'\\])""")
 
 
 class CanvasRewriter:
-    """`move` has paths as Obsidian does. `relink` gives the edits of a Markdown text."""
+    """Works out the edits that a move needs in a canvas or a base.
+
+    `move` has paths as Obsidian does. `relink` gives the edits of a Markdown text.
+    """
 
     def __init__(self, move: Move, relink: Callable[[str], list[Edit]]) -> None:
         self._move, self._relink = move, relink

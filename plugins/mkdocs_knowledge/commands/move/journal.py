@@ -27,6 +27,8 @@ _FORMAT = 1
 
 @dataclass(frozen=True)
 class FileWrite:
+    """A change of one file's content. An `early` one is made before the rename."""
+
     path: VaultPath
     """As it is before the move."""
     before: bytes
@@ -36,6 +38,8 @@ class FileWrite:
 
 @dataclass(frozen=True)
 class MoveJournal:
+    """All that is needed to complete or undo a move."""
+
     typed: tuple[str, str]
     """OLD and NEW, by which the same command is known when it is run again."""
     move: Move
@@ -44,7 +48,7 @@ class MoveJournal:
 
 
 def pending(project: Project) -> MoveJournal | None:
-    """The journal of a move that was interrupted, if there is one."""
+    """Return the journal of an interrupted move, if there is one."""
     file = project.docs / JOURNAL
     try:
         journal = msgspec.json.decode(file.read_bytes(), type=MoveJournal)
@@ -61,7 +65,7 @@ def pending(project: Project) -> MoveJournal | None:
 
 
 def execute(project: Project, journal: MoveJournal) -> list[VaultPath]:
-    """The files that someone else changed meanwhile, and that are left as they are."""
+    """Make a move. Return the files that were edited meanwhile, and are left as they are."""
     root, move = project.docs, journal.move
     for write in journal.writes:
         _check_writable(_file(project, write.path), write)
@@ -78,6 +82,7 @@ def execute(project: Project, journal: MoveJournal) -> list[VaultPath]:
 
 
 def has_renamed(project: Project, move: Move, *, or_else: bool | None = None) -> bool:
+    """Whether the rename is done. If the disk does not tell, return `or_else`, or raise."""
     has_old, has_new = (atomic.is_listed(project.docs / path) for path in (move.old, move.new))
     if has_old != has_new:
         return has_new
@@ -90,7 +95,7 @@ def has_renamed(project: Project, move: Move, *, or_else: bool | None = None) ->
 
 
 def recover(project: Project, journal: MoveJournal, *, renamed: bool) -> list[VaultPath]:
-    """Complete or undo a move, and list the files that are neither as they were nor will be."""
+    """Complete or undo a move. Return the files that someone has edited since it began."""
     move, changed = journal.move, []
     for write in journal.writes:
         path = move.of(write.path) if renamed else write.path

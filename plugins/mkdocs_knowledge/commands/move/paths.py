@@ -1,4 +1,4 @@
-"""What is to be moved where: from the two paths that a person typed, if they make sense."""
+"""Reads and validates the two paths of a move."""
 
 import os
 import posixpath
@@ -23,6 +23,8 @@ _LONGEST_NAME = 255  # In bytes, on nearly every file system.
 
 @dataclass(frozen=True)
 class Move:
+    """The old and the new path of a file or a folder."""
+
     old: VaultPath
     new: VaultPath
 
@@ -30,12 +32,15 @@ class Move:
         return path == self.old or path.startswith(f"{self.old}/")
 
     def of(self, path: str) -> VaultPath:
-        """Where a path is afterwards."""
+        """Return where a path is after the move."""
         return VaultPath(self.new + path[len(self.old) :] if self.covers(path) else path)
 
 
 def read_move(root: Path, within: VaultPath, old: str, new: str) -> Move:
-    """Paths count from the current folder if OLD is found in the vault so, and else from it."""
+    """Return the move that two typed paths mean.
+
+    They are relative to the current folder if that finds `old` in the vault, and else to the vault.
+    """
     here, home = Path.cwd().resolve(), root / within
     found = ((base, path) for base in (here, home) if (path := _existing(root, base, old)))
     base, source = next(found, (home, ROOT))
@@ -72,7 +77,7 @@ def _existing(root: Path, base: Path, typed: str) -> VaultPath | None:
 
 
 def as_spelt(root: Path, path: str) -> VaultPath:
-    """A path with the case and the Unicode form that its existing parts have on disk."""
+    """Return a path with the case and Unicode form that its existing parts have on disk."""
     spelt = ROOT
     for name in filter(None, path.split("/")):
         entries = sorted(os.listdir(root / spelt)) if os.path.isdir(root / spelt) else []

@@ -1,4 +1,4 @@
-"""Works out every byte that a move changes, and refuses one that cannot keep its promises."""
+"""Works out every byte that a move changes, and refuses a move that is not safe."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -35,6 +35,8 @@ from mkdocs_knowledge.yamlio.editing import scalars_in
 
 
 class NavRewriter:
+    """Applies a move to the `nav` of `mkdocs.yml`."""
+
     def __init__(self, settings: Path, move: Move) -> None:
         self._file, self._move = settings, move
         self.before = settings.read_bytes()
@@ -45,7 +47,7 @@ class NavRewriter:
 
     @property
     def entries(self) -> list[str]:
-        """As they are afterwards."""
+        """The paths in `nav` after the move."""
         return list(map(self._moved, self._entries))
 
     @property
@@ -55,7 +57,10 @@ class NavRewriter:
         return edit_bytes(self.before, edits) if edits else self.before
 
     def warnings(self) -> Iterator[str]:
-        """Other settings have their own syntax, and an inherited file may be another site's too."""
+        """Yield a warning for each setting that still names the old path.
+
+        Other settings have their own syntax, and an inherited file may be another site's too.
+        """
         lines = LineIndex(self._text)
         for scalar in self._naming:
             if scalar.keys[0] not in ("nav", "docs_dir", "site_name"):
@@ -75,6 +80,8 @@ class NavRewriter:
 
 @dataclass(frozen=True)
 class MovePlan:
+    """The writes of a move, and what to report about them."""
+
     move: Move
     writes: tuple[FileWrite, ...]
     links: dict[VaultPath, int]
@@ -182,7 +189,7 @@ class _Planner:
                 yield self._move.of(file.path), len(edits)
 
     def _files_with_links(self) -> Iterator[tuple[VaultPath, list[VaultPath]]]:
-        """Each file that can hold links, with the notes that show them."""
+        """Yield each file that can hold links, with the notes that show them."""
         reader, before = self._workspace.reader, self._before
         for file in reader.files:
             is_known = file.path in before.views.owner.articles or self._is_excluded_note(file.path)
@@ -194,13 +201,13 @@ class _Planner:
                 yield file.path, inheriting[folder_of(file.path)]
 
     def _is_excluded_note(self, path: VaultPath) -> bool:
-        """Templates and drafts have links to keep. A backup must stay what it is."""
+        """Whether this is a template or a draft, whose links count. A backup's do not."""
         withheld, root = self._workspace.vault.withheld.get(path), self._workspace.reader.root
         is_excluded = withheld and withheld.reason.startswith("excluded") and is_note(path)
         return bool(is_excluded) and (root / path).stat().st_size <= limits.NOTE_BYTES
 
     def _inheriting_notes(self) -> dict[VaultPath, list[VaultPath]]:
-        """For each folder, a note of each kind from each place that it holds, now and later."""
+        """Return sample notes that inherit each folder's defaults, before and after."""
         before, move = self._before, self._move
         paths = before.views.owner.articles
         samples = {(folder_of(p), before.is_published(p), move.covers(p)): p for p in paths}
@@ -212,7 +219,10 @@ class _Planner:
         return inheriting
 
     def _redirect(self, after: VaultState) -> Iterator[tuple[VaultPath, str]]:
-        """A move can also change the URL of a note that stays, if the two wanted the same."""
+        """Add a redirect to each note whose URL changes, and yield its old URL.
+
+        A move can also change the URL of a note that stays, if the two wanted the same.
+        """
         public = after.views.public
         taken = {fold(article.url) for article in public.articles.values()}
         taken |= {fold(url) for listing in public.listings.generated() for url in listing.pages}
@@ -285,7 +295,7 @@ def _refuse_lost(lost: list[Problem]) -> None:
 
 
 def _old_urls(old: Article, new: Article) -> list[str]:
-    """A note that returns to an earlier URL needs no redirect from there."""
+    """Return a note's new `redirect_from`, without the URL that it has now."""
     kept = [
         url for url in old.note.properties.redirect_from if url.strip("/") != new.url.strip("/")
     ]

@@ -44,6 +44,7 @@ def check_signs(workspace: Workspace, before: VaultState, after: VaultState) -> 
 def check_still_published(
     before: VaultState, after: VaultState, marked: Mapping[VaultPath, bytes]
 ) -> None:
+    """Refuse a move that withholds a published note in spite of its new marker."""
     for old, content in marked.items():
         if before.is_published(old) and not after.is_published(new := after.move.of(old)):
             reason = getattr(after.reader.read(VaultEntry(new), content), "reason", "")
@@ -54,6 +55,7 @@ def check_still_published(
 
 
 def no_longer_ignored(workspace: Workspace, marked: Iterable[VaultPath]) -> Iterator[str]:
+    """Yield a warning for each note that leaves a place that git ignores."""
     for file in filter(None, map(workspace.vault.withheld.get, marked)):
         if file.reason == "ignored by git":
             yield f"Git ignored {file.path}. It stays off the site, but may now be committed."
@@ -72,7 +74,10 @@ def _check_folder_names(workspace: Workspace, before: VaultState) -> None:
 
 
 def _check_opt_in(workspace: Workspace, after: VaultState) -> None:
-    """`publish: true` makes a vault opt in only from a place that is not private itself."""
+    """Refuse a move after which the vault would no longer opt in.
+
+    `publish: true` makes a vault opt in only from a place that is not private itself.
+    """
     reader, move = workspace.reader, after.move
     if not reader.opt_in or not move.covers(reader.opt_in.path):
         return
@@ -90,7 +95,10 @@ def _check_opt_in(workspace: Workspace, after: VaultState) -> None:
 
 
 def _check_copies(workspace: Workspace, after: VaultState) -> None:
-    """A copy is withheld only while its original lies beside it."""
+    """Refuse a move that changes which files count as copies.
+
+    A copy is withheld only while its original lies beside it.
+    """
     move, old, new = after.move, workspace.reader.copies, after.reader.copies
     secrets = {move.of(path) for path, file in workspace.vault.withheld.items() if file.secret}
     for path in (file.path for file in workspace.reader.files if not move.covers(file.path)):
@@ -113,7 +121,10 @@ def _check_copies(workspace: Workspace, after: VaultState) -> None:
 
 
 def _check_guarded(workspace: Workspace, before: VaultState) -> None:
-    """A link by name does not reach an attachment while that lies among its private notes."""
+    """Refuse a move that lets a published note reach a guarded attachment.
+
+    A link by name does not reach an attachment while that lies among its private notes.
+    """
     vault, move = workspace.vault, before.move
     if not (unpublished := vault.guarded - workspace.publication.attachments.keys()):
         return

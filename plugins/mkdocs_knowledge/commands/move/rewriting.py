@@ -1,4 +1,4 @@
-"""Rewrites the links of one file so that a move changes the meaning of none."""
+"""Rewrites the links of one file so that each keeps its target after a move."""
 
 import posixpath
 import re
@@ -57,7 +57,10 @@ _Style = Callable[[str, str], str]
 
 
 class LinkRewriter:
-    """`sources` are the notes that show the file's links: itself, or those below its defaults."""
+    """Works out the edits of one file's links.
+
+    `sources` are the notes that show the file's links: itself, or those below its defaults.
+    """
 
     def __init__(
         self,
@@ -162,7 +165,7 @@ class LinkRewriter:
     def _spelt(
         self, link: FileLink, name: str, expected: Sequence[ExpectedTarget]
     ) -> tuple[str, Reference] | None:
-        """The link with another name, as it is typed and as it is read."""
+        """Return the link with another name: its text and its reference."""
         if _COMMENT_IN_TARGET.match(link.typed):
             return None  # A new target would overwrite the comment.
         is_secret = _is_secret(expected)
@@ -189,7 +192,10 @@ class LinkRewriter:
         return new, read_wiki_link(new)
 
     def _keeps_its_words(self, link: FileLink, expected: Sequence[ExpectedTarget]) -> bool:
-        """A link that shows a file's name shows the new one, unless an anchor is made of it."""
+        """Whether a link needs its old words as a label.
+
+        A link that shows a file's name shows the new one, unless an anchor is made of it.
+        """
         if link.scalar:
             return False  # The page shows the target's title there.
         if self._line_is(_HEADING, link) or self._line_is(_UNDERLINE, link, below=1):
@@ -230,7 +236,9 @@ def _is_secret(expected: Sequence[ExpectedTarget]) -> bool:
 
 
 def spellings(reference: Reference, folder: PathChange, path: PathChange) -> Iterator[str]:
-    """`folder` is that of the note with the link, and `path` is where the link leads.
+    """Yield the names by which a link could reach a moved file, the least changed first.
+
+    `folder` is that of the note with the link, and `path` is where the link leads.
 
     A link that gives a path keeps a true one, even where ours would still find the file: other
     tools read the same notes, and are less forgiving.
@@ -248,7 +256,7 @@ def spellings(reference: Reference, folder: PathChange, path: PathChange) -> Ite
 
 
 def _in_its_style(reference: Reference, folder: PathChange, path: PathChange) -> str | None:
-    """None for a link by alias, title or URL."""
+    """Spell the new path in the link's own style. None for a link by alias, title or URL."""
     typed = reference.target.rstrip("/") or reference.target
     for old, new in _forms(path):
         if style := _style_of(typed, old, folder.old, wiki=reference.wiki):
@@ -283,7 +291,7 @@ def _style_of(typed: str, path: str, folder: str, *, wiki: bool) -> _Style | Non
 
 
 def _relative(path: str, folder: str) -> str:
-    """Unlike `posixpath.relpath`, it keeps a `..` that leads out of the vault."""
+    """Return a relative path. Unlike `posixpath.relpath`, keep a `..` that leaves the vault."""
     target, start = path.split("/") if path else [], folder.split("/") if folder else []
     pairs = enumerate(zip(target, start, strict=False))
     shared = next((at for at, (a, b) in pairs if a != b), min(len(target), len(start)))

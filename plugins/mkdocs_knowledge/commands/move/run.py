@@ -17,6 +17,8 @@ from mkdocs_knowledge.workspace import Workspace
 
 @dataclass(frozen=True)
 class MoveResult:
+    """What a move has changed, or would change."""
+
     old: VaultPath
     new: VaultPath
     changed: list[str]
@@ -42,6 +44,7 @@ class MoveResult:
 def move_in_vault(
     project: Project, contexts: Sequence[str], old: str, new: str, *, dry_run: bool
 ) -> MoveResult:
+    """Recover from any interrupted move, then plan this one and execute it."""
     with exclusive(project.docs, "move"):
         earlier = _recover(project, (old, new), dry_run=dry_run)
         if isinstance(earlier, MoveResult):
@@ -58,7 +61,7 @@ def move_in_vault(
 
 
 def _check_inbox(part: Scope, whole: Scope, move: Move) -> None:
-    """A subfolder that is built alone has an inbox of its own, which the whole vault has not."""
+    """Refuse to move from the inbox of a subfolder, which the whole vault does not know as one."""
     old = f"{move.old}/"
     if part.in_inbox(VaultPath(old)) and not whole.in_inbox(VaultPath(old)):
         raise UsageError(
@@ -68,7 +71,7 @@ def _check_inbox(part: Scope, whole: Scope, move: Move) -> None:
 
 
 def _recover(project: Project, typed: tuple[str, str], *, dry_run: bool) -> MoveResult | list[str]:
-    """Put an interrupted move right. That is the result if it is this one, and else a warning."""
+    """Complete or undo an interrupted move. Return its result if it is this one, else warnings."""
     if not (record := journal.pending(project)):
         if not dry_run:
             remove_unfinished(project.docs)  # A journal whose writing was interrupted.

@@ -1,4 +1,4 @@
-"""What a move must not do. Each of these is judged on the foreseen vault, before any write."""
+"""The checks that refuse a move. They run on the simulated vault, before any write."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
@@ -38,7 +38,7 @@ _Link = tuple[Reference, Target | None]
 
 
 def check_scope(workspace: Workspace, move: Move) -> None:
-    """No marker overrides a context or an exclusion, so no file may cross into one."""
+    """Refuse a move across a context or into an exclusion, which no marker overrides."""
     scope = workspace.scope
     for name, folder in scope.contexts.items():
         if move.covers(folder):
@@ -63,7 +63,10 @@ def check_scope(workspace: Workspace, move: Move) -> None:
 
 
 def _check_converted(workspace: Workspace, old: VaultPath, new: VaultPath) -> None:
-    """Its place is what keeps the source of a converted file from being published."""
+    """Refuse a move that changes whether a reader takes a file for its own.
+
+    Its place is what keeps the source of a converted file from being published.
+    """
     root = workspace.reader.root
     if not (may_be_owned(root, old) or reader_of(new)):
         return
@@ -78,7 +81,10 @@ def _check_converted(workspace: Workspace, old: VaultPath, new: VaultPath) -> No
 def check_attachments(
     workspace: Workspace, before: VaultState, after: VaultState, nav: list[str]
 ) -> None:
-    """An attachment has no marker, so only its place can keep it published, or private."""
+    """Refuse a move that changes which attachments are published.
+
+    An attachment has no marker, so only its place can keep it published, or private.
+    """
     move, usable = after.move, _usable(workspace, after)
     for old in filter(move.covers, workspace.publication.attachments):
         if move.of(old) not in usable:
@@ -119,6 +125,7 @@ def check_defaults(before: VaultState, after: VaultState) -> Iterator[str]:
 
 
 def check_published(workspace: Workspace, before: VaultState, after: VaultState) -> None:
+    """Refuse a move that changes which notes are published, or publishes an attachment."""
     move = after.move
     if set(map(move.of, before.views.public.articles)) != after.views.public.articles.keys():
         raise UsageError(f"Moving {move.old} would change which notes are published.")
@@ -128,7 +135,10 @@ def check_published(workspace: Workspace, before: VaultState, after: VaultState)
 def check_unshown(
     addresses: Mapping[VaultPath, Set[str]], before: VaultState, after: VaultState
 ) -> None:
-    """What looks like a link in the source can be text on the page, as it is within raw HTML."""
+    """Refuse a move that writes a private name into a page's visible text.
+
+    What looks like a link in the source can be text on the page, as it is within raw HTML.
+    """
     for path in (path for path, names in addresses.items() if names):
         pages = before.source(path), after.source(after.move.of(path))
         old, new = (unquote(unescape(page.document.static_html)) for page in pages)
@@ -154,7 +164,7 @@ def _refuse_new(published: Set[VaultPath], workspace: Workspace, move: Move) -> 
 
 
 def _usable(workspace: Workspace, after: VaultState) -> set[VaultPath]:
-    """The attachments that a published note could use afterwards."""
+    """Return the attachments that a published note could use after the move."""
     wanted = (after.move.of(path) for path in workspace.publication.wanted)
     still = (path for path in wanted if after.reader.read(VaultEntry(path)) == path)
     return {*after.views.public.attachments, *still}
@@ -179,7 +189,7 @@ def _folders(wiki: Wiki) -> set[VaultPath]:
 
 
 def _defaults_files(state: VaultState, folder: VaultPath) -> set[VaultPath]:
-    """The `.meta.yml` files that give a folder's notes more than a marker."""
+    """Return the `.meta.yml` files that give a folder's notes more than a marker."""
     fields = state.reader.folder_defaults(folder).fields
     return {field.path for field in fields if field.key.lower() not in _MARKERS}
 
@@ -189,6 +199,7 @@ def _is_private(state: VaultState, folder: VaultPath) -> bool:
 
 
 def check_snippets(workspace: Workspace, notes: Iterable[Note], move: Move) -> None:
+    """Refuse to move a file that a note includes, since a snippet's path is not rewritten."""
     root = workspace.root
     for note in filter(workspace.publication.loader.engines.may_have_snippets, notes):
         for file in _included_by(note, workspace):
@@ -201,7 +212,7 @@ def check_snippets(workspace: Workspace, notes: Iterable[Note], move: Move) -> N
 
 
 def _included_by(note: Note, workspace: Workspace) -> list[Path]:
-    """Asked of the extension itself, which knows its syntax, its folders and nested snippets."""
+    """Return the files that a note includes, as the snippets extension itself finds them."""
     engine, root, files = workspace.publication.loader.engines.engine(note), workspace.root, []
 
     def record(snippet: str) -> bool:
@@ -241,7 +252,7 @@ def _compare(workspace: Workspace, old: Wiki, new: Wiki, after: VaultState) -> I
 
 
 def _pairs(old: Wiki, article: Article, new: Wiki, moved: Article) -> Iterator[tuple[_Link, _Link]]:
-    """A note's own links. Those of its folders' defaults come and go with the folder."""
+    """Pair a note's own links before and after. Inherited ones come and go with the folder."""
     before, after = _own_links(old, article), _own_links(new, moved)
     if len(before) != len(after):
         cause = "the new name would be read as Markdown here. Choose a plainer one"

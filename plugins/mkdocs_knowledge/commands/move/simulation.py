@@ -1,4 +1,4 @@
-"""A vault before a move, and as it would be after one, worked out without touching a file."""
+"""Simulates a move without touching a file, and says where each link must lead afterwards."""
 
 import posixpath
 from collections.abc import Iterable, Mapping
@@ -42,12 +42,16 @@ _BLANK = Document((), "", (), (), {}, (), (), "", ())
 
 
 class PathChange(NamedTuple):
+    """A path before and after a move."""
+
     old: str
     new: str
 
 
 @dataclass(frozen=True)
 class VaultState:
+    """A vault before or after a move."""
+
     views: VaultViews
     reader: VaultReader
     excluded: frozenset[VaultPath]
@@ -57,7 +61,7 @@ class VaultState:
     """The files whose names no published link shows. Only the state before a move has them."""
 
     def source(self, path: VaultPath) -> Article:
-        """The article of a note, or a blank one that stands where the file does."""
+        """Return the article of a note, or a blank one that stands where the file does."""
         return self.views.owner.articles.get(path) or make_article(
             PrivateNote(path, "", 1, Properties(), (), ""), _BLANK, Url(path), NoteDates()
         )
@@ -71,7 +75,7 @@ class VaultState:
         return self.views.owner.resolve(reference, source) or self._unseen(reference, source.path)
 
     def _unseen(self, reference: Reference, source: VaultPath) -> Attachment | None:
-        """An excluded file, or one that a relative path reaches beyond what we may read."""
+        """Find an excluded file, or one that a relative path reaches outside the scope."""
         path = self._excluded_names.find(reference, folder_of(source))
         if not path and (is_relative(reference.target) or not reference.wiki):
             beside = posixpath.normpath(posixpath.join(folder_of(source), reference.target))
@@ -92,6 +96,8 @@ class VaultState:
 
 
 class MoveSimulator:
+    """Holds the vault as it is, and works out how it would be after a move."""
+
     def __init__(self, workspace: Workspace, move: Move) -> None:
         self._workspace, self._move = workspace, move
         views = open_views(workspace)
@@ -106,7 +112,7 @@ class MoveSimulator:
         self._usual_urls = loader_for(workspace, self._notes).urls
 
     def after(self, contents: Mapping[VaultPath, bytes]) -> VaultState:
-        """`contents` are those of the files that are changed too, by their old paths."""
+        """Return the vault after the move. `contents` are the edited files, by old path."""
         move, reader = self._move, self._reader(contents)
         read = {file.path: self._read(reader, file, contents) for file in self._touched(contents)}
         notes = {path: note for path, note in self._notes.items() if path not in read}
@@ -145,7 +151,7 @@ class MoveSimulator:
         return after
 
     def _touched(self, contents: Mapping[VaultPath, bytes]) -> list[VaultEntry]:
-        """The files that move, that change, or whose folders' defaults do."""
+        """Return the files that move, that change, or whose folders' defaults do."""
         defaults = (path for path in contents if may_hold_defaults(name_of(path)))
         folders = tuple(f"/{folder_of(path)}/".replace("//", "/") for path in defaults)
         return [
@@ -217,7 +223,7 @@ def _moved(file: Attachment, move: Move) -> Attachment:
 
 @dataclass(frozen=True, slots=True)
 class ExpectedTarget:
-    """That of one link, to the readers of one note, in one view."""
+    """Where a link must lead after a move, for one note in one view."""
 
     source: Article
     """As it is afterwards."""
@@ -234,7 +240,7 @@ class ExpectedTarget:
 def expected_targets(
     reference: Reference, sources: Iterable[VaultPath], before: VaultState, after: VaultState
 ) -> list[ExpectedTarget]:
-    """None for a broken link, which is free to find the note under its new name."""
+    """Return where a link must lead. A broken one is free to find a note by its new name."""
     expected = []
     for path in sources:
         old, new = before.source(path), after.source(after.move.of(path))
@@ -248,6 +254,7 @@ def expected_targets(
 
 
 def is_same_target(old: Target | None, new: Target | None, after: VaultState) -> bool:
+    """Whether a target after the move is what an earlier one has become."""
     if isinstance(old, Listing) and old.kind is ListingKind.FOLDER:
         wikis = (after.views.public, after.views.owner)
         folders = [wiki.listings.folders.get(after.move.of(old.name)) for wiki in wikis]
@@ -260,6 +267,7 @@ def is_same_target(old: Target | None, new: Target | None, after: VaultState) ->
 
 
 def path_change(target: Target, after: VaultState) -> PathChange:
+    """Return a target's path before and after the move."""
     if not isinstance(target, Listing):
         return PathChange(target.path, after.move.of(target.path))
     if target.kind is ListingKind.FOLDER:
@@ -268,7 +276,7 @@ def path_change(target: Target, after: VaultState) -> PathChange:
 
 
 def _is_gone(each: ExpectedTarget, after: VaultState) -> bool:
-    """A folder's listing ends when its last note leaves."""
+    """Whether the target is the listing of a folder whose last note leaves."""
     target, wiki = each.target, after.views.public if each.public else after.views.owner
     is_folder = isinstance(target, Listing) and target.kind is ListingKind.FOLDER
     return bool(
