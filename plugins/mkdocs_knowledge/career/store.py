@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from mkdocs_knowledge.career.changes import EntityConflictError, change_of, validated
@@ -18,12 +17,12 @@ from mkdocs_knowledge.career.records import EntityRecord, entity_path, read_reco
 from mkdocs_knowledge.contexts import Context, find_context
 from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.problems import Problem, UsageError
-from mkdocs_knowledge.project.discovery import VaultEntry, discover, read_limited
+from mkdocs_knowledge.project.discovery import VaultEntry, read_limited
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file, put_file, replace_file
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.encoding import UneditableError, decode
-from mkdocs_knowledge.vault.privacy.copies import Copies
+from mkdocs_knowledge.vault.reader import VaultReader
 from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
 from mkdocs_knowledge.yamlio.editing import update_yaml
 
@@ -67,21 +66,12 @@ class LoadedFile(NamedTuple):
     record: EntityRecord
 
 
-def load(home: Context, earlier: Mapping[VaultPath, LoadedFile]) -> dict[VaultPath, LoadedFile]:
-    """Read the entities' files, and parse only those whose bytes differ from `earlier`."""
-    files = (_load_file(home, file, earlier.get(file.path)) for file in _yaml_files(home))
-    return {file.record.path: file for file in files if file}
-
-
-def _yaml_files(home: Context) -> Iterator[VaultEntry]:
-    if not home.file(KB).is_dir():
-        return
-    found = discover(home.root, home.scope.include, home.path(KB))
-    copies = Copies(file.path for file in found)
-    for file in found:
-        is_out = any(home.scope.why_outside(p) or home.scope.why_excluded(p) for p in file.places)
+def _yaml_files(home: Context, reader: VaultReader) -> Iterator[VaultEntry]:
+    folder = f"{home.path(KB)}/"
+    for file in (file for file in reader.files if file.path.startswith(folder)):
+        is_out = any(home.scope.why_outside(p) or reader.why_excluded(p) for p in file.places)
         is_yaml = file.path.lower().endswith(YAML_SUFFIXES) and name_of(file.path)[0] != "."
-        if is_yaml and not is_out and not copies.is_conflict(file.path):
+        if is_yaml and not is_out:
             yield file
 
 
@@ -125,15 +115,18 @@ class CareerStore:
     """The entities of one `kb/`. Every change to them goes through here."""
 
     def __init__(self, home: Context) -> None:
-        self.home = home
+        self.home, self._workspace = home, home.open()
         self.written: list[VaultPath] = []
         """The entities' files that have been written so far, each time that they were."""
         self._graph: CareerGraph | None = None
         self._is_writing = False
+        self._files = self._load({})
 
-    @cached_property
-    def _files(self) -> dict[VaultPath, LoadedFile]:
-        return load(self.home, {})
+    def _load(self, earlier: Mapping[VaultPath, LoadedFile]) -> dict[VaultPath, LoadedFile]:
+        """Read the entities' files, and parse only those whose bytes differ from `earlier`."""
+        found = _yaml_files(self.home, self._workspace.reader)
+        files = (_load_file(self.home, file, earlier.get(file.path)) for file in found)
+        return {file.record.path: file for file in files if file}
 
     @property
     def graph(self) -> CareerGraph:
@@ -159,7 +152,7 @@ class CareerStore:
             return
         with exclusive(self.home.file(KB), "career command", patience=_LOCK_TIMEOUT):
             self._stored_index()  # Refuses a newer one before anything is written.
-            if (files := load(self.home, self._files)) != self._files:
+            if self._workspace.refresh() and (files := self._load(self._files)) != self._files:
                 self._files, self._graph = files, None
             self._is_writing, before, count = True, self.graph, len(self.written)
             try:
@@ -191,7 +184,7 @@ class CareerStore:
     ) -> Entity:
         """Fill gaps and add to lists. `changes` are nested and spelt as in a file.
 
-        A value that differs from a known one raises ConflictError, unless `overwrite` says
+        A value that differs from a known one raises EntityConflictError, unless `overwrite` says
         whether the new one wins.
         """
         with self.writing():

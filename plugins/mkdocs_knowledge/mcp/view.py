@@ -1,7 +1,6 @@
 """The vault as an agent sees it. Every tool goes through here, so none can see more."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from mkdocs_knowledge.commands.export.bundle import shared_note
 from mkdocs_knowledge.contexts import Context, context_in
@@ -9,7 +8,6 @@ from mkdocs_knowledge.memory.lessons.library import DiskSource, Library
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
-from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.search.service.finder import Finder, article_named
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.workspace import Workspace
@@ -24,7 +22,7 @@ class AgentView:
         self._finder: Finder | None = None
         self._published = _Published()
         self._library = Library(self._published)
-        self._scope()  # Wrong settings stop the server before a client waits for it.
+        project.scope(contexts)  # Wrong settings stop the server before a client waits for it.
 
     def finder(self) -> Finder:
         project = self._project.found_again()
@@ -49,7 +47,7 @@ class AgentView:
 
     def library(self) -> Library:
         if self.private:
-            self._library.source = DiskSource(*self._scope())
+            self._library.source = DiskSource(self._project.found_again(), self._contexts)
         else:
             self._published.follow(self.workspace())
         return self._library
@@ -58,10 +56,6 @@ class AgentView:
         """Raises UsageError if the view has several contexts."""
         project = self._project.found_again()
         return context_in(project, project.scope(self._contexts))
-
-    def _scope(self) -> tuple[Path, Scope]:
-        project = self._project.found_again()
-        return project.docs, project.scope(self._contexts)
 
 
 class _Published:

@@ -4,7 +4,6 @@ import pytest
 
 from convert.conftest import pauses, serve  # noqa: F401
 from memory.entries.workspace import Workspace
-from mkdocs_knowledge.memory.entries import classifier
 
 
 @pytest.fixture
@@ -18,5 +17,5 @@ def vault(make):
 
 
 @pytest.fixture(autouse=True)
-def _no_waiting(monkeypatch, pauses):  # noqa: F811
-    monkeypatch.setattr(classifier, "sleep", pauses.append)
+def _no_waiting(pauses):  # noqa: F811
+    """Retries record their pauses instead of sleeping."""

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.contexts import find_context
+from mkdocs_knowledge.convert import retry
 from mkdocs_knowledge.convert.sanitise import is_inert
 from mkdocs_knowledge.memory.events import read_events
 from mkdocs_knowledge.memory.lessons import adding
@@ -207,7 +208,7 @@ def test_a_failing_write_is_retried_three_times(vault, monkeypatch, failures, st
         return create(file, content)
 
     monkeypatch.setattr(adding, "create_file", flaky)
-    monkeypatch.setattr(adding.time, "sleep", lambda _: None)
+    monkeypatch.setattr(retry, "sleep", lambda _: None)
     vault.run("lesson", "add", "--category=a", "--problem=b", "--solution=c", status=status)
     assert len(vault.json("lesson", "list")) == 1 - status
 

@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_knowledge.text.phrases import ABBREVIATION as _ABBREVIATION
-from mkdocs_knowledge.text.phrases import is_initial, sentences
+from mkdocs_knowledge.text.phrases import ABBREVIATION, is_initial, sentences
 
 Key = tuple[str, ...]
 """A name, as the keys of its words."""
 _WORD = re.compile(
-    rf"{_ABBREVIATION}|(?<![\w.])\.net(?![^\W\d])|\band/or\b|\bund/oder\b"
+    rf"{ABBREVIATION}|(?<![\w.])\.net(?![^\W\d])|\band/or\b|\bund/oder\b"
     r"|(?P<word>[^\W_]+(?:\.(?:js|net|io)\b|\+\+|#(?![^\W\d]))?)"
     r"(?:['’][a-z]{1,2}\b|[*:_]in(?:nen)?\b|/-?in(?:nen)?\b|\(in\))?"
     r"|[,;:()/&]",

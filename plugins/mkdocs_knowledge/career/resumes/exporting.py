@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -29,14 +30,14 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.commands.export.destination import refuse_published
 from mkdocs_knowledge.contexts import Context
-from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import create_file
 from mkdocs_knowledge.text.cleaning import is_url
 from mkdocs_knowledge.vault.notes import Withheld
-from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.workspace import Audience, Workspace
 
 
 def export_resume(
@@ -61,7 +62,9 @@ def _refuse_publishable(home: Context, file: Path) -> None:
         refuse_published(real, Project.find(home.root), "The export")
         return
     path = VaultPath(real.relative_to(home.root).as_posix())
-    read = VaultReader(home.root, home.scope).read(VaultEntry(path), b"")
+    project = replace(home.project, within=ROOT)
+    public = Workspace(project, Audience.PUBLIC, home.scope.chosen, keeps_excluded=True)
+    read = public.reader.read(VaultEntry(path), b"")
     if not isinstance(read, Withheld) or read.outside:
         remedy = f"Write it into {home.file('inbox')}, or outside the vault"
         raise UsageError(f"A link or `include` could publish {file}. {remedy}.")

@@ -5,13 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from time import monotonic, sleep
+from time import monotonic
 
 from msgspec import Struct, structs
 
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.convert.items import SourceError
+from mkdocs_knowledge.convert.retry import retry
 from mkdocs_knowledge.ingest.config import read_part
 from mkdocs_knowledge.ingest.enrichment.models import (
     MODEL_CHARACTERS,
@@ -287,18 +289,22 @@ class Classifier:
         self, model: LanguageModel, text: str, local: Classification
     ) -> ClassifierResult:
         start, retries = monotonic(), 0
-        while isinstance(answer := _attempt(model, text), SourceError) and retries < len(
-            RETRY_DELAYS
-        ):
-            sleep(min(answer.pause or RETRY_DELAYS[retries], _LONGEST_PAUSE))
-            retries += 1
+
+        def pause(error: SourceError, failures: int) -> float:
+            nonlocal retries
+            retries = failures
+            return min(error.pause or RETRY_DELAYS[failures - 1], _LONGEST_PAUSE)
+
+        call, fault = partial(ask, model, _PROMPT, _Answer, text), None
+        try:
+            found = self._accepted(retry(call, SourceError, len(RETRY_DELAYS) + 1, pause), local)
+            self._failures.clear()
+        except SourceError as error:
+            found, fault = local, self._fault(error)
+            if not isinstance(error, BadAnswerError):
+                self._failures.append(error)
         seconds = round(monotonic() - start, 3) if retries else 0
-        if isinstance(answer, SourceError):
-            if not isinstance(answer, BadAnswerError):
-                self._failures.append(answer)
-            return ClassifierResult(local, retries, seconds, self._fault(answer))
-        self._failures.clear()
-        return ClassifierResult(self._accepted(answer, local), retries, seconds)
+        return ClassifierResult(found, retries, seconds, fault)
 
     def _accepted(self, answer: _Answer, local: Classification) -> Classification:
         sure = (tag.name for tag in answer.tags if tag.confidence >= self._threshold)
@@ -313,10 +319,3 @@ class Classifier:
         cause = f"the model failed, so the rules classified it: {error.cause}"
         remedy = "Ask again with `--retry`, or keep it with `--accept`"
         return ReviewReason("model", self._config.redact(cause), remedy)
-
-
-def _attempt(model: LanguageModel, text: str) -> _Answer | SourceError:
-    try:
-        return ask(model, _PROMPT, _Answer, text)
-    except SourceError as error:
-        return error

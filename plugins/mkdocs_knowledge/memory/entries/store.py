@@ -1,7 +1,7 @@
 """The memory's state on disk: entries' revisions, submitted bytes and the review queue."""
 
-import hashlib
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -16,11 +16,11 @@ from mkdocs_knowledge.memory.entries.submissions import (
     is_id,
 )
 from mkdocs_knowledge.memory.state import locked, state_file, state_to_write
-from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.storage.atomic import create_file, put_file
 from mkdocs_knowledge.storage.cache import Cache
-from mkdocs_knowledge.storage.formats import decode_state, encode_state
+from mkdocs_knowledge.storage.formats import checksum, decode_state, encode_state
 
 FORMAT = 1
 
@@ -132,7 +132,7 @@ class MemoryStore:
 
     def keep(self, content: bytes) -> str:
         """Store bytes under their checksum, and return that."""
-        name = checksum(content)
+        name = content_hash(content)
         create_file(state_to_write(self.home, f"content/{name}"), content)
         return name
 
@@ -148,8 +148,9 @@ class MemoryStore:
         return state_file(self.home, f"content/{Path(name).name}")
 
 
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def content_hash(content: bytes) -> str:
+    """Return the checksum without its prefix, since it is also the name of a file."""
+    return checksum(content).removeprefix("sha256:")
 
 
 def timestamp(at: datetime) -> str:
@@ -158,15 +159,21 @@ def timestamp(at: datetime) -> str:
 
 def skipped_duplicates(store: MemoryStore) -> int:
     """Return how many duplicates this machine has skipped."""
-    return int(_cache(store).read(_DUPLICATES_KEY) or 0)
+    return int(_cache(store.home).read(_DUPLICATES_KEY) or 0)
 
 
 def count_duplicates(store: MemoryStore, more: int) -> None:
     """Add to that count. It is kept in the cache, so that a rerun changes no file."""
     if more:
+        cache = _cache(store.home)
         with locked(store.home):
-            _cache(store).update({_DUPLICATES_KEY: b"%d" % (skipped_duplicates(store) + more)})
+            cache.update({_DUPLICATES_KEY: b"%d" % (int(cache.read(_DUPLICATES_KEY) or 0) + more)})
 
 
-def _cache(store: MemoryStore) -> Cache:
-    return Cache("memory", str(store.home.root), store.home.name)
+def _cache(home: Context) -> Cache:
+    """Return the whole context's cache, whichever part of it a command was given."""
+    from mkdocs_knowledge.workspace import Audience, Workspace  # Most writes need none.
+
+    project = replace(home.project, within=ROOT, default=None)
+    contexts = [home.name] if home.scope.contexts else []
+    return Workspace(project, Audience.OWNER, contexts).cache("memory")

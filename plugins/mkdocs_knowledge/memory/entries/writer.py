@@ -40,7 +40,7 @@ from mkdocs_knowledge.memory.entries.store import (
     MemoryStore,
     ReviewCase,
     Revision,
-    checksum,
+    content_hash,
     count_duplicates,
 )
 from mkdocs_knowledge.memory.entries.submissions import (
@@ -118,7 +118,7 @@ class PendingEntry:
         return Revision(
             number=number,
             at=datetime.now(UTC),
-            content=checksum(self.submission.content),
+            content=content_hash(self.submission.content),
             text=self.text,
             claimed=self.claimed,
             facts=self.facts.over(EntryMetadata(version=str(number))),
@@ -137,7 +137,10 @@ def prepare_entry(
     submission = replace(submission, name=name, place=place)
     folder = store.home.scope.home_folder()
     part = () if folder == store.home.folder else (folder,)
-    content, case_id = read_content(submission), submission.id(checksum(submission.content), *part)
+    content, case_id = (
+        read_content(submission),
+        submission.id(content_hash(submission.content), *part),
+    )
     case = store.queue.get(case_id)
     annotations = (
         (given or EntryMetadata()).sanitized().over(case.annotations if case else EntryMetadata())
@@ -151,7 +154,7 @@ def prepare_entry(
         _TOO_MANY if len(facts.inputs) > _MAX_INPUTS else None,
         *origin_faults(facts, store.home),
     )
-    text = short_hash(content.source.rstrip() or checksum(submission.content))
+    text = short_hash(content.source.rstrip() or content_hash(submission.content))
     found = tuple(filter(None, faults))
     return PendingEntry(
         submission, content, text, case_id, case, annotations, claimed, facts, found, part

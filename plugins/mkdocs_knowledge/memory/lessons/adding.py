@@ -1,13 +1,13 @@
 """Adds a lesson as a private note. Its result reveals only what the library's source holds."""
 
 import secrets
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.convert.retry import retry
 from mkdocs_knowledge.memory import events
 from mkdocs_knowledge.memory.extensions import LESSON
 from mkdocs_knowledge.memory.lessons.library import Library, named, only
@@ -85,7 +85,8 @@ def add_lesson(library: Library, home: Context, new: NewLesson) -> AddedLesson:
     folder = folder_for(home, LESSONS, new.category, (lesson.path for lesson in earlier))
     start = join(folder, file_stem(" ".join(new.title.split()[:_NAME_WORDS])))
     refuse_ignored(home, VaultPath(f"{start}.md"), related)
-    path = _write(home, start, content)
+    create = partial(_create, home, start, content)
+    path = retry(create, OSError, len(_PAUSES) + 1, lambda _, failures: _PAUSES[failures - 1])
     (lesson,) = parse_lessons(path, decode(content)).entries
     details = {"title": lesson.title, "category": lesson.category}
     warnings = events.record_event(home, events.EventType.LESSON_ADDED, path, **details)
@@ -132,14 +133,6 @@ def _note(new: NewLesson, links: list[str]) -> bytes:
         "Example": as_example(new.example),
     }
     return private_note(head, sections)
-
-
-def _write(home: Context, start: str, content: bytes) -> VaultPath:
-    for pause in _PAUSES:
-        with suppress(OSError):
-            return _create(home, start, content)
-        time.sleep(pause)
-    return _create(home, start, content)
 
 
 def _create(home: Context, start: str, content: bytes) -> VaultPath:

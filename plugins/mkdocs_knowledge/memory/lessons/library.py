@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
-from pathlib import Path
+from functools import lru_cache, partial
 from typing import Generic, Protocol, TypeVar
 
 from mkdocs_knowledge.commands.suggestions import NameSuggester
@@ -15,9 +14,9 @@ from mkdocs_knowledge.markup.links import read_wiki_link
 from mkdocs_knowledge.memory.extensions import LESSON, PATTERN
 from mkdocs_knowledge.memory.lessons.parser import (
     Lesson,
+    Parsed,
     ParseResult,
     Pattern,
-    _Entry,
     may_be_pattern,
     may_hold_lessons,
     parse_lessons,
@@ -30,7 +29,7 @@ from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.text.dates import read_date
-from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.workspace import Audience, Workspace
 
 _Named = TypeVar("_Named", bound=Lesson | Pattern)
 
@@ -51,23 +50,26 @@ class NoteSource(Protocol):
 class DiskSource:
     """The notes on disk within a scope, the private ones too."""
 
-    def __init__(self, root: Path, scope: Scope) -> None:
-        self._root, self._scope = root, scope
-        self._reader: VaultReader | None = None
+    def __init__(self, project: Project, contexts: Sequence[str]) -> None:
+        self._open = partial(Workspace, project, Audience.OWNER, contexts)
+        self._workspace: Workspace | None = None
         self._files: dict[VaultPath, VaultEntry] = {}
         self.problems: dict[VaultPath, Problem] = {}
         """Why each note that was asked for could not be read."""
 
     def paths(self) -> Iterable[VaultPath]:
-        self._reader = VaultReader(self._root, self._scope, owner=True)
-        self._files = {file.path: file for file in self._reader.files}
+        if self._workspace:
+            self._workspace.refresh()
+        else:
+            self._workspace = self._open()
+        self._files = {file.path: file for file in self._workspace.reader.files}
         self.problems = {}
         return self._files
 
     def text(self, path: VaultPath) -> str | None:
-        if not self._reader or path not in self._files:
+        if not self._workspace or path not in self._files:
             return None
-        text = self._reader.read_private_text(self._files[path])
+        text = self._workspace.reader.read_private_text(self._files[path])
         if isinstance(text, str):
             return text
         if text.problem:
@@ -137,16 +139,16 @@ def same_name(first: str, second: str) -> bool:
     return fold(first).replace("-", " ").split() == fold(second).replace("-", " ").split()
 
 
-class _ParseCache(Generic[_Entry]):
+class _ParseCache(Generic[Parsed]):
     def __init__(
         self,
         may_hold: Callable[[str], bool],
-        parse: Callable[[VaultPath, str], ParseResult[_Entry]],
+        parse: Callable[[VaultPath, str], ParseResult[Parsed]],
     ) -> None:
         self._may_hold, self._parse = may_hold, parse
-        self._notes: dict[tuple[VaultPath, str], ParseResult[_Entry]] = {}
+        self._notes: dict[tuple[VaultPath, str], ParseResult[Parsed]] = {}
 
-    def read(self, source: NoteSource) -> list[_Entry]:
+    def read(self, source: NoteSource) -> list[Parsed]:
         paths = sorted(filter(self._may_hold, source.paths()))
         texts = ((path, text) for path in paths if (text := source.text(path)))
         self._notes = notes = {note: self._notes.get(note) or self._parse(*note) for note in texts}
@@ -213,9 +215,8 @@ class OwnerLibrary:
 
 
 def open_library(project: Project, contexts: Sequence[str] = ()) -> OwnerLibrary:
-    scope = project.scope(contexts)
-    files = DiskSource(project.docs, scope)
-    return OwnerLibrary(project, scope, files, Library(files))
+    files = DiskSource(project, contexts)
+    return OwnerLibrary(project, project.scope(contexts), files, Library(files))
 
 
 def split_contexts(

@@ -26,7 +26,7 @@ from mkdocs_knowledge.vault.notes import UNTYPED, Properties
 from mkdocs_knowledge.wiki.properties import written_date
 from mkdocs_knowledge.wiki.relations import read_relation
 
-_Entry = TypeVar("_Entry")
+Parsed = TypeVar("Parsed")
 
 _GROUP = re.compile(r"(?<=\S) (?:patterns|lessons)$", re.IGNORECASE)
 _REMARK = re.compile(" [-–—] ")
@@ -67,10 +67,10 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class ParseResult(Generic[_Entry]):
+class ParseResult(Generic[Parsed]):
     """The lessons or patterns of one note, with its problems."""
 
-    entries: tuple[_Entry, ...] = ()
+    entries: tuple[Parsed, ...] = ()
     problems: tuple[Problem, ...] = ()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
-from math import log, sqrt
+from math import log
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,7 +15,8 @@ from mkdocs_knowledge.memory.lessons.parser import Lesson
 from mkdocs_knowledge.memory.stopwords import STOP_WORDS
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.embedding.models import is_ready, open_embedder
-from mkdocs_knowledge.text.tokens import stems, terms, words
+from mkdocs_knowledge.text.similarity import cosine
+from mkdocs_knowledge.text.tokens import stem_set, terms
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.embedder import Embedder
@@ -67,7 +68,10 @@ def keyword_similarity(lessons: Sequence[Lesson]) -> SimilarityMeasure:
 
 
 def semantic_similarity(lessons: Sequence[Lesson], embedder: "Embedder") -> SimilarityMeasure:
-    """Compare lessons by embeddings, with problem and solution embedded apart, which works better."""
+    """Compare lessons by embeddings.
+
+    Problem and solution are embedded apart, for sharper scores.
+    """
     from mkdocs_knowledge.search.embedding.embedder import unit_length  # It needs the `ai` extra.
 
     problems = embedder.vectors(lesson.problem[:_COMPARED] for lesson in lessons)
@@ -114,17 +118,12 @@ def _similarity(first: _Terms, second: _Terms) -> float:
     """
     if first.whole.isdisjoint(second.whole):
         return 0
-    return max(_cosine(first.whole, second.whole), _cosine(first.problem, second.problem) ** 2)
-
-
-def _cosine(first: frozenset[str], second: frozenset[str]) -> float:
-    return len(first & second) / sqrt(len(first) * len(second) or 1)
+    return max(cosine(first.whole, second.whole), cosine(first.problem, second.problem) ** 2)
 
 
 @lru_cache(maxsize=20_000)
 def _stems(text: str) -> frozenset[str]:
-    found = {term for word in words(text) for term in terms(word)}
-    return frozenset(stems(found - _STOP_TERMS, {}, "en").values())
+    return stem_set(text, _STOP_TERMS)
 
 
 @dataclass(frozen=True)
