@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from mkdocs_knowledge.career.graph import CareerGraph
+from mkdocs_knowledge.career.graph import CareerGraph, references
 from mkdocs_knowledge.career.models import (
     Certification,
     Education,
@@ -19,6 +19,7 @@ from mkdocs_knowledge.career.models import (
     Work,
     in_order,
 )
+from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
 
 
@@ -95,6 +96,17 @@ class Profile:
             yield from map(str, self.graph.broken_references(entity))
         unusable = (record for record in self.graph.files if not record.entity)
         yield from (str(problem) for record in unusable for problem in record.problems[:1])
+
+    def files(self) -> list[VaultPath]:
+        """Return every file that a document for this person can quote, or name in its gaps."""
+        graph = self.graph
+        entities = [self.person, *graph.entities_of(self.person)]
+        named = [r.target for each in entities for r in references(each) if r.type != "person"]
+        ids = {*named, *(each.id for each in entities)}
+        parents = {each.id: each.parent for each in graph.all(Organization) if each.parent}
+        while more := {parents[id_] for id_ in ids & parents.keys()} - ids:
+            ids |= more
+        return [record.path for record in graph.files if record.id in ids or not record.entity]
 
     def _months(self, work: Work) -> range:
         """Return the months of a period. A bare year stands for its middle."""

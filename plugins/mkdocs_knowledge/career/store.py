@@ -1,7 +1,7 @@
 """Reads and writes a `kb/`, keeping its entities valid and its index and schemas current."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from mkdocs_knowledge.career.graph import CareerGraph
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
 from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
 from mkdocs_knowledge.career.records import EntityRecord, entity_path, read_record, read_text
-from mkdocs_knowledge.contexts import Context, find_context
+from mkdocs_knowledge.contexts import Context, IgnoredPaths, find_context
 from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.project.discovery import VaultEntry, read_limited
@@ -198,17 +198,30 @@ class CareerStore:
         """Set an entity's `modified` to today, since a person has said that it still holds."""
         self.update(entity_id, {"modified": date.today().isoformat()}, overwrite=True)
 
+    def ignored(self, paths: Iterable[VaultPath]) -> list[VaultPath]:
+        """Return the files that git ignores, whose content may go into no file that it commits."""
+        rules = IgnoredPaths(self.home)
+        return [path for path in paths if rules.file(self.home.root / path)]
+
     def index_is_current(self) -> bool:
-        return self._stored_index() == index_text(self.graph)
+        return self._stored_index() == self._index_text()
 
     def write_index(self) -> bool:
         """Write the index, and return whether it changed."""
-        return self._put(INDEX, self._stored_index(), index_text(self.graph))
+        return self._put(INDEX, self._stored_index(), self._index_text())
 
     def write_schema(self, type_name: str) -> VaultPath:
         place = schema_path(type_name)
         self._put(place, self._stored(place), schema_text(type_name) + "\n")
         return self.home.path(place)
+
+    def _index_text(self) -> str:
+        """Return the index, without the entities that git ignores unless it ignores that too."""
+        index = self.home.path(INDEX)
+        ignored = set(self.ignored([index, *self._files]))
+        if not ignored or index in ignored:
+            return index_text(self.graph)
+        return index_text(CareerGraph(r for r in self.graph.files if r.path not in ignored))
 
     def _entity(self, entity_id: str) -> Entity:
         return self.graph.entities.get(entity_id) or self.graph.get(entity_id, *MODELS.values())

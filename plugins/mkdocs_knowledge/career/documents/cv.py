@@ -258,9 +258,9 @@ def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -
     name = "-".join(filter(None, [who.id, slug(posting.title, only_ascii=True)]))
     purpose = digest(repr(posting), language)
     version = digest(request.paper, *(cv.markdown for cv in cvs))
-    folder = write_output(
-        output_folder(store.home, "cvs", request.output), name, purpose, files, version
-    )
+    untracked = bool(store.ignored(path for profile in profiles for path in profile.files()))
+    parent = output_folder(store.home, "cvs", request.output)
+    folder = write_output(parent, name, purpose, files, version, untracked=untracked)
     result.files = [folder / file for file in files]
     return result
 

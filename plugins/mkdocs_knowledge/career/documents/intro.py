@@ -300,7 +300,9 @@ def introduce(project: Project, contexts: Sequence[str], request: IntroRequest) 
     markdown = templates.render("intro-speaker.md", values | paragraphs, request.template)
     name = "-".join(filter(None, [person.id, slug(topic, only_ascii=True), request.tone]))
     file, parent = f"{person.id}-intro.md", output_folder(store.home, "intros", request.output)
-    folder = write_output(parent, name, digest(topic), {file: (PRIVATE_HEAD + markdown).encode()})
+    files = {file: (PRIVATE_HEAD + markdown).encode()}
+    untracked = bool(store.ignored(profile.files()))
+    folder = write_output(parent, name, digest(topic), files, untracked=untracked)
 
     warnings = [*templates.warnings, *profile.gaps()]
     if topic and not speaker.is_on_topic:

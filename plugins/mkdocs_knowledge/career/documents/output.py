@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -9,9 +10,11 @@ from typing import Literal
 import msgspec
 
 from mkdocs_knowledge.commands.export.destination import refuse_published
-from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.contexts import IGNORE_ALL, Context
+from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.atomic import put_file
+from mkdocs_knowledge.storage.git import GitError, git
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.filenames import numbered
 
@@ -41,15 +44,24 @@ def output_folder(home: Context, name: str, chosen: Path | None) -> Path:
 
 
 def write_output(
-    parent: Path, name: str, purpose: str, files: Mapping[str, bytes], version: str = ""
+    parent: Path,
+    name: str,
+    purpose: str,
+    files: Mapping[str, bytes],
+    version: str = "",
+    *,
+    untracked: bool,
 ) -> Path:
     """Write into `name`, or `name-2` if that was edited or was made for another `purpose`.
 
     Our earlier files in other formats stay only if they are of the same `version`.
+    With `untracked`, the folder is one that git has no file in, and tells git to ignore it.
     """
-    files = _DEFAULTS | dict(files)  # The folder is private before anything is in it.
+    # The folder is private, and ignored, before anything is in it.
+    files = ({GITIGNORE: IGNORE_ALL} if untracked else {}) | _DEFAULTS | dict(files)
     with exclusive(parent, "career command", patience=_LOCK_TIMEOUT):
-        folders = (parent / each for each in numbered(name, ""))
+        tracked = _tracked_folders(parent) if untracked else set()
+        folders = (parent / each for each in numbered(name, "") if each not in tracked)
         folder, earlier = next(
             (f, ours) for f in folders if (ours := _unedited_files(f, purpose, files))
         )
@@ -63,6 +75,14 @@ def write_output(
             folder / _MANIFEST, msgspec.json.encode(_Manifest(purpose, version, kept | digests))
         )
     return folder
+
+
+def _tracked_folders(parent: Path) -> set[str]:
+    """Return the folders with files in git's index, to which no `.gitignore` applies."""
+    parent.mkdir(parents=True, exist_ok=True)
+    with suppress(GitError):
+        return {path.partition("/")[0] for path in git(parent, "ls-files", "-z").split("\0")}
+    return set()
 
 
 def _unedited_files(folder: Path, purpose: str, files: Mapping[str, bytes]) -> _Manifest | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -17,15 +18,20 @@ from mkdocs_knowledge.career.interviews.questions import (
     weights,
 )
 from mkdocs_knowledge.career.models import Person, id_for
+from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.store import CareerStore
-from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.contexts import IGNORE_ALL, Context
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.storage.atomic import put_file
+from mkdocs_knowledge.project.discovery import GITIGNORE
+from mkdocs_knowledge.storage.atomic import create_file, put_file
 from mkdocs_knowledge.storage.formats import decode_state, encode_state
 from mkdocs_knowledge.storage.locking import exclusive
 
 _PROGRESS_FILE = f"{KB}/.interviews.json"  # Hidden, so that no build reads it.
+_UNTRACKED = f"{KB}/.untracked"
+_UNTRACKED_FILE = f"{_UNTRACKED}/interviews.json"
+"""For the people who have an entity that git ignores, since questions are named by its id."""
 _FORMAT = 1
 _LOCK_TIMEOUT = 10  # Seconds.
 
@@ -46,7 +52,10 @@ class _ProgressFile(msgspec.Struct):
 
 
 def read_progress(home: Context) -> dict[str, InterviewProgress]:
-    file = home.file(_PROGRESS_FILE)
+    return _read_file(home.file(_PROGRESS_FILE)) | _read_file(home.file(_UNTRACKED_FILE))
+
+
+def _read_file(file: Path) -> dict[str, InterviewProgress]:
     try:
         return decode_state(file, file.read_bytes(), _ProgressFile, _FORMAT).people
     except FileNotFoundError:
@@ -55,13 +64,21 @@ def read_progress(home: Context) -> dict[str, InterviewProgress]:
         raise UsageError(f"{file} is damaged ({error}). Delete it: it holds no answer.") from None
 
 
-def write_progress(home: Context, person: str, progress: InterviewProgress) -> None:
+def write_progress(
+    home: Context, person: str, progress: InterviewProgress, *, untracked: bool
+) -> None:
     """Save one person's progress, under a lock, since one file holds everyone's."""
+    own = _UNTRACKED_FILE if untracked else _PROGRESS_FILE
     with exclusive(home.file(_PROGRESS_FILE), "interview", patience=_LOCK_TIMEOUT):
-        people = read_progress(home)
-        if people.get(person, InterviewProgress()) != progress:
-            changed = _ProgressFile(people=people | {person: progress})
-            put_file(home.root / home.place(_PROGRESS_FILE), encode_state(changed))
+        if untracked:
+            create_file(home.root / home.place(f"{_UNTRACKED}/{GITIGNORE}"), IGNORE_ALL)
+        for name in (_UNTRACKED_FILE, _PROGRESS_FILE):
+            stored = _read_file(home.file(name))
+            people = stored | {person: progress}
+            if name != own or progress == InterviewProgress():
+                del people[person]
+            if people != stored:
+                put_file(home.root / home.place(name), encode_state(_ProgressFile(people=people)))
 
 
 @dataclass(frozen=True)
@@ -165,7 +182,10 @@ class Interview:
 
     def _remember(self) -> None:
         if not self.is_new:
-            write_progress(self.store.home, self.person, self._progress)
+            graph = self.store.graph
+            profile = Profile(graph, graph.get(self.person, Person), date.today())
+            untracked = bool(self.store.ignored(profile.files()))
+            write_progress(self.store.home, self.person, self._progress, untracked=untracked)
 
 
 def _person_id(graph: CareerGraph, typed: str) -> str:

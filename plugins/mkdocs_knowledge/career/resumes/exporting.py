@@ -29,7 +29,7 @@ from mkdocs_knowledge.career.resumes.jsonresume import (
 )
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.commands.export.destination import refuse_published
-from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.discovery import VaultEntry
@@ -50,10 +50,18 @@ def export_resume(
     resume = as_resume(profile)
     if file:
         _refuse_publishable(store.home, file)
+        if (ignored := store.ignored(profile.files())) and _would_commit(store.home, file):
+            remedy = "Add that to `.gitignore`, or write it outside the repository"
+            raise UsageError(f"Git ignores {ignored[0]}, but would commit {file}. {remedy}.")
         content = (json.dumps(resume, indent=2, ensure_ascii=False) + "\n").encode()
         if not create_file(file, content) and file.read_bytes() != content:
             raise UsageError(f"{file} exists and differs. Remove it, or name another file.")
     return resume, list(profile.gaps())
+
+
+def _would_commit(home: Context, file: Path) -> bool:
+    in_repository = any((folder / ".git").exists() for folder in file.resolve().parents)
+    return in_repository and not IgnoredPaths(home).file(file)
 
 
 def _refuse_publishable(home: Context, file: Path) -> None:
