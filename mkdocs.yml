@@ -50,6 +50,7 @@ nav:
       - reference/options.md
       - reference/commands.md
       - command-line.md
+      - extensions.md
       - problems.md
       - glossary.md
       - figures.md

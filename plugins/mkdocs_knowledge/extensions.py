@@ -9,20 +9,53 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
-    from importlib.metadata import EntryPoints
+    from importlib.metadata import EntryPoint, EntryPoints
 
+    from mkdocs_knowledge.markup.document import CustomSlot
     from mkdocs_knowledge.markup.tree import NoteTree
     from mkdocs_knowledge.problems import Problem
     from mkdocs_knowledge.vault.notes import Note, Relation
+    from mkdocs_knowledge.wiki.articles import Article
     from mkdocs_knowledge.wiki.config import SiteConfig
     from mkdocs_knowledge.wiki.slots import PageFiller
     from mkdocs_knowledge.wiki.wiki import Wiki
 
+__all__ = [
+    "Article",
+    "CustomSlot",
+    "Emitter",
+    "KeepPrivateError",
+    "Note",
+    "NoteContent",
+    "NoteTree",
+    "PageFiller",
+    "Problem",
+    "Reader",
+    "Relation",
+    "SiteConfig",
+    "SlotRenderer",
+    "SourceFile",
+    "Transformer",
+    "Wiki",
+]
+
 GROUP = "mkdocs_knowledge.extensions"
+_GIVEN_TYPES = {
+    "Article": "wiki.articles",
+    "CustomSlot": "markup.document",
+    "Note": "vault.notes",
+    "NoteTree": "markup.tree",
+    "PageFiller": "wiki.slots",
+    "Problem": "problems",
+    "Relation": "vault.notes",
+    "SiteConfig": "wiki.config",
+    "Wiki": "wiki.wiki",
+}
 
 
 @dataclass(frozen=True)
@@ -119,6 +152,14 @@ class Emitter:
     """The lowest starts first, so a slow one should have a low number."""
 
 
+_KINDS: dict[str, Any] = {
+    "reader": Reader,
+    "transformer": Transformer,
+    "slot": Callable,
+    "emitter": Emitter,
+}
+
+
 @cache
 def readers() -> tuple[Reader, ...]:
     return tuple(_load("reader").values())
@@ -165,20 +206,46 @@ def emitters() -> tuple[Emitter, ...]:
     return tuple(sorted(_load("emitter").values(), key=lambda emitter: emitter.order))
 
 
+def require_renderer(kind: str) -> None:
+    """Refuse a slot that no extension would fill. The renderer is not imported."""
+    if kind in ("embed", "link", "media") or f"slot.{kind}" not in _entry_points().names:
+        raise _error(f"A transformer adds a slot `{kind}`. Give it a renderer of its own.")
+
+
 def foreign_sources() -> list[Path]:
-    """Return the modules of other packages' extensions, on which cached results depend too."""
+    """Return the source files of other packages' extensions, on which cached results depend too."""
     from importlib.util import find_spec
 
-    modules = sorted({point.module for point in _entry_points()})
-    specs = (find_spec(name) for name in modules if not name.startswith(f"{__package__}."))
-    return [Path(spec.origin) for spec in specs if spec and spec.origin]
+    packages = {point.module.partition(".")[0] for point in _entry_points()} - {__package__}
+    files: list[Path] = []
+    for spec in filter(None, map(find_spec, packages)):
+        if folders := spec.submodule_search_locations:
+            files += (file for folder in folders for file in Path(folder).rglob("*.py"))
+        elif spec.origin:
+            files.append(Path(spec.origin))
+    return sorted(files)
+
+
+def __getattr__(name: str) -> Any:
+    """Import the types that extensions are given on demand, since they load the parsers."""
+    if name not in _GIVEN_TYPES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__package__}.{_GIVEN_TYPES[name]}"), name)
 
 
 def _load(kind: str) -> dict[str, Any]:
     """Import the extensions of one kind, and no others: a quick command needs few."""
-    points = sorted(_entry_points(), key=lambda point: point.name)
-    named = ((*point.name.partition(".")[::2], point) for point in points)
-    return {name: point.load() for its_kind, name, point in named if its_kind == kind}
+    loaded = {}
+    for point in sorted(_entry_points(), key=lambda point: point.name):
+        if (name := point.name.removeprefix(f"{kind}.")) == point.name:
+            continue
+        try:
+            loaded[name] = point.load()
+        except (ImportError, AttributeError, SyntaxError) as error:
+            raise _error(f"{_describe(point)} cannot be loaded: {error}") from error
+        if not isinstance(loaded[name], _KINDS[kind]):
+            raise _error(f"{_describe(point)} must be an instance of `{_KINDS[kind].__name__}`.")
+    return loaded
 
 
 @cache
@@ -188,4 +255,22 @@ def _entry_points() -> "EntryPoints":
     if not (points := entry_points(group=GROUP)):
         # Without our own readers, private files could pass for attachments.
         raise RuntimeError("mkdocs-knowledge is not installed whole. Install it again.")
+    seen: dict[str, EntryPoint] = {}
+    for point in points:
+        kind, _, name = point.name.partition(".")
+        if kind not in _KINDS or not name:
+            raise _error(f"{_describe(point)} must be named KIND.NAME, with one of {[*_KINDS]}.")
+        # One that replaced a reader would turn that reader's private files into attachments.
+        if (first := seen.setdefault(point.name, point)) is not point:
+            raise _error(f"{_describe(point)} has the same name as {first.value}. Remove one.")
     return points
+
+
+def _describe(point: "EntryPoint") -> str:
+    return f"The extension `{point.name}` ({point.value})"
+
+
+def _error(message: str) -> Exception:
+    from mkdocs_knowledge.problems import UsageError
+
+    return UsageError(message)

@@ -28,6 +28,7 @@ FENCE = re.compile(r"^(`{3,})(\w*).*?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 PAGES = {
     page.stem: [block[1:] for block in FENCE.findall(page.read_text(encoding="utf-8"))]
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if page.stem != "extensions"  # test_extensions.py installs its example.
 }
 ONLY_SHOWN = ("text", "mermaid", "js")
 IDLE = ["apt", "openssl", "pip", "python", *(f"scripts/{n}" for n in os.listdir(ROOT / "scripts"))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from mkdocs_knowledge.extensions import require_renderer
 from mkdocs_knowledge.markup.document import PLACEHOLDER
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -24,6 +25,7 @@ class NoteTree:
 
     def slot(self, kind: str, data: object = None) -> LexborNode:
         """Return a node for the renderer `slot.KIND` to fill. `data` is any JSON value."""
+        require_renderer(kind)
         return element(self.html, "span", data_slot=PLACEHOLDER + json.dumps([kind, data]))
 
 
