@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +20,7 @@ from mkdocs_knowledge.career.models import (
     Work,
     id_for,
 )
-from mkdocs_knowledge.career.records import EntityRecord, entity_path
+from mkdocs_knowledge.career.records import EntityRecord, close_matches, entity_path
 from mkdocs_knowledge.paths import ROOT, VaultPath, fold, join, name_of
 from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
 from mkdocs_knowledge.text.filenames import numbered
@@ -232,7 +231,7 @@ class CareerGraph:
             return "\n".join([f"`{typed}` cannot be used:", *map(str, record.problems)])
         known = [id_ for id_, entity in self.entities.items() if entity.type in types]
         expected = join(self.folder, entity_path(types[0], id_for(typed) or "ID"))
-        near = get_close_matches(id_for(typed), known, 3) or known[:5]
+        near = close_matches(id_for(typed), known) or known[:5]
         hint = f" Known: {', '.join(near)}." if near else ""
         return f"There is no {wanted} `{typed}`: expected {expected}.{hint}"
 

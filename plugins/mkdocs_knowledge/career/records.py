@@ -1,8 +1,7 @@
 """Parses and validates an entity's file, with errors that say what to type instead."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -59,7 +58,7 @@ def unknown_keys(part: EntityPart, place: Place = ()) -> Iterator[FieldError]:
     """Yield an error for each unknown key. Keys that start with `x-` are allowed."""
     for key in part.model_extra or ():
         if not key.startswith("x-") and (place or key not in _MARKERS):
-            near = get_close_matches(key, map(key_name, type(part).model_fields), 1)
+            near = close_matches(key, map(key_name, type(part).model_fields))
             remedy = f"Did you mean `{near[0]}`?" if near else f"Remove it, or call it `x-{key}`"
             yield FieldError((*place, key), f"`{dotted((*place, key))}` is not a known key", remedy)
     for name, value in vars(part).items():
@@ -69,6 +68,14 @@ def unknown_keys(part: EntityPart, place: Place = ()) -> Iterator[FieldError]:
             for at, item in value.items() if isinstance(value, Mapping) else enumerate(value):
                 if isinstance(item, EntityPart):
                     yield from unknown_keys(item, (*place, key_name(name), at))
+
+
+def close_matches(typed: str, names: Iterable[str]) -> list[str]:
+    """Return up to three names that a misspelt one may have meant, the closest first."""
+    from rapidfuzz import fuzz, process  # Slow to import, and needed only after a mistake.
+
+    found = process.extract(typed, list(names), scorer=fuzz.ratio, limit=3, score_cutoff=60)
+    return [name for name, *_ in found]
 
 
 def dotted(place: Place) -> str:
