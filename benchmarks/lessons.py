@@ -69,11 +69,11 @@ def fill(opened: OwnerLibrary, new: Iterator[NewLesson]) -> None:
     for number in range(PATTERNS):
         shutil.copy(starters[number % len(starters)], folder / f"pattern-{number}.md")
     for _ in range(LESSONS):
-        add_lesson(opened.library, opened.home, next(new))
+        add_lesson(opened.library, opened.context, next(new))
 
 
 def in_process(opened: OwnerLibrary, new: Iterator[NewLesson], report: Report) -> None:
-    library, home = opened.library, opened.home
+    library, home = opened.library, opened.context
     table = report.timings("In process")
     table.record(
         "list, in a new library", measure.repeat(lambda: Library(opened.files).lessons(), 5)

@@ -117,7 +117,7 @@ def test_property_15_a_new_file_is_named_after_its_kebab_case_id(tmp_path_factor
         entity = Skill(id=store.graph.free_id(name), name=name)
         assert ID.fullmatch(entity.id)
         assert store.create(entity) == f"kb/skills/{entity.id}.yaml"
-    assert len(open_store(Project.find(store.home.root)).graph.entities) == len(names) * 2
+    assert len(open_store(Project.find(store.context.root)).graph.entities) == len(names) * 2
 
 
 @given(st.text("aB1-_ .", min_size=1, max_size=4).filter(str.strip), st.booleans())

@@ -157,7 +157,7 @@ class CareerReview:
 
 
 def review(store: CareerStore, person: str | None, today: date) -> CareerReview:
-    graph, progress = store.graph, read_progress(store.home)
+    graph, progress = store.graph, read_progress(store.context)
     people = [graph.get(person, Person)] if person else graph.all(Person)
     reviewed = [*people, *graph.entities_of(people[0])] if person else graph.entities.values()
     ids = sorted({entity.id for entity in reviewed})

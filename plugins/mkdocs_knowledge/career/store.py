@@ -66,21 +66,21 @@ class LoadedFile(NamedTuple):
     record: EntityRecord
 
 
-def _yaml_files(home: Context, reader: VaultReader) -> Iterator[VaultEntry]:
-    folder = f"{home.path(KB)}/"
+def _yaml_files(context: Context, reader: VaultReader) -> Iterator[VaultEntry]:
+    folder = f"{context.path(KB)}/"
     for file in (file for file in reader.files if file.path.startswith(folder)):
-        is_out = any(home.scope.why_outside(p) or reader.why_excluded(p) for p in file.places)
+        is_out = any(context.scope.why_outside(p) or reader.why_excluded(p) for p in file.places)
         is_yaml = file.path.lower().endswith(YAML_SUFFIXES) and name_of(file.path)[0] != "."
         if is_yaml and not is_out:
             yield file
 
 
-def _load_file(home: Context, file: VaultEntry, earlier: LoadedFile | None) -> LoadedFile | None:
+def _load_file(context: Context, file: VaultEntry, earlier: LoadedFile | None) -> LoadedFile | None:
     """Read one file. Return None for YAML that is no entity."""
     if file.refusal:
         return _unreadable(file.path, *file.refusal)
     try:
-        data = read_limited(f"{home.root}/{file.path}")
+        data = read_limited(f"{context.root}/{file.path}")
     except OSError as error:
         return _unreadable(file.path, f"cannot be read ({error.strerror})", "Check the file")
     if earlier and earlier.data == data:
@@ -96,15 +96,15 @@ def _unreadable(path: VaultPath, fault: str, remedy: str) -> LoadedFile:
 
 def open_store(project: Project, contexts: Sequence[str] = ()) -> "CareerStore":
     """Open the `kb/` at the root of a vault, or of one of its contexts."""
-    home = find_context(project, contexts)
-    own = home.file(KB)
+    context = find_context(project, contexts)
+    own = context.file(KB)
     nearby = (folder / KB for folder in own.parents[1:3] if not own.exists())
     if other := next((kb for kb in nearby if (kb / KINDS["person"].folder).is_dir()), None):
         raise UsageError(
             f"The entities are expected in {own}, but lie in {other}. "
             "Move them, name their vault with --vault, or create the folder to start afresh."
         )
-    return CareerStore(home)
+    return CareerStore(context)
 
 
 def entity_text(entity: Entity) -> str:
@@ -114,8 +114,8 @@ def entity_text(entity: Entity) -> str:
 class CareerStore:
     """The entities of one `kb/`. Every change to them goes through here."""
 
-    def __init__(self, home: Context) -> None:
-        self.home, self._workspace = home, home.open()
+    def __init__(self, context: Context) -> None:
+        self.context, self._workspace = context, context.open()
         self.written: list[VaultPath] = []
         """The entities' files that have been written so far, each time that they were."""
         self._graph: CareerGraph | None = None
@@ -124,8 +124,8 @@ class CareerStore:
 
     def _load(self, earlier: Mapping[VaultPath, LoadedFile]) -> dict[VaultPath, LoadedFile]:
         """Read the entities' files, and parse only those whose bytes differ from `earlier`."""
-        found = _yaml_files(self.home, self._workspace.reader)
-        files = (_load_file(self.home, file, earlier.get(file.path)) for file in found)
+        found = _yaml_files(self.context, self._workspace.reader)
+        files = (_load_file(self.context, file, earlier.get(file.path)) for file in found)
         return {file.record.path: file for file in files if file}
 
     @property
@@ -133,7 +133,7 @@ class CareerStore:
         """The graph as of the last write, or else of the first read."""
         if self._graph is None:
             self._graph = CareerGraph(
-                (file.record for file in self._files.values()), self.home.folder
+                (file.record for file in self._files.values()), self.context.folder
             )
         return self._graph
 
@@ -141,7 +141,7 @@ class CareerStore:
         """Return the graph. Raises UsageError if it is empty, which mostly means a wrong folder."""
         if not self._files:
             start = "Start with `knowledge career interview NAME`, or name the vault with --vault"
-            raise UsageError(f"There is no entity in {self.home.file(KB)}. {start}.")
+            raise UsageError(f"There is no entity in {self.context.file(KB)}. {start}.")
         return self.graph
 
     @contextmanager
@@ -150,7 +150,7 @@ class CareerStore:
         if self._is_writing:
             yield
             return
-        with exclusive(self.home.file(KB), "career command", patience=_LOCK_TIMEOUT):
+        with exclusive(self.context.file(KB), "career command", patience=_LOCK_TIMEOUT):
             self._stored_index()  # Refuses a newer one before anything is written.
             if self._workspace.refresh() and (files := self._load(self._files)) != self._files:
                 self._files, self._graph = files, None
@@ -169,13 +169,13 @@ class CareerStore:
         dates = {"created": entity.modified or today, "modified": max(today, entity.created or "")}
         entity = validated(dates | entity.as_data())
         with self.writing():
-            path = self.home.place(entity_path(entity.type, entity.id))
+            path = self.context.place(entity_path(entity.type, entity.id))
             taken = next((p for p, file in self._files.items() if file.record.id == entity.id), "")
             data = entity_text(entity).encode()
-            if taken or not create_file(self.home.root / path, data):
+            if taken or not create_file(self.context.root / path, data):
                 raise UsageError(f"The id `{entity.id}` is taken, by {taken or path}.")
             self._keep(data, read_record(path, data))
-            if not self.home.file(schema_path(entity.type)).exists():
+            if not self.context.file(schema_path(entity.type)).exists():
                 self.write_schema(entity.type)
         return path
 
@@ -200,8 +200,8 @@ class CareerStore:
 
     def ignored(self, paths: Iterable[VaultPath]) -> list[VaultPath]:
         """Return the files that git ignores, whose content may go into no file that it commits."""
-        rules = IgnoredPaths(self.home)
-        return [path for path in paths if rules.file(self.home.root / path)]
+        rules = IgnoredPaths(self.context)
+        return [path for path in paths if rules.file(self.context.root / path)]
 
     def index_is_current(self) -> bool:
         return self._stored_index() == self._index_text()
@@ -213,11 +213,11 @@ class CareerStore:
     def write_schema(self, type_name: str) -> VaultPath:
         place = schema_path(type_name)
         self._put(place, self._stored(place), schema_text(type_name) + "\n")
-        return self.home.path(place)
+        return self.context.path(place)
 
     def _index_text(self) -> str:
         """Return the index, without the entities that git ignores unless it ignores that too."""
-        index = self.home.path(INDEX)
+        index = self.context.path(INDEX)
         ignored = set(self.ignored([index, *self._files]))
         if not ignored or index in ignored:
             return index_text(self.graph)
@@ -230,7 +230,7 @@ class CareerStore:
         """Edit an entity's file in place. Refuse if the result does not read back as intended."""
         new = new | {"modified": max(date.today().isoformat(), known.created or "")}
         path, wanted = self.graph.records[known.id].path, validated(new)
-        if not self.home.owns(path):
+        if not self.context.owns(path):
             raise UsageError(f"{path} cannot be changed: it leads out of the context's folder.")
         try:
             data = update_yaml(self._files[path].data or b"", old, new, key_name)
@@ -239,7 +239,7 @@ class CareerStore:
         record = read_record(path, data)
         if not record.entity or record.entity.as_data() != wanted.as_data():
             raise UsageError(f"{path} cannot be changed safely. Write it without YAML's anchors.")
-        replace_file(self.home.root / path, data)
+        replace_file(self.context.root / path, data)
         self._keep(data, record)
         return wanted
 
@@ -262,15 +262,15 @@ class CareerStore:
         self.written.append(record.path)
 
     def _stored(self, place: str) -> str | None:
-        file = self.home.file(place)
+        file = self.context.file(place)
         return decode(file.read_bytes()) if file.exists() else None
 
     def _stored_index(self) -> str | None:
         stored = self._stored(INDEX)
-        refuse_newer(stored or "", self.home.path(INDEX))
+        refuse_newer(stored or "", self.context.path(INDEX))
         return stored
 
     def _put(self, place: str, stored: str | None, text: str) -> bool:
         if stored != text:
-            put_file(self.home.root / self.home.place(place), text.encode())
+            put_file(self.context.root / self.context.place(place), text.encode())
         return stored != text

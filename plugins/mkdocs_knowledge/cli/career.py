@@ -52,7 +52,7 @@ def index(check: bool, project: "Project", contexts: tuple[str, ...], as_json: b
     from mkdocs_knowledge.career.store import open_store
 
     store = open_store(project, contexts)
-    graph, path = store.filled_graph(), store.home.path(INDEX)
+    graph, path = store.filled_graph(), store.context.path(INDEX)
     was_current = store.index_is_current() if check else not store.write_index()
     left_out = len(graph.files) - len(graph.entities)
     if as_json:

@@ -91,7 +91,7 @@ def add(
     contexts, situations = split_contexts(project, contexts)
     opened = open_library(project, contexts)
     new = NewLesson(context="\n\n".join([when, *situations]), tags=tags, related=related, **fields)
-    added = add_lesson(opened.library, opened.home, new)
+    added = add_lesson(opened.library, opened.context, new)
     log_problems(added.warnings)
     if as_json:
         print_json({**asdict(added.lesson), "similar": list(map(asdict, added.similar))})
@@ -302,7 +302,7 @@ def promote(
     from mkdocs_knowledge.memory.lessons.library import open_library
 
     opened = open_library(project, contexts)
-    done = promoting.promote(opened.library, opened.home, promoting.Promotion(lessons, **fields))
+    done = promoting.promote(opened.library, opened.context, promoting.Promotion(lessons, **fields))
     log_problems(done.unlinked, usual=logging.ERROR)
     log_problems(done.warnings)
     if as_json:

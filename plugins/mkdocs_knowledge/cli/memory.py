@@ -67,12 +67,12 @@ def add(
     """Store files, folders or standard input as private entries."""
     from mkdocs_knowledge.memory.entries.submissions import (
         EntryMetadata,
+        context_of_edition,
         from_files,
-        home_of_edition,
     )
     from mkdocs_knowledge.memory.entries.writer import MemoryWriter
 
-    home, claimed["edition"] = home_of_edition(project, contexts, claimed["edition"])
+    home, claimed["edition"] = context_of_edition(project, contexts, claimed["edition"])
     keeper = MemoryWriter(home)
     found = from_files(home, paths, EntryMetadata(**claimed), name)
     receipts = [_shown(each, as_json=as_json) for each in keeper.add_all(found)]

@@ -68,22 +68,27 @@ class Event(msgspec.Struct, frozen=True):
 
 
 def record_event(
-    home: Context, change: EventType, subject: str, /, **details: object
+    context: Context, change: EventType, subject: str, /, **details: object
 ) -> list[Problem]:
     """Append an event and send it to the webhook. Return the webhook's warnings."""
-    append(home, change, subject, **details)
-    return deliver(home)
+    append(context, change, subject, **details)
+    return deliver(context)
 
 
-def append(home: Context, change: EventType, subject: str, /, **details: object) -> Event:
+def append(context: Context, change: EventType, subject: str, /, **details: object) -> Event:
     """Write an event to the log, durably. Call `deliver` after the last of a batch."""
-    event_id = _event_id(home, change, subject, details)
-    event = Event(_FORMAT, event_id, change, datetime.now(UTC), home.name, subject, details)
-    file, line = state_to_write(home, FILE), msgspec.json.encode(event) + b"\n"
-    ignored, note = IgnoredPaths(home), str(details.get("path", subject))
+    event_id = _event_id(context, change, subject, details)
+    event = Event(_FORMAT, event_id, change, datetime.now(UTC), context.name, subject, details)
+    file, line = state_to_write(context, FILE), msgspec.json.encode(event) + b"\n"
+    ignored, note = IgnoredPaths(context), str(details.get("path", subject))
     if change is not EventType.REJECTED and ignored.path(note) and not ignored.file(file):
         return event  # Git would commit the log, and with it the note's name.
-    named = {"event": change.value, "event_id": event.id, "context": home.name, "subject": subject}
+    named = {
+        "event": change.value,
+        "event_id": event.id,
+        "context": context.name,
+        "subject": subject,
+    }
     with span(change, details | named), file.open("a+b", buffering=0) as log:
         with exclusive(file, "command", patience=LOCK_TIMEOUT):
             data = memoryview(b"\n" + line if _is_torn(log) else line)
@@ -93,25 +98,25 @@ def append(home: Context, change: EventType, subject: str, /, **details: object)
     return event
 
 
-def deliver(home: Context, *, patient: bool = False) -> list[Problem]:
+def deliver(context: Context, *, patient: bool = False) -> list[Problem]:
     """Send unsent events to the webhook. Unless `patient`, give up after a short time."""
-    if not home.file("sources.yaml").exists():
+    if not context.file("sources.yaml").exists():
         return []
     from mkdocs_knowledge.memory.webhook import send_waiting  # Slow to import.
 
-    return send_waiting(home, patient=patient)
+    return send_waiting(context, patient=patient)
 
 
-def read_events(home: Context, since: datetime | None = None) -> list[Event]:
+def read_events(context: Context, since: datetime | None = None) -> list[Event]:
     """Return the events, oldest first. A time without a zone is taken as UTC."""
     start = since and since.replace(tzinfo=since.tzinfo or UTC)
-    events = {event.id: event for event, _ in events_from(home, 0)}
+    events = {event.id: event for event, _ in events_from(context, 0)}
     return [event for event in events.values() if not start or event.at >= start]
 
 
-def events_from(home: Context, offset: int) -> Iterator[tuple[Event, int]]:
+def events_from(context: Context, offset: int) -> Iterator[tuple[Event, int]]:
     """Yield each event with the offset of its line. Lines that a crash cut short are skipped."""
-    file = state_file(home, FILE)
+    file = state_file(context, FILE)
     with suppress(FileNotFoundError), file.open("rb") as log:
         log.seek(offset)
         for line in log:
@@ -120,11 +125,11 @@ def events_from(home: Context, offset: int) -> Iterator[tuple[Event, int]]:
             offset += len(line)
 
 
-def _event_id(home: Context, change: EventType, subject: str, details: dict[str, object]) -> str:
+def _event_id(context: Context, change: EventType, subject: str, details: dict[str, object]) -> str:
     """Return a random id, but for a revision the same one, since a killed run stores it again."""
     if "revision" not in details:
         return str(uuid.uuid4())
-    name = msgspec.json.encode([home.name, change, subject, details]).decode()
+    name = msgspec.json.encode([context.name, change, subject, details]).decode()
     return str(uuid.uuid5(uuid.NAMESPACE_OID, name))
 
 

@@ -19,23 +19,23 @@ LOCK_TIMEOUT = 120.0
 _ATTRIBUTES = b"* -text\n*.jsonl merge=union\n"
 
 
-def state_file(home: Context, name: str) -> Path:
-    return home.file(f"{MEMORY_STATE}/{name}")
+def state_file(context: Context, name: str) -> Path:
+    return context.file(f"{MEMORY_STATE}/{name}")
 
 
-def state_to_write(home: Context, name: str) -> Path:
+def state_to_write(context: Context, name: str) -> Path:
     """Return a state file's path. Raises OSError if a symbolic link leads out of the context."""
-    file = home.root / home.place(f"{MEMORY_STATE}/{name}")
-    create_file(state_file(home, ".gitattributes"), _ATTRIBUTES)
+    file = context.root / context.place(f"{MEMORY_STATE}/{name}")
+    create_file(state_file(context, ".gitattributes"), _ATTRIBUTES)
     return file
 
 
-def follow_gitignore(home: Context) -> None:
+def follow_gitignore(context: Context) -> None:
     """Make git ignore `.memory/` if it ignores the entries, since both hold the same text."""
-    if IgnoredPaths(home).path(join(home.scope.home_folder(), f"{ENTRIES}/any entry.md")):
-        create_file(state_to_write(home, GITIGNORE), IGNORE_ALL)
+    if IgnoredPaths(context).path(join(context.scope.home_folder(), f"{ENTRIES}/any entry.md")):
+        create_file(state_to_write(context, GITIGNORE), IGNORE_ALL)
 
 
-def locked(home: Context) -> AbstractContextManager[None]:
+def locked(context: Context) -> AbstractContextManager[None]:
     """Return the lock that guards each read-modify-write of an entry or a note."""
-    return exclusive(state_file(home, "entries"), "command", patience=LOCK_TIMEOUT)
+    return exclusive(state_file(context, "entries"), "command", patience=LOCK_TIMEOUT)

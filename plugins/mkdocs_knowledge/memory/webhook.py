@@ -34,28 +34,28 @@ class _Bookmark(msgspec.Struct):
     offset: int
 
 
-def send_waiting(home: Context, *, patient: bool) -> list[Problem]:
+def send_waiting(context: Context, *, patient: bool) -> list[Problem]:
     """Send unsent events. Failures are returned as warnings, since the change is already made."""
     try:
-        config = read_part(home, "events")
+        config = read_part(context, "events")
         if config.settings.events:
-            _send_in_turn(home, config, config.settings.events, patient=patient)
+            _send_in_turn(context, config, config.settings.events, patient=patient)
     except SourceError as error:
         cause = error.cause
     except (UsageError, OSError) as error:
         cause = str(error).rstrip(".")
     else:
         return []
-    return [private_problem(home.path(SETTINGS), "events were not sent", _REMEDY, cause)]
+    return [private_problem(context.path(SETTINGS), "events were not sent", _REMEDY, cause)]
 
 
 def _send_in_turn(
-    home: Context, config: IngestConfig, hook: EventsConfig, *, patient: bool
+    context: Context, config: IngestConfig, hook: EventsConfig, *, patient: bool
 ) -> None:
     """Send under a lock. The holder checks again after releasing it, so others need not wait."""
     deadline = inf if patient else monotonic() + _MOMENT
-    bookmark, patience = state_file(home, _BOOKMARK), LOCK_TIMEOUT if patient else 0
-    while any(_waiting(home)):
+    bookmark, patience = state_file(context, _BOOKMARK), LOCK_TIMEOUT if patient else 0
+    while any(_waiting(context)):
         with ExitStack() as turn:
             try:
                 turn.enter_context(exclusive(bookmark, "sender", patience=patience))
@@ -63,17 +63,17 @@ def _send_in_turn(
                 if patient:
                     raise
                 return
-            _send(home, config, hook, deadline)
+            _send(context, config, hook, deadline)
 
 
-def _send(home: Context, config: IngestConfig, hook: EventsConfig, deadline: float) -> None:
+def _send(context: Context, config: IngestConfig, hook: EventsConfig, deadline: float) -> None:
     with needs_extra("ingest", "Sending events"):
         from mkdocs_knowledge.convert import http
     seconds, attempts = (http.SECONDS, http.ATTEMPTS) if deadline == inf else (_MOMENT, 1)
     credentials = http.Credentials(hook.url, hook.headers)
-    file = state_to_write(home, _BOOKMARK)
+    file = state_to_write(context, _BOOKMARK)
     with http.Client(credentials, seconds, attempts=attempts) as client:
-        for event, offset in _waiting(home):
+        for event, offset in _waiting(context):
             if monotonic() > deadline:
                 raise SourceError(f"it takes {http.origin(hook.url)} too long to take all", _REMEDY)
             body = config.redact(msgspec.json.encode(event).decode()).encode()
@@ -81,12 +81,12 @@ def _send(home: Context, config: IngestConfig, hook: EventsConfig, deadline: flo
             put_copy(file, msgspec.json.encode(_Bookmark(_FORMAT, event.id, offset)), file.parent)
 
 
-def _waiting(home: Context) -> Iterator[tuple[Event, int]]:
+def _waiting(context: Context) -> Iterator[tuple[Event, int]]:
     """Yield the events after the bookmark, or all of them if a merge has moved its event."""
-    file = state_file(home, _BOOKMARK)
+    file = state_file(context, _BOOKMARK)
     with suppress(FileNotFoundError, ValueError):
         bookmark = decode_state(file, file.read_bytes(), _Bookmark, _FORMAT)
-        events = events_from(home, bookmark.offset)
+        events = events_from(context, bookmark.offset)
         if [(e.id, at) for e, at in islice(events, 1)] == [(bookmark.event, bookmark.offset)]:
             return events
-    return events_from(home, 0)
+    return events_from(context, 0)

@@ -245,7 +245,7 @@ def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -
     posting = read_posting(fetch(request.posting), lexicon) if request.posting else Posting()
     own_language = _language_of(profiles)
     language = request.language or (posting.language if request.posting else own_language or "en")
-    fit, templates = PostingMatch(posting, profiles, lexicon), CareerTemplates(store.home.root)
+    fit, templates = PostingMatch(posting, profiles, lexicon), CareerTemplates(store.context.root)
     cvs = write_cvs(who, profiles, fit, language, templates, request.template)
 
     gaps = list(dict.fromkeys(gap for profile in profiles for gap in profile.gaps()))
@@ -259,7 +259,7 @@ def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -
     purpose = digest(repr(posting), language)
     version = digest(request.paper, *(cv.markdown for cv in cvs))
     untracked = bool(store.ignored(path for profile in profiles for path in profile.files()))
-    parent = output_folder(store.home, "cvs", request.output)
+    parent = output_folder(store.context, "cvs", request.output)
     folder = write_output(parent, name, purpose, files, version, untracked=untracked)
     result.files = [folder / file for file in files]
     return result

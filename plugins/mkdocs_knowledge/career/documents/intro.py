@@ -292,14 +292,14 @@ def introduce(project: Project, contexts: Sequence[str], request: IntroRequest) 
     profile = Profile(store.graph, person, date.today())
     if not (person.headline or person.summary or person.publications):
         profile.require_facts("an introduction")
-    speaker, templates = SpeakerFacts(profile, topic), CareerTemplates(store.home.root)
+    speaker, templates = SpeakerFacts(profile, topic), CareerTemplates(store.context.root)
     versions = introductions(speaker, topic, request.tone)
 
     values = {"name": person.label, "topic": topic, "tone": request.tone}
     paragraphs = {length: text.split("\n\n") for length, text in versions.items()}
     markdown = templates.render("intro-speaker.md", values | paragraphs, request.template)
     name = "-".join(filter(None, [person.id, slug(topic, only_ascii=True), request.tone]))
-    file, parent = f"{person.id}-intro.md", output_folder(store.home, "intros", request.output)
+    file, parent = f"{person.id}-intro.md", output_folder(store.context, "intros", request.output)
     files = {file: (PRIVATE_HEAD + markdown).encode()}
     untracked = bool(store.ignored(profile.files()))
     folder = write_output(parent, name, digest(topic), files, untracked=untracked)

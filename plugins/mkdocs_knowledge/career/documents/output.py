@@ -36,11 +36,11 @@ class _Manifest(msgspec.Struct):
     format: Literal[1] = 1
 
 
-def output_folder(home: Context, name: str, chosen: Path | None) -> Path:
+def output_folder(context: Context, name: str, chosen: Path | None) -> Path:
     """Return the parent folder for output. Outside the vault, a published folder is refused."""
-    if chosen and not chosen.resolve().is_relative_to(home.root):
-        refuse_published(chosen / name, Project.find(home.root), "The document")
-    return chosen or home.root / home.place(f"output/{name}")
+    if chosen and not chosen.resolve().is_relative_to(context.root):
+        refuse_published(chosen / name, Project.find(context.root), "The document")
+    return chosen or context.root / context.place(f"output/{name}")
 
 
 def write_output(

@@ -51,8 +51,8 @@ class _ProgressFile(msgspec.Struct):
     people: dict[str, InterviewProgress] = {}
 
 
-def read_progress(home: Context) -> dict[str, InterviewProgress]:
-    return _read_file(home.file(_PROGRESS_FILE)) | _read_file(home.file(_UNTRACKED_FILE))
+def read_progress(context: Context) -> dict[str, InterviewProgress]:
+    return _read_file(context.file(_PROGRESS_FILE)) | _read_file(context.file(_UNTRACKED_FILE))
 
 
 def _read_file(file: Path) -> dict[str, InterviewProgress]:
@@ -65,20 +65,22 @@ def _read_file(file: Path) -> dict[str, InterviewProgress]:
 
 
 def write_progress(
-    home: Context, person: str, progress: InterviewProgress, *, untracked: bool
+    context: Context, person: str, progress: InterviewProgress, *, untracked: bool
 ) -> None:
     """Save one person's progress, under a lock, since one file holds everyone's."""
     own = _UNTRACKED_FILE if untracked else _PROGRESS_FILE
-    with exclusive(home.file(_PROGRESS_FILE), "interview", patience=_LOCK_TIMEOUT):
+    with exclusive(context.file(_PROGRESS_FILE), "interview", patience=_LOCK_TIMEOUT):
         if untracked:
-            create_file(home.root / home.place(f"{_UNTRACKED}/{GITIGNORE}"), IGNORE_ALL)
+            create_file(context.root / context.place(f"{_UNTRACKED}/{GITIGNORE}"), IGNORE_ALL)
         for name in (_UNTRACKED_FILE, _PROGRESS_FILE):
-            stored = _read_file(home.file(name))
+            stored = _read_file(context.file(name))
             people = stored | {person: progress}
             if name != own or progress == InterviewProgress():
                 del people[person]
             if people != stored:
-                put_file(home.root / home.place(name), encode_state(_ProgressFile(people=people)))
+                put_file(
+                    context.root / context.place(name), encode_state(_ProgressFile(people=people))
+                )
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ class Interview:
     def __init__(self, store: CareerStore, person: str, topic: str | None = None) -> None:
         """`person` is an id or a name. If there is none such, the first answer creates one."""
         self.store, self.person = store, _person_id(store.graph, person)
-        self._progress = read_progress(store.home).get(self.person, InterviewProgress())
+        self._progress = read_progress(store.context).get(self.person, InterviewProgress())
         self._asking: tuple[CareerGraph, Questionnaire] | None = None
         self.topic = topic or next_topic(self.open_questions(), self._progress)
 
@@ -185,7 +187,7 @@ class Interview:
             graph = self.store.graph
             profile = Profile(graph, graph.get(self.person, Person), date.today())
             untracked = bool(self.store.ignored(profile.files()))
-            write_progress(self.store.home, self.person, self._progress, untracked=untracked)
+            write_progress(self.store.context, self.person, self._progress, untracked=untracked)
 
 
 def _person_id(graph: CareerGraph, typed: str) -> str:

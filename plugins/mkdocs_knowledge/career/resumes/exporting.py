@@ -49,8 +49,8 @@ def export_resume(
     profile = Profile(graph, graph.get(person, Person), date.today())
     resume = as_resume(profile)
     if file:
-        _refuse_publishable(store.home, file)
-        if (ignored := store.ignored(profile.files())) and _would_commit(store.home, file):
+        _refuse_publishable(store.context, file)
+        if (ignored := store.ignored(profile.files())) and _would_commit(store.context, file):
             remedy = "Add that to `.gitignore`, or write it outside the repository"
             raise UsageError(f"Git ignores {ignored[0]}, but would commit {file}. {remedy}.")
         content = (json.dumps(resume, indent=2, ensure_ascii=False) + "\n").encode()
@@ -59,22 +59,22 @@ def export_resume(
     return resume, list(profile.gaps())
 
 
-def _would_commit(home: Context, file: Path) -> bool:
+def _would_commit(context: Context, file: Path) -> bool:
     in_repository = any((folder / ".git").exists() for folder in file.resolve().parents)
-    return in_repository and not IgnoredPaths(home).file(file)
+    return in_repository and not IgnoredPaths(context).file(file)
 
 
-def _refuse_publishable(home: Context, file: Path) -> None:
+def _refuse_publishable(context: Context, file: Path) -> None:
     """Raise UsageError unless the folder is private, since JSON cannot carry a marker."""
-    if not (real := file.resolve()).is_relative_to(home.root):
-        refuse_published(real, Project.find(home.root), "The export")
+    if not (real := file.resolve()).is_relative_to(context.root):
+        refuse_published(real, Project.find(context.root), "The export")
         return
-    path = VaultPath(real.relative_to(home.root).as_posix())
-    project = replace(home.project, within=ROOT)
-    public = Workspace(project, Audience.PUBLIC, home.scope.chosen, keeps_excluded=True)
+    path = VaultPath(real.relative_to(context.root).as_posix())
+    project = replace(context.project, within=ROOT)
+    public = Workspace(project, Audience.PUBLIC, context.scope.chosen, keeps_excluded=True)
     read = public.reader.read(VaultEntry(path), b"")
     if not isinstance(read, Withheld) or read.outside:
-        remedy = f"Write it into {home.file('inbox')}, or outside the vault"
+        remedy = f"Write it into {context.file('inbox')}, or outside the vault"
         raise UsageError(f"A link or `include` could publish {file}. {remedy}.")
 
 

@@ -168,19 +168,21 @@ def _words(text: str) -> list[str]:
     return [part.lower() for word in words(text) for part in parts(word) or [word]]
 
 
-def own_edition(home: Context) -> str:
+def own_edition(context: Context) -> str:
     """Return the edition that a context's entries belong to."""
-    return home.name if home.scope.contexts else CORE
+    return context.name if context.scope.contexts else CORE
 
 
-def origin_faults(facts: EntryMetadata, home: Context) -> Iterator[ReviewReason]:
+def origin_faults(facts: EntryMetadata, context: Context) -> Iterator[ReviewReason]:
     """Yield a reason for each missing origin field, and for an edition of another context."""
     for name in ORIGIN:
         if not getattr(facts, name):
             yield ReviewReason("trace", f"it has no {name}", f"Give it one with `--{name}`")
-    if home.scope.contexts and facts.edition != home.name:
+    if context.scope.contexts and facts.edition != context.name:
         cause = f"its edition, {facts.edition}, is not this context"
-        yield ReviewReason("edition", cause, f"Submit it there, or write `--edition {home.name}`")
+        yield ReviewReason(
+            "edition", cause, f"Submit it there, or write `--edition {context.name}`"
+        )
 
 
 def tag_faults(facts: EntryMetadata) -> Iterator[ReviewReason]:
@@ -267,8 +269,8 @@ class ClassifierResult:
 class Classifier:
     """Classifies with the context's model, and falls back on the rules."""
 
-    def __init__(self, home: Context) -> None:
-        self._config = read_part(home, "enrichment")
+    def __init__(self, context: Context) -> None:
+        self._config = read_part(context, "enrichment")
         settings = self._config.settings.enrichment
         self._model = open_model(settings, retries=False) if settings.is_model else None
         self._threshold = settings.confidence_threshold

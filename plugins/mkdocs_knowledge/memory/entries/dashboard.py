@@ -19,7 +19,7 @@ def dashboard(
     project: Project, contexts: Sequence[str], address: Callable[[VaultPath], str | None]
 ) -> str:
     """Render the page from the current files. `address` returns the URL of a note's page."""
-    status = MemoryStats([MemorySnapshot(home) for home in find_contexts(project, contexts)])
+    status = MemoryStats([MemorySnapshot(context) for context in find_contexts(project, contexts)])
     entries = {entry.record.id: entry for entry in status.entries}
 
     def link(subject: str) -> str | None:

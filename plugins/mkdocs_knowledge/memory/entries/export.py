@@ -69,7 +69,9 @@ class EntryVector:
 
 def vectors_of(project: Project, snapshots: Sequence[MemorySnapshot]) -> dict[str, EntryVector]:
     """Return each entry's embedding by its id. Raises `ModelError` if the model fails."""
-    embedder = open_embedder(project, [h.home.name for h in snapshots if h.home.scope.contexts])
+    embedder = open_embedder(
+        project, [h.context.name for h in snapshots if h.context.scope.contexts]
+    )
     texts = {
         e.record.id: e.note.body[:_EMBEDDED_CHARACTERS] for each in snapshots for e in each.entries
     }
@@ -257,11 +259,11 @@ class MemoryExport:
             yield f"warning: no vectors were written: {self.no_vectors}."
 
 
-def export_memory(project: Project, homes: Sequence[Context], folder: Path) -> MemoryExport:
+def export_memory(project: Project, contexts: Sequence[Context], folder: Path) -> MemoryExport:
     """Write an export. It holds private text, so a folder that a site publishes is refused."""
     refuse_published(folder, project, "The export")
     with open_destination(folder, project.docs, _GENERATOR) as destination:
-        snapshots = list(map(MemorySnapshot, homes))
+        snapshots = list(map(MemorySnapshot, contexts))
         vectors, cause = _vectors(project, snapshots)
         files = ExportFiles(snapshots, vectors).files()
         done = destination.put(files, {})

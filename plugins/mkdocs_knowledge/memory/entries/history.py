@@ -59,9 +59,9 @@ class EntryHistory:
         yield from (f"An edited note is kept as {file}" for file in self.edited_notes)
 
 
-def history_of(homes: Sequence[Context], typed: str) -> EntryHistory:
+def history_of(contexts: Sequence[Context], typed: str) -> EntryHistory:
     """Return the history of the entry with this id, path or name."""
-    store, name = find_entry(homes, typed) or (None, "")
+    store, name = find_entry(contexts, typed) or (None, "")
     if not store or not (record := store.records.get(name)):
         raise UsageError(f"There is no entry `{typed}`. `knowledge memory list` names them.")
     edits = [str(store.content_file(edit)) for edit in record.edits]

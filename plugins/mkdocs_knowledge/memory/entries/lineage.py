@@ -64,15 +64,15 @@ class Lineage:
         yield from (f"Waits for review: {case}" for case in self.queued)
 
 
-def lineage_of(homes: Sequence[Context], typed: str) -> Lineage:
+def lineage_of(contexts: Sequence[Context], typed: str) -> Lineage:
     """Return the lineage of the trace, or else of the entry, with this name."""
-    snapshots = list(map(MemorySnapshot, homes))
+    snapshots = list(map(MemorySnapshot, contexts))
     steps = [step for each in snapshots for step in steps_of(each.records)]
     cases = (case for each in snapshots for case in each.queue if not case.is_stored)
     queued = [case.id for case in cases if case.annotations.over(case.claimed).trace == typed]
     own = [step for step in steps if step.trace == typed]
     if not own and not queued:
-        if not (found := find_entry(homes, typed)):
+        if not (found := find_entry(contexts, typed)):
             raise UsageError(f"There is no trace or entry `{typed}`.")
         own = [step for step in steps if step.id == found[1]]
     made_from, used_by = _relatives(own, steps)

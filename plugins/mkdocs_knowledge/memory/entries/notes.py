@@ -54,8 +54,8 @@ class EntryNote:
     is_marked_private: bool
 
     @classmethod
-    def read(cls, home: Context, path: VaultPath) -> "EntryNote":
-        text = decode(data := (home.root / path).read_bytes())
+    def read(cls, context: Context, path: VaultPath) -> "EntryNote":
+        text = decode(data := (context.root / path).read_bytes())
         head = list(head_blocks(text))
         frontmatter, marking = read_frontmatter(head, path), read_marking(head)
         values = {plain_key(field.key): field.written for field in frontmatter.fields}
@@ -95,8 +95,8 @@ class EntryNote:
 class NoteFinder:
     """Finds entries' notes, also after they were moved."""
 
-    def __init__(self, home: Context) -> None:
-        self._home = home
+    def __init__(self, context: Context) -> None:
+        self._context = context
 
     def of(self, record: EntryRecord) -> EntryNote | None:
         """Return an entry's note, or None. The vault is searched only if it has moved."""
@@ -112,15 +112,15 @@ class NoteFinder:
 
     def _at(self, path: VaultPath) -> EntryNote | None:
         with suppress(FileNotFoundError):
-            return EntryNote.read(self._home, path) if self._home.owns(path) else None
+            return EntryNote.read(self._context, path) if self._context.owns(path) else None
         return None
 
     @cached_property
     def _paths(self) -> dict[str, VaultPath]:
         from mkdocs_knowledge.ingest.catalogue import Catalogue  # Seldom needed.
 
-        home = replace(self._home, scope=replace(self._home.scope, keeps_excluded=True))
-        return {card.entry: path for path, card in Catalogue(home).cards.items()}
+        context = replace(self._context, scope=replace(self._context.scope, keeps_excluded=True))
+        return {card.entry: path for path, card in Catalogue(context).cards.items()}
 
 
 def shown_metadata(
@@ -207,7 +207,7 @@ def why_held(note: EntryNote | None) -> ReviewReason | None:
 
 def show_latest(store: MemoryStore, record: EntryRecord, old: EntryNote | None, body: str) -> None:
     """Write the latest revision to the note, and update the record. Lost edits are archived."""
-    home, revision = store.home, record.revisions[-1]
+    context, revision = store.context, record.revisions[-1]
     facts = shown_metadata(revision, record.annotations, old)
     if old:
         data, keeps_all = new_note(record, revision, facts, body), False
@@ -216,10 +216,10 @@ def show_latest(store: MemoryStore, record: EntryRecord, old: EntryNote | None, 
             keeps_all = old.body.strip() == body.strip() or bool(record.shown and not old.is_edited)
         if not keeps_all:
             record.edits.append(store.keep(old.data))
-        replace_file(home.root / old.path, data)
+        replace_file(context.root / old.path, data)
     else:
-        record.path = home.checked(entry_path(home, record.id))
-        if not create_file(home.root / record.path, new_note(record, revision, facts, body)):
+        record.path = context.checked(entry_path(context, record.id))
+        if not create_file(context.root / record.path, new_note(record, revision, facts, body)):
             raise FileExistsError(0, "another note has its name", record.path)
     record.shown, record.written = revision.number, facts
 

@@ -57,10 +57,10 @@ class QueueItem:
             yield f"  {line}{fault.cause}. {fault.remedy}."
 
 
-def list_queue(homes: Sequence[Context], typed: str | None = None) -> list[QueueItem]:
+def list_queue(contexts: Sequence[Context], typed: str | None = None) -> list[QueueItem]:
     """Return the queue, oldest first, or only the case that is named."""
-    wanted = _locate(homes, typed)[1] if typed else None
-    cases = ((each, case) for each in map(MemorySnapshot, homes) for case in each.queue)
+    wanted = _locate(contexts, typed)[1] if typed else None
+    cases = ((each, case) for each in map(MemorySnapshot, contexts) for case in each.queue)
     return [_queue_item(each.store, case) for each, case in cases if wanted in (None, case.id)]
 
 
@@ -68,7 +68,7 @@ def _queue_item(store: MemoryStore, case: ReviewCase) -> QueueItem:
     return QueueItem(
         id=case.id,
         name=case.name,
-        context=store.home.name,
+        context=store.context.name,
         at=timestamp(case.at),
         is_stored=case.is_stored,
         file=str(store.content_file(case.content)),
@@ -77,18 +77,18 @@ def _queue_item(store: MemoryStore, case: ReviewCase) -> QueueItem:
     )
 
 
-def _locate(homes: Sequence[Context], typed: str) -> tuple[MemoryStore, str]:
-    if not (found := find_entry(homes, typed, cases=True)):
+def _locate(contexts: Sequence[Context], typed: str) -> tuple[MemoryStore, str]:
+    if not (found := find_entry(contexts, typed, cases=True)):
         raise UsageError(f"There is no case or entry `{typed}`.")
     return found
 
 
 def review(
-    homes: Sequence[Context], typed: str, given: EntryMetadata, action: ReviewAction = None
+    contexts: Sequence[Context], typed: str, given: EntryMetadata, action: ReviewAction = None
 ) -> tuple[Receipt, list[Problem]]:
     """Apply annotations and an action to a case or an entry. Return a receipt and warnings."""
-    store, name = _locate(homes, typed)
-    writer, given, case = MemoryWriter(store.home), given.sanitized(), store.queue.get(name)
+    store, name = _locate(contexts, typed)
+    writer, given, case = MemoryWriter(store.context), given.sanitized(), store.queue.get(name)
     if len(given.tags) > MAX_TAGS:
         raise UsageError(f"An entry has at most {MAX_TAGS} tags.")
     if action and not case:
@@ -99,17 +99,17 @@ def review(
         submission = store.submission(case, case.content, case.claimed)
         receipt = writer.add(submission, given, as_is=action == "accept")
     else:
-        with locked(store.home):
+        with locked(store.context):
             receipt = _Correction(writer, name).make(given, action)
     return receipt, writer.finish()
 
 
 def _dismiss(store: MemoryStore, case: ReviewCase) -> Receipt:
     """Remove a case from the queue, and keep its submitted bytes."""
-    with locked(store.home):
+    with locked(store.context):
         store.dismissed.put(case)
         store.queue.remove(case.id)
-        events.append(store.home, EventType.REJECTED, case.id, reasons=["a person dismissed it"])
+        events.append(store.context, EventType.REJECTED, case.id, reasons=["a person dismissed it"])
     return Receipt(case.id, case.name, "dismissed")
 
 
@@ -147,7 +147,7 @@ class _Correction:
                 if is_settled or changes.keys() != {"tags"}
                 else EventType.TAGGED
             )
-            events.append(self._store.home, change, record.id, by="person", **changes)
+            events.append(self._store.context, change, record.id, by="person", **changes)
         status: ReceiptStatus = "queued" if self._faults and not changes else "corrected"
         faults = tuple(self._faults)
         return Receipt(record.id, record.name, status, record.path, record.shown, (), faults)
@@ -161,13 +161,13 @@ class _Correction:
         return changes
 
     def _annotate(self, changes: dict[str, str | tuple[str, ...]]) -> None:
-        home, record = self._store.home, self._record
+        context, record = self._store.context, self._record
         try:
-            data = with_keys(EntryNote.read(home, record.path).data, changes)
+            data = with_keys(EntryNote.read(context, record.path).data, changes)
         except UneditableError as error:
             raise UsageError(f"{record.path}: {error}.") from None
-        replace_file(home.root / record.path, data)
-        record.written = EntryNote.read(home, record.path).facts
+        replace_file(context.root / record.path, data)
+        record.written = EntryNote.read(context, record.path).facts
 
     def _accept(self) -> None:
         if any(fault.rule == "held" for fault in self._faults):

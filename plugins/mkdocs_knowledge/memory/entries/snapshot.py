@@ -60,8 +60,8 @@ class MemoryEntry:
 class MemorySnapshot:
     """A context's entries, queue and events, each read on first use."""
 
-    def __init__(self, home: Context) -> None:
-        self.home, self.store = home, MemoryStore(home)
+    def __init__(self, context: Context) -> None:
+        self.context, self.store = context, MemoryStore(context)
 
     @cached_property
     def records(self) -> list[EntryRecord]:
@@ -70,7 +70,7 @@ class MemorySnapshot:
     @cached_property
     def entries(self) -> list[MemoryEntry]:
         """The entries whose note still exists, newest first."""
-        notes = NoteFinder(self.home)
+        notes = NoteFinder(self.context)
         found = [MemoryEntry(record, note) for record in self.records if (note := notes.of(record))]
         return sorted(found, key=lambda entry: entry.revision.at, reverse=True)
 
@@ -80,14 +80,14 @@ class MemorySnapshot:
 
     @cached_property
     def events(self) -> list[Event]:
-        return read_events(self.home)
+        return read_events(self.context)
 
 
 def find_entry(
-    homes: Sequence[Context], typed: str, *, cases: bool = False
+    contexts: Sequence[Context], typed: str, *, cases: bool = False
 ) -> tuple[MemoryStore, str] | None:
     """Return the store and the id that an id, a note's path or a file's name refers to."""
-    archives = [MemoryStore(home) for home in homes]
+    archives = [MemoryStore(context) for context in contexts]
     for search in (_by_id, _by_name):
         found = {name: each for each in archives for name in search(each, typed, cases)}
         if len(found) > 1:

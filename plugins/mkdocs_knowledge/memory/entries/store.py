@@ -86,8 +86,8 @@ _Item = TypeVar("_Item", bound=_Stored)
 class JsonFolder(Generic[_Item]):
     """One JSON file for each item, so that a write takes constant time and git can merge."""
 
-    def __init__(self, home: Context, folder: str, kind: type[_Item]) -> None:
-        self._home, self._folder, self._kind = home, folder, kind
+    def __init__(self, context: Context, folder: str, kind: type[_Item]) -> None:
+        self._context, self._folder, self._kind = context, folder, kind
 
     def get(self, name: str) -> _Item | None:
         with suppress(FileNotFoundError):
@@ -95,17 +95,19 @@ class JsonFolder(Generic[_Item]):
         return None
 
     def all(self) -> list[_Item]:
-        files = sorted(state_file(self._home, self._folder).glob("*.json"))
+        files = sorted(state_file(self._context, self._folder).glob("*.json"))
         return [each for file in files if (each := self.get(file.stem))]
 
     def put(self, item: _Item) -> None:
-        put_file(state_to_write(self._home, f"{self._folder}/{item.id}.json"), encode_state(item))
+        put_file(
+            state_to_write(self._context, f"{self._folder}/{item.id}.json"), encode_state(item)
+        )
 
     def remove(self, name: str) -> None:
         self._file(name).unlink(missing_ok=True)
 
     def _file(self, name: str) -> Path:
-        return state_file(self._home, f"{self._folder}/{name}.json")
+        return state_file(self._context, f"{self._folder}/{name}.json")
 
     def _read(self, file: Path) -> _Item:
         try:
@@ -123,17 +125,17 @@ class DuplicateKey(_Stored, kw_only=True):
 class MemoryStore:
     """The files in one context's `.memory/`."""
 
-    def __init__(self, home: Context) -> None:
-        self.home = home
-        self.records = JsonFolder(home, "entries", EntryRecord)
-        self.queue = JsonFolder(home, "queue", ReviewCase)
-        self.dismissed = JsonFolder(home, "dismissed", ReviewCase)
-        self.duplicate_keys = JsonFolder(home, "known", DuplicateKey)
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.records = JsonFolder(context, "entries", EntryRecord)
+        self.queue = JsonFolder(context, "queue", ReviewCase)
+        self.dismissed = JsonFolder(context, "dismissed", ReviewCase)
+        self.duplicate_keys = JsonFolder(context, "known", DuplicateKey)
 
     def keep(self, content: bytes) -> str:
         """Store bytes under their checksum, and return that."""
         name = content_hash(content)
-        create_file(state_to_write(self.home, f"content/{name}"), content)
+        create_file(state_to_write(self.context, f"content/{name}"), content)
         return name
 
     def submission(
@@ -145,7 +147,7 @@ class MemoryStore:
         )
 
     def content_file(self, name: str) -> Path:
-        return state_file(self.home, f"content/{Path(name).name}")
+        return state_file(self.context, f"content/{Path(name).name}")
 
 
 def content_hash(content: bytes) -> str:
@@ -159,21 +161,21 @@ def timestamp(at: datetime) -> str:
 
 def skipped_duplicates(store: MemoryStore) -> int:
     """Return how many duplicates this machine has skipped."""
-    return int(_cache(store.home).read(_DUPLICATES_KEY) or 0)
+    return int(_cache(store.context).read(_DUPLICATES_KEY) or 0)
 
 
 def count_duplicates(store: MemoryStore, more: int) -> None:
     """Add to that count. It is kept in the cache, so that a rerun changes no file."""
     if more:
-        cache = _cache(store.home)
-        with locked(store.home):
+        cache = _cache(store.context)
+        with locked(store.context):
             cache.update({_DUPLICATES_KEY: b"%d" % (int(cache.read(_DUPLICATES_KEY) or 0) + more)})
 
 
-def _cache(home: Context) -> Cache:
+def _cache(context: Context) -> Cache:
     """Return the whole context's cache, whichever part of it a command was given."""
     from mkdocs_knowledge.workspace import Audience, Workspace  # Most writes need none.
 
-    project = replace(home.project, within=ROOT, default=None)
-    contexts = [home.name] if home.scope.contexts else []
+    project = replace(context.project, within=ROOT, default=None)
+    contexts = [context.name] if context.scope.contexts else []
     return Workspace(project, Audience.OWNER, contexts).cache("memory")

@@ -117,12 +117,14 @@ def is_id(text: str) -> bool:
     return bool(_ID.fullmatch(text))
 
 
-def entry_path(home: Context, entry: str) -> VaultPath:
+def entry_path(context: Context, entry: str) -> VaultPath:
     """Return the path of a new entry's note, within the selected part of the vault."""
-    return join(home.scope.home_folder(), f"{ENTRIES}/{entry}.md")
+    return join(context.scope.home_folder(), f"{ENTRIES}/{entry}.md")
 
 
-def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> tuple[Context, str]:
+def context_of_edition(
+    project: Project, contexts: Sequence[str], edition: str
+) -> tuple[Context, str]:
     """Return the context to write to, and the edition spelt as that context's name."""
     folders = project.contexts()
     if not (folders and edition.strip()):
@@ -134,7 +136,7 @@ def home_of_edition(project: Project, contexts: Sequence[str], edition: str) -> 
 
 
 def from_files(
-    home: Context, paths: Sequence[Path], claimed: EntryMetadata, name: str = ""
+    context: Context, paths: Sequence[Path], claimed: EntryMetadata, name: str = ""
 ) -> Iterator[Submission | Failure]:
     """Read submissions from files, from folders without their hidden files, or from `-`."""
     if name and (len(paths) > 1 or paths[0].is_dir()):
@@ -146,21 +148,21 @@ def from_files(
         yield _too_large(name, len(content)) or Submission(name, content, claimed)
         return
     for path in map(Path.resolve, paths):
-        if path.is_relative_to(home.root) and (path.is_dir() or is_note(path.name)):
+        if path.is_relative_to(context.root) and (path.is_dir() or is_note(path.name)):
             raise UsageError(f"{path} is in the vault already.")
-    ignored = IgnoredPaths(home)
-    is_committed = not ignored.path(entry_path(home, ENTRY))
+    ignored = IgnoredPaths(context)
+    is_committed = not ignored.path(entry_path(context, ENTRY))
     for path in paths:
-        for found in walk(path.absolute(), avoid=home.root):
+        for found in walk(path.absolute(), avoid=context.root):
             if isinstance(found, Failure):
                 yield found
             elif is_committed and ignored.file(found):
                 yield Failure(str(found), IGNORED, _IGNORED_REMEDY)
             else:
-                yield _read(home, found, claimed, name)
+                yield _read(context, found, claimed, name)
 
 
-def _read(home: Context, file: Path, claimed: EntryMetadata, name: str) -> Submission | Failure:
+def _read(context: Context, file: Path, claimed: EntryMetadata, name: str) -> Submission | Failure:
     try:
         if failure := _too_large(str(file), file.stat().st_size):
             return failure
@@ -172,7 +174,9 @@ def _read(home: Context, file: Path, claimed: EntryMetadata, name: str) -> Submi
         return failure
     if name:
         return Submission(name, content, claimed)
-    return Submission(file.name, content, claimed, _place(file.parent.resolve() / file.name, home))
+    return Submission(
+        file.name, content, claimed, _place(file.parent.resolve() / file.name, context)
+    )
 
 
 def _too_large(place: str, size: int) -> Failure | None:
@@ -180,9 +184,9 @@ def _too_large(place: str, size: int) -> Failure | None:
     return Failure(place, cause, "Split it into parts") if size > limits.FILE_BYTES else None
 
 
-def _place(file: Path, home: Context) -> str:
+def _place(file: Path, context: Context) -> str:
     """Return a path from the file's repository or the vault's parent, the same in any clone."""
-    top = next((each for each in file.parents if (each / ".git").exists()), home.root.parent)
+    top = next((each for each in file.parents if (each / ".git").exists()), context.root.parent)
     return (file.relative_to(top) if file.is_relative_to(top) else file).as_posix()
 
 

@@ -20,7 +20,7 @@ from mkdocs_knowledge.vault.frontmatter.editing import add_item, set_key
 
 
 @dataclass(frozen=True, slots=True)
-class TagResult:
+class TagChanges:
     """What became of the tags that an agent offered."""
 
     path: VaultPath
@@ -34,36 +34,41 @@ class TagResult:
 
 
 def tag_note(
-    home: Context, path: VaultPath, tags: Sequence[str], agent: str, *, is_published: bool = False
-) -> tuple[TagResult, list[Problem]]:
+    context: Context,
+    path: VaultPath,
+    tags: Sequence[str],
+    agent: str,
+    *,
+    is_published: bool = False,
+) -> tuple[TagChanges, list[Problem]]:
     """Add tags, and return any warnings too. The caller checks that the agent may see the note."""
-    offered, store = EntryMetadata(tags=tuple(tags), agent=agent).sanitized(), MemoryStore(home)
+    offered, store = EntryMetadata(tags=tuple(tags), agent=agent).sanitized(), MemoryStore(context)
     if not 0 < len(offered.tags) <= MAX_TAGS:
         raise UsageError(f"Give one to {MAX_TAGS} tags, each with a letter or a digit.")
-    with locked(home):
-        note = _open(home, path)
+    with locked(context):
+        note = _open(context, path)
         tagging = _decide(store, note, offered.tags)
         if new := tagging.added:
             if is_published:  # An agent's words go on no page that a person has not seen.
                 tagging = replace(tagging, tags=note.tags, added=(), proposed=new)
             else:
-                _write(home, note, new)
+                _write(context, note, new)
             key = "proposed" if is_published else "tags"
             details = {"path": path, "agent": offered.agent, key: new}
-            events.append(home, events.EventType.TAGGED, note.text(ENTRY) or path, **details)
-    return tagging, events.deliver(home)
+            events.append(context, events.EventType.TAGGED, note.text(ENTRY) or path, **details)
+    return tagging, events.deliver(context)
 
 
-def _open(home: Context, path: VaultPath) -> EntryNote:
+def _open(context: Context, path: VaultPath) -> EntryNote:
     is_plain = is_note(path) and "\0" not in path and not any(map(is_hidden, path.split("/")))
-    if not (is_plain and home.owns(path) and (home.root / path).is_file()):
+    if not (is_plain and context.owns(path) and (context.root / path).is_file()):
         raise UsageError(f"There is no note {path}.")
     if not is_markdown(path):
         raise UsageError(f"{path} is an entity, whose `tags` only its owner edits.")
-    return EntryNote.read(home, path)
+    return EntryNote.read(context, path)
 
 
-def _decide(store: MemoryStore, note: EntryNote, offered: Sequence[str]) -> TagResult:
+def _decide(store: MemoryStore, note: EntryNote, offered: Sequence[str]) -> TagChanges:
     record = store.records.get(note.text(ENTRY))
     automatic = record.revisions[record.shown - 1].facts.tags if record else ()
     present, declined = _folded(note.tags), _folded([*note.agent_tags, *automatic])
@@ -71,10 +76,10 @@ def _decide(store: MemoryStore, note: EntryNote, offered: Sequence[str]) -> TagR
     room = max(MAX_TAGS - len(note.tags), 0) if record else None
     added = tuple(tag for tag in new if fold(tag) not in declined)[:room]
     refused = tuple(tag for tag in new if tag not in added)
-    return TagResult(note.path, (*note.tags, *added), added, refused)
+    return TagChanges(note.path, (*note.tags, *added), added, refused)
 
 
-def _write(home: Context, note: EntryNote, added: Sequence[str]) -> None:
+def _write(context: Context, note: EntryNote, added: Sequence[str]) -> None:
     data = note.data
     try:
         if isinstance(note.values.get("tags", ""), str):  # `a, b` becomes a list first.
@@ -83,7 +88,7 @@ def _write(home: Context, note: EntryNote, added: Sequence[str]) -> None:
             data = add_item(add_item(data, "tags", tag), AGENT_TAGS, tag)
     except UneditableError as error:
         raise UsageError(f"{note.path}: {error}.") from None
-    replace_file(home.root / note.path, data)
+    replace_file(context.root / note.path, data)
 
 
 def _folded(tags: Iterable[str]) -> set[str]:

@@ -135,8 +135,8 @@ def prepare_entry(
     """Read and validate a submission. `given` holds a person's annotations."""
     name, place = printable(submission.name), printable(submission.place)
     submission = replace(submission, name=name, place=place)
-    folder = store.home.scope.home_folder()
-    part = () if folder == store.home.folder else (folder,)
+    folder = store.context.scope.home_folder()
+    part = () if folder == store.context.folder else (folder,)
     content, case_id = (
         read_content(submission),
         submission.id(content_hash(submission.content), *part),
@@ -146,13 +146,13 @@ def prepare_entry(
         (given or EntryMetadata()).sanitized().over(case.annotations if case else EntryMetadata())
     )
     claimed = annotations.over(submission.claimed.sanitized())
-    defaults = EntryMetadata(title="Untitled", edition=own_edition(store.home))
+    defaults = EntryMetadata(title="Untitled", edition=own_edition(store.context))
     facts = claimed.over(content.stated.sanitized()).over(defaults)
     is_excused = as_is and content.fault and content.fault.rule == "format"
     faults = (
         None if is_excused else content.fault,
         _TOO_MANY if len(facts.inputs) > _MAX_INPUTS else None,
-        *origin_faults(facts, store.home),
+        *origin_faults(facts, store.context),
     )
     text = short_hash(content.source.rstrip() or content_hash(submission.content))
     found = tuple(filter(None, faults))
@@ -161,24 +161,24 @@ def prepare_entry(
     )
 
 
-def remember(home: Context, submission: Submission) -> tuple[Receipt, list[Problem]]:
+def remember(context: Context, submission: Submission) -> tuple[Receipt, list[Problem]]:
     """Store one submission. Return its receipt and any warnings."""
-    writer = MemoryWriter(home)
+    writer = MemoryWriter(context)
     return writer.add(submission), writer.finish()
 
 
 class MemoryWriter:
     """Stores a batch of submissions in one context."""
 
-    def __init__(self, home: Context) -> None:
+    def __init__(self, context: Context) -> None:
         self.store, self.notes, self.classifier = (
-            MemoryStore(home),
-            NoteFinder(home),
-            Classifier(home),
+            MemoryStore(context),
+            NoteFinder(context),
+            Classifier(context),
         )
-        self._home, self._duplicates = home, 0
+        self._context, self._duplicates = context, 0
         self._warnings: list[Problem] = []
-        follow_gitignore(home)
+        follow_gitignore(context)
 
     def add_all(self, found: Iterable[Submission | Failure]) -> Iterator[Receipt]:
         """Store each submission. One that cannot be read or written does not stop the rest."""
@@ -197,13 +197,15 @@ class MemoryWriter:
     ) -> Receipt:
         """Store a submission with a person's annotations. `as_is` accepts malformed text."""
         draft = prepare_entry(self.store, submission, said, as_is=as_is)
-        with span("add", {"context": self._home.name, "subject": draft.id} | draft.facts.known()):
+        with span(
+            "add", {"context": self._context.name, "subject": draft.id} | draft.facts.known()
+        ):
             if known := self._known(draft):
                 return known
             if encoding := encoding_of(submission, draft.content):
                 self._warnings.append(encoding_warning(draft.name, encoding))
             draft = draft.classified(self.classifier)  # Slow, so before the lock.
-            with locked(self._home):
+            with locked(self._context):
                 if known := self._known(draft):  # Another writer was sooner.
                     return known
                 return self._queue(draft) if draft.faults else self._save(draft)
@@ -212,7 +214,7 @@ class MemoryWriter:
         """End the batch: notify the webhook, and return the warnings."""
         count_duplicates(self.store, self._duplicates)
         self._duplicates, warnings, self._warnings = 0, self._warnings, []
-        return warnings + events.deliver(self._home)
+        return warnings + events.deliver(self._context)
 
     def _known(self, draft: PendingEntry) -> Receipt | None:
         """Return a receipt if the submission is a duplicate."""
@@ -238,11 +240,11 @@ class MemoryWriter:
             self.store.queue.put(case)
             causes = [fault.cause for fault in draft.faults]
             origin = draft.facts.only(ORIGIN).known()
-            events.append(self._home, EventType.REJECTED, case.id, **origin, reasons=causes)
+            events.append(self._context, EventType.REJECTED, case.id, **origin, reasons=causes)
         return Receipt(case.id, draft.name, "queued", faults=draft.faults)
 
     def _save(self, draft: PendingEntry) -> Receipt:
-        store, path = self.store, entry_path(self._home, draft.id)
+        store, path = self.store, entry_path(self._context, draft.id)
         record = store.records.get(draft.id) or EntryRecord(
             id=draft.id, name=draft.name, place=draft.submission.place, path=path
         )
@@ -314,7 +316,7 @@ class MemoryWriter:
             **(self._delta(record, earlier[-1], draft) if earlier else {}),
         }
         details |= {key: value for key, value in more.items() if value}
-        events.append(self._home, EventType(status), record.id, **details)
+        events.append(self._context, EventType(status), record.id, **details)
         return status
 
     def _delta(
@@ -327,5 +329,5 @@ class MemoryWriter:
     def _unreadable(self, failure: Failure) -> Receipt:
         subject = printable(failure.place)
         if failure.cause != IGNORED:  # The log would give its name away.
-            events.append(self._home, EventType.REJECTED, subject, reasons=[failure.cause])
+            events.append(self._context, EventType.REJECTED, subject, reasons=[failure.cause])
         return failed(failure)

@@ -76,20 +76,20 @@ class AddedLesson:
     warnings: tuple[Problem, ...]
 
 
-def add_lesson(library: Library, home: Context, new: NewLesson) -> AddedLesson:
+def add_lesson(library: Library, context: Context, new: NewLesson) -> AddedLesson:
     """Write a lesson's note. Raises UsageError, with nothing written, if it is not valid."""
     new, earlier = _validated(new), library.lessons()
     linkable: list[Lesson | Pattern] = [*earlier, *library.patterns()] if new.related else []
     related = [_entry(name, linkable) for name in new.related]
     content = _note(new, list(map(link_to, related)))
-    folder = folder_for(home, LESSONS, new.category, (lesson.path for lesson in earlier))
+    folder = folder_for(context, LESSONS, new.category, (lesson.path for lesson in earlier))
     start = join(folder, file_stem(" ".join(new.title.split()[:_NAME_WORDS])))
-    refuse_ignored(home, VaultPath(f"{start}.md"), related)
-    create = partial(_create, home, start, content)
+    refuse_ignored(context, VaultPath(f"{start}.md"), related)
+    create = partial(_create, context, start, content)
     path = retry(create, OSError, len(_PAUSES) + 1, lambda _, failures: _PAUSES[failures - 1])
     (lesson,) = parse_lessons(path, decode(content)).entries
     details = {"title": lesson.title, "category": lesson.category}
-    warnings = events.record_event(home, events.EventType.LESSON_ADDED, path, **details)
+    warnings = events.record_event(context, events.EventType.LESSON_ADDED, path, **details)
     return AddedLesson(lesson, _similar(lesson, earlier), tuple(warnings))
 
 
@@ -135,11 +135,11 @@ def _note(new: NewLesson, links: list[str]) -> bytes:
     return private_note(head, sections)
 
 
-def _create(home: Context, start: str, content: bytes) -> VaultPath:
+def _create(context: Context, start: str, content: bytes) -> VaultPath:
     """Create the note with a random suffix, since a counter would reveal private notes."""
     while True:
         path = VaultPath(f"{start}-{secrets.token_hex(3)}.md")
-        if create_file(checked(home, path), content):
+        if create_file(checked(context, path), content):
             return path
 
 

@@ -188,7 +188,7 @@ class OwnerLibrary:
     library: Library
 
     @property
-    def home(self) -> Context:
+    def context(self) -> Context:
         return context_in(self.project, self.scope)
 
     @property

@@ -81,7 +81,7 @@ class PromotionResult:
     warnings: tuple[Problem, ...]
 
 
-def promote(library: Library, home: Context, request: Promotion) -> PromotionResult:
+def promote(library: Library, context: Context, request: Promotion) -> PromotionResult:
     """Write a pattern from the requested lessons, and link each of them to it."""
     everyone = library.lessons()
     lessons = _chosen(request.lessons, everyone)
@@ -98,13 +98,13 @@ def promote(library: Library, home: Context, request: Promotion) -> PromotionRes
     content = private_note(
         head, draft_pattern(quoted, tidied(request.problem), tidied(request.solution))
     )
-    folder = folder_for(home, PATTERNS, category, (pattern.id for pattern in library.patterns()))
+    folder = folder_for(context, PATTERNS, category, (pattern.id for pattern in library.patterns()))
     path = join(folder, f"{file_stem(title)}.md")
-    refuse_ignored(home, path, lessons)
-    pattern = _create(home, path, content)
-    ids, unlinked = [lesson.id for lesson in lessons], tuple(_link_back(home, lessons, pattern))
+    refuse_ignored(context, path, lessons)
+    pattern = _create(context, path, content)
+    ids, unlinked = [lesson.id for lesson in lessons], tuple(_link_back(context, lessons, pattern))
     details = {"title": title, "category": category, "lessons": ids}
-    warnings = events.record_event(home, events.EventType.PATTERN_CREATED, pattern.id, **details)
+    warnings = events.record_event(context, events.EventType.PATTERN_CREATED, pattern.id, **details)
     return PromotionResult(pattern, tuple(ids), unlinked, tuple(warnings))
 
 
@@ -127,22 +127,22 @@ def _title(lessons: Sequence[Lesson]) -> str:
     return title
 
 
-def _create(home: Context, path: VaultPath, content: bytes) -> Pattern:
+def _create(context: Context, path: VaultPath, content: bytes) -> Pattern:
     (pattern,) = parse_pattern(path, decode(content)).entries
     link_to(pattern)  # Refuses a path that the lessons could not name.
-    if not create_file(checked(home, path), content):
+    if not create_file(checked(context, path), content):
         raise UsageError(f"{path} exists already. Choose another `--title`.")
     return pattern
 
 
-def _link_back(home: Context, lessons: Sequence[Lesson], pattern: Pattern) -> Iterator[Problem]:
-    link, ignored = link_to(pattern), IgnoredPaths(home)
+def _link_back(context: Context, lessons: Sequence[Lesson], pattern: Pattern) -> Iterator[Problem]:
+    link, ignored = link_to(pattern), IgnoredPaths(context)
     for path in dict.fromkeys(lesson.path for lesson in lessons):
         if ignored.path(pattern.id) and not ignored.path(path):
             continue
-        file = home.root / path
+        file = context.root / path
         try:
-            with locked(home):
+            with locked(context):
                 replace_file(file, add_item(file.read_bytes(), "related", link))
         except (OSError, UneditableError) as error:
             fault = error.strerror if isinstance(error, OSError) else error

@@ -118,32 +118,32 @@ def _has_active_fence(markdown: str) -> bool:
 
 
 def folder_for(
-    home: Context, kind: str, category: str, neighbours: Iterable[VaultPath]
+    context: Context, kind: str, category: str, neighbours: Iterable[VaultPath]
 ) -> VaultPath:
     """Return `KIND/CATEGORY`, spelt and placed as in the paths of `neighbours`.
 
     The disk is not read, since its folders would reveal notes that the caller may not see.
     """
-    top, name = home.scope.home_folder(), file_stem(category)
-    own = (path for path in neighbours if home.scope.context_of(path) in (None, home.name))
+    top, name = context.scope.home_folder(), file_stem(category)
+    own = (path for path in neighbours if context.scope.context_of(path) in (None, context.name))
     folders = sorted({f for path in own for f in folders_above(path) if holds(top, f)}, key=_depth)
     base = next((f for f in folders if fold(name_of(f)) == kind), join(top, kind))
     inside = (folder for folder in folders if folder == join(base, name_of(folder)))
     return next((f for f in inside if same_name(name_of(f), name)), join(base, name))
 
 
-def checked(home: Context, path: VaultPath) -> Path:
+def checked(context: Context, path: VaultPath) -> Path:
     """Return the file to write. Raises UsageError if no command would find it there."""
-    if reason := home.scope.why_outside(path) or home.scope.why_excluded(path):
+    if reason := context.scope.why_outside(path) or context.scope.why_excluded(path):
         raise UsageError(f"{path} would be {reason}.")
-    if not home.owns(path):
+    if not context.owns(path):
         raise UsageError(f"A symbolic link would lead {path} out of the vault or its context.")
-    return home.root / path
+    return context.root / path
 
 
-def refuse_ignored(home: Context, path: VaultPath, quoted: Iterable[Lesson | Pattern]) -> None:
+def refuse_ignored(context: Context, path: VaultPath, quoted: Iterable[Lesson | Pattern]) -> None:
     """Raise UsageError if a note that git would commit is to quote or name one that it ignores."""
-    ignored = IgnoredPaths(home)
+    ignored = IgnoredPaths(context)
     for source in () if ignored.path(path) else map(_path_of, quoted):
         if ignored.path(source):
             remedy = f"Move it, or add {folder_of(path)}/ to `.gitignore`"
