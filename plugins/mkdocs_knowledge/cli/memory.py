@@ -115,7 +115,7 @@ def history(entry: str, project: "Project", contexts: tuple[str, ...], as_json: 
 @options.usual_options
 def trace(name: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
     """Show where a trace or an entry came from, and what it led to."""
-    from mkdocs_knowledge.memory.entries.lineage import lineage_of
+    from mkdocs_knowledge.memory.entries.history import lineage_of
 
     found = lineage_of(_homes(project, contexts), name)
     _print(found, found.lines(), as_json=as_json)

@@ -8,8 +8,7 @@ import yaml
 
 from careers import SAMPLE, graph_of
 from mkdocs_knowledge.career.language.lexicon import SkillLexicon
-from mkdocs_knowledge.career.postings.evidence import lexicon_for
-from mkdocs_knowledge.career.postings.matching import PostingMatch
+from mkdocs_knowledge.career.postings.matching import PostingMatch, lexicon_for
 from mkdocs_knowledge.career.postings.parser import (
     Posting,
     Requirement,

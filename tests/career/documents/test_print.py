@@ -7,7 +7,7 @@ import typst
 import yaml
 
 from careers import AWKWARD
-from mkdocs_knowledge.career.reading.blocks import markdown_blocks
+from mkdocs_knowledge.career.reading.lines import markdown_blocks
 from sites import write
 
 MARKUP = [*AWKWARD, '#read("/x")', "= Title", "@label", "a // b", "office affluent -- ..."]

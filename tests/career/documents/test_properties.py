@@ -13,12 +13,10 @@ from mkdocs_knowledge.career.documents.localization import all_labels
 from mkdocs_knowledge.career.documents.speaker import SpeakerFacts
 from mkdocs_knowledge.career.documents.templating import BUILT_IN, CareerTemplates
 from mkdocs_knowledge.career.models import Skill
-from mkdocs_knowledge.career.postings.evidence import lexicon_for
-from mkdocs_knowledge.career.postings.matching import PostingMatch
+from mkdocs_knowledge.career.postings.matching import PostingMatch, lexicon_for
 from mkdocs_knowledge.career.postings.parser import parse_posting
 from mkdocs_knowledge.career.profiles import Profile
-from mkdocs_knowledge.career.reading.blocks import markdown_blocks
-from mkdocs_knowledge.career.reading.lines import text_lines
+from mkdocs_knowledge.career.reading.lines import markdown_blocks, text_lines
 
 TODAY = date(2027, 1, 1)
 TEMPLATES = CareerTemplates(BUILT_IN)

@@ -23,13 +23,11 @@ from mkdocs_knowledge.career.models import (
     Tandem,
     Work,
 )
-from mkdocs_knowledge.career.postings.evidence import lexicon_for
-from mkdocs_knowledge.career.postings.matching import PostingMatch, Relevance, ranked
+from mkdocs_knowledge.career.postings.matching import PostingMatch, Relevance, lexicon_for, ranked
 from mkdocs_knowledge.career.postings.parser import Posting, language_of, read_posting
 from mkdocs_knowledge.career.profiles import Profile
-from mkdocs_knowledge.career.reading.blocks import markdown_blocks
 from mkdocs_knowledge.career.reading.fetching import fetch
-from mkdocs_knowledge.career.reading.lines import BULLET, DocumentLine
+from mkdocs_knowledge.career.reading.lines import BULLET, DocumentLine, markdown_blocks
 from mkdocs_knowledge.career.store import open_store
 from mkdocs_knowledge.convert.escaping import one_line
 from mkdocs_knowledge.project.project import Project

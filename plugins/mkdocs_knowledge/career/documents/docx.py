@@ -19,7 +19,7 @@ from mkdocs_knowledge.career.documents.typesetting import (
     split_aside,
     with_neighbours,
 )
-from mkdocs_knowledge.career.reading.blocks import TextBlock, TextRun
+from mkdocs_knowledge.career.reading.lines import TextBlock, TextRun
 
 _PAPERS = {"a4": (Mm(210), Mm(297)), "letter": (Inches(8.5), Inches(11))}
 _LANGUAGES = {"en": "en-GB", "de": "de-DE"}

@@ -16,7 +16,7 @@ from mkdocs_knowledge.career.documents.typesetting import (
     split_aside,
     with_neighbours,
 )
-from mkdocs_knowledge.career.reading.blocks import TextBlock
+from mkdocs_knowledge.career.reading.lines import TextBlock
 
 _LAYOUT = Path(__file__).with_name("cv.typ")
 _PAPERS = {"a4": "a4", "letter": "us-letter"}

@@ -26,8 +26,7 @@ from mkdocs_knowledge.career.models import (
     Work,
 )
 from mkdocs_knowledge.career.postings.criteria import Criterion
-from mkdocs_knowledge.career.postings.evidence import Evidence, lexicon_for
-from mkdocs_knowledge.career.postings.matching import Relevance, ranked
+from mkdocs_knowledge.career.postings.matching import Evidence, Relevance, lexicon_for, ranked
 from mkdocs_knowledge.career.profiles import Profile
 
 _Fact = TypeVar("_Fact", Experience, ProjectEntity, Skill, Certification)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import pairwise
 
-from mkdocs_knowledge.career.reading.blocks import TextBlock, TextRun
+from mkdocs_knowledge.career.reading.lines import TextBlock, TextRun
 from mkdocs_knowledge.problems import UsageError, needs_extra
 
 ACCENT, MUTED = "1F3A5F", "4A4F57"

@@ -13,9 +13,14 @@ from selectolax.lexbor import LexborHTMLParser
 
 from mkdocs_knowledge.career.language.grammar import is_title
 from mkdocs_knowledge.career.language.lexicon import SkillLexicon
-from mkdocs_knowledge.career.reading.blocks import html_blocks
 from mkdocs_knowledge.career.reading.fetching import InputDocument
-from mkdocs_knowledge.career.reading.lines import DocumentLine, block_lines, read_line, text_lines
+from mkdocs_knowledge.career.reading.lines import (
+    DocumentLine,
+    block_lines,
+    html_blocks,
+    read_line,
+    text_lines,
+)
 from mkdocs_knowledge.convert.formats import Format
 from mkdocs_knowledge.markup.nesting import check_html
 from mkdocs_knowledge.problems import UsageError

@@ -6,8 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_knowledge.career.reading.blocks import html_blocks, markdown_blocks
-from mkdocs_knowledge.career.reading.lines import DocumentLine, block_lines, text_lines
+from mkdocs_knowledge.career.reading.lines import (
+    DocumentLine,
+    block_lines,
+    html_blocks,
+    markdown_blocks,
+    text_lines,
+)
 from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared, encoding_warning
 from mkdocs_knowledge.convert.formats import (

@@ -10,10 +10,10 @@ from mkdocs_knowledge.career.models import Name, Person, id_for
 from mkdocs_knowledge.career.reading.fetching import InputDocument, fetch
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled, without_honorifics
 from mkdocs_knowledge.career.resumes.jsonresume import read_json_resume
-from mkdocs_knowledge.career.resumes.matching import EntityMatcher
 from mkdocs_knowledge.career.resumes.parser import parse_resume
 from mkdocs_knowledge.career.resumes.planning import (
     LINKS,
+    EntityMatcher,
     ImportProposal,
     ImportStep,
     Interpretation,

@@ -9,7 +9,7 @@ from pathlib import Path
 from mkdocs_knowledge.commands.export.destination import open_destination, refuse_published
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.ingest.artifacts import short_hash
-from mkdocs_knowledge.memory.entries.lineage import steps_of
+from mkdocs_knowledge.memory.entries.history import steps_of
 from mkdocs_knowledge.memory.entries.snapshot import MemoryEntry, MemorySnapshot, MemoryStats, rate
 from mkdocs_knowledge.memory.entries.store import ReviewCase, timestamp
 from mkdocs_knowledge.memory.events import Event, EventType

@@ -1,14 +1,16 @@
-"""An entry's versions, and the differences between them."""
+"""An entry's past: its versions with their differences, and the lineage of a trace."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from difflib import unified_diff
 
 from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.memory.entries.notes import source_of
-from mkdocs_knowledge.memory.entries.snapshot import find_entry
-from mkdocs_knowledge.memory.entries.store import EntryRecord, MemoryStore, timestamp
+from mkdocs_knowledge.memory.entries.snapshot import MemorySnapshot, find_entry
+from mkdocs_knowledge.memory.entries.store import EntryRecord, MemoryStore, Revision, timestamp
+from mkdocs_knowledge.paths import name_of, stem
 from mkdocs_knowledge.problems import UsageError
 
 _TOO_MUCH = "Too much has changed to show it here."
@@ -109,3 +111,145 @@ def diff(old: str, new: str, old_name: str, new_name: str) -> str | None:
 def _counts(before: list[str], after: list[str]) -> tuple[int, int]:
     old, new = Counter(before), Counter(after)
     return (new - old).total(), (old - new).total()
+
+
+@dataclass(frozen=True, slots=True)
+class LineageInput:
+    """Something that an entry was made from."""
+
+    name: str
+    id: str | None
+    """Set if the input is itself an entry."""
+
+
+@dataclass(frozen=True, slots=True)
+class LineageStep:
+    """One version of an entry."""
+
+    id: str
+    name: str
+    revision: int
+    version: str
+    at: datetime
+    trace: str
+    agent: str
+    module: str
+    edition: str
+    inputs: tuple[LineageInput, ...]
+
+    def lines(self) -> Iterator[str]:
+        origin = f"by {self.agent} in {self.module}, trace {self.trace}"
+        yield f"  {timestamp(self.at)}  {self.id}  {self.name}, version {self.version}, {origin}"
+        for each in self.inputs:
+            yield f"    from {each.name}" + (f" ({each.id})" if each.id else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    """The versions of a trace or an entry, with their ancestors and descendants."""
+
+    id: str
+    steps: list[LineageStep]
+    made_from: list[LineageStep]
+    """Direct and indirect inputs, nearest first. `used_by` has the same order."""
+    used_by: list[LineageStep]
+    queued: list[str]
+    """The trace's submissions that wait for review."""
+
+    def lines(self) -> Iterator[str]:
+        parts = {self.id: self.steps, "Made from": self.made_from, "Used by": self.used_by}
+        for heading, steps in parts.items():
+            if steps:
+                yield f"{heading}:"
+            yield from (line for step in steps for line in step.lines())
+        yield from (f"Waits for review: {case}" for case in self.queued)
+
+
+def lineage_of(contexts: Sequence[Context], typed: str) -> Lineage:
+    """Return the lineage of the trace, or else of the entry, with this name."""
+    snapshots = list(map(MemorySnapshot, contexts))
+    steps = [step for each in snapshots for step in steps_of(each.records)]
+    cases = (case for each in snapshots for case in each.queue if not case.is_stored)
+    queued = [case.id for case in cases if case.annotations.over(case.claimed).trace == typed]
+    own = [step for step in steps if step.trace == typed]
+    if not own and not queued:
+        if not (found := find_entry(contexts, typed)):
+            raise UsageError(f"There is no trace or entry `{typed}`.")
+        own = [step for step in steps if step.id == found[1]]
+    made_from, used_by = _relatives(own, steps)
+    return Lineage(typed, own, made_from, used_by, queued)
+
+
+def steps_of(records: Sequence[EntryRecord]) -> list[LineageStep]:
+    """Return a step for each revision, oldest first."""
+    resolve = _InputResolver(records)
+    steps = (_step(record, each, resolve) for record in records for each in record.revisions)
+    return sorted(steps, key=lambda step: step.at)
+
+
+class _InputResolver:
+    """Resolves an input by id, or by a name that is unique in its trace, module or edition."""
+
+    def __init__(self, records: Sequence[EntryRecord]) -> None:
+        self._ids = {record.id for record in records}
+        self._named: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for record in records:
+            names = {record.place, record.name, stem(record.name)} - {""}
+            for key in (k for each in record.revisions for n in names for k in _keys(n, each)):
+                self._named[key].add(record.id)
+
+    def __call__(self, name: str, record: EntryRecord, revision: Revision) -> LineageInput:
+        if stem(name) in self._ids:
+            return LineageInput(name, stem(name))
+        keys = (*_keys(name, revision), *_keys(name_of(name), revision))
+        fitting = (self._named.get(key, set()) for key in keys)
+        others = (ids - {record.id} for ids in fitting if len(ids) <= 2)
+        return LineageInput(name, next((min(ids) for ids in others if len(ids) == 1), None))
+
+
+def _keys(name: str, revision: Revision) -> list[tuple[str, ...]]:
+    facts = revision.facts
+    key = (name, facts.edition)
+    return [(*key, "trace", facts.trace), (*key, "module", facts.module), key]
+
+
+def _step(record: EntryRecord, revision: Revision, resolve: _InputResolver) -> LineageStep:
+    origin = revision.facts.only(("version", "trace", "agent", "module", "edition")).known()
+    return LineageStep(
+        id=record.id,
+        name=record.name,
+        revision=revision.number,
+        at=revision.at,
+        inputs=tuple(resolve(name, record, revision) for name in revision.facts.inputs),
+        **origin,
+    )
+
+
+def _relatives(
+    own: Sequence[LineageStep], steps: Sequence[LineageStep]
+) -> tuple[list[LineageStep], list[LineageStep]]:
+    versions: dict[str | None, list[LineageStep]] = defaultdict(list)
+    users: dict[str | None, list[LineageStep]] = defaultdict(list)
+    for step in steps:
+        versions[step.id].append(step)
+        for each in step.inputs:
+            users[each.id].append(step)
+
+    def sources(step: LineageStep) -> Iterator[LineageStep]:
+        """Yield each input in the version that it had at the time, or else in its first."""
+        for known in filter(None, (versions[each.id] for each in step.inputs)):
+            yield next((each for each in reversed(known) if each.at <= step.at), known[0])
+
+    return _reachable(own, sources), _reachable(own, lambda step: users[step.id])
+
+
+def _reachable(
+    start: Sequence[LineageStep], neighbours: Callable[[LineageStep], Iterable[LineageStep]]
+) -> list[LineageStep]:
+    seen, waiting = dict.fromkeys(start), deque(start)
+    while waiting:
+        for step in neighbours(waiting.popleft()):
+            if step not in seen:
+                seen[step] = None
+                waiting.append(step)
+    return list(seen)[len(start) :]
