@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -115,7 +116,9 @@ class CareerStore:
     """The entities of one `kb/`. Every change to them goes through here."""
 
     def __init__(self, context: Context) -> None:
-        self.context, self._workspace = context, context.open()
+        # Privacy does not matter here, and with a default no note is read to find that out.
+        project = replace(context.project, default="private")
+        self.context, self._workspace = context, replace(context, project=project).open()
         self.written: list[VaultPath] = []
         """The entities' files that have been written so far, each time that they were."""
         self._graph: CareerGraph | None = None

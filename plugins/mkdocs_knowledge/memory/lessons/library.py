@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from typing import Generic, Protocol, TypeVar
@@ -51,7 +51,10 @@ class DiskSource:
     """The notes on disk within a scope, the private ones too."""
 
     def __init__(self, project: Project, contexts: Sequence[str]) -> None:
-        self._open = partial(Workspace, project, Audience.OWNER, contexts)
+        # Privacy does not matter here, and with a default no note is read to find that out.
+        self._open = partial(
+            Workspace, replace(project, default="private"), Audience.OWNER, contexts
+        )
         self._workspace: Workspace | None = None
         self._files: dict[VaultPath, VaultEntry] = {}
         self.problems: dict[VaultPath, Problem] = {}
