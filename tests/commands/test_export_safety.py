@@ -143,3 +143,11 @@ def test_an_export_does_not_hold_its_photos_in_memory(export, out, tmp_path):
         tracemalloc.stop()
     assert {file.name for file in out.glob("*.jpg")} == photos.keys()
     assert peak < sum(map(len, photos.values())) / 3
+
+
+@pytest.mark.parametrize(
+    "text", ["if a<b then [Offer (old)](<Offer (old).md>) or c>d", "[Offer (old)](Offer (old).md)"]
+)
+def test_an_unusual_link_does_not_export_a_private_name(export, out, text):
+    export({"a.md": text, "Offer (old).md": PRIVATE})
+    assert "Offer" not in (out / "a.md").read_text()
