@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TypeVar
@@ -86,6 +86,12 @@ class ChatLog:
         time = f"{message.sent:%H:%M}" if message.sent.date() == day else f"{message.sent:%F %H:%M}"
         author = f"**{escaping.phrase(message.author)}**" if message.author.strip() else ""
         return escaping.blocks(f"{author} {time} {self.zone}".strip(), message.markdown)
+
+
+def file_list(files: Iterable[tuple[str | None, str | None]], unnamed: str) -> str:
+    """Return a list of a message's files, given as names and URLs."""
+    labels = ((escaping.phrase(name or unnamed), url) for name, url in files)
+    return "\n".join(f"- {escaping.link(label, url) if url else label}" for label, url in labels)
 
 
 def read_json(content: bytes, shape: type[_Shape]) -> _Shape:

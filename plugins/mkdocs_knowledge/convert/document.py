@@ -4,6 +4,7 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from mkdocs_knowledge.convert import limits
@@ -81,3 +82,10 @@ def encoding_warning(place: str, encoding: str) -> Problem:
     """Return the warning that a file's encoding had to be guessed."""
     cause = f"it is not Unicode, and was read in the encoding {encoding}"
     return private_problem(place, cause, "If its text is garbled, save it as UTF-8")
+
+
+def parse_time(written: str | None) -> datetime | None:
+    """Return an ISO time, or None if it is missing or malformed."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(written or "")
+    return None

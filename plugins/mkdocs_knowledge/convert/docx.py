@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
 from io import BytesIO
 from typing import Any
 from xml.etree import ElementTree
@@ -15,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from mkdocs_knowledge.convert import escaping, limits
 from mkdocs_knowledge.convert.archive import ZipArchive
 from mkdocs_knowledge.convert.attachments import AttachmentSet
-from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.document import SourceDocument, parse_time
 from mkdocs_knowledge.convert.html import html_element, html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
 
@@ -49,8 +47,8 @@ def read(document: SourceDocument) -> Iterator[Item]:
         document.key,
         _title(page) or properties.get("title") or document.stem,
         markdown,
-        created=_date(properties.get("created", "")),
-        updated=_date(properties.get("modified", "")),
+        created=parse_time(properties.get("created")),
+        updated=parse_time(properties.get("modified")),
         description=properties.get("description", ""),
         attachments=attachments.all(),
     )
@@ -139,9 +137,3 @@ def _properties(archive: ZipArchive) -> dict[str, str]:
         return {}
     root = ElementTree.fromstring(archive.read(_PROPERTIES))
     return {each.tag.rpartition("}")[2]: escaping.one_line(each.text or "") for each in root}
-
-
-def _date(written: str) -> datetime | None:
-    with suppress(ValueError):
-        return datetime.fromisoformat(written)
-    return None

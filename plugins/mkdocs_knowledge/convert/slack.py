@@ -11,7 +11,7 @@ import msgspec
 
 from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.archive import ZipArchive
-from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, read_json
+from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, file_list, read_json
 from mkdocs_knowledge.convert.discovery import SLACK_INDEX
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
@@ -137,10 +137,11 @@ def _message(entry: _Message, names: Mapping[str, str]) -> ChatMessage:
     profile = entry.user_profile or _Profile()
     person = names.get(entry.user or "") or profile.real_name
     cards = (each.text or each.fallback for each in entry.attachments or [])
+    files = ((each.name, each.permalink) for each in entry.files or [])
     markdown = escaping.blocks(
         mrkdwn_to_markdown(entry.text or "", names),
         *(escaping.quoted(mrkdwn_to_markdown(card, names)) for card in cards if card),
-        "\n".join(f"- {_file(each)}" for each in entry.files or []),
+        file_list(files, "A file that is no longer there"),
     )
     return ChatMessage(
         datetime.fromtimestamp(float(entry.ts), UTC),
@@ -150,11 +151,6 @@ def _message(entry: _Message, names: Mapping[str, str]) -> ChatMessage:
         entry.thread_ts or "",
         is_person=bool(person and not entry.bot_id),
     )
-
-
-def _file(file: _File) -> str:
-    label = escaping.phrase(file.name or "A file that is no longer there")
-    return escaping.link(label, file.permalink) if file.permalink else label
 
 
 def mrkdwn_to_markdown(text: str, names: Mapping[str, str]) -> str:

@@ -9,7 +9,7 @@ import msgspec
 
 from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
-from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, read_json
+from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, file_list, read_json
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import Item, SourceError
@@ -62,6 +62,7 @@ class _Page(_Graph):
     value: list[_Message]
 
 
+_QUOTE = "messageReference"
 _EMOJI = re.compile(r'<emoji\b[^<>]*?\balt="([^"<>]*)"[^<>]*>')
 _MENTION = re.compile(r"(?<!</at>&nbsp;)(?<!</at> )<at\b[^<>]*>")
 
@@ -85,10 +86,11 @@ def read(document: SourceDocument) -> Iterator[Item]:
 def _message(entry: _Message) -> ChatMessage:
     sender = entry.sender or _Sender()
     author = (sender.user or sender.application or _Identity()).display_name or ""
+    files = (each for each in entry.attachments or [] if each.content_type != _QUOTE)
     markdown = escaping.blocks(
         f"**{escaping.phrase(entry.subject)}**" if entry.subject and entry.subject.strip() else "",
         _text(entry.body or _Body()),
-        "\n".join(f"- {_file(each)}" for each in entry.attachments or [] if not _is_quote(each)),
+        file_list(((f.name, f.content_url) for f in files), "A card, which was not imported"),
     )
     sent = entry.created_date_time
     return ChatMessage(
@@ -106,12 +108,3 @@ def _text(body: _Body) -> str:
         return escaping.plain(body.content or "")
     html = _MENTION.sub("@", _EMOJI.sub(r"\1", body.content or ""))
     return html_to_markdown(html, AttachmentSet())  # Graph gives pictures only as links.
-
-
-def _is_quote(file: _File) -> bool:
-    return file.content_type == "messageReference"
-
-
-def _file(file: _File) -> str:
-    label = escaping.phrase(file.name or "A card, which was not imported")
-    return escaping.link(label, file.content_url) if file.content_url else label

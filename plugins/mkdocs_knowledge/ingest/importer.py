@@ -177,7 +177,7 @@ class Importer:
         """With `restores`, an item whose note was deleted is imported again."""
         self._transaction, self._source, self._records = transaction, source, records
         self._enricher, self._restores = enricher, restores
-        self._notes = transaction.catalogue.notes
+        self._catalogue, self._notes = transaction.catalogue, transaction.catalogue.notes
         self._own = {name: r for name, r in records.items() if r.source == source.name}
         self._called = {called: name for name, r in self._own.items() for called in r.names}
         self._ids = {record.key: name for name, record in self._own.items()}
@@ -228,11 +228,7 @@ class Importer:
         note_id = self._orphans.get(item.key)
         if not note_id or item.key in self._ids:
             return
-        card = (
-            self._transaction.catalogue.cards[self._notes[note_id]]
-            if note_id in self._notes
-            else None
-        )
+        card = self._catalogue.cards[self._notes[note_id]] if note_id in self._notes else None
         origin = _origin_text(item.origin.get("url") or item.origin.get("file") or "")
         is_same_text = self._records[note_id].content_hash == item_hash(item)
         if is_same_text or (card and origin and card.origin == origin):
@@ -262,14 +258,13 @@ class Importer:
 
     def _is_known(self, note_id: str, content_hash: str) -> bool:
         """Whether this content is the note, its waiting update, or one that was turned down."""
-        catalogue = self._transaction.catalogue
-        paths = filter(None, (self._notes[note_id], catalogue.updates.get(note_id)))
-        known = [catalogue.cards[path].content_hash for path in paths]
+        paths = filter(None, (self._notes[note_id], self._catalogue.updates.get(note_id)))
+        known = [self._catalogue.cards[path].content_hash for path in paths]
         record = self._records.get(note_id)
         return content_hash in known or bool(record and record.content_hash == content_hash)
 
     def _is_empty(self, item: Item, path: VaultPath) -> bool:
-        had_failed = artifacts.OCR_FAILED in self._transaction.catalogue.cards[path].flags
+        had_failed = artifacts.OCR_FAILED in self._catalogue.cards[path].flags
         return not had_failed and (
             item.ocr_failed or not (item.markdown.strip() or item.attachments)
         )
@@ -287,11 +282,11 @@ class Importer:
 
     def _keep(self, note_id: str, item: Item, content_hash: str, path: VaultPath) -> None:
         record = self._records.get(note_id)
-        if self._transaction.catalogue.cards[path].content_hash == content_hash:
+        if self._catalogue.cards[path].content_hash == content_hash:
             discard_update(self._transaction, note_id)
         if not record or record.content_hash != content_hash:  # A run was killed before its commit.
-            path = self._transaction.catalogue.updates.get(note_id, path)
-            if not self._transaction.catalogue.open(path).is_edited:
+            path = self._catalogue.updates.get(note_id, path)
+            if not self._catalogue.open(path).is_edited:
                 self._transaction.adopt(path)
                 self._attachments(note_id, item)
         self._remember(note_id, item, content_hash)
@@ -307,7 +302,7 @@ class Importer:
 
     def _attachments(self, note_id: str, item: Item) -> dict[str, str]:
         path = self._notes.get(note_id)
-        note = self._transaction.catalogue.open(path) if path and item.attachments else None
+        note = self._catalogue.open(path) if path and item.attachments else None
         shareable = bool(note and note.is_shared and self._may_replace(note, item))
         ignored = self._transaction.ignored.path(path) if path else self._is_ignored(item)
         return store_attachments(
@@ -341,7 +336,7 @@ class Importer:
             is_applied = True
         else:
             path = self._notes[draft.id]
-            is_applied = self._update(draft, transaction.catalogue.open(path), head, body)
+            is_applied = self._update(draft, self._catalogue.open(path), head, body)
         self._remember(draft.id, draft.item, draft.content_hash, draft if is_applied else None)
         warn_if_pending(transaction, path, draft.enrichment)
 
@@ -350,7 +345,7 @@ class Importer:
         if not self._may_replace(note, draft.item):
             offer_update(transaction, note, head, body)
             return False
-        new = transaction.catalogue.open(note.note.path, artifacts.write_note(head, body))
+        new = self._catalogue.open(note.note.path, artifacts.write_note(head, body))
         apply_update(transaction, note, new, record.fields if record else {})
         discard_update(transaction, draft.id)
         return True

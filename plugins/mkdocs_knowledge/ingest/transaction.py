@@ -16,7 +16,7 @@ from mkdocs_knowledge.ingest.catalogue import Catalogue, CatalogueCard
 from mkdocs_knowledge.ingest.config import IngestConfig
 from mkdocs_knowledge.ingest.results import IngestResult
 from mkdocs_knowledge.paths import VaultPath, fold, folder_of, name_of
-from mkdocs_knowledge.problems import private_problem
+from mkdocs_knowledge.problems import Problem, private_problem
 from mkdocs_knowledge.project.discovery import GITIGNORE
 from mkdocs_knowledge.storage import atomic
 from mkdocs_knowledge.storage.formats import checksum
@@ -196,14 +196,10 @@ class Transaction:
         self._wholly_ours.add(path)
 
     def fail(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
-        self.result.errors.append(
-            private_problem(*map(self.config.redact, (place, cause, remedy, detail)))
-        )
+        self.result.errors.append(self._problem(place, cause, remedy, detail))
 
     def warn(self, place: str, cause: str, remedy: str, detail: str = "") -> None:
-        self.result.warnings.append(
-            private_problem(*map(self.config.redact, (place, cause, remedy, detail)))
-        )
+        self.result.warnings.append(self._problem(place, cause, remedy, detail))
 
     @contextmanager
     def attempt(self, place: str) -> Iterator[None]:
@@ -235,6 +231,9 @@ class Transaction:
     @cached_property
     def _taken(self) -> set[str]:
         return set(map(fold, self.catalogue.files))
+
+    def _problem(self, *parts: str) -> Problem:
+        return private_problem(*map(self.config.redact, parts))
 
     def _record(self, path: VaultPath, card: CatalogueCard | None) -> None:
         self._touched.add(path)

@@ -2,13 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from datetime import datetime
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from mkdocs_knowledge.convert import escaping, http, limits
 from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.document import parse_time
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.registry import Params, one_of
 
@@ -82,10 +81,7 @@ class AtlassianClient:
         credentials = http.Credentials(base, {"Authorization": account.authorization})
         self._client = http.Client(credentials)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._client.__exit__()
 
     def get(
@@ -157,12 +153,6 @@ def restrictions(
             if error.status not in NOT_VISIBLE:
                 raise
             yield key, True
-
-
-def parse_time(written: str | None) -> datetime | None:
-    with suppress(ValueError):
-        return datetime.fromisoformat(written or "")
-    return None
 
 
 def comment(author: str, written: str | None, markdown: str) -> str:

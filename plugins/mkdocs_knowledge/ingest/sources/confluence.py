@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from functools import cache
 from hashlib import sha256
 from typing import Generic, TypeVar
@@ -13,6 +14,7 @@ from msgspec import field
 
 from mkdocs_knowledge.convert import escaping, http
 from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.document import parse_time
 from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
@@ -229,11 +231,11 @@ class ConfluenceSource:
             raise ValueError("`tree_roots` must be the numbers of pages")
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
-        with self._site() as site:
+        with closing(self._site()) as site:
             yield from _Import(site, self._params).items(run.versions)
 
     def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
-        with self._site() as site:
+        with closing(self._site()) as site:
             yield from _Import(site, self._params).restrictions(keys)
 
     def _site(self) -> atlassian.AtlassianClient:
@@ -328,8 +330,8 @@ class _Import:
             escaping.blocks(text, attachments.section(text, left_out)),
             version,
             origin={"url": self._url(listed), "space": listed.space.key},
-            created=atlassian.parse_time(page.created_at or page.history.created_date),
-            updated=atlassian.parse_time(page.version.created_at or page.version.when),
+            created=parse_time(page.created_at or page.history.created_date),
+            updated=parse_time(page.version.created_at or page.version.when),
             tags=page.tags,
             attachments=attachments.all(),
             restricted=self._api.is_restricted(page),

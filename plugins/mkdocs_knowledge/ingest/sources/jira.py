@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from functools import partial
 from urllib.parse import quote, urljoin
 
@@ -10,6 +11,7 @@ from msgspec import field
 
 from mkdocs_knowledge.convert import escaping, http
 from mkdocs_knowledge.convert.attachments import AttachmentSet
+from mkdocs_knowledge.convert.document import parse_time
 from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
 from mkdocs_knowledge.ingest.items import Run, Unchanged
@@ -200,11 +202,11 @@ class JiraSource:
         self._params.check()
 
     def items(self, run: Run) -> Iterator[Item | Unchanged | Failure]:
-        with self._site() as site:
+        with closing(self._site()) as site:
             yield from _Import(site, self._params, run.versions).items()
 
     def restrictions(self, keys: Iterable[str]) -> Iterator[tuple[str, bool]]:
-        with self._site() as site:
+        with closing(self._site()) as site:
             yield from _Import(site, self._params, {}).restrictions(keys)
 
     def _site(self) -> atlassian.AtlassianClient:
@@ -276,8 +278,8 @@ class _Import:
             version,
             names=(issue.key,),
             origin={"url": self._url(issue.key), "issue": issue.key},
-            created=atlassian.parse_time(fields.created),
-            updated=atlassian.parse_time(fields.updated),
+            created=parse_time(fields.created),
+            updated=parse_time(fields.updated),
             tags=tuple(fields.labels or ()),
             people=tuple(dict.fromkeys(str(person) for person in people if person)),
             attachments=attachments.all(),
