@@ -24,14 +24,15 @@ def within_edits(word: str, choices: Iterable[str], edits: int) -> list[str]:
 
 
 def within_one_edit(typed: str, meant: str) -> bool:
-    """Whether at most one letter is missing, extra, wrong or swapped with the next.
+    """Whether at most one letter is missing, extra, wrong or swapped with the next."""
+    # Every command asks this, so RapidFuzz is imported only for a word that comes close.
+    half = (len(meant) - 1) // 2
+    shares_half = typed.startswith(meant[:half]) or typed.endswith(meant[len(meant) - half :])
+    if typed == meant or not shares_half or len(set(typed) ^ set(meant)) > 2:
+        return typed == meant
+    from rapidfuzz.distance import OSA
 
-    Every command checks its settings with this, so it does without RapidFuzz's import.
-    """
-    shared = len(common_prefix(typed, meant))
-    typed, meant = typed[shared:], meant[shared:]
-    swapped = typed[1::-1] + typed[2:]
-    return typed[1:] in (meant, meant[1:]) or meant[1:] == typed or meant == swapped
+    return OSA.distance(typed, meant, score_cutoff=1) <= 1
 
 
 def cosine(first: AbstractSet[Hashable], second: AbstractSet[Hashable]) -> float:
