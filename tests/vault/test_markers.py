@@ -18,7 +18,7 @@ CLEAR = [
     *("tags:\n  - a\n  - Private", "tags: a #private/b", "tags: [a, private", "category: Private"),
     *("title: a\n  private: true", "tags:\n  private: true", "repo:\n  shareable: false"),
 ]
-DOUBTFUL = [
+AMBIGUOUS = [
     *("darft: true", "shareble: false", "is_private: true", "draft:", "private: [a]"),
     *("publish: later", "publish: true\ndraft: true", "shareable: true\nshareable: false"),
     *("draft: true\npublish: true", "shareable: false\nshareable: true"),
@@ -50,7 +50,7 @@ def test_a_clear_marker_withholds_quietly(read, head):
     assert withheld(read, f"---\n{head}\n---\n").problem is None
 
 
-@pytest.mark.parametrize("head", DOUBTFUL)
+@pytest.mark.parametrize("head", AMBIGUOUS)
 def test_doubt_withholds_and_says_why(read, head):
     assert "withheld, because `" in withheld(read, f"---\n{head}\n---\n").problem.cause
 
@@ -78,6 +78,12 @@ def test_other_keys_do_not_withhold(read, head):
         "a---\ntags:\n  - private\n---",
         '{\n "title": "a",\n "draft": true\n}',
         '{"title": "a", "draft": true}\n\nWords.',
+        '{\n "draft": true\n}\nWords.',
+        '{\n "title": "a", "tags": ["private"]\n}\nWords.',
+        '{\n "draft": true,\n "draft": false\n}\nWords.',
+        '{\n "title": "a"\n}\nWords. #private',
+        '{\n "title": "a"\n}\nprivate: true',
+        pytest.param("---\na: b\n---\n" * 200 + "---\ndraft: true\n---\n", id="many blocks"),
         "+++\n[extra]\nprivate = true\n+++",
         "Words.\n\n- Private:: yes",
         "Words [private:: true] and more.",
@@ -120,6 +126,10 @@ def test_the_body_holds_no_marker(read, text):
         ("---\nmeta:\n  publish: true\n---", False),
         ("---\npublish: true\n", False),
         ("publish: true\n", False),
+        ('{\n "shareable": true\n}\nWords.', True),
+        ('{\n"repo": {\n"shareable": true}\n}\nWords.', False),
+        ('{\n "text": "a\\nshareable: true"\n}\nWords.', False),
+        ('{\n "shareable": false, "shareable": true\n}\nWords.', False),
     ],
 )
 def test_only_an_exact_marker_opts_in(read, text, opts_in):

@@ -36,12 +36,16 @@ _NOT_INHERITED = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Defaults:
+    """The fields and the privacy that a folder gives its notes."""
+
     fields: tuple[Field, ...] = ()
     marking: Marking | None = None
     """That of the nearest folder which has one."""
 
 
 class Folders:
+    """The defaults of each folder of a vault."""
+
     def __init__(
         self,
         root: Path,
@@ -66,10 +70,11 @@ class Folders:
 
     @property
     def state(self) -> object:
-        """Equal between two readings if they give every folder the same defaults."""
+        """A value that is equal for two readings that give each folder the same defaults."""
         return dict(self._own)
 
     def defaults(self, folder: VaultPath) -> Defaults:
+        """Return a folder's defaults, with those that it inherits."""
         if folder not in self._inherited:
             above = self._above(folder)
             own = self._own.get(folder, [])
@@ -90,7 +95,7 @@ class Folders:
         return Defaults(marking=marking if marking and not marking.shareable else None)
 
     def _by_name(self, folder: VaultPath) -> Marking | None:
-        """The name of the vault's own folder says nothing: many a vault is called Private."""
+        """Return what a folder's name says. The vault's own says nothing: many are "Private"."""
         name = name_of(folder)
         if name in ("", ".."):
             is_inner = folder.count("..") < self._named_depth
@@ -110,7 +115,7 @@ class Folders:
             )
 
     def _read_misnamed(self, root: Path, file: VaultEntry) -> Defaults:
-        """It may well be another tool's file, so only a private marker in it counts."""
+        """Read only the private markers of a file that may be another tool's."""
         try:
             text = "" if file.refusal else decode(self._bytes(root, file.path))
         except OSError:

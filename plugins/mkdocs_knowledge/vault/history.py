@@ -1,4 +1,4 @@
-"""When git says that each note was first and last committed."""
+"""Finds when each note was first and last committed, through the renames of public notes."""
 
 import io
 import json
@@ -36,6 +36,8 @@ _LOG = ("log", "--no-renames", "--no-show-signature", "--raw", "--no-abbrev", "-
 
 
 class FileChange(NamedTuple):
+    """A file that a commit adds, changes or deletes."""
+
     path: VaultPath
     before: str
     """The id of its blob. It is empty if the file is added, as `after` is if it is deleted."""
@@ -49,6 +51,8 @@ class Commit(NamedTuple):
 
 
 class Rename(NamedTuple):
+    """Where a note was before a commit."""
+
     old: VaultPath
     is_pure: bool
     """Whether the note was changed no more than a move changes it."""
@@ -201,6 +205,8 @@ class NoteDates:
 
 @dataclass(frozen=True)
 class CommitDates:
+    """The dates of each file, from git."""
+
     _dates: Mapping[str, NoteDates]
 
     def of(self, path: VaultPath) -> NoteDates:
@@ -208,7 +214,7 @@ class CommitDates:
 
 
 def head_of(root: Path) -> str:
-    """The commit that is checked out, if there is one."""
+    """Return the commit that is checked out, or an empty string."""
     return _git_output(root, "rev-parse", "HEAD")
 
 

@@ -1,4 +1,4 @@
-"""What reading a file gives: a note, or the bare fact that it was withheld."""
+"""The results of reading a vault: notes with their properties, and withheld files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,6 +23,7 @@ CATEGORY_FOLDERS = {
     "reference": "references",
     "link": "links",
 }
+"""The categories that have a folder of their own, for notes that we create."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ class Act:
 
 @dataclass(frozen=True)
 class Properties:
+    """What a note's frontmatter and its folders' defaults say, in one shape."""
+
     title: str = ""
     description: str = ""
     aliases: tuple[str, ...] = ()
@@ -81,6 +84,8 @@ class Properties:
 # Without slots, like its properties: workers send notes, and slots are slow to unpickle.
 @dataclass(frozen=True)
 class Note:
+    """A note that has been read, but whose Markdown is not yet parsed."""
+
     path: VaultPath
     body: str
     """The text below the frontmatter, comments included."""
@@ -93,7 +98,7 @@ class Note:
 
 @dataclass(frozen=True)
 class PrivateNote(Note):
-    """Only a reader that was opened for the vault's owner makes one."""
+    """A note that is not shareable. Only a reader for the vault's owner returns one."""
 
 
 class Traces(NamedTuple):
@@ -108,7 +113,7 @@ class Traces(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Withheld:
-    """It has no place for the file's content, so no later stage can show any."""
+    """A file that is left out. It has no field for content, so no later stage can show any."""
 
     path: VaultPath
     reason: str
@@ -124,6 +129,8 @@ class Withheld:
 
 @dataclass(frozen=True)
 class Vault:
+    """Everything that a reader found."""
+
     notes: Mapping[VaultPath, Note]
     attachments: frozenset[VaultPath]
     """Those that a note may use. Only the ones that it does use are published."""

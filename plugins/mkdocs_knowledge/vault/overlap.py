@@ -22,6 +22,8 @@ def shingles(text: str) -> Shingles:
 
 
 class OverlapIndex:
+    """An index of texts by their shingles."""
+
     def __init__(self, texts: Mapping[VaultPath, Shingles]) -> None:
         self.texts = texts
         self._holders: dict[int, list[VaultPath]] = defaultdict(list)

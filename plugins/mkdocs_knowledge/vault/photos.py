@@ -250,7 +250,7 @@ def _clean_extended_xmp(data: _Buffer) -> bool:
 
 
 def _cleaned_png(data: _Buffer) -> bytearray | None:
-    """A PNG is put together again, because its chunks have checksums and may be compressed."""
+    """Return a PNG rebuilt without a location, as its chunks have checksums and compression."""
     cleaned, position, copied = bytearray(), len(_PNG), 0
     while position + 8 <= len(data):
         size, kind = struct.unpack_from(">I4s", data, position)

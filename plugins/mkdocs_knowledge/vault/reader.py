@@ -64,7 +64,10 @@ _MAY_OPT_IN = re.compile(rb"""publish["']?\s*[:=]|p\0u\0b\0l\0i\0s\0h""", re.IGN
 
 
 class VaultReader:
-    """With `owner`, private notes are read too. That is for the owner's eyes, never a build."""
+    """Reads the files of a vault as notes, attachments or withheld files.
+
+    With `owner`, private notes are read too. That is for the owner's eyes, never a build.
+    """
 
     def __init__(
         self, root: Path, scope: Scope, *, owner: bool = False, language: str = "en"
@@ -86,11 +89,11 @@ class VaultReader:
 
     @property
     def rules(self) -> object:
-        """Equal between two readers that give the same result for the same files."""
+        """A value that is equal for two readers that read the same files alike."""
         return self.scope, self._folders.state, self._gitignore.rules
 
     def for_owner(self) -> "VaultReader":
-        """A reader of the same files, the private ones too."""
+        """Return a reader of the same files that reads the private ones too."""
         reader = copy(self)
         reader._owner = True
         return reader
@@ -98,7 +101,7 @@ class VaultReader:
     def with_defaults_files(
         self, defaults: Sequence[VaultEntry], contents: Mapping[VaultPath, bytes]
     ) -> "VaultReader":
-        """A reader to which the folders have these `.meta.yml` files instead of their own."""
+        """Return a reader that sees these `.meta.yml` files instead of those on disk."""
         reader = copy(self)
         reader._use(Folders(self.root, self.scope, defaults, contents))
         return reader
@@ -107,6 +110,7 @@ class VaultReader:
         return self._folders.defaults(folder)
 
     def vault(self) -> Vault:
+        """Read every file."""
         return self.collect(self.read_many([*self.files, *self.neighbours]))
 
     def read_many(self, files: Sequence[VaultEntry]) -> list[Note | Withheld | VaultPath]:
@@ -115,6 +119,7 @@ class VaultReader:
         return forked_map(self.read, files)
 
     def collect(self, files: Sequence[Note | Withheld | VaultPath]) -> Vault:
+        """Make a vault from the results of `read`."""
         notes = {file.path: file for file in files if isinstance(file, Note)}
         attachments = frozenset(file for file in files if isinstance(file, str))
         left_out = (file for file in files if isinstance(file, Withheld))
@@ -129,7 +134,10 @@ class VaultReader:
         return Vault(notes, attachments, withheld, tuple(problems), guarded)
 
     def read(self, file: VaultEntry, content: bytes | None = None) -> Note | Withheld | VaultPath:
-        """A note, an attachment's path, or neither. `content` stands in for the file on disk."""
+        """Return a note, why it is withheld, or an attachment's path.
+
+        `content` stands in for the file on disk.
+        """
         if withheld := self._left_out(file):
             return self._with_traces(withheld, file, content)
         if not (is_note(file.path) or any(may_be_owned(self.root, p) for p in file.places)):
@@ -139,16 +147,16 @@ class VaultReader:
         return self._note(file, text) if is_markdown(file.path) else self._other(file, text)
 
     def why_excluded(self, path: VaultPath) -> str | None:
-        """Why not even its owner's commands read a file that is within the scope."""
+        """Return why no command reads a file within the scope, not even its owner's."""
         conflict = "a sync conflict" if self.copies.is_conflict(path) else None
         return conflict or self.scope.why_excluded(path)
 
     def read_private_text(self, file: VaultEntry) -> str | Withheld:
-        """All the text of a note within the scope, private or not. For its owner's eyes only."""
+        """Return the whole text of a note within the scope, private or not, for its owner."""
         return self._left_out(file) or self._text(file)
 
     def read_private(self, path: VaultPath) -> PrivateNote | None:
-        """A withheld note, for checks and for reports to its owner. Nothing that writes may ask."""
+        """Read a withheld note, for checks and reports to its owner, and never for an output."""
         if not is_note(path) or path not in self._readable:
             return None
         try:
@@ -171,6 +179,7 @@ class VaultReader:
         return self.scope.is_obsidian and not self.scope.default
 
     def opt_in_by_settings(self) -> Problem | None:
+        """Return the sign in Obsidian's settings that the vault opts in, if there is one."""
         if self.scope.default or not self.scope.obsidian.uses_publish:
             return None
         return _opt_in(
@@ -178,7 +187,7 @@ class VaultReader:
         )
 
     def opt_in_by(self, file: VaultEntry) -> Problem | None:
-        """Only a note that would be public anyway counts: no private one changes the site."""
+        """Return the sign in a note that the vault opts in. A private note gives none."""
         if not self.may_opt_in or not is_markdown(file.path):
             return None
         with suppress(OSError):
@@ -228,7 +237,7 @@ class VaultReader:
         return _refused(file.path, *file.refusal) if file.refusal else None
 
     def _with_traces(self, withheld: Withheld, file: VaultEntry, content: bytes | None) -> Withheld:
-        """A note that is left out for another reason may have been declared private as well."""
+        """Add an excluded note's traces, and whether it is also declared private."""
         text = self._text(file, content) if is_markdown(file.path) and not file.refusal else None
         if not isinstance(text, str):
             return withheld
@@ -370,16 +379,16 @@ def _opt_in(path: VaultPath, line: int, sign: str) -> Problem:
 
 def _withheld(path: VaultPath, marking: Marking, remedy: str) -> Withheld:
     cause = f"the note is withheld, because {marking.reason}"
-    doubt = (
+    problem = (
         Problem(path, marking.line, cause, remedy, ProblemKind.WITHHELD)
         if marking.ambiguous
         else None
     )
-    return Withheld(path, marking.reason, doubt, source=marking.source, secret=marking.secret)
+    return Withheld(path, marking.reason, problem, source=marking.source, secret=marking.secret)
 
 
-def _refused(path: VaultPath, fault: str, remedy: str) -> Withheld:
+def _refused(path: VaultPath, cause: str, remedy: str) -> Withheld:
     problem = Problem(
-        path, 1, f"the file is withheld, because it {fault}", remedy, ProblemKind.WITHHELD
+        path, 1, f"the file is withheld, because it {cause}", remedy, ProblemKind.WITHHELD
     )
-    return Withheld(path, f"it {fault}", problem)
+    return Withheld(path, f"it {cause}", problem)

@@ -1,4 +1,4 @@
-"""Fields, in all the shapes that people give them, to properties."""
+"""Turns frontmatter fields, in all the shapes that people give them, into properties."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _ITEM = re.compile(rf"(?:{WIKI_LINK}|[^,，\n])+")
 
 
 def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, list[Problem]]:
-    """Later fields override earlier ones, except that tags add up."""
+    """Return the properties and problems of fields. Later ones override, but tags add up."""
     values = _Values(fields)
     generated = next(iter(values.acts("generated")), None)
     note_type = "" if values.text("type") == UNTYPED else values.text("type")
@@ -78,7 +78,7 @@ class _Values:
         return tuple(texts_in(self.by_key[key].written)) if key in self.by_key else ()
 
     def date(self, keys: Sequence[str], part: str = "") -> Date | None:
-        """The first date under these keys. Material's blog nests both dates under `date`."""
+        """Return the first date under these keys. Material's blog nests both under `date`."""
         nested = self.by_key.get("date")
         if nested and isinstance(nested.written, dict) and part in nested.written:
             return self._date(nested, nested.written[part])
@@ -86,7 +86,7 @@ class _Values:
         return next(filter(None, (self._date(field, field.written) for field in fields)), None)
 
     def lenient_date(self, key: str) -> Date | None:
-        """A date under a key that often holds something else."""
+        """Return the date under a key that often holds something else."""
         try:
             return read_date(str(self.by_key[key].written)) if key in self.by_key else None
         except ValueError:
@@ -111,7 +111,7 @@ class _Values:
         return not (isinstance(search, dict) and search.get("exclude") in (True, "true"))
 
     def unlisted(self) -> bool:
-        """Doubt hides a note here too: any value but a no counts."""
+        """Whether `unlisted` has any value but a no."""
         unlisted, listed, level = (
             " ".join(self.texts(key)).lower() for key in ("unlisted", "listed", "visibility")
         )
@@ -127,12 +127,13 @@ class _Values:
             self._report(field, f"({text[:40]}) {cause}", "Write it as YYYY-MM-DD")
             return None
 
-    def _report(self, field: Field, fault: str, remedy: str) -> None:
-        cause = f"`{field.key}` {fault}, so it is ignored"
+    def _report(self, field: Field, cause: str, remedy: str) -> None:
+        cause = f"`{field.key}` {cause}, so it is ignored"
         self.problems.append(Problem(field.path, field.line, cause, remedy))
 
 
 def plain_key(key: str) -> str:
+    """Return a key in the form in which keys are compared."""
     return key.lower().replace("-", "_").replace(" ", "_")
 
 
@@ -141,7 +142,7 @@ def _entries(written: Written) -> list[Written]:
 
 
 def _unquoted_link(written: Written) -> str:
-    """YAML reads `[[Note]]` as a list in a list."""
+    """Return the text of `[[Note]]`, which YAML reads as a list in a list."""
     match written:
         case [[str(), *_] as parts] if all(isinstance(part, str) for part in parts):
             return f"[[{', '.join(map(str, parts))}]]"
@@ -149,6 +150,7 @@ def _unquoted_link(written: Written) -> str:
 
 
 def texts_in(written: Written) -> Iterator[str]:
+    """Yield the strings of a value, or of its items."""
     if link := _unquoted_link(written):
         yield link
     elif isinstance(written, list):
@@ -163,7 +165,7 @@ def _text(entry: dict[str, Written], key: str) -> str:
 
 
 def _items(written: Written) -> list[str]:
-    """A list as it is; one string split at its commas."""
+    """Return the items of a list, or of a string split at its commas."""
     if isinstance(written, str):
         return [item.strip() for item in _ITEM.findall(written) if item.strip()]
     return list(texts_in(written))
@@ -179,6 +181,7 @@ def _tags(field: Field) -> list[str]:
 
 
 def relations_in(key: str, field: Field) -> Iterator[Relation]:
+    """Yield the notes, files and addresses that a field names."""
     if key in _NAMES:
         yield from (Relation(_NAMES[key], name, field.line) for name in _items(field.written))
     elif key in ("links", "sources", "resource"):

@@ -57,7 +57,7 @@ class Copies:
         self._conflicts: dict[VaultPath, bool] = {}
 
     def may_be_copy(self, path: VaultPath) -> bool:
-        """Whether a file's path alone leaves it open."""
+        """Whether a file's path looks like that of a copy."""
         return _is_stamped(path)
 
     def is_conflict(self, path: VaultPath) -> bool:
@@ -84,7 +84,7 @@ class Copies:
         return self._conflicts.get(folder, False)
 
     def _has_original(self, folder: VaultPath, name: str, suffix: str) -> bool:
-        """No person types a tool's own stamp, so its original counts wherever it has moved."""
+        """Whether the original lies beside a copy, or anywhere if only a tool writes its stamp."""
         if (plain := _TOOLS_STAMP.sub("", name)) != name:
             return fold(plain + suffix) in self._names
         plain = _CONFLICT_STAMP.sub("", name)

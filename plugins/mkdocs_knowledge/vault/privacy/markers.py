@@ -1,7 +1,7 @@
-"""The lines that make a note private or shareable.
+"""Finds what makes a note private or shareable: markers, in their place or out of it, and tags.
 
-They are read line by line, not as YAML, so that no mistake in the frontmatter can hide one.
-Doubt means private: any plain sign counts against publishing, and only an exact marker for it.
+Markers are read line by line, not as YAML, so that no mistake in the frontmatter can hide one.
+Any plain sign counts against publishing, and only an exact marker counts for it.
 """
 
 import re
@@ -106,6 +106,7 @@ class Marking:
     reason: str
     line: int = 1
     ambiguous: bool = False
+    """Whether the sign is unclear or misplaced, so that the author is told of it."""
     source: str = ""
     """The file that says so, if the note itself does not."""
     secret: bool = True
@@ -140,7 +141,7 @@ def is_private_tag(tag: str) -> bool:
 def stray_marking(line: str, number: int) -> Marking | None:
     """Return the private marker on a line of prose. `Draft: a letter` is none."""
     pairs = ((key, value) for key, value in _pairs(line) if _is_plain(value) or "::" in line)
-    markings = (_judge(key, value, number, near_misses=False) for key, value in pairs)
+    markings = (_read_pair(key, value, number, near_misses=False) for key, value in pairs)
     return next((m for m in markings if m and not m.shareable and not m.ambiguous), None)
 
 
@@ -148,13 +149,14 @@ def _markings(block: HeadBlock, first: bool) -> Iterator[Marking]:
     if block.format is JSON:  # As YAML, its own keys are those that are not indented.
         with suppress(RecursionError):
             block = HeadBlock(as_yaml(JSON.load(block.text)), block.line + 1, block.end)
-    oddity = _oddity(block, first)
-    markings = list(_in_lines(block, block.text, may_opt_in=block.fenced and not oddity))
-    if not all(marking.shareable for marking in markings) and (own := _own(block)) != block.text:
-        markings = list(_in_lines(block, own, may_opt_in=block.fenced and not oddity))
+    misplacement = _misplacement(block, first)
+    markings = list(_in_lines(block, block.text, may_opt_in=block.fenced and not misplacement))
+    is_private = not all(marking.shareable for marking in markings)
+    if is_private and (own := _without_foreign_mappings(block)) != block.text:
+        markings = list(_in_lines(block, own, may_opt_in=block.fenced and not misplacement))
     for marking in (*markings, *_in_labels(block)):
-        odd = replace(marking, reason=f"{marking.reason} {oddity}", ambiguous=True)
-        yield odd if oddity else marking
+        misplaced = replace(marking, reason=f"{marking.reason} {misplacement}", ambiguous=True)
+        yield misplaced if misplacement else marking
 
 
 def _in_lines(block: HeadBlock, text: str, *, may_opt_in: bool) -> Iterator[Marking]:
@@ -170,7 +172,7 @@ def _in_lines(block: HeadBlock, text: str, *, may_opt_in: bool) -> Iterator[Mark
             )
             if not _is_plain(value) and (is_prose or not is_top):
                 continue
-            marking = _judge(key, value, number, near_misses=is_top)
+            marking = _read_pair(key, value, number, near_misses=is_top)
             if marking and (not marking.shareable or (may_opt_in and _OPT_IN.match(line))):
                 yield marking
 
@@ -186,7 +188,7 @@ def _in_labels(block: HeadBlock) -> Iterator[Marking]:
                 yield Marking(False, f"the {kind} `private`", line)
 
 
-def _own(block: HeadBlock) -> str:
+def _without_foreign_mappings(block: HeadBlock) -> str:
     """Return a block without the mappings that describe something else, such as a repository.
 
     In a block that is not valid, indentation means nothing, so all of it stays.
@@ -211,7 +213,7 @@ def _own(block: HeadBlock) -> str:
     return apply_edits(block.text, foreign)
 
 
-def _oddity(block: HeadBlock, first: bool) -> str:
+def _misplacement(block: HeadBlock, first: bool) -> str:
     if not block.closed:
         return "in a block that is never closed"
     if first:
@@ -220,7 +222,7 @@ def _oddity(block: HeadBlock, first: bool) -> str:
 
 
 def _pairs(line: str) -> Iterator[tuple[str, str]]:
-    """What could be a key and a value on this line, as YAML, TOML or a slip of the pen."""
+    """Yield what could be a key and a value on a line of YAML, TOML or either with a typo."""
     if not line.isascii():
         line = unicodedata.normalize("NFKC", line).translate(_TYPOGRAPHY)
     line = line.partition(" #")[0]
@@ -245,11 +247,11 @@ def _is_plain(value: str) -> bool:
     return value in TRUTHS or value in PRIVATE_LEVELS
 
 
-def _judge(key: str, value: str, line: int, *, near_misses: bool) -> Marking | None:
+def _read_pair(key: str, value: str, line: int, *, near_misses: bool) -> Marking | None:
     """Return what one key says. The reason quotes only words of ours, since logs show it."""
     name = _letters(key)
     if name in _MARKERS:
-        return _judge_marker(key, name, value, line)
+        return _read_marker(key, name, value, line)
     is_level = name in _LEVEL_KEYS and value in PRIVATE_LEVELS
     if is_level or (name == "status" and value in _PRIVATE_WORDS):
         return Marking(False, f"`{key}: {value}`", line)
@@ -271,7 +273,7 @@ def _judge(key: str, value: str, line: int, *, near_misses: bool) -> Marking | N
     )
 
 
-def _judge_marker(key: str, name: str, value: str, line: int) -> Marking | None:
+def _read_marker(key: str, name: str, value: str, line: int) -> Marking | None:
     truth, secret = TRUTHS.get(value), name not in _DRAFT_KEYS
     exact = key.lower() in (name, "dg-publish")
     if truth is None:
@@ -339,7 +341,7 @@ def _in_body(body: str, first_line: int) -> Iterator[Marking]:
 
 
 def _without_code(body: str) -> str:
-    """People explain markers in code, and hide them in comments."""
+    """Blank out code, where markers are only explained, and open comments, where they hide."""
     code = (
         Edit(start, end, "\n".join("…" for _ in range(body.count("\n", start, end) + 1)))
         for kind, start, end in regions(body)

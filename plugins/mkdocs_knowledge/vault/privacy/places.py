@@ -1,4 +1,4 @@
-"""What follows for a file's privacy from where it lies."""
+"""Decides a file's privacy from where it lies: settings, folders and `.gitignore` files."""
 
 import os
 import unicodedata
@@ -39,6 +39,8 @@ class _Rules(NamedTuple):
 
 
 class GitIgnore:
+    """The ignore rules that git applies to a vault."""
+
     def __init__(self, root: Path, files: Iterable[VaultPath]) -> None:
         """`files` are the vault's own `.gitignore` files."""
         self._root = root.resolve()
@@ -51,7 +53,7 @@ class GitIgnore:
         return bool(self.rules) and _matches(self.rules, path)
 
     def ignores(self, path: VaultPath) -> bool:
-        """A file that is in the repository is not ignored, whatever the patterns say."""
+        """Whether git ignores a file. It never ignores one that is in the repository."""
         return self.matches(path) and unicodedata.normalize("NFC", path) not in self._tracked
 
     @cached_property
@@ -103,7 +105,7 @@ def _lines(file: Path) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _is_valid(line: str) -> bool:
-    """Git passes over a pattern that ends with a backslash."""
+    """Whether git uses a pattern. It skips one that ends with a backslash."""
     with suppress(ValueError):
         return bool(_spec((line,)))
     return False
@@ -116,7 +118,7 @@ def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
 
 @lru_cache(maxsize=1 << 17)
 def _matches(all_rules: tuple[_Rules, ...], path: str) -> bool:
-    """The last pattern that fits decides, but nothing takes a file out of an ignored folder."""
+    """Whether the last pattern that fits ignores a path, or a folder above it."""
     if (folder := folder_of(path.rstrip("/"))) and _matches(all_rules, f"{folder}/"):
         return True
     for rules in reversed(all_rules):
@@ -128,6 +130,8 @@ def _matches(all_rules: tuple[_Rules, ...], path: str) -> bool:
 
 
 class PlaceRules:
+    """The privacy that files get from their paths."""
+
     def __init__(
         self, scope: Scope, folders: Folders, gitignore: GitIgnore, paths: Iterable[VaultPath]
     ) -> None:
@@ -152,7 +156,10 @@ class PlaceRules:
         return _IGNORED if scope.is_obsidian and self._is_ignored(path) else None
 
     def _is_ignored(self, path: VaultPath) -> bool:
-        """People also ignore attachments for their size, so one counts only among ignored notes."""
+        """Whether git ignores a note, or an attachment in an ignored folder of notes.
+
+        Other attachments are often ignored only for their size.
+        """
         if path.startswith("../") or not self._gitignore.ignores(path):
             return False
         return is_note(path) or not self._ignored_note_folders.isdisjoint(folders_above(path))

@@ -29,7 +29,7 @@ def trace_of(name: str) -> str:
 
 
 def traces_of(note: Note, text: str) -> Traces:
-    """`text` is all of the note's file, since its properties can name files too."""
+    """Return a note's traces. `text` is its whole file, since properties name files too."""
     addresses = (unquote("".join(address)).strip(" \\") for address in _ADDRESS.findall(text))
     files = _traces(name_of(address) for address in addresses if "." in address[-9:])
     return Traces(_traces(map(plain_text, names_of(note))), headings_of(note), files)
@@ -44,13 +44,14 @@ def names_of(note: Note) -> tuple[str, ...]:
 
 
 def headings_of(note: Note) -> frozenset[str]:
+    """Return the trace of each heading."""
     return _traces(plain_text(atx or setext) for _, atx, setext, _ in _HEADING.findall(note.body))
 
 
 def guarded_attachments(
     attachments: Set[VaultPath], notes: Iterable[VaultPath], withheld: Mapping[VaultPath, Withheld]
 ) -> frozenset[VaultPath]:
-    """Return those that a withheld note uses, and that lie in a folder of such notes alone."""
+    """Return the attachments that a withheld note uses, in folders of withheld notes only."""
     used = {trace for file in withheld.values() for trace in file.traces.files}
     if not used:
         return frozenset()
