@@ -10,7 +10,7 @@ import sys
 from environment import ROOT
 
 PACKAGE = ROOT / "plugins/mkdocs_knowledge"
-SOURCE = PACKAGE / "site/theme/assets/search/engine/main.js"
+SOURCE = PACKAGE / "site/theme/assets/search/engine/searcher.js"
 BUNDLE = PACKAGE / "search/engine.min.js"
 OPTIONS = (
     "--bundle --minify --format=iife --global-name=engine --target=es2022 --legal-comments=none"

@@ -29,7 +29,7 @@ def settle(page):
 
 
 @pytest.fixture
-def atlas(reader, garden):
+def global_graph(reader, garden):
     reader.goto(f"{garden}graph/")
     settle(reader)
     return reader
@@ -72,62 +72,62 @@ def test_a_title_stays_text_in_the_graph(reader, garden):
     expect(graph).to_contain_text("<img src=x onerror=alert(1)>")
 
 
-def test_the_whole_graph_opens_at_the_note_that_one_came_from(atlas, garden):
-    everything = picture(atlas)
-    atlas.goto(f"{garden}beds/Worms/")
-    atlas.get_by_role("link", name="Whole graph").click()
-    assert settle(atlas) != everything
+def test_the_whole_graph_opens_at_the_note_that_one_came_from(global_graph, garden):
+    everything = picture(global_graph)
+    global_graph.goto(f"{garden}beds/Worms/")
+    global_graph.get_by_role("link", name="Whole graph").click()
+    assert settle(global_graph) != everything
 
 
-def test_zooming_and_panning_by_mouse_and_keyboard(atlas):
-    canvas, start = atlas.locator("canvas"), picture(atlas)
+def test_zooming_and_panning_by_mouse_and_keyboard(global_graph):
+    canvas, start = global_graph.locator("canvas"), picture(global_graph)
 
     def wheel():
         canvas.hover(position={"x": 5, "y": 5})
-        atlas.mouse.wheel(0, -200)
+        global_graph.mouse.wheel(0, -200)
 
     moves = (
         wheel,
         lambda: canvas.drag_to(
             canvas, source_position={"x": 5, "y": 90}, target_position={"x": 5, "y": 5}
         ),
-        atlas.get_by_role("button", name="Zoom in").click,
+        global_graph.get_by_role("button", name="Zoom in").click,
         lambda: canvas.press("-"),
         lambda: canvas.press("ArrowLeft"),
     )
     for move in moves:
         move()
-        atlas.wait_for_function(
+        global_graph.wait_for_function(
             "old => document.querySelector('canvas').toDataURL() !== old", arg=start
         )
         canvas.press("0")
-        assert picture(atlas) == start
+        assert picture(global_graph) == start
 
 
-def test_a_click_on_a_dot_opens_its_note(atlas, garden):
-    canvas = atlas.locator("canvas")
+def test_a_click_on_a_dot_opens_its_note(global_graph, garden):
+    canvas = global_graph.locator("canvas")
     canvas.click(position=canvas.evaluate(A_DOT))
-    atlas.wait_for_url(f"{garden}beds/*/")
+    global_graph.wait_for_url(f"{garden}beds/*/")
 
 
-def test_searching_by_keyboard(atlas, garden):
-    start, box = picture(atlas), atlas.get_by_role("searchbox", name="Find a note")
+def test_searching_by_keyboard(global_graph, garden):
+    start, box = picture(global_graph), global_graph.get_by_role("searchbox", name="Find a note")
     box.fill("nothing of the kind")
-    expect(atlas.locator(".knowledge-atlas [role=status]")).to_contain_text("No note")
+    expect(global_graph.locator(".knowledge-atlas [role=status]")).to_contain_text("No note")
     box.fill("MÖW")
-    expect(atlas.locator(".knowledge-atlas__matches a")).to_have_text(["Mower"])
-    assert picture(atlas) != start
+    expect(global_graph.locator(".knowledge-atlas__matches a")).to_have_text(["Mower"])
+    assert picture(global_graph) != start
     box.press("ArrowDown")
-    atlas.keyboard.press("Enter")
-    expect(atlas).to_have_url(f"{garden}shed/power/Mower/")
+    global_graph.keyboard.press("Enter")
+    expect(global_graph).to_have_url(f"{garden}shed/power/Mower/")
 
 
-def test_colours_go_by_folder_or_category(atlas):
-    start, legend = picture(atlas), atlas.locator(".knowledge-atlas__legend li")
+def test_colours_go_by_folder_or_category(global_graph):
+    start, legend = picture(global_graph), global_graph.locator(".knowledge-atlas__legend li")
     expect(legend).to_have_text(["beds", "shed", "people", "Other"])
-    atlas.get_by_label("Colour by").select_option("Category")
+    global_graph.get_by_label("Colour by").select_option("Category")
     expect(legend).to_have_text(["Method", "Other"])
-    assert picture(atlas) != start
+    assert picture(global_graph) != start
 
 
 def test_the_graph_says_when_it_cannot_be_loaded(page, garden):

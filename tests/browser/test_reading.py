@@ -177,5 +177,5 @@ def test_a_plain_note_stays_within_its_budget(reader, garden):
     expect(reader.locator(".knowledge-card")).to_be_visible()
     expect(reader.locator(".knowledge-related li").first).to_be_visible()
     ours = [r for r in responses if "/knowledge/" in r.url and r.url.endswith((".js", ".css"))]
-    assert any(response.url.endswith("/neighbourhood.js") for response in ours)
+    assert any(response.url.endswith("/local-graph.js") for response in ours)
     assert sum(len(gzip.compress(response.body())) for response in ours) <= BUDGET

@@ -21,8 +21,8 @@ def test_browser_tokenizer(build, host, page):
     page.goto(host(build({"index.md": "# Home"})))
     analysed = page.evaluate(
         """async (texts) => {
-          const { tokens } = await import("./assets/knowledge/search/engine/analyser.js");
-          return texts.map((text) => [...tokens(text)].map((token) => token.terms));
+          const { tokenize } = await import("./assets/knowledge/search/engine/tokens.js");
+          return texts.map((text) => [...tokenize(text)].map((token) => token.terms));
         }""",
         [vector["text"] for vector in VECTORS],
     )

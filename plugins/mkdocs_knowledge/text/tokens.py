@@ -27,7 +27,7 @@ _WORD = re.compile(
     rf"[{_UNSPACED}]+|[^\W_](?:[^\W{_UNSPACED}]+|[{_MARKS}])*(?:(?:\+\+|#)(?![a-zA-Z0-9]))?"
 )
 _STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_SEAM = re.compile(r"[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_PART_BOUNDARY = re.compile(r"[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe00-\ufe0f]")
 _LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
@@ -80,7 +80,7 @@ def spellings(word: str) -> tuple[str, ...]:
 
 def parts(word: str) -> list[str]:
     """Split a `snake_case` or `camelCase` word. A plain word has no parts."""
-    pieces = _SEAM.split(word)
+    pieces = _PART_BOUNDARY.split(word)
     return [piece for piece in pieces if piece] if len(pieces) > 1 else []
 
 

@@ -1,6 +1,6 @@
 """The wiki's network in small files, of which a page fetches only those around its note.
 
-The browser works out the graphs and the related notes from them: see `assets/wiki/network.js`.
+The browser works out the graphs and the related notes from them: see `assets/wiki/link-graph.js`.
 """
 
 import json

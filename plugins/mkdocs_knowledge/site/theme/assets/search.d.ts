@@ -1,2 +1,2 @@
 /** The types of search.js, which each build writes: the engine, joined to that site's manifest. */
-export const search: import("./search/engine/main.js").Search;
+export const search: import("./search/engine/searcher.js").Search;

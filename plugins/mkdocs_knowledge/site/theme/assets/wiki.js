@@ -1,23 +1,23 @@
 /** What every page loads. Each heavy part is fetched only by a page that needs it. */
 
 /** @type {[selector: string, load: () => Promise<{ default: (found: HTMLElement[]) => unknown }>][]} */
-const PARTS = [
+const FEATURES = [
   ["span.math", () => import("./wiki/math.js")],
   ["div.mermaid", () => import("./wiki/diagrams.js")],
-  [".knowledge-tree", () => import("./wiki/tree.js")],
-  ["[data-shows~=graph]", () => import("./wiki/neighbourhood.js")],
+  [".knowledge-tree", () => import("./wiki/sidebar.js")],
+  ["[data-shows~=graph]", () => import("./wiki/local-graph.js")],
   ["[data-shows~=related]", () => import("./wiki/related.js")],
-  [".knowledge-atlas", () => import("./wiki/atlas.js")],
+  [".knowledge-atlas", () => import("./wiki/global-graph.js")],
   [".knowledge-suggestions", () => import("./wiki/suggestions.js")],
 ];
 
 function enhance() {
-  for (const [selector, load] of PARTS) {
+  for (const [selector, load] of FEATURES) {
     const found = all(selector);
     if (!found.length) continue;
     // The page reads well without any of them, as it must when the network drops out.
     load()
-      .then((part) => part.default(found))
+      .then((feature) => feature.default(found))
       .catch(console.error);
   }
   // Judged here, because a built page must not depend on the day that it was built.

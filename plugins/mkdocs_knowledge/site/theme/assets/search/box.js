@@ -2,15 +2,15 @@
 
 const PAGE_SIZE = 10;
 /** While one search is under way, the next waits for a pause in the typing. */
-const TYPING_PAUSE = 120;
+const TYPING_DELAY = 120;
 /** Safari refuses a page that rewrites its address too often. */
-const ADDRESS_PAUSE = 350;
+const URL_DELAY = 350;
 
 /**
  * @typedef {object} Parts
  * @property {HTMLInputElement} input
  * @property {HTMLElement} status
- * @property {import("./engine/main.js").Search} search
+ * @property {import("./engine/searcher.js").Search} search
  * @property {import("./results.js").ResultList} results
  */
 
@@ -22,7 +22,7 @@ export class SearchBox {
   #limit = PAGE_SIZE;
   #failed = false;
   #open = false;
-  #addressTimer = 0;
+  #urlTimer = 0;
 
   /** @param {Parts} parts */
   constructor(parts) {
@@ -35,24 +35,24 @@ export class SearchBox {
       this.update();
     });
     parts.results.onEnd = () => this.#showMore();
-    parts.results.onChoose = () => clearTimeout(this.#addressTimer);
+    parts.results.onChoose = () => clearTimeout(this.#urlTimer);
   }
 
   update() {
     this.#limit = PAGE_SIZE;
     this.#start();
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_PAUSE);
+    clearTimeout(this.#urlTimer);
+    this.#urlTimer = setTimeout(() => this.#updateUrl(), URL_DELAY);
   }
 
   /** @param {boolean} open */
   setOpen(open) {
     this.#open = open;
-    this.#writeAddress();
+    this.#updateUrl();
     this.#parts.results.setVisible(open);
   }
 
-  #writeAddress() {
+  #updateUrl() {
     const query = this.#open ? this.#parts.input.value : "";
     const url = new URL(location.href);
     if (query === (url.searchParams.get("q") ?? "")) return;
@@ -64,7 +64,7 @@ export class SearchBox {
   #start() {
     this.#latest.abort();
     this.#latest = new AbortController();
-    const running = this.#run(this.#latest.signal, this.#running ? TYPING_PAUSE : 0).then(() => {
+    const running = this.#run(this.#latest.signal, this.#running ? TYPING_DELAY : 0).then(() => {
       if (this.#running === running) this.#running = undefined;
     });
     this.#running = running;
@@ -87,11 +87,11 @@ export class SearchBox {
     if (signal.aborted) return;
     this.#failed = !hits;
     results.show(hits ?? []);
-    this.#report(hits?.length ?? 0);
+    this.#showStatus(hits?.length ?? 0);
   }
 
   /** @param {number} count */
-  #report(count) {
+  #showStatus(count) {
     const { input, status } = this.#parts;
     let message = ["none", "one"][count] ?? "other";
     if (!input.value.trim()) message = "empty";

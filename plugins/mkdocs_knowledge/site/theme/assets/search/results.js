@@ -1,9 +1,9 @@
 /** The listbox of results, in Material's markup. The focus stays in the combobox. */
 
 const MAX_MARKED_WORDS = 12;
-const NEAR_THE_END = 100;
+const LOAD_MORE_DISTANCE = 100;
 
-/** @import {Hit} from "./engine/hits.js" */
+/** @import {Hit} from "./engine/searcher.js" */
 
 /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
 function element(tag, className, children = []) {
@@ -33,7 +33,7 @@ export class ResultList {
     this.#list.addEventListener("click", () => this.onChoose());
     const pane = /** @type {HTMLElement} */ (root.querySelector(".md-search__scrollwrap"));
     pane.addEventListener("scroll", () => {
-      if (pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR_THE_END) this.onEnd();
+      if (pane.scrollHeight - pane.scrollTop - pane.clientHeight < LOAD_MORE_DISTANCE) this.onEnd();
     });
   }
 
@@ -106,12 +106,12 @@ export class ResultList {
     option.setAttribute("role", "option");
     option.setAttribute("aria-selected", "false");
     const id = `${this.#list.id}-${position}`;
-    return Object.assign(option, { id, href: markingAddress(hit), tabIndex: -1 });
+    return Object.assign(option, { id, href: urlWithHighlights(hit), tabIndex: -1 });
   }
 }
 
 /** @param {Hit} hit */
-function markingAddress({ url, matches }) {
+function urlWithHighlights({ url, matches }) {
   const address = new URL(url);
   const distinct = new Map(matches.map((word) => [word.toLowerCase(), word]));
   for (const word of [...distinct.values()].slice(0, MAX_MARKED_WORDS)) {

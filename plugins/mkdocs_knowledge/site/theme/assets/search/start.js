@@ -12,7 +12,7 @@ const AFTER_MATERIAL = 200;
 let box;
 /** Where the focus was when a shortcut opened the search. @type {Element | null} */
 let opener = null;
-let awake = false;
+let requested = false;
 let failures = 0;
 
 /** Browsers remember a failed import, so each retry needs a new address. @param {string} name */
@@ -30,15 +30,15 @@ async function loadBox() {
   return new SearchBox({ input, status, search, results: new ResultList(root, input, marked) });
 }
 
-async function wake() {
-  if (awake) return;
-  awake = true;
+async function ensureBox() {
+  if (requested) return;
+  requested = true;
   try {
     box = await loadBox();
     box?.setOpen(toggle.checked);
     box?.update();
   } catch {
-    awake = false;
+    requested = false;
     failures++;
     status.textContent = status.dataset.failed ?? "";
   }
@@ -52,7 +52,7 @@ function setOpen(open) {
 function open() {
   setOpen(true);
   input.focus();
-  wake();
+  ensureBox();
 }
 
 /** @param {KeyboardEvent} event */
@@ -63,7 +63,7 @@ function isShortcut(event) {
   return event.key === "/" && !editing;
 }
 
-function followAddress() {
+function applyUrlParameters() {
   const parameters = new URLSearchParams(location.search);
   const query = parameters.get("q");
   // An open box writes the address itself, and may be ahead of it.
@@ -78,7 +78,7 @@ function followAddress() {
 
 root.addEventListener("submit", (event) => {
   event.preventDefault();
-  wake();
+  ensureBox();
 });
 root.addEventListener("focusout", ({ relatedTarget }) => {
   if (relatedTarget instanceof Node && !root.contains(relatedTarget)) setOpen(false);
@@ -108,8 +108,8 @@ addEventListener("keydown", (event) => {
 // Material's streams report instant navigation: a new address at once, and its page later.
 const { document$, location$ } = /** @type {any} */ (window);
 for (const stream of [document$, location$]) {
-  stream?.subscribe(() => setTimeout(followAddress, AFTER_MATERIAL));
+  stream?.subscribe(() => setTimeout(applyUrlParameters, AFTER_MATERIAL));
 }
-followAddress();
+applyUrlParameters();
 // The reader may have got here before this script did.
 if (document.activeElement === input || toggle.checked) open();

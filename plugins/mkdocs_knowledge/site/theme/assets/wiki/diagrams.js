@@ -1,6 +1,6 @@
 /** Draws Mermaid diagrams in the page's colour scheme. One with a mistake stays as its source. */
 
-import { library } from "./vendor.js";
+import { loadScript } from "./vendor.js";
 
 /** @type {Map<HTMLElement, string>} */
 let sources = new Map();
@@ -17,7 +17,7 @@ export default function draw(diagrams) {
 
 async function redraw() {
   if (!sources.size) return;
-  const mermaid = await library("mermaid/mermaid.min.js", "mermaid");
+  const mermaid = await loadScript("mermaid/mermaid.min.js", "mermaid");
   for (const block of sources.keys()) block.classList.add("mermaid");
   mermaid.initialize({
     startOnLoad: false,

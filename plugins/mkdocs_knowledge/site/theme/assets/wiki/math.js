@@ -1,12 +1,12 @@
 /** Typesets formulas with KaTeX. Until then, and without scripts, they show as their source. */
 
-import { library, styleSheet } from "./vendor.js";
+import { loadScript, loadStyleSheet } from "./vendor.js";
 
-styleSheet("katex/katex.min.css");
+loadStyleSheet("katex/katex.min.css");
 
 /** @param {HTMLElement[]} formulas */
 export default async function typeset(formulas) {
-  const katex = await library("katex/katex.min.js", "katex");
+  const katex = await loadScript("katex/katex.min.js", "katex");
   const macros = {}; // Shared, so that a `\gdef` holds for the rest of the page.
   for (const formula of formulas) {
     const source = formula.querySelector(":scope > code")?.textContent;

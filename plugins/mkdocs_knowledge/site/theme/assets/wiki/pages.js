@@ -6,7 +6,7 @@ export const SITE = new URL("../../../", import.meta.url).href;
 const sources = new Map();
 
 /**
- * A new copy of a page, with absolute addresses. It is empty if the page cannot be had.
+ * Returns a new copy of a page, with absolute URLs. It is empty if the request fails.
  * @param {string} address
  */
 export async function fetchPage(address) {
@@ -33,7 +33,7 @@ async function download(url) {
 let copies = 0;
 
 /**
- * Gives a part of another page ids of its own, so that its labels work none of this page's inputs.
+ * Prefixes the ids in a part of another page, so that they do not clash with this page's.
  * @param {Element} root
  */
 export function isolate(root) {

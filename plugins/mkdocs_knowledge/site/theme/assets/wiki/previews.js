@@ -1,4 +1,4 @@
-/** Decides when a link shows a preview of its page: after a rest of the mouse, or of the focus. */
+/** Opens a preview of a link's page when the mouse or the focus rests on the link. */
 
 import { SITE } from "./pages.js";
 
@@ -32,7 +32,7 @@ function previewable(target) {
 async function open(link) {
   close();
   current = link;
-  const { makeCard, place } = await import("./card.js");
+  const { makeCard, place } = await import("./preview-card.js");
   const made = await makeCard(link);
   if (current !== link || card || !made) return;
   card = document.body.appendChild(made);
@@ -46,7 +46,7 @@ function close() {
 }
 
 /** @param {EventTarget | null} target What the mouse or the focus is on now. */
-function attend(target) {
+function schedule(target) {
   clearTimeout(timer);
   const link = previewable(target);
   if (isInCard(target) || (link && link === current)) return;
@@ -59,10 +59,10 @@ function isInCard(target) {
 }
 
 addEventListener("pointerover", ({ pointerType, target, buttons }) => {
-  if (pointerType !== "touch" && !buttons) attend(target);
+  if (pointerType !== "touch" && !buttons) schedule(target);
 });
 addEventListener("focusin", ({ target }) => {
-  if (target instanceof Element && target.matches(":focus-visible")) attend(target);
+  if (target instanceof Element && target.matches(":focus-visible")) schedule(target);
 });
 addEventListener("pointerdown", ({ target }) => {
   if (!isInCard(target)) close();

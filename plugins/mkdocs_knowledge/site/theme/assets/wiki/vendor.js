@@ -4,16 +4,16 @@
 const scripts = new Map();
 
 /** @param {string} path */
-const address = (path) => new URL(`../vendor/${path}`, import.meta.url).href;
+const vendorUrl = (path) => new URL(`../vendor/${path}`, import.meta.url).href;
 
 /**
  * @param {string} path
  * @param {string} name The global that the script defines.
  * @returns {Promise<any>}
  */
-export async function library(path, name) {
+export async function loadScript(path, name) {
   if (!scripts.has(path)) {
-    const script = Object.assign(document.createElement("script"), { src: address(path) });
+    const script = Object.assign(document.createElement("script"), { src: vendorUrl(path) });
     scripts.set(
       path,
       new Promise((onload, onerror) => {
@@ -26,10 +26,10 @@ export async function library(path, name) {
 }
 
 /**
- * It goes into the body, since `navigation.instant` resets the head.
+ * Adds a style sheet to the body, since `navigation.instant` resets the head.
  * @param {string} path
  */
-export function styleSheet(path) {
+export function loadStyleSheet(path) {
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet" });
-  document.body.append(Object.assign(link, { href: address(path) }));
+  document.body.append(Object.assign(link, { href: vendorUrl(path) }));
 }

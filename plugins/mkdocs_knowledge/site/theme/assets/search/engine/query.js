@@ -1,19 +1,19 @@
-/** What was typed -> words, phrases, exclusions and filters. The twin of search/query.py. */
+/** Parses a query into words, phrases, exclusions and filters. The twin of search/query.py. */
 
-import * as analyser from "./analyser.js";
+import * as tokens from "./tokens.js";
 
 const MAX_QUERY_LENGTH = 256;
 const MAX_WORDS = 32;
 const CLAUSE = /(-(?!-))?(?:(tag|category|path):)?(?:"([^"]*)"|([^\s"]+))/gi;
 
 /**
- * @typedef {"exact" | "forms" | "completions"} Reach
- * @typedef {{text: string, reach: Reach}} Word
- * @typedef {{key: string, words: Word[], excluded: boolean}} Phrase
+ * @typedef {"exact" | "forms" | "completions"} MatchMode
+ * @typedef {{text: string, mode: MatchMode}} QueryWord
+ * @typedef {{key: string, words: QueryWord[], excluded: boolean}} Phrase
  * @typedef {{field: string, value: string, excluded?: boolean}} Filter
  * @typedef {object} Query
- * @property {Word[]} words
- * @property {Word[]} excluded
+ * @property {QueryWord[]} words
+ * @property {QueryWord[]} excluded
  * @property {Phrase[]} phrases
  * @property {Filter[]} filters
  * @property {string[]} typed
@@ -23,7 +23,7 @@ const CLAUSE = /(-(?!-))?(?:(tag|category|path):)?(?:"([^"]*)"|([^\s"]+))/gi;
 export function parse(text) {
   /** @type {Query} */
   const query = { words: [], excluded: [], phrases: [], filters: [], typed: [] };
-  const plain = analyser.truncate(text, MAX_QUERY_LENGTH).replace(/[“”„]/g, '"');
+  const plain = tokens.truncate(text, MAX_QUERY_LENGTH).replace(/[“”„]/g, '"');
   for (const [, minus, field, quoted, bare = ""] of plain.matchAll(CLAUSE)) {
     const value = quoted || bare;
     if (field) query.filters.push({ field: field.toLowerCase(), value, excluded: !!minus });
@@ -34,11 +34,11 @@ export function parse(text) {
 
 /** @param {Query} query @param {string} text @param {boolean} quoted @param {boolean} excluded */
 function addText(query, text, quoted, excluded) {
-  const typed = analyser.words(text);
+  const typed = tokens.words(text);
   const isPhrase = quoted || (excluded && toWords(typed, "exact").length > 1);
   const words = toWords(typed, isPhrase ? "exact" : "forms");
   if (isPhrase && words.length) {
-    query.phrases.push({ key: analyser.phraseKey(text), words, excluded });
+    query.phrases.push({ key: tokens.phraseKey(text), words, excluded });
   } else if (excluded) {
     query.excluded.push(...words);
   }
@@ -48,25 +48,25 @@ function addText(query, text, quoted, excluded) {
   }
 }
 
-/** @param {string[]} typed @param {Reach} reach @returns {Word[]} */
-function toWords(typed, reach) {
+/** @param {string[]} typed @param {MatchMode} mode @returns {QueryWord[]} */
+function toWords(typed, mode) {
   return typed.flatMap((text) => {
-    if (!analyser.isUnspaced(text)) return [{ text, reach }];
-    const pairs = analyser.pairs(text).slice(0, -1);
-    if (!pairs.length) return [{ text, reach: "completions" }];
-    return pairs.map((pair) => ({ text: pair, reach: "exact" }));
+    if (!tokens.isUnspaced(text)) return [{ text, mode }];
+    const pairs = tokens.pairs(text).slice(0, -1);
+    if (!pairs.length) return [{ text, mode: "completions" }];
+    return pairs.map((pair) => ({ text: pair, mode: "exact" }));
   });
 }
 
-/** @param {Word[]} words @returns {Word[]} */
+/** @param {QueryWord[]} words @returns {QueryWord[]} */
 function completeLast(words) {
   const last = words.at(-1);
-  if (last?.reach !== "forms") return words;
-  return [...words.slice(0, -1), { text: last.text, reach: "completions" }];
+  if (last?.mode !== "forms") return words;
+  return [...words.slice(0, -1), { text: last.text, mode: "completions" }];
 }
 
-/** @param {Word[]} words */
+/** @param {QueryWord[]} words */
 function distinct(words) {
-  const byKey = new Map(words.map((word) => [`${word.reach} ${analyser.fold(word.text)}`, word]));
+  const byKey = new Map(words.map((word) => [`${word.mode} ${tokens.normalize(word.text)}`, word]));
   return [...byKey.values()];
 }

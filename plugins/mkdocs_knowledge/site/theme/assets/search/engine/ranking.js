@@ -1,46 +1,52 @@
-/** Expanded words -> scored notes. The twin of search/ranking.py, with lunr doing the sums. */
+/** Ranks notes by the index alone, with lunr doing the sums. The twin of search/ranking.py. */
 
 import lunr from "lunr";
-import { postings } from "./stored.js";
+import { expand, expandTitle, lookUp, matchingNotes, preparePhrase } from "./matching.js";
+import { postings } from "./reader.js";
+
+/**
+ * @import {Query} from "./query.js"
+ * @import {IndexReader} from "./reader.js"
+ */
 
 const READABLE_SCALE = 10_000;
 
-/** @typedef {{passages: Map<number, number>, notes: Map<number, number>, rarity: number}} Matches */
+/** @typedef {{passages: Map<number, number>, notes: Map<number, number>, idf: number}} WordMatches */
 
 /**
- * Where a word occurs, with the weight of its best expansion there.
- * @param {import("./stored.js").StoredIndex} index
- * @param {import("./expansion.js").Expansion} expansion
- * @returns {Matches}
+ * Returns the passages and notes that match a word, with its best weight in each.
+ * @param {IndexReader} index
+ * @param {import("./matching.js").Expansion} expansion
+ * @returns {WordMatches}
  */
-export function matches(index, { rows }) {
+function wordMatches(index, { rows }) {
   const passages = new Map();
   const notes = new Map();
   for (const row of rows) {
     for (const [passage, weight] of postings(row)) {
       const note = index.noteOf[passage];
-      passages.set(passage, Math.max(weight * row.worth, passages.get(passage) ?? 0));
-      notes.set(note, Math.max(weight * row.worth, notes.get(note) ?? 0));
+      passages.set(passage, Math.max(weight * row.boost, passages.get(passage) ?? 0));
+      notes.set(note, Math.max(weight * row.boost, notes.get(note) ?? 0));
     }
   }
   const odds = (index.manifest.notes.length - notes.size + 0.5) / (notes.size + 0.5);
-  return { passages, notes, rarity: Math.ceil(10 * Math.log(1 + odds)) };
+  return { passages, notes, idf: Math.ceil(10 * Math.log(1 + odds)) };
 }
 
 /**
- * The sum of a note's weights, times the square of how many words it holds.
- * @param {Matches[]} words @param {Matches} title @returns {Map<number, number>}
+ * Scores each note: its summed weights, times the square of its matched words.
+ * @param {WordMatches[]} words @param {WordMatches} title @returns {Map<number, number>}
  */
-export function scores(words, title) {
-  const rarity = words.reduce((sum, word) => sum + word.rarity, 0);
-  const terms = [...words, { ...title, rarity }];
+function noteScores(words, title) {
+  const idf = words.reduce((sum, word) => sum + word.idf, 0);
+  const terms = [...words, { ...title, idf }];
   const results = lunrIndex(terms).query((query) => {
     for (const [number, term] of terms.entries()) {
-      query.term(String(number), { boost: term.rarity, usePipeline: false });
+      query.term(String(number), { boost: term.idf, usePipeline: false });
     }
   });
   // lunr divides by the query's length. Undoing that gives integers, so ties fall as in Python.
-  const length = Math.hypot(...terms.map((term) => term.rarity));
+  const length = Math.hypot(...terms.map((term) => term.idf));
   return new Map(
     results.map(({ ref, score, matchData }) => {
       const held = title.notes.has(+ref) ? words.length : Object.keys(matchData.metadata).length;
@@ -49,7 +55,7 @@ export function scores(words, title) {
   );
 }
 
-/** A lunr index of just what was fetched, with a term for each word. @param {Matches[]} terms */
+/** A lunr index of just what was fetched, with a term for each word. @param {WordMatches[]} terms */
 function lunrIndex(terms) {
   /** @type {Record<string, object>} */
   const invertedIndex = {};
@@ -73,28 +79,85 @@ function lunrIndex(terms) {
 }
 
 /**
- * Up to half as much again for words that stand together as they do in the query.
- * @param {number} score @param {number} neighbours @param {number} words
+ * Scales a score, and adds up to half for words that are adjacent as in the query.
+ * @param {number} score @param {number} adjacentPairs @param {number} words
  */
-export function finalScore(score, neighbours, words) {
+export function finalScore(score, adjacentPairs, words) {
   const pairs = Math.max(words - 1, 1);
   const scale = 2 * pairs * Math.max(words, 1) ** 2 * READABLE_SCALE;
-  return (score * (2 * pairs + neighbours)) / scale;
+  return (score * (2 * pairs + adjacentPairs)) / scale;
 }
 
 /**
- * One note's passages, by which of the words each holds, and then by their weight there.
- * @param {number[]} passages @param {Matches[]} words
+ * Sorts a note's passages by the IDF of the words that they match, then by weight.
+ * @param {number[]} passages @param {WordMatches[]} words
  */
-export function bestFirst(passages, words) {
-  const merits = passages.map((passage) => {
-    const merit = { passage, rarity: 0, weight: 0 };
+export function rankPassages(passages, words) {
+  const keys = passages.map((passage) => {
+    const key = { passage, idf: 0, weight: 0 };
     for (const word of words.filter((word) => word.passages.has(passage))) {
-      merit.rarity += word.rarity;
-      merit.weight += (word.passages.get(passage) ?? 0) * word.rarity;
+      key.idf += word.idf;
+      key.weight += (word.passages.get(passage) ?? 0) * word.idf;
     }
-    return merit;
+    return key;
   });
-  merits.sort((one, other) => other.rarity - one.rarity || other.weight - one.weight);
-  return merits.map(({ passage }) => passage);
+  keys.sort((one, other) => other.idf - one.idf || other.weight - one.weight);
+  return keys.map(({ passage }) => passage);
+}
+
+/**
+ * @typedef {Awaited<ReturnType<typeof rank>>} Ranking
+ * @typedef {{notes: Set<number>, excluded?: boolean}} Condition
+ */
+
+/** @param {IndexReader} index @param {Query} query */
+export async function rank(index, query) {
+  const [{ scores, words, matched }, checks, conditions] = await Promise.all([
+    score(index, query),
+    Promise.all(query.phrases.map((phrase) => preparePhrase(index, phrase))),
+    conditionsOf(index, query),
+  ]);
+  for (const { candidates } of checks.filter((check) => !check.excluded)) {
+    conditions.push({ notes: new Set([...candidates].map((passage) => index.noteOf[passage])) });
+  }
+  const ranked = [...scores]
+    .filter(([note]) => conditions.every(({ notes, excluded }) => notes.has(note) === !excluded))
+    .sort((one, other) => other[1] - one[1] || one[0] - other[0]);
+  return { ranked, words, matched, checks };
+}
+
+/** @param {IndexReader} index @param {Query} query */
+async function score(index, query) {
+  /** @type {import("./snippets.js").MatchedTerms} */
+  const matched = new Map();
+  if (!query.words.length) {
+    // Filters alone list their notes.
+    const notes = query.filters.some((filter) => !filter.excluded) ? index.manifest.notes : [];
+    return { scores: new Map(notes.map((_, note) => [note, 0])), words: [], matched };
+  }
+  // The titles are asked for at once. Only a corrected typo makes that the wrong shard.
+  const [, ...expanded] = await Promise.all([
+    expandTitle(index, query.typed, []),
+    ...query.words.map((word) => expand(index, word)),
+  ]);
+  const expansions = expanded.flat();
+  for (const [number, { rows }] of expansions.entries()) {
+    for (const { term } of rows) matched.set(term, number);
+  }
+  const words = expansions.map((expansion) => wordMatches(index, expansion));
+  const title = wordMatches(index, await expandTitle(index, query.typed, expansions));
+  return { scores: noteScores(words, title), words, matched };
+}
+
+/** @param {IndexReader} index @param {Query} query @returns {Promise<Condition[]>} */
+function conditionsOf(index, query) {
+  const filters = query.filters.map(async (filter) => ({
+    notes: await matchingNotes(index, filter),
+    excluded: filter.excluded,
+  }));
+  const exclusions = query.excluded.map(async (word) => ({
+    notes: index.notesIn(await lookUp(index, word)),
+    excluded: true,
+  }));
+  return Promise.all([...filters, ...exclusions]);
 }

@@ -1,15 +1,62 @@
-/** The section to open, and the words to quote from it. The twin of search/snippets.py. */
+/** Finds a query's words in a passage, and chooses what to quote. The twin of search/snippets.py. */
 
-import { marksIn } from "./marks.js";
+import { textsOf } from "./reader.js";
+import { tokenize } from "./tokens.js";
 
 const LENGTH = 180;
 const LEAD_IN = 40;
-const LONGEST_CUT_WORD = 20;
+const MAX_CUT_WORD_LENGTH = 20;
+
+/** @import {Passage, Piece} from "./reader.js" */
 
 /**
- * @import {Mark, Wanted} from "./marks.js"
- * @import {Passage, Piece} from "./stored.js"
- * @typedef {object} Spot A place to quote from, with the words that are near it or in its heading.
+ * @typedef {Map<string, number>} MatchedTerms The query's word that each matched term stands for.
+ * @typedef {{start: number, end: number, position: number, word: number}} Match
+ */
+
+/** @param {string} text @param {MatchedTerms} matched @returns {Match[]} */
+function matchesIn(text, matched) {
+  return [...tokenize(text)].flatMap(({ start, end, terms }, position) =>
+    terms.flatMap((term) => {
+      const word = matched.get(term);
+      return word === undefined ? [] : { start, end, position, word };
+    }),
+  );
+}
+
+/**
+ * Counts the query's words that are somewhere directly followed by the next one.
+ * @param {Passage} passage @param {MatchedTerms} matched
+ */
+export function adjacentPairs(passage, matched) {
+  const followed = textsOf(passage).flatMap((text) => {
+    const found = matchesIn(text, matched);
+    const placed = new Set(found.map(({ position, word }) => `${position} ${word}`));
+    return found.filter(({ position, word }) => placed.has(`${position + 1} ${word + 1}`));
+  });
+  return new Set(followed.map((match) => match.word)).size;
+}
+
+/**
+ * Returns the matches as the texts spell them, with overlapping pairs of characters joined.
+ * @param {string[]} texts @param {MatchedTerms} matched
+ */
+export function matchedWords(texts, matched) {
+  const words = texts.flatMap((text) => {
+    /** @type {Match[]} */
+    const joined = [];
+    for (const match of matchesIn(text, matched)) {
+      const last = joined.at(-1);
+      if (last && match.start < last.end) last.end = match.end;
+      else joined.push(match);
+    }
+    return joined.map(({ start, end }) => text.slice(start, end));
+  });
+  return [...new Set(words)];
+}
+
+/**
+ * @typedef {object} Window A place to quote from, with the words that are near it or in its heading.
  * @property {Piece} piece
  * @property {number} start
  * @property {Set<number>} words
@@ -17,14 +64,15 @@ const LONGEST_CUT_WORD = 20;
  * @property {number} span
  */
 
-/** @param {Passage} passage @param {Wanted} wanted */
-export function excerpt({ title, pieces }, wanted) {
-  const inTitle = wordsIn(marksIn(title, wanted));
-  /** @param {Spot} spot */
-  const beyondTitle = (spot) => [...spot.words].filter((word) => !inTitle.has(word)).length;
-  const spots = pieces.flatMap((piece) => spotsIn(piece, wanted));
-  const [best] = spots.sort(
-    (one, other) => beyondTitle(other) - beyondTitle(one) || byMerit(one, other),
+/** @param {Passage} passage @param {MatchedTerms} matched */
+export function makeSnippet({ title, pieces }, matched) {
+  const inTitle = wordsIn(matchesIn(title, matched));
+  /** @param {Window} candidate */
+  const beyondTitle = (candidate) =>
+    [...candidate.words].filter((word) => !inTitle.has(word)).length;
+  const windows = pieces.flatMap((piece) => windowsIn(piece, matched));
+  const [best] = windows.sort(
+    (one, other) => beyondTitle(other) - beyondTitle(one) || compareWindows(one, other),
   );
   if (!best || !beyondTitle(best)) {
     // The reader asked for the note itself, so it opens at the top.
@@ -35,35 +83,35 @@ export function excerpt({ title, pieces }, wanted) {
   return { anchor, heading, snippet: quote(text, best.start) };
 }
 
-/** @param {Mark[]} marks */
-const wordsIn = (marks) => new Set(marks.map((mark) => mark.word));
+/** @param {Match[]} found */
+const wordsIn = (found) => new Set(found.map((match) => match.word));
 
-/** @param {Spot} one @param {Spot} other */
-function byMerit(one, other) {
+/** @param {Window} one @param {Window} other */
+function compareWindows(one, other) {
   return (
     other.words.size - one.words.size || other.inHeading - one.inHeading || one.span - other.span
   );
 }
 
-/** @param {Piece} piece @param {Wanted} wanted @returns {Spot[]} */
-function spotsIn(piece, wanted) {
-  const heading = wordsIn(marksIn(piece[1], wanted));
+/** @param {Piece} piece @param {MatchedTerms} matched @returns {Window[]} */
+function windowsIn(piece, matched) {
+  const heading = wordsIn(matchesIn(piece[1], matched));
   const top = { words: heading, inHeading: heading.size, span: LENGTH, start: 0, piece };
-  const spots = marksIn(piece[2], wanted).map(({ start }, position, marks) => {
+  const windows = matchesIn(piece[2], matched).map(({ start }, position, found) => {
     const seen = new Set();
     let span = 0;
-    for (const mark of marks.slice(position)) {
-      if (mark.end - start > LENGTH - LEAD_IN) break;
-      if (!seen.has(mark.word)) span = mark.start - start;
-      seen.add(mark.word);
+    for (const match of found.slice(position)) {
+      if (match.end - start > LENGTH - LEAD_IN) break;
+      if (!seen.has(match.word)) span = match.start - start;
+      seen.add(match.word);
     }
     return { ...top, words: new Set([...seen, ...heading]), span, start };
   });
-  return [top, ...spots];
+  return [top, ...windows];
 }
 
 /**
- * Start at the match's own block if that is near, and never in the middle of a word.
+ * Returns the text around a position, from its block's start if near, in whole words.
  * @param {string} text @param {number} match
  */
 function quote(text, match) {
@@ -76,7 +124,7 @@ function quote(text, match) {
   let end = start + LENGTH;
   const tail = end < text.length ? " …" : "";
   const space = text.lastIndexOf(" ", end - 1);
-  if (tail && space >= end - LONGEST_CUT_WORD) end = space;
+  if (tail && space >= end - MAX_CUT_WORD_LENGTH) end = space;
   // A cut may have split a surrogate pair.
   const quoted = text.slice(start, end).replace(/\p{Cs}/gu, "");
   return lead + quoted.trim().replace(/\s+/g, " ") + tail;

@@ -1,4 +1,4 @@
-/** Reads the notes and their links from the shards that `site/shards.py` writes. */
+/** Reads the link graph from the shards that `site/emitters/graph.py` writes. */
 
 import { SITE } from "./pages.js";
 
@@ -23,24 +23,24 @@ import { SITE } from "./pages.js";
  * @property {number} crowd The degree above which a note is a hub.
  * @property {number} notes How many there are. The tags follow them.
  * @property {string[]} firsts The first URL of each shard.
- * @property {string | null} graph The URL of the whole graph.
+ * @property {string | null} graph The URL of the global graph.
  * @property {Record<string, string>} labels
  */
 
-/** More would not fit beside a note, and each may cost a request. */
-const NEIGHBOURS = 20;
+/** The most that a local graph shows. More would not fit, and each may cost a request. */
+const MAX_NEIGHBOURS = 20;
 
 /**
  * @param {string} name
  * @param {RequestInit} [options]
  */
-async function read(name, options) {
+async function fetchJson(name, options) {
   const response = await fetch(new URL(`../network/${name}`, import.meta.url), options);
   if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
   return response.json();
 }
 
-export class Network {
+export class LinkGraph {
   /** @type {Promise<Node[]>[]} */
   #shards = [];
 
@@ -62,19 +62,23 @@ export class Network {
     return shards.flat().slice(0, this.index.notes);
   }
 
-  /** @param {string} url As the build encodes it, from the site's root. */
-  async around(url) {
+  /**
+   * Returns a note and its first neighbours.
+   * @param {string} url As the build encodes it, from the site's root.
+   */
+  async neighbourhood(url) {
     const shard = await this.#shard(this.index.firsts.findLastIndex((first) => first <= url));
     const note = shard.find((node) => node.url === SITE + url);
-    if (!note) throw new Error(`The network has no note at ${url}`);
-    return { note, neighbours: await this.nodes(note.neighbours.slice(0, NEIGHBOURS)) };
+    if (!note) throw new Error(`The link graph has no note at ${url}`);
+    return { note, neighbours: await this.nodes(note.neighbours.slice(0, MAX_NEIGHBOURS)) };
   }
 
   /** @param {number} number */
   #shard(number) {
     const { version, shardSize } = this.index;
-    this.#shards[number] ??= read(`${number}.json?${version}`).then((/** @type {Row[]} */ rows) =>
-      rows.map((row, place) => toNode(row, number * shardSize + place)),
+    this.#shards[number] ??= fetchJson(`${number}.json?${version}`).then(
+      (/** @type {Row[]} */ rows) =>
+        rows.map((row, place) => toNode(row, number * shardSize + place)),
     );
     return this.#shards[number];
   }
@@ -87,28 +91,28 @@ export class Network {
  */
 function toNode([url, title, targets, sources, backlinks, tags, folder, category], id) {
   // Both directions get a share of the first places.
-  const first = targets.slice(0, NEIGHBOURS / 2);
+  const first = targets.slice(0, MAX_NEIGHBOURS / 2);
   const neighbours = [...new Set([...first, ...sources, ...targets])];
   const degree = neighbours.length + backlinks - sources.length;
   return { id, url: SITE + url, title, targets, neighbours, degree, tags, folder, category };
 }
 
-/** @type {Promise<Network> | undefined} */
-let opened;
+/** @type {Promise<LinkGraph> | undefined} */
+let loading;
 
-export function openNetwork() {
-  opened ??= read("index.json", { cache: "no-cache" }).then((index) => new Network(index));
-  opened.catch(() => {
-    opened = undefined; // With instant navigation, the next page tries again.
+export function loadLinkGraph() {
+  loading ??= fetchJson("index.json", { cache: "no-cache" }).then((index) => new LinkGraph(index));
+  loading.catch(() => {
+    loading = undefined; // With instant navigation, the next page tries again.
   });
-  return opened;
+  return loading;
 }
 
 /**
  * Resolves when the reader has nearly scrolled to an element, so that nothing is fetched in vain.
  * @param {Element} target
  */
-export function approached(target) {
+export function nearViewport(target) {
   return new Promise((resolve) => {
     const observer = new IntersectionObserver(
       (entries) => entries.some((entry) => entry.isIntersecting) && resolve(observer.disconnect()),

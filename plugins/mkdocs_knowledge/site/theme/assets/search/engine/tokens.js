@@ -1,4 +1,4 @@
-/** Text -> terms. The twin of search/analyser.py; shared test vectors bind the two. */
+/** Splits text into terms. The twin of text/tokens.py; shared test vectors bind the two. */
 
 export const MAX_TERM_LENGTH = 48;
 
@@ -12,7 +12,7 @@ const WORD = new RegExp(
   "gu",
 );
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
-const SEAM = /[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+const PART_BOUNDARY = /[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const ACCENTS = /\u0640|[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[\ufe00-\ufe0f]/g;
 const LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
 const UMLAUTS = { ä: "ae", ö: "oe", ü: "ue" };
@@ -38,29 +38,29 @@ const lower = (text) => text.normalize("NFKC").toLowerCase();
 const translate = (text, table) => text.replace(/[ß-ς]/g, (letter) => table[letter] ?? letter);
 
 /** Remove the differences of case, accent and width. @param {string} text */
-export function fold(text) {
+export function normalize(text) {
   return translate(lower(text).normalize("NFD").replace(ACCENTS, "").normalize("NFC"), LETTERS);
 }
 
-/** The whole word, and again as German is typed without umlauts. @param {string} word */
+/** Returns the normalized word, and its German spelling without umlauts. @param {string} word */
 export function spellings(word) {
-  const both = [fold(word), fold(translate(lower(word), UMLAUTS))];
+  const both = [normalize(word), normalize(translate(lower(word), UMLAUTS))];
   return [...new Set(both.filter(Boolean).map((one) => truncate(one, MAX_TERM_LENGTH)))];
 }
 
-/** The pieces of a `snake_case` or `camelCase` word; none for a plain one. @param {string} word */
+/** Splits a `snake_case` or `camelCase` word. A plain one has no parts. @param {string} word */
 export function parts(word) {
-  const pieces = word.split(SEAM);
+  const pieces = word.split(PART_BOUNDARY);
   return pieces.length > 1 ? pieces.filter(Boolean) : [];
 }
 
-/** Each character with the next; the last stands alone. @param {string} run */
+/** Returns overlapping pairs of characters, and the last one alone. @param {string} run */
 export function pairs(run) {
-  return [...fold(run)].map((character, at, all) => character + (all[at + 1] ?? ""));
+  return [...normalize(run)].map((character, at, all) => character + (all[at + 1] ?? ""));
 }
 
 /** @param {string} text @returns {Generator<Token>} */
-export function* tokens(text) {
+export function* tokenize(text) {
   for (const { 0: word, index } of text.matchAll(WORD)) {
     const end = index + word.length;
     if (!isUnspaced(word)) {
@@ -78,6 +78,8 @@ export function* tokens(text) {
 
 /** One text's key holds another's when it holds its words in order. @param {string} text */
 export function phraseKey(text) {
-  const units = words(text).flatMap((word) => (isUnspaced(word) ? [...fold(word)] : fold(word)));
+  const units = words(text).flatMap((word) =>
+    isUnspaced(word) ? [...normalize(word)] : normalize(word),
+  );
   return ` ${units.join(" ")} `;
 }

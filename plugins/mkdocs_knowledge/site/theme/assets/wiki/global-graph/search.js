@@ -1,13 +1,13 @@
-/** Finds notes in the whole graph by title. Its links are the keyboard's way into the graph. */
+/** Finds notes in the global graph by title. Its links are the keyboard's way into the graph. */
 
-import { element, part } from "../elements.js";
+import { element, findElement } from "../dom.js";
 
-const SHOWN = 8;
+const MAX_RESULTS = 8;
 
 /** Without case and accents. @param {string} text */
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const normalize = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-export class Finder {
+export class GraphSearch {
   /** @type {string[] | undefined} */
   #titles;
 
@@ -15,15 +15,15 @@ export class Finder {
    * @param {HTMLElement} root
    * @param {import("./scene.js").Scene} scene
    * @param {(id: number) => void} show Brings a note into view.
-   * @param {() => void} changed
+   * @param {() => void} onChange
    */
-  constructor(root, scene, show, changed) {
+  constructor(root, scene, show, onChange) {
     this.root = root;
     this.scene = scene;
     this.show = show;
-    this.changed = changed;
-    this.input = part(root, "input");
-    this.list = part(root, ".knowledge-atlas__matches");
+    this.onChange = onChange;
+    this.input = findElement(root, "input");
+    this.list = findElement(root, ".knowledge-atlas__matches");
   }
 
   listen() {
@@ -37,19 +37,19 @@ export class Finder {
   }
 
   #update() {
-    const query = fold(this.input.value).trim();
+    const query = normalize(this.input.value).trim();
     const found = query ? this.#find(query) : [];
     this.scene.matches = query ? new Set(found) : undefined;
-    this.scene.chosen = this.scene.pointed = undefined;
-    this.list.replaceChildren(...found.slice(0, SHOWN).map((id) => this.#entry(id)));
+    this.scene.selected = this.scene.hovered = undefined;
+    this.list.replaceChildren(...found.slice(0, MAX_RESULTS).map((id) => this.#entry(id)));
     const notice = query && !found.length ? this.root.dataset.none : "";
-    part(this.root, "[role=status]").textContent = notice ?? "";
-    this.changed();
+    findElement(this.root, "[role=status]").textContent = notice ?? "";
+    this.onChange();
   }
 
   /** Titles that are the query come first, then those that start with it. @param {string} query */
   #find(query) {
-    this.#titles ??= this.scene.notes.map(({ title }) => fold(title));
+    this.#titles ??= this.scene.notes.map(({ title }) => normalize(title));
     const [titles, words] = [this.#titles, query.split(/\s+/)];
     /** @param {number} id */
     const fit = (id) => Number(titles[id] === query) + Number(titles[id].startsWith(query));

@@ -1,12 +1,12 @@
 /** The local graph: a note among its neighbours. Its dots are ordinary links. */
 
-import { element } from "./elements.js";
-import { LabelSpace } from "./labels.js";
-import { approached, openNetwork } from "./network.js";
+import { element } from "./dom.js";
+import { LabelPlacer } from "./label-placement.js";
+import { loadLinkGraph, nearViewport } from "./link-graph.js";
 import { SITE } from "./pages.js";
 
 /**
- * @typedef {import("./network.js").Node} Node
+ * @typedef {import("./link-graph.js").Node} Node
  * @typedef {{ node: Node, x: number, y: number }} Dot Placed in hundredths of the map.
  */
 
@@ -14,41 +14,41 @@ const SVG = "http://www.w3.org/2000/svg";
 /** From this width on, Material shows the sidebar with the table of contents. */
 const wide = matchMedia("(min-width: 60em)");
 
-/** @param {HTMLElement[]} marks */
-export default async function drawNeighbourhood([mark]) {
+/** @param {HTMLElement[]} containers */
+export default async function drawLocalGraph([container]) {
   const map = element("div", { className: "knowledge-neighbourhood__map" });
   const panel = element("nav", { className: "knowledge-neighbourhood" }, map);
-  wide.onchange = () => position(panel, mark);
-  position(panel, mark);
-  await approached(panel);
+  wide.onchange = () => position(panel, container);
+  position(panel, container);
+  await nearViewport(panel);
 
-  const network = await openNetwork();
-  const { labels, graph } = network.index;
-  const { note, neighbours } = await network.around(mark.dataset.note ?? "");
+  const graph = await loadLinkGraph();
+  const { labels, graph: graphUrl } = graph.index;
+  const { note, neighbours } = await graph.neighbourhood(container.dataset.note ?? "");
   const dots = arrange(note, neighbours);
   const lines = drawLines(dots);
   map.append(lines, ...dots.map((dot) => drawDot(dot, dot.node === note, lines)));
   const hidden = note.degree - neighbours.length;
-  const href = `${SITE}${graph}?note=${encodeURIComponent(mark.dataset.note ?? "")}`;
+  const href = `${SITE}${graphUrl}?note=${encodeURIComponent(container.dataset.note ?? "")}`;
   const whole = element("a", { href }, labels.whole_graph, hidden ? ` (+${hidden})` : "");
   panel.ariaLabel = labels.local_graph;
   panel.append(element("p", {}, whole));
-  new ResizeObserver(() => chooseLabels(map)).observe(map);
+  new ResizeObserver(() => placeLabels(map)).observe(map);
 }
 
 /**
  * @param {HTMLElement} panel
- * @param {HTMLElement} mark
+ * @param {HTMLElement} container
  */
-function position(panel, mark) {
+function position(panel, container) {
   const sidebar = document.querySelector(".md-sidebar--secondary:not([hidden]) .md-sidebar__inner");
-  mark.hidden = false;
+  container.hidden = false;
   if (wide.matches && sidebar) sidebar.prepend(panel);
-  else mark.append(panel);
+  else container.append(panel);
 }
 
 /**
- * The note in the middle, and its neighbours round it, those of one folder side by side.
+ * Puts the note in the middle and its neighbours in a ring, those of one folder side by side.
  * With so few dots a ring is easier to read than a simulation's result, and never moves.
  * @param {Node} note
  * @param {Node[]} neighbours
@@ -58,8 +58,8 @@ function arrange(note, neighbours) {
   const ring = neighbours.toSorted((one, other) => one.id - other.id);
   const dots = ring.map((node, place) => {
     const angle = (2 * Math.PI * place) / ring.length + 0.35;
-    const reach = ring.length > 8 && place % 2 ? 0.66 : 1;
-    return { node, x: 50 + 38 * reach * Math.sin(angle), y: 48 - 37 * reach * Math.cos(angle) };
+    const radius = ring.length > 8 && place % 2 ? 0.66 : 1;
+    return { node, x: 50 + 38 * radius * Math.sin(angle), y: 48 - 37 * radius * Math.cos(angle) };
   });
   return [{ node: note, x: 50, y: 48 }, ...dots];
 }
@@ -108,18 +108,18 @@ function drawDot({ node, x, y }, isCentre, lines) {
   return dot;
 }
 
-/** One that fits on neither side shows when it is pointed at. @param {HTMLElement} map */
-function chooseLabels(map) {
-  const space = new LabelSpace();
+/** Puts each label below or above its dot, or hides it until hovered. @param {HTMLElement} map */
+function placeLabels(map) {
+  const placer = new LabelPlacer();
   for (const dot of map.querySelectorAll("a, b")) {
     const { x, y, width, height } = dot.getBoundingClientRect();
     const [left, top] = [x + width / 2, y + height / 2];
-    space.claim({ left, right: left + 1, top, bottom: top + 1 });
+    placer.tryPlace({ left, right: left + 1, top, bottom: top + 1 });
   }
   for (const label of map.querySelectorAll("span")) {
     for (const place of ["below", "above", "crowded"]) {
       label.className = place;
-      if (place !== "crowded" && space.claim(label.getBoundingClientRect())) break;
+      if (place !== "crowded" && placer.tryPlace(label.getBoundingClientRect())) break;
     }
   }
 }

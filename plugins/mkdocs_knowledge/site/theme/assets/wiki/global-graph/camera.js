@@ -1,11 +1,11 @@
-/** Which part of the whole graph is in view. Mouse, fingers, keys and buttons move it. */
+/** Pans and zooms the global graph, by mouse, touch, keys and buttons. */
 
 import { pointer, select, zoom, zoomIdentity } from "../../vendor/d3/zoom.js";
 
 const MARGIN = 40;
-const CLOSEST_FRAMING = 2.5;
-/** How far from a dot, in pixels, the pointer still means it. */
-const REACH = 10;
+const MAX_FIT_SCALE = 2.5;
+/** How far from a dot, in pixels, the pointer still hits it. */
+const HIT_RADIUS = 10;
 const PANS = new Map([
   ["ArrowLeft", [60, 0]],
   ["ArrowRight", [-60, 0]],
@@ -24,59 +24,59 @@ export class Camera {
    * The notes that stay in view while the layout moves, until the reader takes over.
    * @type {number[] | undefined}
    */
-  #subject;
+  #tracked;
 
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {import("./scene.js").Scene} scene
-   * @param {() => void} changed
+   * @param {() => void} onChange
    */
-  constructor(canvas, scene, changed) {
+  constructor(canvas, scene, onChange) {
     this.canvas = canvas;
     this.scene = scene;
-    this.changed = changed;
-    this.#subject = scene.ranked;
+    this.onChange = onChange;
+    this.#tracked = scene.ranked;
     this.zoom = zoom().scaleExtent([0.01, 8]).clickDistance(4);
     this.zoom.on("zoom", ({ transform, sourceEvent }) => {
       this.transform = transform;
-      if (sourceEvent) this.#subject = undefined;
-      changed();
+      if (sourceEvent) this.#tracked = undefined;
+      onChange();
     });
     this.surface = select(/** @type {Element} */ (canvas)).call(this.zoom);
     canvas.addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.obey(event.key)) {
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.handleKey(event.key)) {
         event.preventDefault();
       }
     });
-    new ResizeObserver(() => this.keepFraming()).observe(canvas);
+    new ResizeObserver(() => this.refit()).observe(canvas);
   }
 
-  /** Does what a key stands for, and says whether it stands for anything. @param {string} key */
-  obey(key) {
+  /** Pans or zooms for a key, and returns whether it was handled. @param {string} key */
+  handleKey(key) {
     const [pan, factor, { k }] = [PANS.get(key), ZOOMS.get(key), this.transform];
     if (pan) this.zoom.translateBy(this.surface, pan[0] / k, pan[1] / k);
     else if (factor) this.zoom.scaleBy(this.surface, factor);
     else if (key !== "0") return false;
-    this.#subject = undefined;
-    if (key === "0") this.frame(this.scene.ranked);
+    this.#tracked = undefined;
+    if (key === "0") this.fitTo(this.scene.ranked);
     return true;
   }
 
   /** @param {number[]} ids The notes to bring into view. */
-  frame(ids) {
-    this.#subject = ids;
-    this.keepFraming();
+  fitTo(ids) {
+    this.#tracked = ids;
+    this.refit();
   }
 
-  keepFraming() {
+  refit() {
     const { clientWidth, clientHeight } = this.canvas;
-    this.changed();
-    if (!this.#subject || !this.scene.positions.length || !clientWidth) return;
+    this.onChange();
+    if (!this.#tracked || !this.scene.positions.length || !clientWidth) return;
     const [x, y] = [0, 1].map((axis) => this.#span(axis));
     const fits = [(clientWidth / 2 - MARGIN) / x.radius, (clientHeight / 2 - MARGIN) / y.radius];
     const view = zoomIdentity
       .translate(clientWidth / 2, clientHeight / 2)
-      .scale(Math.max(0.01, Math.min(CLOSEST_FRAMING, ...fits)))
+      .scale(Math.max(0.01, Math.min(MAX_FIT_SCALE, ...fits)))
       .translate(-x.middle, -y.middle);
     this.zoom.transform(this.surface, view);
   }
@@ -84,7 +84,7 @@ export class Camera {
   /** @param {number} axis */
   #span(axis) {
     const { positions } = this.scene;
-    const values = Float32Array.from(this.#subject ?? [], (id) => positions[2 * id + axis]).sort();
+    const values = Float32Array.from(this.#tracked ?? [], (id) => positions[2 * id + axis]).sort();
     const [low, high] = [values[0], values[values.length - 1]];
     return { middle: (low + high) / 2, radius: Math.max((high - low) / 2, 1) };
   }
@@ -93,10 +93,10 @@ export class Camera {
   noteAt(event) {
     const [x, y] = this.transform.invert(pointer(event, this.canvas));
     const { positions, radii } = this.scene;
-    let [nearest, least] = [-1, REACH / this.transform.k];
+    let [nearest, minGap] = [-1, HIT_RADIUS / this.transform.k];
     for (let id = 0; id < radii.length; id++) {
       const gap = Math.hypot(positions[2 * id] - x, positions[2 * id + 1] - y) - radii[id];
-      if (gap < least) [nearest, least] = [id, gap];
+      if (gap < minGap) [nearest, minGap] = [id, gap];
     }
     return nearest < 0 ? undefined : nearest;
   }

@@ -1,4 +1,4 @@
-/** Makes elements. Whatever comes from a note goes in as text, never as HTML. */
+/** Creates and finds elements. Whatever comes from a note goes in as text, never as HTML. */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -13,12 +13,12 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
- * An element that our own templates are known to hold.
+ * Returns an element that our own templates are known to contain.
  * @template {string} Selector
  * @param {ParentNode} parent
  * @param {Selector} selector
  * @returns {Selector extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Selector] : HTMLElement}
  */
-export function part(parent, selector) {
+export function findElement(parent, selector) {
   return /** @type {any} */ (parent.querySelector(selector));
 }

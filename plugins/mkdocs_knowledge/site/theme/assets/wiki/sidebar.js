@@ -3,7 +3,7 @@
  * own sidebar has that folder open: so there is no other data to build or to fetch.
  */
 
-import { element, part } from "./elements.js";
+import { element, findElement } from "./dom.js";
 import { fetchPage, isolate, SITE } from "./pages.js";
 
 /** @param {HTMLElement[]} trees */
@@ -13,18 +13,18 @@ export default function addToggles([tree]) {
 
 /** @param {Element} folder */
 function addToggle(folder) {
-  const link = part(folder, "a");
+  const link = findElement(folder, "a");
   const checkbox = folder.querySelector("input");
   if (!checkbox && !link.href.startsWith(SITE)) return;
   const button = element(
     "button",
     { type: "button", className: "md-nav__link knowledge-toggle", ariaLabel: link.textContent },
-    part(folder, ".md-nav__icon"),
+    findElement(folder, ".md-nav__icon"),
   );
   const showState = () => button.setAttribute("aria-expanded", String(!!checkbox?.checked));
   showState();
   if (checkbox) {
-    part(folder, "label").replaceWith(button);
+    findElement(folder, "label").replaceWith(button);
     checkbox.addEventListener("change", showState);
     button.addEventListener("click", () => checkbox.click());
   } else {
@@ -47,7 +47,7 @@ async function load(closed, link) {
   isolate(folder);
   closed.replaceWith(folder);
   for (const each of [folder, ...folder.querySelectorAll(".md-nav__item--nested")]) addToggle(each);
-  const button = part(folder, "button");
+  const button = findElement(folder, "button");
   button.focus({ preventScroll: true });
   button.click();
 }

@@ -1,4 +1,4 @@
-/** Fetches only the files of the index that a query needs. search/stored.py has the format. */
+/** Fetches only the files of the index that a query needs. search/reader.py has the format. */
 
 const WEIGHT_ZERO = "#".charCodeAt(0);
 
@@ -10,7 +10,7 @@ const WEIGHT_ZERO = "#".charCodeAt(0);
  * @property {string[]} spellings
  * @property {number[]} notes
  * @property {number[]} passages
- * @typedef {{term: string, stem: string, gaps: number[], weights: string}} Row
+ * @typedef {{term: string, stem: string, gaps: number[], weights: string}} PostingList
  * @typedef {[anchor: string, heading: string, text: string]} Piece
  * @typedef {{path: string, url: string, title: string, labels: string[], pieces: Piece[]}} Passage
  */
@@ -22,7 +22,7 @@ export async function fetchJson(url, options) {
   return response.json();
 }
 
-/** @param {Row} row @returns {[passage: number, weight: number][]} */
+/** @param {PostingList} row @returns {[passage: number, weight: number][]} */
 export function postings({ gaps, weights }) {
   let passage = 0;
   return gaps.map((gap, at) => {
@@ -31,8 +31,13 @@ export function postings({ gaps, weights }) {
   });
 }
 
-/** @param {Row[]} rows */
+/** @param {PostingList[]} rows */
 export const passagesIn = (rows) => rows.flatMap(postings).map(([passage]) => passage);
+
+/** Returns each searchable text of a passage. @param {Passage} passage */
+export function textsOf({ title, labels, pieces }) {
+  return [title, ...labels, ...pieces.flatMap(([, heading, text]) => [heading, text])];
+}
 
 /** Where each of a series of runs starts. @param {number[]} lengths */
 function startsOf(lengths) {
@@ -44,7 +49,7 @@ function startsOf(lengths) {
 /** @template {string | number} Key @param {Key[]} starts @param {Key} key */
 const rangeOf = (starts, key) => starts.findLastIndex((start) => start <= key);
 
-export class StoredIndex {
+export class IndexReader {
   /** @type {Map<string, Promise<any>>} */
   #files = new Map();
   #folder;
@@ -62,8 +67,8 @@ export class StoredIndex {
   }
 
   /**
-   * Whole shards: the one where `prefix` belongs, and later ones with its completions.
-   * @param {string} prefix @returns {Promise<Row[]>}
+   * Returns all rows of the shard for `prefix`, and of later ones with its completions.
+   * @param {string} prefix @returns {Promise<PostingList[]>}
    */
   async rows(prefix, maxShards = 1) {
     const first = rangeOf(this.manifest.terms, prefix);
@@ -73,7 +78,7 @@ export class StoredIndex {
     return rows.map(([term, stem, gaps, weights]) => ({ term, stem: stem || term, gaps, weights }));
   }
 
-  /** @param {Row[]} rows */
+  /** @param {PostingList[]} rows */
   notesIn(rows) {
     return new Set(passagesIn(rows).map((passage) => this.noteOf[passage]));
   }
@@ -85,7 +90,7 @@ export class StoredIndex {
   }
 
   /** @param {string} key @returns {Promise<[word: string, count: number][]>} */
-  async wordList(key) {
+  async spellingList(key) {
     const lists = await this.#load("spellings", rangeOf(this.manifest.spellings, key));
     return Object.entries(lists[key] ?? {});
   }

@@ -1,16 +1,16 @@
-/** Paints the whole graph. The work for one frame is bounded, however many links there are. */
+/** Draws the global graph. The work for one frame is bounded, however many links there are. */
 
-import { LabelSpace } from "../labels.js";
+import { LabelPlacer } from "../label-placement.js";
 
 /** The total length of the lines in one frame, in pixels, which is what they cost. */
-const INK = 400_000;
-/** With more, lines of the usual strength would add up to a blot. */
-const MANY_ENDS = 10_000;
-const LABELS = 60;
-const LONGEST_LABEL = 32;
-const FADED = 0.18;
+const MAX_LINE_PIXELS = 400_000;
+/** Above this, lines are drawn fainter so that they do not merge. */
+const DENSE_EDGE_ENDS = 10_000;
+const MAX_LABELS = 60;
+const MAX_LABEL_LENGTH = 32;
+const FADED_OPACITY = 0.18;
 
-export class Painter {
+export class Renderer {
   #requested = false;
   /** Each note's x and y on the canvas, in turn. */
   #points = new Float32Array();
@@ -26,39 +26,40 @@ export class Painter {
     this.camera = camera;
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const repaint = new MutationObserver(() =>
-      canvas.isConnected ? this.request() : repaint.disconnect(),
+      canvas.isConnected ? this.requestDraw() : repaint.disconnect(),
     );
     repaint.observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
   }
 
-  request() {
+  requestDraw() {
     if (this.#requested) return;
     this.#requested = true;
     requestAnimationFrame(() => {
       this.#requested = false;
-      if (this.scene.positions.length) this.#paint();
+      if (this.scene.positions.length) this.#draw();
     });
   }
 
-  #paint() {
+  #draw() {
     const { canvas, context, scene } = this;
     const { x, y, k } = this.camera.transform;
     const style = getComputedStyle(canvas);
     const { active } = scene;
-    const lit = active === undefined ? scene.matches : new Set([active, ...scene.adjacent[active]]);
+    const highlighted =
+      active === undefined ? scene.matches : new Set([active, ...scene.adjacent[active]]);
     this.#points = scene.positions.map((value, place) => value * k + (place % 2 ? y : x));
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
     context.scale(devicePixelRatio, devicePixelRatio);
 
-    const opacity = scene.edges.length > MANY_ENDS ? 0.07 : 0.16;
-    this.#lines(scene.edges, style.color, lit ? opacity / 3 : opacity);
-    if (lit) this.#dots(scene.ranked, FADED);
+    const opacity = scene.edges.length > DENSE_EDGE_ENDS ? 0.07 : 0.16;
+    this.#lines(scene.edges, style.color, highlighted ? opacity / 3 : opacity);
+    if (highlighted) this.#dots(scene.ranked, FADED_OPACITY);
     if (active !== undefined) {
       const own = [...scene.adjacent[active]].flatMap((id) => [active, id]);
       this.#lines(own, style.getPropertyValue("--md-typeset-a-color"), 0.7);
     }
-    const shown = lit ? scene.ranked.filter((id) => lit.has(id)) : scene.ranked;
+    const shown = highlighted ? scene.ranked.filter((id) => highlighted.has(id)) : scene.ranked;
     this.#dots(shown, 1);
     this.#labels(active === undefined ? shown : [active, ...shown], style);
   }
@@ -74,7 +75,7 @@ export class Painter {
     // One device pixel: wider lines take a much slower path where there is no graphics card.
     const lineWidth = 1 / devicePixelRatio;
     Object.assign(context, { strokeStyle: colour, globalAlpha: opacity, lineWidth });
-    for (let at = 0, ink = INK; at < ends.length && ink > 0; at += 2) {
+    for (let at = 0, budget = MAX_LINE_PIXELS; at < ends.length && budget > 0; at += 2) {
       if (!inView(ends[at]) && !inView(ends[at + 1])) continue;
       const [from, to] = [2 * ends[at], 2 * ends[at + 1]];
       context.beginPath();
@@ -82,7 +83,7 @@ export class Painter {
       context.lineTo(points[to], points[to + 1]);
       context.stroke();
       const length = Math.hypot(points[to] - points[from], points[to + 1] - points[from + 1]);
-      ink -= 20 + Math.min(longest, length);
+      budget -= 20 + Math.min(longest, length);
     }
   }
 
@@ -113,17 +114,18 @@ export class Painter {
    */
   #labels(ids, style) {
     const { context } = this;
-    const space = new LabelSpace();
+    const placer = new LabelPlacer();
     Object.assign(context, { globalAlpha: 1, lineWidth: 3, lineJoin: "round" });
     Object.assign(context, { font: `12px ${style.fontFamily}`, textAlign: "center" });
     Object.assign(context, { fillStyle: style.color, strokeStyle: style.backgroundColor });
-    for (const id of ids.filter(this.#viewTest()).slice(0, LABELS)) {
+    for (const id of ids.filter(this.#viewTest()).slice(0, MAX_LABELS)) {
       const { title } = this.scene.notes[id];
-      const whole = title.length <= LONGEST_LABEL || id === this.scene.active;
-      const text = whole ? title : `${title.slice(0, LONGEST_LABEL)}…`;
+      const whole = title.length <= MAX_LABEL_LENGTH || id === this.scene.active;
+      const text = whole ? title : `${title.slice(0, MAX_LABEL_LENGTH)}…`;
       const [x, y] = [this.#points[2 * id], this.#points[2 * id + 1] + this.#radius(id) + 13];
       const half = context.measureText(text).width / 2 + 6;
-      if (!space.claim({ left: x - half, right: x + half, top: y - 14, bottom: y + 6 })) continue;
+      if (!placer.tryPlace({ left: x - half, right: x + half, top: y - 14, bottom: y + 6 }))
+        continue;
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
     }

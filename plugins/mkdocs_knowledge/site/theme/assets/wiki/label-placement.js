@@ -2,12 +2,12 @@
 
 /** @typedef {{ left: number, right: number, top: number, bottom: number }} Box */
 
-export class LabelSpace {
+export class LabelPlacer {
   /** @type {Box[]} */
   #taken = [];
 
-  /** Takes a place if it is free, and says whether it was. @param {Box} box */
-  claim(box) {
+  /** Reserves a box if it is free, and returns whether it was. @param {Box} box */
+  tryPlace(box) {
     const covered = this.#taken.some(
       ({ left, right, top, bottom }) =>
         box.left < right && left < box.right && box.top < bottom && top < box.bottom,

@@ -4,9 +4,9 @@ import * as d3 from "../../vendor/d3/force.js";
 
 const TICKS = 160;
 /** Milliseconds between two reports, each of which the page has to paint. */
-const PACE = 100;
+const REPORT_INTERVAL = 100;
 /** The degree from which a note's links pull less. */
-const HUB = 40;
+const HUB_DEGREE = 40;
 
 /** @param {MessageEvent<{ edges: Uint32Array, radii: Float32Array }>} message */
 self.onmessage = ({ data: { edges, radii } }) => {
@@ -14,7 +14,7 @@ self.onmessage = ({ data: { edges, radii } }) => {
   let reported = performance.now();
   for (let tick = 1; tick <= TICKS; tick++) {
     simulation.tick();
-    if (tick < TICKS && performance.now() - reported < PACE) continue;
+    if (tick < TICKS && performance.now() - reported < REPORT_INTERVAL) continue;
     const positions = new Float32Array(simulation.nodes().flatMap(({ x = 0, y = 0 }) => [x, y]));
     postMessage({ positions, done: tick === TICKS });
     reported = performance.now();
@@ -62,5 +62,5 @@ function simulate(edges, radii) {
  * @param {number[]} degrees Those of a link's two ends.
  */
 function strength(...degrees) {
-  return Math.min(1, HUB / Math.max(...degrees)) / Math.min(...degrees);
+  return Math.min(1, HUB_DEGREE / Math.max(...degrees)) / Math.min(...degrees);
 }

@@ -1,6 +1,6 @@
 /** Colours the notes by group, and writes the legend. */
 
-import { element } from "../elements.js";
+import { element } from "../dom.js";
 
 /** Of middle lightness, so that each shows on a light and on a dark page. */
 const COLOURS = [
@@ -18,7 +18,7 @@ const COLOURS = [
 const GREY = "#8a8f98";
 
 /**
- * The largest groups get a colour each, and the rest share grey.
+ * Gives each of the largest groups a colour, and the rest grey.
  * @param {string[]} groups Each note's, or an empty name.
  * @param {HTMLElement} legend
  * @param {string} otherLabel

@@ -1,10 +1,10 @@
 /** The card that previews a page, from the section that a link leads to. */
 
-import { element } from "./elements.js";
+import { element } from "./dom.js";
 import { fetchPage, isolate, SITE } from "./pages.js";
 
-/** A glance must start no player, and bring along nothing that only works in its own page. */
-const LEFT_OUT =
+/** A preview must start no player, and include nothing that only works in its own page. */
+const REMOVED =
   "script, style, link, iframe, object, embed, audio, video, source, form, svg image," +
   ".headerlink, .md-content__button," +
   ".md-source-file, .knowledge-backlinks, .knowledge-related, .knowledge-pages, .knowledge-atlas";
@@ -15,8 +15,8 @@ export async function makeCard(link) {
   const page = await fetchPage(link.href);
   const article = page.querySelector("article");
   if (!article) return undefined;
-  for (const node of article.querySelectorAll(LEFT_OUT)) node.remove();
-  for (const image of article.querySelectorAll("img")) keepIfOwn(image);
+  for (const node of article.querySelectorAll(REMOVED)) node.remove();
+  for (const image of article.querySelectorAll("img")) dropIfExternal(image);
   const target = findTarget(article, link.hash.slice(1));
   const title = article.querySelector("h1");
   if (target) startAt(target, article);
@@ -36,8 +36,8 @@ export async function makeCard(link) {
   return card;
 }
 
-/** This page's author embedded nothing from another host. @param {HTMLImageElement} image */
-function keepIfOwn(image) {
+/** Replaces an image from another host by its text. @param {HTMLImageElement} image */
+function dropIfExternal(image) {
   image.loading = "lazy";
   image.removeAttribute("srcset");
   if (!image.src.startsWith(SITE) && !image.src.startsWith("data:")) image.replaceWith(image.alt);
@@ -74,7 +74,7 @@ function startAt(target, article) {
 }
 
 /**
- * Below the link, or above it if there is more room there, and always within the window.
+ * Places the card within the window: below the link, or above if there is more room.
  * @param {HTMLElement} card
  * @param {HTMLElement} link
  */
