@@ -11,6 +11,7 @@ import pytest
 from uv import find_uv_bin
 
 from mkdocs_knowledge import extensions
+from serving.conftest import serve  # noqa: F401
 from sites import Site, snapshot, text_of, write
 
 MANUAL = (Path(__file__).parents[2] / "docs/extensions.md").read_text(encoding="utf-8")
@@ -46,7 +47,8 @@ def read(file, read=knowledge_tables.reader.read):
     return read(file)
 
 knowledge_tables.reader.read = read
-reader = type(knowledge_tables.reader)()
+# It claims nothing, but has this module imported before any file is read.
+reader = knowledge_tables.TableReader()
 reader.suffixes = ()
 transformer = Transformer(lambda note: keep("transformer", (note.markdown, note.html.html)))
 emitter = Emitter(
@@ -143,6 +145,21 @@ def test_a_slot_follows_other_notes_and_a_malformed_table_is_withheld(run, tmp_p
     site = Site(tmp_path / "site")
     assert site.links("", ".tagged a") == {"Shelf": "Shelf/"}
     assert not site.holding("HUSH")
+
+
+def test_the_server_keeps_slots_and_emitted_files_up_to_date(
+    installed, tmp_path, serve, monkeypatch  # noqa: F811
+):
+    monkeypatch.setenv("PYTHONPATH", str(installed), prepend=os.pathsep)
+    server = serve(write(tmp_path, PUBLIC | PRIVATE | {"mkdocs.yml": SETTINGS}))
+    assert json.loads(server.get("tags.json")[1]) == {"table": 2}
+    write(tmp_path, {"docs/tables/Shelves.csv": "Shelf\ntop"})
+    server.wait_for(
+        "",
+        lambda _, html: "Shelves" in html.partition('<ul class="tagged">')[2].partition("</ul>")[0],
+    )
+    assert json.loads(server.get("tags.json")[1]) == {"table": 3}
+    assert server.get("tables/Shelves.csv")[0] == 404
 
 
 def test_a_change_to_any_module_of_an_extension_renews_the_cache(run, tmp_path):
