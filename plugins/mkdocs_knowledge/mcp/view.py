@@ -14,13 +14,13 @@ from mkdocs_knowledge.workspace import Workspace
 
 
 class AgentView:
-    """Each method looks at the disk and the settings anew, so an edit shows at once."""
+    """Gives the tools the notes that an agent may see, refreshed from disk at each call."""
 
     def __init__(self, project: Project, contexts: Sequence[str], *, private: bool) -> None:
         self._project = project
         self.private, self._contexts = private, tuple(contexts)
         self._finder: Finder | None = None
-        self._published = _Published()
+        self._published = _PublishedNotes()
         self._library = Library(self._published)
         project.scope(contexts)  # Wrong settings stop the server before a client waits for it.
 
@@ -41,7 +41,7 @@ class AgentView:
         return article_named(name, workspace), workspace
 
     def text(self, article: Article, workspace: Workspace) -> str:
-        """The file itself for its owner's agent, and else what an export would hold."""
+        """Return the file itself in a private view, and else what an export would hold."""
         on_disk = self.private and workspace.reader.read_private_text(VaultEntry(article.path))
         return on_disk if isinstance(on_disk, str) else shared_note(article, workspace)
 
@@ -49,24 +49,24 @@ class AgentView:
         if self.private:
             self._library.source = DiskSource(self._project.found_again(), self._contexts)
         else:
-            self._published.follow(self.workspace())
+            self._published.update(self.workspace())
         return self._library
 
     def context(self) -> Context:
-        """Raises UsageError if the view has several contexts."""
+        """Return the context to write to. Raise UsageError if the view has several."""
         project = self._project.found_again()
         return context_in(project, project.scope(self._contexts))
 
 
-class _Published:
-    """A source of lessons and patterns."""
+class _PublishedNotes:
+    """The published notes as an export would have them, as a source of lessons and patterns."""
 
     def __init__(self) -> None:
         self._workspace: Workspace | None = None
         self._version = ""
         self._texts: dict[VaultPath, str] = {}
 
-    def follow(self, workspace: Workspace) -> None:
+    def update(self, workspace: Workspace) -> None:
         if workspace.version != self._version:
             self._version, self._texts = workspace.version, {}
         self._workspace = workspace
