@@ -66,8 +66,8 @@ def test_a_file_that_has_aged_is_not_read_again(vault, monkeypatch):
     monkeypatch.setattr(changes, "_is_after", lambda *_: False)
     monkeypatch.setattr("mkdocs_knowledge.search.service.tables.build_files", None)
     assert finds(vault, "boats")
-    read = []
-    monkeypatch.setattr(changes, "read_limited", lambda file: read.append(file) or b"")
+    read, real = [], changes.read_limited
+    monkeypatch.setattr(changes, "read_limited", lambda file: read.append(file) or real(file))
     assert finds(vault, "boats")
     assert str(vault / "a.md") not in read
 
