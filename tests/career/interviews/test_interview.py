@@ -214,13 +214,16 @@ def test_a_part_that_is_null_is_left_out(tmp_path):
 
 def test_interviews_at_one_time_keep_each_others_progress(tmp_path):
     home, people = (
-        open_store(Project.find(tmp_path)).home,
+        open_store(Project.find(tmp_path)).context,
         [f"person-{number}" for number in range(8)],
     )
     with ThreadPoolExecutor(8) as threads:
         list(
             threads.map(
-                lambda person: write_progress(home, person, InterviewProgress("skills")), people
+                lambda person: write_progress(
+                    home, person, InterviewProgress("skills"), untracked=False
+                ),
+                people,
             )
         )
     assert sorted(read_progress(home)) == people
