@@ -28,7 +28,8 @@ def within_one_edit(typed: str, meant: str) -> bool:
     # Every command asks this, so RapidFuzz is imported only for a word that comes close.
     half = (len(meant) - 1) // 2
     shares_half = typed.startswith(meant[:half]) or typed.endswith(meant[len(meant) - half :])
-    if typed == meant or not shares_half or len(set(typed) ^ set(meant)) > 2:
+    is_close = shares_half and abs(len(typed) - len(meant)) < 2 and len({*typed} ^ {*meant}) < 3
+    if typed == meant or not is_close:
         return typed == meant
     from rapidfuzz.distance import OSA
 
