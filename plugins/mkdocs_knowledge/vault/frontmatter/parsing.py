@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import frontmatter
@@ -18,7 +18,6 @@ from mkdocs_knowledge.yamlio.loading import (
     TAG,
     WRITE_PLAINLY,
     YamlError,
-    YamlPart,
     check_length,
     check_size,
     compose_parts,
@@ -47,7 +46,7 @@ _STARTS_WITH_KEY = re.compile(r"""["']?[a-z_][\w-]*["']? ?[:=]""")
 class _YamlHandler(YAMLHandler):
     """Splits at `...` too, and writes with our dumper, which folds no line."""
 
-    FM_BOUNDARY = re.compile(r"\A.*\n|^(?:-{3,}|\.{3})[^\S\n]*(?:\n|\Z)", re.MULTILINE)
+    FM_BOUNDARY = re.compile(r"\n(?:-{3,}|\.{3})[^\S\n]*(?=\n|\Z)")
 
     def export(self, metadata: dict[str, object], **kwargs: object) -> str:
         return as_yaml(metadata).removesuffix("\n")
@@ -56,7 +55,7 @@ class _YamlHandler(YAMLHandler):
 class _TomlHandler(BaseHandler):
     """Reads with `tomllib`. The library's own handler needs the `toml` package, of TOML 0.5."""
 
-    FM_BOUNDARY = re.compile(r"\A.*\n|^\+{3,}[^\S\n]*(?:\n|\Z)", re.MULTILINE)
+    FM_BOUNDARY = re.compile(r"\n\+{3,}[^\S\n]*(?=\n|\Z)")
 
     def load(self, fm: str) -> dict[str, Any]:
         return tomllib.loads(fm)
@@ -94,12 +93,16 @@ def head_blocks(text: str) -> Iterator[HeadBlock]:
     while opening := _OPENING.match(text, position):
         handler, start = TOML if opening[1][0] == "+" else YAML, opening.end()
         line += text.count("\n", position, start)
-        own, rest, closed = text[start:], "", False
-        if (count := count + 1) < _MAX_BLOCKS:
-            with suppress(ValueError):
-                (own, rest), closed = handler.split(f"{opening[1]}\n{own}"), True
-        position = len(text) - len(rest)
-        yield HeadBlock(own, line, position, handler, closed, start=start)
+        count += 1
+        try:
+            # The boundaries start with a line break, which is quicker to find than a line's start.
+            own, rest = handler.split(f"\n{opening[1]}{text[start - 1 :]}")
+            closed = count < _MAX_BLOCKS
+        except ValueError:
+            closed = False
+        stop = start + len(own) if closed else len(text)
+        position = len(text) - max(len(rest) - 1, 0) if closed else stop
+        yield HeadBlock(text[start:stop], line, position, handler, closed, start=start)
         line += text.count("\n", start, position)
     if not position:
         position = len(text) - len(text.lstrip())
@@ -164,11 +167,13 @@ def read_fields(block: HeadBlock, path: VaultPath, subject: str = _SUBJECT) -> F
         cause = f"{refusal.cause}, so it is ignored" if subject == _SUBJECT else refusal.cause
         return Fields((), Problem(path, block.line, cause, WRITE_PLAINLY))
     fields = tuple(
-        Field(key.value, *_unfold(value), path, _line(block, part, key))
+        Field(key.value, *_unfold(value), path, block.line + part.lines_above + key.start_mark.line)
         for part in parts
         for key, value in part.root.value
         if isinstance(key, yaml.ScalarNode)
     )
+    if block.format is not YAML:  # TOML and JSON are read without positions.
+        fields = tuple(replace(field, line=block.line) for field in fields)
     if not error:
         return Fields(fields)
     return Fields(fields, Problem(path, block.line + error.line - 1, error.cause, error.remedy))
@@ -182,11 +187,6 @@ def _as_yaml(block: HeadBlock, subject: str) -> str:
     except (ValueError, yaml.YAMLError, RecursionError) as error:
         language = "TOML" if block.format is TOML else "JSON"
         raise YamlError(1, f"{subject} is not valid {language} ({error})", WRITE_PLAINLY) from None
-
-
-def _line(block: HeadBlock, part: YamlPart, key: yaml.Node) -> int:
-    """Return the line of a key. TOML and JSON are read without positions."""
-    return block.line + (part.lines_above + key.start_mark.line if block.format is YAML else 0)
 
 
 def _unfold(node: yaml.Node) -> tuple[Written, object]:
