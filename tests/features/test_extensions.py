@@ -147,12 +147,7 @@ def test_a_slot_follows_other_notes_and_a_malformed_table_is_withheld(run, tmp_p
     assert not site.holding("HUSH")
 
 
-def test_the_server_keeps_slots_and_emitted_files_up_to_date(
-    installed,
-    tmp_path,
-    serve,
-    monkeypatch,  # noqa: F811
-):
+def test_the_server_keeps_slots_and_files_up_to_date(installed, tmp_path, serve, monkeypatch):  # noqa: F811
     monkeypatch.setenv("PYTHONPATH", str(installed), prepend=os.pathsep)
     server = serve(write(tmp_path, PUBLIC | PRIVATE | {"mkdocs.yml": SETTINGS}))
     assert json.loads(server.get("tags.json")[1]) == {"table": 2}
