@@ -103,6 +103,13 @@ class Reader(ABC):
     remedy = "Correct it"
     needs_marker = False
     """Whether only its own `shareable: true` publishes a file, wherever that lies."""
+    only_if_used = False
+    """Whether a file is published only if a published note links to it or embeds it.
+
+    As with an attachment, links name it with its suffix, which its URL keeps too.
+    """
+    locales: Path | None = None
+    """A folder of translations, whose `properties` sections name the notes' properties."""
     state_files: tuple[str, ...] = ()
     """The names of other files and folders of the extension's, which nothing may publish."""
 
@@ -174,6 +181,11 @@ def readers_for(path: str) -> list[Reader]:
 def reader_of(path: str) -> Reader | None:
     """Return the reader that makes a note of the file at this path, if there is one."""
     return next((reader for reader in readers_for(path) if reader.claims(path)), None)
+
+
+def needs_use(path: str) -> bool:
+    """Whether a file is a note that is published only if another one uses it."""
+    return bool((reader := reader_of(path)) and reader.only_if_used)
 
 
 def may_be_owned(root: Path, path: str) -> bool:

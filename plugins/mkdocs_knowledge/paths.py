@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NewType
 
 from mkdocs_knowledge.extensions import (
+    needs_use,
     reader_of,
 )
 
@@ -53,9 +54,10 @@ def name_of(path: str) -> str:
 
 
 def stem(path: str) -> str:
-    """The file's name, without its suffix if it is a note."""
+    """The file's name, without its suffix if it is a note that links can name without."""
     name = name_of(path)
-    return name.rpartition(".")[0] if is_note(path) else name
+    has_short_name = is_markdown(path) or (is_note(path) and not needs_use(path))
+    return name.rpartition(".")[0] if has_short_name else name
 
 
 def suffix(path: str) -> str:

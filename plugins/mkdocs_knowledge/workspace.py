@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from mkdocs_knowledge.extensions import needs_use
 from mkdocs_knowledge.paths import VaultPath, is_markdown, is_note
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.config import read_config_file, strings_in
@@ -108,13 +109,15 @@ class Workspace:
     ) -> dict[VaultPath, _Value]:
         """Return a value for each note on disk. Only the notes that have changed are read.
 
-        `function` must be pure, and `kind` is the type of its values, for msgspec.
+        `function` must be pure, and `kind` is the type of its values, for msgspec. A note that
+        is published only if it is used has none.
         """
 
         def value_of(file: VaultEntry) -> _Value | None:
             return function(note) if isinstance(note := self.reader.read(file), Note) else None
 
-        notes = {file: now for file, now in self._dependent().items() if is_note(file.path)}
+        signatures = self._dependent().items()
+        notes = {f: now for f, now in signatures if is_note(f.path) and not needs_use(f.path)}
         values = PerFile[_Value | None](self.cache(name), kind | None).values(
             self._reading_rules(), notes, lambda files: forked_map(value_of, files)
         )
@@ -132,8 +135,11 @@ class Workspace:
     @cached_property
     def on_disk(self) -> Vault:
         """The vault before any hook or plugin has changed it."""
+        from mkdocs_knowledge.wiki.usage import withhold_unused
+
         read = self._files.values(self._reading_rules(), self._dependent(), self.reader.read_many)
-        return self.reader.collect(list(read.values()))
+        vault = self.reader.collect(list(read.values()))
+        return withhold_unused(vault, owner=self.audience is Audience.OWNER)
 
     @cached_property
     def publication(self) -> "Publication":

@@ -57,7 +57,7 @@ class FileLink:
 
 def links_in(path: VaultPath, text: str, *, comments: bool = False) -> Iterator[FileLink]:
     """Yield the links of a note, of a folder's defaults, or of a text in a canvas or a base."""
-    if reader_of(path):
+    if reader_of(path) and not is_canvas_or_base(path):
         return  # Its text is shown as it is typed, and it names others by their ids.
     if not (is_note(path) or is_canvas_or_base(path)):
         yield from _in_scalars(scalars_in(text))

@@ -102,7 +102,7 @@ class Scope:
         name = name_of(path).lower()
         if (_STATE_FILE.fullmatch(name) or name in state_files()) and not self._is_converted(path):
             return "a state file"
-        if path.lower().endswith((".canvas", ".base")):
+        if path.lower().endswith((".canvas", ".base")) and not reader_of(path):
             return "a canvas or a base, which can name private notes"
         if reason := why_stray(path):
             return reason

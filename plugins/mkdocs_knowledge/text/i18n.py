@@ -36,7 +36,7 @@ def _read(file: Path) -> dict[str, dict[str, str]]:
 @cache
 def _property_names(language: str) -> dict[str, str]:
     """Return our names for properties, with those from the `locales` folder of each reader."""
-    folders = filter(None, [*(getattr(reader, "locales", None) for reader in readers()), _LOCALES])
+    folders = filter(None, [*(reader.locales for reader in readers()), _LOCALES])
     sections = (translations(folder, language, "properties") for folder in folders)
     return {key: name for section in sections for key, name in section.items()}
 

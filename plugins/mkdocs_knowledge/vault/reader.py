@@ -290,9 +290,12 @@ class VaultReader:
     ) -> _Kind:
         try:
             content = extension.read(SourceFile(path, text, self._language, kind is PrivateNote))
-        except KeepPrivateError:
-            if kind is Note:
+        except Exception as error:
+            if kind is Note and isinstance(error, KeepPrivateError):
                 raise
+            if kind is Note:  # The error's own message may quote the file.
+                reason = f"it cannot be read as {extension.noun} ({type(error).__name__})"
+                raise KeepPrivateError(reason) from error
             content = NoteContent("")
         own = content.properties.items()
         fields = [Field(key, value, value, path, content.lines.get(key, 1)) for key, value in own]

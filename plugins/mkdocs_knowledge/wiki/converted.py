@@ -8,7 +8,7 @@ from mkdocs_knowledge.extensions import (
     readers,
 )
 from mkdocs_knowledge.markup.spans import LinkForm, find_links
-from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath, folder_of, join, stem
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.resolver import Target
@@ -18,10 +18,10 @@ from mkdocs_knowledge.wiki.wiki import Wiki
 def exported_path(article: Article, wiki: Wiki) -> VaultPath:
     if not (reader := reader_of(article.path)):
         return article.path
-    stem = article.path.rpartition(".")[0]
-    rivals = (stem + suffix for suffix in (".md", reader.suffixes[0]))
+    name = join(folder_of(article.path), stem(article.path))
+    rivals = (name + suffix for suffix in (".md", reader.suffixes[0]))
     is_taken = any(path != article.path and path in wiki.articles for path in rivals)
-    return VaultPath(f"{article.path if is_taken else stem}.md")
+    return VaultPath(f"{article.path if is_taken else name}.md")
 
 
 def respelt(typed: str, target: Target | None, wiki: Wiki) -> str:

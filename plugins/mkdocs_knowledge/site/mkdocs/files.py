@@ -18,6 +18,7 @@ from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.photos import copy_without_location
 from mkdocs_knowledge.vault.reader import VaultReader
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of
+from mkdocs_knowledge.wiki.usage import withhold_unused
 
 
 class VaultFile(File):
@@ -95,7 +96,12 @@ def review(files: Files, vault: Vault, reader: VaultReader, config: MkDocsConfig
             files.append(vault_file(path, config, is_page=True))
         if not isinstance(result, str) or path in vault.attachments:
             read.append(result)
-    return reader.collect(read)
+    found = reader.collect(read)
+    vault = withhold_unused(found)
+    for file in [file for file in files if file.src_uri in found.notes]:
+        if file.src_uri not in vault.notes:
+            files.remove(file)
+    return vault
 
 
 def set_content(file: File, text: str) -> None:

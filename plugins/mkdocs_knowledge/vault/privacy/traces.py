@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from urllib.parse import unquote
 
+from mkdocs_knowledge.extensions import needs_use
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.paths import VaultPath, fold, folders_above, is_note, name_of, stem
 from mkdocs_knowledge.storage.cache import digest
@@ -55,8 +56,9 @@ def guarded_attachments(
     used = {trace for file in withheld.values() for trace in file.traces.files}
     if not used:
         return frozenset()
-    published = {folder for path in notes for folder in folders_above(path)}
-    private = {up for path in withheld if is_note(path) for up in folders_above(path)} - published
+    published = {folder for path in notes if not needs_use(path) for folder in folders_above(path)}
+    hidden = (path for path in withheld if is_note(path) and not needs_use(path))
+    private = {folder for path in hidden for folder in folders_above(path)} - published
     return frozenset(
         path
         for path in attachments
