@@ -9,9 +9,11 @@ if TYPE_CHECKING:
     from markdown import Markdown
     from mkdocs.config.defaults import MkDocsConfig
     from mkdocs.livereload import LiveReloadServer
+    from mkdocs.plugins import BasePlugin
     from mkdocs.structure import StructureItem
-    from mkdocs.structure.files import File
+    from mkdocs.structure.files import File, Files
     from mkdocs.structure.nav import Navigation
+    from mkdocs.structure.pages import Page
 
 
 def forget_hooks() -> None:
@@ -24,6 +26,55 @@ def forget_hooks() -> None:
 def handlers_of(config: "MkDocsConfig") -> dict[str, list[Callable[..., Any]]]:
     """Return the plugins' and the hooks' handlers by event, as the lists that MkDocs runs."""
     return config.plugins.events
+
+
+def skip_next(config: "MkDocsConfig", event: str) -> None:
+    """Keep the next event of a kind from its handlers."""
+    events, handlers = handlers_of(config), handlers_of(config)[event]
+    events[event] = [lambda *_, **__: events.__setitem__(event, handlers)]
+
+
+def replace_plugin(config: "MkDocsConfig", name: str, stand_in: "BasePlugin[Any]") -> None:
+    """Put a plugin that gets no events in another's place, or else before all the others."""
+    plugins = dict(config.plugins)
+    for handlers in handlers_of(config).values() if name in plugins else ():
+        handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not plugins[name]]
+    dict.clear(config.plugins)
+    dict.update(
+        config.plugins,
+        plugins | {name: stand_in} if name in plugins else {name: stand_in} | plugins,
+    )
+
+
+def populate_page(page: "Page", config: "MkDocsConfig", files: "Files") -> None:
+    """Read and render one page, with its events."""
+    from mkdocs.commands.build import _populate_page
+
+    _populate_page(page, config, files)
+
+
+def send_page_content(page: "Page", config: "MkDocsConfig", files: "Files") -> str:
+    """Send `on_page_content` as MkDocs does, which tells `!relative` paths of the page."""
+    config._current_page = page
+    try:
+        return config.plugins.on_page_content(
+            page.content or "", page=page, config=config, files=files
+        )
+    finally:
+        config._current_page = None
+
+
+def build_page(
+    page: "Page", config: "MkDocsConfig", files: "Files", nav: "Navigation", env: "Environment"
+) -> None:
+    """Write one page through the theme, with its events."""
+    from mkdocs.commands.build import _build_page
+
+    _build_page(page, config, files.documentation_pages(), nav, env)
+
+
+def forget_title(page: "Page") -> None:
+    vars(page).pop("title", None)
 
 
 def given_title(item: "StructureItem") -> str | None:
@@ -41,9 +92,9 @@ def replace_navigation(nav: "Navigation", new: "Navigation") -> None:
     vars(nav).update(vars(new))
 
 
-def replace_render(page: object, render: Callable[..., None]) -> None:
-    """Set how one page, or the excerpt of one of Material's posts, turns Markdown into HTML."""
-    vars(page)["render"] = render
+def replace_method(owner: object, name: str, method: Callable[..., Any]) -> None:
+    """Override a page's or an excerpt's `render`, a file's `copy_file` or a theme's `get_env`."""
+    vars(owner)[name] = method
 
 
 class PlainCanonicalUrl:

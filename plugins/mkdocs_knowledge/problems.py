@@ -30,6 +30,8 @@ class ProblemKind(IntEnum):
     """A reference leads to no note or file."""
     ANCHOR = auto()
     """A reference leads to a note, but to no heading or block in it."""
+    ADDRESS = auto()
+    """An address that MkDocs leaves as it is leads to nothing that we know."""
     # A build reports none of the rest.
     AMBIGUOUS = auto()
     """A name fits several files."""

@@ -1,6 +1,6 @@
 """The one way to open a vault: from a project to its notes and their wiki, kept up to date."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
@@ -171,13 +171,15 @@ class Workspace:
     def wiki(self) -> "Wiki":
         return self.publication.wiki
 
-    def load(self, vault: Vault, config: "SiteConfig") -> "ArticleLoader":
+    def load(
+        self, vault: Vault, config: "SiteConfig", only: Iterable[VaultPath] | None = None
+    ) -> "ArticleLoader":
         """Parse the notes that are not in the cache. A build may pass a vault that it changed."""
         from mkdocs_knowledge.wiki.loader import ArticleLoader
 
         loader = ArticleLoader(config, self.scope, vault, self._history, self._manifest.depend_on)
         self.progress.start("Reading", len(vault.notes))
-        loader.parse_ahead(self._documents, self.progress.advance)
+        loader.parse_ahead(self._documents, self.progress.advance, only)
         self.progress.clear()
         return loader
 

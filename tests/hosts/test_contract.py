@@ -76,7 +76,7 @@ def test_a_navigation_is_replaced_in_place(config, file):
 
 def test_a_page_s_rendering_can_be_replaced(config, file):
     page = Page(None, file, config)
-    compat.replace_render(page, lambda *_: setattr(page, "content", "ours"))
+    compat.replace_method(page, "render", lambda *_: setattr(page, "content", "ours"))
     page.render(config, Files([]))
     assert page.content == "ours"
 
@@ -112,6 +112,6 @@ def test_a_refused_snippet_is_a_missing_one(tmp_path):
     write(tmp_path, {"open.md": "Shown", "shut.md": "Hidden"})
     settings, watched = {"pymdownx.snippets": {"base_path": [str(tmp_path)]}}, []
     converter = Markdown(extensions=list(settings), extension_configs=settings)
-    compat.restrict_snippets(converter, lambda file: "open" in file, watched.append)
+    compat.restrict_snippets(converter, lambda file: file.endswith("open.md"), watched.append)
     assert converter.convert('--8<-- "open.md"\n--8<-- "shut.md"') == "<p>Shown</p>"
     assert watched == [str(tmp_path / "open.md"), str(tmp_path / "shut.md")]

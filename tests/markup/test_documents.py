@@ -47,7 +47,7 @@ def test_a_title_has_no_footnote_mark(engine):
 
 
 def test_a_tag_in_a_comment_or_a_label_is_none(engine):
-    assert parse("#a %% #b %% [x #c](d.md)", engine).tags == ("a",)
+    assert parse("An #a %% #b %% [x #c](d.md)", engine).tags == ("a",)
 
 
 def test_an_unclosed_comment_is_placed():

@@ -11,7 +11,7 @@ from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.vault.history import CommitDates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.documents import DocumentCache
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.resolver import Target
@@ -55,7 +55,7 @@ def open_views(workspace: Workspace, *, private: bool = True) -> VaultViews:
 
 def with_private(public: Wiki, articles: Iterable[Article], files: Iterable[VaultPath]) -> Wiki:
     """Return a wiki that has these private notes and files too."""
-    attachments = [Attachment(path, Url(path)) for path in (*public.attachments, *files)]
+    attachments = [PublishedFile(path, Url(path)) for path in (*public.attachments, *files)]
     site = replace(public.layout, guarded=frozenset())  # An editor finds them all by name.
     return Wiki([*public.articles.values(), *articles], attachments, site)
 
@@ -80,5 +80,5 @@ def resolved_links(wiki: Wiki, article: Article) -> Iterator[tuple[Reference, Ta
 
 def rivals(wiki: Wiki, reference: Reference, source: VaultPath) -> Sequence[VaultPath]:
     """Return all the files that an ambiguous reference fits, and none for a clear one."""
-    candidates = wiki._resolver.candidates(reference, source)
+    candidates = wiki.resolver.candidates(reference, source)
     return candidates if len(candidates) > 1 else ()

@@ -1,12 +1,14 @@
 """Every `href` and `src` that points into the vault becomes a reference."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import TypeAlias
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.document import PLACEHOLDER, References, Role
+from mkdocs_knowledge.markup.document import PLACEHOLDER, Reference, References, Role
 from mkdocs_knowledge.markup.links import (
     AUDIO,
     IMAGES,
@@ -19,6 +21,8 @@ from mkdocs_knowledge.markup.sanitize import SANDBOX
 from mkdocs_knowledge.markup.tree import element, is_only_child, rename
 from mkdocs_knowledge.paths import suffix
 
+_Placeholder: TypeAlias = Callable[[str, Role], str]
+_OBSIDIAN_FRAGMENT = re.compile(r"[ ^]")
 _ADDRESSED = (
     ":is([href], [src], [srcset], [poster], object[data])"
     f':not(a[href^="https://"], [href^="{PLACEHOLDER}"], .headerlink)'
@@ -33,23 +37,40 @@ _YOUTUBE = re.compile(
 _POST = re.compile(r"https://(?:twitter|x)\.com/\w+/status/")
 
 
-def apply(tree: LexborHTMLParser, references: References, ids: set[str]) -> None:
+def apply(
+    tree: LexborHTMLParser, references: References, ids: set[str], typed: Mapping[str, str] | None
+) -> None:
+    """`typed` is given in the `mkdocs` flavour: how each Markdown link's address was typed."""
+
+    def placeholder(address: str, role: Role) -> str:
+        if typed is None:
+            return references.placeholder(read_address(address, role))
+        return references.placeholder(_as_in_mkdocs(address, role, typed.get(address)))
+
     for node in tree.css(_ADDRESSED):
         if node.tag == "a":
-            _read_link(node, references, ids)
-        elif node.tag != "img" or _read_image(tree, node, references):
-            _read_media(node, references)
+            _read_link(node, placeholder, ids)
+        elif node.tag != "img" or _read_image(tree, node, references, typed):
+            _read_media(node, placeholder)
     if any(reference.role is Role.EMBED for reference in references):
         for embed in tree.css("p span[data-embed]"):
             _make_room(tree, embed)
 
 
-def _read_link(link: LexborNode, references: References, ids: set[str]) -> None:
+def _as_in_mkdocs(address: str, role: Role, typed: str | None) -> Reference:
+    reference = read_address(typed or address, role)
+    if _OBSIDIAN_FRAGMENT.search(reference.fragment):
+        return reference
+    is_url = address != typed or not suffix(reference.target)
+    return replace(reference, address=address, is_url=is_url, is_raw=typed is None)
+
+
+def _read_link(link: LexborNode, placeholder: _Placeholder, ids: set[str]) -> None:
     address = link.attrs.sget("href")
     if slip := _MISSING_SLASH.match(address):
         link.attrs["href"] = f"{slip[1]}://{address[slip.end() :]}"
     elif not _needs_no_lookup(address, ids):
-        link.attrs["href"] = references.placeholder(read_address(address, Role.LINK))
+        link.attrs["href"] = placeholder(address, Role.LINK)
 
 
 def _needs_no_lookup(address: str, ids: set[str]) -> bool:
@@ -59,7 +80,12 @@ def _needs_no_lookup(address: str, ids: set[str]) -> bool:
     return not address or address.startswith("?") or is_external(address)
 
 
-def _read_image(tree: LexborHTMLParser, image: LexborNode, references: References) -> bool:
+def _read_image(
+    tree: LexborHTMLParser,
+    image: LexborNode,
+    references: References,
+    typed: Mapping[str, str] | None,
+) -> bool:
     """`![label|size](target)` embeds whatever its target is. True if it may need a file."""
     address = image.attrs.sget("src")
     if not address or address.startswith(PLACEHOLDER):
@@ -68,7 +94,7 @@ def _read_image(tree: LexborHTMLParser, image: LexborNode, references: Reference
     other = None
     if remote := is_external(address):
         other = _remote_embed(tree, address, label)
-    elif suffix((target := read_address(address, Role.EMBED)).target) not in IMAGES:
+    elif _is_embed(target := read_address((typed or {}).get(address, address), Role.EMBED), typed):
         embed = replace(target, label=label, width=width, height=height)
         other = element(tree, "span", data_embed=references.placeholder(embed))
     if other:
@@ -78,6 +104,12 @@ def _read_image(tree: LexborHTMLParser, image: LexborNode, references: Reference
         if height:
             image.attrs["height"] = height
     return not other and (not remote or "srcset" in image.attrs)
+
+
+def _is_embed(target: Reference, typed: Mapping[str, str] | None) -> bool:
+    """In MkDocs, an image of an unknown kind may be one that a plugin makes."""
+    kind = suffix(target.target)
+    return kind not in IMAGES if typed is None else kind in {"md", "pdf", *AUDIO, *VIDEO}
 
 
 def _remote_embed(tree: LexborHTMLParser, address: str, label: str) -> LexborNode | None:
@@ -95,17 +127,17 @@ def _remote_embed(tree: LexborHTMLParser, address: str, label: str) -> LexborNod
     return None
 
 
-def _read_media(media: LexborNode, references: References) -> None:
-    def placeholder(address: str) -> str:
+def _read_media(media: LexborNode, placeholder: _Placeholder) -> None:
+    def marked(address: str) -> str:
         if not address or address.startswith("#") or is_external(address):
             return address
-        return references.placeholder(read_address(address, Role.MEDIA))
+        return placeholder(address, Role.MEDIA)
 
     for name, value in media.attributes.items():
         if name in _MEDIA_ATTRIBUTES:
-            media.attrs[name] = placeholder(value or "")
+            media.attrs[name] = marked(value or "")
         elif name == "srcset":
-            media.attrs[name] = _CANDIDATE.sub(lambda c: c[1] + placeholder(c[2]), value or "")
+            media.attrs[name] = _CANDIDATE.sub(lambda c: c[1] + marked(c[2]), value or "")
 
 
 def _make_room(tree: LexborHTMLParser, embed: LexborNode) -> None:

@@ -1,10 +1,14 @@
 """Removes `%%` and HTML comments, outside the code that a page shows."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_knowledge.markup.regions import COMMENTS, Region, RegionKind, line_prefix, regions
 
+_MOST_ESCAPED = 100  # In one note. Each takes a scan of its text.
+_PERCENTAGE = re.compile(r"(?<=\d)%%(?!\w)")
+_ALONE = re.compile(r"(?<!\S)%%(?!\S)")
 _DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
 _BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
 # A formula or a diagram does not show its comments, but its source is in the page.
@@ -26,8 +30,10 @@ class Stripped:
     """How many lines stand above a comment that never ends."""
 
 
-def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
-    """Material's plugins take their directives from two comments, which can be kept for them."""
+def strip_comments(
+    text: str, *, keep_directives: bool = False, keep_html: bool = False
+) -> Stripped:
+    """Remove the comments. Two that Material's plugins read can stay, or all those of HTML."""
     if "%%" not in text and "<!--" not in text:
         return Stripped(text)
     kept: list[str] = []
@@ -39,12 +45,38 @@ def strip_comments(text: str, *, keep_directives: bool = False) -> Stripped:
             continue
         if keep_directives and _DIRECTIVE.fullmatch(text, region.start, region.end):
             continue
+        if keep_html and text[region.start] == "<":
+            continue
         if region.kind is RegionKind.UNCLOSED_COMMENT:
             unclosed_line = text.count("\n", 0, region.start)
         start, end = _extent(text, region)
         kept.append(text[position:start])
         position = end
     return Stripped("".join(kept) + text[position:], unclosed_line)
+
+
+def escape_percents(text: str) -> str:
+    """Write each `%%` that the `mkdocs` flavour takes for text so that it opens no comment."""
+    for _ in range(_MOST_ESCAPED if "%%" in text else 0):
+        comments = [r for r in regions(text) if r.kind in COMMENTS and text[r.start] == "%"]
+        if not comments or not (mistaken := next(_mistaken_comments(text, comments), None)):
+            break
+        text = f"{text[: mistaken.start]}&#37;&#37;{text[mistaken.start + 2 :]}"
+    return text
+
+
+def _mistaken_comments(text: str, comments: list[Region]) -> Iterator[Region]:
+    """Yield those that a percent sign opens, the surest first. In doubt, a comment is one."""
+
+    def is_percentage(position: int) -> bool:
+        return bool(_PERCENTAGE.match(text, position))
+
+    last = comments[-1]
+    if last.kind is RegionKind.UNCLOSED_COMMENT:
+        yield from (each for each in (last, *comments) if is_percentage(each.start))
+        if len(comments) == 1 and not _ALONE.match(text, last.start):
+            yield last
+    yield from (c for c in comments if is_percentage(c.start) and is_percentage(c.end - 2))
 
 
 def _without_unseen_comments(text: str, region: Region) -> str:

@@ -40,6 +40,12 @@ class Reference:
     label: str = ""
     width: str = ""
     height: str = ""
+    address: str = ""
+    """In the `mkdocs` flavour, the attribute as MkDocs leaves it."""
+    is_url: bool = False
+    """Whether that address counts from the page's URL, and not from the note's folder."""
+    is_raw: bool = False
+    """Whether it stands in raw HTML, which MkDocs does not check."""
 
     @property
     def key(self) -> "ReferenceKey":
@@ -114,7 +120,7 @@ Part: TypeAlias = str | LinkSlot | EmbedSlot | MediaSlot | CustomSlot
 @dataclass(frozen=True, slots=True)
 class Document:
     parts: tuple[Part, ...]
-    """Holds one `h1` if the note has a title heading, and else none."""
+    """In the `obsidian` flavour, the title heading is the only `h1`."""
     title: str
     """That heading's text."""
     references: tuple[Reference, ...]

@@ -2,24 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from html import unescape
-from typing import Any, Protocol
+from html import escape, unescape
+from types import SimpleNamespace
+from typing import Any, Protocol, TypeAlias
+from xml.etree.ElementTree import Element
 
 import markdown
 import pyromark
 from markdown.extensions import Extension, toc
-from markdown.preprocessors import Preprocessor
 
 from mkdocs_knowledge import compat
-from mkdocs_knowledge.markup.comments import strip_from_html
-from mkdocs_knowledge.markup.document import Slugify, slug
+from mkdocs_knowledge.markup.comments import escape_percents, strip_from_html
+from mkdocs_knowledge.markup.document import Slugify
 from mkdocs_knowledge.markup.events import OPTIONS
-from mkdocs_knowledge.markup.masking import Masker, Stash, Syntax
+from mkdocs_knowledge.markup.masking import Masker, Syntax
 from mkdocs_knowledge.markup.nesting import check_html
 from mkdocs_knowledge.markup.sanitize import is_plain, sanitise, show_unknown_tags
 
 _GFM = pyromark.Markdown(options=OPTIONS)
-_MASKING_PRIORITY = 31  # After snippets are included, and before anything else reads the text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,8 @@ class Rendered:
     masker: Masker
     contents: Mapping[str, str] | None = None
     """The table of contents' labels by id, if the engine has given the headings their ids."""
+    addresses: Mapping[str, str] | None = None
+    """In the `mkdocs` flavour, the address of each Markdown link, with how it was typed."""
 
 
 class Engine(Protocol):
@@ -54,6 +56,14 @@ class ObsidianEngine:
         return Rendered(html if is_safe else sanitise(html), masker)
 
 
+Convert: TypeAlias = Callable[[str, list[Any], dict[str, Any]], str]
+"""Runs Python-Markdown on a text, with extensions and their settings."""
+
+
+def _convert(text: str, extensions: list[Any], settings: dict[str, Any]) -> str:
+    return markdown.Markdown(extensions=extensions, extension_configs=settings).convert(text)
+
+
 def _nothing(_: str) -> bool:
     return False
 
@@ -70,6 +80,8 @@ class MkDocsEngine:
     """Changes the text once its snippets are in."""
     watch: Callable[[str], object] = str
     """Told of each place in which a snippet's file is looked for."""
+    convert: Convert = _convert
+    """A build passes MkDocs' own rendering, whose processors other extensions may expect."""
 
     @property
     def slugify(self) -> Slugify:
@@ -78,46 +90,73 @@ class MkDocsEngine:
 
     def render(self, text: str) -> Rendered:
         syntax = Syntax(
-            math=not self._has("arithmatex"),
+            math=False,
             bare_addresses=False,
             quoted_fences=not self._has("superfences", "pymdownx.extra"),
             unclosed_fences=True,
+            highlights=not self._has("pymdownx.mark"),
+            strikethrough=not self._has("pymdownx.tilde"),
+            callouts=not self._has("callouts", "alerts", "gfm_admonition"),
+            dollars_are_text=not self._has("arithmatex"),
+            yields=True,
         )
         masker = Masker(text, syntax)
-        converter = self._converter(masker.stash)
-        masking = _Masking(lambda text: masker.mask(self.after_snippets(text)))
-        converter.preprocessors.register(masking, "knowledge", _MASKING_PRIORITY)
-        html = masker.stash.expand(strip_from_html(converter.convert(text)))
-        check_html(html)
-        return Rendered(html, masker, _labels(getattr(converter, "toc_tokens", []), masker.stash))
 
-    def _converter(self, stash: Stash) -> markdown.Markdown:
         def slugify(text: str, separator: str) -> str:
-            return slug(stash.plain(text), self.slugify, separator)
+            return self.slugify(masker.stash.plain(text), separator)
 
+        ours = _OurSyntax(self, masker)
         footnotes = [] if self._has("footnotes", "extra") else ["footnotes"]
         settings = {**self.settings, "toc": {**self.settings.get("toc", {}), "slugify": slugify}}
-        extensions = [*self.extensions, *footnotes]
-        converter = markdown.Markdown(extensions=extensions, extension_configs=settings)
-        compat.restrict_snippets(converter, self.may_include, self.watch)
-        return converter
+        html = self.convert(text, [*self.extensions, *footnotes, ours], settings)
+        html = masker.stash.expand(strip_from_html(html))
+        check_html(html)
+        return Rendered(html, masker, ours.labels, ours.addresses)
 
     def _has(self, *names: str) -> bool:
         return any(isinstance(name, str) and name.endswith(names) for name in self.extensions)
 
 
-class _Masking(Preprocessor):
-    def __init__(self, mask: Callable[[str], str]) -> None:
-        super().__init__()
-        self._mask = mask
+class _OurSyntax(Extension):
+    """Masks our syntax for one conversion, and notes the headings and the links that it makes."""
 
-    def run(self, lines: list[str]) -> list[str]:
-        return self._mask("\n".join(lines)).split("\n")
+    def __init__(self, engine: MkDocsEngine, masker: Masker) -> None:
+        self._engine, self._masker = engine, masker
+        self._typed: dict[Element, str] = {}
+        self.labels: dict[str, str] = {}
+        self.addresses: dict[str, str] = {}
+
+    def extendMarkdown(self, md: markdown.Markdown) -> None:  # noqa: N802
+        self._md = md
+        compat.restrict_snippets(md, self._engine.may_include, self._engine.watch)
+        # After snippets are included, and before anything else reads the text.
+        md.preprocessors.register(_step(self._mask), "knowledge", 31)
+        # Before and after MkDocs rewrites the addresses.
+        md.treeprocessors.register(_step(self._note_typed), "knowledge_typed", 0.5)
+        md.treeprocessors.register(_step(self._note_results), "knowledge_results", -1)
+
+    def _mask(self, lines: list[str]) -> list[str]:
+        text = self._engine.after_snippets(escape_percents("\n".join(lines)))
+        return self._masker.mask(text).split("\n")
+
+    def _note_typed(self, root: Element) -> None:
+        self._typed = {node: typed for node in root.iter() if (typed := _address_of(node))}
+
+    def _note_results(self, root: Element) -> None:
+        self.addresses = {_address_of(node): typed for node, typed in self._typed.items()}
+        self._note_labels(getattr(self._md, "toc_tokens", []))
+
+    def _note_labels(self, tokens: Sequence[dict[str, Any]]) -> None:
+        for token in tokens:
+            label = self.labels[token["id"]] = self._masker.stash.plain(unescape(token["name"]))
+            if label != unescape(token["name"]):
+                token["name"] = escape(label)
+            self._note_labels(token["children"])
 
 
-def _labels(tokens: Sequence[Mapping[str, Any]], stash: Stash) -> dict[str, str]:
-    labels = {}
-    for token in tokens:
-        labels[token["id"]] = stash.plain(unescape(token["name"]))
-        labels |= _labels(token["children"], stash)
-    return labels
+def _step(run: Callable[[Any], Any]) -> Any:
+    return SimpleNamespace(run=run)
+
+
+def _address_of(node: Element) -> str:
+    return unescape(node.get("href") or node.get("src") or "")

@@ -1,4 +1,4 @@
-"""Gives headings their ids, and leaves at most one `h1`: the title."""
+"""Gives headings their ids, and finds the title."""
 
 import re
 from collections.abc import Mapping
@@ -26,20 +26,25 @@ class HeadingOutline:
     headings: tuple[Heading, ...]
 
 
-def apply(
-    tree: LexborHTMLParser,
-    title: str,
-    ids: set[str],
-    slugify: Slugify,
-    contents: Mapping[str, str] | None,
-) -> HeadingOutline:
-    """`title` is the frontmatter's. `contents` is given if the engine has already set the ids."""
+def read_outline(tree: LexborHTMLParser, labels: Mapping[str, str]) -> HeadingOutline:
+    """Leave the headings as they are. As in MkDocs, an `h1` is the title if it comes first."""
+    nodes = tree.css("h1[id], h2[id], h3[id], h4[id], h5[id], h6[id]")
+    first = tree.css_first("body > h1[id]:first-child")
+    headings = (
+        Heading(_level(node), Anchor(node.id), _text(node), labels.get(node.id))
+        for node in nodes
+        if node.id
+    )
+    return HeadingOutline(_text(first) if first else "", tuple(headings))
+
+
+def apply(tree: LexborHTMLParser, title: str, ids: set[str], slugify: Slugify) -> HeadingOutline:
+    """Give each heading an id, and leave at most one `h1`. `title` is the frontmatter's."""
     headings, own_title, demoting = [], "", False
     names = _Names(ids)
     for index, node in enumerate(tree.css("h1, h2, h3, h4, h5, h6")):
-        if contents is None:
-            _take_explicit_id(node, ids)
-        text, level = _text(node), int((node.tag or "")[1])
+        _take_explicit_id(node, ids)
+        text, level = _text(node), _level(node)
         is_title = index == 0 and level == 1 and _is_title(tree, node, text, title)
         demoting = demoting or (level == 1 and not is_title)
         if is_title:
@@ -47,12 +52,14 @@ def apply(
         elif demoting and level < 6:
             level += 1
             node = _demote(tree, node, level)
-        if contents is None:
-            _identify(tree, node, node.id or names.claim(slug(text, slugify)), link=not is_title)
+        _identify(tree, node, node.id or names.claim(slug(text, slugify)), link=not is_title)
         if node.id:
-            label = text if contents is None else contents.get(node.id)
-            headings.append(Heading(level, Anchor(node.id), text, label))
+            headings.append(Heading(level, Anchor(node.id), text, text))
     return HeadingOutline(own_title, tuple(headings))
+
+
+def _level(heading: LexborNode) -> int:
+    return int((heading.tag or "")[1])
 
 
 @lru_cache(maxsize=4096)

@@ -13,6 +13,7 @@ from mkdocs_knowledge.markup.document import Reference, References, Role
 from mkdocs_knowledge.markup.links import read_wiki_link, wiki_link_html
 from mkdocs_knowledge.markup.regions import Region, RegionKind, line_prefix, regions
 
+_LONGEST_ATTRIBUTES = 200
 _WORD = re.compile(r"kw\d{1,9}x")
 
 _ANY_DELIMITER = re.compile(r"==|~~|\n")
@@ -100,6 +101,10 @@ class Stash:
         return self._hidden[int(number)] if known else _Hidden("", "", "", is_link=False)
 
 
+def has_token(text: str) -> bool:
+    return bool(_WORD.search(text))
+
+
 def _unused_word(text: str) -> str:
     taken = set(_WORD.findall(text))
     return next(word for number in count() if (word := f"kw{number}x") not in taken)
@@ -120,6 +125,12 @@ class Syntax:
     unclosed_fences: bool = False
     """Python-Markdown reads what follows one as prose, so its comments must go."""
     line_breaks: bool = False
+    highlights: bool = True
+    strikethrough: bool = True
+    callouts: bool = True
+    dollars_are_text: bool = False
+    yields: bool = False
+    """Whether Python-Markdown's own reading wins, where it has one."""
 
 
 class Masker:
@@ -135,7 +146,7 @@ class Masker:
         text = self._mask_regions(text)
         if not self._syntax.math:
             text = inline.TEX_BRACKETS.sub(lambda math: self._shield(math[0]), text)
-        if "[!" in text:
+        if "[!" in text and self._syntax.callouts:
             text = inline.CALLOUT_LINE.sub(self._callout, text)
         text = self._mask_emphasis(inline.INLINE.sub(self._inline, text))
         if "^[" in text:
@@ -145,9 +156,9 @@ class Masker:
         return self.stash.unshield(text)
 
     def _mask_emphasis(self, text: str) -> str:
-        if "==" in text:
+        if "==" in text and self._syntax.highlights:
             text = inline.HIGHLIGHT.sub(lambda found: self._wrap("mark", "==", found[1]), text)
-        if "~~" in text:
+        if "~~" in text and self._syntax.strikethrough:
             text = inline.STRIKETHROUGH.sub(lambda found: self._wrap("del", "~~", found[1]), text)
         if "**" in text and not text.isascii():
             text = inline.STRONG.sub(self._strong, text)
@@ -164,6 +175,8 @@ class Masker:
         source = text[region.start : region.end]
         if region.kind is RegionKind.MATH and self._syntax.math:
             return self._math(source)
+        if region.kind is RegionKind.MATH and self._syntax.dollars_are_text:
+            return self.stash.shield(source.replace("%%", "&#37;&#37;"))
         if region.kind is RegionKind.FENCE:
             return self._fence(source, line_prefix(text, region.start) or "")
         return self.stash.shield(source)
@@ -201,6 +214,8 @@ class Masker:
         return opening + self.stash.replace(source, escape(source), source) + line["title"] + body
 
     def _inline(self, found: re.Match[str]) -> str:
+        if self._syntax.yields and _has_other_reading(found):
+            return found[0]
         match found.lastgroup:
             case None:
                 return found[0]
@@ -266,6 +281,20 @@ class Masker:
 
     def _shield(self, text: str) -> str:
         return self.stash.shield(self.stash.source(text))
+
+
+def _has_other_reading(found: re.Match[str]) -> bool:
+    """Whether something that looks like our syntax means something else in plain MkDocs."""
+    text, (start, end) = found.string, found.span()
+    match found.lastgroup:
+        case "tag":  # A heading, or an id among attributes.
+            before = text[max(0, start - _LONGEST_ATTRIBUTES) : start].rpartition("\n")[2]
+            return line_prefix(text, start) is not None or before.rfind("{") > before.rfind("}")
+        case "block_id":  # `version ^2`
+            return found[0].strip("^ \t").isdigit() and len(found[0].strip()) < len("^123")
+        case "escaped":
+            return found[0] == "\\%" and text.count("%", max(0, start - 1), end + 2) == 1
+    return False
 
 
 def _ends_table(block_id: re.Match[str]) -> bool:

@@ -20,6 +20,8 @@ from mkdocs_knowledge.markup.tree import NoteTree
 from mkdocs_knowledge.paths import fold
 
 _CONTROL_CHARACTERS = bytes([*range(0x09), *range(0x0E, 0x20)])
+_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
+_NOT_SEARCHED = "data-search-exclude"
 _EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
 
 
@@ -38,6 +40,19 @@ def parse(text: str, engine: Engine, title: str = "", optional: Collection[str] 
         return _as_plain_text(text, "is nested too deeply for Python-Markdown")
 
 
+def read_html(html: str) -> Document:
+    """Find the headings, links and text of a page that a plugin has made or changed."""
+    tree, references = LexborHTMLParser(f"<body>{html}"), References()
+    ids = _ids_in(tree)
+    outline = headings.read_outline(tree, {})
+    addresses.apply(tree, references, ids, {})
+    return _document((tree.body and tree.body.inner_html) or "", outline, references, ids)
+
+
+def _ids_in(tree: LexborHTMLParser) -> set[str]:
+    return {node.id or node.attrs.sget("name") for node in tree.css("[id], a[name]")}
+
+
 def _finish(text: str, engine: Engine, title: str, optional: Collection[str]) -> Document:
     rendered = engine.render(text)
     tree = LexborHTMLParser(f"<body>{rendered.html}")
@@ -46,16 +61,29 @@ def _finish(text: str, engine: Engine, title: str, optional: Collection[str]) ->
         applies = not transformer.applies_to or name in optional
         if applies and (not transformer.trigger or transformer.trigger.search(rendered.html)):
             transformer.transform(note)
-    ids = {node.id or node.attrs.sget("name") for node in tree.css("[id], a[name]")}
-    outline = headings.apply(tree, title, ids, engine.slugify, rendered.contents)
+    ids = _ids_in(tree)
+    if rendered.contents is None:
+        outline = headings.apply(tree, title, ids, engine.slugify)
+    else:
+        outline = headings.read_outline(tree, rendered.contents)
     references = rendered.masker.references
-    addresses.apply(tree, references, ids)
+    addresses.apply(tree, references, ids, rendered.addresses)
     html = _EMPTY_PARAGRAPH.sub("", (tree.body and tree.body.inner_html) or "")
     document = _document(html, outline, references, ids)
     if not (note.standalone_sections or note.sorts_by_date):
         return document
     sections = frozenset(note.standalone_sections)
     return replace(document, standalone_sections=sections, sorts_by_date=note.sorts_by_date)
+
+
+def _searchable(html: str) -> str:
+    """Drop what Material's attribute keeps out of the search: a block, or a heading's section."""
+    tree = LexborHTMLParser(f"<body>{html}")
+    while node := tree.css_first(f"[{_NOT_SEARCHED}]"):
+        while node.tag in _HEADINGS and (following := node.next) and following.tag not in _HEADINGS:
+            following.decompose()
+        node.decompose()
+    return (tree.body and tree.body.inner_html) or ""
 
 
 def _as_plain_text(text: str, fault: str) -> Document:
@@ -74,6 +102,7 @@ def _document(
 ) -> Document:
     html = html.encode().translate(None, _CONTROL_CHARACTERS).decode()
     prose = read_prose(html)
+    searched = read_prose(_searchable(html)) if _NOT_SEARCHED in html else prose
     mentions = [mention for mention in prose.mentions if mention.reference < len(references)]
     used = [references[mention.reference] for mention in mentions]
     anchors = sorted(map(Anchor, filter(None, ids)))
@@ -85,7 +114,7 @@ def _document(
         headings=outline.headings,
         anchors=folded | {anchor: anchor for anchor in anchors},
         mentions=tuple(mentions),
-        passages=prose.passages,
+        passages=searched.passages,
         summary=prose.summary,
         tags=tuple(reference.target for reference in used if reference.role is Role.TAG),
         fault=fault,

@@ -3,11 +3,16 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html import escape, unescape
+from typing import Any
+
+import msgspec
 
 from mkdocs_knowledge.markup.document import (
     PLACEHOLDER,
     CustomSlot,
+    Document,
     EmbedSlot,
     LinkSlot,
     MediaSlot,
@@ -34,6 +39,12 @@ def to_marked_html(parts: Iterable[Part]) -> str:
     return "".join(map(_marked, parts))
 
 
+def with_own_addresses(document: Document) -> str:
+    """Return a document's HTML with the addresses that MkDocs has given it."""
+    references, html = document.references, to_marked_html(document.parts)
+    return _NUMBER.sub(lambda number: escape(references[int(number[1])].address), html)
+
+
 def references_in(parts: Iterable[Part]) -> Iterator[int]:
     """Yield the index of each reference that has a slot."""
     for part in parts:
@@ -56,8 +67,9 @@ def _split(html: str) -> Iterator[Part]:
             yield LinkSlot(int(link), before or "", after, to_parts(label))
         elif embed:
             yield EmbedSlot(int(embed))
-        elif custom:
-            yield CustomSlot(*json.loads(unescape(custom)))
+        elif custom is not None:
+            with suppress(msgspec.DecodeError):  # Raw HTML may imitate a slot.
+                yield CustomSlot(*msgspec.json.decode(unescape(custom), type=tuple[str, Any]))
         else:
             yield MediaSlot(element, tuple(map(_pieces, _ATTRIBUTE.findall(attributes))))
     yield html[position:]

@@ -25,6 +25,8 @@ _LIKE_DEFAULTS = re.compile(
     re.IGNORECASE,
 )
 
+_PRIVATE = re.compile("privat|secret|confidential|inbox", re.IGNORECASE)
+
 
 class VaultEntry(NamedTuple):
     path: VaultPath
@@ -38,13 +40,16 @@ class VaultEntry(NamedTuple):
         return (self.path, self.original) if self.original else (self.path,)
 
 
-def discover(root: Path, include: Sequence[str] = (), folder: VaultPath = ROOT) -> list[VaultEntry]:
+def discover(
+    root: Path, include: Sequence[str] = (), site_folder: Path | None = None
+) -> list[VaultEntry]:
     """List the files by path. Hidden ones are left out, but for the settings of folders.
 
     A dot-file, or a link out of the vault, is read if a pattern of `include` spells out its name.
+    So is a link to a place in `site_folder` that is neither hidden nor called private.
     """
     named = frozenset(name for pattern in include for name in pattern.split("/")) - state_files()
-    return sorted(_walk(root.resolve(), folder, named), key=lambda found: found.path)
+    return sorted(_walk(root.resolve(), ROOT, named, site_folder), key=lambda found: found.path)
 
 
 def discover_around(root: Path, prefix: VaultPath) -> list[VaultEntry]:
@@ -75,7 +80,11 @@ def read_limited(file: str) -> bytes:
 
 
 def _walk(
-    root: Path, folder: VaultPath, named: frozenset[str], skipped: str = ""
+    root: Path,
+    folder: VaultPath,
+    named: frozenset[str],
+    site: Path | None = None,
+    skipped: str = "",
 ) -> Iterator[VaultEntry]:
     try:
         with os.scandir(root / folder) as listing:
@@ -96,14 +105,16 @@ def _walk(
             shown = VaultPath(path.encode(errors="replace").decode())
             yield VaultEntry(shown, refusal=("has a name that is not valid UTF-8", "Rename it"))
         elif entry.is_symlink() or _is_junction(entry):
-            yield from _follow(root, path, named)
+            yield from _follow(root, path, named, site)
         elif entry.is_dir():
-            yield from _walk(root, path, named) if is_wanted else ()
+            yield from _walk(root, path, named, site) if is_wanted else ()
         elif entry.is_file():
             yield VaultEntry(path)
 
 
-def _follow(root: Path, path: VaultPath, named: frozenset[str]) -> Iterator[VaultEntry]:
+def _follow(
+    root: Path, path: VaultPath, named: frozenset[str], site: Path | None
+) -> Iterator[VaultEntry]:
     target = Path(os.path.realpath(root / path))
     if not target.exists():
         yield VaultEntry(path, refusal=("is a symbolic link to nothing", "Remove it"))
@@ -112,13 +123,21 @@ def _follow(root: Path, path: VaultPath, named: frozenset[str]) -> Iterator[Vaul
         original = target.relative_to(root)
         if target.is_file() and not any(map(is_hidden, original.parts)):
             yield VaultEntry(path, original=VaultPath(original.as_posix()))
-    elif name_of(path) not in named:
+    elif name_of(path) not in named and not _is_open(target, site):
         cause = "is a symbolic link that leaves the vault"
         yield VaultEntry(path, refusal=(cause, "Name it in the `include` option to follow it"))
     elif target.is_file():
         yield VaultEntry(path)
     elif target.is_dir() and not (root / path).parent.resolve().is_relative_to(target):
-        yield from _walk(root, path, named)
+        yield from _walk(root, path, named, site)
+
+
+def _is_open(target: Path, site: Path | None) -> bool:
+    if not (site and target.is_relative_to(site)):
+        return False
+    return not any(
+        is_hidden(part) or _PRIVATE.search(part) for part in target.relative_to(site).parts
+    )
 
 
 def is_hidden(name: str) -> bool:

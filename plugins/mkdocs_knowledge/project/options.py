@@ -39,8 +39,9 @@ class Options(msgspec.Struct, frozen=True):
     trust_html: bool = False
     """Keep scripts and all other raw HTML in the `obsidian` flavour."""
 
-    slugify_urls: bool = True
-    """Turn spaces and punctuation in a note's path into `-` in its URL."""
+    slugify_urls: bool | None = None
+    """Turn spaces and punctuation in a note's path into `-` in its URL. Without it, that is done
+    in the `obsidian` flavour only."""
 
     preview: bool = False
     """Mark every page as a preview: `noindex`, and a banner. A `site_url` that ends in
@@ -56,8 +57,9 @@ class Options(msgspec.Struct, frozen=True):
     properties: tuple[str, ...] = ()
     """More frontmatter keys to show on a note's page."""
 
-    without: tuple[Literal["graph", "related", "previews", "feed", "llms"], ...] = ()
-    """What to leave out of the site: any of `graph`, `related`, `previews`, `feed` and `llms`."""
+    without: tuple[Literal["graph", "related", "previews", "feed", "llms", "search"], ...] = ()
+    """What to leave out of the site: any of `graph`, `related`, `previews`, `feed` and `llms`.
+    With `search`, Material's own search stays in place of ours."""
 
     repo_facts: bool = False
     """Show the stars, forks and version of `repo_url`, for which each reader's browser asks GitHub

@@ -29,6 +29,7 @@ class ProjectSettings:
     """The patterns of `exclude_docs` and `draft_docs`."""
     has_markdown_extensions: bool = False
     language: str = "en"
+    encrypts: bool = False
 
     @property
     def flavor(self) -> Flavor:
@@ -105,18 +106,23 @@ class Project:
         settings = settings or self.read_settings()
         options, default = settings.options, self.default or settings.options.default
         vault = obsidian.find_vault(self.docs)
+        is_obsidian = settings.flavor is Flavor.OBSIDIAN
         scope = Scope(
             default=default,
-            is_obsidian=settings.flavor is Flavor.OBSIDIAN,
+            is_obsidian=is_obsidian,
             contexts=self.contexts(settings),
             chosen=tuple(sorted(set(contexts or options.published_contexts))),
             within=self.within,
             exclusions={name: lines for name, lines in settings.exclusions.items() if lines},
-            include=options.include,
+            include=(*options.include, *(() if is_obsidian else _taken_back(settings))),
             prefix=_relative(self.docs, vault or self.docs),
             is_root=bool(self.settings or vault),
             obsidian=obsidian.read_rules(vault or self.docs),
             hides_names=not options.private_names,
+            encrypts=settings.encrypts,
+            site_folder=None
+            if is_obsidian or not self.settings
+            else self.settings.resolve().parent,
         )
         self._check_exclusions(scope)
         return scope
@@ -131,6 +137,12 @@ class Project:
                     f"`{name}` matches nothing. Write `{meant}`, on a line of its own and indented "
                     "like the first."
                 )
+
+
+def _taken_back(settings: ProjectSettings) -> Iterator[str]:
+    """Yield the patterns by which `exclude_docs` has MkDocs publish dot-files."""
+    lines = map(str.strip, settings.exclusions.get("exclude_docs", ()))
+    return (line[1:] for line in lines if line.startswith("!") and "/." in f"/{line[1:]}")
 
 
 def _nearest() -> Project:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from pathspec import GitIgnoreSpec
@@ -67,6 +68,10 @@ class Scope:
     """False for a bare folder, which may be any part of a larger vault."""
     obsidian: ObsidianRules = field(default_factory=ObsidianRules)
     hides_names: bool = True
+    encrypts: bool = False
+    """Whether this is a build in which a plugin encrypts each page that has a `password`."""
+    site_folder: Path | None = None
+    """As in MkDocs, a symbolic link may leave the vault for a visible place in this folder."""
 
     def __post_init__(self) -> None:
         known = ", ".join(sorted(self.contexts))

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_html
 from mkdocs_knowledge.paths import ROOT, fold
+from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.properties import property_rows, trust
 from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
@@ -35,11 +36,16 @@ class ContentRenderer:
         self._site_name, self._properties = context.site.name, context.options.properties
         self._shows = context.site.shows
 
-    def article(self, article: Article, content: str, *, with_tags: bool) -> str:
-        """Return a note's content, with its title and properties above and its backlinks below."""
+    def article(self, article: Article, content: str, label: str, *, with_tags: bool) -> str:
+        """Return a note's content, with its title and properties above and its backlinks below.
+
+        `label` is MkDocs' title for the page, as HTML.
+        """
         content = self._translated(content)
         above, end_tag, below = content.partition("</h1>")
-        title = above + end_tag if article.document.title else ""
+        is_mkdocs = article.flavor is Flavor.MKDOCS
+        has_title = bool(end_tag if is_mkdocs else article.document.title)
+        heading = f"<h1>{label if is_mkdocs else Markup.escape(article.title)}</h1>"
         listings, properties = self._wiki.listings, article.note.properties
         backlinks = self._wiki.backlinks(article)
         is_dossier = bool(backlinks) and is_person_or_project(article, backlinks)
@@ -48,8 +54,8 @@ class ContentRenderer:
             "article",
             article.url,
             article=article,
-            title=Markup(title),
-            content=Markup(below if title else content),
+            title=Markup(above + end_tag if has_title else heading),
+            content=Markup(below if has_title else content),
             private=isinstance(article.note, PrivateNote),
             status=plain_text(properties.status),
             categories=_listings_of(article.categories, listings.categories),

@@ -3,6 +3,7 @@
 from functools import cached_property
 from html import unescape
 from pathlib import Path
+from posixpath import join
 
 from mkdocs.config.defaults import MkDocsConfig
 
@@ -12,7 +13,7 @@ from mkdocs_knowledge.project.project import Project, ProjectSettings
 from mkdocs_knowledge.project.validation import EXCLUSIONS
 from mkdocs_knowledge.site.invocation import Invocation
 from mkdocs_knowledge.site.theme.additions import preview_notice
-from mkdocs_knowledge.site.theme.config import configure_theme
+from mkdocs_knowledge.site.theme.config import configure_theme, has_our_search, is_on
 from mkdocs_knowledge.site.theme.files import static_files
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.workspace import Workspace
@@ -21,11 +22,13 @@ from mkdocs_knowledge.workspace import Workspace
 class BuildContext:
     def __init__(self, config: MkDocsConfig, options: Options, invocation: Invocation) -> None:
         self.config, self.options, self.invocation = config, options, invocation
-        self.site_dir = Path(config.site_dir)
+        self.prefix = ""
+        """The folder of the site that this build makes, if a plugin builds once per language."""
+        self._docs = Path(config.docs_dir)
         file = Path(config.config_file_path or "")
         self._file = file if config.config_file_path and not invocation.is_bare else None
         self._written = read_config_file(file) if file.is_file() else {}
-        configure_theme(config, self._written, previews="previews" not in options.without)
+        configure_theme(config, self._written, options.without)
 
     @cached_property
     def site(self) -> SiteConfig:
@@ -40,9 +43,17 @@ class BuildContext:
     def open_workspace(self) -> Workspace:
         asked = self.invocation
         project = Project(self.site.root.resolve(), self._file, asked.within, asked.default)
+        # A plugin that gathers several sites makes a new folder of them for each build.
+        original = asked.copy_of or (None if self.site.root == self._docs else self._docs.resolve())
         return Workspace(
-            project, asked.audience, asked.contexts, config=self.site, copy_of=asked.copy_of
+            project, asked.audience, asked.contexts, config=self.site, copy_of=original
         )
+
+    def scripts(self) -> list[str]:
+        """Return the hooks, and the other Python files that the settings name."""
+        folder = Path(self.config.config_file_path or "").parent
+        named = (folder / name for name in strings_in(self._written) if name.endswith(".py"))
+        return [str(file) for file in named if file.is_file()]
 
     def current_site(self) -> SiteConfig:
         """Return the settings as they stand. Plugins go on changing them during a build."""
@@ -56,7 +67,7 @@ class BuildContext:
             file=self._file,
             description=unescape(config.site_description or ""),
             author=unescape(config.site_author or ""),
-            url=config.site_url or "",
+            url=join(config.site_url or "", self.prefix) if config.site_url else "",
             directory_urls=config.use_directory_urls,
             nav=config.nav,
             markdown_extensions=config.markdown_extensions,
@@ -64,6 +75,7 @@ class BuildContext:
             addresses=list(strings_in(naming)),
             theme_files=static_files(config.theme.dirs, config.theme.static_templates),
             static_templates=frozenset(config.theme.static_templates),
+            has_search=has_our_search(config),
             has_blog=any(name.split()[0].endswith("blog") for name in config.plugins),
             redirected=frozenset(redirects.config.get("redirect_maps", ()) if redirects else ()),
         )
@@ -75,4 +87,5 @@ class BuildContext:
             {name: tuple(str(p.pattern) for p in spec.patterns) for name, spec in specs.items()},
             has_markdown_extensions=bool(self._written.get("markdown_extensions")),
             language=str(self.config.theme.get("language") or "en"),
+            encrypts=is_on(self.config, "encryptcontent") and not self.invocation.dry_run,
         )

@@ -8,7 +8,7 @@ from mkdocs_knowledge.markup.plaintext import as_plain
 from mkdocs_knowledge.paths import suffix
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.emitters.feed import FEED_URL, has_feed
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 _PREVIEW_IMAGES = frozenset({"gif", "jpeg", "jpg", "png", "webp"})
@@ -41,7 +41,7 @@ class Head:
         return html.replace("</head>", f"{tags}</head>", 1)
 
     def _open_graph(self, page: Page, article: Article | None, description: str) -> str:
-        is_home = page.file.dest_uri == "index.html"
+        is_home = page.file.dest_uri == f"{self._context.prefix}index.html"
         listing_title = self._site_name if is_home else page.title
         values = (
             ("type", "article" if article and not is_home else "website"),
@@ -49,13 +49,13 @@ class Head:
             ("description", description),
             ("site_name", self._site_name),
             ("url", escape(page.canonical_url or "")),
-            ("image", article and self._image(article)),
+            ("image", article and not article.note.properties.encrypted and self._image(article)),
         )
         return "".join([f'<meta property="og:{k}" content="{v}">\n' for k, v in values if v])
 
     def _image(self, article: Article) -> str:
         """The note's first picture, of the kinds that other sites show."""
         for target in self._wiki.targets[article].values():
-            if isinstance(target, Attachment) and suffix(target.path) in _PREVIEW_IMAGES:
+            if isinstance(target, PublishedFile) and suffix(target.path) in _PREVIEW_IMAGES:
                 return escape(self._context.site.absolute(target.url) or "")
         return ""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -64,7 +65,12 @@ class DryRunFinishedError(Exception):
 INVOCATION = ContextVar("invocation", default=Invocation())  # noqa: B039 - it is frozen
 
 
+def command_options() -> dict[str, Any]:
+    """Return those of the running command. MkDocs tells plugins little of its own."""
+    command = click.get_current_context(silent=True)
+    return dict(command.params) if command else {}
+
+
 def serves_live() -> bool:
     """Whether MkDocs will send `on_serve`. It does so only with live reload, after one build."""
-    command = click.get_current_context(silent=True)
-    return INVOCATION.get().live or bool(command and command.params.get("livereload"))
+    return INVOCATION.get().live or bool(command_options().get("livereload"))

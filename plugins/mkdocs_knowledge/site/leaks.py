@@ -7,6 +7,8 @@ can open any file, so what those add is compared with the withheld notes.
 import gzip
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,14 +17,15 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
 from mkdocs_knowledge.markup.engines import ObsidianEngine
-from mkdocs_knowledge.paths import VaultPath, stem
+from mkdocs_knowledge.paths import ROOT, VaultPath, folder_of, name_of, stem
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.config import strings_in
-from mkdocs_knowledge.site.mkdocs.files import VaultFile
 from mkdocs_knowledge.site.output import Output, files_in
+from mkdocs_knowledge.text.i18n import LOCALES
 from mkdocs_knowledge.vault.changes import Stamp, stamps_of
-from mkdocs_knowledge.vault.notes import Note, Vault
+from mkdocs_knowledge.vault.notes import Note, Properties, Vault
 from mkdocs_knowledge.vault.reader import VaultReader
+from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.documents import parse_note
 
 RUN = 6
@@ -65,20 +68,6 @@ class Additions:
         for line, place in self._lines.items():
             texts.setdefault(place, []).append(line)
         return ((place, "\n".join(lines)) for place, lines in texts.items())
-
-
-def find_leaks(
-    additions: Additions, private: Iterable[Note], public: Iterable[str]
-) -> list[Problem]:
-    """Report each private note whose phrases were added, and occur in no `public` text."""
-    owners = {phrase: note.path for note in private for phrase in _distinctive(note)}
-    wanted = set(owners)
-    found = {p: place for place, text in additions.by_place() for p in _phrases_in(text, wanted)}
-    unexplained, texts = set(found), iter(public)
-    while unexplained and (text := next(texts, None)) is not None:
-        unexplained -= _phrases_in(text, unexplained)
-    places = {owners[phrase]: found[phrase] for phrase in sorted(unexplained)}
-    return [_problem(path, place) for path, place in sorted(places.items())]
 
 
 def _problem(path: VaultPath, place: str) -> Problem:
@@ -135,14 +124,22 @@ class LeakCheck:
         self._checked: list[str] = []
         self._stamps: dict[str, Stamp] = {}
         self._ours: dict[str, str] = {}
+        self._explained: set[Phrase] = set()
+        self._encrypted: dict[str, Note] = {}
 
-    def see_files(self, files: Files) -> None:
+    def see_files(self, files: Files, articles: Iterable[Article]) -> None:
         """Copies of the vault's and the theme's files need no check, and pages have their own."""
         theme_folders = set(self._config.theme.dirs) - {self._config.theme.custom_dir}
+        notes = (article.note for article in articles if article.note.properties.encrypted)
+        self._encrypted |= {files.src_uris[note.path].dest_uri: note for note in notes}
         self._checked = [
             file.dest_uri
             for file in files
-            if (isinstance(file, VaultFile) and file.abs_src_path)
+            if (
+                file.src_uri in self._vault.attachments
+                and file.abs_src_path
+                and not file.generated_by
+            )
             or file.src_dir in theme_folders
             or file.generated_by == "knowledge"
             or file.is_documentation_page()
@@ -158,7 +155,7 @@ class LeakCheck:
 
     def freeze(self) -> None:
         """Note the state of the checked files, to tell which are changed after the build."""
-        self._stamps = dict(zip(self._checked, stamps_of(self._site, self._checked), strict=True))
+        self._stamps |= zip(self._checked, stamps_of(self._site, self._checked), strict=True)
 
     def leaks(self) -> list[Problem]:
         names = sorted(files_in(self._site)) if self._site.is_dir() else []
@@ -167,17 +164,64 @@ class LeakCheck:
         for name, stamp in zip(names, stamps_of(self._site, names), strict=True):
             if self._stamps.get(name) != stamp:
                 self._additions.add_file(self._site / name, name)
-        private = filter(None, map(self._reader.read_private, self._vault.withheld))
-        return find_leaks(self._additions, private, self._public_texts())
+        return self.leaks_in_pages()
+
+    def leaks_in_pages(self) -> list[Problem]:
+        """Report each private note whose phrases were added since the last call, and only there."""
+        additions, self._additions, owners = self._additions, Additions(), self._owners
+        wanted, found = owners.keys() - self._explained, dict[Phrase, str]()
+        for place, text in additions.by_place() if wanted else ():
+            own = self._encrypted.get(place)  # Its contents and its title are not encrypted.
+            found |= {
+                p: place for p in _phrases_in(text, wanted) if not own or owners[p] != own.path
+            }
+        unexplained, texts = set(found), self._public_texts()
+        while unexplained and (public := next(texts, None)) is not None:
+            unexplained -= _phrases_in(public, unexplained)
+        self._explained |= found.keys() - unexplained
+        places = {owners[phrase]: found[phrase] for phrase in sorted(unexplained)}
+        return [_problem(path, place) for path, place in sorted(places.items())]
+
+    @cached_property
+    def _owners(self) -> dict[Phrase, VaultPath]:
+        withheld = map(self._reader.read_private, self._vault.withheld)
+        private = (note for note in withheld if note and note.path not in self._partials)
+        owners = {phrase: note.path for note in private for phrase in _distinctive(note)}
+        for note in self._encrypted.values():
+            prose = "\n".join(line for line in note.body.split("\n") if not line.startswith("#"))
+            bare = replace(note, path=ROOT, body=prose, properties=Properties())
+            owners |= dict.fromkeys(_distinctive(bare), note.path)
+        return owners
+
+    @cached_property
+    def _partials(self) -> dict[VaultPath, str]:
+        """The texts of the excluded notes that a page, or another of them, includes by name."""
+        waiting = {path for path, file in self._vault.withheld.items() if file.is_partial}
+        texts, included = [note.body for note in self._vault.notes.values()], dict[VaultPath, str]()
+        while waiting and texts:
+            whole = "\n".join(texts)
+            named = {path for path in waiting if _is_included(path, whole)}
+            notes = filter(None, map(self._reader.read_private, named))
+            found = {note.path: note.body for note in notes}
+            waiting, texts, included = waiting - named, list(found.values()), included | found
+        return included
 
     def _public_texts(self) -> Iterator[str]:
         """The shareable notes, the settings and the theme's words, the cheapest first."""
-        notes = self._vault.notes.values()
+        encrypted = {note.path for note in self._encrypted.values()}
+        notes = [note for path, note in self._vault.notes.items() if path not in encrypted]
+        yield from self._partials.values()
         for note in notes:
             yield "\n".join([note.path, *strings_in(note.properties.data), note.body])
         yield "\n".join(strings_in([self._config.theme, self._config.site_name]))
-        files = [Path(self._config.config_file_path or ""), Path(__file__).with_name("labels.py")]
+        files = [Path(self._config.config_file_path or ""), *LOCALES.glob("*.yaml")]
         for folder in map(Path, self._config.theme.dirs):
             files += [*folder.glob("*.html"), *folder.glob("partials/**/*.html")]
         yield from (file.read_text("utf-8", "ignore") for file in files if file.is_file())
         yield from (parse_note(note, ObsidianEngine()).document.static_html for note in notes)
+
+
+def _is_included(path: VaultPath, text: str) -> bool:
+    """Whether a text names a file, or its folder with a pattern, other than in a link."""
+    pattern = rf"{re.escape(name_of(path))}(?![)\]#|])|{re.escape(name_of(folder_of(path)))}/\*"
+    return bool(re.search(pattern, text))

@@ -68,7 +68,7 @@ class Site:
         if isinstance(subject, Article):
             page.content = self.renderer.content(subject)
             page.toc = table_of_contents(subject.document.headings)
-            self.renderer.complete(subject, page)
+            self.renderer.complete(page)
         else:
             page.content = self.renderer.listing(subject, number)
         html = self._theme.render(page)

@@ -1,5 +1,6 @@
 """Renders a wiki as the content, the navigation and the emitted files of a site."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from html import escape
@@ -8,21 +9,26 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge.extensions import Emitter
-from mkdocs_knowledge.paths import ROOT, VaultPath
-from mkdocs_knowledge.problems import Problem
-from mkdocs_knowledge.project.options import Flavor
+from mkdocs_knowledge.paths import ROOT
+from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.site.content import ContentRenderer
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.head import Head
 from mkdocs_knowledge.site.mkdocs.nav import FolderTree
 from mkdocs_knowledge.site.mkdocs.pages import UNDATED, listing_page
-from mkdocs_knowledge.site.theme.additions import mark_preview, with_direction, with_owner_link
+from mkdocs_knowledge.site.theme.additions import (
+    mark_preview,
+    with_direction,
+    with_owner_link,
+    with_private_marks,
+)
 from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.files import ASSETS_URL, LIBRARIES
 from mkdocs_knowledge.site.theme.sidebar import Sidebar, needs_sidebar
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing, ListingKind
 from mkdocs_knowledge.wiki.slots import Linker
+from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 
@@ -34,16 +40,20 @@ class SiteRenderer:
         pages: Mapping[Article, Page],
         templates: TemplateEnvironment,
     ) -> None:
-        self.wiki = wiki
         self.problems: list[Problem] = []
-        self._data: dict[Emitter, Mapping[str, bytes]] = {}
         self.sidebar: Sidebar | None = None
         self._context, self._templates = context, templates
-        self._content, self._linker = ContentRenderer(context, wiki, templates), Linker(wiki)
-        self._head = Head(context, wiki)
+        self.relink(wiki, pages)
         self._pages: dict[Article | Listing, Page] = dict(pages.items())
         self.listing_pages = list(self._make_listing_pages())
         """Each with its listing, and its number there."""
+
+    def relink(self, wiki: Wiki, pages: Mapping[Article, Page]) -> None:
+        """Go on with a later state of the wiki. The navigation and the listings' pages stay."""
+        self.wiki, self._linker, self._head = wiki, Linker(wiki), Head(self._context, wiki)
+        self._content = ContentRenderer(self._context, wiki, self._templates)
+        self._articles = {id(page): article for article, page in pages.items()}
+        self._data: dict[Emitter, Mapping[str, bytes]] = {}
 
     def content(self, article: Article) -> str:
         """Return a note's HTML, with its links and embeds filled in."""
@@ -55,9 +65,13 @@ class SiteRenderer:
     def listing(self, listing: Listing, number: int) -> str:
         return self._content.listing(listing, number)
 
-    def complete(self, article: Article, page: Page, *, with_tags: bool = True) -> None:
-        """Put the title, the properties and the backlinks around a page's content."""
-        page.content = self._content.article(article, page.content or "", with_tags=with_tags)
+    def complete(self, page: Page, *, with_tags: bool = True) -> None:
+        """Put the title, the properties and the backlinks around a note's content."""
+        article = self._articles.get(id(page))
+        if not article or article.note.properties.encrypted:
+            return
+        content, label = page.content or "", page.title or ""
+        page.content = self._content.article(article, content, label, with_tags=with_tags)
         # Without this, Material would write the title into `<title>` with its escapes undone.
         if page.title == escape(article.title) and not page.is_homepage:
             page.meta.setdefault("title", page.title)
@@ -67,20 +81,22 @@ class SiteRenderer:
         listings, labels = self.wiki.listings, self._context.site.labels
         root = listings.folders[ROOT]
         home = self._pages[root.index or root]
-        is_arranged = bool(nav)
+        is_arranged, like_a_vault = nav is not None, self._context.site.is_obsidian
+        prefix = self._context.prefix
         sections: Mapping[int, Listing] = {}
         if nav is None:
-            like_a_vault = self._context.site.settings.flavor is Flavor.OBSIDIAN
             tree = FolderTree(listings, self._pages, like_a_vault=like_a_vault)
             nav, sections = tree.nav, tree.listings
             for page, listing, _ in self.listing_pages:
                 page.parent = self._pages[listing.index or listing].parent
             home.title = labels["home"] if like_a_vault else home.title
         nav.homepage = next(
-            (p for p in self._pages.values() if p.file.dest_uri == "index.html"), home
+            (p for p in self._pages.values() if p.file.dest_uri == f"{prefix}index.html"), home
         )
-        if needs_sidebar(nav, self._context.config.theme, is_arranged=is_arranged):
-            self.sidebar = Sidebar(nav, sections, labels)
+        if needs_sidebar(
+            nav, self._context.config.theme, is_arranged=is_arranged, is_obsidian=like_a_vault
+        ):
+            self.sidebar = Sidebar(nav, sections, labels, prefix)
         self._templates.env.globals |= {
             "knowledge_sidebar": self.sidebar and self.sidebar.render,
             "knowledge_undated": UNDATED,
@@ -93,17 +109,21 @@ class SiteRenderer:
     def finish(self, html: str, page: Page | None) -> str:
         """Add head tags and banners to a whole page. The theme's own pages have no `page`."""
         if page:
-            article = self.wiki.articles.get(VaultPath(page.file.src_uri))
+            article = self._articles.get(id(page))
             html = self._head.extend(html, page, article)
             html = with_direction(html, article) if article else html
         if owner_page := self._context.invocation.owner_page:
             html = with_owner_link(html, owner_page, self._context.site.base_path)
+        if self._context.invocation.private:
+            html = with_private_marks(html, self._context.site.base_path)
         notice = self._context.preview_notice
         return mark_preview(html, notice) if notice else html
 
     def data(self, emitter: Emitter) -> Mapping[str, bytes]:
         if emitter not in self._data:
-            self._data[emitter] = emitter.emit(self.wiki, self._context.site)
+            files = self._data[emitter] = emitter.emit(self.wiki, self._context.site)
+            for path in files:
+                self._check_emitted(path, emitter)
         return self._data[emitter]
 
     @cached_property
@@ -111,7 +131,24 @@ class SiteRenderer:
         """The folders of the large libraries that no page calls for."""
         documents = [article.document.static_html for article in self.wiki.articles.values()]
         unused = (name for name, sign in LIBRARIES.items() if not any(sign in d for d in documents))
-        return tuple(f"{ASSETS_URL}/{folder}" for folder in unused)
+        return tuple(f"{self._context.prefix}{ASSETS_URL}/{folder}" for folder in unused)
+
+    def _check_emitted(self, path: str, emitter: Emitter) -> None:
+        is_inside = path.startswith(emitter.prefix) and {"", ".."}.isdisjoint(
+            re.split(r"[/\\]", path)
+        )
+        if not is_inside or path in self._page_files:
+            name, cause = (
+                emitter.emit.__module__,
+                "is a page" if is_inside else "lies outside its prefix",
+            )
+            raise UsageError(f"The emitter of {name} has made `{path}`, which {cause}.")
+
+    @cached_property
+    def _page_files(self) -> set[str]:
+        return {
+            page.file.dest_uri.removeprefix(self._context.prefix) for page in self._pages.values()
+        }
 
     def _make_listing_pages(self) -> Iterator[tuple[Page, Listing, int]]:
         for listing in self.wiki.listings.generated():
@@ -120,7 +157,9 @@ class SiteRenderer:
                     f" ({self._context.site.labels.count('page', number + 1)})" if number else ""
                 )
                 page = listing_page(
-                    url, self._content.title(listing) + suffix, self._context.config
+                    Url(self._context.prefix + url),
+                    self._content.title(listing) + suffix,
+                    self._context.config,
                 )
                 page.update_date = UNDATED
                 if not page.is_homepage:

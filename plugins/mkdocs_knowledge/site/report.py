@@ -76,7 +76,11 @@ def summarise(
 
 def problem_levels(config: MkDocsConfig) -> Mapping[ProblemKind, int]:
     links = config.validation.links
-    return {ProblemKind.LINK: links.not_found, ProblemKind.ANCHOR: links.anchors}
+    return {
+        ProblemKind.LINK: links.not_found,
+        ProblemKind.ANCHOR: links.anchors,
+        ProblemKind.ADDRESS: min(links.unrecognized_links, links.absolute_links, logging.INFO),
+    }
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from babel.numbers import format_decimal
 from mkdocs_knowledge.extensions import readers
 from mkdocs_knowledge.text.dates import Date
 
-_LOCALES = Path(__file__).with_name("locales")
+LOCALES = Path(__file__).with_name("locales")
 _day = lru_cache(maxsize=4096)(format_date)  # It is slow, and many notes share a day.
 
 
@@ -36,7 +36,7 @@ def _read(file: Path) -> dict[str, dict[str, str]]:
 @cache
 def _property_names(language: str) -> dict[str, str]:
     """Return our names for properties, with those from the `locales` folder of each reader."""
-    folders = filter(None, [*(reader.locales for reader in readers()), _LOCALES])
+    folders = filter(None, [*(reader.locales for reader in readers()), LOCALES])
     sections = (translations(folder, language, "properties") for folder in folders)
     return {key: name for section in sections for key, name in section.items()}
 
@@ -52,8 +52,8 @@ class Labels:
             self._locale = Locale("en")
 
     def __getitem__(self, key: str) -> str:
-        words = translations(_LOCALES, self._language, "words")
-        return words.get(key) or translations(_LOCALES, self._language, "properties")[key]
+        words = translations(LOCALES, self._language, "words")
+        return words.get(key) or translations(LOCALES, self._language, "properties")[key]
 
     def name(self, key: str) -> str:
         """Return the translated name of a property or relation, or else its key made readable."""

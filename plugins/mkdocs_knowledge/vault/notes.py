@@ -68,6 +68,8 @@ class Properties:
     flavor: Flavor | None = None
     searchable: bool = True
     unlisted: bool = False
+    encrypted: bool = False
+    """Whether a plugin encrypts its page, so that no other page may show its text."""
     disclosures: frozenset[str] = frozenset()
     """The sensitive parts that a reader has put into the note, such as contact details."""
     relations: tuple[Relation, ...] = ()
@@ -125,6 +127,8 @@ class Withheld:
     secret: bool = False
     """Whether someone has declared it private, so that no link may show what it is called."""
     traces: Traces = field(default_factory=Traces)
+    is_partial: bool = False
+    """Whether only a setting excludes it, so that a published page may include it by name."""
 
 
 @dataclass(frozen=True)

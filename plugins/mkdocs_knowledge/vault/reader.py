@@ -60,6 +60,8 @@ NOT_OPTED_IN = "unmarked, in a vault that opts in"
 
 _MARKER_REMEDY = "Write `shareable: false` or `shareable: true`, once, in the first block"
 _OPT_IN_REMEDY = "Set the option `default`, or pass `--default shareable` or `--default private`"
+_EXCLUDED_BY_SETTING = ("excluded by `exclude_docs`", "excluded as a template")
+_PASSWORD = re.compile(r"^password: *\S.*", re.MULTILINE)
 _MAY_OPT_IN = re.compile(rb"""publish["']?\s*[:=]|p\0u\0b\0l\0i\0s\0h""", re.IGNORECASE)
 
 
@@ -74,7 +76,10 @@ class VaultReader:
     ) -> None:
         """`language` is that of the site, for the extensions that read files."""
         self.root, self.scope, self._owner, self._language = root, scope, owner, language
-        found, around = discover(root, scope.include), discover_around(root, scope.prefix)
+        found, around = (
+            discover(root, scope.include, scope.site_folder),
+            discover_around(root, scope.prefix),
+        )
         self.files = [file for file in found if not _is_settings(file.path, scope)]
         self.neighbours = [file for file in around if is_markdown(file.path)]
         """The other notes of a larger vault. Their names are private here too."""
@@ -239,20 +244,29 @@ class VaultReader:
     def _with_traces(self, withheld: Withheld, file: VaultEntry, content: bytes | None) -> Withheld:
         """Add an excluded note's traces, and whether it is also declared private."""
         text = self._text(file, content) if is_markdown(file.path) and not file.refusal else None
+        is_partial = withheld.reason in _EXCLUDED_BY_SETTING and not self.scope.is_obsidian
         if not isinstance(text, str):
-            return withheld
+            is_open = text is None and not file.refusal and self._attachment(file) == file.path
+            return replace(withheld, is_partial=is_partial and is_open and not is_note(file.path))
         head = list(head_blocks(text))
         marking = self._marking(file, marking_of(text, head))
+        is_partial = is_partial and (marking or self._unmarked()).shareable
         is_secret = bool(marking and not marking.shareable and marking.secret)
         is_secret |= self.scope.excluding_setting(file.path) == "exclude_docs"
         note = self._parsed(PrivateNote, file.path, text, head, withheld.reason)
-        return replace(withheld, secret=is_secret, traces=traces_of(note, text))
+        return replace(
+            withheld, secret=is_secret, traces=traces_of(note, text), is_partial=is_partial
+        )
 
     def _note(self, file: VaultEntry, text: str) -> Note | Withheld:
         head = list(head_blocks(text))
-        marking = self._marking(file, marking_of(text, head)) or self._unmarked()
+        password = self.scope.encrypts and head and _PASSWORD.search(text, 0, head[0].end)
+        own = marking_of(text.replace(password[0], "", 1)) if password else marking_of(text, head)
+        marking = self._marking(file, own) or self._unmarked()
         kind = Note if marking.shareable else PrivateNote
         note = self._parsed(kind, file.path, text, head, marking.reason)
+        if password:
+            note = replace(note, properties=replace(note.properties, encrypted=True, unlisted=True))
         if isinstance(text, LegacyText):
             cause = f"the note is not Unicode, so it is read as {text.encoding}"
             problem = Problem(file.path, 1, cause, "Check its letters, and save it as UTF-8")

@@ -15,6 +15,7 @@ from mkdocs_knowledge.paths import (
     natural,
     stem,
 )
+from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.text.dates import Date
 from mkdocs_knowledge.vault.history import NoteDates
 from mkdocs_knowledge.vault.notes import Note
@@ -42,8 +43,7 @@ class Article:
     updated: Date | None
     order: str
     """Its place among its neighbours."""
-    links_are_urls: bool = False
-    """Whether `../guide/` is first read against the page's URL, as it is in MkDocs."""
+    flavor: Flavor = Flavor.OBSIDIAN
 
     @property
     def date(self) -> Date | None:
@@ -78,7 +78,7 @@ class Article:
 
 
 @dataclass(frozen=True, slots=True)
-class Attachment:
+class PublishedFile:
     path: VaultPath
     url: Url
 
@@ -90,7 +90,7 @@ def make_article(
     history: NoteDates,
     *,
     fallback_title: str = "",
-    links_are_urls: bool = False,
+    flavor: Flavor = Flavor.OBSIDIAN,
 ) -> Article:
     properties = note.properties
     title = title_of(note, document, fallback_title)
@@ -101,13 +101,14 @@ def make_article(
         note=note,
         document=document,
         title=title,
-        description=plain_text(properties.description) or document.summary,
+        description=plain_text(properties.description)
+        or ("" if properties.encrypted else document.summary),
         tags=_labels(properties.tags + document.tags),
         categories=_labels(properties.categories),
         created=created,
         updated=updated,
         order=_order(note, document, title, created),
-        links_are_urls=links_are_urls,
+        flavor=flavor,
     )
 
 

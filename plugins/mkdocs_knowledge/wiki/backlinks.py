@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_knowledge.markup.document import Mention
 from mkdocs_knowledge.paths import fold, folder_of
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.listings import Listing, Listings
 from mkdocs_knowledge.wiki.names import ANY_KEY, key_of
 from mkdocs_knowledge.wiki.relations import ResolvedRelation
@@ -49,7 +49,7 @@ class Referrers:
             for key in article.numbers_by_key:
                 self._users[key].append(article)
 
-    def of(self, target: Article | Attachment) -> Iterator[Use]:
+    def of(self, target: Article | PublishedFile) -> Iterator[Use]:
         names = [target.path, target.url, folder_of(target.path), self._base_path]
         names.append(folder_of(target.url))
         if isinstance(target, Article):

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
+from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import default_label
 from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, find_links
@@ -135,6 +136,8 @@ def _all_names(file: Withheld) -> set[str]:
 def _named_in(text: str) -> frozenset[str]:
     """Return the traces of all that a text may link to. It is much quicker than finding links."""
     targets = _WIKI_TARGET.findall(text)
+    if "%%" in text or "<!--" in text:  # A comment may stand within a link.
+        targets += _WIKI_TARGET.findall(strip_comments(text).text)
     if _OTHER_LINK.search(text):
         links = find_links(text)
         references = (link.reference or _in_obsidian(text[slice(*link.address)]) for link in links)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from mkdocs_knowledge.project.options import Options
+from mkdocs_knowledge.project.options import Flavor, Options
 from mkdocs_knowledge.project.project import ProjectSettings
 from mkdocs_knowledge.text.i18n import Labels
 from mkdocs_knowledge.wiki.urls import Url, UrlStyle, encode
@@ -33,6 +33,8 @@ class SiteConfig:
     """Each text in the settings that may name a file, such as a logo or a style sheet."""
     theme_files: frozenset[str] = frozenset()
     static_templates: frozenset[str] = frozenset()
+    has_search: bool = True
+    """False where Material's own search stays."""
     has_blog: bool = False
     redirected: frozenset[str] = frozenset()
     """The former paths that the `redirects` plugin forwards."""
@@ -45,13 +47,18 @@ class SiteConfig:
     def language(self) -> str:
         return self.settings.language
 
+    @property
+    def is_obsidian(self) -> bool:
+        return self.settings.flavor is Flavor.OBSIDIAN
+
     @cached_property
     def labels(self) -> Labels:
         return Labels(self.language)
 
     @cached_property
     def style(self) -> UrlStyle:
-        return UrlStyle(self.directory_urls, self.options.slugify_urls)
+        slugs = self.options.slugify_urls
+        return UrlStyle(self.directory_urls, self.is_obsidian if slugs is None else slugs)
 
     @cached_property
     def base_path(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from mkdocs_knowledge.markup.document import Reference, ReferenceKey, Role
 from mkdocs_knowledge.markup.spans import LineIndex, find_links
-from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.paths import VaultPath, is_note, suffix
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.vault.notes import Note, Withheld
 from mkdocs_knowledge.wiki.articles import Article
@@ -19,9 +19,9 @@ def find_problems(
     for article in wiki.articles.values() if articles is None else articles:
         yield from wiki.redirects.problems.get(article, ())
         for reference, line, target in broken_references(wiki, article):
-            file = None if target else withheld.find(reference, article.path)
+            file = None if target else withheld.find(reference, article.note.path)
             if not (file and is_note(file.path)):
-                yield describe(article.path, line, reference, target or file)
+                yield describe(article.note.path, line, reference, target or file)
 
 
 def describe(
@@ -33,7 +33,12 @@ def describe(
         return Problem(path, line, cause, "Correct the link", ProblemKind.ANCHOR)
     if not meant:
         cause = f"there is no note or file named `{reference.target}`"
-        return Problem(path, line, cause, "Add it, or correct the link", ProblemKind.LINK)
+        # MkDocs warns only of a Markdown link to a file.
+        is_checked = suffix(reference.target) and not (
+            reference.is_raw or reference.target[0] == "/"
+        )
+        kind = ProblemKind.ADDRESS if reference.address and not is_checked else ProblemKind.LINK
+        return Problem(path, line, cause, "Add it, or correct the link", kind)
     secret = meant.reason if meant.outside else f"{meant.path}: {meant.reason}"
     if is_note(meant.path):
         cause = "this links to a note that is not published"

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 
 from mkdocs_knowledge.extensions import transformers
-from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.comments import escape_percents, strip_comments
 from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.drawings import drop_drawing_data
 from mkdocs_knowledge.markup.engines import Engine, ObsidianEngine
@@ -57,9 +57,12 @@ def is_drawing(note: Note) -> bool:
 
 
 def visible_text(text: str, engine: Engine, drawing: bool = False) -> tuple[str, int | None]:
-    """Return what hooks, engines and the export are given, and the line of an unclosed comment."""
-    stripped = strip_comments(drop_drawing_data(text, is_drawing=drawing), keep_directives=True)
-    is_obsidian = isinstance(engine, ObsidianEngine)
+    """Return what the engines and the export are given, and the line of an unclosed comment."""
+    text, is_obsidian = (
+        drop_drawing_data(text, is_drawing=drawing),
+        isinstance(engine, ObsidianEngine),
+    )
+    stripped = strip_comments(text if is_obsidian else escape_percents(text), keep_directives=True)
     visible = drop_uncited_footnotes(stripped.text) if is_obsidian else stripped.text
     return visible.lstrip("\n"), stripped.unclosed_line
 

@@ -6,8 +6,9 @@ from functools import partial
 from html import unescape
 from pathlib import Path
 
-from mkdocs_knowledge.markup.engines import MkDocsEngine
-from mkdocs_knowledge.paths import VaultPath, folder_of, is_index
+from mkdocs_knowledge.markup.comments import escape_percents, strip_comments
+from mkdocs_knowledge.markup.engines import Convert, MkDocsEngine
+from mkdocs_knowledge.paths import VaultPath, folder_of, is_index, stem
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.project.scope import Scope
@@ -45,10 +46,7 @@ class ArticleLoader:
         self._config, self._vault, self._history, self._watch = config, vault, history, watch
         self.engines = Engines(config)
         self.concealer = Concealer(vault)
-        self.notes = {
-            path: self.concealer.note(self._with_metadata(note))
-            for path, note in vault.notes.items()
-        }
+        self.notes = {path: self.prepare(note) for path, note in vault.notes.items()}
         # With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page.
         taken = {*config.static_templates, "sitemap.xml", "sitemap.xml.gz"} - {"404.html"}
         taken |= fixed_files(vault.attachments, scope, config)
@@ -57,6 +55,19 @@ class ArticleLoader:
         # Where private notes are shown, the others still have the URLs that they are published at.
         self.urls |= assign_urls(self._of_kind(PrivateNote), space)[0]
         self._parsed: dict[VaultPath, Parsed] = {}
+
+    def prepare(self, note: Note) -> Note:
+        """Return a note as its flavour reads it, and without the names of private notes."""
+        if self.engines.flavor(note) is Flavor.MKDOCS:
+            if (body := escape_percents(note.body)) is not note.body:
+                note = replace(note, body=body)
+            note = _with_metadata(note)
+        return self.concealer.note(note)
+
+    def reload(self, note: Note) -> None:
+        """Take a new text for a note whose URL and privacy are as they were."""
+        self.notes[note.path] = self.prepare(note)
+        self._parsed.pop(note.path, None)
 
     def parse_ahead(
         self,
@@ -71,25 +82,27 @@ class ArticleLoader:
         parsed = documents.parse_all(list(jobs.values()), self.engines.pure, advance)
         self._parsed = {path: parsed[job] for path, job in jobs.items()}
 
-    def parsed(self, note: Note) -> Parsed:
-        """`note` is one of ours, or a copy that another plugin has changed."""
+    def parsed(self, note: Note, convert: Convert | None = None) -> Parsed:
+        """Parse one of our notes, or a copy that another plugin has changed, at most once."""
         original = self.notes[note.path]
-        if note is not original or note.path not in self._parsed:
-            parsed = self.parse(note)
+        if note is not original or note.path not in self._parsed or convert:
+            parsed = self.parse(note, convert)
             if note is not original and note.path in self._parsed:
                 parsed = replace(parsed, unclosed_line=self._parsed[note.path].unclosed_line)
             self._parsed[note.path] = parsed
         return self._parsed[note.path]
 
-    def article(self, note: Note, url: Url, nav_title: str | None) -> Article:
-        is_home = not folder_of(note.path) and is_index(note.path)
+    def article(
+        self, note: Note, url: Url, nav_title: str | None, convert: Convert | None = None
+    ) -> Article:
+        flavor = self.engines.flavor(note)
         return make_article(
             note,
-            self.parsed(note).document,
+            self.parsed(note, convert).document,
             url,
             self._history.of(note.path),
-            fallback_title=unescape(nav_title or "") or (self._config.name if is_home else ""),
-            links_are_urls=self.engines.flavor(note) is Flavor.MKDOCS,
+            fallback_title=unescape(nav_title or "") or self._default_title(note, flavor),
+            flavor=flavor,
         )
 
     def is_current(self, article: Article) -> bool:
@@ -103,7 +116,7 @@ class ArticleLoader:
         for path, parsed in self._parsed.items():
             yield from _problems(self.notes[path], parsed)
 
-    def parse(self, note: Note) -> Parsed:
+    def parse(self, note: Note, convert: Convert | None = None) -> Parsed:
         """Parse a note, with whatever a hook or a snippet adds to it."""
         engine, conceal = self.engines.engine(note), partial(self.concealer.text, source=note.path)
         if isinstance(engine, MkDocsEngine):
@@ -112,12 +125,27 @@ class ArticleLoader:
                 may_include=lambda file: self._may_include(file, note),
                 after_snippets=conceal,
                 watch=self._watch,
+                convert=convert or engine.convert,
             )
         return parse_note(replace(note, body=conceal(note.body)), engine)
 
     def visible(self, text: str, note: Note) -> str:
-        """Return what hooks are given of a note's text."""
+        """Return a note's text without its comments."""
         return visible_text(text, self.engines.engine(note), is_drawing(note))[0]
+
+    def for_hooks(self, text: str, note: Note) -> str:
+        """Return what hooks are given. As in MkDocs, that flavour keeps its HTML comments."""
+        if self.engines.flavor(note) is Flavor.OBSIDIAN or is_drawing(note):
+            return self.visible(text, note)
+        return strip_comments(escape_percents(text), keep_html=True).text.lstrip("\n")
+
+    def _default_title(self, note: Note, flavor: Flavor) -> str:
+        is_home = not folder_of(note.path) and is_index(note.path)
+        if flavor is Flavor.OBSIDIAN:
+            return self._config.name if is_home else ""
+        name = "index" if stem(note.path) == "README" else stem(note.path)
+        name = "Home" if is_home else name.replace("-", " ").replace("_", " ")
+        return name.capitalize() if name.islower() else name
 
     def _of_kind(self, kind: type[Note]) -> list[Note]:
         return [note for note in self.notes.values() if type(note) is kind]
@@ -129,24 +157,25 @@ class ArticleLoader:
             self._problems.append(Problem(note.path, note.first_line, cause, remedy, secret=name))
         return allowed
 
-    def _with_metadata(self, note: Note) -> Note:
-        """MkDocs also reads `Key: value` lines at the top of a page that has no frontmatter."""
-        if note.first_line > 1 or self.engines.flavor(note) is not Flavor.MKDOCS:
-            return note
-        from mkdocs.utils.meta import META_RE, get_data
 
-        if not META_RE.match(note.body):
-            return note
-        body, data = get_data(note.body)
-        title, description = (str(data.get(key, "")) for key in ("title", "description"))
-        properties = replace(
-            note.properties,
-            title=title or note.properties.title,
-            description=description or note.properties.description,
-            data={**note.properties.data, **data},
-        )
-        first_line = 1 + note.body.count("\n") - body.count("\n")
-        return replace(note, body=body, first_line=first_line, properties=properties)
+def _with_metadata(note: Note) -> Note:
+    """MkDocs also reads `Key: value` lines at the top of a page that has no frontmatter."""
+    if note.first_line > 1:
+        return note
+    from mkdocs.utils.meta import META_RE, get_data
+
+    if not META_RE.match(note.body):
+        return note
+    body, data = get_data(note.body)
+    title, description = (str(data.get(key, "")) for key in ("title", "description"))
+    properties = replace(
+        note.properties,
+        title=title or note.properties.title,
+        description=description or note.properties.description,
+        data={**note.properties.data, **data},
+    )
+    first_line = 1 + note.body.count("\n") - body.count("\n")
+    return replace(note, body=body, first_line=first_line, properties=properties)
 
 
 def _problems(note: Note, parsed: Parsed) -> Iterator[Problem]:

@@ -4,17 +4,19 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mkdocs_knowledge.paths import VaultPath
+from mkdocs_knowledge.paths import VaultPath, suffix
 from mkdocs_knowledge.problems import Problem, UsageError, log_problems
+from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.notes import Vault
-from mkdocs_knowledge.wiki.articles import Article, Attachment
-from mkdocs_knowledge.wiki.attachments import wanted_by_site
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
+from mkdocs_knowledge.wiki.attachments import UnusedFiles, referred_to, wanted_by_site
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.nav import nav_titles, prune
-from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.urls import Url, file_of
 from mkdocs_knowledge.wiki.wiki import SiteLayout, Wiki
+from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,11 @@ def link(
     """Link a vault that no other code changes. It keeps the `earlier` articles that still hold."""
     files = sorted(config.theme_files - vault.attachments) + sorted(vault.attachments)
     nav, problems = prune(config.nav, [*vault.notes, *files], vault, config.file)
-    wanted = wanted_by_site(
-        vault.attachments, scope, config, nav, lambda path: (config.root / path).read_bytes()
-    )
+
+    def read(path: VaultPath) -> bytes:
+        return (config.root / path).read_bytes()
+
+    wanted = wanted_by_site(vault.attachments, scope, config, nav, read, vault)
     titles = _first_titles(nav)
     kept = earlier.wiki.articles if earlier and titles == _first_titles(earlier.nav) else {}
 
@@ -79,24 +83,64 @@ def link(
             old if old and is_current else loader.article(loader.notes[path], url, titles.get(path))
         )
 
-    others = (Attachment(VaultPath(path), Url(path)) for path in files)
-    wiki = make_wiki(config, map(article, loader.notes), others, vault, wanted)
+    articles = list(map(article, loader.notes))
+    others = [PublishedFile(VaultPath(path), Url(path)) for path in files]
+    wiki = make_wiki(config, articles, others, vault, wanted)
+    if more := _referred_to_otherwise(wiki, config, vault, read):
+        wanted |= more
+        wiki = make_wiki(config, articles, others, vault, wanted)
     return Publication(config, loader, vault, wiki, {p: Url(p) for p in wanted}, nav, problems)
 
 
 def make_wiki(
     config: SiteConfig,
     articles: Iterable[Article],
-    others: Iterable[Attachment],
+    others: Iterable[PublishedFile],
     vault: Vault,
     wanted: Set[VaultPath],
 ) -> Wiki:
     """Of the site's `others` files, an attachment is published only if it is `wanted` or used."""
     optional, files = vault.attachments - wanted, list(others)
     fixed = [file for file in files if file.path not in optional]
-    fixed += [Attachment(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
-    layout = SiteLayout(config.style, config.base_path, fixed, config.shows("graph"), vault.guarded)
+    fixed += [PublishedFile(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
+    layout = SiteLayout(
+        config.style,
+        config.base_path,
+        fixed,
+        config.shows("graph"),
+        vault.guarded,
+        WithheldNames(vault.withheld),
+    )
     return Wiki(articles, [file for file in files if file.path in optional], layout)
+
+
+def _referred_to_otherwise(
+    wiki: Wiki, config: SiteConfig, vault: Vault, read: Callable[[VaultPath], bytes]
+) -> set[VaultPath]:
+    """Return the attachments that no link leads to, but that raw HTML or a linked file names."""
+    pages = (a for a in wiki.articles.values() if _may_name_files(a, config))
+    linked = (
+        f for f in wiki.attachments.values() if suffix(f.path) in ("html", "htm", "css", "js")
+    )
+    used = {file.path for file in linked if wiki.is_used(file)}
+    first = next(pages, None)
+    if not wiki.attachments or not (first or used):
+        return set()
+    unused, found = UnusedFiles(wiki.attachments.keys() - used, config, vault), set[VaultPath]()
+    for article in filter(None, [first, *pages]):
+        found |= unused.take(file_of(article.url), article.document.static_html.encode)
+    found |= referred_to(used | found, unused, read)
+    return {path for path in found if not wiki.is_used(wiki.attachments[path])}
+
+
+def _may_name_files(article: Article, config: SiteConfig) -> bool:
+    body = article.note.body
+    return (
+        article.flavor is Flavor.MKDOCS
+        or config.options.trust_html
+        or "url(" in body
+        or bool(config.url and config.url in body)
+    )
 
 
 def _first_titles(nav: object) -> dict[VaultPath, str | None]:

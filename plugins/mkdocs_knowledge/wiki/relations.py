@@ -8,7 +8,7 @@ from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text, read_address, read_wiki_link
 from mkdocs_knowledge.paths import is_note
 from mkdocs_knowledge.vault.notes import Relation
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
 
 SHOWN = ("people", "projects", "links", "related", "up", "parent", "resource", "sources")
@@ -53,10 +53,10 @@ def relate(relation: Relation, source: Article, resolver: Resolver) -> ResolvedR
     if wiki_link and "|" in wiki_link[0]:
         title = title or plain_text(wiki_link[0])
     target = resolver.resolve(reference, source) if reference.target else None
-    if isinstance(target, Attachment) and relation.key not in SHOWN:
+    if isinstance(target, PublishedFile) and relation.key not in SHOWN:
         return ResolvedRelation(relation, "")  # A property that no page shows must publish no file.
     if target:
-        label = target.path if isinstance(target, Attachment) else target.title
+        label = target.path if isinstance(target, PublishedFile) else target.title
         return ResolvedRelation(relation, title or label, target, reference)
     if wiki_link or link or _must_exist(relation.key, typed):
         return ResolvedRelation(relation, "", None, reference)

@@ -11,6 +11,7 @@ from mkdocs_knowledge.extensions import (
     reader_of,
 )
 from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.links import read_address
 from mkdocs_knowledge.paths import (
     ROOT,
     VaultPath,
@@ -21,12 +22,12 @@ from mkdocs_knowledge.paths import (
     join,
     stem,
 )
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.listings import Listing, Listings
 from mkdocs_knowledge.wiki.names import Names, shortness
 from mkdocs_knowledge.wiki.urls import Url, file_of
 
-Target: TypeAlias = Article | Attachment | Listing
+Target: TypeAlias = Article | PublishedFile | Listing
 
 
 class FileNames:
@@ -96,7 +97,7 @@ class Resolver:
     def __init__(
         self,
         articles: Mapping[VaultPath, Article],
-        attachments: Mapping[VaultPath, Attachment],
+        attachments: Mapping[VaultPath, PublishedFile],
         listings: Listings,
         base_path: str,
         former_names: Mapping[Article, Sequence[str]],
@@ -118,9 +119,10 @@ class Resolver:
             return self._listings.tags.get(fold(name))
         if not name:
             return source
-        as_url = source.links_are_urls and not reference.wiki and name.endswith(("/", ".."))
-        if as_url and (target := self._published(name, source.url)):
-            return target
+        if reference.is_url:
+            address = read_address(reference.address, reference.role).target
+            if target := self._published(address, source.url):
+                return target
         folder = folder_of(source.path)
         if path := self._file_names.find(reference, folder):
             return self._files[path]

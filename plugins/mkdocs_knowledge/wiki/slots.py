@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
-from urllib.parse import quote
+from posixpath import dirname, join, normpath
+from urllib.parse import quote, unquote, urlsplit
 
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.extensions import slot_renderers
@@ -15,6 +16,7 @@ from mkdocs_knowledge.markup.document import (
     MediaSlot,
     Part,
     Reference,
+    Role,
 )
 from mkdocs_knowledge.markup.links import (
     AUDIO,
@@ -24,12 +26,14 @@ from mkdocs_knowledge.markup.links import (
     default_label,
     size_attributes,
 )
-from mkdocs_knowledge.paths import name_of, suffix
+from mkdocs_knowledge.paths import is_markdown, name_of, suffix
 from mkdocs_knowledge.problems import Problem
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.project.options import Flavor
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
+from mkdocs_knowledge.wiki.listings import Listing
 from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.transclusion import Excerpts
-from mkdocs_knowledge.wiki.urls import Url, href
+from mkdocs_knowledge.wiki.urls import Url, file_of, href
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 _FILE_ATTRIBUTE = re.compile(r' (?:src|srcset|href)="')
@@ -39,15 +43,32 @@ _HEIGHT = re.compile(r"\bheight=(\d{1,4})")
 def address(wiki: Wiki, page: Url, target: Target, reference: Reference | None = None) -> str:
     """How a page refers to a target, ready for an attribute."""
     fragment = reference.fragment if reference else ""
-    if isinstance(target, Article):
+    is_as_typed = bool(reference and reference.address)
+    if isinstance(target, Article) and not is_as_typed:
         fragment = wiki.anchor(target, fragment) or ""
-    elif not isinstance(target, Attachment):
+    elif isinstance(target, Listing):
         fragment = ""
     query = f"?{escape(reference.query)}" if reference and reference.query else ""
     if not fragment:
         return href(page, target.url) + query
-    path = "" if target.url == page else href(page, target.url)
+    names_file = is_as_typed and reference and reference.target
+    path = "" if target.url == page and not names_file else href(page, target.url)
     return f"{path}{query}#{escape(quote(fragment, safe=':/=&'))}"
+
+
+def stands(reference: Reference, page: Url, target: Url) -> bool:
+    """Whether the address that MkDocs has left needs no change to lead to a target."""
+    if reference.address.startswith("/"):
+        return not is_markdown(reference.target) or reference.is_url
+    return bool(reference.address) and file_reached(reference.address, page) == file_of(target)
+
+
+def file_reached(address: str, page: Url) -> str:
+    """Return the file that a browser asks for when it follows a relative address."""
+    path = unquote(urlsplit(address).path)
+    reached = normpath(join(dirname(page), path)) if path else page
+    is_folder = path.endswith(("/", ".")) or (path and not suffix(path))
+    return file_of(Url(f"{reached}/".removeprefix("./") if is_folder else reached))
 
 
 class Linker:
@@ -96,12 +117,31 @@ class PageFiller:
         if not (target := self.wiki.targets[self.article].get(number)):
             return None
         reference = self.article.document.references[number]
+        if self.url == self.article.url and stands(reference, self.url, target.url):
+            return target, reference, escape(reference.address)
         return target, reference, address(self.wiki, self.url, target, reference)
+
+    def address_of(self, number: int) -> str | None:
+        """Return a reference's address. As in MkDocs, one that leads to no known file may stay."""
+        if found := self.resolve(number):
+            return found[2]
+        references = self.article.document.references
+        if number >= len(references) or not self.wiki.keeps(references[number], self.article):
+            return None
+        kept = references[number].address
+        way = "" if self.url == self.article.url else dirname(href(self.url, self.article.url))
+        return escape(join(way, kept))
+
+    def is_plain_text(self, number: int) -> bool:
+        """Whether a missing link may be none at all, such as the name of a TOML table."""
+        reference = self.article.document.references[number]
+        is_bare = reference.role is Role.LINK and reference.label == reference.target
+        return reference.wiki and is_bare
 
     def transclude(self, target: Article, fragment: str) -> str | None:
         """Return a part of another note. None for a missing part, in a cycle, and past a limit."""
         anchor = self.wiki.anchor(target, fragment)
-        if anchor is None or (target, anchor) in self._open:
+        if anchor is None or (target, anchor) in self._open or target.note.properties.encrypted:
             return None
         if limit := self._limit_reached():
             self.exceeded = limit
@@ -129,17 +169,19 @@ class PageFiller:
 
 def render_link(slot: LinkSlot, page: PageFiller) -> str:
     label = page.fill(slot.label)
-    if not (found := page.resolve(slot.reference)):
-        return f'<span class="knowledge-missing">{label}</span>'
-    return f'<a{slot.before} href="{found[2]}"{slot.after}>{label}</a>'
+    if link := page.address_of(slot.reference):
+        return f'<a{slot.before} href="{link}"{slot.after}>{label}</a>'
+    if page.article.flavor is Flavor.MKDOCS and page.is_plain_text(slot.reference):
+        label = f"[[{label}]]"
+    return f'<span class="knowledge-missing">{label}</span>'
 
 
 def render_media(slot: MediaSlot, page: PageFiller) -> str:
     """An attribute that names a missing file is left out, as is an element that needs it."""
     kept = ""
     for attribute in slot.attributes:
-        found = {piece: page.resolve(piece) for piece in attribute if isinstance(piece, int)}
-        addresses: dict[object, str] = {number: each[2] for number, each in found.items() if each}
+        found = {piece: page.address_of(piece) for piece in attribute if isinstance(piece, int)}
+        addresses: dict[object, str] = {number: each for number, each in found.items() if each}
         if len(addresses) == len(found):
             kept += "".join(addresses.get(piece, str(piece)) for piece in attribute)
     is_useless = slot.element in USELESS_WITHOUT_FILE and not _FILE_ATTRIBUTE.search(kept)
@@ -150,7 +192,7 @@ def render_embed(slot: EmbedSlot, page: PageFiller) -> str:
     if not (found := page.resolve(slot.reference)):
         return ""
     target, reference, link = found
-    if isinstance(target, Attachment):
+    if isinstance(target, PublishedFile):
         return _player(reference, target.path, link)
     content = page.transclude(target, reference.fragment) if isinstance(target, Article) else None
     if content is not None:

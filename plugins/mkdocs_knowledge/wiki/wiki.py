@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
 from mkdocs_knowledge.markup.document import Anchor, Reference
-from mkdocs_knowledge.paths import VaultPath, holds
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.paths import VaultPath, holds, is_markdown
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.backlinks import Backlink, Referrers, backlink
 from mkdocs_knowledge.wiki.fragments import Fragments
 from mkdocs_knowledge.wiki.listings import make_listings
@@ -16,6 +16,7 @@ from mkdocs_knowledge.wiki.redirects import Redirects
 from mkdocs_knowledge.wiki.relations import ResolvedRelation, relate
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, UrlStyle
+from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 _Value = TypeVar("_Value")
 
@@ -26,11 +27,13 @@ class SiteLayout:
 
     style: UrlStyle
     base_path: str = "/"
-    fixed: Collection[Attachment] = ()
+    fixed: Collection[PublishedFile] = ()
     """The files and pages that are published whether or not a note uses them."""
     has_graph: bool = True
     guarded: frozenset[VaultPath] = frozenset()
     """The attachments that a link finds only by their paths."""
+    withheld: WithheldNames = field(default_factory=lambda: WithheldNames({}))
+    """Only to make sure that no address which is left as it was typed names one of them."""
 
 
 class _PerArticle(dict[Article, _Value], Generic[_Value]):
@@ -46,7 +49,7 @@ class _PerArticle(dict[Article, _Value], Generic[_Value]):
 
 class Wiki:
     def __init__(
-        self, articles: Iterable[Article], files: Iterable[Attachment], site: SiteLayout
+        self, articles: Iterable[Article], files: Iterable[PublishedFile], site: SiteLayout
     ) -> None:
         self.articles = {article.path: article for article in articles}
         self.layout, self._base_path = site, site.base_path
@@ -61,7 +64,7 @@ class Wiki:
         # Attachments get their URLs last, and take none: no page may depend on an unused file.
         self.attachments = {file.path: _placed(file, space) for file in files}
         everything = self.attachments | {file.path: file for file in site.fixed}
-        self._resolver = Resolver(
+        self.resolver = Resolver(
             self.articles,
             everything,
             self.listings,
@@ -75,11 +78,16 @@ class Wiki:
         self._fragments = _PerArticle(lambda article: Fragments(article.document))
 
     def resolve(self, reference: Reference, source: Article) -> Target | None:
-        return self._resolver.resolve(reference, source)
+        return self.resolver.resolve(reference, source)
+
+    def keeps(self, reference: Reference, source: Article) -> bool:
+        """Whether an unresolved address stays. A plugin or a host may still provide its file."""
+        is_address = bool(reference.address) and not is_markdown(reference.target)
+        return is_address and not self.layout.withheld.is_secret(reference, source.note.path)
 
     def article_named(self, name: str) -> Article | None:
         """By a path, a file's name, an alias, a title or a URL."""
-        target = self._resolver.named(name) if name else None
+        target = self.resolver.named(name) if name else None
         return target if isinstance(target, Article) else None
 
     def anchor(self, article: Article, fragment: str) -> Anchor | None:
@@ -115,7 +123,7 @@ class Wiki:
         """Whether it leads to any other note."""
         return bool(self.linked_notes(article))
 
-    def is_used(self, attachment: Attachment) -> bool:
+    def is_used(self, attachment: PublishedFile) -> bool:
         return attachment in self._relations_to or any(self._referrers.of(attachment))
 
     def is_free(self, url: Url) -> bool:
@@ -123,12 +131,12 @@ class Wiki:
         rivals = (file for file in self.attachments.values() if holds(url, file.url))
         return self._space.is_free(url) and not any(map(self.is_used, rivals))
 
-    def used_attachments(self) -> set[Attachment]:
+    def used_attachments(self) -> set[PublishedFile]:
         return set(filter(self.is_used, self.attachments.values()))
 
     @cached_property
     def _referrers(self) -> Referrers:
-        return Referrers(self.articles.values(), self._resolver, self._base_path)
+        return Referrers(self.articles.values(), self.resolver, self._base_path)
 
     @cached_property
     def _relations_to(self) -> Mapping[Target | None, Mapping[Article, list[ResolvedRelation]]]:
@@ -144,10 +152,10 @@ class Wiki:
 
     def _related(self, article: Article) -> list[ResolvedRelation]:
         relations = article.note.properties.relations
-        return [relate(relation, article, self._resolver) for relation in relations]
+        return [relate(relation, article, self.resolver) for relation in relations]
 
 
-def _placed(file: Attachment, space: UrlSpace) -> Attachment:
+def _placed(file: PublishedFile, space: UrlSpace) -> PublishedFile:
     if space.is_free(file.url):
         return file
-    return Attachment(file.path, Url(f"assets/knowledge/files/{file.url}"))
+    return PublishedFile(file.path, Url(f"assets/knowledge/files/{file.url}"))

@@ -17,7 +17,7 @@ from mkdocs_knowledge.paths import folder_of
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT, PrivateNote
 from mkdocs_knowledge.vault.privacy.traces import MARK
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.diagnostics import describe
 from mkdocs_knowledge.wiki.relations import ResolvedRelation
 from mkdocs_knowledge.wiki.resolver import Target
@@ -71,7 +71,7 @@ class LinkChecker:
     ) -> Iterator[Problem]:
         if not target:
             yield self._missing(wiki, article, reference)
-        elif isinstance(target, Article | Attachment) and reference.target:
+        elif isinstance(target, Article | PublishedFile) and reference.target:
             yield from self._ambiguous(wiki, article, reference, target)
         if isinstance(target, Article) and wiki.anchor(target, reference.fragment) is None:
             problem = describe(article.path, article.note.first_line, reference, target)
@@ -91,7 +91,7 @@ class LinkChecker:
         return _suggesting(problem, self._names(wiki).closest(last_name(reference.target)))
 
     def _ambiguous(
-        self, wiki: Wiki, article: Article, reference: Reference, target: Article | Attachment
+        self, wiki: Wiki, article: Article, reference: Reference, target: Article | PublishedFile
     ) -> Iterator[Problem]:
         cause, secret = "", ""
         if tied := rivals(wiki, reference, article.path):
@@ -100,7 +100,7 @@ class LinkChecker:
             cause = f"`{reference.target}` leads to {target.path}, but also fits {others}{more}"
         elif wiki is not self._views.owner:
             own = self._views.owner.resolve(reference, article)
-            if isinstance(own, Article | Attachment) and own.path != target.path:
+            if isinstance(own, Article | PublishedFile) and own.path != target.path:
                 cause = f"`{reference.target}` leads to {target.path} on the site"
                 cause, secret = f"{cause}, but to a private file in the vault", own.path
         if cause:

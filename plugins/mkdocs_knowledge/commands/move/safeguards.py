@@ -22,7 +22,7 @@ from mkdocs_knowledge.problems import Problem, ProblemKind, UsageError
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.notes import Note
-from mkdocs_knowledge.wiki.articles import Article, Attachment
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.attachments import wanted_by_site
 from mkdocs_knowledge.wiki.documents import parse_note
 from mkdocs_knowledge.wiki.listings import Listing
@@ -92,8 +92,10 @@ def check_attachments(
     owner = before.views.owner
     for article in before.views.public.articles.values():
         for _, target in resolved_links(owner, article):
-            is_withheld = isinstance(target, Attachment) and target.path in workspace.vault.withheld
-            if isinstance(target, Attachment) and is_withheld and move.of(target.path) in usable:
+            is_withheld = (
+                isinstance(target, PublishedFile) and target.path in workspace.vault.withheld
+            )
+            if isinstance(target, PublishedFile) and is_withheld and move.of(target.path) in usable:
                 raise UsageError(
                     f"{target.path} would be published, because {article.path} uses it."
                 )
@@ -154,7 +156,7 @@ def publishes_more(source: Article, links_of: Article, wikis: tuple[Wiki, Wiki])
     """
     references = (reference for reference, _ in resolved_links(wikis[1], links_of))
     targets = (wikis[0].resolve(reference, source) for reference in references)
-    files = (t for t in targets if isinstance(t, Attachment) and t.path in wikis[0].attachments)
+    files = (t for t in targets if isinstance(t, PublishedFile) and t.path in wikis[0].attachments)
     return not all(map(wikis[0].is_used, files))
 
 
@@ -181,6 +183,7 @@ def _wanted(workspace: Workspace, after: VaultState, nav: list[str]) -> set[Vaul
         workspace.config,
         nav,
         lambda path: (workspace.root / old[path]).read_bytes(),
+        workspace.vault,
     )
 
 

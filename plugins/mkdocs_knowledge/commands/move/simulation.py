@@ -28,7 +28,7 @@ from mkdocs_knowledge.vault.history import NoteDates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Properties, Withheld
 from mkdocs_knowledge.vault.privacy.copies import Copies
 from mkdocs_knowledge.vault.reader import VaultReader
-from mkdocs_knowledge.wiki.articles import Article, Attachment, make_article, title_of
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile, make_article, title_of
 from mkdocs_knowledge.wiki.concealment import Concealer
 from mkdocs_knowledge.wiki.listings import Listing, ListingKind
 from mkdocs_knowledge.wiki.loader import ArticleLoader
@@ -74,7 +74,7 @@ class VaultState:
             return self.views.public.resolve(reference, source)
         return self.views.owner.resolve(reference, source) or self._unseen(reference, source.path)
 
-    def _unseen(self, reference: Reference, source: VaultPath) -> Attachment | None:
+    def _unseen(self, reference: Reference, source: VaultPath) -> PublishedFile | None:
         """Find an excluded file, or one that a relative path reaches outside the scope."""
         path = self._excluded_names.find(reference, folder_of(source))
         if not path and (is_relative(reference.target) or not reference.wiki):
@@ -82,7 +82,7 @@ class VaultState:
             stays = not self.move.covers(beside) and not beside.startswith("/")
             if stays and posixpath.isfile(f"{self.reader.root}/{beside}"):
                 path = VaultPath(beside)
-        return Attachment(path, Url("")) if path else None
+        return PublishedFile(path, Url("")) if path else None
 
     @cached_property
     def renamed_secrets(self) -> dict[VaultPath, str]:
@@ -205,7 +205,7 @@ class MoveSimulator:
         usable |= {p for p in files.intersection(moved) if reader.read(VaultEntry(p)) == p}
         public = Wiki(
             [article for article in articles if not isinstance(article.note, PrivateNote)],
-            [Attachment(path, Url(path)) for path in sorted(usable)],
+            [PublishedFile(path, Url(path)) for path in sorted(usable)],
             replace(site, fixed=fixed, guarded=frozenset(map(move.of, site.guarded))),
         )
         private = [article for article in articles if isinstance(article.note, PrivateNote)]
@@ -215,9 +215,11 @@ class MoveSimulator:
         )
 
 
-def _moved(file: Attachment, move: Move) -> Attachment:
+def _moved(file: PublishedFile, move: Move) -> PublishedFile:
     return (
-        Attachment(move.of(file.path), Url(move.of(file.path))) if move.covers(file.path) else file
+        PublishedFile(move.of(file.path), Url(move.of(file.path)))
+        if move.covers(file.path)
+        else file
     )
 
 

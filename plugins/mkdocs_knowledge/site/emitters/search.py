@@ -10,6 +10,8 @@ from mkdocs_knowledge.wiki.wiki import Wiki
 
 
 def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
+    if not config.has_search:
+        return {}
     index = build_index(search_documents(wiki.articles.values()), config.language)
     return {f"{ASSETS_URL}/{name}": content for name, content in index.items()}
 

@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -11,17 +11,19 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
 
-from mkdocs_knowledge.problems import LISTED, UsageError, counted, log, log_problems
+from mkdocs_knowledge.paths import is_note
+from mkdocs_knowledge.problems import LISTED, Problem, UsageError, counted, log, log_problems
 from mkdocs_knowledge.project.options import Options
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.invocation import Invocation
+from mkdocs_knowledge.site.leaks import LeakCheck
 from mkdocs_knowledge.site.mkdocs.direct import DirectBuild
 from mkdocs_knowledge.site.mkdocs.events import has_listeners
 from mkdocs_knowledge.site.mkdocs.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.mkdocs.scripts import CURRENT
 from mkdocs_knowledge.site.output import Output, check_output
 from mkdocs_knowledge.site.report import Summary, quieten_mkdocs
-from mkdocs_knowledge.site.theme.config import has_templates
+from mkdocs_knowledge.site.theme.config import has_templates, is_on
 from mkdocs_knowledge.storage.locking import exclusive
 from mkdocs_knowledge.text.progress import Progress
 from mkdocs_knowledge.wiki.flavors import Engines
@@ -39,13 +41,36 @@ class Build:
         self.context, self.live = BuildContext(config, options, invocation), live
         self._progress = Progress(wanted=log.isEnabledFor(logging.INFO))
         self._cleanup = ExitStack()
-        self._finished = False
-        self._output = Output(self.context.site_dir, spares_others=invocation.is_ours)
+        self._finished = self._is_over = False
+        self.site_dir = Path(config.site_dir)
+        self._outer: list[tuple[BuildContext, OrdinaryBuild]] = []
+        self._nested: list[OrdinaryBuild] = []
+        self.leak_check: LeakCheck | None = None
+        self._output = Output(self.site_dir, spares_others=invocation.is_ours)
         self._cleanup.callback(setattr, config, "site_dir", config.site_dir)
         config.site_dir = str(self._output.staging)
 
+    @property
+    def is_nested(self) -> bool:
+        return bool(self._outer)
+
+    @property
+    def has_nested(self) -> bool:
+        return bool(self._nested)
+
+    def nest(self, config: MkDocsConfig) -> bool:
+        """Say whether a plugin is starting a build within this one, and if so prepare for it."""
+        context = self.context
+        if self._is_over or config is not context.config or not isinstance(self.way, OrdinaryBuild):
+            return False
+        self._outer.append((context, self.way))
+        self.context = BuildContext(config, context.options, context.invocation)
+        return True
+
     def begin(self) -> None:
-        self._cleanup.enter_context(exclusive(self.context.site_dir, "build"))
+        if self.is_nested:
+            return
+        self._cleanup.enter_context(exclusive(self.site_dir, "build"))
         self._cleanup.callback(self._output.close)
         self._cleanup.callback(self._report_failure)
         self._cleanup.callback(self._progress.clear)
@@ -59,7 +84,12 @@ class Build:
         if pure and not has_listeners(config) and not has_templates(config):
             self.way = DirectBuild(context, files, self._output, self._progress)
             return Files(self.way.theme.values())
-        self.way = OrdinaryBuild(context, self._output, self._progress)
+        self.way = OrdinaryBuild(context, self._progress)
+        has_secrets = any(map(is_note, self.way.vault.withheld)) or is_on(config, "encryptcontent")
+        if context.options.leak_check and has_secrets and not self.leak_check:
+            reader = self.way.workspace.reader
+            self.leak_check = LeakCheck(config, self.way.vault, reader, self._output)
+        self.way.leak_check = self.leak_check
         self._cleanup.callback(CURRENT.reset, CURRENT.set((self.way.vault, self.way.engines)))
         return self.way.withhold(files)
 
@@ -71,15 +101,21 @@ class Build:
             if not self.live:
                 self.way.write(files)
 
-    def finish(self) -> Summary:
+    def finish(self) -> Summary | None:
         assert self.way, "MkDocs sends `on_files` first"
         self._progress.clear()
-        if isinstance(self.way, OrdinaryBuild) and (leaks := self.way.leaks()):
-            log_problems(leaks)
-            raise PluginError("Private text was found in the site, so nothing is published.")
+        if isinstance(self.way, OrdinaryBuild):
+            self.way.add_referred_files(self._output.staging)
+            if self.is_nested:
+                self._nested.append(self.way)
+                self.context, self.way = self._outer.pop()
+                return None
+        refuse(self.leak_check.leaks() if self.leak_check else [])
         others = self._output.publish(self.way.notes_on_disk)
         self._finished = True
         summary = self.way.finish()
+        for way in self._nested:
+            way.finish()
         if others:
             named = ", ".join(others[:LISTED]) + ", …" * (len(others) > LISTED)
             log.info("Kept in the output folder, since no build wrote them: %s", named)
@@ -87,6 +123,7 @@ class Build:
         return summary
 
     def end(self) -> None:
+        self._is_over = True
         self._cleanup.close()
 
     def _report_failure(self) -> None:
@@ -104,6 +141,12 @@ class Build:
         else:
             verdict = "None of its notes has turned private."
         log.error("The build failed, so the old site stands in %s. %s", site, verdict)
+
+
+def refuse(leaks: Sequence[Problem]) -> None:
+    if leaks:
+        log_problems(leaks)
+        raise PluginError("Private text was found in the site, so nothing is published.")
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from mkdocs_knowledge.site.writer import write_site
 from mkdocs_knowledge.text.progress import Progress
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.wiki.diagnostics import find_problems
+from mkdocs_knowledge.wiki.publication import Publication
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
@@ -69,6 +70,10 @@ class DirectBuild:
         self._problems = write_site(
             site, self._output, self.withheld_names(), self._progress.advance
         )
+
+    @property
+    def publication(self) -> Publication:
+        return self.workspace.publication
 
     @property
     def wiki(self) -> Wiki:

@@ -11,7 +11,7 @@ from mkdocs_knowledge import compat
 from mkdocs_knowledge.extensions import (
     may_be_owned,
 )
-from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, is_note, name_of
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.site.theme.config import asset_files
 from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
@@ -27,19 +27,32 @@ class VaultFile(File):
     def is_documentation_page(self) -> bool:
         return self.is_page  # MkDocs would publish the source of `Note.MD`, or of a converted file.
 
-    def copy_file(self, dirty: bool = False) -> None:
-        if not self.abs_src_path:  # Another plugin has replaced its content.
-            return super().copy_file(dirty)
-        Path(self.abs_dest_path).parent.mkdir(parents=True, exist_ok=True)
-        return copy_without_location(Path(self.abs_src_path), Path(self.abs_dest_path))
+
+def copy_cleaned(file: File, dirty: bool = False) -> None:
+    """Copy an attachment without the place where it was made."""
+    if not file.abs_src_path:  # Another plugin has replaced its content.
+        return type(file).copy_file(file, dirty)
+    Path(file.abs_dest_path).parent.mkdir(parents=True, exist_ok=True)
+    return copy_without_location(Path(file.abs_src_path), Path(file.abs_dest_path))
 
 
-def admit(files: Files, vault: Vault, config: MkDocsConfig) -> Files:
+def admit(files: Files, vault: Vault, config: MkDocsConfig, *, is_obsidian: bool) -> Files:
     """Swap what MkDocs found in `docs_dir` for what we found, before any other plugin looks."""
     own = [vault_file(path, config, is_page=True) for path in vault.notes]
     own += [vault_file(path, config) for path in vault.attachments]
     theme = [file for file in theme_files(files, config) if file.src_uri not in vault.attachments]
-    return Files([*sorted(own, key=file_sort_key), *theme])
+    folders = {folder for path in vault.notes for folder in folders_above(path)}
+    settings = [
+        f for f in files if _is_settings(f, is_obsidian) and folder_of(f.src_uri) in folders
+    ]
+    return Files([*sorted(own, key=file_sort_key), *settings, *theme])
+
+
+def _is_settings(file: File, is_obsidian: bool) -> bool:
+    """Whether this is a dot-file that is never published, and that a plugin may look for."""
+    name = name_of(file.src_uri)
+    is_ours_alone = is_obsidian and name.startswith(".meta.")
+    return name[0] == "." and file.inclusion.is_excluded() and not is_ours_alone
 
 
 def theme_files(files: Files, config: MkDocsConfig) -> Iterator[File]:
@@ -119,5 +132,13 @@ def set_url(file: File, url: Url) -> None:
         file.name = "index"  # By which MkDocs knows the home page.
 
 
-def url_of(file: File) -> Url:
-    return Url("" if file.url in (".", "./") else unquote(file.url))
+def url_of(file: File, prefix: str = "") -> Url:
+    """Return a file's URL from a folder of the site, such as that of one language."""
+    url = "" if file.url in (".", "./") else unquote(file.url)
+    return Url(url.removeprefix(prefix) if url.startswith(prefix) else f"../{url}")
+
+
+def common_folder(files: Files) -> str:
+    """Return the top folder in which all pages lie, with its slash, if there is one."""
+    tops = {"".join(file.dest_uri.partition("/")[:2]) for file in files.documentation_pages()}
+    return tops.pop() if len(tops) == 1 and min(tops).endswith("/") else ""

@@ -2,33 +2,45 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
+from itertools import filterfalse
 from typing import cast
 
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import File, InclusionLevel
-from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.utils import dirname_to_title
 
 from mkdocs_knowledge import compat
-from mkdocs_knowledge.paths import ROOT
+from mkdocs_knowledge.markup.links import is_external
+from mkdocs_knowledge.paths import ROOT, is_markdown
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing, Listings
 
 
 def drop_pages(nav: Navigation, files: Collection[File]) -> None:
-    """Take pages out of a navigation that another plugin has made, and the sections left empty."""
+    """Take pages out of a navigation that another plugin has made, and the sections left empty.
+
+    A link to a note that has no page goes too: its title may be that of a private one.
+    """
+
+    def is_gone(item: StructureItem) -> bool:
+        if isinstance(item, Link):
+            return is_markdown(item.url.partition("#")[0]) and not is_external(item.url)
+        return getattr(item, "file", None) in files or id(item) in emptied
+
+    emptied: set[int] = set()
+    before = outline(nav.items)
 
     def kept(items: Sequence[StructureItem]) -> list[StructureItem]:
-        for section in (item for item in items if isinstance(item, Section)):
+        for section in (item for item in items if isinstance(item, Section) and item.children):
             section.children = kept(section.children)
-        is_gone = (
-            getattr(i, "file", None) in files or getattr(i, "children", None) == [] for i in items
-        )
-        return [item for item, gone in zip(items, is_gone, strict=True) if not gone]
+            emptied.update([] if section.children or section.is_page else [id(section)])
+        return list(filterfalse(is_gone, items))
 
     nav.items = kept(nav.items)
-    _link_pages(nav)
+    if outline(nav.items) != before:
+        _link_pages(nav)
 
 
 class FolderTree:

@@ -1,10 +1,11 @@
 """The ordinary way of building: MkDocs walks through the pages, so that hooks, other plugins and
 the site's templates see every one."""
 
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import filterfalse
+from pathlib import Path
 
 from jinja2 import Environment, Template
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -13,31 +14,44 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_knowledge import compat
 from mkdocs_knowledge.extensions import emitters
-from mkdocs_knowledge.markup.parts import to_marked_html
-from mkdocs_knowledge.paths import VaultPath, is_note
+from mkdocs_knowledge.paths import VaultPath, is_markdown
 from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.project.discovery import VaultEntry
+from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.invocation import DryRunFinishedError
 from mkdocs_knowledge.site.leaks import LeakCheck
-from mkdocs_knowledge.site.mkdocs.events import PageEvents, has_listeners
-from mkdocs_knowledge.site.mkdocs.files import admit, review, set_url, url_of
+from mkdocs_knowledge.site.mkdocs.events import NotePage, PageEvents, has_listeners
+from mkdocs_knowledge.site.mkdocs.files import (
+    admit,
+    common_folder,
+    copy_cleaned,
+    review,
+    set_url,
+    url_of,
+)
 from mkdocs_knowledge.site.mkdocs.nav import drop_pages, outline
 from mkdocs_knowledge.site.mkdocs.pages import UNDATED, update_date
-from mkdocs_knowledge.site.output import Output
+from mkdocs_knowledge.site.output import files_in
 from mkdocs_knowledge.site.renderer import SiteRenderer
 from mkdocs_knowledge.site.report import Summary, summarise
 from mkdocs_knowledge.site.theme.blog import take_over_excerpt
-from mkdocs_knowledge.site.theme.config import restyles_pages
+from mkdocs_knowledge.site.theme.config import asset_files, move_assets, restyles_pages
 from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
+from mkdocs_knowledge.site.theme.files import ASSETS_URL
 from mkdocs_knowledge.site.theme.template_cache import PageRenderer
 from mkdocs_knowledge.text.progress import Progress
-from mkdocs_knowledge.wiki.articles import Article, Attachment
-from mkdocs_knowledge.wiki.attachments import wanted_by_site
+from mkdocs_knowledge.vault.notes import Note, Withheld
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
+from mkdocs_knowledge.wiki.attachments import UnusedFiles, wanted_by_site
+from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.diagnostics import find_problems
 from mkdocs_knowledge.wiki.flavors import Engines
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.nav import prune, unlisted_in
 from mkdocs_knowledge.wiki.publication import Publication, make_wiki
+from mkdocs_knowledge.wiki.slots import Linker
+from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
 
@@ -45,49 +59,66 @@ from mkdocs_knowledge.wiki.withheld import WithheldNames
 class OrdinaryBuild:
     # Each of these is set by one stage, for the later ones.
     walk: PageEvents
+    publication: Publication
     _loader: ArticleLoader
+    _files: Files
     _nav: Navigation
     _unlisted: list[File]
     _automatic: bool
-    _publication: Publication
+    _templates: TemplateEnvironment
     _renderer: SiteRenderer
+    _pages: dict[Article, Page]
+    _others: list[PublishedFile]
 
-    def __init__(self, context: BuildContext, output: Output, progress: Progress) -> None:
+    def __init__(self, context: BuildContext, progress: Progress) -> None:
         self.context, self._config, self._progress = context, context.config, progress
         self.workspace = context.open_workspace()
         self.workspace.progress = progress
         self._reader, self.vault = self.workspace.reader, self.workspace.on_disk
-        self.engines = Engines(context.site)
-        has_secrets = context.options.leak_check and any(map(is_note, self.vault.withheld))
-        self.leak_check = (
-            LeakCheck(context.config, self.vault, self._reader, output) if has_secrets else None
-        )
-        self.notes_on_disk = self.vault.notes
-        self._untouched: dict[Article, str] = {}
-        self._problems: list[Problem] = []
+        self.engines, self.notes_on_disk = Engines(context.site), dict(self.vault.notes)
+        self.leak_check: LeakCheck | None = None
+        self._nav_problems: list[Problem] = []
+        self._embed_problems: list[Problem] = []
         self._outline: object = None
-        self._articles: dict[int, Article] = {}
-        self._published = 0
+        self._unused: dict[VaultPath, File] = {}
+
+    @property
+    def wiki(self) -> Wiki:
+        return self.publication.wiki
 
     def withhold(self, files: Files) -> Files:
-        return admit(files, self.vault, self._config)
+        return admit(files, self.vault, self._config, is_obsidian=self.context.site.is_obsidian)
 
     def place(self, files: Files) -> None:
         """Give each note, also those that other plugins have added, its URL and its text."""
-        self.vault = review(files, self.vault, self._reader, self._config)
-        self._loader = self.workspace.load(self.vault, self.context.site)
-        self.walk = PageEvents(self._loader, files, self._config, self._progress)
+        self.vault = vault = review(files, self.vault, self._reader, self._config)
+        # MkDocs itself renders those of the other flavour.
+        ours = [p for p, n in vault.notes.items() if self.engines.flavor(n) is Flavor.OBSIDIAN]
+        self._loader = self.workspace.load(vault, self.context.site, ours)
+        withheld = WithheldNames(vault.withheld)
+        self.walk = PageEvents(self.context, self._loader, withheld, self._progress)
+        self.walk.give_urls(files)
+        self.walk.give_texts(files)
         # Until the other plugins have chosen their posts and written their navigation.
-        self._unlisted = [files.src_uris[path] for path in unlisted_in(self.vault)]
+        self._unlisted = [files.src_uris[path] for path in unlisted_in(vault)]
         for file in self._unlisted:
             file.inclusion = InclusionLevel.NOT_IN_NAV
             files.remove(file)
 
-    def prune_nav(self, files: Files) -> None:
-        for file in self._unlisted:
+    def settle(self, files: Files, *, is_nested: bool) -> None:
+        """Take the files as the last plugin has left them. It may have made them all anew."""
+        for file in files.documentation_pages():
+            if file.src_uri not in self.vault.notes and self._is_private(file):
+                files.remove(file)
+        if is_nested and (prefix := common_folder(files)):
+            self._move_below(prefix, files)
+        for file in () if is_nested else self._unlisted:
             files.append(file)
-        self._config.nav, self._problems = prune(
-            self._config.nav, files.src_uris, self.vault, self.context.site.file
+        self._files = files
+        self.walk.give_texts(files)
+        known = [*files.src_uris, *(getattr(file, "norm_src_uri", "") for file in files)]
+        self._config.nav, self._nav_problems = prune(
+            self._config.nav, known, self.vault, self.context.site.file
         )
 
     def see_first_nav(self, nav: Navigation) -> None:
@@ -96,146 +127,239 @@ class OrdinaryBuild:
     def see_last_nav(self, nav: Navigation) -> None:
         self._nav = nav
         self._automatic = self._config.nav is None and outline(nav.items) == self._outline
-        if self._unlisted:
-            drop_pages(nav, self._unlisted)
+        drop_pages(nav, self._unlisted)
 
     def link(self, env: Environment, files: Files) -> None:
-        pages = dict(self.walk.articles())
-        self._articles = {id(page): article for article, page in pages.items()}
-        attachments = self.vault.attachments & files.src_uris.keys()
-        config = self.context.current_site()
-        wanted = wanted_by_site(
-            attachments,
-            self.workspace.scope,
-            config,
-            config.nav,
-            lambda p: files.src_uris[p].content_bytes,
-        )
-        notes = {article.path for article in pages}
-        published = (f for f in files if f.src_uri not in notes and not f.inclusion.is_excluded())
-        others = (Attachment(VaultPath(file.src_uri), url_of(file)) for file in published)
-        self.wiki = wiki = make_wiki(config, pages, others, self.vault, wanted)
-        urls = {path: url_of(files.src_uris[path]) for path in wanted}
-        self._publication = Publication(
-            config, self._loader, self.vault, wiki, urls, config.nav, self._problems
-        )
+        """Link the rendered pages, finish those that have waited for it, and add the listings."""
+        self._files, self._pages = files, self.walk.articles()
+        self._publish(self.context.current_site())
+        self._fill(self.walk.pages.values())
         if self.context.invocation.dry_run:
-            raise DryRunFinishedError(self._with_additions(files))
-        templates = TemplateEnvironment(env, self.context)
-        self._renderer = SiteRenderer(self.context, wiki, pages, templates)
+            raise DryRunFinishedError(self._with_additions())
+        self._templates = TemplateEnvironment(env, self.context)
+        self._renderer = SiteRenderer(self.context, self.wiki, self._pages, self._templates)
         for file in files.documentation_pages():
             if file.page:
                 file.page.update_date = UNDATED
-        for article, page in pages.items():
-            page.content, page.update_date = self._renderer.content(article), update_date(article)
-            if self._is_untouched(article):
-                self._untouched[article] = page.content
-            take_over_excerpt(page, partial(self.walk.summarise, wiki, article))
-        self._published = len(wanted) + self._drop_unused(wiki, files)
-        self._add_files(files)
+        for held in self.walk.pages.values():
+            if held.article:
+                held.page.update_date = update_date(held.article)
+                if not held.is_plain:
+                    take_over_excerpt(
+                        held.page, partial(self.walk.summarise, self.wiki, held.article)
+                    )
+        self._add_listings()
         self._navigate()
-        self._enable_cache(templates, files)
+
+    def emit(self) -> None:
+        """Make the other files, from the pages as the other plugins have finished them."""
+        pages = {self.walk.reread(article): page for article, page in self._pages.items()}
+        if pages.keys() != self._pages.keys():
+            self._renderer.relink(self._link(pages), pages)
+        self._keep_used_files()
+        for emitter in emitters():
+            for path, content in self._renderer.data(emitter).items():
+                file = File.generated(
+                    self._config,
+                    self.context.prefix + path,
+                    content=content,
+                    inclusion=InclusionLevel.INCLUDED,
+                )
+                if file.src_uri not in self._files.src_uris:
+                    self._files.append(file)
+        self._cache_templates()
         if self.leak_check:
-            self.leak_check.see_files(files)
-        self._progress.start("Writing", len(files.documentation_pages()))
+            self.leak_check.see_files(self._files, self.wiki.articles.values())
+        self._progress.start("Writing", len(self._files.documentation_pages()))
 
     def complete(self, page: Page, *, with_tags: bool) -> None:
         self._progress.advance()
         if isinstance(page.meta.get("template"), Template):
             del page.meta["template"]  # MkDocs has it by now, and hooks expect a name or nothing.
-        if article := self._articles.get(id(page)):
-            untouched = page.content == self._untouched.pop(article, None)
-            self._renderer.complete(article, page, with_tags=with_tags)
-            if self.leak_check and untouched:
-                self.leak_check.vouch(page.content or "", page.file.dest_uri)
+        held = self.walk.pages.get(VaultPath(page.file.src_uri))
+        is_ours = held and self._is_untouched(held)
+        self._renderer.complete(page, with_tags=with_tags)
+        if self.leak_check and is_ours:
+            self.leak_check.vouch(page.content or "", page.file.dest_uri)
 
     def see_output(self, html: str, page: Page | None, file: str) -> str:
         if self.leak_check:
             self.leak_check.see_page(html, file)
         return self._renderer.finish(html, page)
 
-    def leaks(self) -> list[Problem]:
-        return self.leak_check.leaks() if self.leak_check else []
+    def add_referred_files(self, site: Path) -> None:
+        """Copy the attachments that no note uses, but that some file of the site refers to."""
+        unused = UnusedFiles(self._unused, self.context.site, self.vault)
+        theme = self.context.site.theme_files - self._overriding()
+        waiting = [file for file in files_in(site) if file not in theme] if self._unused else []
+        while waiting:
+            file = waiting.pop()
+            for path in () if ASSETS_URL in file else unused.take(file, (site / file).read_bytes):
+                copy_cleaned(attachment := self._unused.pop(path))
+                waiting.append(attachment.dest_uri)
 
     def finish(self) -> Summary:
-        wiki = self._renderer.wiki
-        problems = [*self._publication.problems, *self._renderer.problems]
-        problems += find_problems(wiki, WithheldNames(self.vault.withheld))
-        return summarise(self.context, self.vault, wiki, self._published, problems)
+        problems = [*self.publication.problems, *self._embed_problems]
+        problems += find_problems(self.wiki, self.wiki.layout.withheld)
+        published = len(self.vault.attachments) - len(self._unused)
+        return summarise(self.context, self.vault, self.wiki, published, problems)
 
-    def _is_untouched(self, article: Article) -> bool:
-        """Whether its HTML is ours alone, from the note as it lies on disk."""
-        note = self.notes_on_disk.get(article.path)
-        if note is not self.vault.notes[article.path] or article.path in self.walk.rewritten:
-            return False
-        ours = self._loader.parsed(self._loader.notes[article.path]).document.parts
-        return bool(self.engines.key(article.note)) and article.document.parts == ours
+    def replay(self, notes: Collection[Note]) -> dict[str, bytes]:
+        """Send the events of a few edited notes again, and return their pages by their files."""
+        config, site_dir = self._config, self._config.site_dir
+        with tempfile.TemporaryDirectory() as config.site_dir:
+            try:
+                return self._replay(notes)
+            finally:
+                config.site_dir = site_dir
 
-    def _with_additions(self, files: Files) -> Publication:
-        made = (file for file in files if file.generated_by and file.generated_by != "knowledge")
+    def _replay(self, notes: Collection[Note]) -> dict[str, bytes]:
+        config, edited = self._config, {note.path: note for note in notes}
+        self.notes_on_disk |= edited
+        self.vault = replace(self.vault, notes={**self.vault.notes, **edited})
+        pages = list(map(self.walk.reload, notes))
+        for page in pages:
+            page.file.abs_dest_path = f"{config.site_dir}/{page.file.dest_uri}"
+            compat.populate_page(page, config, self._files)
+        self._pages = self.walk.articles()
+        self.publication = replace(self.publication, vault=self.vault, wiki=self._link(self._pages))
+        self._fill(self.walk.pages[path] for path in edited)
+        self._renderer.relink(self.wiki, self._pages)
+        for page in pages:
+            compat.build_page(page, config, self._files, self._nav, self._templates.env)
+        return {page.file.dest_uri: Path(page.file.abs_dest_path).read_bytes() for page in pages}
+
+    def _is_private(self, file: File) -> bool:
+        """Whether a page that a plugin has added after the others says so."""
+        if not is_markdown(file.src_uri) or file.src_uri in self.vault.withheld:
+            return file.src_uri in self.vault.withheld
+        read = self._reader.read(VaultEntry(VaultPath(file.src_uri)), file.content_bytes)
+        return isinstance(read, Withheld) and read.secret
+
+    def _move_below(self, prefix: str, files: Files) -> None:
+        """Make a folder the root of this wiki, with assets, listings and a search of its own."""
+        self.context.prefix = prefix
+        self.context.site = self.context.current_site()
+        move_assets(self._config, prefix)
+        for file in asset_files(self._config, prefix):
+            files.append(file)
+
+    def _publish(self, config: SiteConfig) -> None:
+        files, prefix = self._files.src_uris, self.context.prefix
+        pages = {page.file.src_uri for page in self._pages.values()}
+        published = {VaultPath(p): f for p, f in files.items() if not f.inclusion.is_excluded()}
+        self._others = [
+            PublishedFile(p, url_of(f, prefix)) for p, f in published.items() if p not in pages
+        ]
+        optional = {p for p in self.vault.attachments & published.keys() if not files[p].page}
+        wanted = wanted_by_site(
+            optional,
+            self.workspace.scope,
+            config,
+            config.nav,
+            lambda p: files[p].content_bytes,
+            self.vault,
+        )
+        wanted |= self.vault.attachments & published.keys() - optional
+        wiki = make_wiki(config, self._pages, self._others, self.vault, wanted)
+        urls = {path: url_of(files[path], prefix) for path in wanted}
+        self.publication = Publication(
+            config, self._loader, self.vault, wiki, urls, config.nav, self._nav_problems
+        )
+
+    def _link(self, articles: Iterable[Article]) -> Wiki:
+        config, wanted = self.publication.config, self.publication.wanted
+        return make_wiki(config, articles, self._others, self.vault, wanted.keys())
+
+    def _fill(self, pages: Iterable[NotePage]) -> None:
+        """Fill the slots of the pages that have waited, and send their `on_page_content`."""
+        linker, config = Linker(self.wiki), self._config
+        for held in pages:
+            if held.html is None and held.article:
+                held.html, problem = linker.render(held.article)
+                self._embed_problems += filter(None, [problem])
+                held.page.content = held.html
+                held.page.content = compat.send_page_content(held.page, config, self._files)
+
+    def _is_untouched(self, held: NotePage) -> bool:
+        """Whether a page's content is ours alone, from the note as it lies on disk."""
+        path = VaultPath(held.page.file.src_uri)
+        note = self.vault.notes[path]
+        is_as_typed = note is self.notes_on_disk.get(path) and path not in self.walk.rewritten
+        return is_as_typed and bool(self.engines.key(note)) and held.page.content == held.html
+
+    def _with_additions(self) -> Publication:
+        made = (f for f in self._files if f.generated_by and f.generated_by != "knowledge")
         generated = {
             VaultPath(f.src_uri): f.content_bytes for f in made if not f.is_documentation_page()
         }
-        leaks = partial(self._leaks_in, self.wiki, generated)
-        return replace(
-            self._publication, rewritten=self.walk.rewritten, generated=generated, leaks=leaks
-        )
+        visible = self._loader.visible
+        rewritten = {
+            p: visible(text, self.vault.notes[p]) for p, text in self.walk.rewritten.items()
+        }
+        leaks = partial(self._leaks_in, generated)
+        return replace(self.publication, rewritten=rewritten, generated=generated, leaks=leaks)
 
-    def _leaks_in(self, wiki: Wiki, generated: Mapping[VaultPath, bytes]) -> list[Problem]:
+    def _leaks_in(self, generated: Mapping[VaultPath, bytes]) -> list[Problem]:
         if not self.leak_check:
             return []
-        for article in filterfalse(self._is_untouched, wiki.articles.values()):
-            self.leak_check.see_page(
-                f"{article.title}\n{to_marked_html(article.document.parts)}", article.path
-            )
-        for file in wiki.used_attachments():
-            self.leak_check.see_page(
-                generated.get(file.path, b"").decode(errors="ignore"), file.path
-            )
+        for path, held in self.walk.pages.items():
+            if not self._is_untouched(held):
+                self.leak_check.see_page(
+                    f"{held.page.title}\n{held.html}\n{held.page.content}", path
+                )
+        for file in self.wiki.used_attachments():
+            content = generated.get(file.path, b"").decode(errors="ignore")
+            self.leak_check.see_page(content, file.path)
         return self.leak_check.leaks()
 
-    def _drop_unused(self, wiki: Wiki, files: Files) -> int:
-        """Remove the attachments and libraries that no page uses. Count the attachments left."""
-        used = {attachment.path: attachment.url for attachment in wiki.used_attachments()}
-        for file in list(files):
-            path = VaultPath(file.src_uri)
-            if path in used:
-                set_url(file, used[path])
-            elif path in wiki.attachments or path.startswith(self._renderer.unused_libraries):
-                files.remove(file)
-        return len(used)
+    def _overriding(self) -> set[str]:
+        """Return the theme's files that the site has made or replaced."""
+        folder = self._config.theme.custom_dir
+        return {*self.vault.attachments, *(files_in(Path(folder)) if folder else ())}
 
-    def _add_files(self, files: Files) -> None:
-        config, plugins = self._config, self._config.plugins
+    def _keep_used_files(self) -> None:
+        """Set aside the attachments that no note uses, and drop the libraries that none does."""
+        wiki, prefix = self.wiki, self.context.prefix
+        used = {attachment.path: attachment.url for attachment in wiki.used_attachments()}
+        for file in list(self._files):
+            path = VaultPath(file.src_uri)
+            if path in used and used[path] != url_of(file, prefix):
+                set_url(file, Url(prefix + used[path]))
+            if path in wiki.attachments and path not in used:
+                self._files.remove(self._unused.setdefault(path, file))
+                if file.generated_by:  # Its source may be gone by the end of the build.
+                    file.content_bytes = file.content_bytes
+            elif path.startswith(self._renderer.unused_libraries):
+                self._files.remove(file)
+            elif path in self.vault.attachments and type(file).copy_file is File.copy_file:
+                compat.replace_method(file, "copy_file", partial(copy_cleaned, file))
+
+    def _add_listings(self) -> None:
+        config, plugins, files = self._config, self._config.plugins, self._files
         for page, listing, number in self._renderer.listing_pages:
             files.append(page.file)
             # Listings come after MkDocs' walk, but plugins count on having seen every page.
             plugins.on_pre_page(page, config=config, files=files)
             plugins.on_page_markdown("", page=page, config=config, files=files)
-            html = self._renderer.listing(listing, number)
-            page.content = plugins.on_page_content(html, page=page, config=config, files=files)
-        data = {
-            path: content
-            for emitter in emitters()
-            for path, content in self._renderer.data(emitter).items()
-        }
-        for path, content in data.items():
-            files.append(
-                File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED)
-            )
+            page.content = self._renderer.listing(listing, number)
+            page.content = compat.send_page_content(page, config, files)
 
-    def _enable_cache(self, templates: TemplateEnvironment, files: Files) -> None:
-        """Hooks that change a page's text, but not how it is rendered, need not forgo these."""
-        config = self._config
+    def _cache_templates(self) -> None:
+        """Hooks that change a page's text, but not how it is rendered, need not forgo this."""
+        config, files = self._config, self._files
         if has_listeners(config, "env", "page_context") or restyles_pages(config):
             return
-        renderer = PageRenderer(templates, self._nav, self._renderer.sidebar, config)
+        renderer = PageRenderer(self._templates, self._nav, self._renderer.sidebar, config)
         renderer.enable_cache(file.url for file in files)
-        template = templates.env.from_string("{{ render(page) }}", {"render": renderer.render})
+        env = self._templates.env
+        template = env.from_string("{{ render(page) }}", {"render": renderer.render})
         for file in files.documentation_pages():
             if file.page:
                 file.page.meta.setdefault("template", template)
 
     def _navigate(self) -> None:
-        nav = self._renderer.navigate(None if self._automatic else self._nav)
+        # Where a whole site is encrypted, the wiki lists nothing to make a navigation from.
+        is_locked = any(a.note.properties.encrypted for a in self._pages) and not self.wiki.listed
+        nav = self._renderer.navigate(None if self._automatic and not is_locked else self._nav)
         compat.replace_navigation(self._nav, nav)

@@ -9,6 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation, get_navigation
 from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import TableOfContents
 
 from mkdocs_knowledge import compat
 from mkdocs_knowledge.paths import VaultPath
@@ -41,7 +42,9 @@ def listing_page(url: Url, title: str, config: MkDocsConfig) -> Page:
     file.generated_by, file.name = "knowledge", "index"
     set_url(file, url)
     page = WikiPage(escape(title), file, config)
-    page.markdown = ""
+    page.markdown, page.toc, page.present_anchor_ids = "", TableOfContents([]), set()
+    # By these, feeds and Material's search leave a page out.
+    page.meta = {"draft": True, "search": {"exclude": True}}
     return page
 
 
@@ -73,7 +76,9 @@ class NotePages:
                 held.article, page.markdown, page.update_date = article, "", update_date(article)
                 if article.is_unlisted:  # It may have had a place in the navigation.
                     page.parent = page.previous_page = page.next_page = None
-                page.meta = page_meta(article.note.properties, self._context.config.theme.dirs)
+                page.meta = page_meta(
+                    article.note.properties, self._context.config.theme.dirs, article.flavor
+                )
                 page.title = titles.get(id(page)) or escape(article.title)
             pages[article] = page
         return pages, navigation

@@ -1,6 +1,6 @@
 """The MkDocs plugin: it decides when each stage of a build runs, and holds no other logic."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from traceback import extract_tb
 from typing import Any, Literal
@@ -33,6 +33,8 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
     summary: Summary | None = None
     _build: Build | None = None
     _live = False
+    _stop_serving: Callable[[], None] | None = None
+    _hooks: Sequence[object] | None = None
 
     @property
     def build(self) -> Build:
@@ -60,6 +62,9 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
     # First: before the search plugin acts, and before others extend the theme that we may swap.
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
+        if self._build and self._build.nest(config):
+            return
+        self._start_new_hooks(config)
         self._build = self.summary = None
         with _as_configuration_error():
             self._build = Build(config, self.options, INVOCATION.get(), live=self._live)
@@ -81,13 +86,13 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
         if self._ordinary:
             self._ordinary.place(files)
 
-    # Last: other plugins write `nav` as late as -100.
+    # Last: other plugins replace the files and write `nav` as late as -100.
     @event_priority(LAST)
-    def _prune_nav(self, files: Files, *, config: MkDocsConfig) -> None:
+    def _settle(self, files: Files, *, config: MkDocsConfig) -> None:
         if self._ordinary:
-            self._ordinary.prune_nav(files)
+            self._ordinary.settle(files, is_nested=self.build.is_nested)
 
-    on_files = CombinedEvent(_withhold, _place, _prune_nav)
+    on_files = CombinedEvent(_withhold, _place, _settle)
 
     # First and last: to tell whether another plugin has arranged the navigation.
     @event_priority(FIRST)
@@ -102,7 +107,7 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
 
     on_nav = CombinedEvent(_see_first_nav, _see_last_nav)
 
-    # First: others get the note's properties, and never its comments.
+    # First: others get the note's properties.
     @event_priority(FIRST)
     def on_page_markdown(
         self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files
@@ -111,8 +116,18 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
 
     # First: every page has been parsed, and others expect finished HTML from here on.
     @event_priority(FIRST)
-    def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
-        self.build.link(env, files)
+    def _link(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
+        with _as_configuration_error():
+            self.build.link(env, files)
+
+    # Last: other plugins resolve references of their own in this event.
+    @event_priority(LAST)
+    def _emit(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
+        if self._ordinary:
+            with _as_configuration_error():
+                self._ordinary.emit()
+
+    on_env = CombinedEvent(_link, _emit)
 
     # Last: by now Material's tags plugin has said whether it shows the tags.
     @event_priority(LAST)
@@ -153,14 +168,17 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
 
     def on_build_error(self, *, error: Exception) -> None:
         self.on_shutdown()
-        if isinstance(error, TemplateError):
-            raise Abort(f"Error: {_place_of(error)}: {error.message}. Correct the template.")
+        if place := _place_in_template(error):
+            cause = error.message if isinstance(error, TemplateError) else error
+            raise Abort(f"Error: {place}: {cause}. Correct the template.")
         if isinstance(error, OSError):  # Such as a full disk, which needs no traceback.
             raise Abort(
                 f"Error: {error.filename or 'the build failed'}: {error.strerror or error}."
             )
 
     def on_shutdown(self) -> None:
+        if self._stop_serving:
+            self._stop_serving()
         if self._build:
             self._build.end()
 
@@ -171,13 +189,21 @@ class KnowledgePlugin(BasePlugin[LegacyConfig]):
     ) -> None:
         from mkdocs_knowledge.site.serve.server import take_over
 
-        take_over(server, config, lambda: self._build, poll=self.options.poll)
+        self._stop_serving = take_over(server, config, lambda: self._build, poll=self.options.poll)
+
+    def _start_new_hooks(self, config: MkDocsConfig) -> None:
+        """A server imports edited hooks again, and those have missed `on_startup`."""
+        known, self._hooks = self._hooks, list(config["hooks"].values())
+        for hook in self._hooks if self._live and known is not None else ():
+            if hook not in (known or ()) and (start := getattr(hook, "on_startup", None)):
+                start(command="serve", dirty=False)
 
 
-def _place_of(error: TemplateError) -> str:
+def _place_in_template(error: Exception) -> str | None:
     """Jinja gives each template a frame in the traceback."""
-    frames = (f for f in reversed(extract_tb(error.__traceback__)) if f.filename[-3:] != ".py")
-    return next((f"{frame.filename}:{frame.lineno}" for frame in frames), "a template")
+    frames = reversed(extract_tb(error.__traceback__))
+    places = (f"{f.filename}:{f.lineno}" for f in frames if f.filename.endswith((".html", ".xml")))
+    return next(places, "a template" if isinstance(error, TemplateError) else None)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
+from mkdocs.plugins import BasePlugin
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from mkdocs_knowledge import compat
@@ -58,6 +59,8 @@ def dry_run(workspace: Workspace) -> Publication:
     """Run a build, with the site's own plugins and scripts, as far as the linked wiki."""
     compat.forget_hooks()  # The MCP server outlives edits of a hook.
     with _loaded(workspace) as config:
+        if "i18n" in config.plugins:  # Its first build has one language, and commands need all.
+            compat.replace_plugin(config, "i18n", BasePlugin())
         try:
             _run(config)
         except DryRunFinishedError as stop:
@@ -77,10 +80,18 @@ def _loaded(workspace: Workspace) -> Iterator[MkDocsConfig]:
         yield _load(settings | {"site_dir": site, "strict": False})
 
 
-def _run(config: MkDocsConfig) -> bool:
-    config.plugins.on_startup(command="build", dirty=False)
+def build_for_server(
+    project: Project, invocation: Invocation, overrides: dict[str, Any], serve_url: str | None
+) -> bool:
+    """Build as a running server does, in its output folder, and say whether that passed."""
+    with _running(project, replace(invocation, live=False)) as settings:
+        return _run(_load(settings | overrides), serve_url)
+
+
+def _run(config: MkDocsConfig, serve_url: str | None = None) -> bool:
+    config.plugins.on_startup(command="serve" if serve_url else "build", dirty=False)
     try:
-        build(config)
+        build(config, serve_url=serve_url)
     except Abort as stop:
         log.error("%s", stop.message.removeprefix("Error: "))
         return False

@@ -9,6 +9,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 from http import HTTPStatus
 from urllib.parse import quote, unquote
@@ -20,14 +21,17 @@ from mkdocs.livereload import LiveReloadServer
 
 from mkdocs_knowledge import compat
 from mkdocs_knowledge.problems import log
-from mkdocs_knowledge.site.invocation import INVOCATION
+from mkdocs_knowledge.site.invocation import INVOCATION, command_options
 from mkdocs_knowledge.site.mkdocs.build import Build
-from mkdocs_knowledge.site.mkdocs.direct import DirectBuild
+from mkdocs_knowledge.site.mkdocs.ordinary import OrdinaryBuild
 from mkdocs_knowledge.site.report import errors_logged
-from mkdocs_knowledge.site.serve.live import LiveSite, Response
-from mkdocs_knowledge.site.serve.owner_pages import render_owner_page
+from mkdocs_knowledge.site.serve.background import BackgroundBuild
+from mkdocs_knowledge.site.serve.live import LiveSite, RenderedSite, ReplayedSite, Response
+from mkdocs_knowledge.site.serve.owner_pages import private_marks, render_owner_page
 from mkdocs_knowledge.site.serve.watcher import Watcher
+from mkdocs_knowledge.site.theme.additions import PRIVATE_SCRIPT
 from mkdocs_knowledge.text.addresses import is_loopback
+from mkdocs_knowledge.wiki.urls import Url, file_of
 
 _LIVE_RELOAD = re.compile(r"/livereload/\d+/\d+")
 _PORT = re.compile(r":\d+$")
@@ -40,15 +44,22 @@ _ERROR_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <p>This page reloads when you have saved a correction.</p></body></html>"""
 
 
+_GONE_PAGE = b"""<!doctype html><html lang="en"><meta charset="utf-8"><title>Not found</title>
+<body><p>This note is no longer published.</p></body></html>"""
+
+
 def take_over(
     server: LiveReloadServer, config: MkDocsConfig, build: Callable[[], Build | None], *, poll: bool
-) -> None:
-    watcher = Watcher(config.docs_dir, poll=poll)
-    compat.replace_observer(server, watcher, filter(None, [config.theme.custom_dir]))
+) -> Callable[[], None]:
+    """Return what stops our part of the server."""
+    watcher, first = Watcher(config.docs_dir, poll=poll), build()
+    more = [config.theme.custom_dir, *(first.context.scripts() if first else ())]
+    compat.replace_observer(server, watcher, filter(None, more))
     server.build_delay = _SETTLING
     answers = _Answers(server, watcher, build)
     server.builder = answers.rebuild
     server.set_app(answers)
+    return answers.close
 
 
 class _Answers:
@@ -57,20 +68,38 @@ class _Answers:
     ) -> None:
         self._server, self._watcher, self._build = server, watcher, build
         self._build_everything, self._static = server.builder, server.get_app()
-        self._lock = threading.Lock()
+        self._turn = threading.Condition()
         self._error, self._invocation = "", INVOCATION.get()
+        self._flags, self._is_announcing = command_options(), False
         self._site = self._live_site()
 
     def rebuild(self) -> None:
         """It never raises: MkDocs would hold back every answer until a build succeeds."""
-        with self._lock, self._catching_errors():
+        with self._turn, self._catching_errors():
+            self._turn.notify_all()
+            is_announcing, self._is_announcing = self._is_announcing, False
+            if (
+                is_announcing
+                and self._error
+                and self._site
+                and not self._site.way.workspace.refresh()
+            ):
+                return
             if self._site and not self._error and not self._watcher.outside_changed.is_set():
                 self._site.refresh()
-                return
-            self._watcher.outside_changed.clear()
-            self._site, self._error = None, ""
+                if not self._site.is_outdated:
+                    return
+            if self._watcher.outside_changed.is_set():
+                self._watcher.outside_changed.clear()
+                compat.forget_hooks()
+            self.close()
+            self._error = ""
             self._build_everything()
             self._site = self._live_site()
+
+    def close(self) -> None:
+        if self._site:
+            self._site.close()
 
     def __call__(self, environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
@@ -89,30 +118,42 @@ class _Answers:
         return self._static(environ, respond)
 
     def _answer(self, url: str) -> Response | None:
-        """None leaves it to MkDocs, which serves the files of the last whole build."""
-        with self._lock:
+        """Return None for a file that MkDocs' server has, as it stands."""
+        if answer := self._gone(url):  # Without waiting for the build that removes it.
+            return answer
+        with self._turn:
             with self._catching_errors():
-                if not self._error and (answer := self._owner_page(url)):
-                    return answer
                 if self._site and not self._error:
-                    return self._site.answer(url)
+                    self._site.look_again_for(url)
+                    if answer := self._gone(url):
+                        self._watcher.announce()
+                        return answer
+                while self._is_outdated():
+                    self._watcher.announce()
+                    self._turn.wait()
+                if self._site and not self._error:
+                    return self._for_owner(url, self._site) or self._site.answer(url)
             page = _ERROR_PAGE.format(escape(self._error)).encode()
-            return (
-                Response("error.html", page, HTTPStatus.INTERNAL_SERVER_ERROR)
-                if self._error
-                else None
-            )
+            return Response("error.html", page, HTTPStatus.INTERNAL_SERVER_ERROR)
 
-    def _owner_page(self, url: str) -> Response | None:
-        page, build = self._invocation.owner_page, self._build()
-        if not (page and f"{url.removesuffix('/')}/" == page.url and build and (way := build.way)):
+    def _is_outdated(self) -> bool:
+        is_stale = self._site and self._site.is_outdated and not self._error
+        return bool(is_stale) or self._watcher.outside_changed.is_set()
+
+    def _gone(self, url: str) -> Response | None:
+        is_gone = self._site and not self._error and file_of(Url(url)) in self._site.gone
+        return Response("404.html", _GONE_PAGE, HTTPStatus.NOT_FOUND) if is_gone else None
+
+    def _for_owner(self, url: str, site: LiveSite) -> Response | None:
+        way, page = site.way, self._invocation.owner_page
+        if self._invocation.private and url == PRIVATE_SCRIPT:
+            return Response(url, private_marks(way.wiki, way.context.site.labels))
+        if not page or f"{url.removesuffix('/')}/" != page.url:
             return None
-        live, built = (
-            self._site and self._site.answer("404.html"),
-            build.context.site_dir / "404.html",
+        frame = (answer := site.answer("404.html")) and answer.content
+        return Response(
+            "index.html", render_owner_page(page, way.workspace, way.wiki, frame or b"")
         )
-        frame = live.content if live else built.read_bytes() if built.exists() else b""
-        return Response("index.html", render_owner_page(page, way.workspace, way.wiki, frame))
 
     def _send(self, answer: Response, respond: StartResponse) -> Iterable[bytes]:
         server, content = self._server, answer.content
@@ -130,11 +171,31 @@ class _Answers:
 
     def _live_site(self) -> LiveSite | None:
         build = self._build()
-        return (
-            LiveSite(build.way)
-            if build and build.live and isinstance(build.way, DirectBuild)
-            else None
-        )
+        if build and isinstance(build.way, OrdinaryBuild):
+            return ReplayedSite(build, build.way, partial(self._build_in_background, build))
+        return RenderedSite(build.way) if build and build.way else None
+
+    def _build_in_background(self, build: Build) -> BackgroundBuild:
+        assert build.way, "a finished build has one"
+        url = build.context.config.site_url
+        overrides = {
+            name: self._flags.get(name) for name in ("theme", "strict", "use_directory_urls")
+        }
+        overrides |= {"site_dir": str(build.site_dir), "site_url": url}
+        serve_url = None if self._flags.get("build_type") == "clean" else url
+        arguments = build.way.workspace.project, self._invocation, overrides, serve_url
+        return BackgroundBuild(arguments, self._background_ended)
+
+    def _background_ended(self, build: BackgroundBuild) -> None:
+        with self._turn:
+            site = self._site
+            if not isinstance(site, ReplayedSite) or site.background is not build:
+                return
+            if build.error:
+                log.error("%s", build.error)
+                self._error, self._is_announcing = build.error, True
+            if site.catch_up() or build.error:
+                self._watcher.announce()
 
     @contextmanager
     def _catching_errors(self) -> Iterator[None]:

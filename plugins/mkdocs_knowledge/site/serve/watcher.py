@@ -7,6 +7,7 @@ import os
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -35,6 +36,7 @@ class Watcher:
         self._vault, self._poll = os.path.abspath(vault), poll
         self._wanted: dict[str, tuple[events.FileSystemEventHandler, bool]] = {}
         self._observer: Any = None
+        self._folders: dict[str, object] = {}
 
     def schedule(
         self, handler: events.FileSystemEventHandler, path: str, *, recursive: bool
@@ -44,6 +46,10 @@ class Watcher:
 
     def unschedule(self, path: str) -> None:
         del self._wanted[path]
+
+    def announce(self) -> None:
+        """Have the server look at the vault, and reload the browsers."""
+        self._changed(self._vault, self._wanted[self._vault][0])
 
     def start(self) -> None:
         try:
@@ -60,15 +66,30 @@ class Watcher:
         self._observer.join()
 
     def _start(self, observer: Any) -> None:
-        self._observer = observer
-        for path, (handler, recursive) in self._wanted.items():
-            # An editor that saves by renaming replaces the file, so its folder is watched.
-            folder = path if os.path.isdir(path) else os.path.dirname(path)
-            forward = _Forward(path, partial(self._changed, path, handler))
-            observer.schedule(
-                forward, folder, recursive=recursive and folder == path, event_filter=_CHANGES
-            )
+        self._observer, self._folders = observer, {}
+        for path, (handler, _) in self._wanted.items():
+            # Editors replace a file and git a folder, so the folder above is watched as well.
+            replaced = _Forward(path, partial(self._replaced, path, handler))
+            observer.schedule(replaced, os.path.dirname(path), event_filter=_CHANGES)
+            self._watch_folder(path, handler)
         observer.start()
+
+    def _watch_folder(self, path: str, handler: events.FileSystemEventHandler) -> None:
+        if watch := self._folders.pop(path, None):
+            self._observer.unschedule(watch)
+        if os.path.isdir(path):
+            forward, recursive = (
+                _Forward(path, partial(self._changed, path, handler)),
+                self._wanted[path][1],
+            )
+            self._folders[path] = self._observer.schedule(
+                forward, path, recursive=recursive, event_filter=_CHANGES
+            )
+
+    def _replaced(self, path: str, handler: events.FileSystemEventHandler) -> None:
+        with suppress(OSError):  # It may be gone again.
+            self._watch_folder(path, handler)
+        self._changed(path, handler)
 
     def _changed(self, path: str, handler: events.FileSystemEventHandler) -> None:
         if path != self._vault:

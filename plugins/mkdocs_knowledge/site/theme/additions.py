@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote, urlsplit
 
@@ -10,6 +11,7 @@ from mkdocs_knowledge.text.i18n import Labels
 from mkdocs_knowledge.wiki.articles import Article
 
 _PULL_REQUEST = re.compile(r"/pr-preview/pr-(\d+)/?$")
+PRIVATE_SCRIPT = "assets/knowledge/private.js"
 _ROBOTS = '<meta name="robots" content="noindex, nofollow">'
 _BANNER_PLACE = '<div data-md-component="announce">'
 _BANNER = (
@@ -52,6 +54,20 @@ def with_direction(html: str, article: Article) -> str:
     classes = [unicodedata.bidirectional(letter) for letter in _LETTER.findall(opening, 0, 40)]
     right_to_left = len(classes) > 2 * classes.count("L")
     return html.replace(_CONTENT, f'{_CONTENT} dir="rtl"', 1) if right_to_left else html
+
+
+def with_notice(html: str, lines: Sequence[str]) -> str:
+    """Add a server's messages to the part of a page that instant navigation replaces."""
+    notice = (
+        f'<aside class="knowledge-problems" role="alert">{"<br>".join(map(escape, lines))}</aside>'
+    )
+    end = "</main>" if "</main>" in html else "</body>"
+    return f"{notice}{end}".join(html.rsplit(end, 1)) if lines else html
+
+
+def with_private_marks(html: str, base_path: str) -> str:
+    script = f'<script type="module" src="{escape(quote(base_path))}{PRIVATE_SCRIPT}"></script>'
+    return html.replace("</head>", f"{script}</head>", 1)
 
 
 def with_owner_link(html: str, page: OwnerPage, base_path: str) -> str:

@@ -1,11 +1,12 @@
 """Fits Material for a wiki: our defaults, our templates and assets, and our search box."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from mkdocs.config.base import Config
-from mkdocs.config.config_options import ExtraScriptValue, Type
+from mkdocs.config.config_options import ExtraScriptValue, ListOfItems, Type
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, InclusionLevel
@@ -22,7 +23,9 @@ _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 """They come from a third party, so a site has to ask for them."""
 
 
-def configure_theme(config: MkDocsConfig, written: Mapping[str, Any], *, previews: bool) -> None:
+def configure_theme(
+    config: MkDocsConfig, written: Mapping[str, Any], without: Collection[str]
+) -> None:
     if config.theme.name == "mkdocs" and "theme" not in written:
         config.theme = Theme(
             "material" if "material" in get_theme_names() else "materialx",
@@ -40,9 +43,24 @@ def configure_theme(config: MkDocsConfig, written: Mapping[str, Any], *, preview
     # After the site's own templates, which override ours as they do the theme's.
     config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(TEMPLATES))
     config.extra_css[:0] = [f"{ASSETS_URL}/{name}" for name in ("wiki.css", "explore.css")]
-    scripts = ["wiki.js", "wiki/previews.js"] if previews else ["wiki.js"]
+    scripts = ["wiki.js"] if "previews" in without else ["wiki.js", "wiki/previews.js"]
     config.extra_javascript[:0] = [_module(name) for name in scripts]
-    _replace_search(config)
+    # Our search cannot fetch its index from `file://`, and knows nothing of the other's exclusions.
+    if "search" not in without and not is_on(config, "offline", "exclude-search"):
+        _replace_search(config)
+
+
+def move_assets(config: MkDocsConfig, prefix: str) -> None:
+    """Have pages load our assets from below a prefix, which makes that their site's root."""
+
+    def moved(address: object) -> str:
+        return prefix + ASSETS_URL + str(address).partition(ASSETS_URL)[2]
+
+    css, scripts = config.extra_css, config.extra_javascript
+    css[:] = [moved(sheet) if f"{ASSETS_URL}/" in sheet else sheet for sheet in css]
+    for script in scripts:
+        if isinstance(script, ExtraScriptValue) and f"{ASSETS_URL}/" in script.path:
+            script.path = moved(script.path)
 
 
 def _module(name: str) -> ExtraScriptValue:
@@ -81,31 +99,43 @@ def _palettes(labels: Labels) -> list[dict[str, object]]:
     ]
 
 
-def asset_files(config: MkDocsConfig) -> Iterator[File]:
+def asset_files(config: MkDocsConfig, prefix: str = "") -> Iterator[File]:
     for name, path in own_assets().items():
         yield File.generated(
-            config, name, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED
+            config, prefix + name, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED
         )
 
 
 class _SearchBoxOptions(Config):
     enabled = Type(bool, default=True)
+    lang = ListOfItems(Type(str), default=[])
 
 
 class _SearchBox(BasePlugin[_SearchBoxOptions]):
-    """Material's header shows `partials/search.html` only if its own plugin seems to be on."""
+    """Poses as Material's search plugin, for the theme's header and for plugins that adjust it."""
 
     def __init__(self) -> None:
         self.config = _SearchBoxOptions()
+        self.search_index = SimpleNamespace(entries=[])
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        pass
 
 
 def _replace_search(config: MkDocsConfig) -> None:
-    for name in [name for name in config.plugins if name.rpartition("/")[2] == "search"]:
-        plugin = config.plugins.pop(name)
-        for handlers in compat.handlers_of(config).values():
-            handlers[:] = [h for h in handlers if getattr(h, "__self__", None) is not plugin]
-    for name in ("material/search", f"{config.theme.name}/search"):
-        config.plugins[name] = _SearchBox()
+    listed = (name for name in config.plugins if name.rpartition("/")[2] == "search")
+    for name in sorted({*listed, "material/search", f"{config.theme.name}/search"}):
+        compat.replace_plugin(config, name, _SearchBox())
+
+
+def has_our_search(config: MkDocsConfig) -> bool:
+    return isinstance(config.plugins.get("material/search"), _SearchBox)
+
+
+def is_on(config: MkDocsConfig, *names: str) -> bool:
+    """Whether one of these plugins takes part, under the theme's prefix or without it."""
+    named = (plugin for name, plugin in config.plugins.items() if name.rpartition("/")[2] in names)
+    return any(getattr(plugin.config, "enabled", True) for plugin in named)
 
 
 def has_templates(config: MkDocsConfig) -> bool:

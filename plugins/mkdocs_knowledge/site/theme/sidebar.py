@@ -74,7 +74,10 @@ class _Level:
 
 
 class Sidebar:
-    def __init__(self, nav: Navigation, listings: Mapping[int, Listing], labels: Labels) -> None:
+    def __init__(
+        self, nav: Navigation, listings: Mapping[int, Listing], labels: Labels, prefix: str
+    ) -> None:
+        self._prefix = prefix
         self._nav, self._listings, self._labels = nav, listings, labels
         self._levels: dict[int, _Level] = {}
         self._openings: dict[tuple[int, bool], str] = {}
@@ -135,7 +138,7 @@ class Sidebar:
         if not ((listing := self._listings.get(id(section))) and listing.pages):
             return ""
         label = self._labels.count("all_entries", len(listing.children) + len(listing.articles))
-        return _ENTRY.format(" knowledge-more", _ROOT + encode(listing.url), label)
+        return _ENTRY.format(" knowledge-more", _ROOT + self._prefix + encode(listing.url), label)
 
 
 def _more(following: StructureItem, labels: Labels) -> str:
@@ -186,7 +189,9 @@ def _address(item: StructureItem) -> str:
     return url if is_external(url) or url.startswith("/") else _ROOT + url
 
 
-def needs_sidebar(nav: Navigation, theme: Theme, *, is_arranged: bool) -> bool:
-    """Whether ours replaces Material's, which a small navigation that a site has styled keeps."""
+def needs_sidebar(nav: Navigation, theme: Theme, *, is_arranged: bool, is_obsidian: bool) -> bool:
+    """Whether ours replaces Material's, which grows with the site."""
+    if not is_obsidian:
+        return not is_arranged and len(nav.pages) > _MATERIAL_NAV_LIMIT
     is_styled = is_arranged or not _MATERIAL_NAV_FEATURES.isdisjoint(theme.get("features") or ())
     return not is_styled or len(nav.pages) > _MATERIAL_NAV_LIMIT

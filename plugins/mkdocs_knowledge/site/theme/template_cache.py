@@ -83,7 +83,8 @@ class PageRenderer:
     def _shape(self, page: Page) -> Hashable:
         """Return a key that pages share if they can share a skeleton, or None."""
         url = page.url
-        if id(page) in self._in_nav or "template" in page.meta:
+        is_breadcrumb = page.parent and page.parent.children[0] is page
+        if id(page) in self._in_nav or "template" in page.meta or is_breadcrumb:
             return None
         # A relative address is shorter from a page that lies on the way to its target.
         if not self._folders or url.rstrip("/") in self._folders or not page.meta.get("title"):
