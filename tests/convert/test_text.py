@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from convert.samples import picture, saved, shown
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.slack import mrkdwn_to_markdown
+from mkdocs_knowledge.text import escaping
 
 PIECES = [
     *"\\`*_[]()<>!#$%&^=~|+-:.{}\"'/; \n\tä語",

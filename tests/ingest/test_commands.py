@@ -26,7 +26,7 @@ def test_piped_text_is_made_harmless(vault):
     CliRunner().invoke(
         main, ["capture", "-", "--vault", str(notes.docs)], input="Grüße ![[Own]]".encode("utf-16")
     )
-    assert notes.body(*notes.notes()) == "Grüße !&#91;&#91;Own&#93;&#93;\n"
+    assert notes.body(*notes.notes()) == "Grüße !\\[\\[Own\\]\\]\n"
 
 
 def test_a_text_that_outgrows_a_note_is_refused_with_that_cause(vault, tmp_path, monkeypatch):

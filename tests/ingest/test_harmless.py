@@ -4,12 +4,14 @@ import pyromark
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 from ingest.intake import page
 from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.convert.sanitise import sanitise_markdown
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.text import escaping
 from sites import Site, write
 
 OWN = {
@@ -70,9 +72,34 @@ def test_ordinary_markdown_keeps_its_meaning(text):
     )
 
 
-def test_common_signs_stay_legible():
-    written = sanitise_markdown("See [1], a | b, {c} and 1 < 2.")
-    assert written == r"See \[1\], a \| b, \{c} and 1 &lt; 2."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See [1], a | b, {c} and 1 < 2.",
+        "[Draft] ~5 firings [...] at $5 * 3 == x^2, as in #12",
+        "Shrinks.<sup>[2]</sup>  \nNext line",
+    ],
+)
+def test_harmless_signs_get_no_escape(text):
+    assert sanitise_markdown(text) == text
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from([*"[]()!^$#*_=|<>&:`{}%\\-+.a1   \n", "[1]", "===", "$5"])))
+def test_text_is_shown_as_typed_and_without_numeric_entities(signs):
+    text = "".join(signs).strip()
+    cell, label = escaping.phrase(text), escaping.link(escaping.phrase(f"{text}a"), "https://a.org")
+    written = sanitise_markdown(
+        escaping.blocks(escaping.plain(text), escaping.table([["h"], [cell]]), label)
+    )
+    shown = LexborHTMLParser(parse(written, ObsidianEngine()).static_html).text()
+    assert "".join(shown.split()) == "".join(f"{text}h{text}{text}a".split())
+    assert "&#" not in written or "&#" in text
+
+
+def test_a_remote_picture_without_alt_text_is_named_by_its_file():
+    address = "https://example.org/a/kiln.png?w=2"
+    assert sanitise_markdown(f"![]({address})") == f"[kiln.png]({address})"
 
 
 def test_a_sign_after_a_bare_host_is_shown_as_it_is():

@@ -11,11 +11,11 @@ from bs4 import BeautifulSoup
 from bs4.dammit import EncodingDetector
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
 from mkdocs_knowledge.convert.html import html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.dates import read_date
 
 _BOILERPLATE = "script, style, nav, dialog, [role=navigation], [role=search], a.headerlink"

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
-from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.items import ATTACHMENT_SCHEME, Attachment
 from mkdocs_knowledge.paths import suffix
+from mkdocs_knowledge.text import escaping
 
 _PICTURES = frozenset({"png", "jpg", "jpeg", "gif", "webp", "bmp", "avif"})
 _USED = re.compile(rf"\]\(({ATTACHMENT_SCHEME}[^()\s]++)\)")

@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import msgspec
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.document import LineError
 from mkdocs_knowledge.convert.items import Attachment, Item, SourceError
+from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.encoding import decode
 
 _Shape = TypeVar("_Shape")

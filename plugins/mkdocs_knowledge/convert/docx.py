@@ -10,12 +10,13 @@ from zipfile import ZipFile
 import mammoth
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.archive import ZipArchive
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument, parse_time
 from mkdocs_knowledge.convert.html import html_element, html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.text import escaping
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _PROPERTIES = "docProps/core.xml"

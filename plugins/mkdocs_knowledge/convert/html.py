@@ -16,10 +16,10 @@ from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 from selectolax.lexbor import LexborHTMLParser
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.markup.nesting import TooDeepError, check_html
+from mkdocs_knowledge.text import escaping
 
 Resolve = Callable[[str], str]
 """From the address of a link or a picture to the one to write. With none, its words stay."""
@@ -115,7 +115,7 @@ class _Converter(MarkdownConverter):
         if isinstance(before, Tag) and before.name in _WITHIN_A_LINE and before.get_text().strip():
             return text
         is_after_break = isinstance(before, Tag) and before.name == "br"
-        return escaping.at_line_start(text.lstrip(" ") if is_after_break else text)
+        return escaping.line_start(text.lstrip(" ") if is_after_break else text)
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         address, label = str(el["href"]), text.strip()

@@ -6,11 +6,12 @@ from io import BytesIO
 
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
-from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.attachments import AttachmentSet, attachment_link
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
 from mkdocs_knowledge.convert.ocr import NO_TEXT, PageScanner
+from mkdocs_knowledge.text import escaping
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _TOO_LARGE = (f"it has more than {limits.IMAGE_PIXELS // 10**6} million pixels", "Scale it down")

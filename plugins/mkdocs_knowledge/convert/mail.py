@@ -14,10 +14,10 @@ from mimetypes import guess_extension
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
 from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.encoding import decode
 
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature")

@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Ocr, SourceError
+from mkdocs_knowledge.text import escaping
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -14,12 +14,13 @@ import pypdfium2 as pdfium
 from PIL.Image import Image
 from pypdfium2 import raw
 
-from mkdocs_knowledge.convert import escaping, limits
+from mkdocs_knowledge.convert import limits
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
 from mkdocs_knowledge.convert.ocr import NO_TEXT, PageScanner
 from mkdocs_knowledge.convert.pdf_layout import PageText, PdfLayout, read_lines
+from mkdocs_knowledge.text import escaping
 
 _Bounds = tuple[float, float, float, float]
 _SCALE = 300 / 72

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from mkdocs_knowledge.convert import escaping
+from mkdocs_knowledge.text import escaping
 
 # PDFium joins a word that was broken at a line's end, and marks where the hyphen was.
 HYPHEN = "\ufffe"
@@ -239,7 +239,7 @@ def _joint(above: PdfLine, line: PdfLine, margin: float) -> str:
 def _escaped(text: str) -> str:
     bullet = _BULLET.match(text)
     words = escaping.inline(escaping.one_line(text[bullet.end() :] if bullet else text))
-    return "- " * bool(bullet) + escaping.at_line_start(words)
+    return "- " * bool(bullet) + escaping.line_start(words)
 
 
 def _is_table(lines: list[PdfLine]) -> bool:

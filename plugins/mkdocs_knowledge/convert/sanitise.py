@@ -13,14 +13,20 @@ from urllib.parse import unquote
 
 import pyromark
 
-from mkdocs_knowledge.convert.escaping import quoted
 from mkdocs_knowledge.convert.items import ATTACHMENT_SCHEME, ITEM_SCHEME
 from mkdocs_knowledge.markup.document import PLACEHOLDER
 from mkdocs_knowledge.markup.links import IMAGES
 from mkdocs_knowledge.markup.regions import RegionKind, regions
-from mkdocs_knowledge.paths import suffix
+from mkdocs_knowledge.paths import name_of, suffix
 from mkdocs_knowledge.text.cleaning import inert_url, printable
-from mkdocs_knowledge.text.escaping import code_block, code_span, inline_text, paragraph_text
+from mkdocs_knowledge.text.escaping import (
+    HARD_BREAK,
+    code_block,
+    code_span,
+    inline_text,
+    paragraph_text,
+    quoted,
+)
 
 Resolve = Callable[[str, str], str | None]
 """From a scheme and a name to a wiki-link's target, if there is one."""
@@ -44,8 +50,9 @@ _FOREIGN_ELEMENT = re.compile(
     re.IGNORECASE,
 )
 _OUTSIDE = re.compile(r"(?:https?://|mailto:|tel:)", re.IGNORECASE)
-_CALLOUT = re.compile(r"\A&#91;!([A-Za-z-]+)&#93;")
+_CALLOUT = re.compile(r"\A\\\[!([A-Za-z-]+)\\\]")
 _NOT_IN_A_LABEL = re.compile(r"[\[\]|<>`$%\\{}]")
+_SPACED_BAR = re.compile(r"(?<= )\|")
 _ALIGNMENTS = {"Left": ":--", "Center": ":-:", "Right": "--:"}
 
 
@@ -101,7 +108,7 @@ def is_inert(written: str, targets: Set[str]) -> bool:
     rendered = ObsidianEngine(trust_html=True).render(written)
     if any(reference.target not in targets for reference in rendered.masker.references):
         return False
-    hides_text = rendered.html.count("%%") < unescape(written).count("%%")
+    hides_text = rendered.html.count("%%") < unescape(written).replace("\\%", "%").count("%%")
     return not hides_text and not _FOREIGN_ELEMENT.search(rendered.html)
 
 
@@ -167,7 +174,7 @@ class _Writer:
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     def _line(self, node: _Node) -> str:
-        return self._inlines(node.children).replace("\\\n", " ").replace("\n", " ")
+        return self._inlines(node.children).replace(HARD_BREAK, " ").replace("\n", " ")
 
     def _inlines(self, nodes: list[_Node]) -> str:
         return "".join(map(self._inline, nodes))
@@ -177,7 +184,7 @@ class _Writer:
             case "Code":
                 return code_span(node.value).replace("|", self._bar)
             case "SoftBreak" | "HardBreak":
-                return "\n" if node.kind == "SoftBreak" else "\\\n"
+                return "\n" if node.kind == "SoftBreak" else HARD_BREAK
             case "Emphasis" | "Strong":
                 stars = "*" if node.kind == "Emphasis" else "**"
                 return f"{stars}{self._inlines(node.children)}{stars}"
@@ -189,7 +196,10 @@ class _Writer:
                 return "[x] " if node.value else "[ ] "
             case "InlineHtml" if _PLAIN_TAG.fullmatch(node.value):
                 return str(node.value)
-        return inline_text(node.words())
+        return self._words(node.words())
+
+    def _words(self, words: str) -> str:
+        return _SPACED_BAR.sub(lambda _: self._bar, inline_text(words))
 
     def _link(self, node: _Node) -> str:
         """Write a link or an image. A remote image becomes a link, so that it is not loaded."""
@@ -201,16 +211,17 @@ class _Writer:
         if _OUTSIDE.match(address) and label == address == inert_url(address):
             return f"{pictures}<{address}>"
         if _OUTSIDE.match(address):
+            label = label or (name_of(address.partition("?")[0]) if node.kind == "Image" else "")
             shown = inline_text(label or address, links=False)
             return f"{pictures}[{shown}]({inert_url(address)})"
         is_telling = address and not address.lower().startswith(("#", "data:", "javascript:"))
-        return pictures + inline_text(f"{label} ({address})".lstrip() if is_telling else label)
+        return pictures + self._words(f"{label} ({address})".lstrip() if is_telling else label)
 
     def _wiki_link(self, address: str, label: str, *, is_image: bool) -> str:
         scheme, _, name = address.partition(":")
         name = unquote(name)
         if not (target := self._resolve(f"{scheme}:", name)):
-            return inline_text(label or name)
+            return self._words(label or name)
         self.targets.add(target)
         shown = " ".join(_NOT_IN_A_LABEL.sub(" ", label).split())
         embeds = is_image and address.startswith(ATTACHMENT_SCHEME) and suffix(target) in IMAGES

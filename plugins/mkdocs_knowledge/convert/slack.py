@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import msgspec
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.archive import ZipArchive
 from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, file_list, read_json
 from mkdocs_knowledge.convert.discovery import SLACK_INDEX
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
 from mkdocs_knowledge.paths import fold
+from mkdocs_knowledge.text import escaping
 
 _Entry = TypeVar("_Entry")
 _PRIVATE_LISTS = ("groups.json", "mpims.json", "dms.json")
@@ -170,7 +170,7 @@ def _prose(text: str, names: Mapping[str, str]) -> str:
     lines, was_quote = [], False
     for line in map(str.strip, text.strip().splitlines()):
         is_quote = line.startswith(_QUOTE)
-        words = escaping.at_line_start(_spans(line.removeprefix(_QUOTE).lstrip(), names))
+        words = escaping.line_start(_spans(line.removeprefix(_QUOTE).lstrip(), names))
         lines += [""] * (was_quote and not is_quote) + ["> " * is_quote + words]
         was_quote = is_quote
     paragraphs = (each.strip("\n") for each in "\n".join(lines).split("\n\n"))

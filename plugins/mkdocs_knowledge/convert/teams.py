@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, file_list, read_json
 from mkdocs_knowledge.convert.document import SourceDocument
 from mkdocs_knowledge.convert.html import html_to_markdown
 from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.text import escaping
 
 
 class _Graph(msgspec.Struct, rename="camel"):

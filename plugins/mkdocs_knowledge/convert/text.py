@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
 from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.text import escaping
 
 
 def read(document: SourceDocument) -> Iterator[Item]:

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.convert.archive import ZipArchive
 from mkdocs_knowledge.convert.attachments import AttachmentSet, attachment_link
 from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage
 from mkdocs_knowledge.convert.document import LineError, SourceDocument
 from mkdocs_knowledge.convert.items import Item
+from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.encoding import decode
 
 UNNAMED = "_chat.txt"

@@ -1,15 +1,33 @@
-"""Escapes text and code for Markdown, so that it is shown as it is."""
+"""Writes text as Markdown, so that it is shown as it is.
+
+One pattern says what needs an escape. Items' hashes are taken of what `inline`, `phrase`, `plain`
+and the block functions return, so a change to their output makes a new version of stored items.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from mkdocs_knowledge.text.cleaning import inert_url
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 
-# What either engine, or our own syntax, could take for markup.
-_INLINE_MARKUP = re.compile(
-    r"[\\`*\[\]<{|~^$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|=(?==)|%(?=%)|:(?=//)"
+_ADDRESS = r"https?://(?=\w)(?:[^\s<>\[\]|\"`\\%()]|%(?!%)|\([^\s<>\[\]|\"`\\%()]*+\))+(?<![.,;:!?'*_~’”»])"
+_SIGN = (
+    r"[\\`*\[\]|$^<]|(?<![^\W_])_|_(?![^\W_])|(?<![^\W_])#|&(?=#?\w+;)|(?<=\])\("
+    r"|%(?=%)|(?<=%)%|=(?==)|(?<==)=|~(?=~)|(?<=~)~"
+    # The wiki would take a backslash for a part of a bare address, so these are not left bare.
+    r"|(?:(?<=http)|(?<=https)):(?=//)|(?<=www)\.(?![\w./-]{0,200}+[,;:!?)]?(?:\s|$)(?<!_\s)(?<!_))"
 )
+_SIGNS = re.compile(_SIGN)
+_SIGNS_AND_ADDRESSES = re.compile(rf"(?P<address>(?<![A-Za-z0-9]){_ADDRESS})|{_SIGN}")
+_BLOCK_START = re.compile(r"^( *)(?:(\d{1,9})(?=[.)](?:\s|$))|(?=>|[-+](?:[-\s]|$)|=\s*$|:-))")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+_BLANK_LINES = re.compile(r"\n{2,}")
+_UNSAFE_IN_ADDRESS = re.compile(r"[\s<>()\[\]\\`\"|$]|%(?![0-9A-Fa-f]{2})")
+HARD_BREAK = "  \n"
+
+# Python-Markdown's extensions also read attribute lists and subscripts.
+_SIGNS_OF_BOTH_FLAVOURS = re.compile(rf"{_SIGN}|[{{~]")
 # An underscore within a word, and an ampersand that starts no entity, mean nothing in CommonMark.
 _COMMONMARK = re.compile(r"[\\`*\[\]<~_&](?<![^\W_]_)(?<!&(?= ))")
 _BLOCK_MARKER = re.compile(r"(?:\d{1,9}(?=[.)][\s\]])|(?=[-+][\s\]]|[>#]|!!!|\?\?\?|---|===))")
@@ -17,20 +35,14 @@ _TAKES_A_BACKSLASH = "\\`*_#>+-.!"  # In both engines, and without starting a fo
 
 _KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
 # Beside a link or a footnote, these would make it an image, an address or a definition.
-# After a star or an equals sign, `#` opens a tag.
-_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z|(?<=[*=>])#")
-# As a bare address, it would take the escape in and show it.
-_HOST_WITH_AN_ESCAPE = re.compile(r"www\.(?=\S{0,300}?(?:&#\d|\\(?!_)))")
-# A numbered entity is safe anywhere, but hard to read. After a space, no address can swallow a
-# backslash, so the commonest signs get one there.
-_LEGIBLE = (
-    (re.compile(r"(?<= )&#91;(\w[\w ,-]*+)&#93;(?=[ ,.;]|\Z)"), r"\\[\1\\]"),
-    (re.compile(r"(?<= )&#123;"), r"\\{"),
-    (re.compile(r"(?<= )&#124;(?= )"), r"\\|"),
-    (re.compile("&#60;"), "&lt;"),
-    (re.compile("&#38;"), "&amp;"),
+# After a brace, they would open an attribute list or a template's tag.
+_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z|(?<=\{)[{%.:]")
+_NEEDLESS = re.compile(
+    r"\\\\"  # An escaped backslash, which is passed over.
+    r"|(?P<bare>(?<![\[\]!^])(?!\A\\\[\D\\\](?: |\Z))\\\[(?![! ])[^\\\[\]]++\\\](?!:|\\[\[\]])"
+    r"|(?<=\S )(?:(?:\\[*_=~^#])++|\\\|)(?= )|\\\$(?=\d)|\\#(?=\d++(?:[ ,.:)]|\Z))"
+    r"|(?<=\w)\\\^(?=\w)|&lt;(?==? |[\d.]++ ))|(?P<rule>(?:\\=){3,}+)"
 )
-_OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#=:]))(.)", re.MULTILINE)
 _LONE_TAG = re.compile(r"\A(?:</?\w+ ?/?>\s*?\n)*(?:</?\w+ ?/?>\Z)?")
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,30}(?!\S)")
 # A page or an editor would run these, and a diagram can load an image from anywhere.
@@ -39,7 +51,7 @@ _ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks"
 
 def as_markdown(words: str) -> str:
     """Escape words within a line, for both flavours."""
-    return _INLINE_MARKUP.sub(lambda found: _escaped(found[0]), words)
+    return _SIGNS_OF_BOTH_FLAVOURS.sub(lambda found: _escaped(found[0]), words)
 
 
 def as_commonmark(words: str) -> str:
@@ -76,27 +88,27 @@ def _escaped(character: str) -> str:
 
 
 def inline_text(words: str, *, links: bool = True) -> str:
-    """Escape imported words within a line. URLs and strikethrough stay, if `links`."""
+    """Escape a note's words within a line, as little as the `obsidian` flavour allows.
+
+    URLs and strikethrough stay, if `links`.
+    """
     words = words.replace("\n", " ")
-    if not links:
-        return _escaped_words(
-            words
-        )  # In a link's label, even an escaped bracket misleads some readers.
     parts, position = [], 0
-    for kept in _KEPT.finditer(words):
+    for kept in _KEPT.finditer(words) if links else ():
         parts.append(_escaped_words(words[position : kept.start()]))
         address = kept["address"]
         parts.append(
             f"<{inert_url(address)}>" if address else f"~~{_escaped_words(kept['struck'])}~~"
         )
         position = kept.end()
-    return _legible("".join(parts) + _escaped_words(words[position:]))
+    escaped = "".join(parts) + _escaped_words(words[position:])
+    return _NEEDLESS.sub(_unescaped, escaped) if links else escaped
 
 
 def paragraph_text(inlines: str) -> str:
     """Return escaped lines as one paragraph, in which none opens another block."""
-    lines = "\n".join(filter(None, (line.strip(" \t") for line in inlines.split("\n"))))
-    return _OPENS_A_BLOCK.sub(r"\1\\\2", _LONE_TAG.sub("", lines))
+    lines = (line.lstrip(" \t") for line in inlines.split("\n") if line.strip(" \t"))
+    return "\n".join(map(line_start, _LONE_TAG.sub("", "\n".join(lines)).split("\n"))).rstrip(" \t")
 
 
 def code_block(code: str, info: str) -> str:
@@ -113,13 +125,84 @@ def is_active(language: str) -> bool:
 
 
 def _escaped_words(words: str) -> str:
-    # Imports have one flavour. In it a price can stay legible, and an address can swallow the
-    # backslash before a backtick.
-    escaped = as_markdown(words).replace("&#36;", "\\$").replace("\\`", "&#96;")
-    return _HOST_WITH_AN_ESCAPE.sub(r"www\\.", _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", escaped))
+    return _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", inline(words, link_addresses=False))
 
 
-def _legible(escaped: str) -> str:
-    for entities, spelling in _LEGIBLE:
-        escaped = entities.sub(spelling, escaped)
-    return escaped
+def _unescaped(found: re.Match[str]) -> str:
+    if not found.lastgroup:
+        return found[0]
+    return "\\" * bool(found["rule"]) + found[0].replace("\\", "").replace("&lt;", "<")
+
+
+def plain(text: str) -> str:
+    """Escape plain text, and keep its paragraphs, line breaks and indentation."""
+    lines = "\n".join(_line(line) for line in _CONTROL.sub("", text).splitlines())
+    paragraphs = _BLANK_LINES.split(lines.strip("\n"))
+    return "\n\n".join(paragraph.replace("\n", HARD_BREAK) for paragraph in paragraphs)
+
+
+def phrase(text: str) -> str:
+    """Escape words that stay on one line, such as a name, a heading or a link's label."""
+    return line_start(inline(one_line(text), link_addresses=False))
+
+
+def one_line(text: str) -> str:
+    """Collapse white space, and remove control characters."""
+    return " ".join(_CONTROL.sub("", text).split())
+
+
+def inline(text: str, *, link_addresses: bool = True) -> str:
+    """Escape text within a line. URLs become autolinks, if `link_addresses`."""
+    pattern = _SIGNS_AND_ADDRESSES if link_addresses else _SIGNS
+    return pattern.sub(_backslashed, _CONTROL.sub("", text))
+
+
+def line_start(escaped: str) -> str:
+    """Also escape what would open a list, a quote or a rule."""
+    return _BLOCK_START.sub(r"\1\2\\", escaped, count=1)
+
+
+def link(label: str, address: str) -> str:
+    """Return a link. `label` is Markdown already."""
+    return f"[{label}]({_UNSAFE_IN_ADDRESS.sub(lambda sign: quote(sign[0]), address.strip())})"
+
+
+def fence(code: str, language: str = "") -> str:
+    return code_block(code.strip("\n"), language)
+
+
+def quoted(markdown: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in markdown.split("\n"))
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Return a table whose first row is the header. The cells are Markdown already."""
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def facts(values: dict[str, str]) -> str:
+    """Return a `**label:** value` line for each value, which is Markdown already."""
+    return HARD_BREAK.join(f"**{label}:** {value}" for label, value in values.items() if value)
+
+
+def section(heading: str, markdown: str) -> str:
+    """Return Markdown under a heading, or nothing if it is empty."""
+    return f"## {heading}\n\n{markdown}" if markdown else ""
+
+
+def blocks(*parts: str) -> str:
+    """Join the parts that are not empty with blank lines."""
+    return "\n\n".join(filter(None, parts))
+
+
+def _line(line: str) -> str:
+    line = line.expandtabs(4).rstrip()
+    words = line.lstrip(" ")
+    return "\u00a0" * (len(line) - len(words)) + line_start(inline(words))
+
+
+def _backslashed(found: re.Match[str]) -> str:
+    if found.lastgroup:
+        return f"<{found[0]}>"
+    return "&lt;" if found[0] == "<" else f"\\{found[0]}"  # `\<!--` would still open a comment.

@@ -29,9 +29,9 @@ from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.reading.fetching import fetch
 from mkdocs_knowledge.career.reading.lines import BULLET, DocumentLine, markdown_blocks
 from mkdocs_knowledge.career.store import open_store
-from mkdocs_knowledge.convert.escaping import one_line
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.cache import digest
+from mkdocs_knowledge.text.escaping import one_line
 from mkdocs_knowledge.text.filenames import slug
 
 Values = dict[str, Any]

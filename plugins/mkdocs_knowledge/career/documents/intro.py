@@ -26,10 +26,10 @@ from mkdocs_knowledge.career.language.grammar import as_office, as_sentence, cou
 from mkdocs_knowledge.career.models import Experience, Person, Skill
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.store import open_store
-from mkdocs_knowledge.convert.escaping import one_line
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.cache import digest
+from mkdocs_knowledge.text.escaping import one_line
 from mkdocs_knowledge.text.filenames import slug
 
 TOPIC_CHARACTERS = 1_000

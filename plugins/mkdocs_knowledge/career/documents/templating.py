@@ -10,9 +10,9 @@ from jinja2 import FunctionLoader, StrictUndefined, Template, TemplateSyntaxErro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from mkdocs_knowledge.convert import escaping
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
 

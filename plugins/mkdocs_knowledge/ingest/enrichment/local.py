@@ -106,7 +106,7 @@ class LocalProvider:
 def _lines(markdown: str) -> list[str]:
     hidden = (Edit(r.start, r.end) for r in regions(markdown) if r.kind is not RegionKind.CODE)
     text = apply_edits(markdown, hidden).replace("\xa0", " ")
-    lines = (line.strip().removesuffix("\\") for line in text.split("\n"))
+    lines = (line.strip() for line in text.split("\n"))
     lines = (line for line in lines if not _PICTURE.fullmatch(line))
     words = (strip_markup(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
     return [line for line in words if line]

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
-from mkdocs_knowledge.convert import escaping, http, limits
+from mkdocs_knowledge.convert import http, limits
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import parse_time
 from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.ingest.sources.registry import Params, one_of
+from mkdocs_knowledge.text import escaping
 
 _Shape = TypeVar("_Shape")
 _CLOUD_HOSTS = (".atlassian.net", ".atlassian.com", ".jira.com")

@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus, urljoin, urlsplit
 import msgspec
 from msgspec import field
 
-from mkdocs_knowledge.convert import escaping, http
+from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import parse_time
 from mkdocs_knowledge.convert.html import html_to_markdown
@@ -21,6 +21,7 @@ from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources import atlassian
 from mkdocs_knowledge.ingest.sources.confluence_storage import StorageConverter
 from mkdocs_knowledge.ingest.sources.registry import as_list, read_params
+from mkdocs_knowledge.text import escaping
 
 _Entry = TypeVar("_Entry")
 _Query = dict[str, str | int]

@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin
 import msgspec
 from msgspec import field
 
-from mkdocs_knowledge.convert import escaping, http
+from mkdocs_knowledge.convert import http
 from mkdocs_knowledge.convert.attachments import AttachmentSet
 from mkdocs_knowledge.convert.document import parse_time
 from mkdocs_knowledge.convert.html import html_to_markdown
@@ -17,6 +17,7 @@ from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceErr
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources import atlassian
 from mkdocs_knowledge.ingest.sources.registry import read_params
+from mkdocs_knowledge.text import escaping
 
 _PAGE = 100
 _STUCK = ("the server's list breaks off or goes round in a circle", "Try again later")
