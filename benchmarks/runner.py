@@ -24,6 +24,7 @@ BENCHMARKS = {
     "meaning": "The ranking and the speed of each mode of search, and the MCP server",
     "memory": "Storing one file in a large vault, and batches of files",
     "search": "The site's search, beside Pagefind",
+    "store": "The recall and the latency of the shared vector store",
 }
 
 

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 from math import ceil
 from typing import NamedTuple, Protocol
@@ -64,6 +65,9 @@ class EmbeddingModel(Protocol):
     identity: str
     """Another identity may give other vectors."""
 
+    def fingerprint(self) -> str:
+        """Return an identity that is the same on every machine."""
+
     def tokens(self, text: str) -> int: ...
 
     def embed(self, texts: Sequence[str]) -> Vectors: ...
@@ -96,6 +100,19 @@ def stacked(embedded: Sequence[ChunkVectors]) -> Vectors:
     return numbers.reshape(count, -1 if count else 0)
 
 
+@contextmanager
+def embedding_progress(count: int) -> Iterator[Callable[[int], None]]:
+    """Show the progress of embedding sections, and yield the function that advances it."""
+    if count > _MIN_ANNOUNCED:
+        log.info("Embedding %s sections. An interrupted run resumes.", f"{count:,}")
+    progress = Progress(wanted=log.isEnabledFor(logging.INFO))
+    progress.start("Embedding", count)
+    try:
+        yield progress.advance
+    finally:
+        progress.clear()
+
+
 class Embedder:
     """Embeds texts of any length, each only once for a model."""
 
@@ -103,9 +120,17 @@ class Embedder:
         self, model: EmbeddingModel, settings: EmbeddingSettings, owner: Sequence[str]
     ) -> None:
         self.name, self._model, self.settings = settings.model, model, settings
-        method = (model.identity, settings.max_tokens, settings.pooling, settings.text_prefix)
-        self._cache = Cache("vectors", _FORMAT, repr(method), *owner)
+        self._method = (settings.max_tokens, settings.pooling, settings.text_prefix)
+        self._cache = Cache("vectors", _FORMAT, repr((model.identity, *self._method)), *owner)
         self._width: bytes | None = None
+
+    def fingerprint(self) -> str:
+        """Return a name that is the same on every machine that gives the same vectors."""
+        return digest(_FORMAT, self._model.fingerprint(), repr(self._method))
+
+    def width(self) -> int:
+        """Return the length of the model's vectors."""
+        return int(self._width or self._cache.read(_WIDTH) or len(self.query(_WIDTH)))
 
     def query(self, text: str) -> Vectors:
         """Return a query's vector, which is not cached."""
@@ -143,22 +168,23 @@ class Embedder:
             self._cache.update({}, kept=[*keys, _WIDTH])
         return [_DECODER.decode(known[key]) for key in keys]
 
+    def embed_unsaved(self, texts: Sequence[EmbeddingInput]) -> list[ChunkVectors]:
+        """Return what `embed` does, but add nothing to the cache."""
+        known = self._cache.read_many([digest(*text) for text in texts])
+        if missing := {key: text for text in texts if (key := digest(*text)) not in known}:
+            known.update(zip(missing, self._embed_batch(list(missing.values())), strict=True))
+        return [_DECODER.decode(known[digest(*text)]) for text in texts]
+
     def _embed_missing(self, texts: Mapping[str, EmbeddingInput]) -> dict[str, bytes]:
-        if len(texts) > _MIN_ANNOUNCED:
-            log.info("Embedding %s sections. An interrupted run resumes.", f"{len(texts):,}")
         made: dict[str, bytes] = {}
-        progress = Progress(wanted=log.isEnabledFor(logging.INFO))
-        progress.start("Embedding", len(texts))
-        try:
+        with embedding_progress(len(texts)) as advance:
             for keys in filter(None, pack(texts, lambda key: _length(texts[key]), _SAVED_EVERY)):
                 batch = dict(
                     zip(keys, self._embed_batch([texts[key] for key in keys]), strict=True)
                 )
                 self._cache.add(batch)
                 made |= batch
-                progress.advance(len(keys))
-        finally:
-            progress.clear()
+                advance(len(keys))
         return made
 
     def _embed_batch(self, texts: Sequence[EmbeddingInput]) -> Iterable[bytes]:

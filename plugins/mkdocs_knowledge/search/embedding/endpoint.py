@@ -34,6 +34,9 @@ class EndpointModel:
         )
         self.identity = f"{settings.base_url.partition('?')[0]} {settings.model}"
 
+    def fingerprint(self) -> str:
+        return self.identity
+
     def tokens(self, text: str) -> int:
         return estimated_tokens(text)  # The endpoint's tokenizer is unknown.
 

@@ -12,6 +12,7 @@ from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from mkdocs_knowledge.search.embedding.embedder import Vectors
 from mkdocs_knowledge.search.embedding.models import EmbeddingSettings, ModelError, ModelFiles
+from mkdocs_knowledge.storage.formats import checksum
 
 _FATAL = 4
 
@@ -23,6 +24,9 @@ class LocalModel:
         self._files, self._settings = files, settings
         stamps = ((file.resolve(), file.stat()) for file in files)
         self.identity = repr([(path, status.st_size, status.st_mtime) for path, status in stamps])
+
+    def fingerprint(self) -> str:
+        return self._checksums
 
     def tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text, truncation=None).ids)
@@ -43,6 +47,10 @@ class LocalModel:
             return states
         pooled: Vectors = states[0] if self._settings.pooling == "cls" else states.mean(axis=0)
         return pooled
+
+    @cached_property
+    def _checksums(self) -> str:
+        return " ".join(map(checksum, self._files))
 
     @cached_property
     def _session(self) -> Any:

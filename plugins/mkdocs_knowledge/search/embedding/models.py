@@ -25,6 +25,13 @@ _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model.onnx"
 _DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"  # It ranks as well, and much sooner.
 
 
+class StoreSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The long form of `embedding.store`."""
+
+    url: str | None
+    private: bool = False
+
+
 class EmbeddingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The plugin's `embedding` option."""
 
@@ -36,10 +43,20 @@ class EmbeddingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     text_prefix: str = ""
     base_url: str = ""
     api_key: str | None = None
+    store: str | StoreSettings | None = None
+
+    @property
+    def shared(self) -> StoreSettings:
+        """The shared vector store. Without a `url`, there is none."""
+        return self.store if isinstance(self.store, StoreSettings) else StoreSettings(self.store)
 
 
 class ModelError(UsageError):
     """The embedding model is unavailable, or failed."""
+
+
+class StoreError(UsageError):
+    """The shared vector store is unreachable, or failed."""
 
 
 def embedding_settings(project: Project) -> EmbeddingSettings:

@@ -6,15 +6,18 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from mkdocs_knowledge.problems import UsageError
+from mkdocs_knowledge.problems import UsageError, log, needs_extra
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.search.embedding.models import (
+    StoreError,
     embedding_settings,
     is_installed,
     is_ready,
     open_embedder,
 )
 from mkdocs_knowledge.search.query import Filter
+from mkdocs_knowledge.search.reader import IndexReader
+from mkdocs_knowledge.search.searcher import Searcher
 from mkdocs_knowledge.search.service.conditions import read_conditions
 from mkdocs_knowledge.search.service.modes import Mode, validate_mode
 from mkdocs_knowledge.search.service.related import (
@@ -29,6 +32,7 @@ from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
     from mkdocs_knowledge.search.embedding.embedder import Embedder
+    from mkdocs_knowledge.search.service.semantic import VectorIndex
     from mkdocs_knowledge.wiki.articles import Article
 
 
@@ -103,9 +107,14 @@ class Finder:
 
     def quick_mode(self) -> Mode:
         """Return the best mode that answers without a download or a long wait."""
-        is_available = self._embedder or is_ready(self._project)
-        is_quick = is_available and self._run(Snapshot.backlog) <= _MAX_QUICK_BACKLOG
-        return "hybrid" if is_quick else "keyword"
+        if not (self._embedder or is_ready(self._project)):
+            return "keyword"
+        try:
+            backlog = self._run(lambda snapshot: snapshot.vectors.backlog())
+        except StoreError as error:
+            log.warning("%s", error)
+            return "keyword"
+        return "hybrid" if backlog <= _MAX_QUICK_BACKLOG else "keyword"
 
     def workspace(self) -> Workspace:
         """Return the workspace that is searched. This is no part of the public API."""
@@ -123,9 +132,24 @@ class Finder:
             return action(self._snapshot)
 
     def _open(self) -> Snapshot:
-        return Snapshot(
-            self._files.read, self._model, has_private=self._workspace.audience is Audience.OWNER
-        )
+        return Snapshot(self._files.read, self._open_vectors)
+
+    def _open_vectors(self, index: IndexReader) -> "VectorIndex":
+        embedder = self._model()  # First, since it knows whether the extra is installed.
+        from mkdocs_knowledge.search.service.semantic import LocalIndex, sections_of
+
+        sections, workspace = sections_of(index), self._workspace
+        is_owner = workspace.audience is Audience.OWNER
+        if not embedder.settings.shared.url:
+            return LocalIndex(sections, embedder, prune=is_owner)
+        with needs_extra("postgres", "`embedding.store`"):
+            from mkdocs_knowledge.search.service.shared import SharedIndex
+
+        published = sections
+        if is_owner:  # Even a published note reads otherwise here, where links show private names.
+            public = Workspace(self._project, Audience.PUBLIC, workspace.contexts)
+            published = sections_of(Searcher(IndexCache(public).read).index)
+        return SharedIndex(sections, embedder, workspace, {section.text for section in published})
 
     def _model(self) -> "Embedder":
         contexts = [*self._workspace.contexts, *filter(None, [self._project.within])]

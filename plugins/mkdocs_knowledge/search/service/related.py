@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from heapq import nsmallest
+from heapq import nlargest, nsmallest
 from itertools import islice
 from math import log
 
@@ -23,6 +23,7 @@ _WEIGHTS: Mapping[Mode, tuple[float, float, float]] = {
 _MIN_JACCARD, _MIN_COSINE = 0.8, 0.95
 _MIN_WORDS = 5
 
+_CANDIDATE_NOTES = 200
 _CANDIDATE_TERMS, _KEY_TERMS = 60, 15
 
 
@@ -60,16 +61,16 @@ def find_related(snapshot: Snapshot, path: str, mode: Mode, limit: int) -> list[
         shares = _shared_terms(snapshot.searcher.index, note) if keyword_weight else {}
         for other, share in shares.items():
             by_number[other] += keyword_weight * share / len(own)
-    for other, cosine in enumerate(
-        snapshot.vectors.cosines_with(own) if own and semantic_weight else ()
-    ):
-        by_number[other] += semantic_weight * cosine
+    linked = snapshot.link_proximity.scores(path) if link_weight else {}
+    if own and semantic_weight:
+        rivals = nlargest(limit + _CANDIDATE_NOTES, by_number, key=by_number.__getitem__)
+        rivals += (note for note, each in enumerate(snapshot.paths) if each in linked)
+        for other, cosine in snapshot.vectors.cosines_with(own, rivals):
+            by_number[other] += semantic_weight * cosine
     scores: dict[str, float] = {}
     for other, score in by_number.items():
         scores[snapshot.paths[other]] = max(score, scores.get(snapshot.paths[other], 0))
-    for other_path, closeness in (
-        snapshot.link_proximity.scores(path) if link_weight else {}
-    ).items():
+    for other_path, closeness in linked.items():
         scores[other_path] = scores.get(other_path, 0) + link_weight * closeness
     ranked = ((-score, other) for other, score in scores.items() if score > 0 and other != path)
     return [_related(snapshot, other, -score) for score, other in nsmallest(limit, ranked)]

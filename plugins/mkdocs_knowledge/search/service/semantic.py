@@ -1,15 +1,17 @@
 """Ranks notes by their embeddings, alone or together with keywords. It needs the `ai` extra."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import accumulate, groupby, islice
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from mkdocs_knowledge.search.embedding.embedder import (
+    ChunkVectors,
     Embedder,
     EmbeddingInput,
     Vectors,
@@ -40,6 +42,9 @@ class IndexedSection(NamedTuple):
     heading: str
     text: EmbeddingInput
 
+    def snippet(self, start: int) -> Snippet:
+        return Snippet(self.anchor, self.heading, quote(self.text.body[start:], 0))
+
 
 def sections_of(index: IndexReader) -> list[IndexedSection]:
     """Return the sections of all notes, in order. Every note has at least one."""
@@ -57,34 +62,44 @@ def _sections(index: IndexReader, note: int) -> Iterator[IndexedSection]:
         )
 
 
-class VectorIndex:
-    """The vectors of every chunk of every section in the index."""
+class Similarities(Protocol):
+    """The cosines of a query with each note's best chunk."""
 
-    def __init__(
-        self, sections: Sequence[IndexedSection], embedder: Embedder, *, prune: bool
-    ) -> None:
-        """Embed the sections. With `prune`, the cache drops the vectors of all other texts."""
-        self._sections, self._embedder = sections, embedder
-        self._embedded = embedder.embed([each.text for each in sections], prune=prune)
-        self._chunks = stacked(self._embedded)
-        self._section_rows = [0, *accumulate(len(each.starts) for each in self._embedded)]
-        firsts = groupby(range(len(sections)), key=lambda number: sections[number].note)
-        self._note_rows = [*(self._section_rows[next(n)] for _, n in firsts), len(self._chunks)]
+    def nearest(self, among: Set[int]) -> Iterator[int]: ...
 
-    def compare(self, query: str) -> "Similarities":
-        by_chunk = self._chunks @ self._embedder.query(query)
-        return Similarities(self, by_chunk, np.maximum.reduceat(by_chunk, self._note_rows[:-1]))
+    def cosines(self, notes: Sequence[int]) -> dict[int, float]: ...
 
-    def cosines_with(self, notes: list[int]) -> list[float]:
-        """Return the cosine of every note with the mean of these notes."""
-        cosines: list[float] = (self._notes @ unit_length(self._notes[notes].sum(axis=0))).tolist()
-        return cosines
+    def median(self) -> float: ...
+
+    def snippet(self, note: int) -> Snippet:
+        """Quote the best chunk of a note whose cosine has been asked for."""
+
+
+class VectorIndex(ABC):
+    """The vectors of every chunk of every section. They are embedded when first needed."""
+
+    @abstractmethod
+    def backlog(self) -> int:
+        """Return how many characters must be embedded before a search."""
+
+    @abstractmethod
+    def compare(self, query: str) -> Similarities: ...
+
+    @abstractmethod
+    def cosines_with(
+        self, notes: list[int], others: Collection[int]
+    ) -> Iterable[tuple[int, float]]:
+        """Compare the mean of `notes` with at least the nearest notes and the `others`."""
+
+    @abstractmethod
+    def note_vectors(self, notes: list[int]) -> Vectors:
+        """Return the mean of each note's chunks."""
 
     def nearest_earlier(
         self, notes: list[int], threshold: float
     ) -> Iterator[tuple[int, int, float]]:
         """Yield (earlier, later, cosine) for each note and the closest one before it."""
-        vectors = self._notes[notes]
+        vectors = self.note_vectors(notes)
         for start in range(0, len(notes), _BATCH_ROWS):
             end = start + _BATCH_ROWS
             cosines = np.tril(vectors[start:end] @ vectors[:end].T, start - 1)
@@ -92,25 +107,76 @@ class VectorIndex:
                 if (cosine := float(cosines[row, column])) >= threshold:
                     yield notes[column], notes[start + row], min(cosine, _MAX_COSINE)
 
+
+class LocalIndex(VectorIndex):
+    """Holds all vectors in memory, and compares a query with each."""
+
+    def __init__(
+        self, sections: Sequence[IndexedSection], embedder: Embedder, *, prune: bool
+    ) -> None:
+        """With `prune`, the cache drops the vectors of all other texts."""
+        self._sections, self._embedder, self._prune = sections, embedder, prune
+
+    def backlog(self) -> int:
+        if "_embedded" in vars(self):
+            return 0
+        return self._embedder.backlog([section.text for section in self._sections])
+
+    def compare(self, query: str) -> Similarities:
+        by_chunk = self._chunks @ self._embedder.query(query)
+        by_note = np.maximum.reduceat(by_chunk, self._note_rows[:-1])
+        return _LocalSimilarities(self, by_chunk, by_note)
+
+    def cosines_with(
+        self, notes: list[int], others: Collection[int]
+    ) -> Iterable[tuple[int, float]]:
+        return enumerate((self._notes @ unit_length(self._notes[notes].sum(axis=0))).tolist())
+
+    def note_vectors(self, notes: list[int]) -> Vectors:
+        return self._notes[notes]
+
     def best_snippet(self, note: int, by_chunk: Vectors) -> Snippet:
         first, end = self._note_rows[note : note + 2]
         row = first + int(by_chunk[first:end].argmax())
         number = bisect_right(self._section_rows, row) - 1
-        section = self._sections[number]
         start = self._embedded[number].starts[row - self._section_rows[number]]
-        return Snippet(section.anchor, section.heading, quote(section.text.body[start:], 0))
+        return self._sections[number].snippet(start)
+
+    @cached_property
+    def _embedded(self) -> list[ChunkVectors]:
+        return self._embedder.embed([each.text for each in self._sections], prune=self._prune)
+
+    @cached_property
+    def _chunks(self) -> Vectors:
+        return stacked(self._embedded)
+
+    @cached_property
+    def _section_rows(self) -> list[int]:
+        return [0, *accumulate(len(each.starts) for each in self._embedded)]
+
+    @cached_property
+    def _note_rows(self) -> list[int]:
+        firsts = groupby(range(len(self._sections)), key=lambda number: self._sections[number].note)
+        return [*(self._section_rows[next(numbers)] for _, numbers in firsts), len(self._chunks)]
 
     @cached_property
     def _notes(self) -> Vectors:
         return unit_length(np.add.reduceat(self._chunks, self._note_rows[:-1]))
 
 
-class Similarities(NamedTuple):
-    """The cosine of a query with each chunk, and with each note's best chunk."""
-
-    vectors: VectorIndex
+class _LocalSimilarities(NamedTuple):
+    vectors: LocalIndex
     by_chunk: Vectors
     by_note: Vectors
+
+    def nearest(self, among: Set[int]) -> Iterator[int]:
+        return filter(among.__contains__, map(int, np.argsort(-self.by_note, kind="stable")))
+
+    def cosines(self, notes: Sequence[int]) -> dict[int, float]:
+        return {note: float(self.by_note[note]) for note in notes}
+
+    def median(self) -> float:
+        return float(median(self.by_note.tolist()))
 
     def snippet(self, note: int) -> Snippet:
         return self.vectors.best_snippet(note, self.by_chunk)
@@ -137,8 +203,10 @@ class HybridRanker:
 
     def semantic(self, limit: int) -> list[Hit]:
         """Rank by vectors alone."""
-        scores = self._similarities.by_note
-        return [self._hit(note, float(scores[note])) for note in islice(self._nearest(), limit)]
+        cosines = self._similarities.cosines(list(islice(self._nearest(), limit)))
+        return [
+            self._hit(note, cosines[note]) for note in sorted(cosines, key=lambda n: -cosines[n])
+        ]
 
     def hybrid(self, limit: int) -> list[Hit]:
         """Rank the best notes by keywords and the best by vectors on a sum of both scores."""
@@ -153,10 +221,11 @@ class HybridRanker:
         best = max((hit.score for hit in hits.values()), default=0) or 1
         verbatim = [prepare_phrase(self._index, phrase) for phrase in self._whole_query().phrases]
         # Some models find all texts much alike, and so use only the top of the scale.
-        scale = _SEMANTIC_WEIGHT / max(1 - median(self._similarities.by_note.tolist()), 0.1)
+        scale = _SEMANTIC_WEIGHT / max(1 - self._similarities.median(), 0.1)
+        cosines = self._similarities.cosines(notes)
 
         def blended(note: int) -> Hit:
-            meaning = scale * float(self._similarities.by_note[note])
+            meaning = scale * cosines[note]
             if note not in hits:
                 return self._hit(note, meaning)
             coverage = self._coverage(note, ranking)
@@ -182,8 +251,7 @@ class HybridRanker:
         return parse(f'"{self._text}"' if " " in self._text else "")
 
     def _nearest(self) -> Iterator[int]:
-        order = map(int, np.argsort(-self._similarities.by_note, kind="stable"))
-        return (note for note in order if note in self._allowed and self._meets_phrases(note))
+        return filter(self._meets_phrases, self._similarities.nearest(self._allowed))
 
     def _meets_phrases(self, note: int) -> bool:
         return self._passes(note, self._checks)

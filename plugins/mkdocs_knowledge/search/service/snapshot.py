@@ -7,13 +7,13 @@ from functools import cached_property
 from math import log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
+from mkdocs_knowledge.search.reader import IndexReader
 from mkdocs_knowledge.search.searcher import Searcher
 from mkdocs_knowledge.search.service.conditions import Conditions
 from mkdocs_knowledge.workspace import Audience, Workspace
 
 if TYPE_CHECKING:
-    from mkdocs_knowledge.search.embedding.embedder import Embedder
-    from mkdocs_knowledge.search.service.semantic import IndexedSection, VectorIndex
+    from mkdocs_knowledge.search.service.semantic import VectorIndex
 
 
 _HUB_DEGREE = 200
@@ -95,9 +95,9 @@ class Snapshot:
     """One state of a vault's search data. Each part is loaded when it is first needed."""
 
     def __init__(
-        self, read: Callable[[str], bytes], embedder: Callable[[], "Embedder"], *, has_private: bool
+        self, read: Callable[[str], bytes], open_vectors: Callable[[IndexReader], "VectorIndex"]
     ) -> None:
-        self._read, self._embedder, self._has_private = read, embedder, has_private
+        self._read, self._open_vectors = read, open_vectors
         self.searcher = Searcher(read)
 
     def card(self, path: str) -> NoteCard:
@@ -131,22 +131,7 @@ class Snapshot:
 
     @cached_property
     def vectors(self) -> "VectorIndex":
-        embedder = self._embedder()  # First, since it knows whether the extra is installed.
-        from mkdocs_knowledge.search.service.semantic import VectorIndex
-
-        return VectorIndex(self._sections, embedder, prune=self._has_private)
-
-    def backlog(self) -> int:
-        """Return how many characters must be embedded before a semantic search."""
-        if "vectors" in vars(self):
-            return 0
-        return self._embedder().backlog([section.text for section in self._sections])
-
-    @cached_property
-    def _sections(self) -> list["IndexedSection"]:
-        from mkdocs_knowledge.search.service.semantic import sections_of
-
-        return sections_of(self.searcher.index)
+        return self._open_vectors(self.searcher.index)
 
     @cached_property
     def _properties(self) -> _Properties:
