@@ -117,3 +117,83 @@ def test_a_skipped_question_is_remembered_out_of_git(vault):
     career(vault, *command, "--answers", answers)
     assert first_question() != "quillon:skills-used"
     assert staged(vault) == []
+
+
+def answer(vault, question, text, status=0):
+    file = vault.parent / "answers.json"
+    file.write_text(json.dumps([{"id": question, "answer": text}]))
+    return career(vault, "interview", "maren-oduya", "--answers", file, status=status).stdout
+
+
+def import_all(vault, name="Maren Oduya", **sections):
+    file = vault.parent / "resume.json"
+    file.write_text(json.dumps({"basics": {"name": name}, **sections}))
+    return career(vault, "import", file, "--accept=all").stdout
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("experiences", "Quillon Lead | Signalwerk | 2024 | present"),
+        ("projects", "Quillon"),
+        ("certifications", "Quillon Master"),
+    ],
+)
+def test_an_ignored_answer_names_its_person_and_not_the_reverse(vault, question, text):
+    write(vault, {".git/info/exclude": "*quillon*"})
+    answer(vault, f"maren-oduya:{question}", text)
+    assert staged(vault) == []
+    assert "Quillon" in career(vault, "export", "maren-oduya").stdout
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("maren-oduya:experiences", "Lead | Quillon | 2024 | present"),
+        ("maren-oduya:skills", "Zig, Quillon"),
+        ("nordkai-head-of-data:skills-used", "Quillon"),
+        ("platform-migration:organization", "Quillon"),
+    ],
+)
+def test_an_answer_that_would_commit_an_ignored_id_saves_nothing(vault, question, text):
+    write(vault, {".git/info/exclude": "quillon.yaml"})
+    before = snapshot(vault / "kb").keys()
+    if "organization" in question:
+        project = "id: platform-migration\ntype: project\nname: Move\npersons: maren-oduya"
+        write(vault, {"kb/projects/platform-migration.yaml": project})
+    assert "Git ignores" in answer(vault, question, text, status=1)
+    assert not [path for path in snapshot(vault / "kb").keys() - before if path.endswith(".yaml")]
+    assert staged(vault) == []
+
+
+@pytest.mark.parametrize("name", ["Maren Oduya", "Ada Quill"])
+def test_an_import_commits_no_ignored_id(vault, name):
+    write(vault, {".git/info/exclude": "quillon.yaml\nquillon-ag.yaml\n*-quillon-lead.yaml"})
+    work = [
+        {"name": "Signalwerk", "position": "Quillon Lead", "startDate": "2001"},
+        {"name": "Quillon AG", "position": "Clerk", "startDate": "2002"},
+    ]
+    said = import_all(vault, name, work=work, projects=[{"name": "Dock", "keywords": ["Quillon"]}])
+    assert staged(vault) == []
+    for words in (
+        "experience:clerk is left out",
+        "skill:quillon is left out",
+        "dock is not linked",
+    ):
+        assert words in said
+    exported = career(vault, "export", name).stdout
+    assert "Quillon Lead" in exported
+    assert "Dock" in exported
+
+
+def test_an_accepted_suggestion_commits_no_ignored_id(vault):
+    skill = "id: quillon-db\ntype: skill\nname: Quillon DB\naliases: [department]"
+    files = {ROLE: SECRET.replace("person: maren-oduya\n", ""), "kb/skills/quillon-db.yaml": skill}
+    write(vault, files | {".git/info/exclude": "quillon*"})
+    career(vault, "review", "--accept=maren-oduya:has_experience:quillon")
+    assert "person: maren-oduya" in (vault / ROLE).read_text()
+    refused = career(
+        vault, "review", "--accept=nordkai-head-of-data:uses_skill:quillon-db", status=2
+    )
+    assert "Git ignores kb/skills/quillon-db.yaml" in refused.stderr
+    assert staged(vault) == []

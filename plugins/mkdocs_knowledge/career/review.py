@@ -182,8 +182,11 @@ def accept(store: CareerStore, ids: Sequence[str]) -> list[VaultPath]:
         offered = {suggestion.id: suggestion for suggestion in suggestions(store.graph)}
         if unknown := [id_ for id_ in ids if id_ not in offered]:
             raise UsageError(f"`{unknown[0]}` is not among the suggestions. Run `review` again.")
-        for suggestion in (offered[id_] for id_ in ids):
-            store.update(suggestion.source, {KEYS[suggestion.type]: [suggestion.target]})
+        changes = [(s.source, {KEYS[s.type]: [s.target]}) for s in (offered[id_] for id_ in ids)]
+        for source, values in changes:
+            store.refuse_leaks(store.graph.entities[source].type, source, values)
+        for source, values in changes:
+            store.update(source, values)
     return list(dict.fromkeys(store.written))
 
 

@@ -7,14 +7,25 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple
 
-from mkdocs_knowledge.career.changes import EntityConflictError, change_of, validated
+from mkdocs_knowledge.career.changes import (
+    EntityConflictError,
+    InvalidEntityError,
+    change_of,
+    validated,
+)
 from mkdocs_knowledge.career.entities.kinds import KB, KINDS, YAML_SUFFIXES, key_name
 from mkdocs_knowledge.career.entities.reader import is_entity
 from mkdocs_knowledge.career.entities.source import EntitySource
-from mkdocs_knowledge.career.graph import CareerGraph
+from mkdocs_knowledge.career.graph import CareerGraph, references
 from mkdocs_knowledge.career.index import INDEX, index_text, refuse_newer
 from mkdocs_knowledge.career.models import MODELS, Entity, Person, Skill
-from mkdocs_knowledge.career.records import EntityRecord, entity_path, read_record, read_text
+from mkdocs_knowledge.career.records import (
+    EntityRecord,
+    FieldError,
+    entity_path,
+    read_record,
+    read_text,
+)
 from mkdocs_knowledge.contexts import Context, IgnoredPaths, find_context
 from mkdocs_knowledge.paths import VaultPath, name_of
 from mkdocs_knowledge.problems import Problem, UsageError
@@ -30,6 +41,8 @@ from mkdocs_knowledge.yamlio.editing import update_yaml
 _FOLDER = ".schemas"  # Hidden, so that no build reads it.
 
 _LOCK_TIMEOUT = 10  # Seconds.
+_OWNER_KEYS = {"experiences": "person", "certifications": "person", "projects": "persons"}
+"""For a profile's list, the key under which each of its entities can name the person instead."""
 
 
 def schema_path(type_name: str) -> str:
@@ -60,6 +73,14 @@ def _match_reader(part: dict[str, Any]) -> None:
     for key, value in part["properties"].items():
         if value.get("type") in ("array", "object") and key not in part.get("required", ()):
             value["type"] = [value["type"], "null"]
+
+
+class Leak(NamedTuple):
+    """A reference that would put the id of an ignored entity into git."""
+
+    key: str
+    target: str
+    error: FieldError
 
 
 class LoadedFile(NamedTuple):
@@ -123,6 +144,7 @@ class CareerStore:
         """The entities' files that have been written so far, each time that they were."""
         self._graph: CareerGraph | None = None
         self._is_writing = False
+        self._git = IgnoredPaths(self.context)
         self._files = self._load({})
 
     def _load(self, earlier: Mapping[VaultPath, LoadedFile]) -> dict[VaultPath, LoadedFile]:
@@ -154,6 +176,7 @@ class CareerStore:
             yield
             return
         with exclusive(self.context.file(KB), "career command", patience=_LOCK_TIMEOUT):
+            self._git = IgnoredPaths(self.context)
             self._stored_index()  # Refuses a newer one before anything is written.
             if self._workspace.refresh() and (files := self._load(self._files)) != self._files:
                 self._files, self._graph = files, None
@@ -172,6 +195,7 @@ class CareerStore:
         dates = {"created": entity.modified or today, "modified": max(today, entity.created or "")}
         entity = validated(dates | entity.as_data())
         with self.writing():
+            entity = validated(self._committable(entity.type, entity.id, entity.as_data()))
             path = self.context.place(entity_path(entity.type, entity.id))
             taken = next((p for p, file in self._files.items() if file.record.id == entity.id), "")
             data = entity_text(entity).encode()
@@ -195,6 +219,7 @@ class CareerStore:
             old, new, conflicts = change_of(known, changes, overwrite=bool(overwrite))
             if conflicts and overwrite is None:
                 raise EntityConflictError(conflicts)
+            new = self._committable(known.type, known.id, new)
             return known if new == old else self._rewrite(known, old, new)
 
     def confirm(self, entity_id: str) -> None:
@@ -203,8 +228,56 @@ class CareerStore:
 
     def ignored(self, paths: Iterable[VaultPath]) -> list[VaultPath]:
         """Return the files that git ignores, whose content may go into no file that it commits."""
-        rules = IgnoredPaths(self.context)
-        return [path for path in paths if rules.file(self.context.root / path)]
+        return [path for path in paths if self._git.file(self.context.root / path)]
+
+    def leaks(self, type_name: str, entity_id: str, values: Mapping[str, Any]) -> list[Leak]:
+        """Return the references that may not be written, since git would commit an ignored id."""
+        found = self._ignored_references(type_name, entity_id, values)
+        return [leak for leak in found if type_name != "person" or leak.key not in _OWNER_KEYS]
+
+    def refuse_leaks(self, type_name: str, entity_id: str, values: Mapping[str, Any]) -> None:
+        """Raise InvalidEntityError if the values have `leaks`."""
+        if leaks := self.leaks(type_name, entity_id, values):
+            raise InvalidEntityError([leak.error for leak in leaks])
+
+    def _committable(
+        self, type_name: str, entity_id: str, values: dict[str, Any]
+    ) -> dict[str, Any]:
+        """Return values that name no further ignored entity, which names its person instead."""
+        self.refuse_leaks(type_name, entity_id, values)
+        for key, target, _ in self._ignored_references(type_name, entity_id, values):
+            self.update(target, {_OWNER_KEYS[key]: entity_id})
+            rest = [id_ for id_ in values[key] if id_ != target]
+            values = {k: v for k, v in (values | {key: rest}).items() if k != key or rest}
+        return values
+
+    def _ignored_references(
+        self, type_name: str, entity_id: str, values: Mapping[str, Any]
+    ) -> list[Leak]:
+        """Return the new references from a file that git commits to files that it ignores."""
+        known = self.graph.entities.get(entity_id)
+        stated = {each.target for each in references(known)} if known else set()
+        named = [
+            (key, target, self._path(wanted, target))
+            for key, wanted in KINDS[type_name].references.items()
+            for target in (
+                [values[key]] if isinstance(values.get(key), str) else values.get(key, ())
+            )
+            if target not in stated
+        ]
+        own = self._path(type_name, entity_id)
+        ignored = set(self.ignored([own, *(path for *_, path in named)])) if named else set()
+        remedy = "Let git ignore both files, or neither"
+        return [
+            Leak(key, target, FieldError((key,), f"Git ignores {path}, but not {own}", remedy))
+            for key, target, path in named
+            if path in ignored and own not in ignored
+        ]
+
+    def _path(self, type_name: str, entity_id: str) -> VaultPath:
+        """Return the file that an entity has, or would get."""
+        record = self.graph.records.get(entity_id)
+        return record.path if record else self.context.path(entity_path(type_name, entity_id))
 
     def index_is_current(self) -> bool:
         return self._stored_index() == self._index_text()
@@ -255,7 +328,8 @@ class CareerStore:
             holders = before.holders_of(skill)
             if len(holders) == 1 and len(self.graph.holders_of(skill)) > 1:
                 holder = before.get(holders[0], Person)
-                if had := before.proficiency(holder, skill).as_data():
+                had = before.proficiency(holder, skill).as_data()
+                if had and not self.leaks("person", holder.id, {"skills": [skill.id]}):
                     levels.setdefault(holder.id, {})[skill.id] = had
         for person, own in levels.items():
             self.update(person, {"skill-levels": own}, overwrite=False)

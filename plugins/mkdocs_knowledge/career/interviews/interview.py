@@ -176,9 +176,11 @@ class Interview:
     def _conflicts(self, proposal: AnswerChanges, *, overwrite: bool) -> list[FieldConflict]:
         """Validate every change before any is written, and return the conflicts."""
         found = []
+        for entity in proposal.created:
+            self.store.refuse_leaks(entity.type, entity.id, entity.as_data())
         for entity_id, changes in proposal.changed.items():
             change = change_of(self.store.graph.entities[entity_id], changes, overwrite=overwrite)
-            validated(change.new)
+            self.store.refuse_leaks(validated(change.new).type, entity_id, change.new)
             found += change.conflicts
         return proposal.conflicts or found
 

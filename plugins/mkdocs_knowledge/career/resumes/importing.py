@@ -131,7 +131,8 @@ class ResumeImport:
         self, store: CareerStore, known: EntityMatcher, resume: Resume, person: Person
     ) -> None:
         self._store, self._person, self._unread = store, person, resume.unread
-        self.proposals = {each.key: each for each in Planner(known, person).proposals(resume)}
+        planned = Planner(known, person).proposals(resume)
+        self.proposals = {each.key: each for each in planned if self._without_leaks(each)}
         self._is_new = person.id not in store.graph.entities
         self.warnings = [
             str(record.problems[0]) for record in store.graph.files if not record.entity
@@ -190,6 +191,17 @@ class ResumeImport:
         yield f"{name}: {saved} saved, {known} known already, {len(waiting)} not saved."
         if waiting:
             yield "To save one, add `--accept KEY`, or `--accept KEY=2` for its second reading."
+
+    def _without_leaks(self, proposal: ImportProposal) -> bool:
+        """Remove the links that git may not see, and return whether the proposal still stands."""
+        for step in (step for reading in proposal.readings for step in reading.steps):
+            for leak in self._store.leaks(*step):
+                if step.type == "person" or leak.key not in LINKS:
+                    self._unread.append(f"{proposal.key} is left out. {leak.error}")
+                    return False
+                self._unread.append(f"{proposal.key} is not linked to {leak.target}. {leak.error}")
+                step.values[leak.key] = [id_ for id_ in step.values[leak.key] if id_ != leak.target]
+        return True
 
     def _answer(self, proposal: ImportProposal, ask: Ask) -> str:
         lines, count = list(proposal_lines(proposal)), len(proposal.readings)
