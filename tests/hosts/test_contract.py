@@ -1,12 +1,14 @@
 """Each private part of another library on which `compat` relies."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from jinja2 import Environment
+from jinja2 import DictLoader, Environment
 from markdown import Markdown
 from mkdocs.config import load_config
 from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation, get_navigation
 from mkdocs.structure.pages import Page
@@ -115,3 +117,29 @@ def test_a_refused_snippet_is_a_missing_one(tmp_path):
     compat.restrict_snippets(converter, lambda file: file.endswith("open.md"), watched.append)
     assert converter.convert('--8<-- "open.md"\n--8<-- "shut.md"') == "<p>Shown</p>"
     assert watched == [str(tmp_path / "open.md"), str(tmp_path / "shut.md")]
+
+
+def test_one_event_can_be_skipped(config):
+    compat.skip_next(config, "page_markdown")
+    assert [rewritten(config), rewritten(config)] == ["typed", "one"]
+
+
+def test_a_replaced_plugin_keeps_its_place_and_gets_no_events(config):
+    stand_in = BasePlugin()
+    config.plugins["last"] = BasePlugin()
+    for name in ("hook.py", "first"):
+        compat.replace_plugin(config, name, stand_in)
+    assert list(config.plugins) == ["first", "hook.py", "last"]
+    assert config.plugins["hook.py"] is stand_in
+
+
+def test_one_page_can_be_made_on_its_own(config, file):
+    files = Files([file])
+    nav = get_navigation(files, config)
+    file.page.title = "Given"
+    compat.forget_title(file.page)
+    compat.populate_page(file.page, config, files)
+    assert compat.send_page_content(file.page, config, files) == "<p>one</p>"
+    env = Environment(loader=DictLoader({"main.html": "{{ page.title }}: {{ page.content }}"}))
+    compat.build_page(file.page, config, files, nav, env)
+    assert Path(file.abs_dest_path).read_text() == "A b: <p>one</p>"
