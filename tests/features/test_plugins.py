@@ -162,7 +162,7 @@ def test_each_language_is_a_wiki_of_its_own(both):
     assert site.links("pears/", ".knowledge-backlinks a") == {"Orchard": ""}
     assert ("birnenbaum" in searched(site, "de"), "birnenbaum" in searched(site)) == (True, False)
     assert "neck" not in searched(site, "de")
-    assert "../de/assets/knowledge/search/" in str(site.page("de/"))
+    assert site.page("de/").select('script[src^="assets/knowledge/search/"]')
 
 
 def test_a_feed_has_the_posts_and_none_of_our_listings(both):
@@ -176,7 +176,7 @@ def test_material_s_search_stays_on_request_with_the_published_pages_only(build)
         "b.md": "#private Medlars",
         "c.md": "---\nunlisted: true\n---\nSloes",
     }
-    site = build(files, settings={"plugins": ["search"]}, options={"without": ["search"]})
+    site = build(files, settings=BASE | {"plugins": ["search"]}, options={"without": ["search"]})
     entries = json.loads((site.root / "search/search_index.json").read_text())["docs"]
     assert [entry["location"] for entry in entries] == ["a/"]
     assert site.page("a/").select('[data-md-component="search"]')
@@ -198,6 +198,15 @@ def test_a_hook_sees_the_real_addresses_of_links_and_embeds(build, flavor):
     settings = {"hooks": ["hook.py"]}
     site = build(files, settings=settings, options={"flavor": flavor}, beside={"hook.py": hook})
     assert [link.text for link in site.page("a/").select('a[href$="?seen"]')] == ["One", "Two"]
+
+
+def test_a_hook_sees_a_dead_link_and_the_page_is_as_with_a_private_note(build):
+    hook = "def on_page_content(html, **_): return html + str(html.count('plan.md'))"
+    project = {"settings": BASE | {"hooks": ["hook.py"]}, "beside": {"hook.py": hook}}
+    files = {"a.md": "[Words](plan.md#part)"}
+    dead, private = (build(files | more, **project) for more in ({}, {"plan.md": "#private"}))
+    assert (dead.text("a/")[-1], private.text("a/")[-1]) == ("1", "0")
+    assert dead.article("a/").p == private.article("a/").p
 
 
 def test_a_notebook_or_another_page_that_a_plugin_renders_is_an_article(build):
@@ -228,7 +237,7 @@ def test_an_encrypted_page_is_published_and_its_text_is_nowhere(tmp_path):
     assert site.page("locked/").select("#mkdocs-encrypted-content")
     assert site.holding("Medlars") == site.holding("medlar") == site.holding("sesame") == []
     assert site.holding("Locked") == ["locked/index.html"]
-    assert knowledge("export", tmp_path / "docs", "-o", tmp_path / "out").exit_code == 0
+    assert knowledge("export", tmp_path / "out", "--vault", tmp_path / "docs").exit_code == 0
     assert not any(b"Medlars" in data for data in snapshot(tmp_path / "out").values())
 
 

@@ -7,6 +7,7 @@ from sites import SVG, snapshot, write
 BOB = "---\nprivate: true\ntitle: Dismissal\naliases: [Bobgate]\n---\n## Offer\n\n### Terms\n"
 HOOK = "def on_page_markdown(markdown, **_):\n    return markdown + '\\n\\n[[Fire Bob]]'\n"
 HIDDEN = [
+    "[[Fire Bob%%x%%]]",
     *("[[Fire Bob]]", "[[fire bob#Offer]]", "[[HR/Fire Bob#Offer#Terms]]", "[[Fire Bob#^id]]"),
     *("[[Dismissal]]", "[[Bobgate]]", "[[Fire Bob|Bobgate]]", "[[Fire Bob#Offer|Offer]]"),
     *("[[Fire Bob|Terms]]", "[[HR/Fire Bob|Fire Bob]]", "[Fire Bob](HR/Fire%20Bob.md)"),

@@ -131,7 +131,8 @@ class SiteRenderer:
         """The folders of the large libraries that no page calls for."""
         documents = [article.document.static_html for article in self.wiki.articles.values()]
         unused = (name for name, sign in LIBRARIES.items() if not any(sign in d for d in documents))
-        return tuple(f"{self._context.prefix}{ASSETS_URL}/{folder}" for folder in unused)
+        roots = {ASSETS_URL, self._context.prefix + ASSETS_URL}
+        return tuple(f"{root}/{folder}" for folder in unused for root in roots)
 
     def _check_emitted(self, path: str, emitter: Emitter) -> None:
         is_inside = path.startswith(emitter.prefix) and {"", ".."}.isdisjoint(

@@ -13,7 +13,7 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.markup.links import default_label
+from mkdocs_knowledge.markup.links import default_label, read_address
 from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, find_links
 from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, name_of, stem
 from mkdocs_knowledge.text.edits import Edit, apply_edits
@@ -25,7 +25,12 @@ from mkdocs_knowledge.wiki.withheld import WithheldNames
 _Value = TypeVar("_Value")
 
 _WIKI_TARGET = re.compile(r"\[\[([^|#\n]*?)\\?(?:[|#]|\]\](?!\]))")
-_OTHER_LINK = re.compile(r"""(?:\]\(|\]:|href *=)\s*+["'<]?+(?!https?:|mailto:|#)""")
+_PLAIN = r"""(?:[^\s()<>"'\\&%]|%[0-9A-Fa-f]{2})++"""
+_OTHER_LINK = re.compile(
+    r"""(\]\(|\]:|href *=)\s*+(["'<]?+)(?!https?:|mailto:|#)""" rf"(?:({_PLAIN})([)\s]|\Z))?"
+)
+_ENDS = {("](", True), ("]:", False)}
+_COMMENT_IN_LINK = re.compile(r"\[[^\[\]\n%<]*+(?:[%<][^\[\]\n%<]*+){0,9}?\]?(?:%%|<!--)")
 _LABEL_PARTS = re.compile(r" > |#")
 _TAG = re.compile(r"<[^<>]*+>")
 
@@ -136,13 +141,20 @@ def _all_names(file: Withheld) -> set[str]:
 def _named_in(text: str) -> frozenset[str]:
     """Return the traces of all that a text may link to. It is much quicker than finding links."""
     targets = _WIKI_TARGET.findall(text)
-    if "%%" in text or "<!--" in text:  # A comment may stand within a link.
+    if _COMMENT_IN_LINK.search(text):
         targets += _WIKI_TARGET.findall(strip_comments(text).text)
-    if _OTHER_LINK.search(text):
-        links = find_links(text)
-        references = (link.reference or _in_obsidian(text[slice(*link.address)]) for link in links)
-        targets += (reference.target for reference in references if reference)
+    targets += (reference.target for reference in _other_references(text) if reference)
     return frozenset(trace for target in targets for trace in _traces_of_target(target))
+
+
+def _other_references(text: str) -> Iterator[Reference | None]:
+    """Yield what Markdown and HTML may link to. Only an awkward address needs the scanner."""
+    found = _OTHER_LINK.findall(text)
+    if all(
+        path and not quoted and (start, end == ")") in _ENDS for start, quoted, path, end in found
+    ):
+        return (_in_obsidian(path) or read_address(path, Role.LINK) for _, _, path, _ in found)
+    return (link.reference or _in_obsidian(text[slice(*link.address)]) for link in find_links(text))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -110,6 +110,7 @@ def make_wiki(
         config.shows("graph"),
         vault.guarded,
         WithheldNames(vault.withheld),
+        config.options.private_names,
     )
     return Wiki(articles, [file for file in files if file.path in optional], layout)
 

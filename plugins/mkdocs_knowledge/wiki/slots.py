@@ -37,6 +37,7 @@ from mkdocs_knowledge.wiki.urls import Url, file_of, href
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 _FILE_ATTRIBUTE = re.compile(r' (?:src|srcset|href)="')
+_MISSING = '<span class="knowledge-missing">{}</span>'
 _HEIGHT = re.compile(r"\bheight=(\d{1,4})")
 
 
@@ -74,8 +75,9 @@ def file_reached(address: str, page: Url) -> str:
 class Linker:
     """Renders articles. It keeps the latest documents that it took embeds from."""
 
-    def __init__(self, wiki: Wiki) -> None:
-        self.wiki = wiki
+    def __init__(self, wiki: Wiki, *, keeps_dead_links: bool = False) -> None:
+        """With `keeps_dead_links`, as in MkDocs, `mark_dead_links` must follow."""
+        self.wiki, self.keeps_dead_links = wiki, keeps_dead_links
         # A parsed tree is large, whatever the size of its document.
         self.excerpts = lru_cache(maxsize=32)(lambda article: Excerpts(article.document))
 
@@ -126,7 +128,11 @@ class PageFiller:
         if found := self.resolve(number):
             return found[2]
         references = self.article.document.references
-        if number >= len(references) or not self.wiki.keeps(references[number], self.article):
+        if number >= len(references) or not self.wiki.keeps(
+            references[number],
+            self.article,
+            of_notes=self._linker.keeps_dead_links and len(self._open) == 1,
+        ):
             return None
         kept = references[number].address
         way = "" if self.url == self.article.url else dirname(href(self.url, self.article.url))
@@ -173,7 +179,17 @@ def render_link(slot: LinkSlot, page: PageFiller) -> str:
         return f'<a{slot.before} href="{link}"{slot.after}>{label}</a>'
     if page.article.flavor is Flavor.MKDOCS and page.is_plain_text(slot.reference):
         label = f"[[{label}]]"
-    return f'<span class="knowledge-missing">{label}</span>'
+    return _MISSING.format(label)
+
+
+def mark_dead_links(html: str, article: Article, wiki: Wiki) -> str:
+    """Show each link to a note that does not exist just like one to a private note."""
+    references = article.document.references
+    missing = (references[number] for number, found in wiki.targets[article].items() if not found)
+    for address in {each.address for each in missing if each.address and is_markdown(each.target)}:
+        link = rf'<a [^>]*?href="{re.escape(escape(address))}"[^>]*>(.*?)</a>'
+        html = re.sub(link, _MISSING.format(r"\1"), html, flags=re.DOTALL)
+    return html
 
 
 def render_media(slot: MediaSlot, page: PageFiller) -> str:

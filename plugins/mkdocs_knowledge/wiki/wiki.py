@@ -34,6 +34,7 @@ class SiteLayout:
     """The attachments that a link finds only by their paths."""
     withheld: WithheldNames = field(default_factory=lambda: WithheldNames({}))
     """Only to make sure that no address which is left as it was typed names one of them."""
+    shows_names: bool = False
 
 
 class _PerArticle(dict[Article, _Value], Generic[_Value]):
@@ -80,10 +81,12 @@ class Wiki:
     def resolve(self, reference: Reference, source: Article) -> Target | None:
         return self.resolver.resolve(reference, source)
 
-    def keeps(self, reference: Reference, source: Article) -> bool:
+    def keeps(self, reference: Reference, source: Article, *, of_notes: bool = False) -> bool:
         """Whether an unresolved address stays. A plugin or a host may still provide its file."""
-        is_address = bool(reference.address) and not is_markdown(reference.target)
-        return is_address and not self.layout.withheld.is_secret(reference, source.note.path)
+        if not reference.address or (is_markdown(reference.target) and not of_notes):
+            return False
+        may_be_named = self.layout.shows_names and not is_markdown(reference.target)
+        return may_be_named or not self.layout.withheld.find(reference, source.note.path)
 
     def article_named(self, name: str) -> Article | None:
         """By a path, a file's name, an alias, a title or a URL."""

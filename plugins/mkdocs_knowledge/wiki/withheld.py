@@ -22,10 +22,6 @@ class WithheldNames:
         path = path or self._by_trace.get(trace_of(name if reference.wiki else name_of(name)))
         return self._files[path] if path else None
 
-    def is_secret(self, reference: Reference, source: VaultPath) -> bool:
-        """Whether a reference names a file whose very name is private."""
-        return bool((file := self.find(reference, source)) and file.secret)
-
     @cached_property
     def _by_path(self) -> FileNames:
         indexes = {

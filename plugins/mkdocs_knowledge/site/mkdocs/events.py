@@ -227,7 +227,7 @@ class PageEvents:
             names_note = (
                 article.flavor is Flavor.OBSIDIAN or reference.wiki or is_markdown(reference.target)
             )
-            return names_note or self._withheld.is_secret(reference, source)
+            return names_note or bool(self._withheld.find(reference, source))
 
         named = (r for r in article.document.references if r.role is not Role.TAG)
         return unlink(text, is_missing) if "]:" in text or any(map(is_missing, named)) else text

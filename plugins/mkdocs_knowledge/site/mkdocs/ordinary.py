@@ -36,7 +36,7 @@ from mkdocs_knowledge.site.output import files_in
 from mkdocs_knowledge.site.renderer import SiteRenderer
 from mkdocs_knowledge.site.report import Summary, summarise
 from mkdocs_knowledge.site.theme.blog import take_over_excerpt
-from mkdocs_knowledge.site.theme.config import asset_files, move_assets, restyles_pages
+from mkdocs_knowledge.site.theme.config import asset_files, is_on, move_assets, restyles_pages
 from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.files import ASSETS_URL
 from mkdocs_knowledge.site.theme.template_cache import PageRenderer
@@ -50,7 +50,7 @@ from mkdocs_knowledge.wiki.flavors import Engines
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.nav import prune, unlisted_in
 from mkdocs_knowledge.wiki.publication import Publication, make_wiki
-from mkdocs_knowledge.wiki.slots import Linker
+from mkdocs_knowledge.wiki.slots import Linker, mark_dead_links
 from mkdocs_knowledge.wiki.urls import Url
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
@@ -159,14 +159,10 @@ class OrdinaryBuild:
         self._keep_used_files()
         for emitter in emitters():
             for path, content in self._renderer.data(emitter).items():
-                file = File.generated(
-                    self._config,
-                    self.context.prefix + path,
-                    content=content,
-                    inclusion=InclusionLevel.INCLUDED,
-                )
-                if file.src_uri not in self._files.src_uris:
-                    self._files.append(file)
+                self._add(self.context.prefix + path, content)
+        if is_on(self._config, "encryptcontent") and self.context.site.has_search:
+            # It stops the build if it finds no index of Material's to take its pages out of.
+            self._add("search/search_index.json", b'{"config": {}, "docs": []}')
         self._cache_templates()
         if self.leak_check:
             self.leak_check.see_files(self._files, self.wiki.articles.values())
@@ -178,6 +174,8 @@ class OrdinaryBuild:
             del page.meta["template"]  # MkDocs has it by now, and hooks expect a name or nothing.
         held = self.walk.pages.get(VaultPath(page.file.src_uri))
         is_ours = held and self._is_untouched(held)
+        if held and held.article and held.article.flavor is Flavor.MKDOCS:
+            page.content = mark_dead_links(page.content or "", held.article, self.wiki)
         self._renderer.complete(page, with_tags=with_tags)
         if self.leak_check and is_ours:
             self.leak_check.vouch(page.content or "", page.file.dest_uri)
@@ -273,7 +271,7 @@ class OrdinaryBuild:
 
     def _fill(self, pages: Iterable[NotePage]) -> None:
         """Fill the slots of the pages that have waited, and send their `on_page_content`."""
-        linker, config = Linker(self.wiki), self._config
+        linker, config = Linker(self.wiki, keeps_dead_links=True), self._config
         for held in pages:
             if held.html is None and held.article:
                 held.html, problem = linker.render(held.article)
@@ -334,6 +332,13 @@ class OrdinaryBuild:
                 self._files.remove(file)
             elif path in self.vault.attachments and type(file).copy_file is File.copy_file:
                 compat.replace_method(file, "copy_file", partial(copy_cleaned, file))
+
+    def _add(self, path: str, content: bytes) -> None:
+        if path not in self._files.src_uris:
+            included = InclusionLevel.INCLUDED
+            self._files.append(
+                File.generated(self._config, path, content=content, inclusion=included)
+            )
 
     def _add_listings(self) -> None:
         config, plugins, files = self._config, self._config.plugins, self._files

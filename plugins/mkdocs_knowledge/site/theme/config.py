@@ -48,6 +48,8 @@ def configure_theme(
     # Our search cannot fetch its index from `file://`, and knows nothing of the other's exclusions.
     if "search" not in without and not is_on(config, "offline", "exclude-search"):
         _replace_search(config)
+    elif "search" in config.plugins:  # That of MkDocs, which would index unlisted notes too.
+        raise UsageError("Material's own search needs `theme: material` in the settings.")
 
 
 def move_assets(config: MkDocsConfig, prefix: str) -> None:
