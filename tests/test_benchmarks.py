@@ -7,7 +7,7 @@ from contextlib import chdir, nullcontext
 import pytest
 from click.testing import CliRunner
 
-from benchmarks import build, career, chromium, commands, cv, ingest, lessons, measure, memory
+from benchmarks import build, career, chromium, commands, cv, ingest, lessons, measure, memory, postgres
 from benchmarks.report import Report
 from benchmarks.runner import BENCHMARKS, main
 from mkdocs_knowledge import cli
@@ -152,6 +152,14 @@ def test_meaning(vault, queries):
     found = tables("meaning", vault, queries, "--modes=keyword", "--only", "ranking", "time", "mcp")
     assert found["MRR"] == {"keyword": {"found (1)": 1, "missed (1)": 0}}
     assert found["MCP"]["read"]["Runs"] == len(QUERIES)
+
+
+@pytest.mark.usefixtures("model")
+def test_store(vault, queries, missing):
+    if not postgres.is_installed():
+        missing(postgres.ADVICE)
+    found = tables("store", vault, queries, "--chunks", 11)
+    assert found["Chunks"]["11"]["Recall@10"] >= 0.9  # The tenth and the last may tie.
 
 
 def test_search(vault, queries, outputs, in_browser):

@@ -6,6 +6,10 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from mkdocs_knowledge.mcp.server import make_server
+from mkdocs_knowledge.mcp.view import AgentView
+from mkdocs_knowledge.project.project import Project
+
 
 class Agent:
     """The SDK's client, for tests that are not async."""
@@ -36,6 +40,18 @@ def connect():
         yield lambda to: Agent(
             portal, clients.enter_context(portal.wrap_async_context_manager(Client(to)))
         )
+
+
+@pytest.fixture
+def inside(connect):
+    """An agent whose server is in this process, which starts sooner."""
+
+    def start(vault, *, contexts=(), private=False, write=False, published=False, default=None):
+        project = Project.find(vault, default)
+        view = AgentView(project, contexts, private=private, writes_published=published)
+        return connect(make_server(view, write=write or published))
+
+    return start
 
 
 @pytest.fixture

@@ -12,10 +12,7 @@ import pytest
 from mcp.client.streamable_http import streamable_http_client
 
 import ways
-from mkdocs_knowledge.mcp.server import make_server
-from mkdocs_knowledge.mcp.view import AgentView
 from mkdocs_knowledge.problems import UsageError
-from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
 
 LESSON = "**Problem:** {}\n**Solution:** {}\n"
@@ -61,18 +58,6 @@ def vault(tmp_path):
     return write(tmp_path / "vault", PUBLIC | PRIVATE)
 
 
-@pytest.fixture
-def inside(connect):
-    """An agent whose server is in this process, which starts sooner."""
-
-    def start(vault, *, contexts=(), private=False, write=False):
-        return connect(
-            make_server(AgentView(Project.find(vault), contexts, private=private), write=write)
-        )
-
-    return start
-
-
 def test_by_default_it_reads_what_is_published_and_follows_edits(vault, agent):
     ask = agent(vault)
     assert all(tool.annotations.read_only_hint for tool in ask.tools().values())
@@ -111,12 +96,13 @@ def test_what_is_written_tells_nothing_of_private_notes(vault, inside):
     texts = ["Moor the boats at the northern harbour wall."] * 2 + ["Moor at the southern quay."]
     first, *later = (ask("remember", title="Mooring", text=text) for text in texts)
     assert later == [first, first]
-    assert "no entry" in ask.reply("entry", id=first["id"])
+    assert ask("entry", id=first["id"])["text"] == texts[-1]
     assert "southern quay" in inside(vault, private=True)("entry", id=first["id"])["text"]
     lesson = {"category": "Sailing", "problem": "The mast broke in a storm.", "solution": "Reef."}
-    ask("add_lesson", **lesson)
+    own = ask("add_lesson", **lesson)["id"]
+    assert ask("lesson", id=own)["solution"] == "Reef."
     similar = [each["id"] for each in ask("add_lesson", **lesson)["similar"]]
-    assert similar == ["lessons-learned.md#reef-early"]
+    assert similar == [own, "lessons-learned.md#reef-early"]
 
 
 def test_lessons_are_found_one_by_one_and_patterns_are_filled_in(vault, inside):
@@ -336,15 +322,24 @@ def test_no_tool_tells_of_a_note_that_is_private_in_any_way(tmp_path, inside):
         **{tool: {"path": "Open"} for tool in ("read", "backlinks")},
         "related": {"path": "Open", "mode": "keyword"},
         "lesson": {"id": "Frost"},
-        "patterns": {},
+        **{tool: {} for tool in ("patterns", "list_folder", "tasks")},
+        "create_note": {"title": "Harvest", "text": "See [[Open]]."},
         "add_lesson": lesson,
         "remember": {"title": "Apples", "text": "Apples keep in the cellar all winter."},
     }
     for tool, arguments in calls.items():
         assert "hush" not in json.dumps(ask(tool, **arguments)).lower(), tool
     named = {"read": "path", "backlinks": "path", "lesson": "id", "pattern": "id", "entry": "id"}
+    writes = {
+        "tag": {"tags": ["x"]},
+        "append": {"text": "x"},
+        "edit": {"version": "", "new": "x"},
+        "move": {"to": "x"},
+        "delete": {"version": ""},
+    }
     for path in filter(lambda path: path.endswith(".md"), ways.private_files()):
         for tool, key in named.items():
             assert "There is no" in ask.reply(tool, **{key: path}), (tool, path)
-        assert "There is no" in ask.reply("tag", path=path, tags=["x"])
-    assert ask.tools().keys() == {*calls, *named, "tag"}
+        for tool, arguments in writes.items():
+            assert "There is no" in ask.reply(tool, path=path, **arguments), (tool, path)
+    assert ask.tools().keys() == {*calls, *named, *writes}

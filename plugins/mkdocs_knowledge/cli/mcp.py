@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 @options.default_option
 @options.context_option
 @click.option("--private", is_flag=True, help="Let agents read private notes and comments too.")
-@click.option("--write", is_flag=True, help="Let agents remember, add lessons and tag notes.")
+@click.option("--write", is_flag=True, help="Let agents create and change private notes.")
+@click.option(
+    "--write-published",
+    is_flag=True,
+    help="Like --write, and let them change published notes too. Needs --private.",
+)
 @click.option(
     "--http",
     "address",
@@ -27,7 +32,12 @@ if TYPE_CHECKING:
     "or else the one that is printed.",
 )
 def mcp(
-    project: "Project", contexts: tuple[str, ...], private: bool, write: bool, address: str | None
+    project: "Project",
+    contexts: tuple[str, ...],
+    private: bool,
+    write: bool,
+    write_published: bool,
+    address: str | None,
 ) -> None:
     """Serve the vault to agents over MCP.
 
@@ -39,7 +49,8 @@ def mcp(
         from mkdocs_knowledge.mcp.server import make_server, serve_http
     from mkdocs_knowledge.mcp.view import AgentView
 
-    server = make_server(AgentView(project, contexts, private=private), write=write)
+    view = AgentView(project, contexts, private=private, writes_published=write_published)
+    server = make_server(view, write=write or write_published)
     if address is None:
         if sys.stdin.isatty():
             tell("Waiting for an MCP client on standard input. Ctrl-C ends this.")

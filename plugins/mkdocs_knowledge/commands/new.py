@@ -48,10 +48,20 @@ class NewNote:
     folder: str | None = None
     template: str | None = None
     shareable: bool = False
+    text: str = ""
+    """Takes the place of a template."""
 
 
 def create_note(root: Path, scope: Scope, note: NewNote, now: datetime) -> VaultPath:
     """Write a new note, and return its path."""
+    path, content = draft_note(root, scope, note, now)
+    if not create_file(root / path, content):
+        raise UsageError(f"{path} exists already. Choose another title or folder.")
+    return path
+
+
+def draft_note(root: Path, scope: Scope, note: NewNote, now: datetime) -> tuple[VaultPath, bytes]:
+    """Return the path and the content of a new note."""
     title, home = _without_controls(note.title), scope.home_folder()
     if not title:
         raise UsageError("A note needs a title.")
@@ -59,15 +69,15 @@ def create_note(root: Path, scope: Scope, note: NewNote, now: datetime) -> Vault
     templates = NoteTemplates(list(dict.fromkeys((root / home, root / scope.within, root))))
     template = _template(templates, note)
     try:
-        content = set_key(templates.filled(template, title, now).encode(), "title", title)
+        text = note.text or templates.filled(template, title, now)
+        content = set_key(text.encode(errors="replace"), "title", title)
         if note.category:
             content = set_key(content, "category", _without_controls(note.category))
         content = mark(content, shareable=note.shareable)
     except UneditableError as error:
-        raise UsageError(f"The template {template} cannot be used: {error}.") from None
-    if not create_file(root / path, content):
-        raise UsageError(f"{path} exists already. Choose another title or folder.")
-    return path
+        source = "The text" if note.text else f"The template {template}"
+        raise UsageError(f"{source} cannot be used: {error}.") from None
+    return path, content
 
 
 def _readable_stem(title: str) -> str:

@@ -222,7 +222,7 @@ class _Writer:
         name = unquote(name)
         if not (target := self._resolve(f"{scheme}:", name)):
             return self._words(label or name)
-        self.targets.add(target)
+        self.targets.add(target.partition("#")[0].strip())
         shown = " ".join(_NOT_IN_A_LABEL.sub(" ", label).split())
         embeds = is_image and address.startswith(ATTACHMENT_SCHEME) and suffix(target) in IMAGES
         return f"{'!' * embeds}[[{target}{self._bar if shown else ''}{shown}]]"

@@ -1,31 +1,49 @@
 """The MCP tools. Their docstrings are the descriptions that an agent reads."""
 
+import re
 import secrets
-from dataclasses import dataclass
-from typing import Annotated
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from mkdocs_knowledge.commands.check.links import LinkChecker
+from mkdocs_knowledge.commands.views import VaultViews
+from mkdocs_knowledge.contexts import find_contexts
 from mkdocs_knowledge.ingest.artifacts import ENTRY
-from mkdocs_knowledge.mcp.view import AgentView
+from mkdocs_knowledge.markup.regions import RegionKind, regions
+from mkdocs_knowledge.markup.spans import LineIndex
+from mkdocs_knowledge.mcp.guard import Change
+from mkdocs_knowledge.mcp.view import AgentView, version_of
 from mkdocs_knowledge.memory.entries import writer
-from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission
+from mkdocs_knowledge.memory.entries.notes import source_of
+from mkdocs_knowledge.memory.entries.store import MemoryStore
+from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission, is_id
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 from mkdocs_knowledge.memory.lessons import adding
 from mkdocs_knowledge.memory.lessons.parser import FilledTemplate, Lesson, Pattern, apply
 from mkdocs_knowledge.memory.lessons.search import closest
+from mkdocs_knowledge.paths import VaultPath, holds, natural, stem
 from mkdocs_knowledge.problems import UsageError, log_problems
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.related import Related
 from mkdocs_knowledge.search.service.results import MAX_POINTERS, Pointer, Result, context_pack
 from mkdocs_knowledge.search.service.tables import note_card
-from mkdocs_knowledge.vault.notes import PrivateNote
+from mkdocs_knowledge.text.encoding import decode
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.workspace import Workspace
 
 _PAGE_LENGTH = 40_000
 """Characters. A longer note is read in parts, so that it does not flood the agent."""
 _MAX_MENTIONS = 3
+_MAX_LISTED = 200
+_STATUSES = {"x": "done", "X": "done", "-": "cancelled"}
+_TASK = re.compile(r"^[ \t>]*(?:[-*+]|\d+[.)]) +\[([^\]\d\n])\] +(.+)", re.MULTILINE)
 
 Query = Annotated[str, Field(max_length=10_000)]
 Name = Annotated[str, Field(max_length=2_000, description="A note's path, name, alias or title.")]
@@ -58,6 +76,38 @@ class NoteText:
     text: str
     next_offset: int | None
     """None at the note's end."""
+    version: str | None = None
+    """What an edit of this text must name. None if this is not the file as it is."""
+
+
+@dataclass(frozen=True)
+class EntryText(NoteText):
+    """An entry's note, or one of its revisions as it was submitted."""
+
+    revisions: int = 0
+    """How many can be read."""
+
+
+@dataclass(frozen=True)
+class FolderListing:
+    """What a folder holds."""
+
+    folders: dict[str, int]
+    """Each with the number of notes below it."""
+    notes: dict[str, str]
+    """Each path with its title."""
+    next_offset: int | None
+
+
+@dataclass(frozen=True)
+class Task:
+    """A check box, with its line in what `read` gives."""
+
+    path: str
+    line: int
+    mark: str
+    """What is between its brackets: a space if it is open."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -75,13 +125,16 @@ class NoteTools:
 
     def __init__(self, view: AgentView) -> None:
         self._view = view
-        self.tools = (
+        self.tools: tuple[Callable[..., object], ...] = (
             self.search,
             self.context,
             self.read,
             self.backlinks,
             self.related,
             self.entry,
+            self.list_folder,
+            self.tasks,
+            *[self.check] * view.private,
         )
 
     def search(
@@ -124,7 +177,55 @@ class NoteTools:
 
     def read(self, path: Name, offset: Offset = 0) -> NoteText:
         """A note's Markdown, with its properties."""
+        if own := self._view.own_note(path):
+            part = _part(decode(own[1]), offset)
+            return NoteText(own[0], None, stem(own[0]), True, *part, version_of(own[1]))
         return self._text(*self._view.note(path), offset)
+
+    def list_folder(self, folder: Line = "", offset: Offset = 0) -> FolderListing:
+        """The notes and the folders in a folder, or else at the top of the vault."""
+        titles = {path: stem(path) for path in self._view.own_notes()}
+        titles |= {article.path: article.title for article in self._view.workspace().wiki.listed}
+        paths = sorted((path for path in titles if holds(folder.strip("/"), path)), key=natural)
+        if not paths and folder.strip("/"):
+            raise UsageError(f"There is no folder `{folder}`.")
+        depth = len([name for name in folder.split("/") if name])
+        deeper = (path.split("/")[: depth + 1] for path in paths if path.count("/") > depth)
+        notes, end = [path for path in paths if path.count("/") <= depth], offset + _MAX_LISTED
+        return FolderListing(
+            dict(Counter(map("/".join, deeper))),
+            {path: titles[path] for path in notes[offset:end]},
+            end if end < len(notes) else None,
+        )
+
+    def tasks(
+        self,
+        path: Annotated[Line, Field(description="A folder or a note. Default: all.")] = "",
+        status: Literal["open", "done", "all"] = "open",
+        limit: Limit = 100,
+        offset: Annotated[int, Field(ge=0, description="How many to skip.")] = 0,
+    ) -> list[Task]:
+        """The check boxes in the notes. `[x]` is done, and `[-]` is cancelled. To tick one, edit
+        its note."""
+        workspace, own = self._view.workspace(), self._view.own_notes()
+        boxed = {a.path: a for a in workspace.wiki.listed if "[" in a.note.body}
+        paths = (p for p in {*boxed, *own} if holds(path.strip("/"), p) or p == f"{path}.md")
+
+        def found(note: VaultPath) -> Iterator[Task]:
+            if note in own:
+                yield from _tasks(note, decode(own[note]))
+            elif _TASK.search(boxed[note].note.body):
+                yield from _tasks(note, self._view.text(boxed[note], workspace))
+
+        every = (task for note in sorted(paths, key=natural) for task in found(note))
+        wanted = (task for task in every if status in ("all", _STATUSES.get(task.mark, "open")))
+        return list(islice(wanted, offset, offset + limit))
+
+    def check(self, path: Name | None = None, limit: Limit = 100) -> list[str]:
+        """The broken links and faulty properties of a note, or else of the vault."""
+        workspace = self._view.workspace()
+        paths = [self._view.note(path)[0].path] if path else sorted(workspace.wiki.articles)
+        return problems_of(workspace, paths, limit)
 
     def backlinks(self, path: Name, limit: Limit = 50) -> list[Referrer]:
         """The notes that link to a note, with the sentences in which they do."""
@@ -144,24 +245,69 @@ class NoteTools:
         finder = self._view.finder()
         return finder.related(path, mode=mode or finder.quick_mode(), limit=limit)
 
-    def entry(self, id: Annotated[str, Field(min_length=1)], offset: Offset = 0) -> NoteText:
-        """A traced entry, by the id that `remember` or `knowledge memory add` gave it."""
-        workspace = self._view.workspace()
-        for article in workspace.wiki.articles.values():
-            if article.note.properties.data.get(ENTRY) == id.strip():
-                return self._text(article, workspace, offset)
-        raise UsageError(f"There is no entry `{id}`.")
+    def entry(
+        self,
+        id: Annotated[str, Field(min_length=1)],
+        revision: Annotated[int | None, Field(ge=1, description="1 is the first.")] = None,
+        offset: Offset = 0,
+    ) -> EntryText:
+        """A traced entry, by the id that `remember` or `knowledge memory add` gave it. With
+        `revision`, the text that was submitted then."""
+        workspace, id = self._view.workspace(), id.strip()
+        texts = self._revisions(id, workspace)
+        for article in workspace.wiki.articles.values() if revision is None else ():
+            if article.note.properties.data.get(ENTRY) == id:
+                return EntryText(
+                    **vars(self._text(article, workspace, offset)), revisions=len(texts)
+                )
+        if not texts or (revision or 1) > len(texts):
+            raise UsageError(
+                f"There is no entry `{id}`{f' in revision {revision}' * bool(revision)}."
+            )
+        part = _part(texts[(revision or 0) - 1], offset)
+        return EntryText("", None, id, True, *part, revisions=len(texts))
+
+    def _revisions(self, id: str, workspace: Workspace) -> list[str]:
+        """Return the revisions that the view has. Even a published entry's past is private."""
+        texts: list[str] = []
+        for context in (
+            find_contexts(workspace.project, workspace.scope.chosen) if is_id(id) else ()
+        ):
+            store = MemoryStore(context)
+            if (record := store.records.get(id)) and not workspace.scope.why_outside(record.path):
+                texts += (source_of(store, record, each) or "" for each in record.revisions)
+        return [text for text in texts if self._view.shows_entry(id, text)]
 
     def _text(self, article: Article, workspace: Workspace, offset: int) -> NoteText:
-        text, card, end = (
-            self._view.text(article, workspace),
-            note_card(article),
-            offset + _PAGE_LENGTH,
-        )
-        following = end if end < len(text) else None
-        return NoteText(
-            article.path, card.url, card.title, card.private, text[offset:end], following
-        )
+        file, card = workspace.root / article.path, note_card(article)
+        # Before the text: an edit in between then fails the next write, and is not lost to it.
+        version = version_of(file.read_bytes()) if self._view.private and file.is_file() else None
+        part = _part(self._view.text(article, workspace), offset)
+        return NoteText(article.path, card.url, card.title, card.private, *part, version)
+
+
+def _part(text: str, offset: int) -> tuple[str, int | None]:
+    end = offset + _PAGE_LENGTH
+    return text[offset:end], end if end < len(text) else None
+
+
+def _tasks(path: str, text: str) -> Iterator[Task]:
+    skipped = [(r.start, r.end) for r in regions(text) if r.kind is not RegionKind.CODE]
+    lines = LineIndex(text)
+    for box in _TASK.finditer(text):
+        at = bisect_right(skipped, (box.start(1),))
+        if not at or skipped[at - 1][1] <= box.start(1):
+            yield Task(path, lines.locate(box.start(1))[0], box[1], box[2].strip())
+
+
+def problems_of(workspace: Workspace, paths: Iterable[VaultPath], limit: int = 20) -> list[str]:
+    """Return what `knowledge check` finds in these notes of the owner's view."""
+    wiki = workspace.wiki
+    # With no published notes, a link into another context is judged as a link to nothing.
+    checker = LinkChecker(workspace, VaultViews(Wiki([], [], wiki.layout), wiki))
+    articles = filter(None, map(wiki.articles.get, paths))
+    found = (p for each in articles for p in (*each.note.problems, *checker.of(each)))
+    return [str(replace(problem, secret="")) for problem in islice(found, limit)]
 
 
 @dataclass(frozen=True)
@@ -286,6 +432,7 @@ class WriteTools:
         )
         receipt, warnings = writer.remember(self._view.context(), Submission.of_text(text, facts))
         log_problems(warnings)
+        self._view.record_entry(receipt.id, text)
         if not self._view.private and receipt.status != "queued":
             return RememberResult(receipt.id, "kept", [])  # "Updated" would tell of a private note.
         remarks = [*receipt.corrections, *(problem.message for problem in receipt.problems())]
@@ -309,15 +456,23 @@ class WriteTools:
         )
         added = adding.add_lesson(self._view.library(), self._view.context(), new)
         log_problems(added.warnings)
+        self._view.record(added.lesson.path, added.content)
         return AddLessonResult(added.lesson.id, added.similar)
 
     def tag(self, path: Name, tags: Lines, agent: Line = "") -> TagResult:
-        """Add tags to a private note, or propose them to the owner of a shareable one. One that a
-        person has taken out is not added again."""
-        article, _ = self._view.note(path)
-        context, is_published = self._view.context(), not isinstance(article.note, PrivateNote)
+        """Add tags to a note. Without leave to change a published one, this proposes them to its
+        owner. A tag that a person has taken out is not added again."""
+        view, own = self._view, self._view.own_note(path)
+        note = own[0] if own else view.note(path)[0].path
+
+        def check(content: bytes) -> None:
+            view.writable(note)
+            view.approve(Change({note: content}))
+            view.record(note, content)
+
+        proposes = not view.guard.allows_published and view.is_published(note)
         tagging, warnings = tag_note(
-            context, article.path, tags, agent or _ANY_AGENT, is_published=is_published
+            view.context(), note, tags, agent or _ANY_AGENT, is_published=proposes, check=check
         )
         log_problems(warnings)
         return TagResult(tagging.path, tagging.added, tagging.proposed)

@@ -85,6 +85,7 @@ class VaultReader:
         """The other notes of a larger vault. Their names are private here too."""
         self.defaults_files = [file for file in found if may_hold_defaults(name_of(file.path))]
         self.copies = Copies(file.path for file in self.files)
+        self._contents: Mapping[VaultPath, bytes | None] = {}
         # Those of the folders on the way up are read in any case.
         beside = [
             f for f in around if may_hold_defaults(name_of(f.path)) and folder_of(f.path)[-1] != "."
@@ -109,6 +110,19 @@ class VaultReader:
         """Return a reader that sees these `.meta.yml` files instead of those on disk."""
         reader = copy(self)
         reader._use(Folders(self.root, self.scope, defaults, contents))
+        return reader
+
+    def with_contents(self, contents: Mapping[VaultPath, bytes | None]) -> "VaultReader":
+        """Return a reader that sees these notes instead of those on disk. None deletes one."""
+        reader, files = copy(self), {file.path: file for file in self.files}
+        files |= {path: VaultEntry(path) for path in contents}
+        linked = {f.path: contents[p] for f in files.values() for p in f.places if p in contents}
+        reader._contents = linked
+        reader.files = [f for f in files.values() if reader._contents.get(f.path, b"") is not None]
+        reader.copies = Copies(file.path for file in reader.files)
+        reader._use(self._folders)
+        for name in ("opt_in", "_readable"):
+            vars(reader).pop(name, None)
         return reader
 
     def folder_defaults(self, folder: VaultPath) -> Defaults:
@@ -225,7 +239,8 @@ class VaultReader:
         return read.text if read.is_unicode else LegacyText.of(read)
 
     def _bytes(self, path: VaultPath) -> bytes:
-        return read_limited(f"{self.root}/{path}")
+        content = self._contents.get(path)
+        return read_limited(f"{self.root}/{path}") if content is None else content
 
     def _left_out(self, file: VaultEntry) -> Withheld | None:
         for path in file.places:

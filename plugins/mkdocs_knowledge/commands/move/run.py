@@ -1,11 +1,11 @@
 """`knowledge mv` from start to end: recovery, the plan, and its execution."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_knowledge.commands.move import journal
 from mkdocs_knowledge.commands.move.paths import Move, read_move
-from mkdocs_knowledge.commands.move.plan import plan_move
+from mkdocs_knowledge.commands.move.plan import MovePlan, plan_move
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
@@ -42,7 +42,13 @@ class MoveResult:
 
 
 def move_in_vault(
-    project: Project, contexts: Sequence[str], old: str, new: str, *, dry_run: bool
+    project: Project,
+    contexts: Sequence[str],
+    old: str,
+    new: str,
+    *,
+    dry_run: bool,
+    planner: Callable[[Workspace, Move], MovePlan] = plan_move,
 ) -> MoveResult:
     """Recover from any interrupted move, then plan this one and execute it."""
     with exclusive(project.docs, "move"):
@@ -53,7 +59,7 @@ def move_in_vault(
         whole = replace(project, within=ROOT)
         if project.within:
             _check_inbox(project.scope(contexts), whole.scope(contexts), move)
-        plan = plan_move(Workspace(whole, contexts=contexts), move)
+        plan = planner(Workspace(whole, contexts=contexts), move)
         record = journal.MoveJournal((old, new), move, plan.writes)
         skipped = [] if dry_run else journal.execute(project, record)
     details = (plan.links, plan.markers, plan.redirects, earlier + plan.warnings, skipped)

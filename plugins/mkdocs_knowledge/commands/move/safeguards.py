@@ -205,7 +205,7 @@ def check_snippets(workspace: Workspace, notes: Iterable[Note], move: Move) -> N
     """Refuse to move a file that a note includes, since a snippet's path is not rewritten."""
     root = workspace.root
     for note in filter(workspace.publication.loader.engines.may_have_snippets, notes):
-        for file in _included_by(note, workspace):
+        for file in included_by(note, workspace):
             if file.is_relative_to(root / move.old):
                 path = file.relative_to(root).as_posix()
                 raise UsageError(
@@ -214,7 +214,7 @@ def check_snippets(workspace: Workspace, notes: Iterable[Note], move: Move) -> N
                 )
 
 
-def _included_by(note: Note, workspace: Workspace) -> list[Path]:
+def included_by(note: Note, workspace: Workspace) -> list[Path]:
     """Return the files that a note includes, as the snippets extension itself finds them."""
     engine, root, files = workspace.publication.loader.engines.engine(note), workspace.root, []
 

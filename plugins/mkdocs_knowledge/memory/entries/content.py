@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import msgspec
 
@@ -15,11 +16,14 @@ from mkdocs_knowledge.convert.document import (
     guessed_encoding,
 )
 from mkdocs_knowledge.convert.formats import SUFFIXES, Format, read_document
-from mkdocs_knowledge.convert.items import Failure, Item, SourceError
+from mkdocs_knowledge.convert.items import ITEM_SCHEME, Failure, Item, SourceError
 from mkdocs_knowledge.convert.sanitise import sanitise_markdown
+from mkdocs_knowledge.markup.document import Role
+from mkdocs_knowledge.markup.spans import LinkForm, find_links
 from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, ReviewReason, Submission
 from mkdocs_knowledge.paths import name_of, suffix
+from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.escaping import code_block, inline_text
 from mkdocs_knowledge.vault.frontmatter.parsing import frontmatter_of
 from mkdocs_knowledge.yamlio.dumping import as_yaml
@@ -27,6 +31,7 @@ from mkdocs_knowledge.yamlio.dumping import as_yaml
 _DOCUMENTS = (Format.PDF, Format.DOCX)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # Not the escapes of a coloured log.
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_PLAIN_NAME = re.compile(r"[^\[\]|<>`$%\\{}\x00-\x1f]+")
 _BINARY_SHARE = 0.02
 # In a data file, a bare `module` or `agent` is about something else.
 _DATA_KEYS = {
@@ -57,7 +62,7 @@ class SubmissionContent:
     def body(self, title: str) -> str:
         """Return sanitized Markdown under a heading, so that no line reads as frontmatter."""
         text = (
-            sanitise_markdown(self.text)
+            sanitise_markdown(self.text, _linked_note)
             if self.fence is None
             else code_block(self.text, self.fence)
         )
@@ -81,7 +86,7 @@ def read_content(submission: Submission) -> SubmissionContent:
     own = EntryMetadata(title=name_of(submission.name), language=language)
     try:
         if kind is Format.MARKDOWN:
-            return _markdown(document, text)
+            return _markdown(document, text, keeps_links=not submission.place)
         stated = _stated(languages.head_of(text, language), _DATA_KEYS)
         return SubmissionContent(text, text, stated.over(own), fence)
     except LineError as error:
@@ -109,14 +114,28 @@ def _text(content: bytes) -> str:
     return text
 
 
-def _markdown(document: SourceDocument, text: str) -> SubmissionContent:
+def _markdown(document: SourceDocument, text: str, *, keeps_links: bool) -> SubmissionContent:
     """Read a Markdown file. Unknown properties are shown as code, where they have no effect."""
     item = next(markdown.read(document))
     fields = {f.key: f.written for f in frontmatter_of(text).fields}
     others = {key: value for key, value in fields.items() if _plain(key) not in _NOT_SHOWN}
     shown = f"\n\n{code_block(as_yaml(others), 'yaml')}" if others else ""
     stated = _stated(fields, _FRONTMATTER_KEYS).over(_described(item, languages.MARKDOWN))
-    return SubmissionContent(text, item.markdown + shown, stated)
+    body = apply_edits(item.markdown, _links(item.markdown)) if keeps_links else item.markdown
+    return SubmissionContent(text, body + shown, stated)
+
+
+def _links(markdown: str) -> Iterator[Edit]:
+    """Write wiki-links in the form that the sanitiser keeps. Embeds stay text."""
+    for link in find_links(markdown):
+        if link.form is LinkForm.WIKI and link.reference and link.reference.role is Role.LINK:
+            target, end = markdown[slice(*link.address)], link.markup[0][1]
+            label = markdown[link.address[1] : end - 2].lstrip("\\|")
+            yield Edit(link.start, end, f"[{label}]({ITEM_SCHEME}{quote(target, safe='')})")
+
+
+def _linked_note(scheme: str, name: str) -> str | None:
+    return name if scheme == ITEM_SCHEME and _PLAIN_NAME.fullmatch(name) else None
 
 
 def _document(document: SourceDocument, kind: Format) -> SubmissionContent:

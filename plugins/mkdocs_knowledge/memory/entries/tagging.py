@@ -1,6 +1,6 @@
 """Lets an agent add tags to a note. It never removes one, or restores one that a person removed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.contexts import Context
@@ -40,8 +40,12 @@ def tag_note(
     agent: str,
     *,
     is_published: bool = False,
+    check: Callable[[bytes], None] = lambda _: None,
 ) -> tuple[TagChanges, list[Problem]]:
-    """Add tags, and return any warnings too. The caller checks that the agent may see the note."""
+    """Add tags, and return any warnings too.
+
+    The caller checks that the agent may see the note, and `check` may refuse its new content.
+    """
     offered, store = EntryMetadata(tags=tuple(tags), agent=agent).sanitized(), MemoryStore(context)
     if not 0 < len(offered.tags) <= MAX_TAGS:
         raise UsageError(f"Give one to {MAX_TAGS} tags, each with a letter or a digit.")
@@ -52,7 +56,10 @@ def tag_note(
             if is_published:  # An agent's words go on no page that a person has not seen.
                 tagging = replace(tagging, tags=note.tags, added=(), proposed=new)
             else:
-                _write(context, note, new)
+                check(content := _tagged(note, new))
+                if (context.root / path).read_bytes() != note.data:
+                    raise UsageError(f"{path} has just been changed. Try again.")
+                replace_file(context.root / path, content)
             key = "proposed" if is_published else "tags"
             details = {"path": path, "agent": offered.agent, key: new}
             events.append(context, events.EventType.TAGGED, note.text(ENTRY) or path, **details)
@@ -79,7 +86,7 @@ def _decide(store: MemoryStore, note: EntryNote, offered: Sequence[str]) -> TagC
     return TagChanges(note.path, (*note.tags, *added), added, refused)
 
 
-def _write(context: Context, note: EntryNote, added: Sequence[str]) -> None:
+def _tagged(note: EntryNote, added: Sequence[str]) -> bytes:
     data = note.data
     try:
         if isinstance(note.values.get("tags", ""), str):  # `a, b` becomes a list first.
@@ -88,7 +95,7 @@ def _write(context: Context, note: EntryNote, added: Sequence[str]) -> None:
             data = add_item(add_item(data, "tags", tag), AGENT_TAGS, tag)
     except UneditableError as error:
         raise UsageError(f"{note.path}: {error}.") from None
-    replace_file(context.root / note.path, data)
+    return data
 
 
 def _folded(tags: Iterable[str]) -> set[str]:

@@ -74,6 +74,7 @@ class AddedLesson:
     similar: tuple[SimilarLesson, ...]
     """Earlier lessons that it may repeat, the closest first."""
     warnings: tuple[Problem, ...]
+    content: bytes
 
 
 def add_lesson(library: Library, context: Context, new: NewLesson) -> AddedLesson:
@@ -90,7 +91,7 @@ def add_lesson(library: Library, context: Context, new: NewLesson) -> AddedLesso
     (lesson,) = parse_lessons(path, decode(content)).entries
     details = {"title": lesson.title, "category": lesson.category}
     warnings = events.record_event(context, events.EventType.LESSON_ADDED, path, **details)
-    return AddedLesson(lesson, _similar(lesson, earlier), tuple(warnings))
+    return AddedLesson(lesson, _similar(lesson, earlier), tuple(warnings), content)
 
 
 def _validated(new: NewLesson) -> NewLesson:
