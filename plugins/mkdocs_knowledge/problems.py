@@ -32,6 +32,8 @@ class ProblemKind(IntEnum):
     """A reference leads to a note, but to no heading or block in it."""
     ADDRESS = auto()
     """An address that MkDocs leaves as it is leads to nothing that we know."""
+    UNSUPPORTED = auto()
+    """Obsidian or one of its plugins would show something that we do not. A build counts these."""
     # A build reports none of the rest.
     AMBIGUOUS = auto()
     """A name fits several files."""

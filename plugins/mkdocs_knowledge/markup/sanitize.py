@@ -41,7 +41,12 @@ _UNWRAPPED = {"html", "head", "body", "main", "form", "label", "meta", "link", "
 _APPLICATIONS = {
     "bear", "craftdocs", "evernote", "file", "logseq", "message", "msteams", "notion", "obsidian",
     "omnifocus", "onenote", "slack", "spotify", "things", "vscode", "x-devonthink-item", "zotero",
+    "anki", "bookends", "bookxnotepro", "calibre", "cursor", "dayone", "discord", "drafts", "eagle",
+    "figma", "gemini", "goodnotes", "hook", "ibooks", "jetbrains", "joplin", "kindle", "linear",
+    "marginnote3app", "marginnote4app", "readwise", "remnote", "siyuan", "skim", "tg", "ticktick",
+    "todoist", "ulysses", "upnote", "whatsapp", "zoommtg",
 }  # fmt: skip
+SCHEMES = nh3.ALLOWED_URL_SCHEMES | _APPLICATIONS
 
 SANDBOX = "allow-forms allow-popups allow-presentation allow-same-origin allow-scripts"
 
@@ -51,7 +56,7 @@ _CLEANER = nh3.Cleaner(
     attributes=_ATTRIBUTES,
     generic_attribute_prefixes={"aria-"},
     set_tag_attribute_values={"iframe": {"sandbox": SANDBOX}, "input": {"type": "checkbox"}},
-    url_schemes=nh3.ALLOWED_URL_SCHEMES | _APPLICATIONS | {"data", PLACEHOLDER.rstrip(":")},
+    url_schemes=SCHEMES | {"data", PLACEHOLDER.rstrip(":")},
     link_rel=None,
 )
 _KNOWN = "|".join(sorted(_ELEMENTS | _UNWRAPPED))
@@ -59,6 +64,11 @@ _UNKNOWN_TAG = re.compile(rf"<(?!/?(?i:{_KNOWN})[\s/>])/?([A-Za-z][\w-]*)")
 _CLOSED = re.compile(r"</(script|style)>", re.IGNORECASE)
 # These run on nh3's output, where every attribute is in double quotes.
 _FRAME = re.compile(r"<iframe\b([^>]*)>.*?</iframe>", re.DOTALL)
+_SOURCE = re.compile(r' src="[^"]*"(?= [\w-]+="|$)')
+_FRAMED = re.compile(
+    r"""\ssrc\s*=\s*["']?(?:https://|(?![/\\\s]{2})[^:"'<>#?]+\.(html?|pdf)["'#?\s>])""",
+    re.IGNORECASE,
+)
 _DATA_LINK = re.compile(
     r'(<(?:a|area)\b[^>]*?) href="[\s\x00-\x20]*d\s*a\s*t\s*a\s*:[^"]*"', re.IGNORECASE
 )
@@ -92,5 +102,16 @@ def show_unknown_tags(html: str) -> str:
     return _UNKNOWN_TAG.sub(lambda t: t[0] if t[1].lower() in closed else f"&lt;{t[0][1:]}", html)
 
 
+def is_allowed_frame(start_tag: str) -> bool:
+    """Whether a frame shows an `https` address, or an HTML or PDF file of the vault."""
+    return bool(_FRAMED.search(start_tag))
+
+
 def _secure_frame(frame: re.Match[str]) -> str:
-    return f"<iframe{frame[1]}></iframe>" if ' src="https://' in frame[1] else ""
+    source = _SOURCE.search(frame[1])
+    if not (source and (allowed := _FRAMED.match(source[0]))):
+        return ""
+    # A file of the vault must not reach the page around it, and browsers show no PDF in a sandbox.
+    sandbox = f' sandbox="{SANDBOX}"'
+    own = "" if (allowed[1] or "").lower() == "pdf" else sandbox.replace(" allow-same-origin", "")
+    return f"<iframe{frame[1].replace(sandbox, own) if allowed[1] else frame[1]}></iframe>"

@@ -27,6 +27,8 @@ class Summary:
     unused_attachments: int
     withheld_notes: int
     withheld_because: Mapping[str, int]
+    unsupported: int
+    """How many things the pages lack that Obsidian or its plugins would show."""
     problems: tuple[Problem, ...]
     """Those that fail a strict build, with nothing private in them if the log may be public."""
 
@@ -43,6 +45,9 @@ class Summary:
         if self.unused_attachments:
             files = counted(self.unused_attachments, "file")
             lines.append(f"Left out {files} that no published note uses; see the `include` option.")
+        if self.unsupported:
+            things = counted(self.unsupported, "thing")
+            lines.append(f"Cannot show {things} as Obsidian does; `knowledge check` lists each.")
         lines.append(
             f"{counted(len(self.problems), 'problem')}." if self.problems else "No problems."
         )
@@ -59,6 +64,7 @@ def summarise(
     reasons = Counter(
         f.reason for f in vault.withheld.values() if is_note(f.path) and not f.outside
     )
+    problems = list(dict.fromkeys(problems))
     summary = Summary(
         flavor=context.site.settings.flavor,
         notes=len(wiki.articles),
@@ -67,6 +73,7 @@ def summarise(
         unused_attachments=len(vault.attachments) - attachments,
         withheld_notes=reasons.total(),
         withheld_because=dict(reasons.most_common()),
+        unsupported=sum(problem.kind is ProblemKind.UNSUPPORTED for problem in problems),
         problems=log_problems(problems, problem_levels(context.config)),
     )
     for line in str(summary).splitlines():
@@ -80,6 +87,7 @@ def problem_levels(config: MkDocsConfig) -> Mapping[ProblemKind, int]:
         ProblemKind.LINK: links.not_found,
         ProblemKind.ANCHOR: links.anchors,
         ProblemKind.ADDRESS: min(links.unrecognized_links, links.absolute_links, logging.INFO),
+        ProblemKind.UNSUPPORTED: logging.DEBUG,
     }
 
 

@@ -13,6 +13,7 @@ from mkdocs_knowledge.markup.drawings import drop_drawing_data
 from mkdocs_knowledge.markup.engines import Engine, ObsidianEngine
 from mkdocs_knowledge.markup.footnotes import drop_uncited_footnotes
 from mkdocs_knowledge.markup.parser import parse
+from mkdocs_knowledge.markup.unsupported import find_unsupported
 from mkdocs_knowledge.storage.cache import Cache, code_version, digest
 from mkdocs_knowledge.storage.workers import can_fork, spread
 from mkdocs_knowledge.vault.notes import Note
@@ -45,6 +46,8 @@ class Parsed:
     document: Document
     unclosed_line: int | None
     """How many lines stand above a comment that never ends."""
+    unsupported: tuple[tuple[int, str], ...] = ()
+    """What only Obsidian would show, with the number of lines above each."""
 
 
 _DECODER = msgspec.msgpack.Decoder(Parsed)
@@ -73,7 +76,10 @@ def parse_note(note: Note, engine: Engine) -> Parsed:
 
 def _parse(job: ParseJob, engine: Engine) -> Parsed:
     visible, unclosed_line = visible_text(job.text, engine, job.drawing)
-    return Parsed(parse(visible, engine, job.title, job.transformers), unclosed_line)
+    document = parse(visible, engine, job.title, job.transformers)
+    if not isinstance(engine, ObsidianEngine) or job.drawing:
+        return Parsed(document, unclosed_line)
+    return Parsed(document, unclosed_line, find_unsupported(job.text, trust_html=engine.trust_html))
 
 
 class DocumentCache:

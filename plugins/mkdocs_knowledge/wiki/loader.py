@@ -9,7 +9,7 @@ from pathlib import Path
 from mkdocs_knowledge.markup.comments import escape_percents, strip_comments
 from mkdocs_knowledge.markup.engines import Convert, MkDocsEngine
 from mkdocs_knowledge.paths import VaultPath, folder_of, is_index, stem
-from mkdocs_knowledge.problems import Problem
+from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.history import CommitDates
@@ -184,6 +184,9 @@ def _problems(note: Note, parsed: Parsed) -> Iterator[Problem]:
         cause = "this comment is never closed, so the rest of the note is left out"
         line = note.first_line + parsed.unclosed_line
         yield Problem(note.path, line, cause, "Close it with `%%` or `-->`")
+    for above, cause in parsed.unsupported:
+        remedy = "Replace it, if readers need it"
+        yield Problem(note.path, note.first_line + above, cause, remedy, ProblemKind.UNSUPPORTED)
     if parsed.document.fault:
         cause = f"the note {parsed.document.fault}, so it is shown as plain text"
         yield Problem(note.path, note.first_line, cause, "Flatten it")
