@@ -18,6 +18,7 @@ nav:
   - installing.md
   - getting-started.md
   - moving.md
+  - mkdocs.md
   - Writing:
       - frontmatter.md
       - markdown.md
