@@ -7,7 +7,18 @@ from contextlib import chdir, nullcontext
 import pytest
 from click.testing import CliRunner
 
-from benchmarks import build, career, chromium, commands, cv, ingest, lessons, measure, memory, postgres
+from benchmarks import (
+    build,
+    career,
+    chromium,
+    commands,
+    cv,
+    ingest,
+    lessons,
+    measure,
+    memory,
+    postgres,
+)
 from benchmarks.report import Report
 from benchmarks.runner import BENCHMARKS, main
 from mkdocs_knowledge import cli

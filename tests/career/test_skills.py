@@ -25,8 +25,13 @@ VALUES = {
     "SUBJECT": "Machine learning",
     "TONE": "business",
     "SUGGESTION": "maren-oduya:has_skill:product-management",
-    "CV": "resume.json",
+    "CV": "cv.txt",
     "KEY": "all",
+    "RESUME": "resume.json",
+    "SUMMARY": "Maren Oduya is Head of Data Platforms.",
+    "FACT": "nordkai-head-of-data#2",
+    "REQUIREMENT": "Experience with Kubernetes",
+    "FILE": "note.txt",
 }
 POSTING = "Data Lead\n\nRequirements\n- Five years of Python\n- Experience with Kubernetes\n"
 
@@ -65,6 +70,8 @@ def test_the_commands_that_a_skill_names_work(skills, name, tmp_path, monkeypatc
     files = {
         "mkdocs.yml": "site_name: a",
         "posting.txt": POSTING,
+        "cv.txt": "Ada Quill\nEngineer who writes Rust",
+        "note.txt": VALUES["SUMMARY"],
         "resume.json": json.dumps(RESUME),
     }
     sample_vault(write(tmp_path, files) / "docs")

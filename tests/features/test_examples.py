@@ -44,8 +44,8 @@ NOTES = {
     "notes/Daily notes.md": "They sync. #plugin",
 }
 OLD_CV = (
-    "Ada Quill\nada@example.org\n\nExperience\n\nClerk, Acme\n03/04/2020 - 05/06/2021\n\n"
-    "Skills\n\nGo\n"
+    "Ada Quill\nada@example.org\n\nExperience\n\nAnalyst at Acme | 03/04/2020 - 05/06/2021\n\n"
+    "Skills\n\nGo, SQL\n"
 )
 ADA = "id: ada\ntype: person\nname: Ada Quill\ncontact: {email: a@example.org}"
 MAILBOX = "From a@example.org Mon Mar  2 09:00:00 2026\nFrom: a@example.org\n\nThe clay came.\n"
@@ -60,7 +60,8 @@ FILES = {
     "contexts": {"docs/work/knowledge/a.md": "", "docs/home/knowledge/b.md": ""},
     "cvs": CAREER
     | {"old-cv.pdf": OLD_CV, "cv.pdf": OLD_CV, "job.pdf": "Engineer\n\nRequirements\n\nPython"}
-    | {"docs/kb/profiles/ada.yaml": ADA},
+    | {"read.json": '{"basics": {"name": "Ada Quill"}}', "plan.json": '{"facts": ["python"]}'}
+    | {"docs/kb/profiles/ada.yaml": ADA, "bio.md": "Maren Oduya knows Python."},
     "gen-files": {"scripts/glossary.py": (ROOT / "scripts/glossary.py").read_bytes()},
     "ingestion": {
         "report.pdf": "The kiln works.",

@@ -41,6 +41,9 @@ template_option = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help="A Jinja template to use instead of the vault's or the built-in one.",
 )
+model_option = click.option(
+    "--no-model", is_flag=True, help="Do not ask the model that sources.yaml configures."
+)
 
 
 @click.command()
@@ -211,6 +214,20 @@ def validate(project: "Project", contexts: tuple[str, ...], as_json: bool) -> No
     show_default=True,
     help="The size of the pages.",
 )
+@click.option(
+    "--pages",
+    type=click.IntRange(min=1),
+    default=2,
+    show_default=True,
+    help="The most pages. The least relevant facts are left out.",
+)
+@click.option(
+    "--plan",
+    metavar="FILE|-",
+    shell_complete=options.complete_files,
+    help="Your own summary, choice and order of facts, and verdicts, as JSON.",
+)
+@model_option
 @template_option
 @output_option
 @options.usual_options
@@ -220,6 +237,9 @@ def cv(
     language: str | None,
     formats: tuple[str, ...],
     paper: str,
+    pages: int,
+    plan: str | None,
+    no_model: bool,
     template: Path | None,
     output: Path | None,
     project: "Project",
@@ -228,11 +248,13 @@ def cv(
 ) -> None:
     """Write a CV that is tailored to a job posting.
 
-    A report says how far the profile meets each requirement.
+    A report says which of the posting's skills the profile shows, and what was left out.
     """
     from mkdocs_knowledge.career.documents.cv import CvRequest, generate_cv
 
-    order = CvRequest(who, posting, language, formats, paper, template, output)
+    order = CvRequest(
+        who, posting, language, formats, paper, template, output, pages, plan, not no_model
+    )
     result = generate_cv(project, contexts, order)
     warn(*result.warnings)
     complain(*result.failures)
@@ -284,12 +306,23 @@ def export(
     metavar="KEY.FIELD",
     help="Settle this conflict for the CV's value. Otherwise the saved one stays.",
 )
+@click.option(
+    "--resume",
+    metavar="FILE|-",
+    shell_complete=options.complete_files,
+    help="The CV as JSON Resume. Only its values that are found in the CV are proposed.",
+)
+@click.option("--text", "only_text", is_flag=True, help="Only print the CV's text.")
+@model_option
 @options.usual_options
 def import_cv(
     source: str,
     person: str,
     accept: tuple[str, ...],
     replace: tuple[str, ...],
+    resume: str | None,
+    only_text: bool,
+    no_model: bool,
     project: "Project",
     contexts: tuple[str, ...],
     as_json: bool,
@@ -299,13 +332,16 @@ def import_cv(
     The CV is PDF, DOCX, HTML, text or JSON Resume.
     With --json, or without a terminal, nothing is asked, and only --accept saves.
     """
-    from mkdocs_knowledge.career.resumes.importing import start_import
+    from mkdocs_knowledge.career.resumes.importing import ImportRequest, cv_text, start_import
 
-    job = start_import(project, contexts, source, person)
+    if only_text:
+        (print_json if as_json else print_lines)(cv_text(source))
+        return
+    job = start_import(project, contexts, ImportRequest(source, person, resume, not no_model))
     warn(*job.warnings)
     if accept or replace:
         job.accept(accept, replace)
-    elif sys.stdin.isatty() and source != "-" and not as_json:
+    elif sys.stdin.isatty() and "-" not in (source, resume) and not as_json:
         job.confirm(_ask)
     if as_json:
         print_json(job.as_json())
@@ -329,6 +365,12 @@ def _ask(lines: Sequence[str], question: str, answers: Sequence[str]) -> str:
     show_default=True,
     help="Lead with tools, with results, or with degrees and publications.",
 )
+@click.option(
+    "--text",
+    metavar="FILE|-",
+    shell_complete=options.complete_files,
+    help="Check and save your own `short`, `medium` and `long`, given as JSON.",
+)
 @template_option
 @output_option
 @options.usual_options
@@ -336,6 +378,7 @@ def intro(
     person: str,
     topic: str,
     tone: str,
+    text: str | None,
     template: Path | None,
     output: Path | None,
     project: "Project",
@@ -345,7 +388,7 @@ def intro(
     """Write a speaker's introduction, in three lengths."""
     from mkdocs_knowledge.career.documents.intro import IntroRequest, introduce
 
-    result = introduce(project, contexts, IntroRequest(person, topic, tone, template, output))
+    result = introduce(project, contexts, IntroRequest(person, topic, tone, template, output, text))
     warn(*result.warnings)
     if as_json:
         print_json(result.as_json())
@@ -354,6 +397,58 @@ def intro(
         tell(f"Saved as {result.file}")
 
 
-@click.group(commands=[index, interview, review, schemas, validate, cv, export, import_cv, intro])
+@click.command()
+@click.argument("who", metavar="PERSON|TANDEM")
+@options.usual_options
+def facts(who: str, project: "Project", contexts: tuple[str, ...], as_json: bool) -> None:
+    """List the facts of a profile, with their ids."""
+    from mkdocs_knowledge.career.facts import read_facts
+
+    found = read_facts(project, contexts, who)
+    if as_json:
+        print_json([fact.as_json() for fact in found])
+    else:
+        print_lines(f"{fact.id}: {fact.text}" for fact in found)
+
+
+@click.command()
+@click.argument("who", metavar="PERSON|TANDEM")
+@click.argument("source", metavar="FILE|-", shell_complete=options.complete_files)
+@options.usual_options
+def verify(
+    who: str, source: str, project: "Project", contexts: tuple[str, ...], as_json: bool
+) -> None:
+    """Check a text against the graph.
+
+    Each name, title, number and date must be among the facts.
+    """
+    from mkdocs_knowledge.career.documents.verifying import unsupported
+    from mkdocs_knowledge.career.facts import read_facts
+    from mkdocs_knowledge.career.reading.fetching import fetch
+
+    text = "\n".join(line.text for line in fetch(source).lines())
+    found = unsupported(text, read_facts(project, contexts, who))
+    if as_json:
+        print_json({"unsupported": found})
+    else:
+        print_lines(f"Not in the graph: {each}" for each in found)
+    sys.exit(bool(found))
+
+
+@click.group(
+    commands=[
+        index,
+        interview,
+        review,
+        schemas,
+        validate,
+        cv,
+        export,
+        import_cv,
+        intro,
+        facts,
+        verify,
+    ]
+)
 def career() -> None:
     """Keep the facts of a working life, and make CVs from them."""

@@ -39,13 +39,15 @@ def test_what_matches_comes_first_and_the_history_stays_complete(cv, tmp_path):
     assert text.index("a feature service in Go") < text.index("Reduced the mean error")
 
 
-def test_the_report_shows_evidence_and_gaps(cv):
+def test_the_report_shows_evidence_and_keeps_every_line(cv):
     report = Path(cv()["report"]).read_text(encoding="utf-8")
-    met, partly, unmet = report.split("\n## ")[1:]
-    assert "Python (expert, 12 years)" in met
-    assert "No evidence of Terraform" in partly
-    assert "Moved 140 data pipelines to Kubernetes" in partly
-    assert "**Java or Scala** (nice to have)" in unmet
+    skills, met, open_, rest = report.split("\n## ")[1:]
+    assert "Python, expert, 12 years" in skills
+    assert "Scrum, Terraform." in skills.partition("No evidence was found for")[2]
+    assert "**Experience in logistics** (nice to have)" in met
+    assert "**Java or Scala** (nice to have)" in open_
+    assert "Moved 140 data pipelines to Kubernetes" in open_
+    assert "30 days of holiday" in rest
 
 
 def test_headings_and_dates_follow_the_posting_or_the_option(cv):
@@ -96,7 +98,7 @@ def test_every_format_gives_the_same_verdicts(cv, tmp_path, name, save):
 
 def test_a_posting_comes_from_standard_input_or_an_address(cv, vault, host):
     arguments = ["career", "cv", "maren-oduya", "--posting=-", "--format=md", f"--vault={vault}"]
-    assert "Required: 3 met" in CliRunner().invoke(main, arguments, input=TEXT).stderr
+    assert "not judged" in CliRunner().invoke(main, arguments, input=TEXT).stderr
     address = host(Site(POSTINGS)) + "jobboard.html"
     assert verdicts(cv("--posting", address, posting=None)) == verdicts(cv(posting="jobboard.html"))
 
@@ -105,7 +107,6 @@ def test_a_posting_comes_from_standard_input_or_an_address(cv, vault, host):
     ("name", "content", "message"),
     [
         ("empty.txt", b"", "it is empty"),
-        ("poem.txt", b"The rain falls on the plain.", "Found no requirements"),
         ("broken.pdf", b"%PDF-1.7 nothing", "not a PDF, or is damaged"),
         ("broken.docx", b"PK\x03\x04 nothing", "broken.docx"),
         ("binary.doc", b"\xd0\xcf\x11\xe0\x00\x00\x01\x02\x00", "binary.doc"),

@@ -7,8 +7,9 @@ import pytest
 import yaml
 
 from careers import SAMPLE, graph_of
+from mkdocs_knowledge.career.facts import facts_of
 from mkdocs_knowledge.career.language.lexicon import SkillLexicon
-from mkdocs_knowledge.career.postings.matching import PostingMatch, lexicon_for
+from mkdocs_knowledge.career.postings.matching import PostingMatch
 from mkdocs_knowledge.career.postings.parser import (
     Posting,
     Requirement,
@@ -21,18 +22,6 @@ from mkdocs_knowledge.career.reading.lines import text_lines
 
 HERE = Path(__file__).parent
 LABELS = yaml.safe_load((HERE / "labels.yaml").read_bytes())
-VERDICTS = [
-    tuple(line.split(": ", 1))
-    for line in (HERE / "verdicts.txt").read_text(encoding="utf-8").splitlines()
-    if line and not line.startswith("#")
-]
-# Met, but in words that the profile does not have, and so reported as partly met.
-UNDERRATED = {
-    ("startup.md", "Go or Rust"),
-    ("pasted.txt", "people management"),
-    ("sre.txt", "workloads on Kubernetes"),
-    ("werk.txt", "AWS"),
-}
 
 
 def profiles(*ids, today=date(2027, 1, 1)):
@@ -44,27 +33,40 @@ MAREN = profiles("maren-oduya")
 
 
 def judged(text, people=MAREN):
-    posting = Posting(requirements=(Requirement(text),))
-    return PostingMatch(posting, people, lexicon_for(*people)).requirements[0]
+    return PostingMatch(Posting(requirements=(Requirement(text),)), facts_of(people)).requirements[
+        0
+    ]
 
 
-@pytest.mark.parametrize(("status", "text"), VERDICTS)
-def test_a_requirement_is_met_only_if_all_of_it_is(status, text):
-    verdict = judged(text)
-    assert verdict["status"] == status
-    assert bool(verdict["missing"]) == (status != "met")
-    assert bool(verdict["evidence"]) == (status != "not met")
+@pytest.mark.parametrize(
+    ("text", "status", "first_evidence"),
+    [
+        ("Experience with K8s and Python", "met", ["kubernetes"]),
+        ("Python-Kenntnisse", "met", ["python"]),
+        ("Cloud", "met", ["aws"]),
+        ("Kubernetes and Terraform", "not judged", ["kubernetes"]),
+        ("6+ years of Golang", "not judged", ["go"]),
+        ("No Python", "not judged", ["python"]),
+        ("Data pipelines", "not judged", ["nordkai-head-of-data"]),
+        ("Rust", "not judged", []),
+        ("Experience", "not judged", []),
+    ],
+)
+def test_only_a_list_of_held_skills_is_met_and_nothing_is_not_met(text, status, first_evidence):
+    row = judged(text)
+    assert (row["status"], row["missing"]) == (status, [])
+    assert [proof["entity"] for proof in row["evidence"][:1]] == first_evidence
 
 
 @pytest.mark.parametrize("name", LABELS)
-def test_a_posting_gives_its_requirements_and_nothing_else(name):
-    lexicon = lexicon_for(*MAREN)
-    posting = read_posting(fetch(str(HERE / "postings" / name)), lexicon)
-    found = PostingMatch(posting, MAREN, lexicon).requirements
-    for (words, label), each in zip(LABELS[name].items(), found, strict=True):
-        status = "partly met" if (name, words) in UNDERRATED else label.rstrip("?")
-        assert words in each["text"]
-        assert (each["status"], each["optional"]) == (status, label.endswith("?")), words
+def test_no_requirement_is_lost_and_no_verdict_is_wrong(name):
+    posting = read_posting(fetch(str(HERE / "postings" / name)))
+    rows = PostingMatch(posting, facts_of(MAREN)).requirements
+    for words, label in LABELS[name].items():
+        found = [row for row in rows if words in row["text"]]
+        assert found or any(words in line for line in posting.rest), words
+        assert label.startswith("met") or all(row["status"] == "not judged" for row in found)
+        assert label.endswith("?") or not any(row["optional"] for row in found[:1]), words
 
 
 @pytest.mark.parametrize(
@@ -118,39 +120,37 @@ def test_a_skill_is_found_by_its_aliases():
     )
 
 
-def test_a_gap_names_what_is_asked_and_what_is_there():
-    assert judged("6+ years of Go")["missing"] == ["Go: 6 years asked for, 4 shown"]
-
-
 def test_an_expired_certification_is_no_evidence():
-    later = profiles("maren-oduya", today=date(2030, 4, 1))
-    assert judged("AWS certification", later)["status"] == "not met"
+    for year, count in ((2027, 1), (2031, 0)):
+        facts = facts_of(profiles("maren-oduya", today=date(year, 1, 1)))
+        own = [fact for fact in facts if fact.type == "certification"]
+        assert (
+            len(PostingMatch(Posting(rest=("AWS",)), [facts[0], *own]).skills()[0]["evidence"])
+            == count
+        )
 
 
-def test_partners_meet_a_requirement_together_but_do_not_add_up_their_years():
-    both = profiles("maren-oduya", "tobias-lindqvist")
-    together = judged("Kubernetes and Scrum", both)
+def test_partners_meet_a_requirement_together():
+    together = judged("Kubernetes and Scrum", profiles("maren-oduya", "tobias-lindqvist"))
     assert together["status"] == "met"
-    assert set(together["partners"].values()) == {"partly met"}
-    assert judged("14 years of Python", both)["status"] == "partly met"
+    assert set(together["partners"].values()) == {"not judged"}
 
 
 def test_a_shared_project_does_not_lend_its_skills():
-    assert judged("Machine learning", profiles("tobias-lindqvist"))["status"] == "not met"
+    assert judged("Machine learning", profiles("tobias-lindqvist"))["evidence"] == []
 
 
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
         ("Python, Go, Kubernetes", [("Python, Go, Kubernetes", False)]),
-        ("Requirements: SQL\nNice to have: Go", [("SQL", False), ("Go", True)]),
-        ("Requirements\n- SQL (Go is a plus)", [("SQL", False), ("Go is a plus", True)]),
-        ("Requirements: • SQL • Java. Benefits: • Go course", [("SQL", False), ("Java", False)]),
-        ("Requirements\n- Go (a plus)", [("Go (a plus)", True)]),
-        ("Requirements\n- SQL\n- No Java experience required", [("SQL", False)]),
+        ("Requirements\n- SQL (Go is a plus)", [("SQL (Go is a plus)", False)]),
+        ("Requirements\n- Elixir, or Zig is a plus", [("Elixir, or Zig is a plus", True)]),
+        ("**Must have:** **(We check)**\n- SQL\n**Bonus!**\n- Go", [("SQL", False), ("Go", True)]),
+        ("## Benefits\n- Lunch\n## Is this you?\n- SQL", [("SQL", False)]),
+        ("Nice to have\n- Go\n\nWe welcome everyone.", [("Go", True)]),
         ("##\xa0Requirements\n- SQL\n##\xa0Nice to have\n- Go", [("SQL", False), ("Go", True)]),
-        ("Profil\n- SQL, Go von Vorteil", [("SQL", False), ("Go von Vorteil", True)]),
     ],
 )
 def test_what_is_required_and_what_is_optional(text, wanted):
-    assert list(parse_posting(text_lines(text), SkillLexicon()).requirements) == wanted
+    assert list(parse_posting(text_lines(text)).requirements) == wanted

@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from careers import careers, files_of, graph_of
-from mkdocs_knowledge.career.documents.cv import write_cvs
+from mkdocs_knowledge.career.documents.cv import CvRequest, CvWriter
 from mkdocs_knowledge.career.documents.intro import introductions
 from mkdocs_knowledge.career.documents.localization import all_labels
-from mkdocs_knowledge.career.documents.speaker import SpeakerFacts
+from mkdocs_knowledge.career.documents.selection import CvPlan
 from mkdocs_knowledge.career.documents.templating import BUILT_IN, CareerTemplates
+from mkdocs_knowledge.career.facts import facts_of
 from mkdocs_knowledge.career.models import Skill
-from mkdocs_knowledge.career.postings.matching import PostingMatch, lexicon_for
+from mkdocs_knowledge.career.postings.matching import PostingMatch
 from mkdocs_knowledge.career.postings.parser import parse_posting
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.reading.lines import markdown_blocks, text_lines
@@ -43,10 +44,11 @@ hundred = settings(max_examples=100)
 def cvs(graph, who, wanted, language="en"):
     ids = getattr(graph.entities[who], "partners", [who])
     profiles = [Profile(graph, graph.entities[each], TODAY) for each in ids]
-    lexicon = lexicon_for(*profiles)
     lines = text_lines("Requirements\n" + "".join(f"- Experience with {s}\n" for s in wanted))
-    fit = PostingMatch(parse_posting(lines, lexicon), profiles, lexicon)
-    return write_cvs(graph.entities[who], profiles, fit, language, TEMPLATES)
+    fit = PostingMatch(parse_posting(lines), facts_of(profiles))
+    return CvWriter(profiles, fit, CvPlan(), language, TEMPLATES).cvs(
+        graph.entities[who], CvRequest(who, pages=99)
+    )
 
 
 @hundred
@@ -120,9 +122,9 @@ def test_property_11_every_word_is_a_label_or_comes_from_an_entity(graph, wanted
 @hundred
 @given(graphs, st.sampled_from(["", "rail data", *SKILLS]))
 def test_property_12_short_is_shorter_than_medium_and_medium_than_long(graph, topic):
-    story = SpeakerFacts(Profile(graph, graph.entities["person-0"], TODAY), topic)
+    profile = Profile(graph, graph.entities["person-0"], TODAY)
     for tone in ("technical", "business", "academic"):
-        versions = introductions(story, topic, tone)
+        versions = introductions(profile, topic, tone)
         assert list(versions) == ["short", "medium", "long"]
         short, medium, long = versions.values()
         assert 0 < len(short) < len(medium) < len(long)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pexpect
 import pytest
-import typst
 
 from careers import SAMPLE, sample_vault
 from mkdocs_knowledge.career.store import open_store
@@ -16,21 +15,19 @@ from mkdocs_knowledge.project.project import Project
 from sites import knowledge, snapshot, write
 
 CVS = Path(__file__).with_name("cvs")
-UPDATE = """
-    Maren Oduya
-    maren@example.org
-
-    Experience
-    Head of Data Platforms | Nordkai Freight | 04/2021 - 09/2026
-    - Opened an office in Gdańsk
-    Skills: K8s, Terraform
-
-    Skills
-    Golang (expert)
-
-    Sprachen
-    Deutsch (Muttersprache), Englisch (C2)
-    """
+UPDATE = {
+    "basics": {"name": "Maren Oduya", "email": "maren@example.org"},
+    "work": [
+        {"name": "Nordkai Freight", "position": "Head of Data Platforms"}
+        | {"startDate": "2021-04", "endDate": "2026-09"}
+        | {"highlights": ["Opened an office in Gdańsk"]}
+    ],
+    "skills": [{"name": "Golang", "level": "expert"}, {"name": "K8s"}, {"name": "Terraform"}],
+    "languages": [
+        {"language": "Deutsch", "fluency": "Muttersprache"},
+        {"language": "Englisch", "fluency": "C2"},
+    ],
+}
 
 
 def run(vault, source, *more, status=0):
@@ -53,33 +50,16 @@ def vault(tmp_path):
 @pytest.fixture
 def update(vault, tmp_path):
     sample_vault(vault)
-    return write(tmp_path, {"update.txt": UPDATE}) / "update.txt"
-
-
-def test_from_an_old_pdf_to_a_tailored_cv(vault, tmp_path):
-    typst.compile(str(CVS / "sidebar.typ"), output=tmp_path / "old.pdf")
-    assert not run(vault, tmp_path / "old.pdf")["written"]
-    assert not snapshot(vault)
-    run(vault, tmp_path / "old.pdf", "--accept", "all")
-    assert not any(entity.shareable for entity in entities(vault).values())
-    assert knowledge("career", "index", "--check", "--vault", vault).exit_code == 0
-
-    write(tmp_path, {"job.txt": "Requirements\n- a11y\n- Fluent French\n- Swift"})
-    arguments = ("noor-haddad", "--posting", tmp_path / "job.txt", "--vault", vault, "--json")
-    made = json.loads(knowledge("career", "cv", *arguments).stdout)
-    assert [each["status"] for each in made["requirements"]] == ["met", "met", "not met"]
-    text = Path(made["documents"][0]).read_text(encoding="utf-8")
-    assert "**Key skills:** Accessibility\n" in text
-    assert text.index("Atelier Brume") < text.index("## Further") < text.index("Velouria Health")
+    return write(tmp_path, {"update.json": json.dumps(UPDATE)}) / "update.json"
 
 
 def test_only_what_is_accepted_is_saved(vault):
-    keys = ("person", "skill:go", "experience:staff-software-engineer")
+    keys = ("person", "skill:kubernetes", "experience:staff-software-engineer")
     run(vault, CVS / "classic.txt", *(f"--accept={key}" for key in keys))
     saved = entities(vault)
     role = saved.pop("larkspur-payments-ltd-staff-software-engineer")
-    assert set(saved) == {"priya-raghunathan", "go", "larkspur-payments-ltd"}
-    assert role.skills_used == ("go",)
+    assert set(saved) == {"priya-raghunathan", "kubernetes", "larkspur-payments-ltd"}
+    assert role.achievements[1] == "Mentored six engineers"
     assert not saved["priya-raghunathan"].education
 
 
@@ -91,22 +71,21 @@ def test_a_second_import_changes_nothing(vault):
     assert snapshot(vault) == before
 
 
-@pytest.mark.parametrize("suffix", ["md", "pdf", "docx"])
-def test_our_own_cv_holds_no_news(vault, suffix):
-    sample_vault(vault)
-    arguments = ("maren-oduya", "--language=de", f"--format={suffix}", "--vault", vault)
-    again = run(vault, knowledge("career", "cv", *arguments).stdout.strip())
-    assert [p["key"] for p in again["proposals"] if p["status"] != "known"] == []
-    assert (len(again["proposals"]), again["unread"]) == (20, [])
-
-
-def test_an_ambiguous_entry_is_saved_only_with_its_reading(vault):
-    source = CVS / "tabular.html"
+def test_an_ambiguous_entry_is_saved_only_with_its_reading(vault, tmp_path):
+    text = "Ada Quill\nExperience\nAnalyst at Acme | 03/04/2020 - now"
+    source = write(tmp_path, {"cv.txt": text}) / "cv.txt"
     waiting = [p for p in run(vault, source, "--accept=all")["proposals"] if not p["saved"]]
-    assert [(p["key"], p["status"]) for p in waiting] == [("experience:nordlicht", "ambiguous")]
-    assert "nordlicht=2" in run(vault, source, "--accept=experience:nordlicht", status=2)
-    run(vault, source, "--accept=experience:nordlicht=2")
-    assert entities(vault)["nordlicht-qualitaetssicherung"].organization == "nordlicht"
+    assert [(p["key"], p["status"]) for p in waiting] == [("experience:analyst", "ambiguous")]
+    assert "analyst=2" in run(vault, source, "--accept=experience:analyst", status=2)
+    run(vault, source, "--accept=experience:analyst=2")
+    assert entities(vault)["acme-analyst"].start == "2020-03-04"
+
+
+def test_what_is_not_understood_comes_with_a_way_to_go_on(vault):
+    result = knowledge("career", "import", CVS / "classic.txt", "--vault", vault)
+    assert "Not understood: Tern & Finch" in result.stdout
+    assert "--skills AGENT" in result.stderr
+    assert not snapshot(vault)
 
 
 def test_existing_entities_are_reused_and_conflicts_keep_the_saved_value(vault, update):

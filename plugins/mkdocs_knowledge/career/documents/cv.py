@@ -1,19 +1,30 @@
 """`knowledge career cv`: tailors a profile to a posting, and writes the CVs and a report."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
+from mkdocs_knowledge.career.assistant import consult
 from mkdocs_knowledge.career.documents.localization import CvLocale, all_labels
 from mkdocs_knowledge.career.documents.output import PRIVATE_HEAD, output_folder, write_output
+from mkdocs_knowledge.career.documents.selection import CvPlan, Selection, Selector
 from mkdocs_knowledge.career.documents.templating import CareerTemplates
-from mkdocs_knowledge.career.documents.typesetting import CvDocument, typeset
-from mkdocs_knowledge.career.graph import CareerGraph
-from mkdocs_knowledge.career.language.grammar import language_name
+from mkdocs_knowledge.career.documents.typesetting import CvDocument, fits, typeset
+from mkdocs_knowledge.career.documents.verifying import refuse_unsupported
+from mkdocs_knowledge.career.facts import (
+    Fact,
+    achievements_of,
+    applicants,
+    description_of,
+    facts_of,
+    paragraphs,
+    publication_id,
+)
+from mkdocs_knowledge.career.language.names import language_name, language_of
 from mkdocs_knowledge.career.models import (
+    BaseEntity,
     Category,
     Certification,
     Education,
@@ -23,21 +34,24 @@ from mkdocs_knowledge.career.models import (
     Tandem,
     Work,
 )
-from mkdocs_knowledge.career.postings.matching import PostingMatch, Relevance, lexicon_for, ranked
-from mkdocs_knowledge.career.postings.parser import Posting, language_of, read_posting
+from mkdocs_knowledge.career.postings.matching import TASK, PostingMatch, Verdicts
+from mkdocs_knowledge.career.postings.parser import Posting, read_posting
 from mkdocs_knowledge.career.profiles import Profile
 from mkdocs_knowledge.career.reading.fetching import fetch
-from mkdocs_knowledge.career.reading.lines import BULLET, DocumentLine, markdown_blocks
+from mkdocs_knowledge.career.reading.lines import markdown_blocks
 from mkdocs_knowledge.career.store import open_store
+from mkdocs_knowledge.contexts import Context
+from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.storage.cache import digest
 from mkdocs_knowledge.text.escaping import one_line
 from mkdocs_knowledge.text.filenames import slug
 
 Values = dict[str, Any]
+_Item = TypeVar("_Item")
+_Entity = TypeVar("_Entity", bound=BaseEntity)
 
 _CATEGORIES = get_args(get_args(Category)[0])
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*[-*•] )")
 _SCHEME = re.compile(r"(?i)^https?://(?:www\.)?")
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/\S*|(?:[\w-]+\.)+[a-z]{2,}")
 
@@ -47,35 +61,45 @@ _LANGUAGE_NAMES = {"en": "English", "de": "German"}
 
 
 class CvValues:
-    """Builds a template's values for one person, with the most relevant facts first."""
+    """Builds a template's values from the facts that were selected for one person."""
 
-    def __init__(self, profile: Profile, relevance: Relevance, locale: CvLocale) -> None:
-        self._profile, self._relevance, self._locale = profile, relevance, locale
+    def __init__(self, profile: Profile, selection: Selection, locale: CvLocale) -> None:
+        self._profile, self._locale = profile, locale
+        self._order, self._relevant = selection
 
     def values(self) -> Values:
         profile, person = self._profile, self._profile.person
-        roles = list(map(self._work, profile.roles))
-        skills = ranked(profile.skills.values(), self._relevance.of)
+        roles = list(map(self._work, self._selected(profile.roles)))
+        skills = self._selected(profile.skills.values())
         return {
             "id": person.id,
             "name": person.label,
             "headline": person.headline or "",
             "contact": list(self._contact()),
             "summary": paragraphs(person.summary),
-            "key_skills": [self._skill(each) for each in skills if self._relevance.of(each)],
-            "skill_groups": self._groups([each for each in skills if not self._relevance.of(each)]),
+            "key_skills": [self._skill(each) for each in skills if each.id in self._relevant],
+            "skill_groups": self._groups(
+                [each for each in skills if each.id not in self._relevant]
+            ),
             "relevant_roles": [role for role in roles if role["relevant"]],
             "other_roles": [role for role in roles if not role["relevant"]],
             "roles": roles,
-            "projects": list(map(self._work, ranked(profile.projects, self._relevance.of))),
+            "projects": list(map(self._work, self._selected(profile.projects))),
             "education": list(map(self._education, sorted(person.education, key=_end)[::-1])),
-            "certifications": [
-                self._certification(each)
-                for each in ranked(profile.certifications, self._relevance.of)
-            ],
+            "certifications": list(
+                map(self._certification, self._selected(profile.certifications))
+            ),
             "publications": self._publications(),
             "languages": self._languages(),
         }
+
+    def _selected(self, entities: Iterable[_Entity]) -> list[_Entity]:
+        return self._picked({entity.id: entity for entity in entities})
+
+    def _picked(self, items: Mapping[str, _Item]) -> list[_Item]:
+        """Return the items whose ids were selected, in the selection's order."""
+        ids = sorted(items.keys() & self._order.keys(), key=self._order.__getitem__)
+        return [items[id_] for id_ in ids]
 
     def _contact(self) -> Iterator[Values]:
         contact = self._profile.person.contact
@@ -91,7 +115,7 @@ class CvValues:
 
     def _groups(self, skills: Sequence[Skill]) -> list[Values]:
         labels = self._locale.labels
-        is_all = len(skills) == len(self._profile.skills)
+        is_all = not self._relevant & self._profile.skills.keys()
         # A handful of skills under as many labels would look thin.
         is_sorted = len(skills) >= 2 * len({skill.category for skill in skills})
         groups: dict[str | None, list[Values]] = {each: [] for each in (*_CATEGORIES, None)}
@@ -106,20 +130,16 @@ class CvValues:
 
     def _work(self, work: Work) -> Values:
         role = work if isinstance(work, Experience) else None
-        described = paragraphs(work.description)
-        listed = [text[found.end() :] for text in described if (found := BULLET.match(text))]
-        achievements = [*listed, *role.achievements] if role else listed
-        skills = ranked(self._profile.skills_in(work), self._relevance.of)
         return {
             "id": work.id,
             "title": work.label,
             "organization": self._profile.employer(work),
             "location": (role and role.location) or "",
             "period": self._locale.period(work.start, work.end),
-            "description": [text for text in described if not BULLET.match(text)],
-            "achievements": ranked(achievements, self._relevance.of_text),
-            "skills": [skill.name for skill in skills],
-            "relevant": bool(self._relevance.of(work)),
+            "description": description_of(work) if f"{work.id}#description" in self._order else [],
+            "achievements": self._picked(achievements_of(work)),
+            "skills": [skill.name for skill in self._selected(self._profile.skills_in(work))],
+            "relevant": work.id in self._relevant,
         }
 
     def _education(self, education: Education) -> Values:
@@ -141,7 +161,7 @@ class CvValues:
         }
 
     def _publications(self) -> list[Values]:
-        latest = self._profile.publications
+        person, latest = self._profile.person, enumerate(self._profile.publications, 1)
         return [
             {
                 "title": each.title,
@@ -149,7 +169,7 @@ class CvValues:
                 "date": self._locale.month(each.date),
                 "url": _url(each.url or ""),
             }
-            for each in ranked(latest, lambda each: self._relevance.of_text(each.title))
+            for each in self._picked({publication_id(person, at): each for at, each in latest})
         ]
 
     def _languages(self) -> list[Values]:
@@ -176,11 +196,6 @@ def tandem_values(tandem: Tandem, partners: Sequence[Values]) -> Values:
     }
 
 
-def paragraphs(text: str | None) -> list[str]:
-    parts = (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text or ""))
-    return list(filter(None, parts))
-
-
 def _end(education: Education) -> str:
     return education.end or ("9999" if education.start else "")
 
@@ -201,6 +216,9 @@ class CvRequest(NamedTuple):
     paper: str = "a4"
     template: Path | None = None
     output: Path | None = None
+    pages: int = 2
+    plan: str | None = None
+    use_model: bool = True
 
 
 class Cv(NamedTuple):
@@ -210,6 +228,7 @@ class Cv(NamedTuple):
     name: str
     markdown: str
     keywords: list[str]
+    left_out: list[Values]
 
 
 @dataclass
@@ -221,6 +240,8 @@ class CvResult:
     requirements: list[dict[str, Any]]
     summary: list[str]
     warnings: list[str]
+    skills: list[Values]
+    left_out: list[Values]
     failures: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
 
@@ -231,6 +252,9 @@ class CvResult:
             "documents": [str(file) for file in self.files if file.name != REPORT],
             "report": next((str(file) for file in self.files if file.name == REPORT), None),
             "requirements": self.requirements,
+            "skills": self.skills,
+            "rest": self.posting.rest,
+            "left_out": self.left_out,
             "warnings": self.warnings + self.failures,
         }
 
@@ -239,18 +263,32 @@ def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -
     """Write the CVs, and a report if there is a posting, into a private folder."""
     store = open_store(project, contexts)
     who, profiles = applicants(store.graph, request.who)
-    lexicon = lexicon_for(*profiles)
-    posting = read_posting(fetch(request.posting), lexicon) if request.posting else Posting()
+    for profile in profiles:
+        profile.require_facts("a CV")
+    posting = read_posting(fetch(request.posting)) if request.posting else Posting()
     own_language = _language_of(profiles)
     language = request.language or (posting.language if request.posting else own_language or "en")
-    fit, templates = PostingMatch(posting, profiles, lexicon), CareerTemplates(store.context.root)
-    cvs = write_cvs(who, profiles, fit, language, templates, request.template)
+    facts, templates = facts_of(profiles, who), CareerTemplates(store.context.root)
+    fit, plan = PostingMatch(posting, facts), _read_plan(request.plan, facts)
+    warnings = _judge(fit, plan, request, facts, store.context)
+    writer = CvWriter(profiles, fit, plan, language, templates)
+    cvs = writer.cvs(who, request)
 
     gaps = list(dict.fromkeys(gap for profile in profiles for gap in profile.gaps()))
-    warnings = [*templates.warnings, *gaps, *_untranslated(own_language, language)]
-    result = CvResult(posting, language, fit.requirements, list(fit.summary()), warnings)
+    warnings += [
+        *writer.warnings,
+        *templates.warnings,
+        *gaps,
+        *_untranslated(own_language, language),
+    ]
+    left_out = [each for cv in cvs for each in cv.left_out]
+    summary = [*fit.summary(), *([f"Facts left out: {len(left_out)}."] if left_out else [])]
+    warnings = list(dict.fromkeys(warnings))
+    result = CvResult(
+        posting, language, fit.requirements, summary, warnings, fit.skills(), left_out
+    )
     files = _files(cvs, request, result)
-    if request.posting or gaps:
+    if request.posting or gaps or left_out:
         files[REPORT] = _stored(_report(result, profiles, gaps, templates))
 
     name = "-".join(filter(None, [who.id, slug(posting.title, only_ascii=True)]))
@@ -263,39 +301,92 @@ def generate_cv(project: Project, contexts: Sequence[str], request: CvRequest) -
     return result
 
 
-def applicants(graph: CareerGraph, typed: str) -> tuple[Person | Tandem, list[Profile]]:
-    """Return the person or tandem that is named, with the profile of each person."""
-    who = cast(Person | Tandem, graph.get(typed, Person, Tandem))
-    people = graph.partners_of(who) if isinstance(who, Tandem) else [who]
-    profiles = [Profile(graph, person, date.today()) for person in people]
-    for profile in profiles:
-        profile.require_facts("a CV")
-    return who, profiles
+def _read_plan(source: str | None, facts: Sequence[Fact]) -> CvPlan:
+    """Read an agent's plan, and refuse one that names or says what the facts do not have."""
+    if not source:
+        return CvPlan()
+    plan, ids = fetch(source).json(CvPlan), {fact.id for fact in facts}
+    if unknown := [id_ for id_ in plan.facts if id_ not in ids]:
+        raise UsageError(
+            f"{source}: `{unknown[0]}` is not among those of `knowledge career facts`."
+        )
+    refuse_unsupported(plan.summary, facts, source)
+    return plan
 
 
-def write_cvs(
-    who: Person | Tandem,
-    profiles: Sequence[Profile],
-    fit: PostingMatch,
-    language: str,
-    templates: CareerTemplates,
-    chosen: Path | None = None,
-) -> list[Cv]:
-    """Render a person's CV, or a tandem's joint CV and then each partner's."""
-    locale = CvLocale(language, profiles[0].today)
-    people = [CvValues(profile, fit.relevance(profile), locale).values() for profile in profiles]
-    shared = {"labels": locale.labels, "language": language}
-    cvs = []
-    if isinstance(who, Tandem):
-        tandem = tandem_values(who, people)
-        values = shared | {"tandem": tandem, "partners": people}
-        markdown = templates.render("cv-tandem.md", values, chosen)
-        cvs.append(Cv(who.id, tandem["name"], markdown, _keywords(people)))
-        chosen = None
-    for person in people:
-        markdown = templates.render("cv-individual.md", shared | {"person": person}, chosen)
-        cvs.append(Cv(person["id"], person["name"], markdown, _keywords([person])))
-    return cvs
+def _judge(
+    fit: PostingMatch, plan: CvPlan, request: CvRequest, facts: Sequence[Fact], context: Context
+) -> list[str]:
+    """Apply the plan's verdicts, or else the model's, and return the warnings."""
+    if faults := fit.judge(plan.requirements, "agent"):
+        raise UsageError(f"{request.plan}: {' '.join(faults)}")
+    warnings: list[str] = []
+    undecided = [row["text"] for row in fit.requirements if row["status"] == "not judged"]
+    if undecided and request.use_model and not request.plan:
+        data = {"requirements": undecided, "facts": [[fact.id, fact.text] for fact in facts]}
+        if answer := consult(context, TASK, Verdicts, data, warnings):
+            warnings += fit.judge(answer.requirements, "model")
+    return warnings
+
+
+@dataclass
+class CvWriter:
+    """Renders CVs as Markdown, each with as many facts as its pages hold."""
+
+    profiles: Sequence[Profile]
+    fit: PostingMatch
+    plan: CvPlan
+    language: str
+    templates: CareerTemplates
+    warnings: list[str] = field(default_factory=list)
+
+    def cvs(self, who: Person | Tandem, request: CvRequest) -> list[Cv]:
+        """Return a person's CV, or a tandem's joint CV and then each partner's."""
+        partners = self.profiles if isinstance(who, Tandem) else ()
+        own = (self._cv(p.person, [p], request._replace(template=None), "") for p in partners)
+        return [self._cv(who, self.profiles, request, self.plan.summary), *own]
+
+    def _cv(
+        self, who: Person | Tandem, profiles: Sequence[Profile], request: CvRequest, summary: str
+    ) -> Cv:
+        locale = CvLocale(self.language, profiles[0].today)
+        scores = {profile.person.id: self.fit.scores(profile.person.id) for profile in profiles}
+        selector = Selector(facts_of(profiles), scores, self.plan.facts)
+
+        def render(count: int) -> Cv:
+            people = [
+                CvValues(p, selector.selection(p.person.id, count), locale).values()
+                for p in profiles
+            ]
+            values: Values = {"labels": locale.labels, "language": self.language}
+            if isinstance(who, Tandem):
+                own, key, template = tandem_values(who, people), "narrative", "cv-tandem.md"
+                values |= {"tandem": own, "partners": people}
+            else:
+                own, key, template = people[0], "summary", "cv-individual.md"
+                values |= {"person": own}
+            own[key] = paragraphs(summary) or own[key]
+            markdown = self.templates.render(template, values, request.template)
+            left_out = [
+                f.as_json() | {"cv": who.id, "reason": why} for f, why in selector.left_out(count)
+            ]
+            return Cv(who.id, own["name"], markdown, _keywords(people), left_out)
+
+        def has_room(count: int) -> bool:
+            return self._fits(render(count).markdown, request)
+
+        if not (count := selector.fitted(has_room)) and not has_room(0):
+            raise UsageError(
+                f"The CV of {who.id} is longer than `--pages {request.pages}`. Raise that."
+            )
+        return render(count)
+
+    def _fits(self, markdown: str, request: CvRequest) -> bool:
+        try:
+            return fits(markdown, request.pages, request.paper)
+        except UsageError as error:
+            self.warnings.append(str(error))
+            return True
 
 
 def _keywords(people: Sequence[Values]) -> list[str]:
@@ -313,6 +404,7 @@ def _files(cvs: Sequence[Cv], request: CvRequest, result: CvResult) -> dict[str,
             result.language,
             request.paper,
             list(map(one_line, cv.keywords)),
+            request.pages,
         )
         for cv in cvs
     }
@@ -332,6 +424,9 @@ def _report(
         "names": {profile.person.id: profile.person.label for profile in profiles},
         "summary": result.summary,
         "requirements": result.requirements,
+        "skills": result.skills,
+        "rest": result.posting.rest,
+        "left_out": result.left_out,
         "gaps": gaps,
     }
     return templates.render("cv-report.md", values)
@@ -344,8 +439,7 @@ def _stored(markdown: str) -> bytes:
 def _language_of(profiles: Sequence[Profile]) -> str | None:
     texts = [profile.person.summary for profile in profiles]
     texts += [role.description for profile in profiles for role in profile.roles[:5]]
-    lines = [DocumentLine(text) for text in texts if text]
-    return language_of(lines) if lines else None
+    return language_of(filter(None, texts)) if any(texts) else None
 
 
 def _untranslated(own: str | None, language: str) -> Iterator[str]:

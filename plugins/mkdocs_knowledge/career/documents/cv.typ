@@ -56,7 +56,7 @@
 
 // Set tighter if that saves a page which would hold only a few lines.
 #let (roomy, usual, tight) = ((11pt, 1.08), (10.5pt, 1.0), (10pt, 0.88))
-#context if cv.blocks.len() > 200 { body(..usual) } else {
+#context if cv.pages == 0 or cv.blocks.len() > 200 { body(..usual) } else {
   let (width, height) = (page.width - 2 * margin.x, page.height - 2 * margin.y)
   let filled = measure(body(..roomy), width: width).height / height
   // Measuring is slow, and a setting's height is nearly in proportion to its lines' distance.
@@ -65,5 +65,7 @@
     let share = filled * (step(setting) / step(roomy))
     calc.ceil(share + 0.04 * calc.floor(share))  // A page break leaves some room unused.
   }
-  body(..(roomy, usual, tight).find(setting => pages(setting) == pages(tight)))
+  // This is only an estimate, so a CV at its limit stays in the size that it was counted in.
+  let setting = (roomy, usual, tight).find(setting => pages(setting) == pages(tight))
+  body(..if pages(tight) < cv.pages { setting } else { usual })
 }

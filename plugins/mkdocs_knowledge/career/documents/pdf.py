@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
+from typing import Literal
 
+import pypdfium2
 import typst
 
 from mkdocs_knowledge.career.documents.typesetting import (
@@ -36,7 +39,16 @@ def write(cv: CvDocument) -> bytes:
         raise TypesettingError(f"{cause}. {remedy}") from None
 
 
-def _compiled(cv: CvDocument, *, system_fonts: bool) -> bytes:
+def page_count(cv: CvDocument) -> int:
+    """Return how many pages a CV has, whether or not the fonts have all its letters."""
+    with closing(pypdfium2.PdfDocument(_compiled(cv, system_fonts=False, standard="1.7"))) as pdf:
+        return len(pdf)
+
+
+# PDF/A-2u refuses a letter that would be a box, or could not be copied.
+def _compiled(
+    cv: CvDocument, *, system_fonts: bool, standard: Literal["a-2u", "1.7"] = "a-2u"
+) -> bytes:
     data = vars(cv) | {
         "blocks": list(_elements(cv.blocks)),
         "paper": _PAPERS[cv.paper],
@@ -47,7 +59,7 @@ def _compiled(cv: CvDocument, *, system_fonts: bool) -> bytes:
         str(_LAYOUT),
         font_paths=typst.Fonts(include_system_fonts=system_fonts),
         sys_inputs={"cv": json.dumps(data)},
-        pdf_standards="a-2u",  # It refuses a letter that would be a box, or could not be copied.
+        pdf_standards=standard,
         timestamp=datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0),
     )
 

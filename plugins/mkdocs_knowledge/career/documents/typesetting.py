@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import pairwise
 
-from mkdocs_knowledge.career.reading.lines import TextBlock, TextRun
+from mkdocs_knowledge.career.reading.lines import TextBlock, TextRun, markdown_blocks
 from mkdocs_knowledge.problems import UsageError, needs_extra
 
 ACCENT, MUTED = "1F3A5F", "4A4F57"
+
+_SHORT_LINE, _FEW_LINES = 80, 36
+"""Any line holds so many bytes, and any page so many lines, which spares short CVs the count."""
 
 _FORMATS = ("pdf", "docx")
 """Each is the name of its writer's module. Typst releases the GIL, so it starts first."""
@@ -25,6 +28,8 @@ class CvDocument:
     language: str
     paper: str
     keywords: list[str]
+    pages: int = 0
+    """How many it fills at most in the usual size, in which 0 sets it."""
 
 
 class TypesettingError(Exception):
@@ -62,6 +67,19 @@ def _openings(blocks: list[TextBlock]) -> Iterator[int]:
     for start, end in pairwise(headings):
         if (blocks[start].level, blocks[end].level) == (2, 3):
             yield from range(start + 1, end)
+
+
+def fits(markdown: str, pages: int, paper: str) -> bool:
+    """Whether a CV has at most so many pages. Raises UsageError if that needs a missing extra."""
+    lines = (line.encode() for line in markdown.splitlines() if line)
+    if (
+        sum(len(line) // _SHORT_LINE + 1 + line.startswith(b"#") for line in lines)
+        <= pages * _FEW_LINES
+    ):
+        return True
+    with needs_extra("career", "Counting a CV's pages"):
+        from mkdocs_knowledge.career.documents.pdf import page_count
+    return page_count(CvDocument(markdown_blocks(markdown), "CV", "", "en", paper, [])) <= pages
 
 
 @dataclass

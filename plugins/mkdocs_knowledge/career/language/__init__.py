@@ -1,1 +1,1 @@
-"""English and German text in CVs and postings: words, skill names and grammar."""
+"""English and German text in CVs and postings: names, periods and quotations."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_knowledge.text.phrases import ABBREVIATION, is_initial, sentences
+from mkdocs_knowledge.text.phrases import ABBREVIATION, is_initial
 
 Key = tuple[str, ...]
 """A name, as the keys of its words."""
@@ -62,11 +62,6 @@ def key_of(name: str) -> Key:
     return tuple(word.key for word in words_of(name))
 
 
-def sentences_in(prose: str | None) -> Iterator[str]:
-    """Yield the sentences of an entity's text, which may be wrapped."""
-    return sentences(" ".join((prose or "").split()))
-
-
 def _parts(found: re.Match[str]) -> Iterator[WordToken]:
     text, start = found["word"] or found[0], found.start()
     if len(text) > 8 and (compound := _COMPOUND.fullmatch(text)):
@@ -93,13 +88,11 @@ class SkillMention(NamedTuple):
 
 @dataclass(frozen=True)
 class SkillVocabulary:
-    """The built-in synonyms, broader terms and word lists."""
+    """The built-in synonyms and broader terms."""
 
     skill_keys: dict[Key, Key]
     broader: dict[Key, set[Key]]
     everyday: dict[str, str]
-    stop_words: frozenset[str]
-    collectives: frozenset[str]
 
 
 @cache
@@ -114,8 +107,6 @@ def vocabulary() -> SkillVocabulary:
         {name: group[0] for group in groups for name in group},
         dict(broader),
         {name.lower(): name for name in data["everyday"].split()},
-        frozenset(data["fillers"].split()),
-        frozenset(data["collectives"].split()),
     )
 
 
@@ -179,7 +170,7 @@ class SkillLexicon:
             return True
         before = words[at - 1].key if at else ""
         after = words[at + 1].key if at + 1 < len(words) else ""
-        if before in _ORDINARY_BEFORE and after not in _SAYS_SKILL | vocabulary().collectives:
+        if before in _ORDINARY_BEFORE and after not in _SAYS_SKILL:
             return False
         if _ORDINARY_AFTER.match(text, word.end) or is_initial(text, word.start):
             return False

@@ -1,10 +1,14 @@
 """Fetches a posting or a CV from a file, an address or standard input, and reads its lines."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from mkdocs_knowledge.career.reading.lines import (
     DocumentLine,
@@ -28,6 +32,8 @@ from mkdocs_knowledge.problems import UsageError, log_problems, needs_extra
 from mkdocs_knowledge.text.cleaning import is_url
 from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks
 
+_Shape = TypeVar("_Shape")
+
 FILE_BYTES = 50_000_000
 CHARACTERS = 1_000_000
 _PLAIN = (None, Format.TEXT, Format.MARKDOWN, Format.WHATSAPP)
@@ -48,6 +54,18 @@ class InputDocument:
     def text(self) -> str:
         with self._reading():
             return decode_declared(self.document.content, self.document.charset)
+
+    def json(self, shape: type[_Shape]) -> _Shape:
+        """Return the content as JSON of this shape. Raises UsageError if it is not."""
+        place = self.document.place
+        try:
+            return msgspec.convert(json.loads(self.text()), shape)
+        except json.JSONDecodeError as error:
+            raise UsageError(
+                f"{place}:{error.lineno}: it is not valid JSON ({error.msg})."
+            ) from None
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
+            raise UsageError(f"{place}: {error}.") from None
 
     def lines(self) -> list[DocumentLine]:
         with self._reading():

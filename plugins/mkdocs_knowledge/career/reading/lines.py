@@ -25,10 +25,11 @@ BULLET = re.compile(
 _ATX_HEADING = re.compile(r"(#{1,6})\s+")
 _RULE = re.compile(r"[-=_*~─ ]{3,}")
 _MARKUP = re.compile(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\\(?=[^\w\s])")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\([^()\s]*\)")
 _GAP = re.compile(r"(?<!\s)[^\S\t]*+\t\s*+| {3,}")
 _SPACE = re.compile(r"[^\S\t]+")
-_INVISIBLE = re.compile("[\u00ad\u200b\ufeff\ufffe]")
+_INVISIBLE = re.compile("[\u200b\ufeff\ufffe]")
+_SOFT_HYPHEN = "\u00ad"
 _WRAPPED_FROM = 60
 _OPEN_END = re.compile(r"(?:[,&/(-]|\b(?:and|or|with|in|of|the|as|und|oder|mit|von|der|wie))$")
 
@@ -164,7 +165,9 @@ def read_line(
     text: str, *, heading: int = 0, bullet: bool = False, bold: bool = False
 ) -> DocumentLine:
     """Return a normalized line. A typed bullet is removed and becomes its flag."""
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", printable(text))).strip()
+    # In printed text, a soft hyphen is one that was shown.
+    text = printable(text.replace(_SOFT_HYPHEN, "-"))
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).strip()
     if not heading and (typed := BULLET.match(text)):
         text, bullet = text[typed.end() :], True
     return DocumentLine(_SPACE.sub(" ", _GAP.sub("\t", text)), heading, bullet, bold)
@@ -196,7 +199,7 @@ def ends_openly(text: str) -> bool:
 def _block_lines(block: TextBlock) -> Iterator[DocumentLine]:
     heading = block.level if block.kind == "heading" else 0
     bold = {span.text.strip() for span in block.spans if span.bold}
-    for number, text in enumerate(block.text.split("\n")):
+    for number, text in enumerate(block.text.replace(_SOFT_HYPHEN, "").split("\n")):
         is_item = block.kind in ("bullet", "numbered") and not number
         yield read_line(text, heading=heading, bullet=is_item, bold=text.strip() in bold)
 

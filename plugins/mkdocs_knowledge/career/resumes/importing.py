@@ -5,11 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import msgspec
+
+from mkdocs_knowledge.career.assistant import consult
 from mkdocs_knowledge.career.changes import FieldConflict, merge, validated
 from mkdocs_knowledge.career.models import Name, Person, id_for
 from mkdocs_knowledge.career.reading.fetching import InputDocument, fetch
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled, without_honorifics
-from mkdocs_knowledge.career.resumes.jsonresume import read_json_resume
+from mkdocs_knowledge.career.resumes.grounding import TASK, JsonResume, grounded_resume
+from mkdocs_knowledge.career.resumes.jsonresume import resume_of
 from mkdocs_knowledge.career.resumes.parser import parse_resume
 from mkdocs_knowledge.career.resumes.planning import (
     LINKS,
@@ -22,6 +26,7 @@ from mkdocs_knowledge.career.resumes.planning import (
     proposal_lines,
 )
 from mkdocs_knowledge.career.store import CareerStore, open_store
+from mkdocs_knowledge.contexts import Context
 from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.project.project import Project
@@ -31,6 +36,10 @@ Ask = Callable[[Sequence[str], str, Sequence[str]], str]
 
 DRAFTS = 5_000
 PARAGRAPH_CHARACTERS = 10_000
+_HOW_TO_GO_ON = (
+    "For the rest, ask your agent (`knowledge init --skills AGENT`), set a model under "
+    "`settings.enrichment` in sources.yaml, or use `knowledge career interview`."
+)
 
 
 class AcceptedProposal(NamedTuple):
@@ -97,30 +106,58 @@ def _replace(store: CareerStore, conflicts: Sequence[FieldConflict]) -> None:
         store.update(entity_id, values, overwrite=True)
 
 
+class ImportRequest(NamedTuple):
+    """The options of `career import` that say what to read."""
+
+    source: str
+    person: str = ""
+    resume: str | None = None
+    """An agent's JSON Resume for the CV."""
+    use_model: bool = True
+
+
 def start_import(
-    project: Project, contexts: Sequence[str], source: str, person: str
+    project: Project, contexts: Sequence[str], request: ImportRequest
 ) -> "ResumeImport":
-    store, given = open_store(project, contexts), fetch(source)
-    known = EntityMatcher(store.graph)
-    resume = _read(given, known)
+    store, given = open_store(project, contexts), fetch(request.source)
+    known, warnings = EntityMatcher(store.graph), list[str]()
+    if given.is_text and given.text().lstrip().startswith(("{", "[{")):
+        resume = resume_of(given.json(Values), given.document.place)
+    else:
+        resume = _read_written(given, request, store.context, known, warnings)
     if len(resume.drafts) > DRAFTS:
         raise UsageError(f"{given.document.place} has more than {DRAFTS:,} entries. Split it.")
-    return ResumeImport(store, known, resume, _owner(known, resume, person))
+    job = ResumeImport(store, known, resume, _owner(known, resume, request.person))
+    job.warnings += warnings
+    return job
 
 
-def _read(given: InputDocument, known: EntityMatcher) -> Resume:
-    place = given.document.place
-    if given.is_text and given.text().lstrip().startswith(("{", "[{")):
-        return read_json_resume(given.text(), place)
-    lines = given.lines()
+def cv_text(source: str) -> list[str]:
+    """Return a CV's lines, as the values of `--resume` are looked for in them."""
+    return ["- " * line.bullet + line.text for line in fetch(source).lines()]
+
+
+def _read_written(
+    given: InputDocument,
+    request: ImportRequest,
+    context: Context,
+    known: EntityMatcher,
+    warnings: list[str],
+) -> Resume:
+    """Read a CV through an agent's JSON Resume, or the model's, or else as far as is certain."""
+    place, lines = given.document.place, given.lines()
     if any(len(line.text) > PARAGRAPH_CHARACTERS for line in lines):
         raise UsageError(f"{place} has a paragraph of over {PARAGRAPH_CHARACTERS:,} characters.")
+    if request.resume:
+        return grounded_resume(fetch(request.resume).json(Values), lines, request.resume)
+    text = {"cv": "\n".join(line.text for line in lines)}
+    if request.use_model and (answer := consult(context, TASK, JsonResume, text, warnings)):
+        return grounded_resume(msgspec.to_builtins(answer), lines, "The model's answer")
     resume = parse_resume(lines, lambda name: bool(known.organization(name)))
-    if len(resume.drafts) < 2 and not resume.person.get("contact"):
-        raise UsageError(
-            f"Found no entries in {place}. A CV needs English or German headings, such as "
-            "`Experience`, `Education` and `Skills`, or else must be JSON Resume."
-        )
+    if len(resume.drafts) < 2 and not resume.person:
+        raise UsageError(f"Found no entries in {place}. {_HOW_TO_GO_ON}")
+    if resume.unread:
+        warnings.append(f"Only what is beyond doubt is proposed. {_HOW_TO_GO_ON}")
     return resume
 
 

@@ -10,7 +10,6 @@ from typing import Any
 from mkdocs_knowledge.career.entities.kinds import PRESENT, key_name
 from mkdocs_knowledge.career.models import MODELS, Education, Language, PublishedWork
 from mkdocs_knowledge.career.resumes.drafts import DraftType, Resume, Values, filled, name_values
-from mkdocs_knowledge.career.resumes.sections import skill_level
 from mkdocs_knowledge.problems import UsageError
 
 EXTENSION, FORMAT = "x-knowledge", 1
@@ -54,6 +53,12 @@ ORGANIZATIONS = {
 }
 
 _PLACE = ("address", "postalCode", "city", "region", "countryCode")
+_LEVELS = {
+    **dict.fromkeys(["beginner", "basic", "elementary", "grundkenntnisse"], "beginner"),
+    **dict.fromkeys(["intermediate", "good", "proficient", "gut"], "intermediate"),
+    **dict.fromkeys(["advanced", "strong", "very good", "sehr gut"], "advanced"),
+    **dict.fromkeys(["expert", "master", "experte", "expertenwissen"], "expert"),
+}
 _ABOUT_THE_FILE = ("$schema", "meta")
 _PARTS = (*MODELS.values(), Education, Language, PublishedWork)
 _EXPORTED = {key_name(field) for part in _PARTS for field in part.model_fields} - LOCAL
@@ -63,11 +68,10 @@ class _ShapeError(Exception):
     """A field has the wrong type. The message names it."""
 
 
-def read_json_resume(text: str, place: str) -> Resume:
+def resume_of(data: Values, place: str) -> Resume:
+    """Return the drafts in decoded JSON Resume. `place` names its file in errors."""
     try:
-        return _resume(_shaped(json.loads(text), dict, "the file"))
-    except json.JSONDecodeError as error:
-        raise UsageError(f"{place}:{error.lineno}: it is not valid JSON ({error.msg}).") from None
+        return _resume(data)
     except RecursionError:
         raise UsageError(f"{place}: it is nested too deeply to be JSON Resume.") from None
     except _ShapeError as error:
@@ -139,8 +143,7 @@ def _items(section: str, item: Values, place: str) -> Iterator[Values]:
 
 def _skills(values: Values, keywords: list[Any]) -> Iterator[Values]:
     """Yield a skill and each of its keywords, which do not inherit its level."""
-    level = str(values.get("level", ""))
-    yield values | {"level": "expert" if level.lower() == "master" else skill_level(level)}
+    yield values | {"level": _LEVELS.get(str(values.get("level")).lower())}
     yield from ({"name": keyword} for keyword in keywords)
 
 

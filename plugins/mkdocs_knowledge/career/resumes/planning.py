@@ -11,8 +11,8 @@ from mkdocs_knowledge.career.changes import FieldConflict, InvalidEntityError, c
 from mkdocs_knowledge.career.documents.localization import CvLocale
 from mkdocs_knowledge.career.entities.kinds import PRESENT, key_name
 from mkdocs_knowledge.career.graph import CareerGraph
-from mkdocs_knowledge.career.language.grammar import language_code, spoken_name
 from mkdocs_knowledge.career.language.lexicon import Key, SkillLexicon
+from mkdocs_knowledge.career.language.names import language_code, without_legal_form
 from mkdocs_knowledge.career.models import (
     Entity,
     Experience,
@@ -54,8 +54,9 @@ class EntityMatcher:
         """Return the organization of this name. `Acme GmbH` matches `Acme`, but not `Acme AG`."""
         if exact := self.graph.named(name, Organization):
             return exact
-        alike = self._organizations.get(fold(spoken_name(name)), [])
-        found = [each for each in alike if fold(spoken_name(name)) in (fold(name), fold(each.name))]
+        bare = fold(without_legal_form(name))
+        alike = self._organizations.get(bare, [])
+        found = [each for each in alike if bare in (fold(name), fold(each.name))]
         return found[0] if len(found) == 1 else None
 
     def skill(self, name: str) -> Skill | None:
@@ -102,7 +103,7 @@ class EntityMatcher:
     def _organizations(self) -> dict[str, list[Organization]]:
         found: dict[str, list[Organization]] = {}
         for each in self.graph.all(Organization):
-            found.setdefault(fold(spoken_name(each.name)), []).append(each)
+            found.setdefault(fold(without_legal_form(each.name)), []).append(each)
         return found
 
     @cached_property
@@ -235,6 +236,7 @@ class Planner:
         self._known, self._graph, self._person = known, known.graph, person
         self._saved = self._graph.find(person.id, Person)
         self._ids: dict[tuple[str, ...], str] = {}
+        self._taken = {person.id}
 
     def proposals(self, resume: Resume) -> list[ImportProposal]:
         """Return a proposal for each valid draft. Invalid ones are added to `resume.unread`."""
@@ -248,8 +250,10 @@ class Planner:
 
     def _valid_readings(self, draft: EntityDraft, unread: list[str]) -> list[Interpretation]:
         """Return a draft's valid interpretations. The person loses only the faulty keys."""
-        readings = []
+        readings: list[Interpretation] = []
         for values in draft.readings:
+            if readings:  # Only one of them is saved, so they share their id.
+                self._taken.discard(readings[-1].id)
             try:
                 readings.append(self._reading(draft.type, values))
             except InvalidEntityError as error:
@@ -319,8 +323,8 @@ class Planner:
             return made
         employer = getattr(entity, "organization", "") if kind == "experience" else ""
         words = str(wish or f"{employer} {entity.label}").strip()
-        entity_id = self._graph.free_id(words, [self._person.id, *self._ids.values()])
-        self._ids["id", entity_id] = entity_id
+        entity_id = self._graph.free_id(words, self._taken)
+        self._taken.add(entity_id)
         return entity_id
 
     def _listing(self, kind: str, item: object) -> ImportStep:
