@@ -134,12 +134,13 @@ def test_cv(outputs):
     assert "person-0-cv" in outputs["career cv person-0 --posting posting.txt"]
 
 
-def test_ingest(vault, outputs, monkeypatch):
+def test_ingest(vault, outputs, monkeypatch, tmp_path):
+    write(tmp_path, {"a/source.html": "<p>Kiln and clay shed", "a/expected.html": "<p>Kiln"})
     monkeypatch.setattr(ingest, "CAPTURES", 2)
-    found = tables("ingest", 10, "--runs", 1, "--quality", "--capture", vault)
+    found = tables("ingest", 10, "--runs", 1, "--pages", tmp_path, "--capture", vault)
     assert found["Documents"]["10"]["Notes"] == 10
     assert found["Commands"]["capture"]["Runs"] == 2
-    assert found["Enrichment"]["projects"] == {"Right": 9, "Found": 9, "Wanted": 9}
+    assert found["Pages"]["1"] == {"Precision": "0.25", "Recall": "1.00"}
 
 
 def test_lessons(vault, outputs, monkeypatch):

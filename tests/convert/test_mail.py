@@ -47,7 +47,7 @@ def test_a_mail_with_pictures_and_attachments(read):
         ("charset=us-ascii", "Größe".encode(), "Größe"),
         ("charset=iso-8859-1", "5 €".encode("cp1252"), "5 €"),
         ("charset=shift_jis", "日本".encode("shift_jis"), "日本"),
-        ("format=flowed", b"one \ntwo\n> a \n> b", "one two  \n\\> a b"),
+        ("format=flowed", b"one \ntwo\n> a \n> b", "one two\n\n> a b"),
     ],
 )
 def test_the_text_of_a_mail(read, kind, body, text):

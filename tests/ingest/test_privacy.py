@@ -68,6 +68,22 @@ def test_an_ignored_file_gives_an_ignored_note(vault, patterns, way):
     assert_uncommitted(notes)
 
 
+def test_a_tracked_note_takes_no_update_from_a_file_that_git_now_ignores(vault):
+    notes = ignoring(vault, "", {"scans/a.txt": "First"})
+    file = notes.project / "scans/a.txt"
+    notes.ingest(file)
+    notes.edit("inbox/a.md", "First", "Mine")
+    file.write_text("Second")
+    notes.ingest(file)  # It waits beside the note, where git sees it.
+    notes.edit("inbox/a.md", "Mine", "First")
+    write(notes.project, {".gitignore": "scans/", "scans/a.txt": "Third\n\nHIDDEN"})
+    assert notes.ingest(file)["waiting"] == 1
+    assert_uncommitted(notes)
+    (waiting,) = (name for name in notes.notes() if "update" in name)
+    notes.ingest("--accept", waiting)
+    assert "HIDDEN" in notes.body("inbox/a.md")
+
+
 def test_an_ignored_target_folder_covers_attachments_index_and_ledger(vault):
     item = page("HIDDEN", title="HIDDEN", attachments=(Attachment("a.csv", b"HIDDEN"),))
     notes = ignoring(vault, "wiki/").feed(item, target_folder="wiki")

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from datetime import date, datetime
+from datetime import datetime
 
 import pytest
 
@@ -11,8 +11,7 @@ from convert.loopback import DROP, SLOW_DOWN, Answer
 from ingest.intake import completion, page
 from mkdocs_knowledge.convert.items import Attachment
 from mkdocs_knowledge.ingest.config import OcrConfig
-from mkdocs_knowledge.ingest.enrichment.action_items import deadline_in
-from mkdocs_knowledge.ingest.enrichment.models import model_ocr, open_model
+from mkdocs_knowledge.ingest.enrichment.models import BadAnswerError, Kiro, model_ocr, open_model
 from sites import write
 
 TASKS = '- [ ] @ada: Say "hi" {path} (Deadline: 2026-03-06)\n- [ ] Sweep'
@@ -43,7 +42,7 @@ def test_the_local_provider_uses_the_vaults_names(vault):
         "Kiln Shed.md": "---\ntype: project\n---",
     }
     text = "Teilnehmer: Ada, Bo Nyström\n\n"
-    text += "The Kiln Shed needs glaze. It will rain.\n\nAda will order it by Friday."
+    text += "The Kiln Shed needs glaze. It will rain.\n\nTODO: Ada orders it by Friday."
     notes = vault(own).feed(page(text, title="Minutes", category="", created=datetime(2026, 3, 2)))
     notes.ingest()
     head = notes.head("meetings/minutes.md")
@@ -52,20 +51,6 @@ def test_the_local_provider_uses_the_vaults_names(vault):
     assert [(t["assignee"], t["deadline"]) for t in notes.json("tasks")] == [
         ("ada-reed", "2026-03-06")
     ]
-
-
-@pytest.mark.parametrize(
-    ("sentence", "day"),
-    [
-        ("bis 4.1.", "2027-01-04"),
-        ("by June 5th", "2026-06-05"),
-        ("bis Montag", "2026-03-09"),
-        ("by 03/04/2026", "None"),
-        ("Guten Morgen", "None"),
-    ],
-)
-def test_deadlines(sentence, day):
-    assert str(deadline_in(sentence, date(2026, 3, 2))) == day
 
 
 def test_a_model_sets_no_path_and_no_visibility(vault, serve, pauses):
@@ -140,12 +125,34 @@ def test_kiro_gets_the_text_on_stdin_and_no_tool(vault, tmp_path, monkeypatch):
     arguments, prompt, files = json.loads(log.read_text())
     assert arguments == [
         "chat",
+        "--v2",
         "--no-interactive",
         "--trust-tools=",
         "--output-format",
         "stream-json",
     ]
     assert ("First text." in prompt, files, notes.notes()) == (True, [], ["decisions/plan.md"])
+
+
+def test_an_answer_for_which_kiro_used_a_tool_is_refused(monkeypatch):
+    events = (
+        {"type": "sessionUpdate", "data": {"update": {"sessionUpdate": "tool_call"}}},
+        {"type": "runFinished", "data": {"status": "success", "finalText": "{}"}},
+    )
+    monkeypatch.setattr(Kiro, "_run", lambda *_: "\n".join(map(json.dumps, events)).encode())
+    with pytest.raises(BadAnswerError, match="used a tool"):
+        Kiro(OcrConfig("kiro")).answer("Task", {})
+
+
+def test_an_endpoint_that_takes_no_schema_is_asked_for_json(vault, serve):
+    server = serve(lambda r: Answer(status=400) if b"json_schema" in r.body else completion())
+    assert with_model(vault, server).ingest()["changes"][0]["path"] == "meetings/plan.md"
+
+
+def test_a_text_is_cut_to_the_models_window():
+    ollama = OcrConfig(base_url="http://localhost:11434/v1")
+    assert len(ollama.excerpt("語" * 9_000)) == 2_596
+    assert len(OcrConfig(context_tokens=32_000).excerpt("a" * 90_000)) == 90_000
 
 
 def test_a_body_template_keeps_text_as_text(vault, serve, pauses):
@@ -188,13 +195,12 @@ def test_a_task_that_may_have_arrived_is_sent_again_only_on_request(vault, serve
 
 def test_people_without_notes_are_no_findings_until_the_import_is_shared(vault):
     notes, path = vault(), "references/plan.md"
-    for text in ("Attendees: Ada Reed\n\nProject Kiln starts.", "Attendees: Cy Webb"):
+    for text in ("Attendees: Ada Reed", "Attendees: Cy Webb"):
         notes.feed(page(text, version=text, people=("Bo Okafor",))).ingest()
         notes.edit(path, "# Plan", "# Plan, edited")  # So that the next version waits beside it.
     assert "[[people/cy-webb]]" in notes.head("references/plan.update.md")["people"]
-    assert notes.head(path)["projects"] == ["[[projects/kiln]]"]
     assert notes.json("check") == []
     notes.edit(path, "people/ada-reed", "Ada Reed")
     assert len(notes.json("check", status=1)) == 1
     notes.share(path)
-    assert len(notes.json("check", status=1)) == 3
+    assert len(notes.json("check", status=1)) == 2

@@ -34,6 +34,11 @@ no_commit_option = click.option("--no-commit", is_flag=True, help="Leave git alo
     shell_complete=options.complete_files,
     help="Take a note's waiting new version.",
 )
+@click.option(
+    "--date-order",
+    type=click.Choice(["day-first", "month-first"]),
+    help="How to read a chat's dates, in PATHS or the inbox.",
+)
 @click.option("--restore", is_flag=True, help="Import again the notes that were deleted.")
 @click.option("--resend", is_flag=True, help="Send again the tasks that may not have arrived.")
 @no_commit_option

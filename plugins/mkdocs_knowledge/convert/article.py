@@ -12,9 +12,10 @@ from bs4.dammit import EncodingDetector
 from selectolax.lexbor import LexborHTMLParser
 
 from mkdocs_knowledge.convert.attachments import AttachmentSet
-from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
+from mkdocs_knowledge.convert.document import SourceDocument, decode_declared, guessed_encoding
 from mkdocs_knowledge.convert.html import html_to_markdown, parse_html
 from mkdocs_knowledge.convert.items import Item, SourceError
+from mkdocs_knowledge.convert.markdown import sibling
 from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.dates import read_date
 
@@ -22,6 +23,13 @@ _BOILERPLATE = "script, style, nav, dialog, [role=navigation], [role=search], a.
 _LANDMARKS = ("article", "main, [role=main]")
 _SHARE_OF_TEXT = 0.5
 """An element with less of a page's text than this is a teaser, and not the article."""
+_SIGNS_OF_A_SITE = (
+    "nav, script[src], link[rel=canonical], meta[property^='og:'], form, "
+    ":is([class*=menu i], [id*=menu i], [class*=sidebar i], [id*=sidebar i], [class*=nav i], "
+    "[id*=nav i], [class*=footer i], [id*=footer i], footer, aside) a[href]:not([href^='#'])"
+)
+_SHARE_OF_ARTICLE = 0.85
+"""If the article is less of an element's text than this, the element holds teasers or comments."""
 _WEB = re.compile(r"https?://")
 
 
@@ -35,7 +43,8 @@ def read(document: SourceDocument) -> Iterator[Item]:
     def resolve(address: str) -> str:
         if address.startswith("#"):
             return address
-        return attachments.add_picture(address, document.folder) or urljoin(base, address)
+        own = attachments.add_picture(address, document.folder)
+        return own or (document.folder and sibling(address, document)) or urljoin(base, address)
 
     markdown = html_to_markdown(_content(page, document), attachments, resolve)
     if not markdown:
@@ -49,7 +58,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
         updated=updated,
         description=description,
         attachments=attachments.all(),
-        encoding="" if _declared(document) else document.guessed_encoding(),
+        encoding=guessed_encoding(document.content, _declared(document)),
     )
 
 
@@ -93,16 +102,23 @@ def _base(page: LexborHTMLParser, document: SourceDocument) -> str:
 
 def _content(page: LexborHTMLParser, document: SourceDocument) -> str:
     """Return the HTML of the page's main content."""
+    is_site = not document.folder or page.css_first(_SIGNS_OF_A_SITE)
     for node in reversed(page.css(_BOILERPLATE)):
         node.decompose()
     length = _length(page.body.text()) if page.body else 0
-    for landmark in _LANDMARKS:
-        nodes = page.css(landmark)
-        if len(nodes) == 1 and _length(nodes[0].text()) > length * _SHARE_OF_TEXT:
-            return nodes[0].html or ""
-    html = page.html or ""
-    # A file is often a document and not a page of a site, so no guess may drop any of it.
-    return html if document.folder else _guessed_article(html) or html
+    alone = (nodes[0] for landmark in _LANDMARKS if len(nodes := page.css(landmark)) == 1)
+    marked = next((node for node in alone if _length(node.text()) > length * _SHARE_OF_TEXT), None)
+    html = (marked or page).html or ""
+    # No guess may drop any of a file that is a document, and not a page of a site.
+    if not is_site or (marked and not document.folder):
+        return html
+    guessed = _guessed_article(page.html or "")
+    found = _length(parse_html(guessed).text())
+    return (
+        html
+        if not found or (marked and found > _length(marked.text()) * _SHARE_OF_ARTICLE)
+        else guessed
+    )
 
 
 def _length(text: str) -> int:

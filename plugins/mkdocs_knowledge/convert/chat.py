@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import TypeVar
 
@@ -44,7 +44,7 @@ class ChatLog:
     zone: str = ""
     restricted: bool = False
 
-    def items(self) -> Iterator[Item]:
+    def items(self, encoding: str = "") -> Iterator[Item]:
         """Yield an item for each day.
 
         A reply goes with the start of its thread, even days later.
@@ -58,7 +58,8 @@ class ChatLog:
             else:
                 days[message.sent.date()].append(message)
         for day, messages in days.items():
-            yield self._item(day, [[each, *replies.get(each.identity, [])] for each in messages])
+            threads = [[each, *replies.get(each.identity, [])] for each in messages]
+            yield replace(self._item(day, threads), encoding=encoding)
 
     def _item(self, day: date, threads: list[list[ChatMessage]]) -> Item:
         messages = [message for thread in threads for message in thread]

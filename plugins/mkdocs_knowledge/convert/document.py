@@ -37,7 +37,7 @@ class SourceDocument:
         return PurePosixPath(self.name).stem
 
     def guessed_encoding(self) -> str:
-        return "" if self.charset else guessed_encoding(self.content)
+        return guessed_encoding(self.content, self.charset)
 
     def failure(self, error: SourceError, line: int = 0) -> Failure:
         """Return an error as a failure of this document."""
@@ -60,19 +60,23 @@ Reader = Callable[[SourceDocument], Iterator[Item | Failure]]
 def decode_declared(content: bytes, charset: str | None) -> str:
     """Return the text. `charset` counts only if the bytes fit it and have no byte order mark."""
     limits.check_size(len(content), limits.TEXT_BYTES, "its text")
-    # As in a browser: what is labelled Latin-1 has Windows' quotation marks and euro sign.
-    declared = "windows-1252" if (charset or "").lower() in ("iso-8859-1", "latin1") else charset
-    if declared and not content.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)):
-        with suppress(LookupError, ValueError):
-            content = content.decode(declared).encode()
-    if "\0" in (text := decode(content)).rstrip("\0"):
+    if "\0" in (text := decode(_as_declared(content, charset))).rstrip("\0"):
         raise SourceError("it holds NUL bytes, so it is not text", "Save it as UTF-8")
     return text
 
 
-def guessed_encoding(content: bytes) -> str:
-    """Return the encoding that undeclared text is read as, or nothing if it is Unicode."""
-    if content.isascii():
+def _as_declared(content: bytes, charset: str | None) -> bytes:
+    # As in a browser: what is labelled Latin-1 has Windows' quotation marks and euro sign.
+    declared = "windows-1252" if (charset or "").lower() in ("iso-8859-1", "latin1") else charset
+    if declared and not content.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)):
+        with suppress(LookupError, ValueError):
+            return content.decode(declared).encode()
+    return content
+
+
+def guessed_encoding(content: bytes, charset: str | None = None) -> str:
+    """Return the encoding that text is read as, or nothing if it is Unicode or as declared."""
+    if (content := _as_declared(content, charset)).isascii():
         return ""
     read = decode_with_encoding(content)
     return "" if read.is_unicode else read.encoding

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import mammoth
+from mammoth import documents
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mkdocs_knowledge.convert import limits
@@ -24,19 +26,23 @@ _STYLES = """
 comment-reference => sup
 highlight => mark
 p[style-name='Title'] => h1.title:fresh
+p[style-name='Block of code'] => pre:fresh
 p[style-name='Quote'] => blockquote > p:fresh
 p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='List Bullet'] => ul > li:fresh
 p[style-name='List Number'] => ol > li:fresh
 """
 _TEXT_RUN = re.compile(rb"<w:t(?: [^<>]*+)?>([^<]*+)")
+_CODE = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|monaco|\bcode\b|preformatted|verbatim")
+_CHARACTERS = {documents.Text: "", documents.Tab: "\t", documents.Break: "\n"}
+_MADE_BY = re.compile(r"(?i)\A(?:generated|created) (?:by|with|using) .*")
 _EQUATION = re.compile(rb"<m:oMath[ >]")
 _EQUATIONS_LEFT_OUT = "> [!warning] The original has equations, which were not imported"
 
 
 def read(document: SourceDocument) -> Iterator[Item]:
     archive, attachments = _open(document.content), AttachmentSet()
-    page = parse_html(_html(archive, attachments))
+    page = parse_html(_html(archive, attachments, _with_code))
     _mark_notes(page)
     markdown = html_to_markdown(page.html or "", attachments)
     if any(map(_EQUATION.search, _main_parts(archive))):
@@ -50,7 +56,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
         markdown,
         created=parse_time(properties.get("created")),
         updated=parse_time(properties.get("modified")),
-        description=properties.get("description", ""),
+        description=_MADE_BY.sub("", properties.get("description", "")),
         attachments=attachments.all(),
     )
 
@@ -77,7 +83,7 @@ def _main_parts(archive: ZipArchive) -> Iterator[bytes]:
     return (archive.read(name) for name in archive.sizes if "/document" in name)
 
 
-def _html(archive: ZipArchive, attachments: AttachmentSet) -> str:
+def _html(archive: ZipArchive, attachments: AttachmentSet, transform: Any = None) -> str:
     def picture(image: Any) -> dict[str, str]:
         ending = (image.content_type or "image/png").rpartition("/")[2].removeprefix("x-")
         with image.open() as file:
@@ -86,10 +92,42 @@ def _html(archive: ZipArchive, attachments: AttachmentSet) -> str:
     result = mammoth.convert_to_html(
         _unpacked(archive),
         style_map=_STYLES,
+        transform_document=transform,
         include_embedded_style_map=False,
         convert_image=mammoth.images.img_element(picture),
     )
     return str(result.value)
+
+
+def _with_code(document: Any) -> Any:
+    """Join lines in a style or font for code into blocks, if any is indented or has the style."""
+    children = []
+    for is_code, group in groupby(document.children, key=_may_be_code):
+        run = list(group)
+        lines = list(map(_line_of_code, run)) if is_code else []
+        if any(line[:1].isspace() and line.strip() for line in lines) or (
+            is_code and any(_CODE.search(each.style_name or "") for each in run)
+        ):
+            code = documents.run([documents.text("\n".join(lines))])
+            run = [documents.paragraph([code], style_name="Block of code")]
+        children += run
+    return document.copy(children=children)
+
+
+def _line_of_code(paragraph: Any) -> str:
+    pieces = (each for run in paragraph.children for each in run.children)
+    return "".join(_CHARACTERS[type(each)] or each.value for each in pieces)
+
+
+def _may_be_code(element: Any) -> bool:
+    if not isinstance(element, documents.Paragraph) or element.numbering:
+        return False
+    return all(
+        isinstance(run, documents.Run)
+        and _CODE.search(f"{element.style_name} {run.style_name} {run.font}")
+        and all(type(each) in _CHARACTERS for each in run.children)
+        for run in element.children
+    )
 
 
 def _unpacked(archive: ZipArchive) -> BytesIO:

@@ -14,6 +14,7 @@ from mkdocs_knowledge.text.encoding import decode
 
 HEAD_BYTES = 4096
 """How much of a file is enough to tell its format."""
+DAMAGED = "it is damaged, or is not what its name says", "Open it in its program, and save it again"
 
 
 class Format(Enum):
@@ -28,7 +29,11 @@ class Format(Enum):
     EML = "mail"
     MBOX = "mbox"
     MSG = "msg"
-    CHAT_ARCHIVE = "chat_archive"
+    ZIP = "zip"
+    OFFICE = "office"
+    NOTEBOOK = "notebook"
+    SUBTITLES = "subtitles"
+    EVERNOTE = "evernote"
     TEAMS = "teams"
     WHATSAPP = "whatsapp"
 
@@ -39,11 +44,15 @@ SUFFIXES = {
     **dict.fromkeys(("html", "htm", "xhtml"), Format.HTML),
     **dict.fromkeys(("png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"), Format.IMAGE),
     **dict.fromkeys(("mbox", "mbx"), Format.MBOX),
+    **dict.fromkeys("pptx ppt odp xlsx xls ods csv tsv odt doc rtf epub".split(), Format.OFFICE),
+    **dict.fromkeys(("vtt", "srt"), Format.SUBTITLES),
     "pdf": Format.PDF,
     "docx": Format.DOCX,
     "eml": Format.EML,
     "msg": Format.MSG,
-    "zip": Format.CHAT_ARCHIVE,
+    "zip": Format.ZIP,
+    "ipynb": Format.NOTEBOOK,
+    "enex": Format.EVERNOTE,
 }
 _SIGNATURES = {
     b"%PDF-": Format.PDF,
@@ -75,14 +84,13 @@ def detect(name: str, head: bytes) -> Format | None:
 def unsupported(name: str) -> SourceError:
     """Return the error for a file in an unknown format."""
     subject = f"this `.{suffix(name)}` file" if suffix(name) else "this file"
-    remedy = "Save it as Markdown, text, HTML, PDF, DOCX, an image, a mail or a chat export"
+    remedy = "Save it as text, HTML, PDF, an office document, an image, a mail or a chat export"
     return SourceError(f"{subject} is in no format that can be imported", remedy)
 
 
 def damaged(error: Exception) -> SourceError:
     """Return the error for a file that its parser has failed on."""
-    cause = f"it is damaged, or is not what its name says ({type(error).__name__})"
-    return SourceError(cause, "Open it in its program, and save it again")
+    return SourceError(f"{DAMAGED[0]} ({type(error).__name__})", DAMAGED[1])
 
 
 def read_document(document: SourceDocument, kind: Format) -> Iterator[Item | Failure]:

@@ -31,6 +31,7 @@ def read(document: SourceDocument) -> Iterator[Item | Failure]:
         escaping.blocks(picture, text or NO_TEXT),
         attachments=attachments.all(),
         ocr_failed=not text or bool(scanner.failures),
+        warning=scanner.warning,
     )
     yield from scanner.failures
 

@@ -46,6 +46,10 @@ class Item:
     """Upstream shows it only to some people, so its source's `shareable: true` must pass it by."""
     encoding: str = ""
     """The one that had to be guessed, if its file is not Unicode and declares none."""
+    warning: tuple[str, str] | None = None
+    """A cause and a remedy, if it may have been read badly."""
+    hashed_text: str = ""
+    """What its hash is taken of in place of `markdown`, so that a new layout is no new version."""
     file: Path | None = field(default=None, compare=False)
     """The file that it was read from. If git ignores that, it is made to ignore the note too."""
 

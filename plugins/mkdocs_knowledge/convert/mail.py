@@ -1,5 +1,6 @@
 """Converts mail: the model that all formats share, and the reader of `.eml` files."""
 
+import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,18 +11,21 @@ from email.errors import CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefec
 from email.message import EmailMessage
 from email.utils import getaddresses, parsedate_to_datetime
 from hashlib import sha256
+from itertools import groupby
 from mimetypes import guess_extension
+from textwrap import indent
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from mkdocs_knowledge.convert.attachments import AttachmentSet
-from mkdocs_knowledge.convert.document import SourceDocument, decode_declared
+from mkdocs_knowledge.convert.document import SourceDocument, decode_declared, guessed_encoding
 from mkdocs_knowledge.convert.items import Item, SourceError
 from mkdocs_knowledge.text import escaping
 from mkdocs_knowledge.text.encoding import decode
 
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_QUOTED = re.compile(r"((?:> ?){0,20})(.*)")
 _POLICY = policy.default.clone(refold_source="none")
 
 
@@ -62,6 +66,8 @@ class Mail:
     bodies: list[MailBody] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     """What could not be taken from it, and why."""
+    encoding: str = ""
+    """The one that had to be guessed for a header or a text."""
     _attachments: AttachmentSet = field(default_factory=AttachmentSet)
     _by_content_id: dict[str, str] = field(default_factory=dict)
 
@@ -69,16 +75,23 @@ class Mail:
         self._by_content_id[content_id.strip("<> ")] = self._attachments.add(name, content)
 
     def item(self) -> Item:
-        text = escaping.blocks(*map(self._markdown, self.bodies))
+        flat = list(map(self._markdown, self.bodies))
+        text = escaping.blocks(*flat)
+        shown = (
+            f if b.is_html else _with_quotes(b.text) for b, f in zip(self.bodies, flat, strict=True)
+        )
+        head, files = self._head(), self._attachments.section(text, self.left_out)
         names = (person.known_as for person in (*self.senders, *self.to, *self.copies))
         return Item(
             self._key(text),
             escaping.one_line(self.subject) or "(no subject)",
-            escaping.blocks(self._head(), text, self._attachments.section(text, self.left_out)),
+            escaping.blocks(head, *shown, files),
             origin={"message_id": self.identity} if self.identity else {},
             created=self.sent,
             people=tuple(dict.fromkeys(filter(None, names))),
             attachments=self._attachments.all(),
+            encoding=self.encoding,
+            hashed_text=escaping.blocks(head, text, files),
         )
 
     def _key(self, text: str) -> str:
@@ -112,6 +125,18 @@ class Mail:
         return self._by_content_id.get(unquote(content_id), "") if scheme == "cid" else address
 
 
+def _with_quotes(text: str) -> str:
+    """Return plain text as Markdown, in which lines that start with `>` are block quotes."""
+    parts, above = list[str](), 0
+    lines = (_QUOTED.match(line).groups() for line in text.splitlines())  # type: ignore[union-attr]
+    for depth, run in groupby(lines, key=lambda line: line[0].count(">")):
+        if part := escaping.plain("\n".join(words for _, words in run)):
+            gap = f"\n{('> ' * min(above, depth)).rstrip()}\n" if parts else ""
+            parts += [gap, indent(part, "> " * depth, bool)]
+            above = depth
+    return "".join(parts)
+
+
 def read(document: SourceDocument) -> Iterator[Item]:
     content = document.content.removeprefix(BOM_UTF8)
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
@@ -126,6 +151,8 @@ def read(document: SourceDocument) -> Iterator[Item]:
         _date(headers.get("date", "")),
         *(_people(headers.get(name, "")) for name in ("from", "to", "cc")),  # type: ignore[arg-type]
     )
+    raw = " ".join(value for _, value in message.raw_items()).encode(errors="surrogateescape")
+    mail.encoding = guessed_encoding(raw)
     _add_part(message, mail)
     yield mail.item()
 
@@ -168,6 +195,9 @@ def _add_part(part: EmailMessage, mail: Mail) -> None:
         for inner in _chosen_parts(part, mail):
             _add_part(inner, mail)
     elif kind in ("text/plain", "text/html") and not (part.is_attachment() or part.get_filename()):
+        mail.encoding = (
+            guessed_encoding(_content(part), part.get_content_charset()) or mail.encoding
+        )
         mail.bodies.append(_body(part, is_html=kind == "text/html"))
     elif kind not in _SIGNATURES:
         name = part.get_filename() or f"attachment{guess_extension(kind) or ''}"

@@ -17,6 +17,7 @@ from mkdocs_knowledge.vault.frontmatter.parsing import head_blocks, read_frontma
 from mkdocs_knowledge.vault.privacy.markers import marking_of
 
 _HEADING = re.compile(r"\s*# +(.+)")
+_NOTION_PAGE = re.compile(r" [0-9a-f]{32}\.html$")
 _MARKUP = re.compile(r"\\(?=\W)|\*\*|`|(?<=\s)#+\s*$")
 _ADDRESS = re.compile(r"\]\((?:<([^<>\n]++)>|([^\s()<>]++))")
 
@@ -32,7 +33,7 @@ def read(document: SourceDocument) -> Iterator[Item]:
     body = text[frontmatter.body_start :].strip("\n")
     yield Item(
         document.key,
-        properties.title or _heading(body) or document.stem,
+        properties.title or first_heading(body) or document.stem,
         _with_own_addresses(body, document, attachments) if document.folder else body,
         names=(document.stem,),
         created=properties.created.moment if properties.created else None,
@@ -46,7 +47,8 @@ def read(document: SourceDocument) -> Iterator[Item]:
     )
 
 
-def _heading(body: str) -> str:
+def first_heading(body: str) -> str:
+    """Return the words of a top-level heading that opens the text, or nothing."""
     heading = _HEADING.match(body)
     return _MARKUP.sub("", heading[1]).strip() if heading else ""
 
@@ -56,7 +58,7 @@ def _with_own_addresses(body: str, document: SourceDocument, attachments: Attach
 
     def moved(found: re.Match[str]) -> str:
         address = found[1] or found[2]
-        target = attachments.add_picture(address, document.folder) or _sibling(address, document)
+        target = attachments.add_picture(address, document.folder) or sibling(address, document)
         return f"]({target}" if target else found[0]
 
     parts, position = [], 0
@@ -69,9 +71,10 @@ def _with_own_addresses(body: str, document: SourceDocument, attachments: Attach
     return "".join(parts) + _ADDRESS.sub(moved, body[position:])
 
 
-def _sibling(address: str, document: SourceDocument) -> str | None:
+def sibling(address: str, document: SourceDocument) -> str | None:
+    """Return the `item:` URL of a note or a Notion page that lies beside the document."""
     path = unquote(address.partition("#")[0])
-    if not is_note(path) or ":" in path or path.startswith("/"):
+    if not (is_note(path) or _NOTION_PAGE.search(path)) or ":" in path or path.startswith("/"):
         return None
     if not os.path.isfile(os.path.join(document.folder or "", path)):
         return None

@@ -5,6 +5,9 @@ import re
 import subprocess
 from collections.abc import Callable, Sequence
 from io import BytesIO
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from mkdocs_knowledge.convert import limits
@@ -21,6 +24,13 @@ _MISSING_LANGUAGE = re.compile(r"Failed loading language '([^']*)'")
 _IMAGES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
 
 NO_TEXT = "> [!warning] No text could be read"
+_DOUBT = "> [!warning] This scan was hard to read, so its text may be wrong"
+_WORD_SCORE = re.compile(rb"^5(?:\t\d++){9}\t([\d.]++)\t\S", re.MULTILINE)
+_LEAST_CONFIDENCE = 75
+
+
+class DoubtfulText(str):
+    """Text in whose words OCR has little confidence."""
 
 
 def tesseract(languages: str | Sequence[str] = "eng") -> Ocr:
@@ -30,13 +40,17 @@ def tesseract(languages: str | Sequence[str] = "eng") -> Ocr:
     def read(image: bytes) -> str:
         if not image.startswith(_IMAGES):
             raise SourceError("the image is neither PNG nor JPEG", "Save it as PNG")
-        done = _run(["tesseract", "stdin", "stdout", "-l", names], image)
+        with TemporaryDirectory() as folder:
+            done = _run(["tesseract", "stdin", f"{folder}/page", "-l", names, "txt", "tsv"], image)
+            written = {file.suffix: file.read_bytes() for file in Path(folder).iterdir()}
         if missing := _MISSING_LANGUAGE.search(done.stderr.decode(errors="replace")):
             remedy = f"Install it, as with `apt install tesseract-ocr-{missing[1]}`"
             raise SourceError(f"Tesseract lacks the language `{missing[1]}`", remedy)
         if done.returncode:
             raise SourceError("Tesseract could not read the image", "Save it again as PNG")
-        return done.stdout.decode(errors="replace").strip()
+        text = written[".txt"].decode(errors="replace").strip()
+        scores = list(map(float, _WORD_SCORE.findall(written[".tsv"])))
+        return DoubtfulText(text) if scores and fmean(scores) < _LEAST_CONFIDENCE else text
 
     return read
 
@@ -64,6 +78,7 @@ class PageScanner:
         self._pages = 0
         self.failures: list[Failure] = []
         """At most one: after it, no page is tried."""
+        self.warning: tuple[str, str] | None = None
 
     def read(self, draw: Callable[[], "Image"]) -> str:
         """Return a page's Markdown, which is empty if it has no text or OCR has failed."""
@@ -74,10 +89,14 @@ class PageScanner:
             if self._pages > limits.OCR_PAGES:
                 cause = f"it has more than {limits.OCR_PAGES} scanned pages"
                 raise SourceError(cause, "Split it into parts")
-            return escaping.plain(self._document.ocr(_png(draw())))
+            text = self._document.ocr(_png(draw()))
         except SourceError as error:
             self.failures.append(self._document.failure(error))
             return ""
+        if not isinstance(text, DoubtfulText):
+            return escaping.plain(text)
+        self.warning = "OCR is unsure of its text", "Check it, and the `languages` under `ocr`"
+        return escaping.blocks(_DOUBT, escaping.plain(text))
 
 
 def _png(image: "Image") -> bytes:

@@ -27,7 +27,11 @@ _SCALE = 300 / 72
 _LONGEST_SIDE = 4_000
 _STAMP_CHARACTERS = 100
 """A scan may carry this much real text, such as a page number or the scanner's name."""
-_NO_TITLE = re.compile(r"(?i)untitled.*|unbenannt.*|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|indd)")
+_PLACEHOLDER = re.compile(
+    r"(?i)\(\w+\)|(?:untitled|unbenannt|microsoft \w+ - ).*|.*\\.*"
+    r"|.*\.(?:docx?|pptx?|xlsx?|odt|rtf|txt|pdf|dvi|tex|indd|qx[dp])"
+    r"|(?:power ?point.|document|slide|layout|title)\w* ?\d*"
+)
 
 
 def read(document: SourceDocument) -> Iterator[Item | Failure]:
@@ -42,15 +46,18 @@ def read(document: SourceDocument) -> Iterator[Item | Failure]:
         text = escaping.blocks(text, NO_TEXT + " on some pages" * bool(text))
     if ocr_failed or any(has_pictures for _, has_pictures in pages):
         attachments.add(f"{document.stem}.pdf", document.content)
-    title = "" if _NO_TITLE.fullmatch(metadata["Title"]) else metadata["Title"]
+    # A stated title that the text lacks is usually that of a template.
+    stated = metadata["Title"]
+    is_printed = stated and escaping.inline(stated).casefold() in text.casefold()
     yield Item(
         document.key,
-        title or layout.title or document.stem,
+        stated if is_printed else layout.title or stated or document.stem,
         escaping.blocks(text, attachments.section(text)),
         created=_date(metadata["CreationDate"]),
         description=metadata["Subject"],
         attachments=attachments.all(),
         ocr_failed=ocr_failed,
+        warning=scanner.warning,
     )
     yield from scanner.failures
 
@@ -94,7 +101,8 @@ def _draw(page: pdfium.PdfPage) -> Image:
 
 def _metadata(pdf: pdfium.PdfDocument, key: str) -> str:
     with suppress(UnicodeDecodeError):
-        return escaping.one_line(pdf.get_metadata_value(key))
+        value = escaping.one_line(pdf.get_metadata_value(key))
+        return "" if _PLACEHOLDER.fullmatch(value) else value
     return ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from ctypes import c_double
+from ctypes import c_double, create_string_buffer
 from functools import cached_property
 from itertools import groupby, pairwise
 from math import hypot
@@ -18,6 +18,7 @@ from mkdocs_knowledge.text import escaping
 HYPHEN = "\ufffe"
 _WORD = re.compile(rf"[^\s{HYPHEN}]+{HYPHEN}?")
 _MARKER = re.compile(r"[^\w\s]|\(?\w{1,2}[.)]|\d+(?:\.\d+)+\.?")
+_BOLD = re.compile(rb"(?i)bold|black|-medi\b|bx\d")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # These are multiples of the font's size.
@@ -32,6 +33,7 @@ class PdfSpan(NamedTuple):
     right: float
     baseline: float
     size: float
+    is_bold: bool = False
 
 
 class PdfLine(NamedTuple):
@@ -85,7 +87,10 @@ def _span(layer: pdfium.PdfTextPage, text: str, start: int, end: int) -> PdfSpan
     raw.FPDFText_GetMatrix(layer.raw, start, matrix)
     size = round(raw.FPDFText_GetFontSize(layer.raw, start) * hypot(matrix.c, matrix.d), 1)
     whole = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return PdfSpan(whole, first.left, last.right, _baseline(layer, start), abs(size) or 1)
+    font = create_string_buffer(100)
+    raw.FPDFText_GetFontInfo(layer.raw, start, font, len(font), None)
+    is_bold = bool(_BOLD.search(font.value))
+    return PdfSpan(whole, first.left, last.right, _baseline(layer, start), abs(size) or 1, is_bold)
 
 
 def _baseline(layer: pdfium.PdfTextPage, index: int) -> float:
@@ -123,7 +128,8 @@ def _cell(words: list[PdfSpan], main: PdfSpan) -> PdfSpan:
             word.baseline != before.baseline and word.left - before.right < main.size * _TOUCHING
         )
         parts += ["" if touches else " ", word.text.translate(_RAISED if is_raised else _LIGATURES)]
-    return main._replace(text="".join(parts).strip(), left=words[0].left, right=words[-1].right)
+    text, is_bold = "".join(parts).strip(), all(word.is_bold for word in words)
+    return PdfSpan(text, words[0].left, words[-1].right, main.baseline, main.size, is_bold)
 
 
 _HEADING_RATIO = 1.15
@@ -135,6 +141,7 @@ _LETTER_WIDTH = 0.6
 _SHORTEST_WRAPPED = 30
 _SMALLEST_TABLE, _WIDEST_TABLE = 6, 50
 """In cells, and in columns."""
+_NUMBERED = re.compile(r"\d\d?(?:\.\d+)*\.? ")
 _BULLET = re.compile(r"[•●○◦▪■\uf0a7\uf0b7][\s\u200b]*")
 
 PageText = str | list[PdfLine]
@@ -148,6 +155,8 @@ class PdfLayout:
         self._pages = pages
         self._lines = [line for page in pages if isinstance(page, list) for line in page]
         usual, self._headings = font_sizes(self._lines)
+        self._usual = usual
+        self._is_all_bold = sum(ln.cells[0].is_bold for ln in self._lines) * 2 > len(self._lines)
         steps = Counter(round(_step(*p), 1) for p in pairwise(self._lines) if p[1].size == usual)
         # Beyond double spacing, each line is a paragraph.
         self._spacing = next((step for step, _ in steps.most_common() if 0.9 < step < 2.5), 1.2)
@@ -157,10 +166,15 @@ class PdfLayout:
 
     @cached_property
     def title(self) -> str:
-        """The opening heading, if no other is as large."""
-        first = next(self._paragraphs(self._lines), [])
-        largest = [line for line in self._lines if [line.size] == self._headings[:1]]
-        return self._heading(first) if first and first == largest else ""
+        """The first page's largest heading, if it is not numbered and no other is as large."""
+        page = self._pages[0] if self._pages and isinstance(self._pages[0], list) else []
+        # A stamp that runs up the margin is read as lines of one word.
+        blocks = [b for n, b in enumerate(self._paragraphs(page)) if not n or " " in b[0].text]
+        top = max(blocks, key=lambda block: block[0].size, default=None)
+        if not top or top[0].size not in self._headings or _NUMBERED.match(top[0].text):
+            return ""
+        peers = (b for b in blocks if b is not top and b[0].size == top[0].size)
+        return "" if any(peers) else self._heading(top)
 
     def _blocks(self, page: PageText) -> Iterator[str]:
         if isinstance(page, str):
@@ -174,7 +188,8 @@ class PdfLayout:
     def _paragraphs(self, lines: list[PdfLine]) -> Iterator[list[PdfLine]]:
         block: list[PdfLine] = []
         for line in lines:
-            if block and not self._continues(block[-1], line):
+            is_heading = len(block) == 1 and self._is_bold(block[0]) and not line.cells[0].is_bold
+            if block and (is_heading or not self._continues(block[-1], line)):
                 yield block
                 block = []
             block.append(line)
@@ -188,16 +203,24 @@ class PdfLayout:
 
     def _heading(self, block: list[PdfLine]) -> str:
         text = escaping.one_line(" ".join(line.text for line in block).replace(f"{HYPHEN} ", ""))
-        return text if block[0].size in self._headings and len(text) <= _LONGEST_HEADING else ""
+        is_bold = len(block) == 1 and self._is_bold(block[0])
+        is_prominent = is_bold or block[0].size in self._headings
+        return text if is_prominent and len(text) <= _LONGEST_HEADING else ""
+
+    def _is_bold(self, line: PdfLine) -> bool:
+        """Whether a line stands out as a heading of the text's own size would."""
+        is_bold = len(line.cells) == 1 and line.cells[0].is_bold and line.size >= self._usual
+        return is_bold and not self._is_all_bold and line.text[-1] not in f".,;{HYPHEN}"
 
     def _block(self, block: list[PdfLine]) -> str:
         if heading := self._heading(block):
-            level = min(self._headings.index(block[0].size) + (1 if self.title else 2), 4)
+            larger = sum(size > block[0].size for size in self._headings)
+            level = 1 if heading == self.title else min(max(larger + (not self.title), 1) + 1, 4)
             return f"{'#' * level} {escaping.phrase(heading)}"
         margin = max(line.cells[-1].right for line in block)
-        parts = [block[0].text]
+        parts = [_apart(block[0])]
         for above, line in pairwise(block):
-            parts += [_joint(above, line, margin), line.text]
+            parts += [_joint(above, line, margin), _apart(line)]
         lines = "".join(parts).replace(f"{HYPHEN}-", "-").split("\n")
         return escaping.HARD_BREAK.join(map(_escaped, lines))
 
@@ -236,6 +259,12 @@ def _joint(above: PdfLine, line: PdfLine, margin: float) -> str:
     return " " if is_wrapped and not _BULLET.match(line.text) else "\n"
 
 
+def _apart(line: PdfLine) -> str:
+    """Return a line's text, with a bar wherever no justified space could be as wide as the gap."""
+    gaps = (" | " if b.left - a.right > line.size * 2 else " " for a, b in pairwise(line.cells))
+    return "".join(cell.text + gap for cell, gap in zip(line.cells, [*gaps, ""], strict=True))
+
+
 def _escaped(text: str) -> str:
     bullet = _BULLET.match(text)
     words = escaping.inline(escaping.one_line(text[bullet.end() :] if bullet else text))
@@ -248,17 +277,21 @@ def _is_table(lines: list[PdfLine]) -> bool:
 
 
 def _table(lines: list[PdfLine]) -> str:
-    """Return the lines as a table, with the columns of the fullest row."""
-    columns = max(lines, key=lambda line: len(line.cells)).cells
+    """Return the lines as a table: with the fullest row's columns, and any that lie between."""
+    columns = list(max(lines, key=lambda line: len(line.cells)).cells)
+    for cell in (cell for line in lines for cell in line.cells):
+        if len(columns) < _WIDEST_TABLE and all(_distance(cell, each) for each in columns):
+            columns.append(cell)
+    columns.sort(key=lambda column: column.left)
     rows = []
     for line in lines:
-        row = [""] * len(columns)
+        row: list[list[str]] = [[] for _ in columns]
         for cell in line.cells:
-            row[_column(cell, columns)] += f" {cell.text}"
-        rows.append([escaping.phrase(text) for text in row])
+            distances = [_distance(cell, column) for column in columns]
+            row[distances.index(min(distances))].append(escaping.phrase(cell.text))
+        rows.append(["<br>".join(texts) for texts in row])
     return escaping.table(rows)
 
 
-def _column(cell: PdfSpan, columns: list[PdfSpan]) -> int:
-    distances = [max(0, each.left - cell.right, cell.left - each.right) for each in columns]
-    return distances.index(min(distances))
+def _distance(cell: PdfSpan, column: PdfSpan) -> float:
+    return max(0, column.left - cell.right, cell.left - column.right)

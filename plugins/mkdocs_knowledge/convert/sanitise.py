@@ -177,7 +177,15 @@ class _Writer:
         return self._inlines(node.children).replace(HARD_BREAK, " ").replace("\n", " ")
 
     def _inlines(self, nodes: list[_Node]) -> str:
-        return "".join(map(self._inline, nodes))
+        parts = [""]
+        for part in filter(None, map(self._inline, nodes)):
+            # Together, these would make an address, a definition or an image.
+            if parts[-1].endswith("]") and part[0] in "(:":
+                parts.append("\\")
+            elif parts[-1].endswith("!") and part[0] == "[":
+                parts[-1] = f"{parts[-1][:-1]}\\!"
+            parts.append(part)
+        return "".join(parts)
 
     def _inline(self, node: _Node) -> str:
         match node.kind:
@@ -206,6 +214,8 @@ class _Writer:
         address, label = node.value["dest_url"], " ".join(node.words().split())
         address = f"mailto:{address}" if node.value["link_type"] == "Email" else address
         if address.startswith((ATTACHMENT_SCHEME, ITEM_SCHEME)):
+            if [c.value["dest_url"] for c in node.children if _is_own_image(c)] == [address]:
+                return self._wiki_link(address, label, is_image=True)
             return self._wiki_link(address, label, is_image=node.kind == "Image")
         pictures = "".join(self._link(c) for c in node.children if _is_own_image(c))
         if _OUTSIDE.match(address) and label == address == inert_url(address):

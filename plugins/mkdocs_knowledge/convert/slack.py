@@ -12,14 +12,16 @@ import msgspec
 from mkdocs_knowledge.convert.archive import ZipArchive
 from mkdocs_knowledge.convert.chat import ChatLog, ChatMessage, file_list, read_json
 from mkdocs_knowledge.convert.discovery import SLACK_INDEX
-from mkdocs_knowledge.convert.document import SourceDocument
+from mkdocs_knowledge.convert.document import SourceDocument, guessed_encoding
 from mkdocs_knowledge.convert.items import Failure, Item, SourceError
 from mkdocs_knowledge.paths import fold
 from mkdocs_knowledge.text import escaping
 
 _Entry = TypeVar("_Entry")
 _PRIVATE_LISTS = ("groups.json", "mpims.json", "dms.json")
-_NOISE = frozenset({"channel_join", "channel_leave", "group_join", "group_leave"})
+_NOISE = frozenset(
+    "channel_join channel_leave group_join group_leave message_changed message_deleted".split()
+)
 
 _MARKS = {"*": "**", "_": "*", "~": "~~"}
 _SPAN = re.compile(
@@ -91,14 +93,15 @@ def read_archive(
     for folder, days in export.days().items():
         channel = channels.get(fold(folder), _Channel(folder, folder))
         known = len(export.failures)
-        entries = {each.ts: each for day in days for each in export.entries(day, _Message)}
+        read = (each for day in days for each in export.entries(day, _Message))
+        entries = {each.ts: each for each in read if each.subtype not in _NOISE}
         if len(export.failures) == known:  # A lost day would take replies from other days' notes.
-            kept = [
-                _message(each, names) for each in entries.values() if each.subtype not in _NOISE
-            ]
+            kept = [_message(each, names) for each in entries.values()]
             kept.sort(key=lambda message: message.sent)
             name, is_closed = _title(channel, names), channel.id not in open_ids
-            yield from ChatLog("slack", channel.id, name, kept, "UTC", is_closed).items()
+            yield from ChatLog("slack", channel.id, name, kept, "UTC", is_closed).items(
+                export.encoding
+            )
     yield from export.failures
 
 
@@ -106,12 +109,15 @@ class _Export:
     def __init__(self, document: SourceDocument, archive: ZipArchive, root: str) -> None:
         self._document, self._archive, self._root = document, archive, root
         self.failures: list[Failure] = []
+        self.encoding = ""
 
     def entries(self, name: str, shape: type[_Entry]) -> list[_Entry]:
         if self._root + name not in self._archive.sizes:
             return []
+        content = self._archive.read(self._root + name)
+        self.encoding = self.encoding or guessed_encoding(content)
         try:
-            return read_json(self._archive.read(self._root + name), list[shape])  # type: ignore[valid-type]
+            return read_json(content, list[shape])  # type: ignore[valid-type]
         except SourceError as error:
             member = replace(self._document, place=f"{self._document.place}/{name}")
             self.failures.append(member.failure(error))

@@ -78,9 +78,10 @@ def read(document: SourceDocument) -> Iterator[Item]:
                 messages[entry.id] = _message(entry)
     if not any(conversations.values()):
         raise SourceError("it holds no messages", "Export it again")
+    encoding = document.guessed_encoding()
     for identity, messages in conversations.items():
         ordered = sorted(messages.values(), key=lambda message: message.sent)
-        yield from ChatLog("teams", identity, document.stem, ordered, "UTC").items()
+        yield from ChatLog("teams", identity, document.stem, ordered, "UTC").items(encoding)
 
 
 def _message(entry: _Message) -> ChatMessage:

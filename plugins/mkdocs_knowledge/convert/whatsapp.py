@@ -40,6 +40,11 @@ class _Entry(NamedTuple):
     lines: list[str]
 
 
+def is_named_so(name: str) -> bool:
+    """Whether a file has the name of an export."""
+    return name.endswith(UNNAMED) or "whatsapp" in name.rpartition("/")[2].lower()
+
+
 def is_export(head: str) -> bool:
     """Whether text starts like an export. A diary's lines may look alike, but name no author."""
     lines = head.translate(_INVISIBLE).lstrip().split("\n")
@@ -53,7 +58,7 @@ def read(document: SourceDocument, archive: ZipArchive | None = None) -> Iterato
     messages = [_message(*pair, archive) for pair in zip(entries, moments, strict=True)]
     folder = document.folder if document.name == UNNAMED else None
     name = _AROUND_NAME.sub("", folder.resolve().name if folder else document.stem)
-    yield from ChatLog("whatsapp", name, name, messages).items()
+    yield from ChatLog("whatsapp", name, name, messages).items(document.guessed_encoding())
 
 
 def _entries(text: str) -> list[_Entry]:
@@ -91,7 +96,7 @@ def _timestamps(entries: Sequence[_Entry], order: str) -> list[datetime]:
         return forward[0]
     entry = next(e for e, one, other in zip(entries, *readings, strict=True) if one != other)
     cause = f"{entry.start['date']} could have the day or the month first"
-    remedy = "Import it through a `chat` source, with `date_order: day-first` or `month-first`"
+    remedy = "Give `--date-order day-first` or `month-first`, or its source's `date_order`"
     raise LineError(entry.line, cause, remedy)
 
 

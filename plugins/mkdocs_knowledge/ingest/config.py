@@ -28,6 +28,7 @@ INTERVALS = {
 GIVEN_FILES, INBOX_FILES = OWN_SOURCES = ("files", "inbox")
 
 _MODELS = ("openai", "kiro")
+_TOKENS_BESIDE_TEXT, _BYTES_PER_TOKEN = 1_500, 3
 
 _SECRET_NAME = re.compile(
     r"token|secret|passw|api.?key|authorization|(?:tasks|events)\.url", re.IGNORECASE
@@ -63,10 +64,18 @@ class ModelConfig(_Strict, frozen=True):
     base_url: str = ""
     api_key: str = ""
     timeout: Annotated[float, Meta(gt=0)] = 120
+    context_tokens: Annotated[int, Meta(ge=2_000)] | None = None
 
     @property
     def is_model(self) -> bool:
         return self.provider in _MODELS
+
+    def excerpt(self, text: str) -> str:
+        """Return as much of a text as fits the model's window, beside a task and its answer."""
+        # Ollama, on its usual port, cuts a longer prompt without an error.
+        window = self.context_tokens or (4_096 if ":11434" in self.base_url else 9_500)
+        size = (window - _TOKENS_BESIDE_TEXT) * _BYTES_PER_TOKEN
+        return text.encode(errors="replace")[:size].decode(errors="ignore")
 
 
 class EnrichmentConfig(ModelConfig, frozen=True):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -32,6 +33,7 @@ from mkdocs_knowledge.text.escaping import inline_text
 from mkdocs_knowledge.text.filenames import file_stem, link_target, numbered, slug
 from mkdocs_knowledge.vault.notes import SOURCE_CONTEXT
 
+_ISO_DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _GENERIC_TITLE = re.compile(
     r"(?:scan|img|image|dsc|screenshot|doc(?:ument)?|untitled|png|jpe?g|pdf|[\W\d_])*",
     re.IGNORECASE,
@@ -74,6 +76,7 @@ def _redacted(item: Item, config: IngestConfig) -> Item:
         version=clean(item.version),
         title=clean(item.title),
         markdown=clean(item.markdown),
+        hashed_text=clean(item.hashed_text),
         description=clean(item.description),
         origin={clean(key): clean(value) for key, value in item.origin.items()},
         names=tuple(map(clean, item.names)),
@@ -86,12 +89,16 @@ def _redacted(item: Item, config: IngestConfig) -> Item:
 def item_hash(item: Item) -> str:
     """Return a hash of an item's content. A new date, version or origin alone is no change."""
     files = [part for each in item.attachments for part in (each.name, checksum(each.content))]
-    parts = (item.title, item.markdown, item.description, *item.tags, "", *item.people, "", *files)
+    text = item.hashed_text or item.markdown
+    parts = (item.title, text, item.description, *item.tags, "", *item.people, "", *files)
     return artifacts.content_hash(*parts)
 
 
 def _date_of(item: Item) -> date:
     moment = item.created or item.updated
+    with suppress(ValueError):
+        if not moment and (named := _ISO_DATE.search(item.title)):
+            return date.fromisoformat(named[0])
     return moment.date() if moment else date.today()
 
 
@@ -186,6 +193,7 @@ class Importer:
         self._reserved: dict[str, VaultPath] = {}
         self._linking: dict[str, _Draft] = {}
         self._seen: set[str] = set()
+        self._legacy_files: set[str] = set()
 
     def versions(self) -> dict[str, str]:
         """Return the versions of the stored items, by their keys."""
@@ -215,8 +223,11 @@ class Importer:
             self._transaction.warn(
                 place, "an attachment holds a secret, and was left out", "Revoke it"
             )
-        if item.encoding:
+        if item.encoding and place not in self._legacy_files:
+            self._legacy_files.add(place)
             self._transaction.result.warnings.append(encoding_warning(place, item.encoding))
+        if item.warning:
+            self._transaction.warn(place, *item.warning)
         with self._transaction.attempt(place):
             self._add(note_id, item, item_hash(item))
 
@@ -304,7 +315,7 @@ class Importer:
         path = self._notes.get(note_id)
         note = self._catalogue.open(path) if path and item.attachments else None
         shareable = bool(note and note.is_shared and self._may_replace(note, item))
-        ignored = self._transaction.ignored.path(path) if path else self._is_ignored(item)
+        ignored = self._is_ignored(item) or bool(path and self._transaction.ignored.path(path))
         return store_attachments(
             self._transaction, note_id, item.attachments, shareable=shareable, ignored=ignored
         )
@@ -343,7 +354,7 @@ class Importer:
     def _update(self, draft: _Draft, note: OpenNote, head: dict[str, object], body: str) -> bool:
         transaction, record = self._transaction, self._records.get(draft.id)
         if not self._may_replace(note, draft.item):
-            offer_update(transaction, note, head, body)
+            offer_update(transaction, note, head, body, ignored=self._is_ignored(draft.item))
             return False
         new = self._catalogue.open(note.note.path, artifacts.write_note(head, body))
         apply_update(transaction, note, new, record.fields if record else {})
@@ -352,7 +363,8 @@ class Importer:
 
     def _may_replace(self, note: OpenNote, item: Item) -> bool:
         may_publish = self._source.shareable and not item.restricted
-        return not note.is_edited and (may_publish or not note.is_shared)
+        would_commit = self._is_ignored(item) and not self._transaction.ignored.path(note.note.path)
+        return not (note.is_edited or would_commit) and (may_publish or not note.is_shared)
 
     def _remember(
         self, note_id: str, item: Item, digest: str, applied: _Draft | None = None

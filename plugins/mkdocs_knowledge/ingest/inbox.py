@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from mkdocs_knowledge.convert.items import Failure, Item, Ocr
+from mkdocs_knowledge.convert.items import Failure, Item
 from mkdocs_knowledge.ingest import artifacts
 from mkdocs_knowledge.ingest.actions import actions_section
 from mkdocs_knowledge.ingest.artifacts import folder_for
@@ -154,10 +154,10 @@ def file_notes(
 
 
 def import_files(
-    transaction: Transaction, importer: Importer, ocr: Ocr, links: InboundLinks
+    transaction: Transaction, importer: Importer, files: FileReader, links: InboundLinks
 ) -> None:
     """Import the inbox's files. One that a note links to is its attachment, and is left alone."""
-    context, files = transaction.context, FileReader(ocr, importer.versions())
+    context = transaction.context
     for path in transaction.catalogue.files:
         if context.in_inbox(path) and not (is_note(path) or context.scope.why_excluded(path)):
             with transaction.attempt(path):

@@ -32,7 +32,7 @@ from mkdocs_knowledge.ingest.inbox import InboundLinks, file_note
 from mkdocs_knowledge.ingest.items import Restricting, Run, Source
 from mkdocs_knowledge.ingest.links import save_link
 from mkdocs_knowledge.ingest.results import IngestResult
-from mkdocs_knowledge.ingest.sources.files import ArgumentSource
+from mkdocs_knowledge.ingest.sources.files import ArgumentSource, FileReader
 from mkdocs_knowledge.ingest.sources.registry import source_type
 from mkdocs_knowledge.ingest.state import Ledger, RunHistory
 from mkdocs_knowledge.ingest.transaction import Transaction, update_index
@@ -63,7 +63,7 @@ class Services:
         )
         settings, known_names = self.config.settings.enrichment, KnownNames(cards)
         own = None if settings.provider == "none" else LocalProvider(known_names)
-        provider = model_provider(self.model) if self.model else own
+        provider = model_provider(self.model, settings) if self.model else own
         return Enricher(provider, known_names, settings.confidence_threshold)
 
 
@@ -111,6 +111,7 @@ class IngestOptions:
     paths: Sequence[str] = ()
     sources: Sequence[str] = ()
     accept: Sequence[str] = ()
+    date_order: str | None = None
     due: bool = False
     dry_run: bool = False
     re_enrich: bool = False
@@ -123,7 +124,11 @@ def ingest(contexts: Sequence[Context], options: IngestOptions) -> Iterator[Inge
     """Yield a result for each step. All contexts' settings are checked before any is written to."""
     configured = [build_services(context, dry=options.dry_run) for context in contexts]
     _check(options, configured)
-    given = ArgumentSource(contexts[0], options.paths) if options.paths else None
+    given = (
+        ArgumentSource(contexts[0], options.paths, options.date_order or "")
+        if options.paths
+        else None
+    )
     with ExitStack() as stack:
         if not options.dry_run:
             stack.enter_context(exclusive(contexts[0].root, "command"))
@@ -226,7 +231,10 @@ class _Run:
     def _inbox(self) -> None:
         # Whoever drops a file in again wants its note back.
         with self._importer(SourceConfig(INBOX_FILES, "file"), restores=True) as importer:
-            inbox.import_files(self._transaction, importer, self._services.ocr, self._links)
+            files = FileReader(
+                self._services.ocr, importer.versions(), self._options.date_order or ""
+            )
+            inbox.import_files(self._transaction, importer, files, self._links)
         inbox.file_notes(self._transaction, self._enricher, self._links)
 
     def _re_enrich(self) -> None:

@@ -38,9 +38,14 @@ def apply_update(transaction: Transaction, note: OpenNote, new: OpenNote, base: 
 
 
 def offer_update(
-    transaction: Transaction, note: OpenNote, head: Mapping[str, object], body: str
+    transaction: Transaction,
+    note: OpenNote,
+    head: Mapping[str, object],
+    body: str,
+    *,
+    ignored: bool,
 ) -> None:
-    """Put the new version beside the note, as a private note of its own."""
+    """Store the new version as a private note: beside the note, or where git ignores it."""
     note_id = note.get(artifacts.ID)
     fields = {key: value for key, value in head.items() if key != artifacts.ID}
     data = artifacts.write_note(fields | {artifacts.UPDATE_OF: note_id}, body)
@@ -49,15 +54,24 @@ def offer_update(
         if (path := transaction.catalogue.updates.get(note_id))
         else None
     )
-    if path and waiting and not waiting.is_edited:
+    if (
+        path
+        and waiting
+        and not waiting.is_edited
+        and (not ignored or transaction.ignored.path(path))
+    ):
         transaction.replace(path, waiting.data, data)
     else:
-        if path and waiting:  # It holds a person's work, and is an ordinary note from now on.
+        discard_update(transaction, note_id)
+        if (
+            path and waiting and waiting.is_edited
+        ):  # It holds a person's work, and is an ordinary note from now on.
             released: dict[str, Value] = {artifacts.UPDATE_OF: "", artifacts.EARLIER: True}
             transaction.replace(path, waiting.data, artifacts.with_keys(waiting.data, released))
-        transaction.create_note(path := _beside(transaction, note, _NEW), data)
+        transaction.create_note(path := _beside(transaction, note, _NEW, ignored=ignored), data)
     transaction.result.count(Effect.WAITING, path)
-    why = "you have edited the note" if note.is_edited else "the note is shareable"
+    why = "the note is shareable" if note.is_shared else "git ignores its source, but not the note"
+    why = "you have edited the note" if note.is_edited else why
     remedy = "Take it with `knowledge ingest --accept NOTE`, or delete it"
     transaction.warn(path, f"this new version was not applied, because {why}", remedy)
 
@@ -115,10 +129,12 @@ def _list(opened: OpenNote, key: str) -> list[str]:
     return artifacts.listed(opened.note.properties.data.get(key))
 
 
-def _beside(transaction: Transaction, note: OpenNote, ending: str) -> VaultPath:
+def _beside(
+    transaction: Transaction, note: OpenNote, ending: str, *, ignored: bool = False
+) -> VaultPath:
     name = note.note.path[len(transaction.context.path("")) :]
     names = numbered(name.rpartition(".")[0], ending)
-    return transaction.reserve(names, ignored=transaction.ignored.path(note.note.path))
+    return transaction.reserve(names, ignored=ignored or transaction.ignored.path(note.note.path))
 
 
 def unpublish_restricted(

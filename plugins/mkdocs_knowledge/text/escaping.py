@@ -34,9 +34,7 @@ _BLOCK_MARKER = re.compile(r"(?:\d{1,9}(?=[.)][\s\]])|(?=[-+][\s\]]|[>#]|!!!|\?\
 _TAKES_A_BACKSLASH = "\\`*_#>+-.!"  # In both engines, and without starting a formula.
 
 _KEPT = re.compile(r"(?P<address>https?://[^\s<>\"\[\]`]*[\w/=])|~~(?P<struck>\w[^~]{0,300}\w)~~")
-# Beside a link or a footnote, these would make it an image, an address or a definition.
-# After a brace, they would open an attribute list or a template's tag.
-_JOINS_A_NEIGHBOUR = re.compile(r"\A[(:]|!\Z|(?<=\{)[{%.:]")
+_AFTER_A_BRACE = re.compile(r"(?<=\{)[{%.:]")  # An attribute list, or a template's tag.
 _NEEDLESS = re.compile(
     r"\\\\"  # An escaped backslash, which is passed over.
     r"|(?P<bare>(?<![\[\]!^])(?!\A\\\[\D\\\](?: |\Z))\\\[(?![! ])[^\\\[\]]++\\\](?!:|\\[\[\]])"
@@ -125,7 +123,7 @@ def is_active(language: str) -> bool:
 
 
 def _escaped_words(words: str) -> str:
-    return _JOINS_A_NEIGHBOUR.sub(r"\\\g<0>", inline(words, link_addresses=False))
+    return _AFTER_A_BRACE.sub(r"\\\g<0>", inline(words, link_addresses=False))
 
 
 def _unescaped(found: re.Match[str]) -> str:

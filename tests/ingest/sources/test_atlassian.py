@@ -53,6 +53,24 @@ def test_all_pages_come_despite_429_and_dropped_connections(service, pauses):
     assert "sesame" not in repr(items)
 
 
+def test_no_page_is_skipped_if_data_center_sends_fewer_than_it_counts(serve):
+    fake = Confluence(serve, cloud=False)
+    listed = fake._list
+
+    def overcounting(request, entries):
+        reply = listed(request, entries)
+        links = {name: link.replace("start=", "start=25") for name, link in reply["_links"].items()}
+        return reply | {"_links": links}
+
+    fake._list = overcounting
+    assert len(fetch(fake, spaces=["ENG"])) == 5
+
+
+def test_links_lead_to_the_site_and_not_to_the_gateway(service):
+    (first, *_) = fetch(service, site_url="https://wiki.example.org")
+    assert first.origin["url"].startswith("https://wiki.example.org/")
+
+
 def test_a_second_run_asks_only_for_lists(service):
     stored = fetch(service)
     service.server.requests.clear()

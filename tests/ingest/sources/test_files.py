@@ -31,7 +31,7 @@ FORMATS = {
 
 @given(
     st.text("ab. ü-", min_size=1) | st.sampled_from(["a.pdf", "a.exe"]),
-    st.sampled_from([*FORMATS, "exe", "xlsx", "doc", "mdx", "mp3"]),
+    st.sampled_from([*FORMATS, "exe", "key", "mdx", "mp3"]),
     st.sampled_from([str.lower, str.upper, str.title]),
 )
 def test_property_09_the_suffix_tells_the_format(stem, suffix, case):
@@ -43,7 +43,7 @@ def test_content_tells_a_missing_or_wrong_suffix(read, name):
     assert read(name, pdf([[(60, 700, 10, "Words")]]))[0].markdown == "Words"
 
 
-@pytest.mark.parametrize("suffix", [*SUFFIXES, "json", "xlsx"])
+@pytest.mark.parametrize("suffix", [*SUFFIXES, "json", "exe"])
 @pytest.mark.parametrize("content", [b"", b"\x01\x00\x02 junk \x00\x00\x81"], ids=["empty", "junk"])
 def test_a_bad_file_is_one_failure(read, suffix, content):
     (failure,) = read(f"bad.{suffix}", content)
@@ -90,11 +90,11 @@ def test_a_failed_ocr_is_tried_again(read):
         (["../**/*.md"], ["../in [1]/deep/b.md"]),
         ([".."], ["../in [1]/a.txt", "../in [1]/deep/b.md", "../outside.txt"]),
         (["../*.pdf"], []),
-        (["../nowhere/*.md", "../in [1]/c.xlsx", "."], ["Failure"] * 3),
+        (["../nowhere/*.md", "../in [1]/c.exe", "."], ["Failure"] * 3),
     ],
 )
 def test_paths_folders_and_patterns(tmp_path, paths, found):
-    names = ["a.txt", "deep/b.md", "c.xlsx", ".hidden/d.txt", "~$lock.docx"]
+    names = ["a.txt", "deep/b.md", "c.exe", ".hidden/d.txt", "~$lock.docx"]
     write(tmp_path / "in [1]", dict.fromkeys(names, "Words"))
     write(tmp_path, {"outside.txt": "Words", "vault/references/a.md": "Ours", "vault/b.md": "Ours"})
     (tmp_path / "in [1]/link.txt").symlink_to(tmp_path / "outside.txt")

@@ -10,6 +10,8 @@ from click.testing import CliRunner
 from memory.entries.workspace import CHANGED, ORIGIN, PLAN
 from mkdocs_knowledge.cli import main
 from mkdocs_knowledge.convert import limits
+from mkdocs_knowledge.memory.entries.classifier import classify
+from mkdocs_knowledge.memory.entries.content import read_content
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, Submission, entry_path, is_id
 from mkdocs_knowledge.memory.entries.writer import MemoryWriter, remember
 
@@ -239,8 +241,12 @@ import sys
 from pathlib import Path
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.contexts import find_context
+from mkdocs_knowledge.memory.entries.classifier import classify
+from mkdocs_knowledge.memory.entries.content import read_content
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata
 from mkdocs_knowledge.memory.entries.writer import remember
+from mkdocs_knowledge.memory.entries.classifier import classify
+from mkdocs_knowledge.memory.entries.content import read_content
 from mkdocs_knowledge.memory.entries.submissions import Submission
 from mkdocs_knowledge.memory.entries.tagging import tag_note
 
@@ -271,3 +277,11 @@ def test_eight_processes_lose_nothing(vault):
     assert [version["revision"] for version in versions] == list(range(1, 33))
     assert sorted(vault.head("index.md")["tags"]) == agents
     assert len(vault.changes()) == 40
+
+
+@pytest.mark.parametrize(
+    ("folder", "layer"), [("api/Shop.Domain/Berths", "DomainLayer"), ("src", "Code")]
+)
+def test_only_a_folder_names_the_layer(folder, layer):
+    content = read_content(Submission("Repository.cs", b"class SqlRepository {}"))
+    assert classify(f"{folder}/Repository.cs", "", content).layer == layer

@@ -75,7 +75,7 @@ def test_lessons_are_known_by_place_and_shape(vault):
             "team/LESSONS/Data/one.md": lesson,
             "team/Lessons Learned.md": f"## Two\n{lesson}",
             "lessons/several.md": f"## Three\n{lesson}\n## Four\n{lesson}",
-            "lessons/piano/week 1.md": "# Scales\n\n**Problem:** The left hand drags",
+            "lessons/piano/week 1.md": "# Scales\n\nThe left hand drags",
             "piano lessons/two.md": lesson,
             "elsewhere.md": lesson,
             "lessons/patterns/a pattern.md": f"{lesson}\n## Template\n\nx",
@@ -90,6 +90,49 @@ def test_lessons_are_known_by_place_and_shape(vault):
     ]
     assert ids(vault, "--category", "data") == ["team/LESSONS/Data/one.md"]
     assert vault.run("lesson", "list").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("path", "problem", "solution"),
+    [
+        ("lessons-learned/a.md", "## Problem", "## Solution Implemented"),
+        ("Lessons Learnt/a.md", "## 1. The Problem", "## ✅ Working Solution: rotate daily"),
+        ("postmortems/a.md", "## Symptoms", "## Fix"),
+        ("lessons/a.md", "**Issue:**", "**Resolution:**"),
+    ],
+)
+def test_a_lesson_is_read_under_its_usual_names(vault, path, problem, solution):
+    vault.write({path: f"# Fix: the disk\n\n{problem}\n\nFull.\n\n{solution}\n\nRotate."})
+    (lesson,) = vault.json("lesson", "list")
+    assert (lesson["title"], lesson["problem"], lesson["solution"]) == (
+        "Fix: the disk",
+        "Full.",
+        "Rotate.",
+    )
+
+
+def test_a_heading_above_a_lesson_stays_its_title_or_group(vault):
+    lesson = LESSON.format("It broke")
+    vault.write({"lessons-learned.md": f"## Issue: one\n{lesson}\n## Fix\n### Two\n{lesson}"})
+    assert sorted(ids(vault)) == ["lessons-learned.md#issue-one", "lessons-learned.md#two"]
+
+
+def test_what_looks_like_a_lesson_or_a_pattern_is_reported(vault):
+    vault.write(
+        {
+            "lessons/half.md": "## Problem\n\nFull.",
+            "lessons-learned/prose.md": "# Prose",
+            "lessons-learned/README.md": "# About",
+            "patterns/bare.md": "```py\nx\n```",
+            "patterns/read.md": "## Code Template\n\nread({path})",
+        }
+    )
+    lessons, patterns = (vault.run(kind, "list") for kind in ("lesson", "pattern"))
+    warned = [
+        line.split(":")[1].strip() for line in (lessons.stderr + patterns.stderr).splitlines()
+    ]
+    assert sorted(warned) == ["lessons-learned/prose.md", "lessons/half.md", "patterns/bare.md"]
+    assert "patterns/read.md" in patterns.stdout
 
 
 def test_the_newest_come_first(vault, collection):

@@ -43,14 +43,20 @@ class Endpoint:
                 {"role": "system", "content": task},
                 {"role": "user", "content": [_picture(image)] if image else text},
             ],
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "answer", "strict": True, "schema": schema},
-            },
         }
+        strict = {"name": "answer", "strict": True, "schema": schema}
+        try:
+            return self._post(request, {"type": "json_schema", "json_schema": strict})
+        except http.StatusError as error:
+            if error.status != 400:
+                raise
+        return self._post(request, {"type": "json_object"})  # DeepSeek takes no schema.
+
+    def _post(self, request: dict[str, Any], form: dict[str, Any]) -> str:
+        body = json.dumps(request | {"response_format": form}).encode()
         credentials = self._credentials
         with http.Client(credentials, self._config.timeout, _REPLY_BYTES, self._attempts) as client:
-            reply = client.post(credentials.url, json.dumps(request).encode(), repeatable=True)
+            reply = client.post(credentials.url, body, repeatable=True)
         return reply.json(_Completion).choices[0].message.content or ""
 
 

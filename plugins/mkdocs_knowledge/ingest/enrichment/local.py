@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 
 from mkdocs_knowledge.ingest.actions import strip_markup
-from mkdocs_knowledge.ingest.enrichment.action_items import PERSON_NAME, find_actions, sentences
+from mkdocs_knowledge.ingest.enrichment.action_items import find_actions
 from mkdocs_knowledge.ingest.enrichment.enricher import KnownNames, NamedEntity, NameIndex, words_of
 from mkdocs_knowledge.ingest.enrichment.models import Analysis, EnrichmentInput, Guess
 from mkdocs_knowledge.markup.plaintext import SUMMARY_LENGTH
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.text.edits import Edit, apply_edits
+from mkdocs_knowledge.text.phrases import sentences
 
 _CUES = {
     "meeting": "meeting|minutes|agenda|attendees|participants|stand-?up|retro(?:spective)?|sync"
@@ -25,12 +28,13 @@ _CUES = {
 }
 _CUE = re.compile(rf"\b(?:{'|'.join(f'(?P<{name}>{cues})' for name, cues in _CUES.items())})\b")
 _ATTENDEES = re.compile(
-    r"(?i:attendees|participants|present|owner|author|teilnehme(?:r|nde)|anwesend|autor(?:in)?"
-    r"|verantwortlich): *(.+)"
+    r"(?:#+ |[-*] )?(?i:attendees|attendance|participants|present|in attendance|teilnehme(?:r|nde)"
+    r"|anwesende?)(?::? *$|: *(.+))"
 )
-_ADDRESSED = re.compile(rf"\b(?:Mrs?|Ms|Dr|Prof|Herrn?|Frau)\.? (?:Dr\. )?({PERSON_NAME})")
-_NAMED_PROJECT = re.compile(r"\bProje[ck]t ([A-ZÀ-Þ][\w-]+)")
-_ROLES = re.compile(r"(?i:manage|plan|lead|status|team|overview|scope|goal|time|name|owner)")
+_LISTED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) (.+)")
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?:&lt;|<)[^<>]*>|\S*@\S+| [-–—] .*")
+_NAME_PART = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?")
+_NOBODY = frozenset("all everyone none nobody team tbd alle".split())
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:://|\S@)\S+")
 _PICTURE = re.compile(r"!\[\[[^\]]*\]\]")
 _MAY_BE_MARKUP = re.compile(r"[\\&\[<*%]")
@@ -54,11 +58,14 @@ class LocalProvider:
         body = [line for line in lines if line.lstrip("# ") != material.title or line[0] != "#"]
         text = _ADDRESS.sub(" ", "\n".join(body))
         words = words_of(f"{material.title}\n{text}")
-        people = [*self._people(body, text), *_mentioned(self._known_names.people, words)]
+        known = self._known_names.people
+        attendees = [(known.by_first_name(n) or NamedEntity(n)).name for n in _attendees(body)]
+        people = [*(Guess(name, _SURE) for name in attendees), *_mentioned(known, words)]
         present = NameIndex(
             (g.name, NamedEntity(g.name)) for g in people if g.confidence > _DOUBTFUL
         )
-        actions = list(find_actions(body, material.day, lambda name: self._person(name, present)))
+        person = partial(self._person, present=present)
+        actions = list(find_actions(body, material.day, person, is_minutes=bool(attendees)))
         assignees = (self._person(a.assignee, present) for a in actions if a.assignee)
         return Analysis(
             category=_category(material.title, text, len(words)),
@@ -66,17 +73,9 @@ class LocalProvider:
             summary=_summary(body),
             tags=self._tags(material.title, words),
             people=people + [Guess(name, _LIKELY) for name in assignees if name],
-            projects=self._projects(f"{material.title}\n{text}", words),
+            projects=self._projects(words),
             action_items=actions,
         )
-
-    def _people(self, lines: Sequence[str], text: str) -> Iterator[Guess]:
-        for listed in filter(None, map(_ATTENDEES.match, lines)):
-            for part in re.split(r"[,;]| and | und ", listed[1]):
-                if re.fullmatch(PERSON_NAME, name := part.strip(" .")):
-                    known = self._known_names.people.by_first_name(name)
-                    yield Guess(known.name if known else name, _SURE)
-        yield from (Guess(name, _LIKELY) for name in _ADDRESSED.findall(text))
 
     def _person(self, name: str, present: NameIndex) -> str | None:
         for people in (present, self._known_names.people):
@@ -84,15 +83,12 @@ class LocalProvider:
                 return entity.name
         return None
 
-    def _projects(self, text: str, words: Sequence[str]) -> list[Guess]:
-        """Guess the projects. A name of one word counts only with its capital."""
-        known = [
+    def _projects(self, words: Sequence[str]) -> list[Guess]:
+        """Find the vault's projects. A name of one word counts only with its capital."""
+        return [
             Guess(entity.name, _SURE if typed[1:] or not typed[0].islower() else _DOUBTFUL)
             for entity, typed in self._known_names.projects.find(words)
         ]
-        starts = {guess.name.partition(" ")[0] for guess in known}
-        named = (n for n in _NAMED_PROJECT.findall(text) if n not in starts and not _ROLES.match(n))
-        return known + [Guess(name, _LIKELY) for name in named]
 
     def _tags(self, title: str, words: Sequence[str]) -> list[Guess]:
         """Guess the tags. A longer text needs more mentions."""
@@ -110,6 +106,22 @@ def _lines(markdown: str) -> list[str]:
     lines = (line for line in lines if not _PICTURE.fullmatch(line))
     words = (strip_markup(line) if _MAY_BE_MARKUP.search(line) else line for line in lines)
     return [line for line in words if line]
+
+
+def _attendees(lines: Sequence[str]) -> Iterator[str]:
+    """Yield the names after a label such as `Present`: on its line, or in the list below it."""
+    for number, line in enumerate(lines, 1):
+        if not (label := _ATTENDEES.match(line)):
+            continue
+        below = takewhile(bool, map(_LISTED.match, lines[number:]))
+        entries = [_REMARK.sub("", each[1]).partition(",")[0] for each in below if each]
+        typed = label[1] or ("" if entries else "".join(lines[number : number + 1]))
+        for entry in re.split(r"[,;&]| and | und ", _REMARK.sub("", typed)) if typed else entries:
+            parts = entry.rstrip(". ").split()
+            is_name = 0 < len(parts) < 6 and all(map(_NAME_PART.fullmatch, parts))
+            has_capitals = is_name and not (parts[0][0].islower() or parts[-1][0].islower())
+            if has_capitals and _NOBODY.isdisjoint(map(str.lower, parts)):
+                yield " ".join(parts)
 
 
 def _mentioned(people: NameIndex, words: Sequence[str]) -> Iterator[Guess]:

@@ -15,6 +15,10 @@ from mkdocs_knowledge.text import escaping
 _Shape = TypeVar("_Shape")
 _CLOUD_HOSTS = (".atlassian.net", ".atlassian.com", ".jira.com")
 _REFUSED = ("AUTHENTICATED_FAILED", "AUTHENTICATION_DENIED")
+_CHECK_TOKEN = (
+    "It may have expired: check `api_key` and `email`. A scoped token needs its read scopes, and "
+    "Atlassian's gateway as `base_url`"
+)
 NOT_VISIBLE = (403, 404)
 """The statuses of what the account may not see, or what was deleted a moment ago."""
 
@@ -25,21 +29,29 @@ class AtlassianAccount(Params, frozen=True, kw_only=True):
     base_url: str
     api_key: str
     email: str = ""
+    site_url: str = ""
     deployment: str = ""
     attachments: bool = True
 
     def check(self) -> None:
         """Raise ValueError if the parameters cannot work."""
         one_of("deployment", self.deployment, ("cloud", "datacenter"))
-        try:
-            http.origin(self.base_url)
-        except SourceError:
-            raise ValueError("`base_url` is not a web address") from None
-        parts = urlsplit(self.base_url)
-        if parts.username or parts.query or parts.fragment:  # It is written into every note.
-            raise ValueError("`base_url` must have no user, password, query or fragment")
+        for name, url in {"base_url": self.base_url, "site_url": self.site}.items():
+            try:
+                http.origin(url)
+            except SourceError:
+                raise ValueError(f"`{name}` is not a web address") from None
+            parts = urlsplit(url)
+            if parts.username or parts.query or parts.fragment:  # It is written into every note.
+                raise ValueError(f"`{name}` must have no user, password, query or fragment")
+        if self.host == "api.atlassian.com" and not self.site_url:
+            raise ValueError("`site_url` is missing, and links to Atlassian's gateway lead nowhere")
         if self.host.endswith(".atlassian.net") and not self.email:
             raise ValueError("`email` is missing, and Atlassian Cloud needs it with a token")
+
+    @property
+    def site(self) -> str:
+        return self.site_url or self.base_url
 
     @property
     def host(self) -> str:
@@ -63,7 +75,7 @@ class TokenError(SourceError):
 
     def __init__(self, base: str) -> None:
         cause = f"{http.origin(base)} does not accept the token"
-        super().__init__(cause, "It may have expired: check `api_key` and `email`")
+        super().__init__(cause, _CHECK_TOKEN)
 
 
 class RemoteAttachment(NamedTuple):
@@ -77,9 +89,14 @@ class RemoteAttachment(NamedTuple):
 class AtlassianClient:
     """An authenticated HTTP client for one site."""
 
-    def __init__(self, base: str, account: AtlassianAccount) -> None:
-        self.base, self._account = base, account
-        credentials = http.Credentials(base, {"Authorization": account.authorization})
+    def __init__(self, account: AtlassianAccount, context_path: str = "") -> None:
+        """`base` is the API's address, and `home` the one that people open."""
+        self._account = account
+        self.base, self.home = (
+            url.rstrip("/").removesuffix(context_path) + context_path
+            for url in (account.base_url, account.site)
+        )
+        credentials = http.Credentials(self.base, {"Authorization": account.authorization})
         self._client = http.Client(credentials)
 
     def close(self) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cache
 from hashlib import sha256
-from typing import Generic, TypeVar
-from urllib.parse import quote, quote_plus, urljoin, urlsplit
+from typing import Any, Generic, TypeVar
+from urllib.parse import parse_qsl, quote, quote_plus, urljoin, urlsplit
 
 import msgspec
 from msgspec import field
@@ -178,15 +178,23 @@ class _DataCenter:
 
     def _all(self, path: str, shape: type[_Entry], query: _Query | None = None) -> Iterator[_Entry]:
         """Yield a paged list. Only the query of a `next` link is used, so it stays on this path."""
-        listing = _List[shape]  # type: ignore[valid-type]
-        reply, seen = self._site.get(path, listing, {**(query or {}), "limit": 250}), set()
-        yield from reply.results
-        while reply.links.next:
-            if reply.links.next in seen:
+        listing: Any = _List[shape]  # type: ignore[valid-type]
+        asked: _Query = {**(query or {}), "limit": 250}
+        links, ids = set[str](), set[str | int]()
+        while True:
+            reply = self._site.get(path, listing, asked)
+            yield from (each for each in reply.results if each.id not in ids)
+            ids.update(each.id for each in reply.results)
+            if not reply.links.next:
+                return
+            start = int(asked.get("start", 0)) + len(reply.results)
+            asked = dict(parse_qsl(urlsplit(reply.links.next).query))
+            # Data Center may send fewer than it was asked for, and still count the full number.
+            if reply.results and "start" in asked and "cursor" not in asked:
+                asked["start"] = start
+            if (link := repr(asked)) in links:
                 raise SourceError("the server's list goes round in a circle", "Try again later")
-            seen.add(reply.links.next)
-            reply = self._site.get(f"{path}?{urlsplit(reply.links.next).query}", listing)
-            yield from reply.results
+            links.add(link)
 
 
 class _Cloud(_DataCenter):
@@ -240,10 +248,7 @@ class ConfluenceSource:
             yield from _Import(site, self._params).restrictions(keys)
 
     def _site(self) -> atlassian.AtlassianClient:
-        base = self._params.base_url.rstrip("/")
-        if self._params.is_cloud and not base.endswith("/wiki"):
-            base += "/wiki"
-        return atlassian.AtlassianClient(base, self._params)
+        return atlassian.AtlassianClient(self._params, "/wiki" if self._params.is_cloud else "")
 
 
 class _Import:
@@ -341,17 +346,17 @@ class _Import:
     def _page_address(self, space: str, title: str) -> str:
         if key := self._by_title.get((space, title)):
             return ITEM_SCHEME + quote(key)
-        return f"{self._site.base}/display/{quote(space)}/{quote_plus(title)}"
+        return f"{self._site.home}/display/{quote(space)}/{quote_plus(title)}"
 
     def _resolve(self, address: str) -> str:
         """Return an `item:` URL for the pasted URL of an imported page, else an absolute one."""
-        whole = address if address.startswith("#") else urljoin(f"{self._site.base}/", address)
-        found = _PAGE_ID.search(whole) if whole.startswith(f"{self._site.base}/") else None
+        whole = address if address.startswith("#") else urljoin(f"{self._site.home}/", address)
+        found = _PAGE_ID.search(whole) if whole.startswith(f"{self._site.home}/") else None
         key = found and (found[1] or found[2])
         return f"{ITEM_SCHEME}{key}" if key in self._pages else whole
 
     def _url(self, page: _Content) -> str:
-        return f"{self._site.base}/pages/viewpage.action?pageId={quote(str(page.id))}"
+        return f"{self._site.home}/pages/viewpage.action?pageId={quote(str(page.id))}"
 
 
 def _version(page: _Content, activity: list[_Content]) -> str:

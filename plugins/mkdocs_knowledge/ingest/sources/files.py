@@ -87,12 +87,15 @@ class FileReader:
 
         Failures are counted too, so a document is read again if only some items were stored.
         """
-        digest = sha256(f"{document.key}\0{document.date_order}\0".encode())
-        digest.update(document.content)
-        name = digest.hexdigest()[:32]
-        keys = self._stored.get(name, [])
-        if keys and all(self._versions[key] == f"{name}/{len(keys)}" for key in keys):
-            return map(Unchanged, keys)
+        # Giving a date order changes only chats.
+        for order in dict.fromkeys(["", document.date_order]):
+            digest = sha256(f"{document.key}\0{order}\0".encode())
+            digest.update(document.content)
+            name = digest.hexdigest()[:32]
+            keys = self._stored.get(name, [])
+            is_stored = keys and all(self._versions[key] == f"{name}/{len(keys)}" for key in keys)
+            if is_stored and (order == document.date_order or kind not in ChatSource.formats):
+                return map(Unchanged, keys)
         results = list(read_document(document, kind))
         return [
             replace(
@@ -155,12 +158,12 @@ class EmailSource(FileSource):
 class ChatSource(FileSource):
     """Imports only chat exports from folders and patterns."""
 
-    formats = frozenset({Format.CHAT_ARCHIVE, Format.TEAMS, Format.WHATSAPP})
+    formats = frozenset({Format.ZIP, Format.TEAMS, Format.WHATSAPP})
 
 
 def _format(path: Path, name: str = "") -> Format | None:
     if path.is_dir():
-        return Format.CHAT_ARCHIVE if is_slack_folder(path) else None
+        return Format.ZIP if is_slack_folder(path) else None
     if path.exists() and not path.is_file():
         return None  # Reading a pipe or a device may never end.
     with path.open("rb") as file:
@@ -200,8 +203,8 @@ def _printable(path: Path | str) -> str:
 class ArgumentSource:
     """The files, folders and URLs that are named on the command line."""
 
-    def __init__(self, context: Context, names: Sequence[str]) -> None:
-        self._context = context
+    def __init__(self, context: Context, names: Sequence[str], date_order: str = "") -> None:
+        self._context, self._date_order = context, date_order
         self._paths = [Path(name) for name in names if not is_url(name)]
         urls = list(filter(is_url, names))
         self._pages = source_type("web")({"urls": urls}) if urls else None
@@ -220,7 +223,7 @@ class ArgumentSource:
             for each in walk(given.resolve(), avoid=self._context.root)
             if isinstance(each, Failure) or not given.is_dir() or is_supported(each)
         ]
-        yield from FileReader(run.ocr, run.versions).read_all(found, self._name)
+        yield from FileReader(run.ocr, run.versions, self._date_order).read_all(found, self._name)
         yield from self._pages.items(run) if self._pages else ()
 
     def _name(self, file: Path) -> Path:

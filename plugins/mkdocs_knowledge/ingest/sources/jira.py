@@ -211,7 +211,7 @@ class JiraSource:
             yield from _Import(site, self._params, {}).restrictions(keys)
 
     def _site(self) -> atlassian.AtlassianClient:
-        return atlassian.AtlassianClient(self._params.base_url.rstrip("/"), self._params)
+        return atlassian.AtlassianClient(self._params)
 
 
 class _Import:
@@ -315,10 +315,11 @@ class _Import:
         return escaping.link(escaping.phrase(issue.key), self._address(issue.key)) if issue else ""
 
     def _resolve(self, attachments: Mapping[str, str], address: str) -> str:
-        whole = address if address.startswith("#") else urljoin(f"{self._site.base}/", address)
-        if not whole.startswith(f"{self._site.base}/"):
+        address = address.replace(self._site.base, self._site.home, 1)
+        whole = address if address.startswith("#") else urljoin(f"{self._site.home}/", address)
+        if not whole.startswith(f"{self._site.home}/"):
             return whole
-        path = whole.removeprefix(self._site.base)
+        path = whole.removeprefix(self._site.home)
         if path.startswith("/images/icons/"):
             return ""
         if file := _ATTACHMENT.search(path):
@@ -329,7 +330,7 @@ class _Import:
         return ITEM_SCHEME + quote(self._keys[name]) if name in self._keys else self._url(name)
 
     def _url(self, name: str) -> str:
-        return f"{self._site.base}/browse/{quote(name)}"
+        return f"{self._site.home}/browse/{quote(name)}"
 
 
 def _words(values: Iterable[_Named | str | None]) -> str:

@@ -15,7 +15,7 @@ from mkdocs_knowledge.convert.web import (
 from mkdocs_knowledge.ingest.items import Run, Unchanged
 from mkdocs_knowledge.ingest.sources.registry import Params, as_list, read_params
 
-_COLLECTIONS = (Format.MBOX, Format.CHAT_ARCHIVE, Format.TEAMS)
+_COLLECTIONS = (Format.MBOX, Format.ZIP, Format.TEAMS, Format.EVERNOTE)
 
 
 class _Params(Params, frozen=True):

@@ -16,7 +16,6 @@ from mkdocs_knowledge.convert.items import SourceError
 from mkdocs_knowledge.convert.retry import retry
 from mkdocs_knowledge.ingest.config import read_part
 from mkdocs_knowledge.ingest.enrichment.models import (
-    MODEL_CHARACTERS,
     BadAnswerError,
     Guess,
     LanguageModel,
@@ -27,6 +26,7 @@ from mkdocs_knowledge.memory.entries import languages
 from mkdocs_knowledge.memory.entries.content import SubmissionContent
 from mkdocs_knowledge.memory.entries.submissions import EntryMetadata, ReviewReason
 from mkdocs_knowledge.memory.stopwords import STOP_WORDS
+from mkdocs_knowledge.paths import name_of
 from mkdocs_knowledge.text import tokens
 from mkdocs_knowledge.text.filenames import slug
 from mkdocs_knowledge.text.tokens import parts, stems, words
@@ -75,12 +75,12 @@ _BY_TEXT = {
 TYPES = tuple(dict.fromkeys([*_BY_NAME, *_BY_LANGUAGE.values(), "code"]))
 
 _LAYERS = {
-    "DomainLayer": "domain aggregate entity invariant",
-    "ApplicationLayer": "application service handler command usecase workflow",
-    "InfrastructureLayer": "infrastructure repository database sql queue cache docker deployment",
-    "ApiLayer": "api controller endpoint route http openapi",
+    "domain": "DomainLayer",
+    "application": "ApplicationLayer",
+    "infrastructure": "InfrastructureLayer",
+    "api": "ApiLayer",
 }
-LAYERS = tuple(_LAYERS)
+LAYERS = tuple(_LAYERS.values())
 
 _CUE_CHARACTERS = 6_000
 _JSON_KEY = re.compile(r'"\w+" ?:')
@@ -137,17 +137,24 @@ class Classification:
     description: str = ""
 
 
-def classify(name: str, title: str, content: SubmissionContent) -> Classification:
+def classify(path: str, title: str, content: SubmissionContent) -> Classification:
     """Classify by rules alone, which is deterministic."""
+    name = name_of(path)
     language, start = content.stated.language, content.text[:_CUE_CHARACTERS]
     kind = _type(name, language, start)
     # Every line of a log repeats its keys, and a file's suffix is no subject.
     text = _JSON_KEY.sub(" ", content.text) if language == languages.JSON_LINES else content.text
     subject = title.partition(".")[0] if name.endswith(title) else title
-    layer = _best_match(_LAYERS, _words(f"{name} {start}")) if kind in _IN_A_LAYER else ""
+    layer = _layer_of(path) if kind in _IN_A_LAYER else ""
     return Classification(
         kind, layer or kind.title().replace("-", ""), tuple(keywords(subject, text))
     )
+
+
+def _layer_of(path: str) -> str:
+    """Return the layer that the nearest folder names, as `Domain` and `Shop.Domain` do."""
+    names = (folder.rpartition(".")[2].lower() for folder in reversed(path.split("/")[:-1]))
+    return next((_LAYERS[name] for name in names if name in _LAYERS), "")
 
 
 def _type(name: str, language: str, start: str) -> str:
@@ -276,14 +283,15 @@ class Classifier:
         self._threshold = settings.confidence_threshold
         self._failures: list[SourceError] = []
 
-    def __call__(self, name: str, title: str, content: SubmissionContent) -> ClassifierResult:
-        local = classify(name, title, content)
+    def __call__(self, path: str, title: str, content: SubmissionContent) -> ClassifierResult:
+        local = classify(path, title, content)
         if not self._model:
             return ClassifierResult(local)
         if len(self._failures) >= _MAX_FAILURES:
             return ClassifierResult(local, fault=self._fault(self._failures[-1]))
         text = json.dumps(
-            {"name": name, "text": content.text[:MODEL_CHARACTERS]}, ensure_ascii=False
+            {"name": name_of(path), "text": self._config.settings.enrichment.excerpt(content.text)},
+            ensure_ascii=False,
         )
         return self._ask_with_retries(self._model, self._config.redact(text), local)
 
@@ -312,7 +320,9 @@ class Classifier:
         sure = (tag.name for tag in answer.tags if tag.confidence >= self._threshold)
         return Classification(
             type=slug(answer.type) if slug(answer.type) in TYPES else local.type,
-            layer=answer.layer if answer.layer in LAYERS else local.layer,
+            layer=answer.layer
+            if answer.layer in LAYERS and local.layer not in LAYERS
+            else local.layer,
             tags=(*sure, *local.tags),
             description=answer.summary,
         )

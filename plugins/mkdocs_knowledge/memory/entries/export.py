@@ -166,14 +166,12 @@ class ExportFiles:
 
     def _measured(self, entry: MemoryEntry) -> dict[str, object]:
         vector, case = self._vector(entry), self._cases.get(entry.record.id)
-        text, tags = entry.note.body.lower(), entry.facts.tags
         return {
             "artifactId": entry.record.id,
             "tokensProcessed": vector and vector.tokens,
             "embeddingSize": vector and len(vector.numbers),
             "storageLocation": entry.note.path,
             "deduplicationResult": "warning" if self._texts[entry.revision.text] > 1 else "pass",
-            "tagQualityScore": rate(sum(tag.replace("-", " ") in text for tag in tags), len(tags)),
             "validationStatus": "warn" if case else "pass",
             "validationErrors": [fault.cause for fault in case.faults] if case else [],
         }

@@ -56,6 +56,7 @@ from mkdocs_knowledge.memory.entries.submissions import (
 )
 from mkdocs_knowledge.memory.events import EventType, span
 from mkdocs_knowledge.memory.state import follow_gitignore, locked
+from mkdocs_knowledge.paths import folder_of, join, name_of
 from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.text.cleaning import printable
 
@@ -104,7 +105,8 @@ class PendingEntry:
         body = self.content.body(self.facts.title)
         if len(body.encode()) > _MAX_BODY_BYTES:
             return replace(self, faults=(_TOO_LARGE,))
-        result = classifier(self.submission.name, self.facts.title, self.content)
+        path = join(folder_of(self.submission.place), name_of(self.submission.name))
+        result = classifier(path, self.facts.title, self.content)
         facts = completed(self.facts, result.classification)
         annotations = annotated(self.annotations, facts)
         faults = tuple(tag_faults(annotations.over(facts)))

@@ -22,12 +22,15 @@ from mkdocs_knowledge.vault.notes import Properties
 VERBATIM = "verbatim"
 """The language of a block that holds a whole field, and whose fences are no part of it."""
 
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<(https?://[^\s<>]++)>|&#\d{2,3};")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<(https?://[^\s<>]++)>|&#\d{2,3};|&lt;")
 _OPENING = re.compile(r"(`{3,}+|~{3,}+) *+(\S*+).*+\n")
 
 _OF_A_LESSON = ("problem", "solution")
+_OPENING_FIELDS = ("problem", "context", "date", "category", "feature")
 _NAMES = "problem solution pattern context example related template variables usage".split()
 _HEADINGS = {name: name for name in _NAMES} | {
+    **dict.fromkeys(("issue", "symptom", "symptoms", "what went wrong", "challenge"), "problem"),
+    **dict.fromkeys(("fix", "resolution", "workaround"), "solution"),
     "examples": "example",
     "common mistakes": "mistakes",
     "related lessons": "related",
@@ -35,6 +38,12 @@ _HEADINGS = {name: name for name in _NAMES} | {
 }
 # As headings, these would more likely name a group of lessons.
 _LABELS = _HEADINGS | {name: name for name in ("date", "feature", "category")}
+# What may stand around a field's name, as in `2. The Problem` and `Solution: rotate daily`.
+_AROUND_NAME = re.compile(
+    r"\A[\W\d]*(?:(?:the|code|proposed|final|working|our) )?"
+    r"|(?:(?:(?<=problem)|(?<=solution)) (?:\w+ed|statement|description|summary|for .*))?"
+    r"(?:(?: ?[:(]| [-–—] ).*| ?)\Z"
+)
 _MARK = re.compile(
     r"^ {0,3}(?:(?P<hashes>#{1,6})[ \t\xa0]++(?P<title>.*+)"
     r"|(?:[-*+][ \xa0]++)?(?P<bold>\*\*|__)(?P<label>[A-Za-z ]{4,20}+)"
@@ -156,7 +165,7 @@ def read_outline(path: VaultPath, text: str) -> LessonOutline:
 def read_sections(body: str, first_line: int = 1) -> list[LessonSection]:
     """Split a note's body into sections. The first holds what stands above all headings."""
     sections = [LessonSection()]
-    marks = list(_outermost(_marks(body, first_line)))
+    marks = list(_outermost(_with_titles(list(_marks(body, first_line)))))
     for mark, end in zip(marks, [*(m.start for m in marks[1:]), len(body)], strict=False):
         if mark.name:
             sections[-1].fields.append(
@@ -179,10 +188,10 @@ def _marks(body: str, line: int) -> Iterator[_Mark]:
         position = found.start()
         if found["hashes"]:
             title, anchor = _heading(body[slice(*found.span("title"))])
-            name = _HEADINGS.get(title.rstrip(": ").lower())
+            name, level = _HEADINGS.get(_AROUND_NAME.sub("", title.lower())), len(found["hashes"])
             anchor = unique(anchor, anchors, counters)
-            yield _Mark(name, len(found["hashes"]), title, anchor, line, *found.span())
-        elif name := _LABELS.get(found["label"].strip().lower()):
+            yield _Mark(name, level, title, anchor, line, *found.span())
+        elif name := _LABELS.get(_AROUND_NAME.sub("", found["label"].lower())):
             yield _Mark(name, _LABEL_LEVEL, "", "", line, *found.span())
 
 
@@ -195,6 +204,18 @@ def _heading(typed: str) -> tuple[str, str]:
     typed = typed[: explicit.start()] if explicit else typed
     title = unescaped(plain_text(in_prose(typed, partial(_EMPHASIS.sub, r"\2"))))
     return title, explicit[1] if explicit else slug(title, slugify)
+
+
+def _with_titles(marks: list[_Mark]) -> Iterator[_Mark]:
+    """Yield the marks. `# Pattern: Retry`, and `## Fix: Timeouts` above a Problem, are titles."""
+    for number, mark in enumerate(marks, 1):
+        is_exact = not mark.title or mark.title.rstrip(": ").lower() in _NAMES
+        below = [
+            m for m in marks[number : number + 2] if min(m.level, marks[number].level) > mark.level
+        ]
+        heads_fields = any(each.name in _OPENING_FIELDS for each in below)
+        is_title = not is_exact and (mark.level == 1 or heads_fields)
+        yield mark._replace(name=None) if is_title else mark
 
 
 def _outermost(marks: Iterator[_Mark]) -> Iterator[_Mark]:

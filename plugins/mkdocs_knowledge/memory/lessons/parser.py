@@ -33,6 +33,10 @@ _REMARK = re.compile(" [-–—] ")
 _NOTE_IN_CODE = re.compile(r"`([^`\n]+\.md(?:#[^`\n]+)?)`")
 
 LESSONS, PATTERNS = "lessons", "patterns"
+_FOLDERS = {
+    LESSONS: re.compile(r"(?i)[\W\d_]*(?:lessons(?:[-_ ]?learn(?:ed|t))?|learnings|post-?mortems)"),
+    PATTERNS: re.compile(r"(?i)[\W\d_]*(?:(?:code|design)[-_ ])?patterns"),
+}
 
 _NAME = r"[^\W\d]\w*+(?:-\w++)*+"
 # `${x}` and `{{x}}` belong to the template's own language.
@@ -88,14 +92,15 @@ def parse_lessons(path: VaultPath, text: str) -> ParseResult[Lesson]:
     outline = read_outline(path, text)
     if may_be_pattern(path) and outline.whole().line_of("template"):
         return ParseResult()
-    is_ours = is_lessons_file(path) or fold(outline.properties.type) == LESSON
+    # A folder that is just called `lessons` may hold a course.
+    is_ours = fold(outline.properties.type) == LESSON or "learn" in path.lower()
     lessons, problems = [], list[Problem]()
     for candidate in _candidates(path, outline):
         missing = [name.title() for name in candidate.section.lacks]
         if not missing:
             lessons.append(_lesson(path, candidate, _date(path, candidate, problems)))
-        elif is_ours and len(missing) == 1:
-            cause = f"the lesson has no {missing[0]}, so it is left out"
+        elif len(missing) == 1 or (is_ours and candidate.id == path and not _is_overview(path)):
+            cause = f"the lesson has no {' and no '.join(missing)}, so it is left out"
             problems.append(
                 Problem(path, candidate.section.line, cause, f"Add `**{missing[0]}:**`")
             )
@@ -187,7 +192,7 @@ def _lesson(path: VaultPath, candidate: _Candidate, date: Date | None) -> Lesson
 
 
 def may_hold_lessons(path: str) -> bool:
-    return LESSONS in path.lower() and (_is_under(LESSONS, path) or is_lessons_file(path))
+    return _is_under(LESSONS, path) or is_lessons_file(path)
 
 
 def may_be_pattern(path: str) -> bool:
@@ -197,11 +202,15 @@ def may_be_pattern(path: str) -> bool:
 def folder_below(name: str, path: str) -> str:
     """Return the folder inside `name`: `backend`, for `patterns/backend/service.md`."""
     pairs = pairwise(path.split("/")[:-1])
-    return next((inner for outer, inner in pairs if outer.lower() == name), "")
+    return next((inner for outer, inner in pairs if _FOLDERS[name].fullmatch(outer)), "")
 
 
 def _is_under(folder: str, path: str) -> bool:
-    return f"/{folder}/" in f"/{path.lower()}" and is_note(path)
+    return any(map(_FOLDERS[folder].fullmatch, path.split("/")[:-1])) and is_note(path)
+
+
+def _is_overview(path: VaultPath) -> bool:
+    return stem(path).lower() in ("index", "readme")
 
 
 @dataclass(frozen=True)
@@ -252,7 +261,11 @@ def parse_pattern(path: VaultPath, text: str) -> ParseResult[Pattern]:
     outline = read_outline(path, text)
     note, properties = outline.whole(), outline.properties
     if not (line := note.line_of("template")):
-        return ParseResult()
+        looks_so = note.fields or "```" in text or fold(properties.type) == PATTERN
+        if not looks_so or _is_overview(path) or may_hold_lessons(path):
+            return ParseResult()
+        cause = "the pattern has no Template, so it is left out"
+        return ParseResult(problems=(Problem(path, 1, cause, "Add `## Template`"),))
     typed = note.markdown("template")
     code = as_code(typed) or FencedCode("", unescaped(typed), is_closed=True)
     if not code.is_closed or not code.text.strip():

@@ -8,7 +8,6 @@ from textwrap import shorten
 from mkdocs_knowledge.contexts import Context, IgnoredPaths
 from mkdocs_knowledge.convert.sanitise import is_inert, sanitise_markdown
 from mkdocs_knowledge.ingest.artifacts import write_note
-from mkdocs_knowledge.ingest.enrichment.action_items import sentences
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.memory.lessons.library import same_name
 from mkdocs_knowledge.memory.lessons.outline import VERBATIM, in_prose, read_sections
@@ -26,9 +25,9 @@ from mkdocs_knowledge.problems import UsageError
 from mkdocs_knowledge.text.cleaning import one_line, printable
 from mkdocs_knowledge.text.escaping import code_block, inline_text, is_active, paragraph_text
 from mkdocs_knowledge.text.filenames import file_stem, link_target, slug
+from mkdocs_knowledge.text.phrases import sentences
 
 _LINE_END = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
-_ENTITY = re.compile(r"&#(\d\d\d?);")
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) ")
 _CODE_SIGN = re.compile(r"\w[(\[]|[{}<>]| = ")
 _TITLE_LENGTH = 80
@@ -43,7 +42,7 @@ def tidied(text: str) -> str:
 def headline(text: str) -> str:
     """Return the first sentence, shortened to a title."""
     lines = (line for line in text.split("\n") if slug(line) and not line.startswith("```"))
-    sentence = one_line(sentences(next(lines, text))[0].replace("`", "")).rstrip(".:")
+    sentence = one_line(next(sentences(next(lines, text)), "").replace("`", "")).rstrip(".:")
     return shorten(sentence, _TITLE_LENGTH, placeholder="…").lstrip("…") or sentence[:_TITLE_LENGTH]
 
 
@@ -55,13 +54,8 @@ def private_note(head: Mapping[str, object], sections: Mapping[str, str]) -> byt
 
 def as_field(text: str) -> str:
     """Return the most legible Markdown that is inert and reads back as the tidied `text`."""
-    candidates = (
-        candidate
-        for written in _encodings(text)
-        for candidate in (_with_backslashes(written), written)
-    )
     return next(
-        (candidate for candidate in candidates if _round_trips(candidate, text)),
+        (candidate for candidate in _encodings(text) if _round_trips(candidate, text)),
         code_block(text, VERBATIM),
     )
 
@@ -96,10 +90,6 @@ def _literal_line(line: str) -> str:
     words = line.removeprefix(marker)
     ending = " " if words.endswith(" ") else ""  # Before a span of code.
     return marker + paragraph_text(inline_text(words)) + ending
-
-
-def _with_backslashes(markdown: str) -> str:
-    return in_prose(markdown, lambda prose: _ENTITY.sub(lambda e: f"\\{chr(int(e[1]))}", prose))
 
 
 def _round_trips(markdown: str, text: str) -> bool:

@@ -16,8 +16,8 @@ _TEXTS_PER_REQUEST = 32
 
 
 class _Row(Struct):
-    index: int
     embedding: list[float]
+    index: int = 0  # Gemini leaves a 0 out.
 
 
 class _Reply(Struct):
