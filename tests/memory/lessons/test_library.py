@@ -129,7 +129,9 @@ def test_what_looks_like_a_lesson_or_a_pattern_is_reported(vault):
     )
     lessons, patterns = (vault.run(kind, "list") for kind in ("lesson", "pattern"))
     warned = [
-        line.split(":")[1].strip() for line in (lessons.stderr + patterns.stderr).splitlines()
+        word.partition(":")[0]
+        for word in (lessons.stderr + patterns.stderr).split()
+        if ".md:" in word
     ]
     assert sorted(warned) == ["lessons-learned/prose.md", "lessons/half.md", "patterns/bare.md"]
     assert "patterns/read.md" in patterns.stdout
