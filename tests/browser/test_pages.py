@@ -24,8 +24,8 @@ def address(build, host):
 
 def test_formulas_are_typeset(page, address):
     page.goto(f"{address}Formulas/")
-    expect(page.locator(".math-display .katex-display .mfrac")).to_be_visible()
-    expect(page.locator(".math-inline .katex")).to_have_count(2)
+    expect(page.locator(".math-display mjx-mfrac")).to_be_visible()
+    expect(page.locator(".math-inline mjx-container")).to_have_count(2)
 
 
 def test_a_diagram_is_drawn_and_a_faulty_one_stays_as_its_source(page, address):
@@ -41,7 +41,7 @@ def test_a_plain_page_loads_neither_library(page, address):
     page.on("request", lambda request: requests.append(request.url))
     page.goto(address, wait_until="networkidle")
     assert any(url.endswith("/wiki.js") for url in requests)
-    assert not [url for url in requests if "katex" in url or "mermaid" in url]
+    assert not [url for url in requests if "mathjax" in url or "mermaid" in url]
 
 
 def test_the_404_page_suggests_what_was_meant(page, address):

@@ -22,7 +22,7 @@ def test_a_preview_opens_at_the_linked_section_and_can_be_entered(reader, garden
     reader.locator("article a[href$='#turning']").hover()
     expect(card.get_by_role("heading", name="Turning")).to_be_in_viewport()
     expect(card).not_to_contain_text("Opening words")
-    expect(card.locator(".katex")).to_be_visible()
+    expect(card.locator("mjx-container")).to_be_visible()
     reader.mouse.move(5, 500)
     expect(card).to_have_count(0)
     link(reader, "Soil").hover()

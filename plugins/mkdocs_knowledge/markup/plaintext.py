@@ -16,6 +16,8 @@ _LINK_START, _LABEL, _LINK_END, _HEADING, _HEADING_TEXT = "\x02\x03\x04\x05\x06"
 
 CODE_START, CODE_END = "\x0e\x0f"
 """These stay around code in a sentence or a summary, so that it can be shown as code."""
+_MATH, _MATH_TAGS = "\x10", '<span class="math math-inline"><code>{}</code></span>'
+"""After `CODE_START`, this says that the code is a formula."""
 
 
 def _up_to(end_tag: str) -> str:
@@ -38,6 +40,8 @@ _BLOCK_TAG = re.compile(r"</?+(?:p|li|[uo]l|h[1-6]|div|tr|pre|d[dt]|summary|bloc
 _SPACING_TAG = re.compile(r"<(?:br|/t[dh])\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
 _CODE_TAG = re.compile(r"<code\b[^>]*>")
+_MATH_TAG = re.compile(r'<span class="math math-\w++"><code>')
+_FORMULA = re.compile(rf"{CODE_START}{_MATH}([^{CODE_START}{CODE_END}]*+){CODE_END}")
 _CODE = re.compile(
     rf"(?:^|{CODE_START})([^{CODE_START}{CODE_END}]*){CODE_END}|{CODE_START}([^{CODE_START}{CODE_END}]*)|{CODE_END}"
 )
@@ -59,6 +63,7 @@ class Prose:
 def read_prose(html: str) -> Prose:
     html = _UNREAD.sub("", html.replace("\n", " "))
     if "<code" in html:
+        html = _MATH_TAG.sub(CODE_START + _MATH, html)
         html = _CODE_TAG.sub(CODE_START, html).replace("</code>", CODE_END)
     passages: list[SectionText] = []
     mentions: list[Mention] = []
@@ -73,14 +78,15 @@ def read_prose(html: str) -> Prose:
 
 
 def as_plain(text: str) -> str:
-    return text.replace(CODE_START, "").replace(CODE_END, "")
+    return text.replace(CODE_START, "").replace(CODE_END, "").replace(_MATH, "")
 
 
 def as_html(text: str) -> str:
     """A sentence or a summary, which may have been cut in the middle of its code."""
     if CODE_START not in text and CODE_END not in text:
         return escape(text)
-    return _CODE.sub(lambda code: f"<code>{code[1] or code[2] or ''}</code>", escape(text))
+    html = _FORMULA.sub(lambda math: _MATH_TAGS.format(math[1]), escape(text)).replace(_MATH, "")
+    return _CODE.sub(lambda code: f"<code>{code[1] or code[2] or ''}</code>", html)
 
 
 def _marked_text(html: str) -> str:

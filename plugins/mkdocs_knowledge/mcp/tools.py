@@ -15,6 +15,7 @@ from mkdocs_knowledge.commands.check.links import LinkChecker
 from mkdocs_knowledge.commands.views import VaultViews
 from mkdocs_knowledge.contexts import find_contexts
 from mkdocs_knowledge.ingest.artifacts import ENTRY
+from mkdocs_knowledge.markup.plaintext import as_plain
 from mkdocs_knowledge.markup.regions import RegionKind, regions
 from mkdocs_knowledge.markup.spans import LineIndex
 from mkdocs_knowledge.mcp.guard import Change
@@ -235,7 +236,9 @@ class NoteTools:
                 link.source.path,
                 link.source.title,
                 link.relations,
-                tuple(m.before + m.label + m.after for m in link.mentions[:_MAX_MENTIONS]),
+                tuple(
+                    as_plain(m.before + m.label + m.after) for m in link.mentions[:_MAX_MENTIONS]
+                ),
             )
             for link in workspace.wiki.backlinks(article)[:limit]
         ]

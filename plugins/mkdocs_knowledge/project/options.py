@@ -39,6 +39,9 @@ class Options(msgspec.Struct, frozen=True):
     trust_html: bool = False
     """Keep scripts and all other raw HTML in the `obsidian` flavour."""
 
+    math_macros: str = ""
+    """TeX definitions for every formula, read after those in the vault's `preamble.sty`."""
+
     slugify_urls: bool | None = None
     """Turn spaces and punctuation in a note's path into `-` in its URL. Without it, that is done
     in the `obsidian` flavour only."""

@@ -130,7 +130,7 @@ class SiteRenderer:
     def unused_libraries(self) -> tuple[str, ...]:
         """The folders of the large libraries that no page calls for."""
         documents = [article.document.static_html for article in self.wiki.articles.values()]
-        unused = (name for name, sign in LIBRARIES.items() if not any(sign in d for d in documents))
+        unused = (name for name, sign in LIBRARIES.items() if not any(map(sign.search, documents)))
         roots = {ASSETS_URL, self._context.prefix + ASSETS_URL}
         return tuple(f"{root}/{folder}" for folder in unused for root in roots)
 

@@ -10,7 +10,10 @@ from mkdocs_knowledge.paths import is_markdown
 
 ASSETS_URL = "assets/knowledge"
 TEMPLATES = Path(__file__).with_name("templates")
-LIBRARIES = {"vendor/katex/": 'class="math math-', "vendor/mermaid/": '<div class="mermaid">'}
+LIBRARIES = {
+    "vendor/mathjax/": re.compile('class="(?:math math-|arithmatex")'),
+    "vendor/mermaid/": re.compile('<div class="mermaid">'),
+}
 """Each of these large libraries is published only if a page's HTML calls for it."""
 
 _ASSETS = Path(__file__).with_name("assets")

@@ -2,7 +2,7 @@
 
 /** @type {[selector: string, load: () => Promise<{ default: (found: HTMLElement[]) => unknown }>][]} */
 const FEATURES = [
-  ["span.math", () => import("./wiki/math.js")],
+  [":is(span.math, .arithmatex:not(.arithmatex *))", () => import("./wiki/math.js")],
   ["div.mermaid", () => import("./wiki/diagrams.js")],
   [".knowledge-tree", () => import("./wiki/sidebar.js")],
   ["[data-shows~=graph]", () => import("./wiki/local-graph.js")],

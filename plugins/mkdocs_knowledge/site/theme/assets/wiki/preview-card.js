@@ -8,6 +8,7 @@ const REMOVED =
   "script, style, link, iframe, object, embed, audio, video, source, form, svg image," +
   ".headerlink, .md-content__button," +
   ".md-source-file, .knowledge-backlinks, .knowledge-related, .knowledge-pages, .knowledge-atlas";
+const FORMULAS = "span.math, .arithmatex";
 const GAP = 8;
 
 /** @param {HTMLAnchorElement} link */
@@ -17,6 +18,8 @@ export async function makeCard(link) {
   if (!article) return undefined;
   for (const node of article.querySelectorAll(REMOVED)) node.remove();
   for (const image of article.querySelectorAll("img")) dropIfExternal(image);
+  // Those above the target too, since they may define macros.
+  const formulas = /** @type {HTMLElement[]} */ ([...article.querySelectorAll(FORMULAS)]);
   const target = findTarget(article, link.hash.slice(1));
   const title = article.querySelector("h1");
   if (target) startAt(target, article);
@@ -31,8 +34,9 @@ export async function makeCard(link) {
     ...article.childNodes,
   );
   card.dir = article.parentElement?.dir ?? "";
-  const formulas = /** @type {HTMLElement[]} */ ([...card.querySelectorAll("span.math")]);
-  if (formulas.length) import("./math.js").then((math) => math.default(formulas));
+  if (formulas.some((formula) => card.contains(formula))) {
+    import("./math.js").then((math) => math.default(formulas));
+  }
   return card;
 }
 

@@ -24,12 +24,3 @@ export async function loadScript(path, name) {
   await scripts.get(path);
   return Reflect.get(window, name);
 }
-
-/**
- * Adds a style sheet to the body, since `navigation.instant` resets the head.
- * @param {string} path
- */
-export function loadStyleSheet(path) {
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet" });
-  document.body.append(Object.assign(link, { href: vendorUrl(path) }));
-}
