@@ -23,6 +23,7 @@ nav:
       - frontmatter.md
       - markdown.md
       - links.md
+      - canvas.md
       - writing.md
   - Getting knowledge in:
       - ingestion.md

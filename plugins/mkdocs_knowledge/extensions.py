@@ -58,6 +58,10 @@ _GIVEN_TYPES = {
 }
 
 
+def _as_named(name: str) -> str | None:
+    return None if name.startswith("./") else name.lstrip("/")
+
+
 @dataclass(frozen=True)
 class SourceFile:
     path: str
@@ -67,6 +71,8 @@ class SourceFile:
     """That of the site."""
     is_private: bool = False
     """True only for the commands that show a vault to its owner."""
+    find: Callable[[str], str | None] = _as_named
+    """Returns the path of the publishable file that a wiki-link would name, if `finds_files`."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +114,8 @@ class Reader(ABC):
 
     As with an attachment, links name it with its suffix, which its URL keeps too.
     """
+    finds_files = False
+    """Whether `read` is called again once the vault is known, with a `find` that knows it."""
     locales: Path | None = None
     """A folder of translations, whose `properties` sections name the notes' properties."""
     state_files: tuple[str, ...] = ()
@@ -116,6 +124,10 @@ class Reader(ABC):
     def claims(self, path: str) -> bool:
         """Whether a file with one of the suffixes is a note, judged by its path in the vault."""
         return True
+
+    def adopts(self, note: "Note") -> bool:
+        """Whether `read` is also given a Markdown note's body, and returns a new one."""
+        return False
 
     def may_own(self, root: Path, path: str) -> bool:
         """Whether `owns` needs to be asked about a file with one of the suffixes."""
@@ -127,6 +139,10 @@ class Reader(ABC):
         This is asked before the file's privacy is known, so it must keep nothing of the text.
         """
         return True
+
+    def markers(self, text: str) -> str:
+        """Return the part of a file in which a line such as `private: true` counts."""
+        return text
 
     @abstractmethod
     def read(self, file: SourceFile) -> NoteContent: ...

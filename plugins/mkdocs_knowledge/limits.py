@@ -12,6 +12,8 @@ MARKUP_DEPTH = 100
 HTML_DEPTH = 1_000
 HIGHLIGHTED_CHARACTERS = 100_000
 """A longer block of code is shown without colours."""
+SCENE_CHARACTERS = 50_000_000
+"""Of a drawing, once it is decompressed."""
 EMBED_DEPTH = 10
 EMBEDS_PER_PAGE = 2_000
 EMBEDDED_CHARACTERS = 20_000_000

@@ -135,11 +135,11 @@ class Workspace:
     @cached_property
     def on_disk(self) -> Vault:
         """The vault before any hook or plugin has changed it."""
-        from mkdocs_knowledge.wiki.usage import withhold_unused
+        from mkdocs_knowledge.wiki.usage import settle
 
         read = self._files.values(self._reading_rules(), self._dependent(), self.reader.read_many)
         vault = self.reader.collect(list(read.values()))
-        return withhold_unused(vault, owner=self.audience is Audience.OWNER)
+        return settle(vault, self.scope.prefix, owner=self.audience is Audience.OWNER)
 
     @cached_property
     def publication(self) -> "Publication":

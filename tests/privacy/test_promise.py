@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import vaults
 import ways
+from boards import canvas, drawing, file_card, scene
 from sites import SVG, Site, knowledge, snapshot, write
 
 SITE = {"site_url": "https://wiki.invalid/sub/"}
@@ -30,6 +31,18 @@ LINKS = (
 )
 
 
+def boards_that_show(paths):
+    """A canvas and a drawing with a card or an image for each path, and a link to the canvas."""
+    edges = [(0, number, f"edge {number}") for number in range(len(paths))]
+    images = ({"type": "image", "fileId": f"f{n}", "x": 99 * n} for n in range(len(paths)))
+    files = "".join(f"f{n}: [[{path}]]\n\n" for n, path in enumerate(paths))
+    return {
+        "Boards.md": "![[Map.canvas]] [[S.canvas]]",
+        "Map.canvas": canvas(*map(file_card, paths), edges=edges),
+        "Sketch.md": drawing(scene(*images), f"## Embedded Files\n{files}"),
+    }
+
+
 @st.composite
 def public_and_private(draw):
     public = draw(vaults.public_notes)
@@ -46,7 +59,14 @@ def public_and_private(draw):
         "scan.svg": SVG.format("scan"),
         "Diary.md": "---\nprivate: true\n---\n![[scan.svg]]",
     }
-    return vaults.with_pictures(public) | ways.RULES | {
+    private |= {"a/sealed/S.canvas": canvas("[[Plan]]")}
+    named = draw(
+        st.lists(
+            st.sampled_from(sorted({*public, *private} - {"scan.svg"})), min_size=1, max_size=6
+        )
+    )
+    private["Unused.canvas"] = canvas("[[Plan]]")
+    return vaults.with_pictures(public) | boards_that_show(named) | ways.RULES | {
         "a/b/Kept.md": "So its pictures are no secret."
     }, private
 

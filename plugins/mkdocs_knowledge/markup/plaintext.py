@@ -26,7 +26,8 @@ def _up_to(end_tag: str) -> str:
 
 
 _UNREAD = re.compile(
-    r'<(script|style|svg|template)\b.*?</\1>|<a class="(?:headerlink|footnote-\w+)"[^>]*+>.*?</a>'
+    r"<(script|style|svg(?! data-prose)|template)\b.*?</\1>"
+    r'|<a class="(?:headerlink|footnote-\w+)"[^>]*+>.*?</a>'
     r'|<div class="mermaid">.*?</div>|<td class="linenos">.*?</td>'
 )
 _LINK = re.compile(

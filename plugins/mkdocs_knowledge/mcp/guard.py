@@ -15,7 +15,7 @@ from mkdocs_knowledge.vault.notes import Note, Vault
 from mkdocs_knowledge.vault.privacy.markers import marking_of
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.publication import Publication, link
-from mkdocs_knowledge.wiki.usage import withhold_unused
+from mkdocs_knowledge.wiki.usage import settle
 from mkdocs_knowledge.workspace import Workspace
 
 NEEDS_FLAG = "change a published note, which needs `--write-published`"
@@ -71,7 +71,7 @@ class Guard:
     def harms(self, project: Project, contexts: Sequence[str], change: Change) -> Iterator[Harm]:
         for site in self.sites(project, contexts):
             reader = site.reader.with_contents(change.contents)
-            vault = withhold_unused(reader.vault())
+            vault = settle(reader.vault(), site.scope.prefix)
             yield from self._to_notes(site.on_disk, vault, change)
             before = site.publication if site.vault is site.on_disk else _linked(site, site.on_disk)
             yield from _to_pages(before, _linked(site, vault, before), change)

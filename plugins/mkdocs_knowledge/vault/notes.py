@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mkdocs_knowledge.extensions import SourceFile
 from mkdocs_knowledge.paths import VaultPath
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
@@ -96,6 +97,10 @@ class Note:
     problems: tuple[Problem, ...]
     reason: str
     """Why it is shareable, or private."""
+    source: SourceFile | None = None
+    """Its file, until the reader has read that again with the vault known."""
+    is_revised: bool = False
+    """Whether a reader has done so."""
 
 
 @dataclass(frozen=True)

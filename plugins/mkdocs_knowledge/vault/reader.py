@@ -297,7 +297,9 @@ class VaultReader:
             return self._attachment(file)
         if reader_of(file.path) is not extension:
             return Withheld(file.path, f"{extension.noun} that is not in its folder")
-        own = read_marking([HeadBlock(text, 1, len(text), fenced=extension.needs_marker)])
+        head = extension.markers(text)
+        may_share = extension.needs_marker or extension.only_if_used
+        own = read_marking([HeadBlock(head, 1, len(head), fenced=may_share)])
         if extension.needs_marker:
             unmarked = Marking(
                 False, f"{extension.noun} that is not marked shareable", secret=False
@@ -317,15 +319,17 @@ class VaultReader:
     def _converted(
         self, kind: type[_Kind], extension: Reader, path: VaultPath, text: str, reason: str
     ) -> _Kind:
+        file = SourceFile(path, text, self._language, kind is PrivateNote)
+        source = file if extension.finds_files else None
         try:
-            content = extension.read(SourceFile(path, text, self._language, kind is PrivateNote))
+            content = extension.read(file)
         except Exception as error:
             if kind is Note and isinstance(error, KeepPrivateError):
                 raise
             if kind is Note:  # The error's own message may quote the file.
                 reason = f"it cannot be read as {extension.noun} ({type(error).__name__})"
                 raise KeepPrivateError(reason) from error
-            content = NoteContent("")
+            content, source = NoteContent(""), None
         own = content.properties.items()
         fields = [Field(key, value, value, path, content.lines.get(key, 1)) for key, value in own]
         defaults = self._folders.defaults(folder_of(path)).fields
@@ -337,7 +341,8 @@ class VaultReader:
             disclosures=content.disclosures,
             unlisted=properties.unlisted and not self._owner,
         )
-        return kind(path, content.markdown, 1, properties, (*content.problems, *problems), reason)
+        found = (*content.problems, *problems)
+        return kind(path, content.markdown, 1, properties, found, reason, source)
 
     def _attachment(self, file: VaultEntry) -> Withheld | VaultPath:
         place = self._places.binding(file) or self._places.by_default(file)

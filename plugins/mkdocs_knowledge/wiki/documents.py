@@ -55,6 +55,8 @@ _DECODER = msgspec.msgpack.Decoder(Parsed)
 
 def is_drawing(note: Note) -> bool:
     """Whether a note's name or frontmatter says that it is an Excalidraw drawing."""
+    if note.is_revised:
+        return False  # Its data is gone.
     is_named_so = note.path.lower().endswith(".excalidraw.md")
     return is_named_so or "excalidraw-plugin" in note.properties.data
 

@@ -11,6 +11,7 @@ from mkdocs_knowledge.markup.headings import words
 from mkdocs_knowledge.markup.links import default_label, plain_text
 from mkdocs_knowledge.paths import fold
 
+_PART_OF_DRAWING = re.compile(r"\^(?:group|area|frame|clippedframe)=")
 _HEADING = re.compile(r'<h[1-6] [^>]*?id="([^"]*)"[^>]*>(.*?)(?:<a class="headerlink"|</h[1-6]>)')
 _LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>')
 _TAG = re.compile(r"<[^>]*>")
@@ -35,6 +36,8 @@ class Fragments:
         anchors = self._document.anchors
         if fragment in anchors:
             return anchors[fragment]
+        if _PART_OF_DRAWING.match(fragment):
+            return Anchor("")
         path = [part for part in fragment.split("#") if part.strip()]
         if path and path[-1].startswith("^") and fold(path[-1]) in anchors:
             return anchors[fold(path[-1])]

@@ -213,7 +213,9 @@ def render_embed(slot: EmbedSlot, page: PageFiller) -> str:
     content = page.transclude(target, reference.fragment) if isinstance(target, Article) else None
     if content is not None:
         origin = f'<a class="knowledge-embed__source" href="{link}">{escape(target.title)}</a>'
-        return f'<div class="knowledge-embed">{origin}{content}</div>'
+        is_sized = reference.width.isdecimal() and 'class="knowledge-drawing"' in content
+        style = f' style="max-width:{reference.width}px"' if is_sized else ""
+        return f'<div class="knowledge-embed"{style}>{origin}{content}</div>'
     label = reference.label or default_label(reference.target, reference.fragment)
     return f'<a href="{link}">{escape(label)}</a>'
 

@@ -193,7 +193,7 @@ class _Planner:
         reader, before = self._workspace.reader, self._before
         for file in reader.files:
             is_known = file.path in before.views.owner.articles or self._is_excluded_note(file.path)
-            if is_known and not file.original and not file.refusal:
+            if is_known and not (file.original or file.refusal or is_canvas_or_base(file.path)):
                 yield file.path, [file.path]
         inheriting = self._inheriting_notes()
         for file in reader.defaults_files:

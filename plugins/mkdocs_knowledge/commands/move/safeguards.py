@@ -241,6 +241,7 @@ def _compare(workspace: Workspace, old: Wiki, new: Wiki, after: VaultState) -> I
         if (
             not moved
             or path in workspace.publication.rewritten
+            or (article.note.is_revised and not reader_of(path))  # A drawing may lose its export.
             or not (workspace.root / path).is_file()
         ):
             continue

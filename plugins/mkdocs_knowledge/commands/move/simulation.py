@@ -14,6 +14,7 @@ from mkdocs_knowledge.commands.views import (
     open_views,
     with_private,
 )
+from mkdocs_knowledge.extensions import needs_use
 from mkdocs_knowledge.markup.document import Document, Reference
 from mkdocs_knowledge.markup.links import default_label
 from mkdocs_knowledge.paths import (
@@ -25,7 +26,7 @@ from mkdocs_knowledge.paths import (
 )
 from mkdocs_knowledge.project.discovery import VaultEntry, may_hold_defaults
 from mkdocs_knowledge.vault.history import NoteDates
-from mkdocs_knowledge.vault.notes import Note, PrivateNote, Properties, Withheld
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Properties, Vault, Withheld
 from mkdocs_knowledge.vault.privacy.copies import Copies
 from mkdocs_knowledge.vault.reader import VaultReader
 from mkdocs_knowledge.wiki.articles import Article, PublishedFile, make_article, title_of
@@ -35,6 +36,7 @@ from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.names import is_relative
 from mkdocs_knowledge.wiki.resolver import FileNames, Target
 from mkdocs_knowledge.wiki.urls import Url
+from mkdocs_knowledge.wiki.usage import revised
 from mkdocs_knowledge.wiki.wiki import Wiki
 from mkdocs_knowledge.workspace import Workspace
 
@@ -117,8 +119,10 @@ class MoveSimulator:
         read = {file.path: self._read(reader, file, contents) for file in self._touched(contents)}
         notes = {path: note for path, note in self._notes.items() if path not in read}
         notes |= {path: note for path, note in read.items() if isinstance(note, Note)}
-        concealer = self._concealer(notes.values())
-        notes |= {path: concealer.note(notes[path]) for path in read.keys() & notes.keys()}
+        vault = self._public_vault(notes.values())
+        again, concealer = dict(revised(vault, self._workspace.scope.prefix)), Concealer(vault)
+        for path in read.keys() & notes.keys():
+            notes[path] = concealer.note(again.get(notes[path].path, notes[path]))
         loader = loader_for(self._workspace, {note.path: note for note in notes.values()})
         articles = [self._article(path, loader, is_same=path not in read) for path in notes]
         files = [file for file in read.values() if isinstance(file, str)]
@@ -126,13 +130,15 @@ class MoveSimulator:
         excluded |= self.before.excluded - read.keys()
         return VaultState(self._views(reader, articles, files), reader, frozenset(excluded), move)
 
-    def _concealer(self, notes: Iterable[Note]) -> Concealer:
+    def _public_vault(self, notes: Iterable[Note]) -> Vault:
         vault, move = self._workspace.vault, self._move
         secrets = (
             replace(vault.withheld[path], path=move.of(path)) for path in self.before.secrets
         )
         public = {note.path: note for note in notes if not isinstance(note, PrivateNote)}
-        return Concealer(replace(vault, notes=public, withheld={f.path: f for f in secrets}))
+        files = frozenset(map(move.of, vault.attachments))
+        withheld = {file.path: file for file in secrets}
+        return replace(vault, notes=public, attachments=files, withheld=withheld)
 
     def _note_of(self, article: Article) -> Note:
         if not self.before.is_published(article.path):
@@ -168,6 +174,8 @@ class MoveSimulator:
         is_text = is_note(file.path) and not file.refusal
         content = self._bytes(file.original or file.path, contents) if is_text else None
         read = reader.for_owner().read(file._replace(path=self._move.of(file.path)), content)
+        if isinstance(read, Note) and needs_use(read.path):
+            return read if self.before.is_published(file.path) else as_private(read)
         if isinstance(read, Note) and read.path in self._workspace.vault.notes:
             return read if self.before.is_published(read.path) else as_private(read)
         return read

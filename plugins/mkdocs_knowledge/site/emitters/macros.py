@@ -33,8 +33,7 @@ def _preamble(wiki: Wiki, config: SiteConfig) -> str:
     """Return the file beside the notes or, if they are part of a larger vault, at its root."""
     if _PREAMBLE in wiki.attachments:
         return decode(read_limited(str(config.root / _PREAMBLE)))
-    vault = find_vault(config.root)
-    file = vault / _PREAMBLE if vault and vault != config.root else None
+    file = vault / _PREAMBLE if (vault := find_vault(config.root.parent)) else None
     is_usable = file and file.is_file() and not file.is_symlink()
     return decode(read_limited(str(file))) if is_usable else ""
 

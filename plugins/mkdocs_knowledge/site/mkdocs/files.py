@@ -18,7 +18,7 @@ from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.photos import copy_without_location
 from mkdocs_knowledge.vault.reader import VaultReader
 from mkdocs_knowledge.wiki.urls import Url, encode, file_of
-from mkdocs_knowledge.wiki.usage import withhold_unused
+from mkdocs_knowledge.wiki.usage import settle
 
 
 class VaultFile(File):
@@ -110,7 +110,7 @@ def review(files: Files, vault: Vault, reader: VaultReader, config: MkDocsConfig
         if not isinstance(result, str) or path in vault.attachments:
             read.append(result)
     found = reader.collect(read)
-    vault = withhold_unused(found)
+    vault = settle(found, reader.scope.prefix)
     for file in [file for file in files if file.src_uri in found.notes]:
         if file.src_uri not in vault.notes:
             files.remove(file)

@@ -22,14 +22,17 @@ properties:
   verified: Geprüft von
 words:
   all_entries: Alle {} Einträge
+  as_list: Liste
   best_linked: Zu sehen sind die {} Notizen mit den meisten Links.
   backlinks: Verlinkt von
   browse: Stöbern
+  canvas_help: Das Canvas. Pfeiltasten verschieben, Plus und Minus zoomen, 0 zeigt alles.
   colour_by: Farbe nach
   did_you_mean: Meinten Sie
   dossier: Erwähnt in
   find_note: Notiz finden
   folder: Ordner
+  full_screen: Vollbild
   graph: Graph
   graph_failed: Der Graph konnte nicht geladen werden.
   graph_help: Die Notizen und ihre Links. Pfeiltasten verschieben, Plus und Minus zoomen, 0 zeigt alle.

@@ -24,14 +24,17 @@ properties:
   verified: Verified by
 words:
   all_entries: All {} entries
+  as_list: List
   best_linked: This shows the {} notes with the most links.
   backlinks: Linked from
   browse: Browse
+  canvas_help: The canvas. Arrow keys move, plus and minus zoom, and 0 shows all.
   colour_by: Colour by
   did_you_mean: Did you mean
   dossier: Named in
   find_note: Find a note
   folder: Folder
+  full_screen: Full screen
   graph: Graph
   graph_failed: The graph could not be loaded.
   graph_help: The notes and their links. Arrow keys move, plus and minus zoom, and 0 shows all.

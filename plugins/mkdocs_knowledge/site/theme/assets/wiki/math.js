@@ -36,7 +36,7 @@ async function start() {
     .then((response) => response.json())
     .catch(() => []);
   globals.MathJax = {
-    loader: { load: ["ui/safe", "[tex]/physics", "[tex]/colorv2"] },
+    loader: { load: ["ui/safe", "[tex]/physics", "[tex]/colorv2"], versionWarnings: false },
     startup: { typeset: false },
     tex: { packages: { "[-]": ["textmacros"] } },
     options: { enableMenu: false },

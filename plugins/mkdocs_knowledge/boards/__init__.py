@@ -1,0 +1,1 @@
+"""Canvases and Excalidraw drawings: notes whose parts have places."""

@@ -1,0 +1,183 @@
+"""Canvases and Excalidraw drawings, in a site and in the other outputs."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from boards import canvas, drawing, file_card, scene
+from mkdocs_knowledge.boards.lzstring import decompress
+from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.wiki.slots import Linker
+from mkdocs_knowledge.workspace import Workspace
+from sites import SVG, knowledge, snapshot, text_of, write
+
+# Made by lz-string 1.5.0, from a scene with the one text "Größe 池 🙂".
+COMPRESSED = "N4IgpgNmC2YHYBcDOIBcBtUCCeAHMaICYAHgiADRGnmogDiATgG8D7YABIAY2HgvBuBCeyAC+AXSFA=="
+SECRET = "---\nprivate: true\n---\n# HUSH title\n\nHUSH words"
+
+
+PUBLIC = {
+    "index.md": "[[Plan.canvas]]\n\n![[Pond.excalidraw|300]]\n\n![[Raw.excalidraw]]",
+    "Kiln.md": "It is hot.\n\n## Cooling\n\nSlowly.",
+    "pic #1.svg": SVG.format("picture"),
+    "Plan.canvas": canvas(
+        {"text": "Fire the [[Kiln]] %% HUSH", "color": "1"},
+        file_card("Kiln.md") | {"subpath": "#Cooling"},
+        file_card("pic #1.svg"),
+        {"type": "link", "url": "https://example.org/a", "color": 'red" onclick="HUSH'},
+        {"type": "group", "label": "Stage", "x": -20, "y": -20, "width": 600, "height": 200},
+        file_card("HUSH.md") | {"x": -9000},
+        file_card("Private/HUSH.svg"),
+        "![[HUSH#HUSH title]]",
+        "HUSH #private",
+        {"type": "link", "url": "obsidian://open?file=HUSH"},
+        edges=[(0, 1, "afterwards"), *((0, n, "HUSH edge") for n in range(5, 11))],
+    ),
+    "Pond.excalidraw.md": drawing(
+        scene(
+            {"text": "stale", "rawText": "stale"},
+            {"text": "HUSH words", "rawText": "![[HUSH]]"},
+            {"text": "HUSH deleted", "isDeleted": True},
+            {"text": "HUSH unseen", "opacity": 0},
+            {"type": "image", "fileId": "a"},
+            {"type": "image", "fileId": "b", "x": 9000},
+            {"type": "arrow", "points": [[0, 0], [50, 50]], "link": "[[HUSH]]"},
+            {"type": "ellipse", "strokeColor": '"><script>alert(1)</script>'},
+            files={"b": {"dataURL": "data:image/png;base64,HUSH"}},
+        ),
+        "## Text Elements\nreeds <b> by the [[Kiln]] ^element0\n\n![[HUSH]] ^element1\n\n"
+        "HUSH deleted ^element2\n\n## Embedded Files\na: [[Raw.svg]]\n\nb: [[Private/HUSH.svg]]\n",
+    ),
+    "Pond.excalidraw.svg": SVG.format("HUSH, as the export shows it"),
+    "Raw.excalidraw": scene({"text": "jetty\n# 1"}, {"text": "HUSH", "isDeleted": True}),
+    "Raw.svg": SVG.format("exported"),
+}
+PRIVATE = {
+    "HUSH.md": f"{SECRET} [[Unused.canvas]]",
+    "Private/HUSH.svg": SVG.format("HUSH"),
+    "Private/HUSH.canvas": canvas("HUSH [[Kiln]]"),
+    "Unused.canvas": canvas("HUSH [[Kiln]]"),
+    "Unused.excalidraw": scene({"text": "HUSH"}),
+}
+
+
+@pytest.fixture(scope="module")
+def site(build):
+    return build(PUBLIC | PRIVATE)
+
+
+def html_of(tmp_path, files, path):
+    wiki = Workspace(Project.find(write(tmp_path, {"index.md": f"[[{path}]]", **files}))).wiki
+    return Linker(wiki).render(wiki.articles[path])[0] if path in wiki.articles else None
+
+
+def test_a_canvas_has_its_cards_in_reading_order_and_its_edges(site):
+    page = site.page("Plan.canvas/")
+    cards = page.select("[data-card]")
+    assert [card["data-card"] for card in cards] == ["group", "text", "file", "file", "link"]
+    assert "--color:#e93147" in cards[1]["style"]
+    assert text_of(cards[2]) == "KilnCooling Slowly."
+    assert cards[3].img["src"] == "../pic%20%231.svg"
+    [edge] = page.select(".knowledge-canvas__plane > ul > li")
+    assert text_of(edge) == "2 Fire the Kiln → 3 afterwards"
+    assert len(page.select(".knowledge-canvas svg path")) == 1
+
+
+def test_a_drawing_is_a_picture_in_its_page_and_in_embeds(site):
+    for url in ("Pond.excalidraw/", ""):
+        picture = site.page(url).select_one(".knowledge-drawing svg")
+        assert text_of(picture) == "reeds <b> by the Kiln"
+        assert picture.select_one("img")["src"].endswith("Raw.svg")
+        assert [len(picture.select(tag)) for tag in ("path", "ellipse", "script")] == [1, 1, 0]
+    assert site.page("").select_one(".knowledge-embed")["style"] == "max-width:300px"
+
+
+def test_an_exported_picture_stands_in_for_the_elements(site):
+    assert site.page("Raw.excalidraw/").select_one("article img")["src"] == "../Raw.svg"
+    assert "jetty" not in site.text("Raw.excalidraw/")
+
+
+def test_both_give_backlinks(site):
+    links = site.page("Kiln/").select(".knowledge-backlinks li > a")
+    assert [link.text for link in links] == ["Plan", "Pond.excalidraw"]
+
+
+def test_the_site_is_the_same_without_what_is_private(site, build):
+    files = snapshot(site.root)
+    assert not [name for name, content in files.items() if b"HUSH" in content + name.encode()]
+    assert files == snapshot(build(PUBLIC).root)
+
+
+def test_the_search_and_the_export_have_the_same_and_no_more(tmp_path):
+    vault = write(tmp_path / "vault", PUBLIC | PRIVATE)
+    assert "Plan.canvas" in knowledge("search", "afterwards", "--vault", vault).output
+    assert "Pond" in knowledge("search", "reeds", "--vault", vault).output
+    result = knowledge("export", tmp_path / "out", "--vault", vault)
+    assert result.exit_code == 0, result.output
+    exported = snapshot(tmp_path / "out")
+    assert b"afterwards" in exported["Plan.canvas.md"]
+    assert b"Plan.canvas.md" in exported["index.md"]
+    assert not [name for name, content in exported.items() if b"HUSH" in content + name.encode()]
+
+
+OPEN_ENDS = ["```", "~~~js\nx", "$$\nx", "<div>", "</div>", "%%", "<!--", "`", "> [!note] a", "---"]
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from([*OPEN_ENDS, "", "- a\n\t- b", "# Plan", "[[HUSH]]"]), max_size=5))
+def test_no_card_runs_into_the_next_or_shows_a_private_name(tmp_path_factory, texts):
+    files = {"HUSH.md": SECRET, "Plan.canvas": canvas(*texts, "[[HUSH]] $$\ny\n$$ end")}
+    html = html_of(tmp_path_factory.mktemp("vault"), files, "Plan.canvas")
+    assert html.count("data-card=") == len(texts) + 1
+    assert "•••" in html.rpartition("data-card=")[2]
+    assert "HUSH" not in html
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b'{"nodes": [',
+        b'{"nodes": [{"x": []}]}',
+        b"[]",
+        canvas("a", private=True),
+        canvas("a", metadata={"frontmatter": {"tags": ["private"]}}),
+        canvas("a", metadata={"frontmatter": {"publish": False}}).replace(b"\n", b""),
+    ],
+)
+def test_a_canvas_that_is_damaged_or_marked_private_is_withheld(tmp_path, content):
+    assert html_of(tmp_path, {"Plan.canvas": content}, "Plan.canvas") is None
+
+
+def test_a_card_cannot_publish_its_canvas_in_a_vault_that_opts_in(tmp_path):
+    files = {"index.md": "---\npublish: true\n---\n[[A.canvas]] [[B.canvas]]"}
+    files |= {"A.canvas": canvas("shareable: true"), "B.canvas": canvas("b", shareable=True)}
+    assert list(Workspace(Project.find(write(tmp_path, files))).notes) == ["B.canvas", "index.md"]
+
+
+def test_a_compressed_drawing_is_drawn(tmp_path):
+    wrapped = f"{COMPRESSED[:30]}\n\n{COMPRESSED[30:]}"
+    files = {"A.md": drawing(wrapped, language="compressed-json")}
+    assert "Größe 池 🙂" in html_of(tmp_path, files, "A.md").partition("<svg")[2]
+    with pytest.raises(ValueError, match="compressed data"):
+        decompress(COMPRESSED[:8])
+
+
+def test_a_damaged_drawing_keeps_its_own_text_and_is_reported(tmp_path):
+    files = {"A.md": drawing('{"elements": [HUSH', "## Text Elements\nHUSH ^element0")}
+    assert html_of(tmp_path, files, "A.md").strip() == "<p>On the back.</p>"
+    [problem] = Workspace(Project.find(tmp_path)).publication.problems
+    assert "the drawing is left out" in problem.cause
+
+
+def test_a_move_rewrites_a_published_canvas_and_follows_it(tmp_path):
+    vault = write(tmp_path, PUBLIC | PRIVATE)
+    for old, new in (("Kiln.md", "Oven.md"), ("Plan.canvas", "Map.canvas"), ("HUSH.md", "X.md")):
+        result = knowledge("mv", old, new, "--vault", vault)
+        assert result.exit_code == 0, result.output
+    cards = json.loads((vault / "Map.canvas").read_bytes())["nodes"]
+    assert [cards[1]["file"], cards[5]["file"]] == ["Oven.md", "X.md"]
+    assert "[[Oven]]" in cards[0]["text"]
+    assert "[[Map.canvas]]" in (vault / "index.md").read_text()
+    assert "[[Oven]]" in (vault / "Pond.excalidraw.md").read_text()
