@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from mkdocs_knowledge.project.project import Project
+from mkdocs_knowledge.text.tokens import phrase_key
 from mkdocs_knowledge.vault.notes import Vault
 from mkdocs_knowledge.workspace import Workspace
 
@@ -25,6 +26,10 @@ _GIT_STEPS = (
     "commit --quiet --allow-empty --message Start",
 )
 _WIKI_LINK_TO_NOTE = re.compile(r"\[\[(?:[^\[\]|#\n]*/)?(?![^\[\]|#\n]*\.\w{3,4}[\]|#])(?=[^#\]])")
+_LABELLED_LINK = re.compile(
+    r"\[\[(?P<name>[^\[\]|\n]+?)\\?\|(?P<label>[^\[\]\n]+)\]\]"
+    r"|\[(?P<words>[^\[\]\n]+)\]\((?!https?:)(?P<address>[^()\n]+)\)"
+)
 _Item = TypeVar("_Item")
 
 
@@ -100,3 +105,21 @@ def make_repository(folder: Path) -> None:
 def write(file: Path, text: str) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text, encoding="utf-8")
+
+
+def without_labels(vault: Path, queries: Iterable[Query], folder: Path) -> Path:
+    """Copy a vault without the link labels that serve as queries, since the search indexes labels.
+
+    Each such link stays, and shows its target's name.
+    """
+    asked = {phrase_key(query.query) for query in queries if query.kind == "link"}
+
+    def unlabelled(link: re.Match[str]) -> str:
+        if phrase_key(link["label"] or link["words"] or "") not in asked:
+            return link[0]
+        return f"[[{link['name']}]]" if link["name"] else f"[]({link['address']})"
+
+    copy = shutil.copytree(vault, folder / vault.resolve().name)
+    for file in copy.rglob("*.md"):
+        write(file, _LABELLED_LINK.sub(unlabelled, file.read_text("utf-8", errors="replace")))
+    return copy

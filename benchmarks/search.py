@@ -17,7 +17,7 @@ from urllib.parse import unquote
 from playwright.sync_api import Browser
 
 from benchmarks import chromium, measure
-from benchmarks.inputs import Query, evenly, read_queries, reciprocal_ranks
+from benchmarks.inputs import Query, evenly, read_queries, reciprocal_ranks, without_labels
 from benchmarks.report import Report
 from benchmarks.search_contenders import (
     BLANK_PAGE,
@@ -139,7 +139,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
     cases = read_queries([options.queries], options.vault)
     queries, site = [case.query for case in cases], scratch / "site"
-    measure.knowledge("build", options.vault, "-o", site, "--default", "shareable")
+    vault = without_labels(options.vault, cases, scratch)
+    measure.knowledge("build", vault, "-o", site, "--default", "shareable")
     entries = entries_of(site / ASSETS)
     if peers := [] if options.no_peer else [PAGEFIND]:
         run_pagefind(site, (e.url for e in entries), scratch / "notes", options.pagefind_language)
