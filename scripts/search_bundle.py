@@ -1,11 +1,12 @@
-"""Bundle the browser's search engine, with lunr, into the one file that builds publish.
+"""Bundle the browser's search engine with its parts of lunr, and copy its stemmers.
 
-Run `npm ci` first. With `--check`, only report whether the bundle is current.
+Run `npm ci` first. With `--check`, only report whether they are current.
 """
 
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from environment import ROOT
 
@@ -16,21 +17,53 @@ OPTIONS = (
     "--bundle --minify --format=iife --global-name=engine --target=es2022 --legal-comments=none"
 )
 BANNER = "/*! Includes lunr. Its licence is in vendor/lunr/LICENSE. */"
+STEMMER_BANNER = (
+    b"/*! From @orama/stemmers. Its licence is in vendor/@orama/stemmers/LICENSE.md. */\n"
+)
+# The languages that PyStemmer has too, and the package's own names for some of them.
+LANGUAGES = "ar da de el es fi fr ga hi hu hy id it lt ne nl no pt ro ru sr sv ta tr".split()
+OTHER_NAMES = {
+    "da": "dk",
+    "el": "gr",
+    "ga": "ie",
+    "hi": "in",
+    "hy": "am",
+    "ne": "np",
+    "sr": "rs",
+    "sv": "se",
+}
 
 
 def bundle() -> bytes:
     esbuild = shutil.which("esbuild", path=ROOT / "node_modules/.bin")
     if not esbuild:
         sys.exit("esbuild is missing. Run `npm ci`.")
-    command = [esbuild, str(SOURCE), f"--banner:js={BANNER}", *OPTIONS.split()]
+    namespace = SOURCE.with_name("lunr-namespace.js")
+    command = [
+        esbuild,
+        str(SOURCE),
+        f"--inject:{namespace}",
+        f"--banner:js={BANNER}",
+        *OPTIONS.split(),
+    ]
     return subprocess.check_output(command, cwd=ROOT)
 
 
+def stemmers() -> dict[Path, bytes]:
+    folder = ROOT / "node_modules/@orama/stemmers/dist"
+    return {
+        PACKAGE / f"search/stemmers/{code}.js": STEMMER_BANNER
+        + (folder / f"{OTHER_NAMES.get(code, code)}.js").read_bytes()
+        for code in LANGUAGES
+    }
+
+
 def main() -> None:
-    if "--check" not in sys.argv:
-        BUNDLE.write_bytes(bundle())
-    elif BUNDLE.read_bytes() != bundle():
-        sys.exit("The search engine's bundle is stale. Run `python scripts/search_bundle.py`.")
+    for file, content in ({BUNDLE: bundle()} | stemmers()).items():
+        if "--check" not in sys.argv:
+            file.write_bytes(content)
+        elif file.read_bytes() != content:
+            sys.exit(f"{file.name} is stale. Run `python scripts/search_bundle.py`.")
 
 
 if __name__ == "__main__":

@@ -108,6 +108,8 @@ def search(
     if as_json:
         print_json([asdict(result) for result in results])
         return
+    if corrections := next((each.corrections for each in results if each.corrections), ()):
+        tell(f"Also searched for: {', '.join(corrections)}")
     for result in results:
         print_note(result.path, result.title, result.snippet, private=result.private)
     if not results:

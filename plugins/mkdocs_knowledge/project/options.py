@@ -64,6 +64,9 @@ class Options(msgspec.Struct, frozen=True):
     """What to leave out of the site: any of `graph`, `related`, `previews`, `feed` and `llms`.
     With `search`, Material's own search stays in place of ours."""
 
+    lunr_index: bool = False
+    """Also write the notes as [[search#A standard lunr index|one standard lunr index]]."""
+
     repo_facts: bool = False
     """Show the stars, forks and version of `repo_url`, for which each reader's browser asks GitHub
     or GitLab."""

@@ -41,6 +41,10 @@ class SearchDocument:
     categories: tuple[str, ...]
     description: str
     sections: tuple[DocumentSection, ...]
+    link_labels: tuple[str, ...] = ()
+    """What other notes call it: each label once for every note that uses it."""
+    language: str = ""
+    """Empty for the language of the site."""
 
 
 class Passage(NamedTuple):

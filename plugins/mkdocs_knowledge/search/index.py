@@ -1,9 +1,8 @@
-"""Builds the search index: articles become documents, then postings, then small files."""
+"""Builds the search index: documents become postings, and those become small files."""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from itertools import chain, pairwise
@@ -11,22 +10,26 @@ from operator import sub
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_knowledge.markup.links import plain_text
+from mkdocs_knowledge.paths import folders_above
 from mkdocs_knowledge.search.documents import (
     MAX_NAME_LENGTH,
-    DocumentSection,
     Passage,
     SearchDocument,
     pack,
     split_passages,
+    texts_of,
 )
 from mkdocs_knowledge.search.reader import (
+    COMPOUND,
     FORMAT,
     MANIFEST,
+    MIN_HEAD_LENGTH,
+    MIN_TAIL_LENGTH,
     WEIGHT_ZERO,
+    WHOLE_TITLE,
     IndexManifest,
+    file_keys,
     file_name,
-    filter_key,
     folder_keys,
     label_keys,
     spelling_keys,
@@ -36,15 +39,18 @@ from mkdocs_knowledge.search.reader import (
 from mkdocs_knowledge.text import tokens
 from mkdocs_knowledge.text.similarity import common_prefix
 from mkdocs_knowledge.text.tokens import stems
-from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.urls import encode
 
 ENGINE = Path(__file__).with_name("engine.min.js")
+STEMMERS = Path(__file__).with_name("stemmers")
 
 # BM25's usual constants, for term frequency saturation and length normalization.
 _K1 = 1.2
 _B = 0.75
 _MAX_COUNT = 30
+
+# Languages that write a compound as one word.
+_COMPOUNDING = frozenset("af da de et fi hu is nl no sv".split())
+_MAX_INFLECTION_LENGTH = 2
 
 # Bytes before compression. Smaller files mean a longer manifest, and more files for the host.
 _SHARD_SIZE = 5500
@@ -70,11 +76,15 @@ def build_index(documents: Sequence[SearchDocument], language: str) -> Mapping[s
     ]
     term_cache = _TermCache()
     postings = _collect_postings(notes, term_cache)
-    words = [term for term in postings if term[0].isalnum()]
-    term_starts, terms = _term_shards(postings, stems(words, term_cache.accented, language))
+    language = tokens.language_code(language)
+    words = _words_by_language(notes, language, postings, term_cache)
+    term_starts, terms = _term_shards(postings, _stems(words, term_cache.accented))
     spelling_starts, spellings = _spelling_shards(words, postings)
     text_counts, texts = _passage_files([passage for _, cut in notes for passage in cut])
     tables = {"terms": terms, "spellings": spellings, "passages": texts}
+    filters = list(_filter_values(documents))
+    tables["filters"] = list(map(_encode_json, filters))
+    stemmers = {code: file for code in words if (file := STEMMERS / f"{code}.js").is_file()}
     manifest = IndexManifest(
         format=FORMAT,
         hash=_digest(tables),
@@ -82,8 +92,12 @@ def build_index(documents: Sequence[SearchDocument], language: str) -> Mapping[s
         spellings=spelling_starts,
         notes=[len(cut) for _, cut in notes],
         passages=text_counts,
+        filters=list(map(len, filters)),
+        languages=list(words),
+        stemmers=list(stemmers),
     )
-    return _files(manifest, tables)
+    modules = {f"search/stemmers/{file.name}": file.read_bytes() for file in stemmers.values()}
+    return _files(manifest, tables) | modules
 
 
 def _digest(tables: Mapping[str, list[bytes]]) -> str:
@@ -105,75 +119,8 @@ def _files(manifest: IndexManifest, tables: Mapping[str, list[bytes]]) -> dict[s
 
 def _browser_module(manifest: bytes) -> bytes:
     """Join the engine and the manifest, which saves a first query two round trips."""
-    export = b"export const search = engine.createSearch(%b, import.meta.url);\n"
+    export = b"export const { search, suggest } = engine.createSearch(%b, import.meta.url);\n"
     return ENGINE.read_bytes() + export % manifest
-
-
-def search_documents(articles: Iterable[Article]) -> list[SearchDocument]:
-    """Return the documents of the searchable articles, in the order of their paths."""
-    searchable = (
-        article
-        for article in articles
-        if article.note.properties.searchable and not article.is_unlisted
-    )
-    return [
-        document
-        for article in sorted(searchable, key=lambda article: article.path)
-        for document in (
-            _split_standalone(article)
-            if article.document.standalone_sections
-            else [_document(article)]
-        )
-    ]
-
-
-def _split_standalone(article: Article) -> Iterator[SearchDocument]:
-    """Yield a document for each standalone section, and one for the rest of the note."""
-    whole = _document(article)
-    levels: dict[str, int] = {each.anchor: each.level for each in article.document.headings}
-    standalone = article.document.standalone_sections
-    rest: list[DocumentSection] = []
-    parts: list[list[DocumentSection]] = []
-    level = None
-    for section in whole.sections:
-        if section.anchor and not standalone.isdisjoint((section.anchor, section.heading)):
-            parts.append([section])
-            level = levels.get(section.anchor)
-        elif level is not None and levels.get(section.anchor, 0) > level:
-            parts[-1].append(section)
-        else:
-            rest.append(section)
-            level = None
-    yield replace(whole, sections=tuple(rest))
-    for first, *below in parts:
-        sections = (
-            DocumentSection("", "", first.text),
-            *(replace(each, anchor="") for each in below),
-        )
-        url = f"{whole.url}#{first.anchor}"
-        yield replace(
-            whole, url=url, title=first.heading, aliases=(), description="", sections=sections
-        )
-
-
-def _document(article: Article) -> SearchDocument:
-    properties, document = article.note.properties, article.document
-    title_anchors = {heading.anchor for heading in document.headings if heading.level == 1}
-    return SearchDocument(
-        path=article.path,
-        url=encode(article.url),
-        title=article.title,
-        aliases=tuple(map(plain_text, properties.aliases)),
-        tags=article.tags,
-        categories=article.categories,
-        description=plain_text(properties.description),
-        sections=tuple(
-            DocumentSection("", "", passage.text)
-            if passage.anchor in title_anchors
-            else DocumentSection(passage.anchor, passage.heading, passage.text)
-            for passage in document.passages
-        ),
-    )
 
 
 class _NameWeights(NamedTuple):
@@ -184,8 +131,9 @@ class _NameWeights(NamedTuple):
 # What one occurrence weighs in a field of ordinary length. Small integers compress well.
 _TEXT = 8
 _HEADING = 6
-_TITLE = _NameWeights(word=20, whole=20)
+_TITLE = _NameWeights(word=20, whole=WHOLE_TITLE)
 _ALIAS = _NameWeights(word=14, whole=16)
+_LINK_LABEL = _NameWeights(word=7, whole=8)
 _ORDINARY_NAME_LENGTH = 3
 # A name's words are posted for every passage. Later aliases are still found, as tags are.
 _MAX_ALIASES = 100
@@ -229,6 +177,8 @@ def _collect_postings(
         weighed = _weigh_passages(passages, round(length / average, 1), term_cache)
         _add_name_words(weighed, _names(document), term_cache)
         _add_keys(weighed[0], document)
+        if document.link_labels:
+            _add_link_labels(weighed, document, term_cache)
         for weights in weighed:
             for term, weight in weights.items():
                 postings[term] += (number, weight)
@@ -304,47 +254,125 @@ def _add_keys(weights: dict[str, int], document: SearchDocument) -> None:
         key = title_key(tokens.words(name))
         weights[key] = max(boosts.whole, weights.get(key, 0))
     folder, _, file_name = document.path.rpartition("/")
-    for key in (*label_keys(document), *folder_keys(folder), filter_key("file", file_name)):
+    for key in (*label_keys(document), *folder_keys(folder), *file_keys(file_name)):
         weights[key] = 0
+
+
+def _add_link_labels(
+    weighed: list[dict[str, int]], document: SearchDocument, term_cache: _TermCache
+) -> None:
+    """Add the words of the labels, where the note has them or else at its top, and each label."""
+    named = set(term_cache.terms(" ".join(_names(document))))
+    labels = document.link_labels
+    words = Counter(term for label in labels for term in set(term_cache.terms(label)) - named)
+    for term, count in words.items():
+        weight = _bm25(_LINK_LABEL.word, 1)[min(count, _MAX_COUNT)]
+        for weights in [weights for weights in weighed if term in weights] or weighed[:1]:
+            weights[term] = weights.get(term, 0) + weight
+    for key, count in Counter(title_key(tokens.words(label)) for label in labels).items():
+        weighed[0].setdefault(key, _bm25(_LINK_LABEL.whole, 1)[min(count, _MAX_COUNT)])
+
+
+def _words_by_language(
+    notes: Sequence[tuple[SearchDocument, list[Passage]]],
+    language: str,
+    postings: Postings,
+    term_cache: _TermCache,
+) -> dict[str, list[str]]:
+    """Return the words to stem in each language. The site's own, which is first, gets them all."""
+    others: dict[str, set[str]] = defaultdict(set)
+    for document, passages in notes:
+        if document.language and (code := tokens.language_code(document.language)) != language:
+            texts = chain(_names(document), *map(texts_of, passages))
+            others[code].update(term_cache.terms(" ".join(texts)))
+    words = [term for term in postings if term[0].isalnum()]
+    return {language: words} | {c: [*filter(others[c].__contains__, words)] for c in sorted(others)}
+
+
+def _stems(words: Mapping[str, list[str]], accented: Mapping[str, str]) -> dict[str, list[str]]:
+    """Return each word's stems, and for a compound also those of the known words that end it."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for language, terms in words.items():
+        stemmed = stems(terms, accented, language)
+        for term, stem in stemmed.items():
+            if stem not in found[term]:
+                found[term].append(stem)
+        if language in _COMPOUNDING:
+            known = set(stemmed.values())
+            for term in terms:
+                starts = range(MIN_HEAD_LENGTH, len(term) - MIN_TAIL_LENGTH + 1)
+                tails = stems((term[start:] for start in starts), {}, language).values()
+                found[term] += [
+                    COMPOUND + tail
+                    for tail in tails
+                    if tail in known and len(tail) >= MIN_TAIL_LENGTH
+                ]
+    return found
+
+
+def _filter_values(documents: Iterable[SearchDocument]) -> Iterator[list[str]]:
+    """Yield the tags, the categories and the folders, each with the most used first."""
+    counts: list[Counter[str]] = [Counter(), Counter(), Counter()]
+    for document in documents:
+        folders = [f"{folder}/" for folder in folders_above(document.path) if folder]
+        for count, values in zip(
+            counts, (document.tags, document.categories, folders), strict=True
+        ):
+            count.update(values)
+    for count in counts:
+        yield sorted(sorted(count), key=count.__getitem__, reverse=True)
 
 
 def _encode_json(content: object) -> bytes:
     return _ENCODER.encode(content).encode(errors="replace")
 
 
-def _term_shards(postings: Postings, stems: Mapping[str, str]) -> tuple[list[str], list[bytes]]:
+def _term_shards(
+    postings: Postings, stems: Mapping[str, list[str]]
+) -> tuple[list[str], list[bytes]]:
     """Return where each shard of terms starts, and the shards.
 
-    A shard also has the other forms of its words, so that a word needs one request.
+    A shard also has the forms of its words, and of the stems in its range, so that a word needs
+    one request.
     """
-    forms_by_stem = defaultdict(list)
-    for term, stem in sorted(stems.items()):
-        forms_by_stem[stem].append(term)
+    forms: dict[str, list[str]] = defaultdict(list)
+    for term in sorted(stems):
+        for stem in stems[term]:
+            forms[stem.removeprefix(COMPOUND)].append(term)
     groups = pack(
-        sorted(postings, key=term_order),
-        lambda term: _ROW_SIZE + len(term) + _POSTING_SIZE * len(postings[term]) // 2,
+        sorted(postings.keys() | forms.keys(), key=term_order),
+        lambda key: (
+            _ROW_SIZE + len(key) + _POSTING_SIZE * len(postings[key]) // 2 if key in postings else 0
+        ),
         _SHARD_SIZE,
     )
     files = []
     for group in groups:
-        other_forms = [
-            form for term in group if term in stems for form in forms_by_stem[stems[term]]
-        ]
-        terms = dict.fromkeys(group + other_forms)
-        files.append(
-            _encode_json([_row(term, stems.get(term, term), postings[term]) for term in terms])
-        )
+        wanted = dict.fromkeys(stem for key in group for stem in (key, *stems.get(key, ())))
+        terms = dict.fromkeys(chain(group, *(forms.get(stem, ()) for stem in wanted)))
+        rows = [_row(t, " ".join(stems.get(t, ())), postings[t]) for t in terms if t in postings]
+        files.append(_encode_json(rows))
     return _starts(groups), files
 
 
-def _spelling_shards(words: Iterable[str], postings: Postings) -> tuple[list[str], list[bytes]]:
+def _spelling_shards(
+    words: Mapping[str, list[str]], postings: Postings
+) -> tuple[list[str], list[bytes]]:
     """Return where each shard of spelling lists starts, and the shards."""
     lists: dict[str, dict[str, int]] = defaultdict(dict)
-    for word in sorted(words):
-        for key in spelling_keys(word):
-            lists[key][word] = len(postings[word]) // 2
-    keys = sorted(lists, key=term_order)
-    groups = pack(keys, lambda key: _LISTED_WORD_SIZE * len(lists[key]), _SHARD_SIZE)
+    for language, terms in words.items():
+        # A compound is found by the end that it has without its inflection, too.
+        cuts = range(1, _MAX_INFLECTION_LENGTH + 1) if language in _COMPOUNDING else ()
+        for word in sorted(terms):
+            keys = spelling_keys(word)
+            for cut in cuts:
+                if len(word) - cut >= MIN_HEAD_LENGTH + MIN_TAIL_LENGTH:
+                    keys += spelling_keys(word[:-cut])
+            for key in keys:
+                lists[key][word] = len(postings[word]) // 2
+    groups = pack(
+        sorted(lists, key=term_order), lambda key: _LISTED_WORD_SIZE * len(lists[key]), _SHARD_SIZE
+    )
     return _starts(groups), [_encode_json({key: lists[key] for key in group}) for group in groups]
 
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from mkdocs_knowledge.search.documents import Passage, texts_of
 from mkdocs_knowledge.search.query import Filter, Phrase, QueryWord
 from mkdocs_knowledge.search.reader import (
+    COMPOUND,
+    MIN_HEAD_LENGTH,
+    MIN_TAIL_LENGTH,
     IndexReader,
     PostingList,
     filter_key,
@@ -21,6 +24,10 @@ _EXACT = 100
 _OTHER_FORM = 75
 _COMPLETION = 60
 _CORRECTION = 90
+_COMPOUND = 50
+_GUESSED_FORM = 80
+_RARE_AS_TYPED = 400
+"""Keeps a rare word's few notes in sight among those of its correction."""
 
 # A very short prefix would otherwise fetch a good part of the index.
 _MAX_COMPLETION_SHARDS = 3
@@ -29,94 +36,139 @@ _MAX_SUFFIX_LENGTH = 4
 
 _MIN_LENGTH_FOR_TWO_EDITS = 8
 _MAX_CORRECTIONS = 4
+_MAX_COMPOUNDS = 8
+
+# A known word is corrected if few notes have it, and a word near it is many times as common.
+_MAX_RARE_NOTES = 3
+_MIN_RARE_LENGTH = 5
+_FAR_COMMONER = 5
+
+Rows = list[tuple[PostingList, int]]
+"""The rows of terms, each with its boost."""
 
 
 class Expansion(NamedTuple):
     """The index terms that match one word of a query."""
 
     word: str
-    rows: list[tuple[PostingList, int]]
-    """Each term's row, with its boost."""
+    rows: Rows
     correction: str = ""
 
 
 def expand(index: IndexReader, word: QueryWord) -> list[Expansion]:
-    """Return a word's expansion, or one for each part of an unknown compound word."""
-    if (rows := look_up(index, word)) or word.mode == "exact":
+    """Return a word's expansion, or one for each part of an unknown word that has parts."""
+    rows = look_up(index, word)
+    folded = tokens.normalize(word.text)
+    is_known = any(boost in (_EXACT, _COMPLETION) for _, boost in rows)
+    notes = len(index.notes_in(row for row, _ in rows))
+    if word.mode == "exact" or (is_known and notes > _MAX_RARE_NOTES):
         return [Expansion(word.text, rows)]
-    fuzzy = _expand_unknown(index, word.text)
-    if fuzzy.rows or not (parts := tokens.parts(word.text)):
-        return [fuzzy]
+    near = _corrections(index, folded, rows)
+    if not is_known:
+        rows = look_up(index, QueryWord(word.text, "completions")) + _inflected(index, folded)
+    elif near:
+        rows = _boosted(rows, _RARE_AS_TYPED)
+    for term in near:
+        rows += _boosted(look_up(index, QueryWord(term, "forms")), _CORRECTION)
+    for tail in (
+        [folded] if rows else dict.fromkeys([folded, *index.stems(tokens.lower(word.text))])
+    ):
+        rows += _compounds(index, tail)
+    if rows or not (parts := tokens.parts(word.text)):
+        return [Expansion(word.text, rows, near[0] if near else "")]
     return [Expansion(part, look_up(index, QueryWord(part, word.mode))) for part in parts]
 
 
-def look_up(index: IndexReader, word: QueryWord) -> list[tuple[PostingList, int]]:
-    """Return the rows that match a word in its mode, each with its boost."""
-    found = []
+def look_up(index: IndexReader, word: QueryWord) -> Rows:
+    """Return the rows that match a word in its mode."""
+    found: Rows = []
     completes = word.mode == "completions"
     for spelling in tokens.spellings(word.text):
         rows = index.rows(spelling, _MAX_COMPLETION_SHARDS if completes else 1)
-        stem = next((_stem(row) for row in rows if row.term == spelling), None)
-        for row in rows:
-            if row.term == spelling:
-                found.append((row, _EXACT))
-            elif word.mode != "exact" and _stem(row) == stem:
-                found.append((row, _OTHER_FORM))
-            elif completes and row.term.startswith(spelling):
-                found.append((row, _COMPLETION))
+        found += [(row, _EXACT) for row in rows if row.term == spelling]
+        if completes:
+            longer = (row for row in rows if row.term != spelling)
+            found += [(row, _COMPLETION) for row in longer if row.term.startswith(spelling)]
+        if word.mode != "exact":
+            stems = [stem for row in rows if row.term == spelling for stem in row.stems]
+            found += _forms(rows, stems)
+    # The index has the stems of its own words, but only in the languages of their notes.
+    is_indexed = any(boost == _EXACT for _, boost in found)
+    if word.mode != "exact" and (not is_indexed or len(index.languages) > 1):
+        for stem in index.stems(tokens.lower(word.text)):
+            found += _forms(index.rows(stem), [stem])
     return found
 
 
+def _forms(rows: list[PostingList], stems: list[str]) -> Rows:
+    """Return the words with these stems, and the compounds that end in one."""
+    boosts = {stem: _OTHER_FORM for stem in stems if not stem.startswith(COMPOUND)}
+    boosts |= {COMPOUND + stem: _COMPOUND for stem in boosts}
+    return [(row, boosts[stem]) for row in rows for stem in row.stems if stem in boosts]
+
+
+def _boosted(rows: Rows, factor: int) -> Rows:
+    return [(row, boost * factor // _EXACT) for row, boost in rows]
+
+
 def expand_title(index: IndexReader, typed: list[str], words: list[Expansion]) -> Expansion:
-    """Return the titles that the query spells or begins, boosted by how much it covers."""
-    corrected = {word.word: word.correction for word in words}
-    key = title_key(corrected.get(text) or text for text in typed)
-    rows = [row for row in index.rows(key, _MAX_COMPLETION_SHARDS) if row.term.startswith(key)]
-    return Expansion(key, [(row, _title_boost(key, row.term)) for row in rows])
+    """Return the titles that the query spells or begins, as typed or else as corrected."""
+    corrected = {word.word: word.correction for word in words if word.correction}
+    rows = _titles(index, typed) or _titles(index, [corrected.get(text, text) for text in typed])
+    return Expansion("", rows)
 
 
-def _title_boost(key: str, title: str) -> int:
-    return _EXACT if key == title else _COMPLETION * len(key) // len(title)
+def _titles(index: IndexReader, words: list[str]) -> Rows:
+    key = title_key(words)
+    return [
+        (row, _EXACT if key == row.term else _COMPLETION * len(key) // len(row.term))
+        for row in index.rows(key, _MAX_COMPLETION_SHARDS)
+        if row.term.startswith(key)
+    ]
 
 
-def _expand_unknown(index: IndexReader, text: str) -> Expansion:
-    """Expand a word that is not indexed as a prefix, an inflection and a typo."""
-    folded = tokens.normalize(text)
-    rows = look_up(index, QueryWord(text, "completions")) + _inflected(index, folded)
-    near = corrections(index, folded)
-    for term in near:
-        found = look_up(index, QueryWord(term, "forms"))
-        rows += [(row, boost * _CORRECTION // _EXACT) for row, boost in found]
-    return Expansion(text, rows, near[0] if near else "")
+def _inflected(index: IndexReader, word: str) -> Rows:
+    """Return the forms of the longest root that the word extends by a suffix.
 
-
-def _inflected(index: IndexReader, word: str) -> list[tuple[PostingList, int]]:
-    """Return the forms of the longest root that the word extends by a suffix."""
+    This finds the forms that the query's stemmer misses.
+    """
     rows = [] if word.endswith(tuple(digits)) else index.rows(word)
     shortest = max(_MIN_ROOT_LENGTH, len(word) - _MAX_SUFFIX_LENGTH)
-    best = None
+    best = []
     for row in rows:
-        root = common_prefix(row.term, _stem(row))
+        root = common_prefix(row.term, row.stems[0])
         if len(root) >= shortest and word.startswith(root):
-            best, shortest = _stem(row), len(root) + 1
-    return [(row, _COMPLETION) for row in rows if _stem(row) == best]
+            best, shortest = row.stems[:1], len(root) + 1
+    return _boosted(_forms(rows, best), _GUESSED_FORM)
 
 
-def _stem(row: PostingList) -> str:
-    return row.stem or row.term
-
-
-def corrections(index: IndexReader, word: str) -> list[str]:
-    """Return the indexed words nearest to an unknown one, commonest first."""
-    keys = spelling_keys(word)
+def _corrections(index: IndexReader, word: str, found: Rows) -> list[str]:
+    """Return the nearest words that are far commoner than those found, commonest first."""
+    keys = () if found and len(word) < _MIN_RARE_LENGTH else spelling_keys(word)
     if keys and len(word) == 4:
         # Swapping the middle of four letters is the one typo that spoils both ends.
         keys += (f"<{word[0]}{word[2]}",)
-    known = {term: count for key in keys for term, count in index.spelling_list(key).items()}
-    for edits in (1, 2) if len(word) >= _MIN_LENGTH_FOR_TWO_EDITS else (1,):
+    least = _FAR_COMMONER * len(index.notes_in(row for row, _ in found))
+    own = {row.term for row, _ in found}
+    lists = (index.spelling_list(key).items() for key in keys)
+    known = {term: n for each in lists for term, n in each if n >= least and term not in own}
+    for edits in (1, 2) if len(word) >= _MIN_LENGTH_FOR_TWO_EDITS and not found else (1,):
         if near := within_edits(word, known.keys(), edits):
-            return sorted(near, key=lambda term: (-known[term], term))[:_MAX_CORRECTIONS]
+            return _commonest(near, known)[:_MAX_CORRECTIONS]
     return []
+
+
+def _compounds(index: IndexReader, tail: str) -> Rows:
+    """Return the longer words that end in this one."""
+    keys = spelling_keys(tail) if len(tail) >= MIN_TAIL_LENGTH else ()
+    known = index.spelling_list(keys[1]) if keys else {}
+    longer = [term for term in known if len(term) >= MIN_HEAD_LENGTH + len(tail) and tail in term]
+    terms = _commonest(longer, known)[:_MAX_COMPOUNDS]
+    return [(row, _COMPOUND) for term in terms for row in index.rows(term) if row.term == term]
+
+
+def _commonest(terms: list[str], counts: dict[str, int]) -> list[str]:
+    return sorted(terms, key=lambda term: (-counts[term], term))
 
 
 def matching_notes(index: IndexReader, wanted: Filter) -> set[int]:

@@ -10,7 +10,7 @@ MAX_WORDS = 32
 
 # `--flag` is text. So is a phrase with no closing quote yet, since it is still being typed.
 _CLAUSE = re.compile(
-    r'(-(?!-))?(?:(tag|category|path):)?(?:"([^"]*)"|([^\s"]+))', flags=re.IGNORECASE
+    r'(-(?!-))?(?:(tag|category|path):\s*)?(?:"([^"]*)"|([^\s"]+))', flags=re.IGNORECASE
 )
 _CURLY_QUOTES = re.compile("[“”„]")
 

@@ -15,10 +15,12 @@ from mkdocs_knowledge.search.matching import (
     prepare_phrase,
 )
 from mkdocs_knowledge.search.query import Query
-from mkdocs_knowledge.search.reader import IndexReader
+from mkdocs_knowledge.search.reader import WHOLE_TITLE, IndexReader
 from mkdocs_knowledge.search.snippets import MatchedTerms
 
 _READABLE_SCALE = 10_000
+_IN_ORDER = 7
+_EXACT_TITLE = WHOLE_TITLE * 100
 
 
 class WordMatches(NamedTuple):
@@ -56,13 +58,22 @@ def _note_scores(words: list[WordMatches], title: WordMatches) -> dict[int, int]
     for note, value in title.notes.items():
         totals[note] = totals.get(note, 0) + value * idf
         held[note] = len(words)
-    return {note: total * held[note] ** 2 for note, total in totals.items()}
+    scores = {note: total * held[note] ** 2 for note, total in totals.items()}
+    # A note with exactly this title comes before all others.
+    best = max(scores.values(), default=0)
+    return scores | {
+        n: scores[n] + best for n, value in title.notes.items() if value == _EXACT_TITLE
+    }
 
 
 def final_score(score: int, adjacent_pairs: int, words: int) -> float:
-    """Scale a score, and add up to half for words that are adjacent as in the query."""
+    """Scale a score, and add up to half for words that are adjacent as in the query.
+
+    Three or more words that all stand in order are rarely chance, and count far more.
+    """
     pairs = max(words - 1, 1)
-    return score * (2 * pairs + adjacent_pairs) / (2 * pairs * max(words, 1) ** 2 * _READABLE_SCALE)
+    halves = 2 * pairs + adjacent_pairs * (_IN_ORDER if adjacent_pairs == pairs > 1 else 1)
+    return score * halves / (2 * pairs * max(words, 1) ** 2 * _READABLE_SCALE)
 
 
 def rank_passages(passages: Iterable[int], words: list[WordMatches]) -> list[int]:
@@ -84,6 +95,7 @@ class Ranking(NamedTuple):
     words: list[WordMatches]
     matched: MatchedTerms
     checks: list[PhraseCheck]
+    corrections: tuple[str, ...]
 
 
 def rank(index: IndexReader, query: Query) -> Ranking:
@@ -95,7 +107,8 @@ def rank(index: IndexReader, query: Query) -> Ranking:
     notes = sorted(apply_filters(index, set(scores), query, checks))
     notes.sort(key=scores.__getitem__, reverse=True)
     matched = {row.term: number for number, found in enumerate(expansions) for row, _ in found.rows}
-    return Ranking(notes, scores, words, matched, checks)
+    corrections = tuple(found.correction for found in expansions if found.correction)
+    return Ranking(notes, scores, words, matched, checks, corrections)
 
 
 def _scores(

@@ -1,6 +1,7 @@
 """The format of the stored index, and a reader that opens only the files that it needs."""
 
 import json
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
@@ -8,15 +9,22 @@ from itertools import accumulate
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from mkdocs_knowledge.search.documents import Passage, SearchDocument
-from mkdocs_knowledge.text.tokens import MAX_TERM_LENGTH, is_unspaced, normalize
+from mkdocs_knowledge.text.tokens import MAX_TERM_LENGTH, is_unspaced, normalize, stems
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "search/index.json"
 WEIGHT_ZERO = ord("#")
 """A weight is stored as the character this far along, past those that JSON would escape."""
-
+WHOLE_TITLE = 20
+"""The weight of a title as one term. No other whole name weighs as much."""
+COMPOUND = "-"
+"""Marks the stem of a compound's last word."""
+MIN_HEAD_LENGTH = 3
+MIN_TAIL_LENGTH = 4
 
 _MIN_CORRECTED_LENGTH = 3
+_FOLDER_WORD_START = re.compile(r"(?<=/).|(?<![^\W_])[^\W_]")
+_LEADING_NON_LETTERS = re.compile(r"^[\W\d_]+")
 
 
 class IndexManifest(TypedDict):
@@ -32,15 +40,25 @@ class IndexManifest(TypedDict):
     """How many passages each note has."""
     passages: list[int]
     """How many passages each file of text holds."""
+    filters: list[int]
+    """How many tags, categories and folders there are."""
+    languages: list[str]
+    stemmers: list[str]
+    """The languages that have a module for the browser in `search/stemmers/`."""
 
 
 class PostingList(NamedTuple):
-    """A term, and the passages that contain it. `stem` is empty if it equals the term."""
+    """A term, and the passages that contain it."""
 
     term: str
     stem: str
+    """Its stems with spaces between them, or nothing if it is its own."""
     gaps: list[int]
     weights: str
+
+    @property
+    def stems(self) -> list[str]:
+        return self.stem.split() or [self.term]
 
     def postings(self) -> Iterator[tuple[int, int]]:
         """Yield each passage's number with the term's weight there."""
@@ -74,6 +92,7 @@ class IndexReader:
         self._load = cache(self._parse)
         self._file_starts = [0, *accumulate(self._manifest["passages"])]
         self._note_starts = [0, *accumulate(self._manifest["notes"])]
+        self.languages = self._manifest["languages"]
         self.note_count = len(self._manifest["notes"])
         self.note_of = [note for note, n in enumerate(self._manifest["notes"]) for _ in range(n)]
 
@@ -83,6 +102,17 @@ class IndexReader:
         end = bisect_left(self._manifest["terms"], term_order(prefix + "\uffff"), key=term_order)
         shards = range(first, max(end, first + 1))[:max_shards]
         return [row for shard in shards for row in self._load("terms", shard)]
+
+    def stems(self, word: str) -> list[str]:
+        """Return a query word's stem in each language of the index, as the browser finds it."""
+        from lunr.stemmer import PorterStemmer  # type: ignore[import-untyped]
+
+        return [
+            stems([word], {}, code)[word]
+            if code in self._manifest["stemmers"]
+            else normalize(PorterStemmer().stem(word))
+            for code in self.languages
+        ]
 
     def notes_in(self, rows: Iterable[PostingList]) -> set[int]:
         return {self.note_of[passage] for row in rows for passage in accumulate(row.gaps)}
@@ -129,10 +159,17 @@ def label_keys(document: SearchDocument) -> Iterator[str]:
 
 @lru_cache(maxsize=64)
 def folder_keys(folder: str) -> list[str]:
-    """Return a folder's filter terms: from the root, and from each segment on."""
+    """Return a folder's filter terms: from the root, and from each segment and word on."""
     rooted = f"/{folder}/" if folder else "/"
-    starts = [0, *(at + 1 for at, character in enumerate(rooted[:-1]) if character == "/")]
+    starts = [0, *(start.start() for start in _FOLDER_WORD_START.finditer(rooted))]
     return [filter_key("path", rooted[start:]) for start in starts]
+
+
+def file_keys(name: str) -> tuple[str, ...]:
+    """Return a file's filter terms: its name, and that without a leading number or symbol."""
+    bare = _LEADING_NON_LETTERS.sub("", name.removesuffix(".md"))
+    names = (name, name[name.index(bare) :]) if bare else (name,)
+    return tuple(filter_key("file", each) for each in names)
 
 
 def spelling_keys(word: str) -> tuple[str, ...]:

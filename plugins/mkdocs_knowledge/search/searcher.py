@@ -29,6 +29,8 @@ class Hit(NamedTuple):
     score: float
     snippet: str
     heading: str
+    corrections: tuple[str, ...] = ()
+    """The words that were also searched for, in place of likely typos."""
 
 
 class Searcher:
@@ -71,7 +73,8 @@ class Searcher:
         passage = self.index.passage(shown)
         adjacent = adjacent_pairs(passage, ranking.matched)
         score = final_score(ranking.scores[note], adjacent, len(ranking.words))
-        return make_hit(passage, make_snippet(passage, ranking.matched), score)
+        hit = make_hit(passage, make_snippet(passage, ranking.matched), score)
+        return hit._replace(corrections=ranking.corrections)
 
 
 def make_hit(passage: Passage, shown: Snippet, score: float) -> Hit:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from mkdocs_knowledge.search.documents import Passage, Piece, texts_of
-from mkdocs_knowledge.text.tokens import Token, tokenize
+from mkdocs_knowledge.search.documents import Passage, Piece
+from mkdocs_knowledge.text.tokens import Token, is_unspaced, tokenize
 
 MatchedTerms = Mapping[str, int]
 """For each term that matched, the number of the query's word that it stands for."""
 
+_MAX_SHORT_LENGTH = 3
 _LENGTH = 180
 _LEAD_IN = 40
 _MAX_CUT_WORD_LENGTH = 20
@@ -18,14 +20,13 @@ _MAX_CUT_WORD_LENGTH = 20
 class _Match(NamedTuple):
     start: int
     end: int
-    position: int
     word: int
 
 
 def _matches_in(text: str, matched: MatchedTerms) -> list[_Match]:
     return [
-        _Match(start, end, position, matched[term])
-        for position, (start, end, terms) in enumerate(_tokens(text))
+        _Match(start, end, matched[term])
+        for start, end, terms in _tokens(text)
         for term in terms
         if term in matched
     ]
@@ -38,12 +39,20 @@ def _tokens(text: str) -> list[Token]:
 
 
 def adjacent_pairs(passage: Passage, matched: MatchedTerms) -> int:
-    """Count the query's words that are somewhere directly followed by the next one."""
+    """Count the query's words that the next one follows, with only short words between them."""
     followed = set()
-    for text in texts_of(passage):
-        placed = {(match.position, match.word) for match in _matches_in(text, matched)}
-        followed |= {word for position, word in placed if (position + 1, word + 1) in placed}
+    body = [text for _, *texts in passage.pieces for text in texts]
+    for texts in ([passage.title], *([label] for label in passage.labels), body):
+        before: set[int] = set()
+        for token in chain.from_iterable(map(_tokens, texts)):
+            words = {matched[term] for term in token.terms if term in matched}
+            followed |= {word for word in before if word + 1 in words}
+            before = words | before if _is_short(token) else words
     return len(followed)
+
+
+def _is_short(token: Token) -> bool:
+    return all(len(term) <= _MAX_SHORT_LENGTH and not is_unspaced(term) for term in token.terms)
 
 
 class Snippet(NamedTuple):

@@ -23,18 +23,24 @@ _UNSPACED = (
 # `\w` leaves out combining marks, which are the vowels of Indic scripts.
 _WITH_MARKS = (*range(0x300, 0x3100), *range(0xA640, 0xAC00), *range(0xFB00, 0xFE30))
 _MARKS = "".join(c for c in map(chr, _WITH_MARKS) if unicodedata.category(c)[0] == "M")
+# Soft hyphens and joiners, which are inside a word but are not seen.
+_INVISIBLE = "\u00ad\u200d\u2060"
 _WORD = re.compile(
-    rf"[{_UNSPACED}]+|[^\W_](?:[^\W{_UNSPACED}]+|[{_MARKS}])*(?:(?:\+\+|#)(?![a-zA-Z0-9]))?"
+    rf"[{_UNSPACED}]+|[^\W_](?:[^\W{_UNSPACED}]+|[{_MARKS}{_INVISIBLE}]|\.(?<=[0-9]\.)(?=[0-9]))*"
+    r"(?:(?:\+\+|#)(?![a-zA-Z0-9]))?"
 )
+_VERSION = re.compile(r"[0-9]+(?:\.[0-9]+)+")
+_VERSION_PREFIX = re.compile(r"^[vV](?=[0-9]+\.)")
 _STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_PART_BOUNDARY = re.compile(r"[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_PART_BOUNDARY = re.compile(r"[_+#.]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe00-\ufe0f]")
 _LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 )
+_UNSEEN = str.maketrans("", "", _INVISIBLE)
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
-_SNOWBALL_CODES = {"nb": "no", "nn": "no", "sh": "sr"}
+_SAME_STEMMER = {"nb": "no", "nn": "no", "sh": "sr"}
 
 _BYTES_PER_TOKEN = 3
 """English has about four and Chinese about three, so this errs towards too many tokens."""
@@ -59,7 +65,7 @@ def is_unspaced(word: str) -> bool:
 
 
 def lower(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+    return unicodedata.normalize("NFKC", text.translate(_UNSEEN)).lower()
 
 
 def normalize(text: str) -> str:
@@ -72,15 +78,22 @@ def normalize(text: str) -> str:
 
 def spellings(word: str) -> tuple[str, ...]:
     """Return the normalized word, and its German spelling without umlauts if that differs."""
+    word = _bare_version(word)
     if word.isascii():
         return (word.lower()[:MAX_TERM_LENGTH],)
     both = (normalize(word), normalize(lower(word).translate(_UMLAUTS)))
     return tuple(dict.fromkeys(spelling[:MAX_TERM_LENGTH] for spelling in both if spelling))
 
 
+def _bare_version(word: str) -> str:
+    return _VERSION_PREFIX.sub("", word) if "." in word else word
+
+
 def parts(word: str) -> list[str]:
-    """Split a `snake_case` or `camelCase` word. A plain word has no parts."""
+    """Split a `snake_case`, `camelCase` or dotted word. A plain word has no parts."""
     pieces = _PART_BOUNDARY.split(word)
+    if "." in word:
+        pieces += [version for version in _VERSION.findall(word) if version != _bare_version(word)]
     return [piece for piece in pieces if piece] if len(pieces) > 1 else []
 
 
@@ -117,7 +130,8 @@ def tokenize(text: str) -> Iterator[Token]:
 def phrase_key(text: str) -> str:
     """Return a key that contains another text's key if the text has its words in order."""
     units = (
-        " ".join(normalize(word)) if is_unspaced(word) else normalize(word) for word in words(text)
+        " ".join(normalize(word)) if is_unspaced(word) else normalize(_bare_version(word))
+        for word in words(text)
     )
     return f" {' '.join(units)} "
 
@@ -125,7 +139,9 @@ def phrase_key(text: str) -> str:
 def stems(words: Iterable[str], accented: Mapping[str, str], language: str) -> dict[str, str]:
     """Map each term to its stem. `accented` has the original spellings, which stemmers need."""
     terms = list(words)
-    stemmed = _stemmer(language).stemWords([accented.get(term, term) for term in terms])
+    stemmed = _stemmer(language_code(language)).stemWords(
+        [accented.get(term, term) for term in terms]
+    )
     return {term: normalize(stem) or term for term, stem in zip(terms, stemmed, strict=True)}
 
 
@@ -135,10 +151,16 @@ def stem_set(text: str, stop_terms: frozenset[str] = frozenset()) -> frozenset[s
     return frozenset(stems(found - stop_terms, {}, "en").values())
 
 
-def _stemmer(language: str) -> Stemmer:
-    code = language.replace("_", "-").partition("-")[0].lower()
+def language_code(tag: str) -> str:
+    """Return the language of a tag such as `pt-BR`, without its region."""
+    code = tag.replace("_", "-").partition("-")[0].lower()
+    return _SAME_STEMMER.get(code, code)
+
+
+def _stemmer(code: str) -> Stemmer:
     try:
-        return Stemmer(_SNOWBALL_CODES.get(code, code), maxCacheSize=0)
+        # The browser has only the older of the two Dutch stemmers.
+        return Stemmer("dutch_porter" if code == "nl" else code, maxCacheSize=0)
     except (KeyError, UnicodeError):
         # Chinese, Japanese and others have no stemmer, but their notes hold English words.
         return Stemmer("en", maxCacheSize=0)

@@ -55,6 +55,8 @@ class Result:
     summary: str
     """The note's description, or the start of its text."""
     private: bool
+    corrections: tuple[str, ...] = ()
+    """The words that were also searched for, in place of likely typos."""
 
 
 def run_search(snapshot: Snapshot, request: SearchRequest) -> list[Result]:
@@ -84,7 +86,17 @@ def _result(snapshot: Snapshot, hit: Hit) -> Result:
     url = None if card.private else hit.url
     is_section = hit.title != card.title
     summary, heading = ("", hit.title) if is_section else (card.summary, hit.heading)
-    return Result(hit.path, url, hit.title, hit.score, hit.snippet, heading, summary, card.private)
+    return Result(
+        hit.path,
+        url,
+        hit.title,
+        hit.score,
+        hit.snippet,
+        heading,
+        summary,
+        card.private,
+        hit.corrections,
+    )
 
 
 @dataclass(frozen=True, slots=True)

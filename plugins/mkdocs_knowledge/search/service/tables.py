@@ -6,11 +6,13 @@ from datetime import date
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_plain
-from mkdocs_knowledge.search.index import build_index, search_documents
+from mkdocs_knowledge.search.collection import search_documents
+from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.service.conditions import normalize_value
 from mkdocs_knowledge.search.service.snapshot import CARDS, LINKS, PATHS, PROPERTIES, NoteCard
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.languages import vault_language
 from mkdocs_knowledge.wiki.properties import shown_properties
 from mkdocs_knowledge.wiki.urls import encode
 from mkdocs_knowledge.workspace import Audience, Workspace
@@ -23,9 +25,9 @@ def build_files(name: str, workspace: Workspace) -> Mapping[str, bytes]:
         return {name: _encoded({path: _links(a, workspace) for path, a in articles.items()})}
     if name == PROPERTIES:
         return {name: _encoded({path: _properties(a, workspace) for path, a in articles.items()})}
-    entries = search_documents(articles.values())
+    entries = search_documents(workspace.wiki)
     return {
-        **build_index(entries, workspace.config.language),
+        **build_index(entries, vault_language(workspace.wiki, workspace.config)),
         **{CARDS + path: _encoded(note_card(article)) for path, article in articles.items()},
         PATHS: _encoded([entry.path for entry in entries]),
     }

@@ -59,7 +59,9 @@ words:
   pull_request_preview: 'Vorschau von Pull-Request #{}: Dies ist nicht die veröffentlichte Website.'
   recent: Letzte Änderungen
   related_notes: Verwandte Notizen
+  search_corrected: 'Auch gesucht:'
   search_failed: Die Suche konnte nicht geladen werden. Die Eingabetaste versucht es erneut.
+  search_filters: Filtern nach
   shared: 'Gemeinsam:'
   show_all: Alle zeigen
   stale: Möglicherweise veraltet

@@ -61,7 +61,9 @@ words:
   pull_request_preview: 'Preview of pull request #{}: this is not the published site.'
   recent: Recent changes
   related_notes: Related notes
+  search_corrected: 'Also searched for:'
   search_failed: Search could not be loaded. Press Enter to try again.
+  search_filters: Filter by
   shared: 'In common:'
   show_all: Show all
   stale: May be out of date

@@ -21,6 +21,7 @@ export class ResultList {
   #active = 0;
   #expired = false;
   #visible = true;
+  #pane;
 
   /**
    * @param {HTMLElement} root @param {HTMLInputElement} input
@@ -30,11 +31,30 @@ export class ResultList {
     this.#list = /** @type {HTMLElement} */ (root.querySelector("[role=listbox]"));
     this.#input = input;
     this.#marked = marked;
-    this.#list.addEventListener("click", () => this.onChoose());
-    const pane = /** @type {HTMLElement} */ (root.querySelector(".md-search__scrollwrap"));
-    pane.addEventListener("scroll", () => {
-      if (pane.scrollHeight - pane.scrollTop - pane.clientHeight < LOAD_MORE_DISTANCE) this.onEnd();
+    this.#list.addEventListener("click", ({ target }) => {
+      const options = [...this.#list.children];
+      this.#activate(options.findIndex((option) => option.contains(/** @type {Node} */ (target))));
+      this.onChoose();
     });
+    this.#pane = /** @type {HTMLElement} */ (root.querySelector(".md-search__scrollwrap"));
+    this.#pane.addEventListener("scroll", () => this.checkEnd());
+    new ResizeObserver(() => this.checkEnd()).observe(this.#pane);
+  }
+
+  /** Asks for more if the end of the list is in sight, as it is at once on a tall screen. */
+  checkEnd() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#pane;
+    if (clientHeight && scrollHeight - scrollTop - clientHeight < LOAD_MORE_DISTANCE) this.onEnd();
+  }
+
+  /** The chosen result and how far the list is scrolled. */
+  get place() {
+    return { active: this.#active, top: this.#pane.scrollTop };
+  }
+
+  set place({ active, top }) {
+    this.#activate(Math.min(active, this.length - 1));
+    this.#pane.scrollTo(0, top);
   }
 
   get length() {
@@ -53,7 +73,7 @@ export class ResultList {
     const shown = this.length;
     this.#list.append(...hits.slice(shown).map((hit, at) => this.#option(hit, shown + at)));
     if (!shown) {
-      this.#list.closest(".md-search__scrollwrap")?.scrollTo(0, 0);
+      this.#pane.scrollTo(0, 0);
       this.#activate(0);
     }
     this.setVisible(this.#visible);
@@ -111,11 +131,8 @@ export class ResultList {
 }
 
 /** @param {Hit} hit */
-function urlWithHighlights({ url, matches }) {
+function urlWithHighlights({ url, phrases }) {
   const address = new URL(url);
-  const distinct = new Map(matches.map((word) => [word.toLowerCase(), word]));
-  for (const word of [...distinct.values()].slice(0, MAX_MARKED_WORDS)) {
-    address.searchParams.append("h", word);
-  }
+  for (const phrase of phrases.slice(0, MAX_MARKED_WORDS)) address.searchParams.append("h", phrase);
   return address.href;
 }

@@ -14,6 +14,12 @@ let box;
 let opener = null;
 let requested = false;
 let failures = 0;
+/** The query for which Enter was pressed before the box had loaded. @type {string | null} */
+let submitted = null;
+/** @type {{article?: Element | null, search?: string}} */
+let marked = {};
+/** After Back or a reload, the browser restores the reader's own place. */
+let isReturning = performance.getEntriesByType("navigation")[0]?.toJSON().type !== "navigate";
 
 /** Browsers remember a failed import, so each retry needs a new address. @param {string} name */
 const load = (name) => import(failures ? `${name}?retry=${failures}` : name);
@@ -24,10 +30,10 @@ async function loadBox() {
   const href = new URL("box.css", import.meta.url).href;
   root.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   const names = ["../search.js", "./box.js", "./results.js", "./highlight.js"];
-  const [{ search }, { SearchBox }, { ResultList }, { marked }] = await Promise.all(
-    names.map(load),
-  );
-  return new SearchBox({ input, status, search, results: new ResultList(root, input, marked) });
+  const [engine, { SearchBox }, { ResultList }, { marked }] = await Promise.all(names.map(load));
+  const suggestions = root.querySelector("[role=group]");
+  const results = new ResultList(root, input, marked);
+  return new SearchBox({ input, status, suggestions, engine, results });
 }
 
 async function ensureBox() {
@@ -36,8 +42,10 @@ async function ensureBox() {
   try {
     box = await loadBox();
     box?.setOpen(toggle.checked);
-    box?.update();
+    box?.update(true);
+    if (submitted === input.value) box?.choose();
   } catch {
+    submitted = null;
     requested = false;
     failures++;
     status.textContent = status.dataset.failed ?? "";
@@ -70,15 +78,34 @@ function applyUrlParameters() {
   if (query !== null && !toggle.checked) {
     input.value = query;
     open();
-    box?.update();
+    box?.update(true);
   }
   const words = parameters.getAll("h");
-  if (words.length) load("./highlight.js").then(({ markPage }) => markPage(words));
+  const article = document.querySelector(".md-content__inner");
+  if (words.length && (marked.article !== article || marked.search !== location.search)) {
+    marked = { article, search: location.search };
+    arrive(words, !isReturning);
+  }
+}
+
+/** @param {string[]} words @param {boolean} scroll */
+async function arrive(words, scroll) {
+  const names = ["./highlight.js", "./arrival.js"];
+  const [{ patternFor }, { markPage }] = await Promise.all(names.map(load));
+  markPage(patternFor(words), scroll);
 }
 
 root.addEventListener("submit", (event) => {
   event.preventDefault();
+  // After a failure, Enter only tries again.
+  if (requested) submitted = input.value;
   ensureBox();
+});
+addEventListener("popstate", () => {
+  isReturning = true;
+});
+addEventListener("click", () => {
+  isReturning = false;
 });
 root.addEventListener("focusout", ({ relatedTarget }) => {
   if (relatedTarget instanceof Node && !root.contains(relatedTarget)) setOpen(false);
@@ -110,6 +137,7 @@ const { document$, location$ } = /** @type {any} */ (window);
 for (const stream of [document$, location$]) {
   stream?.subscribe(() => setTimeout(applyUrlParameters, AFTER_MATERIAL));
 }
-applyUrlParameters();
+// Material closes the search once more on a page that opens at an anchor.
+if (!location.hash || !location.search.includes("q=")) applyUrlParameters();
 // The reader may have got here before this script did.
 if (document.activeElement === input || toggle.checked) open();

@@ -1,9 +1,11 @@
 /** Looks up a query's words, typos, filters and phrases. The twin of search/matching.py. */
 
+import { matching } from "./lunr.js";
 import { passagesIn, textsOf } from "./reader.js";
 import {
   isUnspaced,
   lengthOf,
+  lower,
   MAX_TERM_LENGTH,
   normalize,
   parts,
@@ -21,6 +23,9 @@ const EXACT = 100;
 const OTHER_FORM = 75;
 const COMPLETION = 60;
 const CORRECTION = 90;
+const COMPOUND = 50;
+const GUESSED_FORM = 80;
+const RARE_AS_TYPED = 400;
 
 const MAX_COMPLETION_SHARDS = 3;
 const MIN_ROOT_LENGTH = 3;
@@ -30,75 +35,127 @@ const MIN_CORRECTED_LENGTH = 3;
 const MIN_LENGTH_FOR_TWO_EDITS = 8;
 const MAX_CORRECTIONS = 4;
 
+const COMPOUND_MARK = "-";
+const MIN_HEAD_LENGTH = 3;
+const MIN_TAIL_LENGTH = 4;
+const MAX_COMPOUNDS = 8;
+
+const MAX_RARE_NOTES = 3;
+const MIN_RARE_LENGTH = 5;
+const FAR_COMMONER = 5;
+
 /**
  * @typedef {PostingList & {boost: number}} BoostedRow
  * @typedef {{word: string, rows: BoostedRow[], correction?: string}} Expansion
  */
 
 /**
- * Returns a word's expansion, or one for each part of an unknown compound word.
+ * Returns a word's expansion, or one for each part of an unknown word that has parts.
  * @param {IndexReader} index @param {QueryWord} word @returns {Promise<Expansion[]>}
  */
 export async function expand(index, word) {
-  const rows = await lookUp(index, word);
-  if (rows.length || word.mode === "exact") return [{ word: word.text, rows }];
-  const fuzzy = await expandUnknown(index, word.text);
-  const pieces = parts(word.text);
-  if (fuzzy.rows.length || !pieces.length) return [fuzzy];
+  const { text, mode } = word;
+  const found = await lookUp(index, word);
+  const isKnown = found.some(({ boost }) => boost === EXACT || boost === COMPLETION);
+  if (mode === "exact" || (isKnown && index.notesIn(found).size > MAX_RARE_NOTES)) {
+    return [{ word: text, rows: found }];
+  }
+  const folded = normalize(text);
+  const [near, own, ends] = await Promise.all([
+    corrections(index, folded, found),
+    isKnown ? found : all([lookUp(index, { text, mode: "completions" }), inflected(index, folded)]),
+    compounds(index, folded),
+  ]);
+  const corrected = await all(near.map((term) => lookUp(index, { text: term, mode: "forms" })));
+  const rows = [
+    ...boosted(own, isKnown && near.length ? RARE_AS_TYPED : EXACT),
+    ...boosted(corrected, CORRECTION),
+  ];
+  const stems = rows.length ? [] : await queryStems(index, text);
+  rows.push(...ends, ...(await all(stems.map((stem) => compounds(index, stem)))));
+  const pieces = parts(text);
+  if (rows.length || !pieces.length) return [{ word: text, rows, correction: near[0] }];
   return Promise.all(
-    pieces.map(async (text) => ({ word: text, rows: await lookUp(index, { ...word, text }) })),
+    pieces.map(async (text) => ({ word: text, rows: await lookUp(index, { mode, text }) })),
   );
+}
+
+/** @template Item @param {Promise<Item[]>[]} lists */
+const all = async (lists) => (await Promise.all(lists)).flat();
+
+/** @param {PostingList[]} rows @param {number} boost */
+const withBoost = (rows, boost) => rows.map((row) => ({ ...row, boost }));
+
+/** @param {BoostedRow[]} rows @param {number} factor */
+function boosted(rows, factor) {
+  return rows.map((row) => ({ ...row, boost: Math.floor((row.boost * factor) / EXACT) }));
 }
 
 /** @param {IndexReader} index @param {QueryWord} word @returns {Promise<BoostedRow[]>} */
 export async function lookUp(index, { text, mode }) {
   const completes = mode === "completions";
-  const found = spellings(text).map(async (spelling) => {
-    const rows = await index.rows(spelling, completes ? MAX_COMPLETION_SHARDS : 1);
-    const stem = rows.find((row) => row.term === spelling)?.stem;
-    return rows.flatMap((row) => {
-      if (row.term === spelling) return { ...row, boost: EXACT };
-      if (mode !== "exact" && row.stem === stem) return { ...row, boost: OTHER_FORM };
-      return completes && row.term.startsWith(spelling) ? { ...row, boost: COMPLETION } : [];
-    });
-  });
-  return (await Promise.all(found)).flat();
+  const found = await all(
+    spellings(text).map(async (spelling) => {
+      const rows = await index.rows(spelling, completes ? MAX_COMPLETION_SHARDS : 1);
+      const own = rows.filter(({ term }) => term === spelling);
+      const longer = rows.filter(({ term }) => term !== spelling && term.startsWith(spelling));
+      return [
+        ...withBoost(own, EXACT),
+        ...withBoost(completes ? longer : [], COMPLETION),
+        ...(mode === "exact" ? [] : forms(rows, own[0]?.stems ?? [])),
+      ];
+    }),
+  );
+  // The index has the stems of its own words, but only in the languages of their notes.
+  const isIndexed = found.some(({ boost }) => boost === EXACT);
+  if (mode === "exact" || (isIndexed && index.manifest.languages.length === 1)) return found;
+  const stems = await queryStems(index, text);
+  return found.concat(await all(stems.map(async (stem) => forms(await index.rows(stem), [stem]))));
+}
+
+/** @param {IndexReader} index @param {string} text */
+async function queryStems(index, text) {
+  return (await index.stems(lower(text))).map((stem) => normalize(stem) || lower(text));
 }
 
 /**
- * Returns the titles that the query spells or begins, boosted by how much it covers.
+ * Returns the words with these stems, and the compounds that end in one.
+ * @param {PostingList[]} rows @param {string[]} stems @returns {BoostedRow[]}
+ */
+function forms(rows, stems) {
+  /** @param {string} stem */
+  const having = (stem) => rows.filter((row) => row.stems.includes(stem));
+  return stems
+    .filter((stem) => !stem.startsWith(COMPOUND_MARK))
+    .flatMap((stem) => [
+      ...withBoost(having(stem), OTHER_FORM),
+      ...withBoost(having(COMPOUND_MARK + stem), COMPOUND),
+    ]);
+}
+
+/**
+ * Returns the titles that the query spells or begins, as typed or else as corrected.
  * @param {IndexReader} index @param {string[]} typed @param {Expansion[]} words
  * @returns {Promise<Expansion>}
  */
 export async function expandTitle(index, typed, words) {
-  const corrected = new Map(words.map(({ word, correction }) => [word, correction]));
-  const spelt = typed.map((text) => corrected.get(text) || text).join("");
-  const key = `=${truncate(normalize(spelt), MAX_TERM_LENGTH)}`;
+  const corrections = new Map(words.map(({ word, correction }) => [word, correction]));
+  const corrected = typed.map((text) => corrections.get(text) || text);
+  const rows = await titles(index, typed);
+  return { word: "", rows: rows.length ? rows : await titles(index, corrected) };
+}
+
+/** @param {IndexReader} index @param {string[]} words */
+async function titles(index, words) {
+  const key = `=${truncate(normalize(words.join("")), MAX_TERM_LENGTH)}`;
   const rows = await index.rows(key, MAX_COMPLETION_SHARDS);
   const begun = rows.filter((row) => row.term.startsWith(key));
-  return { word: key, rows: begun.map((row) => ({ ...row, boost: titleBoost(key, row.term) })) };
+  return begun.map((row) => ({ ...row, boost: titleBoost(key, row.term) }));
 }
 
 /** @param {string} key @param {string} title */
 function titleBoost(key, title) {
   return key === title ? EXACT : Math.floor((COMPLETION * lengthOf(key)) / lengthOf(title));
-}
-
-/**
- * Expands a word that is not indexed as a prefix, an inflection and a typo.
- * @param {IndexReader} index @param {string} text @returns {Promise<Expansion>}
- */
-async function expandUnknown(index, text) {
-  const [completed, family, near] = await Promise.all([
-    lookUp(index, { text, mode: "completions" }),
-    inflected(index, normalize(text)),
-    corrections(index, normalize(text)),
-  ]);
-  const found = await Promise.all(near.map((term) => lookUp(index, { text: term, mode: "forms" })));
-  const corrected = found
-    .flat()
-    .map((row) => ({ ...row, boost: Math.floor((row.boost * CORRECTION) / EXACT) }));
-  return { word: text, rows: [...completed, ...family, ...corrected], correction: near[0] };
 }
 
 /**
@@ -108,31 +165,61 @@ async function expandUnknown(index, text) {
 async function inflected(index, word) {
   const rows = /[0-9]$/.test(word) ? [] : await index.rows(word);
   let shortest = Math.max(MIN_ROOT_LENGTH, word.length - MAX_SUFFIX_LENGTH);
-  let best = "";
-  for (const { term, stem } of rows) {
-    const root = commonPrefix(term, stem);
-    if (root.length >= shortest && word.startsWith(root))
-      [best, shortest] = [stem, root.length + 1];
+  /** @type {string[]} */
+  let best = [];
+  for (const { term, stems } of rows) {
+    const root = commonPrefix(term, stems[0]);
+    if (root.length >= shortest && word.startsWith(root)) {
+      [best, shortest] = [stems.slice(0, 1), root.length + 1];
+    }
   }
-  return rows.filter((row) => row.stem === best).map((row) => ({ ...row, boost: COMPLETION }));
+  return boosted(forms(rows, best), GUESSED_FORM);
 }
 
-/**
- * Returns the indexed words nearest to an unknown one, commonest first.
- * @param {IndexReader} index @param {string} word
- */
-async function corrections(index, word) {
+/** @param {string} word */
+function spellingKeys(word) {
   const letters = [...word];
   if (letters.length < MIN_CORRECTED_LENGTH || /^\d/.test(word) || isUnspaced(word)) return [];
   const keys = [`<${letters[0]}${letters[1]}`, `>${letters.at(-2)}${letters.at(-1)}`];
-  if (letters.length === 4) keys.push(`<${letters[0]}${letters[2]}`);
-  const known = new Map((await Promise.all(keys.map((key) => index.spellingList(key)))).flat());
-  for (const edits of letters.length >= MIN_LENGTH_FOR_TWO_EDITS ? [1, 2] : [1]) {
-    const near = [...known].filter(([term]) => withinEdits(word, term, edits));
-    near.sort((one, other) => other[1] - one[1] || (one[0] < other[0] ? -1 : 1));
-    if (near.length) return near.slice(0, MAX_CORRECTIONS).map(([term]) => term);
+  return letters.length === 4 ? [...keys, `<${letters[0]}${letters[2]}`] : keys;
+}
+
+/**
+ * Returns the nearest words that are far commoner than those found, commonest first.
+ * @param {IndexReader} index @param {string} word @param {BoostedRow[]} found
+ */
+async function corrections(index, word, found) {
+  const keys = found.length && lengthOf(word) < MIN_RARE_LENGTH ? [] : spellingKeys(word);
+  const least = FAR_COMMONER * index.notesIn(found).size;
+  const own = new Set(found.map((row) => row.term));
+  const listed = await all(keys.map((key) => index.spellingList(key)));
+  const known = new Map(listed.filter(([term, count]) => count >= least && !own.has(term)));
+  const isLong = lengthOf(word) >= MIN_LENGTH_FOR_TWO_EDITS;
+  for (const editDistance of isLong && !found.length ? [1, 2] : [1]) {
+    const near = matching([...known.keys()], { term: word, editDistance });
+    if (near.length) return commonest(near, known).slice(0, MAX_CORRECTIONS);
   }
   return [];
+}
+
+/**
+ * Returns the longer words that end in this one.
+ * @param {IndexReader} index @param {string} tail
+ */
+async function compounds(index, tail) {
+  const key = lengthOf(tail) >= MIN_TAIL_LENGTH && spellingKeys(tail)[1];
+  const known = new Map(key ? await index.spellingList(key) : []);
+  const long = [...known.keys()].filter((term) => term.length >= MIN_HEAD_LENGTH + tail.length);
+  const terms = commonest(matching(long, { term: `*${tail}*` }), known).slice(0, MAX_COMPOUNDS);
+  const rows = terms.map(async (term) => (await index.rows(term)).filter((r) => r.term === term));
+  return withBoost(await all(rows), COMPOUND);
+}
+
+/** @param {string[]} terms @param {Map<string, number>} counts */
+function commonest(terms, counts) {
+  /** @param {string} term */
+  const count = (term) => counts.get(term) ?? 0;
+  return terms.sort((one, other) => count(other) - count(one) || (one < other ? -1 : 1));
 }
 
 /** @param {string} one @param {string} other */
@@ -140,21 +227,6 @@ function commonPrefix(one, other) {
   let length = 0;
   while (length < one.length && one[length] === other[length]) length++;
   return one.slice(0, length);
-}
-
-/**
- * Whether so many added, dropped, changed or swapped letters turn one word into the other.
- * @param {string} one @param {string} other @param {number} edits @returns {boolean}
- */
-function withinEdits(one, other, edits) {
-  if (one === other) return true;
-  if (edits === 0 || Math.abs(one.length - other.length) > edits) return false;
-  const at = commonPrefix(one, other).length;
-  /** @param {number} ofOne @param {number} ofOther */
-  const skip = (ofOne, ofOther) =>
-    withinEdits(one.slice(at + ofOne), other.slice(at + ofOther), edits - 1);
-  const swapped = one[at] === other[at + 1] && one[at + 1] === other[at];
-  return skip(1, 0) || skip(0, 1) || skip(1, 1) || (swapped && skip(2, 2));
 }
 
 /** @param {IndexReader} index @param {import("./query.js").Filter} filter */

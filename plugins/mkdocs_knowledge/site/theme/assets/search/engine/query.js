@@ -4,7 +4,7 @@ import * as tokens from "./tokens.js";
 
 const MAX_QUERY_LENGTH = 256;
 const MAX_WORDS = 32;
-const CLAUSE = /(-(?!-))?(?:(tag|category|path):)?(?:"([^"]*)"|([^\s"]+))/gi;
+const CLAUSE = /(-(?!-))?(?:(tag|category|path):\s*)?(?:"([^"]*)"|([^\s"]+))/gi;
 
 /**
  * @typedef {"exact" | "forms" | "completions"} MatchMode

@@ -1,6 +1,5 @@
-/** Ranks notes by the index alone, with lunr doing the sums. The twin of search/ranking.py. */
+/** Ranks notes by the index alone. The twin of search/ranking.py. */
 
-import lunr from "lunr";
 import { expand, expandTitle, lookUp, matchingNotes, preparePhrase } from "./matching.js";
 import { postings } from "./reader.js";
 
@@ -10,6 +9,8 @@ import { postings } from "./reader.js";
  */
 
 const READABLE_SCALE = 10_000;
+const IN_ORDER = 7;
+const EXACT_TITLE = 20 * 100;
 
 /** @typedef {{passages: Map<number, number>, notes: Map<number, number>, idf: number}} WordMatches */
 
@@ -38,54 +39,39 @@ function wordMatches(index, { rows }) {
  * @param {WordMatches[]} words @param {WordMatches} title @returns {Map<number, number>}
  */
 function noteScores(words, title) {
-  const idf = words.reduce((sum, word) => sum + word.idf, 0);
-  const terms = [...words, { ...title, idf }];
-  const results = lunrIndex(terms).query((query) => {
-    for (const [number, term] of terms.entries()) {
-      query.term(String(number), { boost: term.idf, usePipeline: false });
+  /** @type {Map<number, {total: number, held: number}>} */
+  const sums = new Map();
+  // A whole title stands for all the words at once.
+  const whole = { ...title, idf: words.reduce((sum, word) => sum + word.idf, 0) };
+  for (const word of [...words, whole]) {
+    for (const [note, value] of word.notes) {
+      const { total, held } = sums.get(note) ?? { total: 0, held: 0 };
+      sums.set(note, {
+        total: total + value * word.idf,
+        held: word === whole ? words.length : held + 1,
+      });
     }
-  });
-  // lunr divides by the query's length. Undoing that gives integers, so ties fall as in Python.
-  const length = Math.hypot(...terms.map((term) => term.idf));
+  }
+  const scores = [...sums].map(([note, { total, held }]) => [note, total * held ** 2]);
+  // A note with exactly this title comes before all others.
+  const best = scores.reduce((most, [, score]) => Math.max(most, score), 0);
   return new Map(
-    results.map(({ ref, score, matchData }) => {
-      const held = title.notes.has(+ref) ? words.length : Object.keys(matchData.metadata).length;
-      return [+ref, Math.round(score * length) * held ** 2];
-    }),
+    scores.map(([note, score]) => [
+      note,
+      title.notes.get(note) === EXACT_TITLE ? score + best : score,
+    ]),
   );
 }
 
-/** A lunr index of just what was fetched, with a term for each word. @param {WordMatches[]} terms */
-function lunrIndex(terms) {
-  /** @type {Record<string, object>} */
-  const invertedIndex = {};
-  /** @type {Record<string, lunr.Vector>} */
-  const fieldVectors = {};
-  for (const [number, { notes }] of terms.entries()) {
-    /** @type {Record<number, object>} */
-    const text = {};
-    for (const [note, weight] of notes) {
-      text[note] = {};
-      fieldVectors[`text/${note}`] ??= new lunr.Vector([]);
-      fieldVectors[`text/${note}`].insert(number, weight);
-    }
-    invertedIndex[number] = { _index: number, text };
-  }
-  // @ts-expect-error: lunr's type declarations miss that this method is static.
-  const tokenSet = lunr.TokenSet.fromArray(Object.keys(invertedIndex).sort());
-  const pipeline = new lunr.Pipeline();
-  // @ts-expect-error: lunr's type declarations call `fieldVectors` by an older name.
-  return new lunr.Index({ invertedIndex, fieldVectors, tokenSet, fields: ["text"], pipeline });
-}
-
 /**
- * Scales a score, and adds up to half for words that are adjacent as in the query.
+ * Scales a score, and adds to it for words that are adjacent as in the query.
  * @param {number} score @param {number} adjacentPairs @param {number} words
  */
 export function finalScore(score, adjacentPairs, words) {
   const pairs = Math.max(words - 1, 1);
   const scale = 2 * pairs * Math.max(words, 1) ** 2 * READABLE_SCALE;
-  return (score * (2 * pairs + adjacentPairs)) / scale;
+  const isInOrder = adjacentPairs === pairs && pairs > 1;
+  return (score * (2 * pairs + adjacentPairs * (isInOrder ? IN_ORDER : 1))) / scale;
 }
 
 /**
@@ -112,7 +98,7 @@ export function rankPassages(passages, words) {
 
 /** @param {IndexReader} index @param {Query} query */
 export async function rank(index, query) {
-  const [{ scores, words, matched }, checks, conditions] = await Promise.all([
+  const [{ scores, ...found }, checks, conditions] = await Promise.all([
     score(index, query),
     Promise.all(query.phrases.map((phrase) => preparePhrase(index, phrase))),
     conditionsOf(index, query),
@@ -123,7 +109,7 @@ export async function rank(index, query) {
   const ranked = [...scores]
     .filter(([note]) => conditions.every(({ notes, excluded }) => notes.has(note) === !excluded))
     .sort((one, other) => other[1] - one[1] || one[0] - other[0]);
-  return { ranked, words, matched, checks };
+  return { ...found, ranked, checks };
 }
 
 /** @param {IndexReader} index @param {Query} query */
@@ -133,7 +119,12 @@ async function score(index, query) {
   if (!query.words.length) {
     // Filters alone list their notes.
     const notes = query.filters.some((filter) => !filter.excluded) ? index.manifest.notes : [];
-    return { scores: new Map(notes.map((_, note) => [note, 0])), words: [], matched };
+    return {
+      scores: new Map(notes.map((_, note) => [note, 0])),
+      words: [],
+      matched,
+      corrections: [],
+    };
   }
   // The titles are asked for at once. Only a corrected typo makes that the wrong shard.
   const [, ...expanded] = await Promise.all([
@@ -146,7 +137,8 @@ async function score(index, query) {
   }
   const words = expansions.map((expansion) => wordMatches(index, expansion));
   const title = wordMatches(index, await expandTitle(index, query.typed, expansions));
-  return { scores: noteScores(words, title), words, matched };
+  const corrections = expansions.flatMap(({ correction }) => correction ?? []);
+  return { scores: noteScores(words, title), words, matched, corrections };
 }
 
 /** @param {IndexReader} index @param {Query} query @returns {Promise<Condition[]>} */

@@ -1,5 +1,7 @@
 /** Fetches only the files of the index that a query needs. search/reader.py has the format. */
 
+import { stemEnglish } from "./lunr.js";
+
 const WEIGHT_ZERO = "#".charCodeAt(0);
 
 /**
@@ -10,7 +12,10 @@ const WEIGHT_ZERO = "#".charCodeAt(0);
  * @property {string[]} spellings
  * @property {number[]} notes
  * @property {number[]} passages
- * @typedef {{term: string, stem: string, gaps: number[], weights: string}} PostingList
+ * @property {number[]} filters
+ * @property {string[]} languages
+ * @property {string[]} stemmers
+ * @typedef {{term: string, stems: string[], gaps: number[], weights: string}} PostingList
  * @typedef {[anchor: string, heading: string, text: string]} Piece
  * @typedef {{path: string, url: string, title: string, labels: string[], pieces: Piece[]}} Passage
  */
@@ -20,6 +25,16 @@ export async function fetchJson(url, options) {
   const response = await fetch(url, options);
   if (!response.ok) throw new Error(`Search could not load ${url}: status ${response.status}`);
   return response.json();
+}
+
+let failedImports = 0;
+
+/** Browsers remember a failed import, so each retry needs a new address. @param {URL} url */
+function importAnew(url) {
+  return import(failedImports ? `${url}?retry=${failedImports}` : url.href).catch((error) => {
+    failedImports++;
+    throw error;
+  });
 }
 
 /** @param {PostingList} row @returns {[passage: number, weight: number][]} */
@@ -75,7 +90,29 @@ export class IndexReader {
     const length = Math.min(rangeOf(this.manifest.terms, `${prefix}\uffff`) - first + 1, maxShards);
     const shards = Array.from({ length }, (_, offset) => this.#load("terms", first + offset));
     const rows = (await Promise.all(shards)).flat();
-    return rows.map(([term, stem, gaps, weights]) => ({ term, stem: stem || term, gaps, weights }));
+    return rows.map(([term, stem, gaps, weights]) => ({
+      term,
+      stems: stem ? stem.split(" ") : [term],
+      gaps,
+      weights,
+    }));
+  }
+
+  /**
+   * Returns a word's stem in each language of the index. One without a module is read as English.
+   * @param {string} word @returns {Promise<string[]>}
+   */
+  stems(word) {
+    const stems = this.manifest.languages.map(async (code) => {
+      if (!this.manifest.stemmers.includes(code)) return stemEnglish(word);
+      return (await this.#cached(`stemmers/${code}.js`, importAnew)).stemmer(word);
+    });
+    return Promise.all(stems);
+  }
+
+  /** @param {number} field @returns {Promise<string[]>} */
+  filterValues(field) {
+    return this.#load("filters", field);
   }
 
   /** @param {PostingList[]} rows */
@@ -105,10 +142,14 @@ export class IndexReader {
 
   /** @param {string} table @param {number} number */
   #load(table, number) {
-    const name = `${this.manifest.hash}/${table}-${number}.json`;
+    return this.#cached(`${this.manifest.hash}/${table}-${number}.json`, fetchJson);
+  }
+
+  /** @param {string} name @param {(url: URL) => Promise<any>} load */
+  #cached(name, load) {
     let file = this.#files.get(name);
     if (!file) {
-      file = fetchJson(new URL(name, this.#folder));
+      file = load(new URL(name, this.#folder));
       this.#files.set(name, file);
       // A failure is forgotten, so that the next query tries again.
       file.catch(() => this.#files.delete(name));

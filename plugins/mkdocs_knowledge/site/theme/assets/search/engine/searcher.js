@@ -3,11 +3,12 @@
  * as search/engine.min.js, which each build joins to its manifest as assets/knowledge/search.js.
  */
 
+import { suggestFilters } from "./filters.js";
 import { passageToShow } from "./matching.js";
 import { parse } from "./query.js";
 import { finalScore, rank, rankPassages } from "./ranking.js";
 import { fetchJson, IndexReader } from "./reader.js";
-import { adjacentPairs, makeSnippet, matchedWords } from "./snippets.js";
+import { adjacentPairs, makeSnippet, matchedPhrases, matchedWords } from "./snippets.js";
 
 const BATCH = 10;
 const NOTES_CHECKED_PER_RESULT = 20;
@@ -23,13 +24,14 @@ const NOTES_CHECKED_PER_RESULT = 20;
  * @typedef {(query: string, options?: Options) => Promise<Hit[]>} Search
  */
 
-/** @param {import("./reader.js").Manifest} manifest @param {string} moduleUrl @returns {Search} */
+/** @param {import("./reader.js").Manifest} manifest @param {string} moduleUrl */
 export function createSearch(manifest, moduleUrl) {
   const folder = new URL("search/", moduleUrl);
   const site = new URL("../../", moduleUrl);
   let index = new IndexReader(manifest, folder);
 
-  return async (query, options = {}) => {
+  /** @type {Search} */
+  const search = async (query, options = {}) => {
     const tried = index;
     try {
       return await find(tried, site, query, options);
@@ -42,6 +44,7 @@ export function createSearch(manifest, moduleUrl) {
       return find(index, site, query, options);
     }
   };
+  return { search, suggest: (/** @type {string} */ query) => suggestFilters(index, query) };
 }
 
 /** @param {IndexReader} index @param {URL} site @param {string} text @param {Options} options */
@@ -71,6 +74,8 @@ async function find(index, site, text, { limit = 10, filters = [], signal, onPro
  * @property {string} heading The matching section's.
  * @property {number} score
  * @property {string[]} matches The words that matched, as the note spells them.
+ * @property {string[]} phrases The longest runs of those words, for finding the match on its page.
+ * @property {string[]} corrections The words that were also searched for, in place of likely typos.
  */
 
 /**
@@ -106,7 +111,7 @@ async function* readBatch(index, ranking, batch) {
  * @param {IndexReader} index @param {Ranking} ranking @param {number} note @param {number} score
  * @returns {Promise<Hit | undefined>}
  */
-async function read(index, { words, matched, checks }, note, score) {
+async function read(index, { words, matched, checks, corrections }, note, score) {
   const shown = await passageToShow(index, rankPassages(index.passagesOf(note), words), checks);
   if (shown === undefined) return undefined;
   const passage = await index.passage(shown);
@@ -119,5 +124,7 @@ async function read(index, { words, matched, checks }, note, score) {
     heading,
     score: finalScore(score, adjacentPairs(passage, matched), words.length),
     matches: matchedWords([passage.title, heading, snippet], matched),
+    phrases: matchedPhrases([passage.title, heading, snippet], matched),
+    corrections,
   };
 }

@@ -1,8 +1,8 @@
 /** Finds a query's words in a passage, and chooses what to quote. The twin of search/snippets.py. */
 
-import { textsOf } from "./reader.js";
-import { tokenize } from "./tokens.js";
+import { isUnspaced, tokenize } from "./tokens.js";
 
+const MAX_SHORT_LENGTH = 3;
 const LENGTH = 180;
 const LEAD_IN = 40;
 const MAX_CUT_WORD_LENGTH = 20;
@@ -25,16 +25,23 @@ function matchesIn(text, matched) {
 }
 
 /**
- * Counts the query's words that are somewhere directly followed by the next one.
+ * Counts the query's words that the next one follows, with only short words between them.
  * @param {Passage} passage @param {MatchedTerms} matched
  */
-export function adjacentPairs(passage, matched) {
-  const followed = textsOf(passage).flatMap((text) => {
-    const found = matchesIn(text, matched);
-    const placed = new Set(found.map(({ position, word }) => `${position} ${word}`));
-    return found.filter(({ position, word }) => placed.has(`${position + 1} ${word + 1}`));
-  });
-  return new Set(followed.map((match) => match.word)).size;
+export function adjacentPairs({ title, labels, pieces }, matched) {
+  const followed = new Set();
+  const body = pieces.flatMap(([, heading, text]) => [heading, text]).join("\n");
+  for (const text of [title, ...labels, body]) {
+    /** @type {number[]} */
+    let before = [];
+    for (const { terms } of tokenize(text)) {
+      const words = terms.flatMap((term) => matched.get(term) ?? []);
+      for (const word of before) if (words.includes(word + 1)) followed.add(word);
+      const isShort = terms.every((term) => term.length <= MAX_SHORT_LENGTH && !isUnspaced(term));
+      before = isShort ? [...words, ...before] : words;
+    }
+  }
+  return followed.size;
 }
 
 /**
@@ -42,17 +49,37 @@ export function adjacentPairs(passage, matched) {
  * @param {string[]} texts @param {MatchedTerms} matched
  */
 export function matchedWords(texts, matched) {
-  const words = texts.flatMap((text) => {
-    /** @type {Match[]} */
-    const joined = [];
-    for (const match of matchesIn(text, matched)) {
-      const last = joined.at(-1);
-      if (last && match.start < last.end) last.end = match.end;
-      else joined.push(match);
+  return [...new Set(texts.flatMap((text) => runsIn(text, matched, false)).map((run) => run.text))];
+}
+
+/**
+ * Returns the longest runs of matches that together have each of the query's words.
+ * @param {string[]} texts @param {MatchedTerms} matched
+ */
+export function matchedPhrases(texts, matched) {
+  const runs = texts.flatMap((text) => runsIn(text, matched, true));
+  const longest = new Map();
+  for (const { words } of runs) {
+    for (const word of words) longest.set(word, Math.max(words.size, longest.get(word) ?? 0));
+  }
+  const kept = runs.filter(({ words }) => [...words].some((w) => longest.get(w) === words.size));
+  return [...new Map(kept.map(({ text }) => [text.toLowerCase(), text])).values()];
+}
+
+/** @param {string} text @param {MatchedTerms} matched @param {boolean} joinsNeighbours */
+function runsIn(text, matched, joinsNeighbours) {
+  /** @type {{text: string, end: number, position: number, words: Set<number>}[]} */
+  const runs = [];
+  for (const { start, end, position, word } of matchesIn(text, matched)) {
+    const last = runs.at(-1);
+    if (last && (start < last.end || (joinsNeighbours && position === last.position + 1))) {
+      last.text += (start > last.end ? " " : "") + text.slice(Math.max(start, last.end), end);
+      Object.assign(last, { end, position }).words.add(word);
+    } else {
+      runs.push({ text: text.slice(start, end), end, position, words: new Set([word]) });
     }
-    return joined.map(({ start, end }) => text.slice(start, end));
-  });
-  return [...new Set(words)];
+  }
+  return runs;
 }
 
 /**

@@ -6,13 +6,16 @@ const UNSPACED =
   "\\u0e01-\\u0eff\\u1000-\\u1049\\u1100-\\u11ff\\u1780-\\u17d3\\u3005\\u3041-\\u30fa" +
   "\\u30fc-\\u30ff\\u3131-\\u318e\\u3400-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9f" +
   "\\u{20000}-\\u{323af}";
-const INSIDE_WORD = `(?![${UNSPACED}])[\\p{L}\\p{N}_]|(?=[\\u0300-\\ufe2f])\\p{M}`;
+const INVISIBLE = /\u00ad|\u200d|\u2060/g;
+const INSIDE_WORD =
+  `(?![${UNSPACED}])[\\p{L}\\p{N}_]|(?=[\\u0300-\\ufe2f])\\p{M}|` +
+  `${INVISIBLE.source}|(?<=\\d)\\.(?=\\d)`;
 const WORD = new RegExp(
   `[${UNSPACED}]+|[\\p{L}\\p{N}](?:${INSIDE_WORD})*(?:(?:\\+\\+|#)(?![a-zA-Z0-9]))?`,
   "gu",
 );
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
-const PART_BOUNDARY = /[_+#]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+const PART_BOUNDARY = /[_+#.]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const ACCENTS = /\u0640|[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[\ufe00-\ufe0f]/g;
 const LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
 const UMLAUTS = { ä: "ae", ö: "oe", ü: "ue" };
@@ -32,7 +35,7 @@ export const lengthOf = (text) => [...text].length;
 export const truncate = (text, length) => [...text].slice(0, length).join("");
 
 /** @param {string} text */
-const lower = (text) => text.normalize("NFKC").toLowerCase();
+export const lower = (text) => text.replace(INVISIBLE, "").normalize("NFKC").toLowerCase();
 
 /** @param {string} text @param {Record<string, string>} table */
 const translate = (text, table) => text.replace(/[ß-ς]/g, (letter) => table[letter] ?? letter);
@@ -42,15 +45,21 @@ export function normalize(text) {
   return translate(lower(text).normalize("NFD").replace(ACCENTS, "").normalize("NFC"), LETTERS);
 }
 
+/** @param {string} word */
+const bareVersion = (word) => word.replace(/^v(?=\d+\.)/i, "");
+
 /** Returns the normalized word, and its German spelling without umlauts. @param {string} word */
 export function spellings(word) {
-  const both = [normalize(word), normalize(translate(lower(word), UMLAUTS))];
+  const bare = bareVersion(word);
+  const both = [normalize(bare), normalize(translate(lower(bare), UMLAUTS))];
   return [...new Set(both.filter(Boolean).map((one) => truncate(one, MAX_TERM_LENGTH)))];
 }
 
-/** Splits a `snake_case` or `camelCase` word. A plain one has no parts. @param {string} word */
+/** Splits a `snake_case`, `camelCase` or dotted word, or gives nothing. @param {string} word */
 export function parts(word) {
-  const pieces = word.split(PART_BOUNDARY);
+  const bare = bareVersion(word);
+  const versions = (word.match(/\d+(?:\.\d+)+/g) ?? []).filter((version) => version !== bare);
+  const pieces = [...word.split(PART_BOUNDARY), ...versions];
   return pieces.length > 1 ? pieces.filter(Boolean) : [];
 }
 
@@ -79,7 +88,7 @@ export function* tokenize(text) {
 /** One text's key holds another's when it holds its words in order. @param {string} text */
 export function phraseKey(text) {
   const units = words(text).flatMap((word) =>
-    isUnspaced(word) ? [...normalize(word)] : normalize(word),
+    isUnspaced(word) ? [...normalize(word)] : normalize(bareVersion(word)),
   );
   return ` ${units.join(" ")} `;
 }

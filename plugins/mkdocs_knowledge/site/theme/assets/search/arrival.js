@@ -1,0 +1,138 @@
+/** Marks a result's words in the page that it opened, and brings the match into view. */
+
+const NOT_PROSE = "script, style, textarea, svg, math, .mermaid, .math, .arithmatex, .headerlink";
+const BLOCKS = "p, li, td, th, dt, dd, div, pre, summary, label, h1, h2, h3, h4, h5, h6";
+/** As far as a snippet reaches beyond its first match, in characters. */
+const WINDOW = 140;
+/** How long diagrams and pictures may go on moving the match, in milliseconds. */
+const SETTLING_TIME = 10_000;
+
+/** @typedef {{start: number, words: string, mark: HTMLElement}} Match */
+
+/** @param {RegExp} pattern @param {boolean} scroll Whether to go to the best match. */
+export function markPage(pattern, scroll) {
+  const article = document.querySelector(".md-content__inner");
+  if (!article) return;
+  for (const mark of article.querySelectorAll("mark[data-md-highlight]")) {
+    mark.replaceWith(...mark.childNodes);
+  }
+  const match = densest(inSection(markAll(article, pattern), article));
+  if (!match) return;
+  unfold(match.mark);
+  if (scroll) keepInView(match.mark, article);
+}
+
+/**
+ * Marks each match, also one that runs across emphasis, code or links.
+ * @param {Element} article @param {RegExp} pattern @returns {Match[]}
+ */
+function markAll(article, pattern) {
+  const { text, nodes } = textOf(article);
+  const matches = [];
+  // From the end, so that splitting a node leaves the offsets before it as they are.
+  for (const { 0: words, index: start } of [...text.matchAll(pattern)].reverse()) {
+    const end = start + words.length;
+    let first;
+    for (let last = nodes.at(-1); last; last = nodes.at(-1)) {
+      if (last.start < end) {
+        const range = new Range();
+        range.setStart(last.node, Math.max(start - last.start, 0));
+        range.setEnd(last.node, Math.min(end - last.start, last.node.length));
+        if (range.toString().trim()) {
+          first = document.createElement("mark");
+          first.dataset.mdHighlight = "";
+          range.surroundContents(first);
+        }
+      }
+      if (last.start <= start) break;
+      nodes.pop();
+    }
+    if (first) matches.push({ start, words: words.toLowerCase(), mark: first });
+  }
+  return matches.reverse();
+}
+
+/** Returns the prose as one text, and where each of its nodes starts. @param {Element} article */
+function textOf(article) {
+  const walker = document.createTreeWalker(article, NodeFilter.SHOW_ALL);
+  const nodes = [];
+  let text = "";
+  let block;
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    if (node.nodeName === "BR") text += "\n";
+    if (!(node instanceof Text) || node.parentElement?.closest(NOT_PROSE)) continue;
+    const own = node.parentElement?.closest(BLOCKS);
+    if (own !== block) text += "\n";
+    block = own;
+    nodes.push({ node, start: text.length });
+    text += node.data;
+  }
+  return { text, nodes };
+}
+
+/**
+ * Returns the matches in the section that the address names, or else those after its start.
+ * @param {Match[]} matches @param {Element} article
+ */
+function inSection(matches, article) {
+  const own = matches.filter(({ mark }) => !mark.closest(".knowledge-backlinks, aside"));
+  const target = targetOf(location.hash);
+  if (!target) return own;
+  const headings = [...article.querySelectorAll("h1[id], h2[id], h3[id], h4[id], h5[id], h6[id]")];
+  const next = headings.find((heading) => precedes(target, heading));
+  const below = own.filter(({ mark }) => precedes(target, mark));
+  const within = below.filter(({ mark }) => !next || precedes(mark, next));
+  return within.length ? within : below;
+}
+
+/** @param {Node} node @param {Node} other */
+function precedes(node, other) {
+  return Boolean(node.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
+/** @param {string} hash */
+function targetOf(hash) {
+  try {
+    return document.getElementById(decodeURIComponent(hash.slice(1)));
+  } catch {
+    return null;
+  }
+}
+
+/** Returns the first match that has the most of the others close behind it. @param {Match[]} matches */
+function densest(matches) {
+  const lengths = matches.map(({ start }, position) => {
+    const near = matches.slice(position, position + WINDOW).filter((m) => m.start < start + WINDOW);
+    return [...new Set(near.map((match) => match.words))].join("").length;
+  });
+  return matches[lengths.indexOf(lengths.reduce((most, length) => Math.max(most, length), 0))];
+}
+
+/** Opens the folds and the content tabs that hold an element. @param {Element} element */
+function unfold(element) {
+  for (let around = element.parentElement; around; around = around.parentElement) {
+    if (around instanceof HTMLDetailsElement) around.open = true;
+    if (around.matches(".tabbed-block")) {
+      const position = [...(around.parentElement?.children ?? [])].indexOf(around);
+      const tabs = around.closest(".tabbed-set")?.querySelectorAll(":scope > input");
+      /** @type {HTMLElement | undefined} */ (tabs?.[position])?.click();
+    }
+  }
+}
+
+/**
+ * Scrolls to a mark, and again when the page changes its height, until the reader takes over.
+ * @param {Element} mark @param {Element} article
+ */
+function keepInView(mark, article) {
+  const observer = new ResizeObserver(() => {
+    const { top, bottom } = mark.getBoundingClientRect();
+    const header = document.querySelector(".md-header")?.getBoundingClientRect().bottom ?? 0;
+    if (top < header || bottom > innerHeight) mark.scrollIntoView({ block: "center" });
+  });
+  observer.observe(article);
+  const signal = AbortSignal.timeout(SETTLING_TIME);
+  const stop = () => observer.disconnect();
+  signal.addEventListener("abort", stop);
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, { signal });
+}

@@ -1,0 +1,24 @@
+/** What lunr does for the engine: it stems English, and expands typos and wildcards. */
+
+import { lunr } from "./lunr-namespace.js";
+import "lunr/lib/stemmer.js";
+import "lunr/lib/token.js";
+import "lunr/lib/token_set.js";
+import "lunr/lib/token_set_builder.js";
+
+/** @param {string} word @returns {string} */
+export const stemEnglish = (word) => lunr.stemmer(new lunr.Token(word)).toString();
+
+/**
+ * Returns the words that a lunr clause matches: a term with `*`, or one with an edit distance.
+ * @param {string[]} words @param {{term: string, editDistance?: number}} clause
+ * @returns {string[]}
+ */
+export function matching(words, clause) {
+  const found = lunr.TokenSet.fromArray([...words].sort()).intersect(
+    lunr.TokenSet.fromClause(clause),
+  );
+  // lunr's sets can merge words that hold digits into words that were never there.
+  const matched = new Set(found.toArray());
+  return words.filter((word) => matched.has(word));
+}
