@@ -16,7 +16,7 @@ BUNDLE = PACKAGE / "search/engine.min.js"
 OPTIONS = (
     "--bundle --minify --format=iife --global-name=engine --target=es2022 --legal-comments=none"
 )
-BANNER = "/*! Includes lunr. Its licence is in vendor/lunr/LICENSE. */"
+BANNER = "/*! Includes porter2 and parts of lunr. Their licences are in vendor/. */"
 STEMMER_BANNER = (
     b"/*! From @orama/stemmers. Its licence is in vendor/@orama/stemmers/LICENSE.md. */\n"
 )

@@ -9,10 +9,15 @@ from playwright.sync_api import expect
 from sites import Site
 
 FILLER = "Nothing of interest is said here.\n\n" * 150
+LONG = "The text is long.\n\n" * 60
 NOTES = {
     "index.md": "# Home\n\nSee the [[zoo]], or [look for it](?q=quokka).",
     "places/zoo.md": f"# Zoo\n\n{FILLER}## Late\n\n{FILLER}A shy quokka waves.\n\n{FILLER}",
     "markup.md": "# Markup\n\nWrite `<img src=x onerror=boom()>` here.",
+    "canvas.md": f"The arrows.\n\n{LONG}\n\nNow **text** on, `arrows` the end.",
+    "tabs.md": '---\nflavor: mkdocs\n---\n=== "One"\n\n    First.\n\n=== "Two"\n\n    A numbat.',
+    "05 - Field notes/seed.md": "#Seedling/young",
+    **{f"voles/{number}.md": "A vole." for number in range(35)},
     **{f"otters/{number}.md": f"An otter, number {number}." for number in range(12)},
 }
 DATA = re.compile(r"/search/\w+/\w+-\d+\.json")
@@ -20,7 +25,9 @@ DATA = re.compile(r"/search/\w+/\w+-\d+\.json")
 
 @pytest.fixture(scope="module")
 def site(build):
-    return build(NOTES, "--site-url", "https://wiki.invalid/sub/path/")
+    settings = {"markdown_extensions": [{"pymdownx.tabbed": {"alternate_style": True}}]}
+    address = "https://wiki.invalid/sub/path/"
+    return build(NOTES, "--site-url", address, settings=settings, options={"flavor": "obsidian"})
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +36,7 @@ def base(site, host):
 
 
 def box(page):
-    return page.get_by_role("combobox", name="Search")
+    return page.get_by_role("search").get_by_role("combobox")
 
 
 def options(page):
@@ -80,10 +87,95 @@ def test_a_result_opens_its_section_with_the_words_marked_and_in_view(page, base
     box(page).fill("quokak")
     expect(options(page)).to_contain_text(["Zoo › Late" + "places" + "A shy quokka waves."])
     expect(options(page).locator("mark")).to_have_text("quokka")
+    expect(status(page)).to_contain_text("Also searched for: quokka")
     expect(page).to_have_url(f"{base}?q=quokak")
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{base}places/zoo/?h=quokka#late")
     expect(page.locator("article mark").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("query", ['"text on arrows the"', "text on arrows the"])
+def test_a_phrase_is_marked_alone_and_in_view(page, base, query):
+    page.goto(f"{base}?q={query}")
+    options(page).first.click()
+    expect(page.locator("article mark")).to_have_text(["text", "on,", "arrows", "the"])
+    expect(page.locator("article mark").first).to_be_in_viewport()
+    page.locator("article h1").evaluate("(heading) => { heading.style.height = '3000px' }")
+    expect(page.locator("article mark").first).to_be_in_viewport()
+
+
+def test_scattered_words_open_where_they_stand_together(page, base):
+    page.goto(f"{base}canvas/?h=the&h=now&h=end")
+    expect(page.locator("article mark", has_text="end")).to_be_in_viewport()
+
+
+def test_a_match_in_a_content_tab_opens_that_tab(page, base):
+    page.goto(f"{base}?q=numbat")
+    options(page).click()
+    expect(page.locator(".tabbed-block mark")).to_be_visible()
+
+
+def test_a_tall_screen_reaches_every_result(page, base):
+    page.set_viewport_size({"width": 820, "height": 1180})
+    page.goto(f"{base}?q=vole")
+    for count in (20, 30, 35):
+        expect(options(page).nth(count - 1)).to_be_attached()
+        options(page).last.scroll_into_view_if_needed()
+    expect(status(page)).to_have_text("35 matching documents")
+
+
+def go_to_a_result_and_back(page):
+    page.keyboard.press("/")
+    page.keyboard.type("vole")
+    for count in (10, 20):
+        expect(status(page)).to_contain_text(f"{count}+")
+        options(page).last.scroll_into_view_if_needed()
+    chosen = options(page).nth(24)
+    address = chosen.get_attribute("href")
+    chosen.click()
+    expect(page.locator("article mark")).to_have_text("vole")
+    page.evaluate("history.back()")
+    expect(box(page)).to_have_value("vole")
+    expect(page.get_by_role("option", selected=True)).to_have_attribute("href", address)
+    expect(page.get_by_role("option", selected=True)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("start", ["", "places/zoo/#late"])
+def test_back_returns_to_the_query_and_the_place_in_its_results(page, base, start):
+    page.goto(base + start, wait_until="networkidle")
+    go_to_a_result_and_back(page)
+
+
+def test_an_enter_before_the_box_has_loaded_is_kept(page, base):
+    held = []
+    page.route(re.compile(r"/search\.js"), lambda route: held.append(route))
+    page.goto(base)
+    with page.expect_request(re.compile(r"/search\.js")):
+        box(page).fill("quokka")
+    page.keyboard.press("Enter")
+    held[0].continue_()
+    expect(page).to_have_url(f"{base}places/zoo/?h=quokka#late")
+
+
+def test_a_failed_fetch_leaves_the_results(page, base):
+    page.goto(f"{base}?q=otter")
+    expect(status(page)).to_contain_text("10+")
+    page.route(DATA, lambda route: route.abort())
+    box(page).fill("quokak")
+    expect(status(page)).to_contain_text("could not be loaded")
+    expect(options(page)).to_have_count(10)
+
+
+def test_the_box_offers_its_filters_and_their_values(page, base):
+    page.goto(f"{base}?q=")
+    offered = page.get_by_role("group", name="Filter by").get_by_role("button")
+    expect(offered).to_have_text(["tag:", "path:"])
+    offered.first.click()
+    expect(offered).to_have_text(["Seedling/young"])
+    box(page).fill("path: fie")
+    offered.filter(has_text="Field").click()
+    expect(box(page)).to_have_value('path:"05 - Field notes/" ')
+    expect(options(page)).to_contain_text(["seed"])
 
 
 def test_a_link_opens_it_on_a_missing_page_too(page, base):
@@ -166,4 +258,5 @@ def test_with_instant_navigation_in_another_language(page, build, host, tmp_path
     page.keyboard.type("markup")
     options(page).filter(has_text="Markup").click()
     expect(page.locator("article h1 mark")).to_have_text("Markup")
+    go_to_a_result_and_back(page)
     assert page.evaluate("window.sameDocument")

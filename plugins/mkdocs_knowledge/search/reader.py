@@ -105,14 +105,8 @@ class IndexReader:
 
     def stems(self, word: str) -> list[str]:
         """Return a query word's stem in each language of the index, as the browser finds it."""
-        from lunr.stemmer import PorterStemmer  # type: ignore[import-untyped]
-
-        return [
-            stems([word], {}, code)[word]
-            if code in self._manifest["stemmers"]
-            else normalize(PorterStemmer().stem(word))
-            for code in self.languages
-        ]
+        codes = (code if code in self._manifest["stemmers"] else "en" for code in self.languages)
+        return [stems([word], {}, code)[word] for code in codes]
 
     def notes_in(self, rows: Iterable[PostingList]) -> set[int]:
         return {self.note_of[passage] for row in rows for passage in accumulate(row.gaps)}

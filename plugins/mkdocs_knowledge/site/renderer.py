@@ -19,6 +19,7 @@ from mkdocs_knowledge.site.mkdocs.pages import UNDATED, listing_page
 from mkdocs_knowledge.site.theme.additions import (
     mark_preview,
     with_direction,
+    with_language,
     with_owner_link,
     with_private_marks,
 )
@@ -26,6 +27,7 @@ from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.site.theme.files import ASSETS_URL, LIBRARIES
 from mkdocs_knowledge.site.theme.sidebar import Sidebar, needs_sidebar
 from mkdocs_knowledge.wiki.articles import Article
+from mkdocs_knowledge.wiki.languages import note_language, vault_language
 from mkdocs_knowledge.wiki.listings import Listing, ListingKind
 from mkdocs_knowledge.wiki.slots import Linker
 from mkdocs_knowledge.wiki.urls import Url
@@ -52,6 +54,7 @@ class SiteRenderer:
         """Go on with a later state of the wiki. The navigation and the listings' pages stay."""
         self.wiki, self._linker, self._head = wiki, Linker(wiki), Head(self._context, wiki)
         self._content = ContentRenderer(self._context, wiki, self._templates)
+        self.language = vault_language(wiki, self._context.site)
         self._articles = {id(page): article for article, page in pages.items()}
         self._data: dict[Emitter, Mapping[str, bytes]] = {}
 
@@ -108,8 +111,9 @@ class SiteRenderer:
 
     def finish(self, html: str, page: Page | None) -> str:
         """Add head tags and banners to a whole page. The theme's own pages have no `page`."""
+        article = self._articles.get(id(page))
+        html = with_language(html, self.language, note_language(article) if article else "")
         if page:
-            article = self._articles.get(id(page))
             html = self._head.extend(html, page, article)
             html = with_direction(html, article) if article else html
         if owner_page := self._context.invocation.owner_page:

@@ -10,6 +10,7 @@ _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE)
 _COMMON_WORDS = {
     "en": "the and of to is in that for with it this are you on a as be at or not",
     "ar": "في من على إلى أن هذا هذه التي الذي عن مع كان لا ما",
+    "bg": "и в не на да се за от е са това като че със ще",
     "ca": "i el la els les amb per que és una un del de no als més",
     "cs": "a je se na že v s pro jsou ale jako nebo to není který také",
     "da": "og at det er en til af på med ikke som for jeg har hvad efter",
@@ -21,6 +22,7 @@ _COMMON_WORDS = {
     "fr": "le la les de des et est une un dans pour que qui pas du sur avec en au à",
     "he": "של את על לא עם זה הוא היא כי גם או אם",
     "hi": "है के में की और का को से हैं यह पर एक",
+    "hr": "i je u se na za da su od ili koji nije kao što",
     "hu": "a az és hogy nem egy is van meg de vagy csak már ez",
     "id": "yang dan di untuk dengan ini itu dari tidak adalah ke pada akan",
     "it": "il la di che e è per una un non con del della sono gli le in nel",
@@ -32,6 +34,7 @@ _COMMON_WORDS = {
     "pt": "o a os as de que e não uma um para com do da em é no na",
     "ro": "și în de la este cu pe nu care pentru un o din să sunt",
     "ru": "и в не на что с это как по для из он я но к был или",
+    "sk": "a je sa na že v s pre sú ale ako alebo to nie ktorý aj",
     "sv": "och att det är en som på för med inte av till jag har ett",
     "tr": "ve bir bu için ile de da çok olarak daha gibi değil ama olan",
     "uk": "і в не на що з це як та для до є у від але або",
@@ -39,6 +42,7 @@ _COMMON_WORDS = {
     "zh": "的 是 在 了 和 有 不 这 這 我 你 个 個",
 }
 _MIN_DISTINCT_WORDS = 3
+_MIN_SHARE = 0.05
 _MIN_LEAD_OVER_ENGLISH = 2
 
 
@@ -59,5 +63,6 @@ def detect_language(texts: Iterable[str]) -> str:
         for language, common in _COMMON_WORDS.items()
     }
     best = max(found, key=lambda language: sum(found[language]))
-    is_plain = sum(found[best]) >= _MIN_LEAD_OVER_ENGLISH * sum(found["en"])
+    least = max(_MIN_LEAD_OVER_ENGLISH * sum(found["en"]), _MIN_SHARE * counts.total())
+    is_plain = sum(found[best]) >= least
     return best if is_plain and len(found[best]) >= _MIN_DISTINCT_WORDS else "en"

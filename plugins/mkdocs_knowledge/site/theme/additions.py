@@ -1,4 +1,4 @@
-"""Adds to a page that Material has rendered: banners, and the direction of its text."""
+"""Adds to a page that Material has rendered: banners, and its language and direction."""
 
 import re
 import unicodedata
@@ -54,6 +54,13 @@ def with_direction(html: str, article: Article) -> str:
     classes = [unicodedata.bidirectional(letter) for letter in _LETTER.findall(opening, 0, 40)]
     right_to_left = len(classes) > 2 * classes.count("L")
     return html.replace(_CONTENT, f'{_CONTENT} dir="rtl"', 1) if right_to_left else html
+
+
+def with_language(html: str, of_vault: str, of_note: str) -> str:
+    """Declare the language of a vault that the theme takes for English, and a note's own."""
+    if of_vault != "en":
+        html = html.replace('<html lang="en"', f'<html lang="{escape(of_vault)}"', 1)
+    return html.replace(_CONTENT, f'{_CONTENT} lang="{of_note}"', 1) if of_note else html
 
 
 def with_notice(html: str, lines: Sequence[str]) -> str:

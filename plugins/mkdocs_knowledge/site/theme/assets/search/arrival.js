@@ -34,22 +34,25 @@ function markAll(article, pattern) {
     const end = start + words.length;
     let first;
     for (let last = nodes.at(-1); last; last = nodes.at(-1)) {
-      if (last.start < end) {
-        const range = new Range();
-        range.setStart(last.node, Math.max(start - last.start, 0));
-        range.setEnd(last.node, Math.min(end - last.start, last.node.length));
-        if (range.toString().trim()) {
-          first = document.createElement("mark");
-          first.dataset.mdHighlight = "";
-          range.surroundContents(first);
-        }
-      }
+      if (last.start < end) first = wrap(last.node, start - last.start, end - last.start) ?? first;
       if (last.start <= start) break;
       nodes.pop();
     }
     if (first) matches.push({ start, words: words.toLowerCase(), mark: first });
   }
   return matches.reverse();
+}
+
+/** Marks a part of a node, unless that is blank. @param {Text} node @param {number} from @param {number} to */
+function wrap(node, from, to) {
+  const start = Math.max(from, 0);
+  const textContent = node.data.slice(start, to);
+  if (!textContent.trim()) return undefined;
+  const mark = Object.assign(document.createElement("mark"), { textContent });
+  mark.dataset.mdHighlight = "";
+  node.after(mark, node.data.slice(to));
+  node.data = node.data.slice(0, start);
+  return mark;
 }
 
 /** Returns the prose as one text, and where each of its nodes starts. @param {Element} article */

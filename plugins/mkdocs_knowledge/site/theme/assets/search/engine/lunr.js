@@ -1,13 +1,8 @@
-/** What lunr does for the engine: it stems English, and expands typos and wildcards. */
+/** What lunr does for the engine: it expands typos and wildcards. */
 
 import { lunr } from "./lunr-namespace.js";
-import "lunr/lib/stemmer.js";
-import "lunr/lib/token.js";
 import "lunr/lib/token_set.js";
 import "lunr/lib/token_set_builder.js";
-
-/** @param {string} word @returns {string} */
-export const stemEnglish = (word) => lunr.stemmer(new lunr.Token(word)).toString();
 
 /**
  * Returns the words that a lunr clause matches: a term with `*`, or one with an edit distance.

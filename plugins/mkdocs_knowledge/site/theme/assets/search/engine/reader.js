@@ -1,6 +1,6 @@
 /** Fetches only the files of the index that a query needs. search/reader.py has the format. */
 
-import { stemEnglish } from "./lunr.js";
+import { stem as stemEnglish } from "porter2";
 
 const WEIGHT_ZERO = "#".charCodeAt(0);
 
