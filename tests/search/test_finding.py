@@ -124,10 +124,9 @@ def test_only_published_and_listed_notes_lend_their_link_labels(build, tmp_path)
         "secret.md": "---\nprivate: true\n---\n[[target|dingo]]",
     }
     site = Searcher.from_folder(build(notes).root / "assets/knowledge")
-    for found in (site, api.Finder(write(tmp_path, notes))):
-        labels = ("quokka", "wombat", "numbat", "dingo")
-        naming = [w for w in labels if "target.md" in [hit.path for hit in found.search(w)]]
-        assert naming == ["quokka", "wombat"]
+    labels = ("quokka", "wombat", "numbat", "dingo")
+    assert [label for label in labels if "target.md" in paths(site, label)] == ["quokka", "wombat"]
+    assert [hit.path for hit in api.search("dingo", write(tmp_path, notes))] == ["secret.md"]
     assert paths(site, "secret") == []
 
 

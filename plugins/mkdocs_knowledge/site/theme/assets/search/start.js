@@ -18,8 +18,9 @@ let failures = 0;
 let submitted = null;
 /** @type {{article?: Element | null, search?: string}} */
 let marked = {};
-/** After Back or a reload, the browser restores the reader's own place. */
-let isReturning = performance.getEntriesByType("navigation")[0]?.toJSON().type !== "navigate";
+const isNewVisit = performance.getEntriesByType("navigation")[0]?.toJSON().type === "navigate";
+/** The `?h=` that the reader last went to. After Back or a reload, their own place is restored. */
+let followed = isNewVisit ? location.search : "";
 
 /** Browsers remember a failed import, so each retry needs a new address. @param {string} name */
 const load = (name) => import(failures ? `${name}?retry=${failures}` : name);
@@ -84,7 +85,7 @@ function applyUrlParameters() {
   const article = document.querySelector(".md-content__inner");
   if (words.length && (marked.article !== article || marked.search !== location.search)) {
     marked = { article, search: location.search };
-    arrive(words, !isReturning);
+    arrive(words, followed === location.search);
   }
 }
 
@@ -101,11 +102,9 @@ root.addEventListener("submit", (event) => {
   if (requested) submitted = input.value;
   ensureBox();
 });
-addEventListener("popstate", () => {
-  isReturning = true;
-});
-addEventListener("click", () => {
-  isReturning = false;
+addEventListener("click", ({ target }) => {
+  const link = target instanceof Element && target.closest("a");
+  if (link) followed = link.search;
 });
 root.addEventListener("focusout", ({ relatedTarget }) => {
   if (relatedTarget instanceof Node && !root.contains(relatedTarget)) setOpen(false);
