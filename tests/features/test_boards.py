@@ -110,7 +110,7 @@ def test_the_site_is_the_same_without_what_is_private(site, build):
     assert files == snapshot(build(PUBLIC).root)
 
 
-def test_the_search_and_the_export_have_the_same_and_no_more(tmp_path):
+def test_the_search_and_the_export_have_the_same_and_no_more(tmp_path, build):
     vault = write(tmp_path / "vault", PUBLIC | PRIVATE)
     assert "Plan.canvas" in knowledge("search", "afterwards", "--vault", vault).output
     assert "Pond" in knowledge("search", "reeds", "--vault", vault).output
@@ -120,6 +120,22 @@ def test_the_search_and_the_export_have_the_same_and_no_more(tmp_path):
     assert b"afterwards" in exported["Plan.canvas.md"]
     assert b"Plan.canvas.md" in exported["index.md"]
     assert not [name for name, content in exported.items() if b"HUSH" in content + name.encode()]
+    again = build(exported)
+    assert len(again.page("Plan.canvas/").select("[data-card]")) == 5
+    assert len(again.page("").select(".knowledge-drawing")) == 1
+
+
+def test_a_card_follows_its_note_into_privacy_and_a_missing_one_is_reported(tmp_path):
+    plan = canvas(file_card("A.md"), file_card("Gone.md"), "[[A|my words]]", edges=[(0, 2, "edge")])
+    files = {"index.md": "[[Plan.canvas]]", "A.md": "a", "Plan.canvas": plan}
+    workspace = Workspace(Project.find(write(tmp_path, files)))
+    assert "* edge" in workspace.notes["Plan.canvas"].body
+    write(tmp_path, {"A.md": SECRET})
+    workspace.refresh()
+    assert "* edge" not in workspace.notes["Plan.canvas"].body
+    [problem] = workspace.publication.problems
+    assert "`Gone.md`" in problem.cause
+    assert "not published" in knowledge("check", "--vault", tmp_path).output
 
 
 OPEN_ENDS = ["```", "~~~js\nx", "$$\nx", "<div>", "</div>", "%%", "<!--", "`", "> [!note] a", "---"]

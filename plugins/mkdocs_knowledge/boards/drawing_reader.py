@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -71,6 +70,7 @@ class DrawingReader(Reader):
                 raise KeepPrivateError(f"it is not a valid drawing ({error})") from None
             cause = f"the drawing is left out, because it cannot be read ({error})"
             return NoteContent(own, problems=[Problem(VaultPath(file.path), 1, cause, self.remedy)])
+        picture = "" if picture in own else picture  # As in a vault that we have exported.
         title = name_of(file.path).rpartition(".")[0]
         return NoteContent(f"{own}\n\n{picture}\n", {"title": title})
 
@@ -98,7 +98,6 @@ def _picture(file: SourceFile, sections: str, source: str, is_compressed: bool) 
     return f"***\n\n{items}\n\n{layout_block(LANGUAGE, picture)}" if shown else ""
 
 
-@lru_cache(maxsize=256)  # A server asks again after each edit of any note.
 def _decode(source: str, is_compressed: bool) -> tuple[_Scene, list[_Element]]:
     """Return a scene, and those of its elements that can be seen."""
     scene = msgspec.json.decode(decompress(source) if is_compressed else source, type=_Scene)

@@ -1,16 +1,25 @@
 """Settles the notes that depend on the rest of the vault, such as canvases and drawings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from typing import TypeAlias
 from urllib.parse import unquote
 
-from mkdocs_knowledge.extensions import SourceFile, needs_use, reader_of, readers
+from mkdocs_knowledge.extensions import (
+    NoteContent,
+    Reader,
+    SourceFile,
+    needs_use,
+    reader_of,
+    readers,
+)
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.engines import ObsidianEngine
 from mkdocs_knowledge.markup.spans import LinkForm, find_links
-from mkdocs_knowledge.paths import VaultPath, folder_of, suffix
+from mkdocs_knowledge.paths import VaultPath, fold, folder_of, suffix
+from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
 from mkdocs_knowledge.wiki.documents import is_drawing, visible_text
@@ -18,6 +27,10 @@ from mkdocs_knowledge.wiki.relations import SHOWN, read_relation
 from mkdocs_knowledge.wiki.resolver import FileNames
 
 UNUSED = "no published note uses it"
+
+_Found: TypeAlias = dict[str, VaultPath | None]
+_LAST_READ: dict[str, tuple[SourceFile, NoteContent, _Found]] = {}
+"""By path. A server would otherwise read every drawing again after each edit."""
 
 
 def settle(vault: Vault, prefix: VaultPath, *, owner: bool = False) -> Vault:
@@ -52,11 +65,32 @@ def revised(vault: Vault, prefix: VaultPath) -> Iterator[tuple[VaultPath, Note]]
             is_own = reader_of(path) is reader if note.source else reader.adopts(note)
             if is_own and not note.is_revised:
                 file = note.source or SourceFile(path, note.body, "")
-                new = reader.read(replace(file, find=partial(find, folder_of(path))))
-                problems = tuple(dict.fromkeys((*note.problems, *new.problems)))
+                new, found = _read_again(reader, file, partial(find, folder_of(path)))
+                problems = (*note.problems, *new.problems, *_missing(path, found, vault, prefix))
                 properties = replace(note.properties, flavor=Flavor.OBSIDIAN)
-                note = replace(note, body=new.markdown, problems=problems, properties=properties)
-                yield path, replace(note, source=None, is_revised=True)
+                note = replace(note, body=new.markdown, properties=properties, source=None)
+                yield path, replace(note, problems=tuple(dict.fromkeys(problems)), is_revised=True)
+
+
+def _read_again(
+    reader: Reader, file: SourceFile, find: Callable[[str], VaultPath | None]
+) -> tuple[NoteContent, _Found]:
+    """Return a file's content and what it looked up. The last result holds while those do."""
+    last, content, found = _LAST_READ.get(file.path, (None, NoteContent(""), {}))
+    if last != file or any(find(name) != path for name, path in found.items()):
+        found = {}
+        content = reader.read(replace(file, find=lambda name: found.setdefault(name, find(name))))
+        _LAST_READ[file.path] = file, content, found
+    return content, found
+
+
+def _missing(path: VaultPath, found: _Found, vault: Vault, prefix: VaultPath) -> Iterator[Problem]:
+    """Report each whole path at which the vault has no file, not even a withheld one."""
+    start = f"/{prefix}/" if prefix else "/"
+    for name in (n.removeprefix(start) for n in found if n.startswith(start) and not found[n]):
+        if name not in vault.withheld and fold(name) not in map(fold, vault.withheld):
+            cause = f"there is no file `{name}`, so what shows it is left out"
+            yield Problem(path, 1, cause, "Add it, or choose another", ProblemKind.LINK)
 
 
 def _unused(vault: Vault) -> set[VaultPath]:

@@ -9,6 +9,7 @@ from mkdocs_knowledge.commands.locations import LinkLocator
 from mkdocs_knowledge.commands.suggestions import last_name, names_in, parts_of
 from mkdocs_knowledge.commands.views import VaultViews, resolved_links, rivals
 from mkdocs_knowledge.extensions import (
+    needs_use,
     reader_of,
 )
 from mkdocs_knowledge.markup.document import Reference, ReferenceKey, Role
@@ -60,9 +61,8 @@ class LinkChecker:
     ) -> Iterator[Problem]:
         if not reader_of(problem.path):
             yield from self._locator.of(problem, reference)
-        elif (
-            problem.kind is not ProblemKind.PRIVATE
-        ):  # A converted file shows no word of a private one.
+        # Of the converted files, only a canvas or the like shows the words of a private link.
+        elif problem.kind is not ProblemKind.PRIVATE or needs_use(problem.path):
             lines = (r.relation.line for r in relations if r.reference == reference)
             yield replace(problem, line=next(lines, problem.line))
 

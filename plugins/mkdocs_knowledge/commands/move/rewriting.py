@@ -19,6 +19,7 @@ from mkdocs_knowledge.commands.move.simulation import (
 )
 from mkdocs_knowledge.commands.views import rivals
 from mkdocs_knowledge.extensions import (
+    needs_use,
     reader_of,
 )
 from mkdocs_knowledge.markup.document import Reference, Role
@@ -101,7 +102,7 @@ class LinkRewriter:
                 in_scalars[link.scalar].append(edit)
             else:
                 yield edit
-        if self._before.renamed_secrets and not reader_of(self._path):
+        if self._before.renamed_secrets and (needs_use(self._path) or not reader_of(self._path)):
             scalars, start = head_scalars(self._text)
             yield from self._relabelled(self._text[start:], start)
             for scalar in scalars:
