@@ -78,7 +78,8 @@ class Mail:
         flat = list(map(self._markdown, self.bodies))
         text = escaping.blocks(*flat)
         shown = (
-            f if b.is_html else _with_quotes(b.text) for b, f in zip(self.bodies, flat, strict=True)
+            f if b.is_html or ">" not in f else _with_quotes(b.text)
+            for b, f in zip(self.bodies, flat, strict=True)
         )
         head, files = self._head(), self._attachments.section(text, self.left_out)
         names = (person.known_as for person in (*self.senders, *self.to, *self.copies))
