@@ -110,6 +110,68 @@ def test_a_click_on_a_dot_opens_its_note(global_graph, garden):
     global_graph.wait_for_url(f"{garden}beds/*/")
 
 
+# Records where the last frame has drawn each name.
+RECORD_NAMES = """{
+    const { fillText, scale } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.scale = function (...given) {
+        window.names = {};
+        scale.apply(this, given);
+    };
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+        const { left, top } = this.canvas.getBoundingClientRect();
+        names[text] = [left + x + this.measureText(text).width / 2 - 2, top + y - 4];
+        fillText.call(this, text, x, y);
+    };
+}"""
+
+
+def names(page):
+    page.evaluate(NEXT_FRAME)
+    return page.evaluate("names")
+
+
+def test_the_highlight_holds_on_the_way_to_a_neighbours_name_which_opens_it(reader, garden):
+    reader.add_init_script(RECORD_NAMES)
+    reader.goto(f"{garden}graph/")
+    settle(reader)
+    reader.mouse.move(*names(reader)["Rake"])
+    around = names(reader)
+    assert "Remote" in around
+    assert "Soil" not in around
+    middle = [
+        (one + other) / 2 for one, other in zip(around["Rake"], around["Remote"], strict=True)
+    ]
+    reader.mouse.move(*middle)
+    assert names(reader).keys() == around.keys()
+    reader.mouse.click(*around["Remote"])
+    expect(reader).to_have_url(f"{garden}beds/Remote/")
+
+
+def test_neighbours_by_keyboard(global_graph, garden):
+    global_graph.get_by_role("searchbox", name="Find a note").fill("remote")
+    for key in ("ArrowDown", "ArrowRight", "ArrowDown", "ArrowRight"):
+        global_graph.keyboard.press(key)
+    expect(global_graph.get_by_role("list", name="Neighbours of Rake").locator("a")).to_have_count(
+        3
+    )
+    global_graph.keyboard.press("Enter")
+    expect(global_graph).to_have_url(f"{garden}shed/Rake/")
+
+
+def test_neighbours_by_touch_and_namesakes_by_folder(browser, publish):
+    site = publish({"a/x/Setup.md": "[[a/y/Setup]]", "a/y/Setup.md": ""})
+    with browser.new_context(has_touch=True, viewport={"width": 375, "height": 700}) as context:
+        page = context.new_page()
+        page.goto(f"{site}graph/")
+        settle(page)
+        canvas = page.locator("canvas")
+        canvas.tap(position=canvas.evaluate(A_DOT))
+        links = page.get_by_role("list", name="Neighbours of Setup").locator("a")
+        expect(links).to_have_count(2)
+        links.filter(has_text="Setup a/y").tap()
+        expect(page).to_have_url(f"{site}a/y/Setup/")
+
+
 def test_searching_by_keyboard(global_graph, garden):
     start, box = picture(global_graph), global_graph.get_by_role("searchbox", name="Find a note")
     box.fill("nothing of the kind")

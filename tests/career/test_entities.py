@@ -8,7 +8,7 @@ import pytest
 
 from careers import AWKWARD, SAMPLE
 from mkdocs_knowledge.yamlio.dumping import as_compact_yaml
-from sites import knowledge, snapshot, write
+from sites import knowledge, snapshot, text_of, write
 
 SHARED = {
     path: data + b"shareable: true\n" * ("windfeld" not in path) for path, data in SAMPLE.items()
@@ -101,7 +101,9 @@ def test_an_export_holds_the_pages_as_markdown_with_their_links(build, tmp_path,
     assert not any(b"windfeld" in data or b"example.org/in" in data for data in files.values())
     again = build(files, "--strict")
     assert "Programming language" in again.text(again.links("")["it"])
-    assert again.text(MAREN) == build(SHARED | rival).text(MAREN)
+    original = build(SHARED | rival)
+    roles = text_of(original.page(MAREN).select_one(".knowledge-roles"))  # A build makes this list.
+    assert again.text(MAREN) == original.text(MAREN).replace(f"{roles} ", "")
 
 
 @pytest.mark.parametrize(

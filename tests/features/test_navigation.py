@@ -19,7 +19,8 @@ def site(build):
 
 
 def test_the_sidebar_does_not_grow_with_the_folder(site):
-    assert len(sidebar(site, "many/n20/")) == len(sidebar(site, "some/n20/")) < 40
+    many, some = (site.page(f"{name}/n20/").select(".knowledge-tree li") for name in SIZES)
+    assert len(many) == len(some) < 40
 
 
 def test_the_sidebar_shows_the_neighbours_and_a_way_to_the_rest(site):

@@ -14,7 +14,7 @@ NAVS = {
     "automatic": "",
     "written": "nav: [{Start: index.md}, {Part: [a/Plan.md, {Second: Plan.md}]}]",
 }
-_DATA = ("assets/knowledge/search", "assets/knowledge/network")
+_DATA = ("assets/knowledge/search", "assets/knowledge/network", "assets/knowledge/addresses")
 _NOTICE = re.compile(rb'<aside class="knowledge-problems".*?</aside>')
 
 edits = st.one_of(

@@ -1,4 +1,4 @@
-"""The wiki extensions for lessons, and the guard of the memory's state folder."""
+"""The wiki extensions for lessons and entries, and the guard of the memory's state folder."""
 
 import re
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from mkdocs_knowledge.extensions import NoteContent, Reader, SourceFile, Transfo
 from mkdocs_knowledge.paths import fold, is_note, stem
 
 if TYPE_CHECKING:
+    from mkdocs_knowledge.extensions import CustomSlot, PageFiller
     from mkdocs_knowledge.markup.tree import NoteTree
 
 MEMORY_STATE = ".memory"
@@ -43,6 +44,21 @@ def _list_newest_first(note: "NoteTree") -> None:
     note.sorts_by_date = bool(_STATES_A_PROBLEM.search(note.markdown))
 
 
+def _add_provenance(note: "NoteTree") -> None:
+    if note.html.body and (first := note.html.body.first_child):
+        insert = first.insert_after if first.tag == "h1" else first.insert_before
+        insert(note.slot("provenance"))
+
+
+def render_provenance(slot: "CustomSlot", page: "PageFiller") -> str:
+    from mkdocs_knowledge.memory.entries.provenance import render  # Most vaults have no entries.
+
+    return render(slot, page)
+
+
+entry = Transformer(
+    _add_provenance, applies_to=lambda note: {"entry", "trace"} <= note.properties.data.keys()
+)
 state_guard = _StateGuard()
 lessons_file = Transformer(_index_each_lesson, applies_to=lambda note: is_lessons_file(note.path))
 lesson = Transformer(

@@ -14,7 +14,7 @@ from mkdocs_knowledge.problems import Problem, UsageError
 from mkdocs_knowledge.site.content import ContentRenderer
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.head import Head
-from mkdocs_knowledge.site.mkdocs.nav import FolderTree
+from mkdocs_knowledge.site.mkdocs.nav import FolderTree, group_sections
 from mkdocs_knowledge.site.mkdocs.pages import UNDATED, listing_page
 from mkdocs_knowledge.site.theme.additions import (
     mark_preview,
@@ -86,22 +86,33 @@ class SiteRenderer:
         home = self._pages[root.index or root]
         is_arranged, like_a_vault = nav is not None, self._context.site.is_obsidian
         prefix = self._context.prefix
-        sections: Mapping[int, Listing] = {}
+        sections: dict[int, Listing] = {}
         if nav is None:
             tree = FolderTree(listings, self._pages, like_a_vault=like_a_vault)
             nav, sections = tree.nav, tree.listings
-            for page, listing, _ in self.listing_pages:
-                page.parent = self._pages[listing.index or listing].parent
             home.title = labels["home"] if like_a_vault else home.title
+        for overview in listings.overviews.values():
+            group_sections(overview, self._pages, sections)
+        for page, listing, _ in self.listing_pages:
+            if not is_arranged or listing.kind is not ListingKind.FOLDER:
+                page.parent = self._pages[listing.index or listing].parent
         nav.homepage = next(
             (p for p in self._pages.values() if p.file.dest_uri == f"{prefix}index.html"), home
         )
+        sidebar = Sidebar(nav, sections, labels, prefix)
         if needs_sidebar(
             nav, self._context.config.theme, is_arranged=is_arranged, is_obsidian=like_a_vault
         ):
-            self.sidebar = Sidebar(nav, sections, labels, prefix)
+            self.sidebar = sidebar
         self._templates.env.globals |= {
             "knowledge_sidebar": self.sidebar and self.sidebar.render,
+            # Material's own sidebar knows nothing of the pages of tags and categories.
+            "knowledge_sidebars": {
+                page.url: sidebar.render
+                for page, listing, _ in self.listing_pages
+                if page.parent and listing.kind is not ListingKind.FOLDER
+            },
+            "knowledge_tabs": like_a_vault and (nav.items if is_arranged else sidebar.tabs()),
             "knowledge_undated": UNDATED,
             "knowledge_overviews": [
                 self._pages[listing] for listing in listings.overviews.values()

@@ -1,5 +1,6 @@
 import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
 from memory.entries.workspace import CHANGED
 from serving.conftest import serve  # noqa: F401
@@ -31,6 +32,18 @@ def test_the_owner_reaches_a_live_dashboard(vault, serve, settings):  # noqa: F8
     write(vault.docs, {".memory/queue/a-0123456789ab.json": "<<<<"})
     assert "is damaged" in text_of(page(address).article)
     assert server.get("")[0] == 200
+
+
+def test_every_trace_is_counted_and_leads_to_its_entry(vault, serve, page):  # noqa: F811
+    vault.add("# Spec\n\nInvoices are due within thirty days of delivery.\n", "spec.md")
+    vault.add(trace="run-2")
+    vault.add(CHANGED, trace="run-3", input="spec.md", version="2.0")
+    server = serve(vault.project, *COMMAND, "--private")
+    page.goto(f"{server.url}_memory/")
+    assert page.locator(".memory-tiles div", has_text="Traces").locator("dd").inner_text() == "3"
+    page.locator("#trace-run-2").get_by_role("link", name="Refund plan (revision 1)").click()
+    facts = page.locator(".knowledge-facts").last.locator("dd")
+    expect(facts).to_contain_text(["run-3", "planner", "Billing", "2.0", "Spec"])
 
 
 def test_nobody_else_has_one(vault, serve):  # noqa: F811

@@ -27,6 +27,7 @@ class EntityFile:
         # A person's stray `website` is a contact detail, though an organization's is not.
         keys = KINDS[self._type].keys
         self._known = {key: value for key, value in self._source.values.items() if key in keys}
+        self._page = EntityPage(self._known, file.language)
 
     def content(self) -> NoteContent:
         if not self._file.is_private:
@@ -34,9 +35,7 @@ class EntityFile:
         with_contact = self._file.is_private or self._says("share-contact")
         properties = self._properties()
         return NoteContent(
-            markdown=EntityPage(self._known, self._file.language).markdown(
-                with_contact=with_contact
-            ),
+            markdown=self._page.markdown(with_contact=with_contact),
             properties=properties,
             lines={key: self._source.line((key,)) for key in properties},
             relations=list(self._relations()),
@@ -68,6 +67,11 @@ class EntityFile:
         own["title"] = title_of(values) or stem(self._file.path).replace("-", " ").title()
         own |= {"type": self._type, "description": text_of(values.get("headline"))}
         own |= {key: self._words(key) for key in ("aliases", "tags")}
+        # A person's page lists their roles by these.
+        if self._type == "experience":
+            own |= self._page.dates()
+        elif self._type == "person":
+            own["locale"] = self._file.language
         return {key: value for key, value in own.items() if value}
 
     def _words(self, key: str) -> list[str]:

@@ -47,6 +47,14 @@ class EntityPage:
         blocks += [f"## {self._words[key]}\n\n{text}" for key, text in sections.items() if text]
         return "".join(f"{block}\n\n" for block in blocks if block)
 
+    def dates(self) -> dict[str, str]:
+        """Return the period as it is shown, and a `span` that sorts by its end and its start."""
+        start, end = (_date(self._values.get(key)) for key in ("start", "end"))
+        if start and (not end or end.lower() in ONGOING):
+            end = "9999"
+        span = " ".join("-".join(reversed(date.split("/"))) for date in (end, start))
+        return {"period": self._period(self._values), "span": span.strip()}
+
     def _lead(self) -> str:
         """Return the short facts, on one line."""
         values = self._values

@@ -31,8 +31,23 @@ def dashboard(
         coverage=status.coverage(),
         days=status.days(datetime.now(UTC).date(), _DAYS),
         entries=entries,
+        traces=_traces(status),
         link=link,
     )
+
+
+def _traces(status: MemoryStats) -> dict[str, dict[str, str]]:
+    """Return each trace's entries and waiting submissions, as their names by their ids."""
+    traces: dict[str, dict[str, str]] = {each.facts.trace: {} for each in status.revisions}
+    for entry in status.entries:
+        name, title = entry.record.id, entry.facts.title
+        for revision in entry.record.revisions:
+            traces[revision.facts.trace][name] = f"{title} (revision {revision.number})"
+        traces.setdefault(entry.facts.trace, {})[name] = title
+    for case in status.queue:
+        trace = case.annotations.over(case.claimed).trace
+        traces.setdefault(trace, {}).setdefault(case.id, f"{case.name} (waits for review)")
+    return {trace: traces[trace] for trace in sorted(traces) if trace}
 
 
 @cache

@@ -5,10 +5,12 @@ The browser works out the graphs and the related notes from them: see `assets/wi
 
 import json
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
 from mkdocs_knowledge.extensions import Emitter
+from mkdocs_knowledge.paths import folder_of
 from mkdocs_knowledge.site.theme.files import ASSETS_URL
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.graph import CROWD, LinkGraph, make_graph
@@ -43,10 +45,12 @@ def _emit(wiki: Wiki, config: SiteConfig) -> Mapping[str, bytes]:
 
 
 def _note_rows(network: LinkGraph) -> Iterator[tuple[object, ...]]:
+    titles = Counter(article.title for article in network.notes)
     for article, targets, sources in zip(
         network.notes, network.outgoing, network.incoming, strict=False
     ):
-        top, slash, _ = article.path.partition("/")
+        # The top folder gives the colour. Only namesakes need the rest, to be told apart.
+        folder = folder_of(article.path)
         backlinks = bisect_left(sources, len(network.notes))
         yield (
             encode(article.url),
@@ -55,7 +59,7 @@ def _note_rows(network: LinkGraph) -> Iterator[tuple[object, ...]]:
             sources[: min(backlinks, CROWD)],  # Every neighbour of a hub fetches the hub's row.
             backlinks,
             sources[backlinks:],
-            top if slash else "",
+            folder if titles[article.title] > 1 else folder.partition("/")[0],
             article.categories[0] if article.categories else "",
         )
 

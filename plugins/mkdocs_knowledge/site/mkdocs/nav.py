@@ -88,6 +88,24 @@ class FolderTree:
         return section if has_note or any(item.is_section for item in section.children) else None
 
 
+def group_sections(
+    listing: Listing, pages: Mapping[Article | Listing, Page], found: dict[int, Listing]
+) -> StructureItem:
+    """Nest the pages of tags or categories below their overview, and note each section's listing.
+
+    The sections stay outside the navigation, which would grow with every tag.
+    """
+    page = pages[listing]
+    if not listing.children:
+        return page
+    children = [page, *(group_sections(child, pages, found) for child in listing.children)]
+    section = Section(page.title or "", children)
+    found[id(section)] = listing
+    for child in children:
+        child.parent = section
+    return section
+
+
 def _link_pages(nav: Navigation) -> None:
     nav.pages = list(pages_in(nav.items))
     for earlier, page, later in zip(

@@ -41,9 +41,9 @@ words:
   human_reviewed: Von einem Menschen geprüft
   local_graph: Verlinkte Notizen
   machine_confirmed: Maschinell bestätigt
-  more: Mehr …
-  more_backlinks: '{} weitere'
+  more: '{} weitere'
   moved: 'Diese Seite ist umgezogen:'
+  neighbours: Nachbarn von {}
   no_match: Keine Notiz hat einen solchen Titel.
   not_found: Seite nicht gefunden
   not_found_hint: Unter dieser Adresse gibt es keine Seite. Vielleicht wurde sie umbenannt oder verschoben.

@@ -43,9 +43,9 @@ words:
   human_reviewed: Reviewed by a person
   local_graph: Linked notes
   machine_confirmed: Confirmed by a machine
-  more: More…
-  more_backlinks: '{} more'
+  more: '{} more'
   moved: 'This page has moved:'
+  neighbours: Neighbours of {}
   no_match: No note has such a title.
   not_found: Page not found
   not_found_hint: There is no page at this address. It may have been renamed or moved.

@@ -1,11 +1,14 @@
 /** What every page loads. Each heavy part is fetched only by a page that needs it. */
 
+import { arrive } from "./wiki/position.js";
+
 /** @type {[selector: string, load: () => Promise<{ default: (found: HTMLElement[]) => unknown }>][]} */
 const FEATURES = [
   [":is(span.math, .arithmatex:not(.arithmatex *))", () => import("./wiki/math.js")],
   ["div.mermaid", () => import("./wiki/diagrams.js")],
   [".knowledge-canvas", () => import("./wiki/canvas.js")],
   [".knowledge-tree", () => import("./wiki/sidebar.js")],
+  [".knowledge-backlinks li", () => import("./wiki/backlinks.js")],
   ["[data-shows~=graph]", () => import("./wiki/local-graph.js")],
   ["[data-shows~=related]", () => import("./wiki/related.js")],
   [".knowledge-atlas", () => import("./wiki/global-graph.js")],
@@ -13,6 +16,7 @@ const FEATURES = [
 ];
 
 function enhance() {
+  arrive();
   for (const [selector, load] of FEATURES) {
     const found = all(selector);
     if (!found.length) continue;

@@ -9,6 +9,9 @@ import { GraphSearch } from "./global-graph/search.js";
 import { loadLinkGraph } from "./link-graph.js";
 import { SITE } from "./pages.js";
 
+/** How long the mouse must rest before a highlight moves to another note, and before it ends. */
+const [MOVE_DELAY, END_DELAY] = [400, 1500];
+
 /** @param {HTMLElement[]} roots */
 export default async function drawGlobalGraph([root]) {
   try {
@@ -47,24 +50,28 @@ class GlobalGraph {
     this.camera = new Camera(this.canvas, scene, () => this.renderer.requestDraw());
     /** @type {Renderer} */
     this.renderer = new Renderer(this.canvas, scene, this.camera);
+    this.finder = new GraphSearch(
+      root,
+      scene,
+      (id) => this.show(id),
+      () => this.renderer.requestDraw(),
+    );
   }
 
   start() {
-    const { root, scene, camera, renderer } = this;
+    const { root, scene, camera, finder } = this;
     findElement(root, "select").addEventListener("change", () => this.colour());
     for (const button of root.querySelectorAll("button")) {
       button.addEventListener("click", () => camera.handleKey(button.value));
     }
-    new GraphSearch(
-      root,
-      scene,
-      (id) => this.show(id),
-      () => renderer.requestDraw(),
-    ).listen();
+    finder.listen();
     this.followPointer();
     this.colour();
     const wanted = requestedNote(scene.notes);
-    if (wanted) this.show(wanted.id);
+    if (wanted) {
+      this.show(wanted.id);
+      finder.listNeighbours(wanted.id);
+    }
     this.layOut();
   }
 
@@ -72,7 +79,9 @@ class GlobalGraph {
     const key = findElement(this.root, "select").value === "category" ? "category" : "folder";
     const legend = findElement(this.root, ".knowledge-atlas__legend");
     this.scene.colours = colourBy(
-      this.scene.notes.map((note) => note[key]),
+      this.scene.notes.map((note) =>
+        key === "folder" ? note.folder.split("/")[0] : note.category,
+      ),
       legend,
       this.otherLabel,
     );
@@ -82,25 +91,47 @@ class GlobalGraph {
   /** @param {number} id */
   show(id) {
     this.scene.selected = id;
+    this.scene.hovered = undefined;
     this.camera.fitTo([id, ...this.scene.adjacent[id]]);
   }
 
   followPointer() {
     const { canvas, scene, camera, renderer } = this;
-    canvas.addEventListener("pointermove", (event) => {
-      const id = event.buttons || event.pointerType === "touch" ? undefined : camera.noteAt(event);
-      if (id === scene.hovered) return;
+    let [timer, isTouch] = [0, false];
+    /** @param {number | undefined} id */
+    const highlight = (id) => {
+      clearTimeout(timer);
       scene.hovered = id;
-      canvas.style.cursor = id === undefined ? "" : "pointer";
       renderer.requestDraw();
+    };
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.buttons || event.pointerType === "touch") return;
+      const id = renderer.nameAt(event) ?? camera.noteAt(event);
+      if (id !== scene.pointed) renderer.requestDraw();
+      scene.pointed = id;
+      canvas.style.cursor = id === undefined ? "" : "pointer";
+      // The way to a neighbour leads over empty space and other notes.
+      clearTimeout(timer);
+      if (id !== undefined && scene.active === undefined) highlight(id);
+      else timer = setTimeout(highlight, id === undefined ? END_DELAY : MOVE_DELAY, id);
+    });
+    canvas.addEventListener("pointerleave", () => {
+      scene.pointed = undefined;
+      highlight(undefined);
+    });
+    canvas.addEventListener("pointerdown", ({ pointerType }) => {
+      isTouch = pointerType === "touch";
     });
     canvas.addEventListener("click", (event) => {
-      const id = camera.noteAt(event);
-      // A finger cannot hover, so its first tap only names the note.
-      if (id === undefined || id !== (scene.hovered ?? scene.selected)) scene.selected = id;
-      else if (event.ctrlKey || event.metaKey) open(scene.notes[id].url);
+      const named = renderer.nameAt(event);
+      const id = named ?? camera.noteAt(event);
+      // A finger cannot hover, so its first tap on a dot only shows the neighbours.
+      if (id === undefined || (isTouch && named === undefined && id !== scene.selected)) {
+        scene.selected = id;
+        this.finder.listNeighbours(id);
+        highlight(undefined);
+      } else if (event.ctrlKey || event.metaKey) open(scene.notes[id].url);
       else location.assign(scene.notes[id].url);
-      renderer.requestDraw();
     });
   }
 

@@ -12,7 +12,7 @@ import { SITE } from "./pages.js";
  * @property {number[]} neighbours Its targets and its sources, of which a hub has only the first.
  * @property {number} degree
  * @property {number[]} tags
- * @property {string} folder
+ * @property {string} folder The top one, or the whole path if another note has the same title.
  * @property {string} category
  *
  * @typedef {[string, string, number[], number[], number, number[], string, string]} Row

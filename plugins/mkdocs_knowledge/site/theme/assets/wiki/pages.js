@@ -2,6 +2,10 @@
 
 export const SITE = new URL("../../../", import.meta.url).href;
 
+/** Unlike `decodeURIComponent`, this takes a stray `%` as it is. @param {string} text */
+export const decode = (text) =>
+  new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get("") ?? "";
+
 /** @type {Map<string, Promise<string>>} */
 const sources = new Map();
 

@@ -1,12 +1,12 @@
 /** The card that previews a page, from the section that a link leads to. */
 
 import { element } from "./dom.js";
-import { fetchPage, isolate, SITE } from "./pages.js";
+import { decode, fetchPage, isolate, SITE } from "./pages.js";
 
 /** A preview must start no player, and include nothing that only works in its own page. */
 const REMOVED =
   "script, style, link, iframe, object, embed, audio, video, source, form, svg image," +
-  ".headerlink, .md-content__button," +
+  ".headerlink, .footnote-backref, .md-content__button," +
   ".md-source-file, .knowledge-backlinks, .knowledge-related, .knowledge-pages, .knowledge-atlas";
 const FORMULAS = "span.math, .arithmatex";
 const GAP = 8;
@@ -20,9 +20,13 @@ export async function makeCard(link) {
   for (const image of article.querySelectorAll("img")) dropIfExternal(image);
   // Those above the target too, since they may define macros.
   const formulas = /** @type {HTMLElement[]} */ ([...article.querySelectorAll(FORMULAS)]);
-  const target = findTarget(article, link.hash.slice(1));
+  const target = link.hash.startsWith("#from:")
+    ? (await import("./quotes.js")).findQuoted(page, link.hash)
+    : page.getElementById(decode(link.hash.slice(1)));
+  const isFootnote = target?.matches(".footnote > ol > li");
   const title = article.querySelector("h1");
-  if (target) startAt(target, article);
+  if (target && isFootnote) article.replaceChildren(...target.childNodes);
+  else if (target && article.contains(target)) startAt(target, article);
   title?.remove();
   isolate(article);
 
@@ -30,7 +34,7 @@ export async function makeCard(link) {
   const card = element(
     "aside",
     { className: "knowledge-card md-typeset", ariaLabel: name, tabIndex: 0 },
-    element("a", { className: "knowledge-card__title", href: link.href }, name),
+    isFootnote ? "" : element("a", { className: "knowledge-card__title", href: link.href }, name),
     ...article.childNodes,
   );
   card.dir = article.parentElement?.dir ?? "";
@@ -45,17 +49,6 @@ function dropIfExternal(image) {
   image.loading = "lazy";
   image.removeAttribute("srcset");
   if (!image.src.startsWith(SITE) && !image.src.startsWith("data:")) image.replaceWith(image.alt);
-}
-
-/**
- * @param {HTMLElement} article
- * @param {string} fragment
- */
-function findTarget(article, fragment) {
-  const nodes = [...article.querySelectorAll("[id]")];
-  // Unlike `decodeURIComponent`, this takes a stray `%` as it is.
-  const id = new URLSearchParams(`id=${fragment.replace(/[&+]/g, encodeURIComponent)}`).get("id");
-  return nodes.find((node) => node.id === id);
 }
 
 /**

@@ -14,6 +14,8 @@ export class Renderer {
   #requested = false;
   /** Each note's x and y on the canvas, in turn. */
   #points = new Float32Array();
+  /** The labels that are drawn. @type {{ id: number, x: number, y: number, half: number }[]} */
+  #drawn = [];
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -40,6 +42,13 @@ export class Renderer {
     });
   }
 
+  /** Returns the note whose name is under the pointer. @param {MouseEvent} event */
+  nameAt({ offsetX, offsetY }) {
+    return this.#drawn.find(
+      ({ x, y, half }) => Math.abs(offsetX - x) < half - 3 && Math.abs(offsetY - y + 4) < 8,
+    )?.id;
+  }
+
   #draw() {
     const { canvas, context, scene } = this;
     const { x, y, k } = this.camera.transform;
@@ -61,7 +70,8 @@ export class Renderer {
     }
     const shown = highlighted ? scene.ranked.filter((id) => highlighted.has(id)) : scene.ranked;
     this.#dots(shown, 1);
-    this.#labels(active === undefined ? shown : [active, ...shown], style);
+    const first = [scene.pointed, active].filter((id) => id !== undefined);
+    this.#labels([...new Set([...first, ...shown])], style);
   }
 
   /**
@@ -115,6 +125,19 @@ export class Renderer {
   #labels(ids, style) {
     const { context } = this;
     const placer = new LabelPlacer();
+    this.#drawn = [];
+    const { pointed } = this.scene;
+    if (pointed !== undefined) {
+      // No name may slide under a pointer that is on a dot, and take its click.
+      const [x, y] = this.#points.subarray(2 * pointed);
+      const radius = this.#radius(pointed);
+      placer.tryPlace({
+        left: x - radius,
+        right: x + radius,
+        top: y - radius,
+        bottom: y + radius - 2,
+      });
+    }
     Object.assign(context, { globalAlpha: 1, lineWidth: 3, lineJoin: "round" });
     Object.assign(context, { font: `12px ${style.fontFamily}`, textAlign: "center" });
     Object.assign(context, { fillStyle: style.color, strokeStyle: style.backgroundColor });
@@ -126,6 +149,7 @@ export class Renderer {
       const half = context.measureText(text).width / 2 + 6;
       if (!placer.tryPlace({ left: x - half, right: x + half, top: y - 14, bottom: y + 6 }))
         continue;
+      this.#drawn.push({ id, x, y, half });
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
     }

@@ -7,7 +7,9 @@ export class Scene {
   positions = new Float32Array();
   /** @type {string[]} */
   colours = [];
-  /** The note under the mouse. @type {number | undefined} */
+  /** The note under the mouse, or in focus in the list. @type {number | undefined} */
+  pointed;
+  /** The note that the mouse last rested on. @type {number | undefined} */
   hovered;
   /** The note that was searched for, tapped or named in the URL. @type {number | undefined} */
   selected;

@@ -1,11 +1,9 @@
-/** Finds notes in the global graph by title. Its links are the keyboard's way into the graph. */
+/** Lists the notes that match a title, or a note's neighbours: the way in for keys and fingers. */
 
 import { element, findElement } from "../dom.js";
+import { linkMaker, normalize } from "../names.js";
 
 const MAX_RESULTS = 8;
-
-/** Without case and accents. @param {string} text */
-const normalize = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 export class GraphSearch {
   /** @type {string[] | undefined} */
@@ -22,6 +20,7 @@ export class GraphSearch {
     this.scene = scene;
     this.show = show;
     this.onChange = onChange;
+    this.link = linkMaker(scene.notes);
     this.input = findElement(root, "input");
     this.list = findElement(root, ".knowledge-atlas__matches");
   }
@@ -36,7 +35,22 @@ export class GraphSearch {
     if (this.input.value) this.#update(); // The reader was quicker than the network.
   }
 
+  /** Lists a note and its neighbours, or nothing. @param {number | undefined} id */
+  listNeighbours(id) {
+    const { adjacent, ranked } = this.scene;
+    const ids = id === undefined ? [] : [id, ...ranked.filter((other) => adjacent[id].has(other))];
+    this.list.ariaLabel = id === undefined ? null : this.#label(id);
+    this.list.replaceChildren(...ids.map((other) => this.#entry(other)));
+    this.list.querySelector("button")?.remove();
+  }
+
+  /** @param {number} id */
+  #label(id) {
+    return this.root.dataset.neighbours?.replace("{}", () => this.scene.notes[id].title) ?? "";
+  }
+
   #update() {
+    this.list.ariaLabel = null;
     const query = normalize(this.input.value).trim();
     const found = query ? this.#find(query) : [];
     this.scene.matches = query ? new Set(found) : undefined;
@@ -60,16 +74,29 @@ export class GraphSearch {
 
   /** @param {number} id */
   #entry(id) {
-    const { url, title } = this.scene.notes[id];
-    const link = element("a", { href: url }, title);
-    for (const type of ["focus", "mouseenter"]) link.addEventListener(type, () => this.show(id));
-    return element("li", {}, link);
+    const link = this.link(this.scene.notes[id]);
+    for (const type of ["focus", "mouseenter"]) {
+      link.addEventListener(type, () => {
+        this.scene.pointed = id;
+        if (this.list.ariaLabel) this.onChange();
+        else this.show(id);
+      });
+    }
+    const button = element("button", { type: "button", ariaLabel: this.#label(id) });
+    button.addEventListener("click", () => {
+      this.show(id);
+      this.listNeighbours(id);
+      this.list.querySelector("a")?.focus();
+    });
+    return element("li", {}, link, button);
   }
 
   /** @param {KeyboardEvent} event */
   #move(event) {
+    const entry = /** @type {Element} */ (event.target).closest("li");
+    if (event.key === "ArrowRight") entry?.querySelector("button")?.click();
     const stops = [this.input, ...this.list.querySelectorAll("a")];
-    const place = stops.findIndex((stop) => stop.matches(":focus"));
+    const place = stops.findIndex((stop) => stop === (entry?.firstChild ?? this.input));
     const forwards = event.key === "ArrowDown" || (event.key === "Enter" && place === 0);
     if (event.isComposing || !(forwards || event.key === "ArrowUp")) return;
     event.preventDefault();
