@@ -183,6 +183,12 @@ HARMS = {
     "alias shown": (NAMED, edit("Fire", "Hire"), "private name"),
     "file freed": (GUARDS, edit("![[scan.png]]", ""), "attachment"),
     "file deleted with": (GUARDS, DELETE, "attachment"),
+    "last of an ignored folder": (
+        {".gitignore": "d/", "d/a.md": "A", "d/scan.png": "x", "Open.md": "![[d/scan.png]]"},
+        DELETE,
+        "attachment",
+    ),
+    "canvas": ({"a.md": "A", "b.canvas": '{"nodes": []}'}, edit("A", "[[b.canvas]]"), "publish a"),
     "embed": ({"a.md": "A", "tax.pdf": "x"}, edit("A", "![[tax.pdf]]"), "attachment"),
     "HTML": ({"a.md": "A", "t x.png": "x"}, edit("A", '<img src="t%20x.png">'), "attachment"),
     "property": ({"a.md": "A", "t.pdf": "x"}, edit("A", "---\nresource: t.pdf\n---\n"), "attach"),

@@ -198,7 +198,8 @@ class EditTools:
 
     def _read(self, path: VaultPath, version: str | None) -> bytes:
         content = (self._view.context().root / path).read_bytes()
-        if version not in (None, version_of(content)):
+        is_readable = self._view.private or self._view.own_notes().get(path) == content
+        if version not in (None, version_of(content)) or not is_readable:
             raise UsageError(f"{path} has changed since that version. Read it again.")
         return content
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 from mkdocs_knowledge.commands.move.paths import Move
 from mkdocs_knowledge.commands.move.safeguards import included_by
-from mkdocs_knowledge.paths import ROOT, VaultPath
+from mkdocs_knowledge.paths import ROOT, VaultPath, is_note
 from mkdocs_knowledge.project.discovery import VaultEntry
 from mkdocs_knowledge.project.project import Project
 from mkdocs_knowledge.text.encoding import decode
-from mkdocs_knowledge.vault.notes import Note, Vault
+from mkdocs_knowledge.vault.notes import Note, Vault, Withheld
 from mkdocs_knowledge.vault.privacy.markers import marking_of
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.publication import Publication, link
-from mkdocs_knowledge.wiki.usage import settle
+from mkdocs_knowledge.wiki.usage import UNUSED, settle
 from mkdocs_knowledge.workspace import Workspace
 
 NEEDS_FLAG = "change a published note, which needs `--write-published`"
@@ -70,11 +70,13 @@ class Guard:
 
     def harms(self, project: Project, contexts: Sequence[str], change: Change) -> Iterator[Harm]:
         for site in self.sites(project, contexts):
-            reader = site.reader.with_contents(change.contents)
-            vault = settle(reader.vault(), site.scope.prefix)
+            vault = _vault_after(site, change)
             yield from self._to_notes(site.on_disk, vault, change)
-            before = site.publication if site.vault is site.on_disk else _linked(site, site.on_disk)
-            yield from _to_pages(before, _linked(site, vault, before), change)
+            if _shapes_pages(vault) != _shapes_pages(site.on_disk):
+                before = (
+                    site.publication if site.vault is site.on_disk else _linked(site, site.on_disk)
+                )
+                yield from _to_pages(before, _linked(site, vault, before), change)
             for path, content in change.contents.items() if not change.move else ():
                 if content is not None:
                     yield from _in_text(site, path, content)
@@ -91,6 +93,29 @@ class Guard:
                 yield Harm(NEEDS_FLAG, old.path)
             if new and _exposure(new) - _exposure(old):
                 yield Harm("show a note more widely, or in another flavor", old.path)
+
+
+def _vault_after(site: Workspace, change: Change) -> Vault:
+    """Read again whatever may depend on a note: attachments, copies, and all if opt-in changes."""
+    reader, vault = site.reader.with_contents(change.contents), site.on_disk
+    known: dict[VaultPath, Note | Withheld] = {}
+    if bool(reader.opt_in) == bool(site.reader.opt_in):
+        known = {path: file for path, file in vault.withheld.items() if file.reason != UNUSED}
+        known |= {path: note for path, note in vault.notes.items() if not note.is_revised}
+
+    def read(file: VaultEntry) -> Note | Withheld | VaultPath:
+        is_same = is_note(file.path) and change.contents.keys().isdisjoint(file.places)
+        is_known = is_same and file.path in known and not reader.copies.may_be_copy(file.path)
+        return known[file.path] if is_known else reader.read(file)
+
+    files = list(map(read, (*reader.files, *reader.neighbours)))
+    return settle(reader.collect(files), site.scope.prefix)
+
+
+def _shapes_pages(vault: Vault) -> object:
+    """Return all that a site's pages depend on. Of a withheld file, that is what it is called."""
+    names = {p: (f.secret, f.is_partial, *f.traces[:2]) for p, f in vault.withheld.items()}
+    return vault.notes, vault.attachments, vault.guarded, names
 
 
 def _linked(site: Workspace, vault: Vault, earlier: Publication | None = None) -> Publication:
