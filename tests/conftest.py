@@ -116,16 +116,10 @@ def missing():
 def browser(missing):
     from playwright.sync_api import sync_playwright
 
-    in_firefox = os.environ.get("TEST_BROWSER") == "firefox"
-    names = ("firefox", "firefox-esr") if in_firefox else BROWSERS
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        missing(f"The browser tests need {names[0]} on PATH.")
+    if not (chromium := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        missing("The browser tests need Chromium on PATH.")
     with sync_playwright() as playwright:
-        # This channel drives a stock Firefox, through WebDriver BiDi.
-        kind, channel = (
-            (playwright.firefox, "moz-firefox") if in_firefox else (playwright.chromium, None)
-        )
-        launched = kind.launch(executable_path=program, channel=channel)
+        launched = playwright.chromium.launch(executable_path=chromium)
         yield launched
         launched.close()
 
