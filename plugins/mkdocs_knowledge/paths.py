@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NewType
 
 from mkdocs_knowledge.extensions import (
@@ -42,6 +43,12 @@ def is_note(path: str) -> bool:
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(NOTE_SUFFIXES)
+
+
+@lru_cache(maxsize=1 << 17)
+def is_folder_note(path: str) -> bool:
+    """Whether a note has the name of its folder, as `Birds/Birds.md` has."""
+    return is_markdown(path) and fold(stem(path)) == fold(name_of(folder_of(path)))
 
 
 def is_index(path: str) -> bool:

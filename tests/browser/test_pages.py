@@ -65,3 +65,16 @@ def test_the_drawer_on_a_phone_opens_in_the_pages_folder(page, address):
     page.locator(".md-header__button[for=__drawer]").click()
     neighbour.click()
     expect(page).to_have_url(f"{address}garden/Compost-heap/")
+
+
+def test_a_wide_diagram_stays_legible_and_its_nodes_link(page, build, host):
+    steps = " --> ".join(f"Step{number}[A long step]" for number in range(7))
+    diagram = f"```mermaid\ngraph LR\n  Seed:::internal-link --> {steps}\n```"
+    page.set_viewport_size(PHONE)
+    page.goto(host(build({"index.md": diagram, "Seed.md": "Small."})))
+    link = page.locator(".mermaid svg a")
+    expect(link).to_have_text("Seed", timeout=30_000)
+    assert link.locator("text").bounding_box()["height"] >= 11
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    link.click()
+    expect(page.locator("article")).to_contain_text("Small.")

@@ -50,7 +50,7 @@ VAULT = {
     "Item.md": "![[Knots#^carrick]]",
     "Callout.md": "![[Knots#^wet]]",
     "Nested.md": "- ![[Paragraph]]\n- After\n\n> [!note]\n> ![[Item]]",
-    "Book.md": "# One\n\nFirst.\n\n## Part\n\nSecond.\n\n# Two\n\nThird.",
+    "Book.md": "---\ntitle: One\n---\n# One\n\nFirst.\n\n## Part\n\nSecond.\n\n# Two\n\nThird.",
     "Chapter.md": "![[Book#One]]",
     "Ping.md": "Ping text.\n\n![[Pong]]",
     "Pong.md": "Pong text.\n\n![[Ping]]",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
-from urllib.parse import unquote
+from urllib.parse import unquote, urlencode
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -18,7 +18,7 @@ from mkdocs_knowledge.markup.links import (
     split_size,
 )
 from mkdocs_knowledge.markup.sanitize import SANDBOX
-from mkdocs_knowledge.markup.tree import element, is_only_child, rename
+from mkdocs_knowledge.markup.tree import add_class, element, is_only_child, rename
 from mkdocs_knowledge.paths import suffix
 
 _Placeholder: TypeAlias = Callable[[str, Role], str]
@@ -32,8 +32,14 @@ _CANDIDATE = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]\S*?)(?=\s|,\s|,?$)")
 # A browser would look for `https:/example.org` on our own host.
 _MISSING_SLASH = re.compile(r"(https?):/?(?=\w)")
 _YOUTUBE = re.compile(
-    r"https://(?:(?:www\.|m\.)?youtube\.com/(?:watch\?v=|shorts/)|youtu\.be/)([\w-]{11})"
+    r"https?://(?:(?:www\.|m\.|music\.)?youtube(?:-nocookie)?\.com/"
+    r"(?:watch\?(?:[^&#]*+&)*?v=|shorts/|live/|embed/)|youtu\.be/)([\w-]{11})"
 )
+_VIMEO = re.compile(r"https://(?:www\.)?vimeo\.com/(\d+)(?=$|[?#])(.*)")
+_PARAMETER = re.compile(r"[?&#](\w+)=([\w,.-]+)")
+_NOT_FOR_THE_PLAYER = frozenset({"v", "si", "feature", "pp", "ab_channel"})
+_TIME = re.compile(r"(?:(\d{1,3})h)?(?:(\d{1,4})m)?(?:(\d{1,6})s?)?")
+_ALIGNMENTS = ("left", "center", "right")
 _POST = re.compile(r"https://(?:twitter|x)\.com/\w+/status/")
 
 
@@ -88,6 +94,8 @@ def _read_image(
 ) -> bool:
     """`![label|size](target)` embeds whatever its target is. True if it may need a file."""
     address = image.attrs.sget("src")
+    if typed is None:
+        _align(image, address, references)
     if not address or address.startswith(PLACEHOLDER):
         return True
     label, width, height = split_size(image.attrs.sget("alt"))
@@ -106,15 +114,39 @@ def _read_image(
     return not other and (not remote or "srcset" in image.attrs)
 
 
+def _align(image: LexborNode, address: str, references: References) -> None:
+    """Read `![[a.png|right]]` and `![[a.png#right]]`, which Obsidian's themes have made usual."""
+    number = address.removeprefix(PLACEHOLDER)
+    is_wiki = number.isdecimal() and len(number) < 10 and int(number) < len(references)
+    fragment = references[int(number)].fragment if is_wiki else address.partition("#")[2]
+    words = {word.strip() for word in f"{image.attrs.sget('alt')}|{fragment}".lower().split("|")}
+    if side := next((side for side in _ALIGNMENTS if side in words), None):
+        add_class(image, f"knowledge-{side}")
+
+
 def _is_embed(target: Reference, typed: Mapping[str, str] | None) -> bool:
     """In MkDocs, an image of an unknown kind may be one that a plugin makes."""
     kind = suffix(target.target)
     return kind not in IMAGES if typed is None else kind in {"md", "pdf", *AUDIO, *VIDEO}
 
 
+def _player(address: str) -> tuple[str, str] | None:
+    """Return the address of a video's player, with the same parameters, and its site's name."""
+    if video := _VIMEO.match(address):
+        return f"https://player.vimeo.com/video/{video[1]}{video[2]}", "Vimeo"
+    if not (video := _YOUTUBE.match(address)):
+        return None
+    parameters = {k: v for k, v in _PARAMETER.findall(address) if k not in _NOT_FOR_THE_PLAYER}
+    if "t" in parameters and (time := _TIME.fullmatch(parameters.pop("t"))):
+        hours, minutes, seconds = map(int, time.groups("0"))
+        parameters["start"] = hours * 3600 + minutes * 60 + seconds
+    query = f"?{urlencode(parameters)}" if parameters else ""
+    return f"https://www.youtube-nocookie.com/embed/{video[1]}{query}", "YouTube"
+
+
 def _remote_embed(tree: LexborHTMLParser, address: str, label: str) -> LexborNode | None:
-    if video := _YOUTUBE.match(address):
-        source, title = f"https://www.youtube-nocookie.com/embed/{video[1]}", label or "YouTube"
+    if player := _player(address):
+        source, title = player[0], label or player[1]
         return element(tree, "iframe", src=source, title=title, sandbox=SANDBOX, allowfullscreen="")
     if _POST.match(address):
         link = element(tree, "a", href=address)

@@ -10,6 +10,11 @@ _MOST_ESCAPED = 100  # In one note. Each takes a scan of its text.
 _PERCENTAGE = re.compile(r"(?<=\d)%%(?!\w)")
 _ALONE = re.compile(r"(?<!\S)%%(?!\S)")
 _DIRECTIVE = re.compile(r"<!--\s*(?:more|material/tags(?:\s*\{[^>]*\})?)\s*-->")
+_SEPARATOR = "<!-- -->"
+_ITEM = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
+_AFTER_LIST = re.compile(rf"(?m)^(?:> ?)*+(?:{_ITEM}|[ \t]{{2}}|\t).*+(?:\n[ \t>]*+){{2,}}+\Z")
+_BEFORE_LIST = re.compile(rf"(?:[ \t>]*+\n)++(?:> ?)*+(?:{_ITEM}|[ \t]{{2}}|\t)")
+_LONGEST_ITEM = 2000
 _BLOCK_GOES_ON = re.compile(r"[ \t]*\n(?=[ \t>|]|[-*+] |\d+[.)] )")
 # A formula or a diagram does not show its comments, but its source is in the page.
 _IN_MATH = re.compile(r"(?<!\\)%%(?:(?s:.*?)%%|[^\n$]*+(?=\n))")
@@ -31,9 +36,12 @@ class Stripped:
 
 
 def strip_comments(
-    text: str, *, keep_directives: bool = False, keep_html: bool = False
+    text: str, *, keep_directives: bool = False, keep_html: bool = False, part_lists: bool = False
 ) -> Stripped:
-    """Remove the comments. Two that Material's plugins read can stay, or all those of HTML."""
+    """Remove the comments. Two that Material's plugins read can stay, or all those of HTML.
+
+    With `part_lists`, an HTML comment that ends a list leaves an empty one, which does so too.
+    """
     if "%%" not in text and "<!--" not in text:
         return Stripped(text)
     kept: list[str] = []
@@ -49,8 +57,9 @@ def strip_comments(
             continue
         if region.kind is RegionKind.UNCLOSED_COMMENT:
             unclosed_line = text.count("\n", 0, region.start)
-        start, end = _extent(text, region)
-        kept.append(text[position:start])
+        is_separator = part_lists and _ends_list(text, region)
+        start, end = region[1:] if is_separator else _extent(text, region)
+        kept.append(text[position:start] + _SEPARATOR * is_separator)
         position = end
     return Stripped("".join(kept) + text[position:], unclosed_line)
 
@@ -85,6 +94,16 @@ def _without_unseen_comments(text: str, region: Region) -> str:
         return _IN_MATH.sub("{}", source)  # An empty group, so that no line becomes blank.
     is_diagram = region.kind is RegionKind.FENCE and _DIAGRAM.match(source)
     return _IN_DIAGRAM.sub(r"\1", source) if is_diagram else source
+
+
+def _ends_list(text: str, comment: Region) -> bool:
+    """Whether an HTML comment stands unindented below a list, and above what would join that."""
+    if text[comment.start] != "<" or not _BEFORE_LIST.match(text, comment.end):
+        return False
+    prefix = line_prefix(text, comment.start)
+    if prefix is None or prefix.replace("> ", "").strip(">"):
+        return False
+    return bool(_AFTER_LIST.search(text, max(0, comment.start - _LONGEST_ITEM), comment.start))
 
 
 def _extent(text: str, comment: Region) -> tuple[int, int]:

@@ -135,6 +135,8 @@ class Document:
     """Why the note is shown as plain text, if it is."""
     standalone_sections: frozenset[str] = frozenset()
     sorts_by_date: bool = False
+    has_several_titles: bool = False
+    """Whether other first-level headings were typed below the title."""
 
     @property
     def static_html(self) -> str:

@@ -44,7 +44,7 @@ class ObsidianEngine:
     """CommonMark with GitHub's extensions."""
 
     trust_html: bool = False
-    line_breaks: bool = False
+    line_breaks: bool | None = False
     slugify: Slugify = toc.slugify
 
     def render(self, text: str) -> Rendered:

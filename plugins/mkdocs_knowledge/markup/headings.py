@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from html import escape
 
 from markdown.extensions.toc import unique
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mkdocs_knowledge.markup.document import Anchor, Heading, Slugify, slug
+from mkdocs_knowledge.markup.document import Anchor, Document, Heading, Slugify, slug
+from mkdocs_knowledge.markup.parts import to_marked_html, to_parts
 from mkdocs_knowledge.markup.tree import rename
 from mkdocs_knowledge.paths import fold
 
@@ -17,6 +19,10 @@ TYPED_AS_TITLE = "data-h1"
 
 _EXPLICIT_ID = re.compile(r"\{:? *#([\w:/.-]+) *\}\s*$")
 _NOT_A_WORD = re.compile(r"[\W_]+")
+_QUOTES = "blockquote, [data-callout]"
+_QUOTED = f":is({_QUOTES}) :is(h1, h2, h3, h4, h5, h6)"
+_HEADING_TAG = re.compile(r"(</?h)([1-6])(?=[ >])")
+_PERMALINK = '<a class="headerlink" href="#{}" title="Permanent link">¶</a>'
 _THEME_IDS = frozenset({"__config", "__drawer", "__search", "__toc"})
 
 
@@ -24,6 +30,7 @@ _THEME_IDS = frozenset({"__config", "__drawer", "__search", "__toc"})
 class HeadingOutline:
     title: str
     headings: tuple[Heading, ...]
+    has_several_titles: bool = False
 
 
 def read_outline(tree: LexborHTMLParser, labels: Mapping[str, str]) -> HeadingOutline:
@@ -42,20 +49,44 @@ def apply(tree: LexborHTMLParser, title: str, ids: set[str], slugify: Slugify) -
     """Give each heading an id, and leave at most one `h1`. `title` is the frontmatter's."""
     headings, own_title, demoting = [], "", False
     names = _Names(ids)
-    for index, node in enumerate(tree.css("h1, h2, h3, h4, h5, h6")):
+    quoted = {node.mem_id for node in tree.css(_QUOTED)} if tree.css_first(_QUOTES) else ()
+    is_first = True
+    for node in tree.css("h1, h2, h3, h4, h5, h6"):
         _take_explicit_id(node, ids)
         text, level = _text(node), _level(node)
-        is_title = index == 0 and level == 1 and _is_title(tree, node, text, title)
-        demoting = demoting or (level == 1 and not is_title)
+        is_quoted = node.mem_id in quoted
+        is_title = is_first and level == 1 and not is_quoted and _is_title(tree, node, text, title)
+        is_first = is_first and is_quoted
+        demoting = demoting or (level == 1 and not is_title and not is_quoted)
         if is_title:
             own_title = text
+        elif is_quoted:
+            node, level = (rename(tree, node, "h2"), 2) if level == 1 else (node, level)
         elif demoting and level < 6:
             level += 1
             node = _demote(tree, node, level)
         _identify(tree, node, node.id or names.claim(slug(text, slugify)), link=not is_title)
         if node.id:
-            headings.append(Heading(level, Anchor(node.id), text, text))
-    return HeadingOutline(own_title, tuple(headings))
+            headings.append(Heading(level, Anchor(node.id), text, None if is_quoted else text))
+    return HeadingOutline(own_title, tuple(headings), bool(own_title) and demoting)
+
+
+def without_title(document: Document) -> Document:
+    """Return a document whose title is a heading like the others, as if text stood above it."""
+    above, title = to_marked_html(document.parts).split("<h1", 1)
+    headings = list(document.headings)
+    first = next(at for at, heading in enumerate(headings) if heading.level == 1)
+    title = title.replace("</h1>", _PERMALINK.format(escape(headings[first].anchor)) + "</h1>", 1)
+    # From a second `h1` on, the headings have been demoted already.
+    end = title.rfind("<h2", 0, max(0, title.find(f' {TYPED_AS_TITLE}=""')))
+    section, rest = (title[:end], title[end:]) if end > 0 else (title, "")
+    section, count = _HEADING_TAG.subn(
+        lambda tag: f"{tag[1]}{min(int(tag[2]) + 1, 6)}", f'<h1 {TYPED_AS_TITLE}=""{section}'
+    )
+    for at, heading in enumerate(headings[first : first + count // 2], first):
+        headings[at] = replace(heading, level=min(heading.level + 1, 6))
+    parts = to_parts(above + section + rest)
+    return replace(document, parts=parts, title="", headings=tuple(headings))
 
 
 def _level(heading: LexborNode) -> int:

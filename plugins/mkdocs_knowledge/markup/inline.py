@@ -24,6 +24,7 @@ INLINE = re.compile(
             rf"{_TAG}(?P<tag>)",
             r"\^(?<![^\s\]]\^)[A-Za-z0-9-]++[ \t]*+$(?P<block_id>)",
             rf"h(?<![A-Za-z0-9]h)ttps?://{_REST_OF_ADDRESS}(?P<address>)",
+            rf"f(?<![A-Za-z0-9]f)tp://{_REST_OF_ADDRESS}(?P<ftp>)",
             rf"w(?<![^\s(*]w)ww\.(?=[\w-]++\.\w){_REST_OF_ADDRESS}(?P<host>)",
             r"\]\([^\s()=~]*+(?: \"[^\n()=~\"]*+\")?\)",
             r"\](?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|: *+[^\s\[]\S*+$)(?P<destination>)",
@@ -41,6 +42,15 @@ SPACED_PATH = re.compile(
     rf"\]\((?=\S[^ ]*+ )(?:#|[^<>\"#]*\.(?i:{_FILE_SUFFIX})(?=[#)]))[^<>\"]*+(?<!'\))"
 )
 """CommonMark allows no space in an address, but Python-Markdown does, and people type them."""
+
+# It must not be a part of a path, of a handle, or of a remote such as `git@host:x`.
+MAIL_ADDRESS = (
+    r"(?<![\w.+@/:=\\<-])[A-Za-z0-9][\w.+-]{0,63}+@(?:[\w-]++\.)+[A-Za-z]++(?![\w@/>-]|[.:]\w)"
+)
+COLOUR = re.compile(
+    r"#(?:[\da-f]{6}|[\da-f]{8}|(?=[a-f]*\d)[\da-f]{3,4}|([a-f])\1\1)", re.IGNORECASE
+)
+HTML_TAG = re.compile(r"</?[A-Za-z][\w-]*+[\s/>]")
 
 CALLOUT_LINE = re.compile(
     rf">[ \t]?(?P<mark>{MARK})(?P<title>.*+)"

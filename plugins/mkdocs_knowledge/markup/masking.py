@@ -8,10 +8,13 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from mkdocs_knowledge.markup import inline
+from mkdocs_knowledge.markup.admonitions import as_callouts
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.document import Reference, References, Role
-from mkdocs_knowledge.markup.links import read_wiki_link, wiki_link_html
+from mkdocs_knowledge.markup.linebreaks import break_typed_lines
+from mkdocs_knowledge.markup.links import IMAGES, read_wiki_link, wiki_link_html
 from mkdocs_knowledge.markup.regions import Region, RegionKind, line_prefix, regions
+from mkdocs_knowledge.paths import suffix
 
 _LONGEST_ATTRIBUTES = 200
 _WORD = re.compile(r"kw\d{1,9}x")
@@ -22,6 +25,16 @@ _LINE_BREAK = re.compile(r"\n[ \t>]*")
 _AFTER_FENCE_OR_RULER = re.compile(
     r"^([ \t>]*+(?:```++|~~~++|\|?[-: ]++\|[-:| ]*+)) *+[\t\xa0][ \t\xa0]*+$", re.MULTILINE
 )
+_NUMBERED_IN_QUOTE = re.compile(r"^ *+>[> ]*+\d{1,9}[.)] .*+(?:\n *+>.*+)++", re.MULTILINE)
+_TABS_IN_QUOTE = re.compile(r"(?<=>) ?(\t++)(?=[-*+] |\d{1,9}[.)] )")
+# `[see [[Note]]]: word` is no definition, but would be one with a token for its inner brackets.
+_DEFINITION = re.compile(r"(?m)^([ \t>]*+)(\[(?!\^)([^\[\]\n]++)\]:)")
+_MAIL_OR_MARKUP = re.compile(
+    rf"<[^<>]*+>|\]\([^()\n]*+\)|\[[^\[\]\n]*+\](?:: *+\S++)?|(?P<mail>{inline.MAIL_ADDRESS})",
+    re.ASCII,
+)
+_ENTITY_AT_END = re.compile(r"&\w++;$")
+_LONGEST_HTML = 2000
 _ODD_LINE_END = re.compile(r"[\t\xa0] *+$", re.MULTILINE)
 _LINE_END = re.compile(r"(?<=[^\s\\])[ \t]*\n")
 
@@ -124,7 +137,8 @@ class Syntax:
     quoted_fences: bool = False
     unclosed_fences: bool = False
     """Python-Markdown reads what follows one as prose, so its comments must go."""
-    line_breaks: bool = False
+    line_breaks: bool | None = False
+    """None for only those that look meant."""
     highlights: bool = True
     strikethrough: bool = True
     callouts: bool = True
@@ -140,19 +154,29 @@ class Masker:
         self._syntax = syntax
 
     def mask(self, text: str) -> str:
-        text = strip_comments(text).text
+        is_obsidian = not self._syntax.yields
+        text = strip_comments(text, part_lists=is_obsidian).text
+        text = as_callouts(text) if is_obsidian else text
         if ("\t" in text or "\xa0" in text) and _ODD_LINE_END.search(text):
             text = _AFTER_FENCE_OR_RULER.sub(r"\1", text)
         text = self._mask_regions(text)
         if not self._syntax.math:
             text = inline.TEX_BRACKETS.sub(lambda math: self._shield(math[0]), text)
+        if is_obsidian and "\t" in text and ">" in text:
+            text = _NUMBERED_IN_QUOTE.sub(_with_whole_tabs, text)
         if "[!" in text and self._syntax.callouts:
             text = inline.CALLOUT_LINE.sub(self._callout, text)
         text = self._mask_emphasis(inline.INLINE.sub(self._inline, text))
+        if is_obsidian and "]:" in text:
+            text = _DEFINITION.sub(self._definition, text)
+        if "@" in text and self._syntax.bare_addresses:
+            text = _MAIL_OR_MARKUP.sub(self._mail_address, text)
         if "^[" in text:
             text = _spell_out_footnotes(text)
         if self._syntax.line_breaks:
             text = _LINE_END.sub("  \n", text)
+        elif self._syntax.line_breaks is None:
+            text = break_typed_lines(text, self.stash.source)
         return self.stash.unshield(text)
 
     def _mask_emphasis(self, text: str) -> str:
@@ -166,7 +190,7 @@ class Masker:
 
     def _mask_regions(self, text: str) -> str:
         parts, position = [], 0
-        for region in regions(text):
+        for region in regions(text, depth=0):
             parts += [text[position : region.start], self._region(text, region)]
             position = region.end
         return "".join(parts) + text[position:]
@@ -210,6 +234,8 @@ class Masker:
             return line[0]
         source = self.stash.source(line["mark"])
         opening = line.string[line.start() : line.start("mark")]
+        if not self._syntax.yields and _follows_html(line.string, line.start()):
+            opening = f"\n{line_prefix(line.string, line.start())}{opening}"
         body = f"\n{line['margin']}{line['body']}" if line["body"] else ""
         return opening + self.stash.replace(source, escape(source), source) + line["title"] + body
 
@@ -222,10 +248,10 @@ class Masker:
             case "link" | "embed":
                 return self._wiki_link(self.stash.source(found[0]))
             case "tag":
-                return self._tag(found[0])
+                return found[0] if _is_colour(found) else self._tag(found[0])
             case "block_id":
                 return self._block_id(found)
-            case "address" | "host":
+            case "address" | "host" | "ftp":
                 return self._address(found[0])
             case "escaped" | "percent":
                 sign = "!" if found[0] == "\\!" else "%"
@@ -256,7 +282,7 @@ class Masker:
         return f"\n\n{token}\n" if _ends_table(found) else token
 
     def _address(self, typed: str) -> str:
-        address = typed.rstrip(".,;:!?'*_~=’”»")
+        address = _ENTITY_AT_END.sub("", typed).rstrip(".,;:!?'*_~=’”»")
         surplus = address.count(")") - address.count("(")
         closing = len(address) - len(address.rstrip(")"))
         address = address[: len(address) - max(0, min(surplus, closing))].rstrip(".,;:!?*_")
@@ -267,6 +293,15 @@ class Masker:
         scheme = "https://" if label.startswith("www.") else ""
         html = f'<a href="{scheme}{escape(label)}">{escape(label)}</a>'
         return self.stash.replace(address, html, label, is_link=True) + rest
+
+    def _definition(self, found: re.Match[str]) -> str:
+        return f"{found[1]}\\{found[2]}" if "[[" in self.stash.source(found[3]) else found[0]
+
+    def _mail_address(self, found: re.Match[str]) -> str:
+        if not (address := found["mail"]) or suffix(address) in IMAGES:  # `logo@2x.png`
+            return found[0]
+        html = f'<a href="mailto:{address}">{address}</a>'
+        return self.stash.replace(address, html, address, is_link=True)
 
     def _strong(self, found: re.Match[str]) -> str:
         """CommonMark's rule for `**` beside punctuation assumes spaces between words."""
@@ -295,6 +330,30 @@ def _has_other_reading(found: re.Match[str]) -> bool:
         case "escaped":
             return found[0] == "\\%" and text.count("%", max(0, start - 1), end + 2) == 1
     return False
+
+
+def _with_whole_tabs(quote: re.Match[str]) -> str:
+    """After `> ` CommonMark counts a tab as two spaces, too few to nest below a number."""
+    return _TABS_IN_QUOTE.sub(lambda tabs: " " + "    " * len(tabs[1]), quote[0])
+
+
+def _block_above(text: str, position: int) -> str:
+    """Return the text from the last blank line to a position."""
+    return text[max(0, position - _LONGEST_HTML) : position].rpartition("\n\n")[2]
+
+
+def _is_colour(tag: re.Match[str]) -> bool:
+    """Whether a tag is the code of a colour, in raw HTML."""
+    is_code = inline.COLOUR.fullmatch(tag[0])
+    return bool(is_code and inline.HTML_TAG.search(_block_above(tag.string, tag.start())))
+
+
+def _follows_html(text: str, quote: int) -> bool:
+    """Whether a quote would be taken for a part of the block of HTML above it."""
+    *above, prefix = _block_above(text, quote).split("\n")
+    if not above or prefix.strip(" \t>") or above[-1].startswith(f"{prefix}>"):
+        return False
+    return any(inline.HTML_TAG.match(line.lstrip(" \t>")) for line in above)
 
 
 def _ends_table(block_id: re.Match[str]) -> bool:

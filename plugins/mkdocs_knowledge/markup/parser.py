@@ -118,4 +118,5 @@ def _document(
         summary=prose.summary,
         tags=tuple(reference.target for reference in used if reference.role is Role.TAG),
         fault=fault,
+        has_several_titles=outline.has_several_titles,
     )

@@ -29,10 +29,14 @@ class Region(NamedTuple):
 
 
 COMMENTS = (RegionKind.COMMENT, RegionKind.UNCLOSED_COMMENT)
+ADMONITION = re.compile(r"(`{3,}+|~{3,}+) *+ad-([\w-]++).*+")
+"""The first line of a block of the Admonition plugin."""
+ADMONITION_DEPTH = 5
 
 _RAW = "pre|code|script|style|textarea"
 _OPENER = re.compile(
     rf"%%|<!--|``*|~~~+|\$\$?|\\[\\`$]|<(?:{_RAW})(?=[\s>])"
+    r"|<[A-Za-z][\w+.-]{1,31}+:[^\s<>%]*+>"
     # A dollar sign in a wiki-link or an address opens nothing.
     r"|\[\[[^\[\]\n%<`$]*+\$[^\[\]\n%<`]*+\]\]|://[^\s%<`$]{0,500}+\$[^\s%<`]*+"
 )
@@ -58,15 +62,16 @@ _PRICE_RANGE = re.compile(
 )
 
 
-def regions(text: str) -> Iterator[Region]:
+def regions(text: str, depth: int = ADMONITION_DEPTH) -> Iterator[Region]:
+    """Yield the regions in order. Down to `depth`, what an `ad-` fence holds is prose."""
     if not _may_hold_one(text):
         return iter(())
-    scanner = _Scanner(text, passes_over_code=True)
+    scanner = _Scanner(text, depth, passes_over_code=True)
     blocks = indented_code(text)
     found = list(scanner.scan(blocks))
     doubtful = list(_opened_in_code(text, found))
     if scanner.has_passed_over_code:
-        literal = _Scanner(text, passes_over_code=False).scan(blocks)
+        literal = _Scanner(text, depth, passes_over_code=False).scan(blocks)
         doubtful += (region for region in literal if region.kind in COMMENTS)
     return iter(_united([*found, *doubtful]) if doubtful else found)
 
@@ -114,9 +119,10 @@ def line_prefix(text: str, position: int) -> str | None:
 
 
 class _Scanner:
-    def __init__(self, text: str, *, passes_over_code: bool) -> None:
+    def __init__(self, text: str, depth: int, *, passes_over_code: bool) -> None:
         """`passes_over_code`: a block of code within a comment cannot end that comment."""
-        self._text = text
+        self._text, self._depth = text, depth
+        self._admonition_ends: list[int] = []
         self._passes_over_code = passes_over_code and ("```" in text or "~~~" in text)
         self.has_passed_over_code = False
         self._containers = Containers(text)
@@ -144,15 +150,25 @@ class _Scanner:
                 return self._comment(start, end, "%%")
             case "<" if opener == "<!--":
                 return self._comment(start, start + 2, "-->")  # `<!-->` is a whole comment.
-            case "<":
+            case "<" if opener[-1] != ">":  # That is an address, in which nothing opens.
                 return self._raw_element(start, opener[1:])
+            case "`" | "~" if self._admonition_ends and end == self._admonition_ends[-1]:
+                self._admonition_ends.pop()
+            case "`" | "~" if fence := self._fence(start, opener):
+                return None if self._enters(fence) else fence
             case "`":
-                return self._fence(start, opener) or self._code_span(start, opener)
-            case "~":
-                return self._fence(start, opener)
+                return self._code_span(start, opener)
             case "$":
                 return self._display_math(start) if opener == "$$" else self._inline_math(start)
         return None
+
+    def _enters(self, fence: Region) -> bool:
+        """Whether a fence holds Markdown, which is then scanned as any other text is."""
+        ends = self._admonition_ends = [end for end in self._admonition_ends if end > fence.start]
+        if len(ends) >= self._depth or not ADMONITION.match(self._text, fence.start):
+            return False
+        ends.append(fence.start + len(self._text[fence.start : fence.end].rstrip()))
+        return True
 
     def _comment(self, start: int, content: int, closer: str) -> Region:
         if (end := self._text.find(closer, content)) < 0:

@@ -1,4 +1,4 @@
-"""Reads the settings of Obsidian and its plugins that keep notes from being published."""
+"""Reads the settings of Obsidian and its plugins that bear on what is published."""
 
 import json
 import re
@@ -40,6 +40,18 @@ def read_rules(vault: Path) -> ObsidianRules:
         publish_included=included,
         publish_excluded=_folders(publish.get("excluded")),
     )
+
+
+def enabled_snippets(folder: Path) -> list[str]:
+    """Return the text of each CSS snippet that is switched on in the vault around a folder."""
+    config = (find_vault(folder.resolve()) or folder) / CONFIG_FOLDER
+    try:
+        names = set(strings_in(_read(config / "appearance.json", ("enabledCssSnippets",))))
+    except UsageError:
+        raise UsageError(f"{config}/appearance.json: not valid JSON. Correct the file.") from None
+    files = (file for file in sorted(config.glob("snippets/*.css")) if file.stem in names)
+    inside = (file for file in files if file.is_file() and file.resolve().is_relative_to(config))
+    return [file.read_text("utf-8-sig", errors="replace") for file in inside]
 
 
 def _excluded_files(file: Path) -> Iterator[re.Pattern[str]]:

@@ -34,13 +34,16 @@ class Options(msgspec.Struct, frozen=True):
 
     line_breaks: bool | None = None
     """Whether a single newline is a line break in the `obsidian` flavour. Without it, the vault's
-    `.obsidian/app.json` decides, and if there is none it is not."""
+    `.obsidian/app.json` decides, and if there is none, [[markdown#Line breaks|the text does]]."""
 
     trust_html: bool = False
     """Keep scripts and all other raw HTML in the `obsidian` flavour."""
 
     math_macros: str = ""
     """TeX definitions for every formula, read after those in the vault's `preamble.sty`."""
+
+    css_snippets: bool = False
+    """Publish the [[markdown#Styles|CSS snippets]] that are switched on in the vault."""
 
     slugify_urls: bool | None = None
     """Turn spaces and punctuation in a note's path into `-` in its URL. Without it, that is done

@@ -11,12 +11,14 @@ from mkdocs_knowledge.markup.plaintext import as_html
 from mkdocs_knowledge.paths import ROOT, fold
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.site.context import BuildContext
+from mkdocs_knowledge.site.emitters.snippets import NOTE_CLASSES
 from mkdocs_knowledge.site.properties import property_rows, trust
 from mkdocs_knowledge.site.theme.environment import TemplateEnvironment
 from mkdocs_knowledge.vault.notes import PrivateNote
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.backlinks import Backlink, group_by_category, is_person_or_project
 from mkdocs_knowledge.wiki.listings import Listing, ListingKind
+from mkdocs_knowledge.wiki.relations import category_notes
 from mkdocs_knowledge.wiki.urls import Url, encode, href
 from mkdocs_knowledge.wiki.wiki import Wiki
 
@@ -35,6 +37,7 @@ class ContentRenderer:
         self._env, self._wiki, self._labels = templates.ours, wiki, context.site.labels
         self._site_name, self._properties = context.site.name, context.options.properties
         self._shows = context.site.shows
+        self._classes = NOTE_CLASSES if context.options.css_snippets else ()
 
     def article(self, article: Article, content: str, label: str, *, with_tags: bool) -> str:
         """Return a note's content, with its title and properties above and its backlinks below.
@@ -58,7 +61,8 @@ class ContentRenderer:
             content=Markup(below if has_title else content),
             private=isinstance(article.note, PrivateNote),
             status=plain_text(properties.status),
-            categories=_listings_of(article.categories, listings.categories),
+            classes=" ".join(() if is_mkdocs else (*self._classes, *properties.css_classes)),
+            categories=self._categories(article),
             tags=_listings_of(article.tags, listings.tags) if with_tags else [],
             facts=property_rows(article, self._wiki, self._labels, self._properties),
             trust=trust(properties),
@@ -95,6 +99,16 @@ class ContentRenderer:
         if listing.kind in (ListingKind.FOLDER, ListingKind.CATEGORY):
             return listing.title or self._site_name
         return self._labels[listing.kind]
+
+    def _categories(self, article: Article) -> list[tuple[str, Url]]:
+        """Return each one's name, with the URL of the note that it links to or of its listing."""
+        notes, found = category_notes(self._wiki.related[article]), []
+        for name in article.categories:
+            if name in notes:
+                found.append((name, notes[name].url))
+            elif listing := self._wiki.listings.categories.get(fold(name)):
+                found.append((listing.name, listing.url))
+        return found
 
     def _mark(self, article: Article, *, linked: bool) -> Markup:
         possible = {"graph": linked, "related": linked or article.tags}

@@ -1,14 +1,20 @@
 """The tags in a page's head for link previews, search engines and feed readers."""
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 
 from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
 
 from mkdocs_knowledge.markup.plaintext import as_plain
 from mkdocs_knowledge.paths import suffix
 from mkdocs_knowledge.site.context import BuildContext
 from mkdocs_knowledge.site.emitters.feed import FEED_URL, has_feed
+from mkdocs_knowledge.site.emitters.snippets import SNIPPETS_URL
 from mkdocs_knowledge.wiki.articles import Article, PublishedFile
+from mkdocs_knowledge.wiki.relations import is_cover
+from mkdocs_knowledge.wiki.urls import Url, href
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 _PREVIEW_IMAGES = frozenset({"gif", "jpeg", "jpg", "png", "webp"})
@@ -36,6 +42,11 @@ class Head:
             tags += f'<meta name="description" content="{description}">\n'
         if article and article.is_unlisted:
             tags += '<meta name="robots" content="noindex">\n'
+        if article and (cover := self._cover(article, partial(href, article.url))):
+            tags += f'<meta name="knowledge-cover" content="{cover}">\n'
+        if self._context.options.css_snippets:
+            address = get_relative_url(self._context.prefix + SNIPPETS_URL, page.url)
+            tags += f'<link rel="stylesheet" href="{address}">\n'
         if "og:title" not in head:
             tags += self._open_graph(page, article, description)
         return html.replace("</head>", f"{tags}</head>", 1)
@@ -53,8 +64,18 @@ class Head:
         )
         return "".join([f'<meta property="og:{k}" content="{v}">\n' for k, v in values if v])
 
+    def _cover(self, article: Article, address_of: Callable[[Url], str | None]) -> str:
+        """Return the address of the picture that a note's properties name, if any."""
+        for related in self._wiki.related[article] if article.note.properties.relations else ():
+            if is_cover(related.relation, article):
+                file = related.target if isinstance(related.target, PublishedFile) else None
+                return escape((file and address_of(file.url)) or related.address)
+        return ""
+
     def _image(self, article: Article) -> str:
-        """The note's first picture, of the kinds that other sites show."""
+        """The note's cover, or else its first picture of the kinds that other sites show."""
+        if cover := self._cover(article, self._context.site.absolute):
+            return cover
         for target in self._wiki.targets[article].values():
             if isinstance(target, PublishedFile) and suffix(target.path) in _PREVIEW_IMAGES:
                 return escape(self._context.site.absolute(target.url) or "")

@@ -31,6 +31,7 @@ _PRIVATE_NAME = re.compile(
 # These identify one note, so no folder can give them to all.
 _NOT_INHERITED = frozenset(
     {"permalink", "aliases", "alias", "redirect_from", "redirect-from", "redirect from"}
+    | {"dg-home", "dg_home", "dg-permalink", "dg_permalink"}
 )
 
 

@@ -14,6 +14,8 @@ UNTYPED = "Untyped"
 """Open Knowledge Format requires a `type`, so an export gives this to a note that has none."""
 SOURCE_CONTEXT = "source_context"
 """The key that every note has which ingestion has written or enriched."""
+COVERS = ("cover", "image", "banner")
+"""The keys that name a note's picture, in order of precedence."""
 
 INBOX = "inbox"
 CATEGORY_FOLDERS = {
@@ -66,6 +68,7 @@ class Properties:
     permalink: str = ""
     redirect_from: tuple[str, ...] = ()
     """Its old URLs or paths, as they were typed."""
+    css_classes: tuple[str, ...] = ()
     flavor: Flavor | None = None
     searchable: bool = True
     unlisted: bool = False

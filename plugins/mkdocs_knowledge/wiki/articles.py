@@ -10,6 +10,7 @@ from mkdocs_knowledge.paths import (
     VaultPath,
     fold,
     folder_of,
+    is_folder_note,
     is_index,
     name_of,
     natural,
@@ -21,6 +22,7 @@ from mkdocs_knowledge.vault.history import NoteDates
 from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.vault.privacy.traces import MARK
 from mkdocs_knowledge.wiki.names import key_of
+from mkdocs_knowledge.wiki.titles import TEMPLATE_CODE
 from mkdocs_knowledge.wiki.urls import Url
 
 _END_OF_TIME = 1e12  # In seconds, after any date.
@@ -57,6 +59,10 @@ class Article:
     @cached_property
     def is_index(self) -> bool:
         return is_index(self.path)
+
+    @cached_property
+    def is_folder_note(self) -> bool:
+        return is_folder_note(self.path)
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -131,7 +137,8 @@ def _labels(names: tuple[str, ...]) -> tuple[str, ...]:
 
 def title_of(note: Note, document: Document, fallback: str = "") -> str:
     """An index that has no title of its own is called after its folder."""
-    named = plain_text(note.properties.title) or document.title or fallback
+    own = plain_text(note.properties.title)
+    named = ("" if TEMPLATE_CODE.fullmatch(own) else own) or document.title or fallback
     return named or (is_index(note.path) and name_of(folder_of(note.path))) or stem(note.path)
 
 

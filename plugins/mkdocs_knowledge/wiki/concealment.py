@@ -12,8 +12,9 @@ from typing import Any, TypeVar, cast
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.diagrams import diagram_links
 from mkdocs_knowledge.markup.document import Reference, Role
-from mkdocs_knowledge.markup.links import default_label, read_address
+from mkdocs_knowledge.markup.links import default_label, read_address, read_wiki_link
 from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, find_links
 from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, name_of, stem
 from mkdocs_knowledge.text.edits import Edit, apply_edits
@@ -57,7 +58,16 @@ class Concealer:
             return text
         links = find_links(text)
         edits = [edit for link in links for edit in self._edits(text, link, source, is_property)]
+        edits += self._in_diagrams(text, source)
         return apply_edits(text, edits) if edits else text
+
+    def _in_diagrams(self, text: str, source: VaultPath) -> Iterator[Edit]:
+        for number, (name, spans, is_id) in enumerate(diagram_links(text)):
+            reference = read_wiki_link(f"[[{name}]]")
+            file = self._secrets.find(reference, source) if reference.target else None
+            if file and (mark := self._mark(reference, file, source)):
+                # An id must stay a word, and differ from the others.
+                yield from (Edit(*span, f"___{number}" if is_id else mark) for span in spans)
 
     def _in_value(self, value: _Value, source: VaultPath) -> _Value:
         changed: Any = value
@@ -143,6 +153,7 @@ def _named_in(text: str) -> frozenset[str]:
     targets = _WIKI_TARGET.findall(text)
     if _COMMENT_IN_LINK.search(text):
         targets += _WIKI_TARGET.findall(strip_comments(text).text)
+    targets += (link.name.partition("#")[0] for link in diagram_links(text))
     targets += (reference.target for reference in _other_references(text) if reference)
     return frozenset(trace for target in targets for trace in _traces_of_target(target))
 

@@ -58,7 +58,8 @@ class SiteConfig:
     @cached_property
     def style(self) -> UrlStyle:
         slugs = self.options.slugify_urls
-        return UrlStyle(self.directory_urls, self.is_obsidian if slugs is None else slugs)
+        slugs = self.is_obsidian if slugs is None else slugs
+        return UrlStyle(self.directory_urls, slugs, folder_notes=self.is_obsidian)
 
     @cached_property
     def base_path(self) -> str:

@@ -67,7 +67,8 @@ def visible_text(text: str, engine: Engine, drawing: bool = False) -> tuple[str,
         drop_drawing_data(text, is_drawing=drawing),
         isinstance(engine, ObsidianEngine),
     )
-    stripped = strip_comments(text if is_obsidian else escape_percents(text), keep_directives=True)
+    text = text if is_obsidian else escape_percents(text)
+    stripped = strip_comments(text, keep_directives=True, part_lists=is_obsidian)
     visible = drop_uncited_footnotes(stripped.text) if is_obsidian else stripped.text
     return visible.lstrip("\n"), stripped.unclosed_line
 

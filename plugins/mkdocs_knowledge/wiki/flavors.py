@@ -85,10 +85,10 @@ def _describe(setting: object) -> str | None:
     return name if name.startswith(_PURE_MODULES) and "<" not in name else None
 
 
-def _obsidian_breaks_lines(vault: Path) -> bool:
-    """Obsidian does, until "Strict line breaks" is switched on."""
+def _obsidian_breaks_lines(vault: Path) -> bool | None:
+    """Obsidian does, until "Strict line breaks" is switched on. None without its settings."""
     try:
         settings = json.loads((vault / ".obsidian/app.json").read_bytes())
     except (OSError, ValueError):
-        return False
+        return None
     return isinstance(settings, dict) and not settings.get("strictLineBreaks")

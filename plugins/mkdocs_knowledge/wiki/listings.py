@@ -81,7 +81,7 @@ class Listings:
 def make_listings(articles: Iterable[Article], space: UrlSpace, *, graph: bool) -> Listings:
     """The notes have their URLs already, so a listing can only take what they left."""
     ordered = sorted(articles, key=lambda article: (article.order, article.path))
-    folders = _folders(ordered)
+    folders = _folders(ordered, space.style.folder_notes)
     tags = _groups(ListingKind.TAG, ordered, _with_parent_tags)
     categories = _groups(ListingKind.CATEGORY, ordered, lambda a: a.categories)
     for key, tag in tags.items():
@@ -106,7 +106,7 @@ def make_listings(articles: Iterable[Article], space: UrlSpace, *, graph: bool) 
     return Listings(folders, tags, categories, {listing.kind: listing for listing in overviews})
 
 
-def _folders(articles: Sequence[Article]) -> dict[VaultPath, Listing]:
+def _folders(articles: Sequence[Article], folder_notes: bool) -> dict[VaultPath, Listing]:
     held: dict[VaultPath, list[Article]] = defaultdict(list)
     for article in articles:
         held[folder_of(article.path)].append(article)
@@ -116,7 +116,7 @@ def _folders(articles: Sequence[Article]) -> dict[VaultPath, Listing]:
     home = next((article for article in articles if article.url in ("", "index.html")), None)
     folders: dict[VaultPath, Listing] = {}
     for path in sorted(totals, key=lambda path: (natural(path), path)):
-        index = _index_among(held[path]) if path else home
+        index = _index_among(held[path], folder_notes) if path else home
         own = [article for article in held[path] if article is not index]
         folders[path] = Listing(ListingKind.FOLDER, path, own, total=totals[path], index=index)
     for path, folder in folders.items():
@@ -125,9 +125,9 @@ def _folders(articles: Sequence[Article]) -> dict[VaultPath, Listing]:
     return folders
 
 
-def _index_among(articles: Sequence[Article]) -> Article | None:
-    indexes = (article for article in articles if article.is_index)
-    return min(indexes, key=lambda a: (stem(a.path).lower(), a.path), default=None)
+def _index_among(articles: Sequence[Article], folder_notes: bool) -> Article | None:
+    indexes = (a for a in articles if a.is_index or (folder_notes and a.is_folder_note))
+    return min(indexes, key=lambda a: (not a.is_index, stem(a.path).lower(), a.path), default=None)
 
 
 def _folder_route(path: VaultPath, space: UrlSpace) -> str:

@@ -7,11 +7,13 @@ from html import unescape
 from pathlib import Path
 
 from mkdocs_knowledge.markup.comments import escape_percents, strip_comments
+from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.engines import Convert, MkDocsEngine
 from mkdocs_knowledge.paths import VaultPath, folder_of, is_index, stem
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.project.scope import Scope
+from mkdocs_knowledge.vault.frontmatter.normalise import GARDEN_KEYS
 from mkdocs_knowledge.vault.history import CommitDates
 from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault
 from mkdocs_knowledge.wiki.articles import Article, make_article
@@ -28,6 +30,7 @@ from mkdocs_knowledge.wiki.documents import (
 )
 from mkdocs_knowledge.wiki.flavors import Engines
 from mkdocs_knowledge.wiki.snippets import may_include
+from mkdocs_knowledge.wiki.titles import Titles
 from mkdocs_knowledge.wiki.urls import Url, UrlSpace, assign_urls
 
 
@@ -55,19 +58,21 @@ class ArticleLoader:
         # Where private notes are shown, the others still have the URLs that they are published at.
         self.urls |= assign_urls(self._of_kind(PrivateNote), space)[0]
         self._parsed: dict[VaultPath, Parsed] = {}
+        self._titles = Titles(self.notes.values(), self._title_heading)
 
     def prepare(self, note: Note) -> Note:
         """Return a note as its flavour reads it, and without the names of private notes."""
         if self.engines.flavor(note) is Flavor.MKDOCS:
             if (body := escape_percents(note.body)) is not note.body:
                 note = replace(note, body=body)
-            note = _with_metadata(note)
+            note = _without_garden_url(_with_metadata(note))
         return self.concealer.note(note)
 
     def reload(self, note: Note) -> None:
         """Take a new text for a note whose URL and privacy are as they were."""
         self.notes[note.path] = self.prepare(note)
         self._parsed.pop(note.path, None)
+        self._titles = Titles(self.notes.values(), self._title_heading)
 
     def parse_ahead(
         self,
@@ -98,7 +103,7 @@ class ArticleLoader:
         flavor = self.engines.flavor(note)
         return make_article(
             note,
-            self.parsed(note, convert).document,
+            self._titled(note, self.parsed(note, convert).document),
             url,
             self._history.of(note.path),
             fallback_title=unescape(nav_title or "") or self._default_title(note, flavor),
@@ -108,8 +113,10 @@ class ArticleLoader:
     def is_current(self, article: Article) -> bool:
         """Whether an article from an earlier reading is what this one would make, git aside."""
         note, parsed = self.notes[article.path], self._parsed.get(article.path)
-        same_text = parsed is not None and parsed.document is article.document
-        return same_text and article.note is note
+        if parsed is None or article.note is not note:
+            return False
+        document = self._titled(note, parsed.document)  # Another note may have taken its title.
+        return document is article.document or document == article.document
 
     def problems(self) -> Iterator[Problem]:
         yield from self._problems
@@ -138,6 +145,15 @@ class ArticleLoader:
         if self.engines.flavor(note) is Flavor.OBSIDIAN or is_drawing(note):
             return self.visible(text, note)
         return strip_comments(escape_percents(text), keep_html=True).text.lstrip("\n")
+
+    def _titled(self, note: Note, document: Document) -> Document:
+        is_obsidian = self.engines.flavor(note) is Flavor.OBSIDIAN
+        return self._titles.apply(note, document) if is_obsidian else document
+
+    def _title_heading(self, note: Note) -> str:
+        if self.engines.flavor(note) is not Flavor.OBSIDIAN:
+            return ""  # Only MkDocs may render it.
+        return (self._parsed.get(note.path) or self.parsed(note)).document.title
 
     def _default_title(self, note: Note, flavor: Flavor) -> str:
         is_home = not folder_of(note.path) and is_index(note.path)
@@ -176,6 +192,14 @@ def _with_metadata(note: Note) -> Note:
     )
     first_line = 1 + note.body.count("\n") - body.count("\n")
     return replace(note, body=body, first_line=first_line, properties=properties)
+
+
+def _without_garden_url(note: Note) -> Note:
+    """Digital Garden's keys move no page of MkDocs."""
+    own = note.properties
+    if not own.permalink or "permalink" in own.lines or not own.lines.keys() & GARDEN_KEYS:
+        return note
+    return replace(note, properties=replace(own, permalink=""))
 
 
 def _problems(note: Note, parsed: Parsed) -> Iterator[Problem]:

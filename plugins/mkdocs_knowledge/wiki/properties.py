@@ -12,11 +12,11 @@ from datetime import UTC, date, time
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text
 from mkdocs_knowledge.text.dates import Date
-from mkdocs_knowledge.vault.notes import Act, Properties
+from mkdocs_knowledge.vault.notes import COVERS, Act, Properties
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.converted import respelt
 from mkdocs_knowledge.wiki.publication import Publication
-from mkdocs_knowledge.wiki.relations import SHOWN, ResolvedRelation
+from mkdocs_knowledge.wiki.relations import SHOWN, ResolvedRelation, category_notes, is_cover
 from mkdocs_knowledge.wiki.wiki import Wiki
 
 _UNNAMED_LINKS = "links_to"
@@ -30,6 +30,11 @@ _WIKI_LINK = re.compile(WIKI_LINK)
 def shown_properties(article: Article, publication: Publication) -> dict[str, object]:
     properties = article.note.properties
     fields = _known(properties) | _relations(article, publication)
+    if notes := category_notes(publication.wiki.related[article]):
+        fields["categories"] = [
+            f"[[{notes[name].path.removesuffix('.md')}|{name}]]" if name in notes else name
+            for name in article.categories
+        ]
     keys = [*_FOR_THE_THEME, *publication.config.options.properties]
     if publication.config.has_blog:
         keys += _FOR_THE_BLOG
@@ -64,6 +69,7 @@ def _known(properties: Properties) -> dict[str, object]:
         "updated": written_date(properties.updated),
         "permalink": properties.permalink,
         "redirect_from": list(properties.redirect_from),
+        "cssclasses": list(properties.css_classes),
         "status": plain_text(properties.status),
         "stale_after": written_date(properties.stale_after),
         "generated": properties.generated and _act(properties.generated),
@@ -82,11 +88,13 @@ def _relations(article: Article, publication: Publication) -> dict[str, object]:
         if key in SHOWN or key in publication.config.options.properties:
             if related.label:
                 entries[key].append(_entry(related, article, publication.wiki))
+        elif (related.target or related.address) and is_cover(related.relation, article):
+            entries[key].append(_entry(related, article, publication.wiki))
         elif isinstance(related.target, Article) and related.reference:
             name = respelt(related.reference.target, related.target, publication.wiki)
             entries[_UNNAMED_LINKS].append(f"[[{name}]]")
     return {
-        key: values[0] if key == "resource" and len(values) == 1 else values
+        key: values[0] if key in ("resource", *COVERS) and len(values) == 1 else values
         for key, values in entries.items()
     }
 

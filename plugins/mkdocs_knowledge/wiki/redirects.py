@@ -1,8 +1,8 @@
-"""The old addresses that notes keep alive with `redirect_from`."""
+"""The old addresses that notes keep alive with `redirect_from`, and those of folder notes."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from urllib.parse import unquote
 
 from mkdocs_knowledge.paths import VaultPath, is_note
@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 class Redirects:
     """Notes and listings have their URLs already, so a redirect can only take what they left."""
 
-    def __init__(self, articles: Iterable[Article], space: UrlSpace, base_path: str) -> None:
+    def __init__(self, articles: Collection[Article], space: UrlSpace, base_path: str) -> None:
         self.pages: dict[Url, Article] = {}
         self.former_names: dict[Article, list[str]] = defaultdict(list)
         """The old URLs and paths by which a link still reaches a note."""
@@ -27,6 +27,11 @@ class Redirects:
         for article in sorted(moved, key=lambda article: article.path):
             for typed in article.note.properties.redirect_from:
                 self._add(article, typed)
+        for article in (a for a in articles if space.style.folder_notes and a.is_folder_note):
+            url = default_url(article.path, space.style)
+            if not article.note.properties.permalink and space.is_free(url):
+                self.pages[space.take(url)] = article
+                self.former_names[article].append(url)
 
     def _add(self, article: Article, typed: str) -> None:
         url = self._url(typed)

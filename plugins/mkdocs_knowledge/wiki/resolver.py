@@ -29,6 +29,9 @@ from mkdocs_knowledge.wiki.urls import Url, file_of
 
 Target: TypeAlias = Article | PublishedFile | Listing
 
+_GARDEN_PICTURES = "/img/user/"
+"""Digital Garden writes this before a picture's path in the vault."""
+
 
 class FileNames:
     """Finds a file by its path or name: as it is typed, then as a note's, then as a folder's."""
@@ -60,6 +63,8 @@ class FileNames:
         for names in forms:
             if found := names.find(name.rstrip("/") or "/", folder):
                 return found
+        if name.startswith(_GARDEN_PICTURES):
+            return self.find(replace(reference, target=name[len(_GARDEN_PICTURES) :]), ROOT)
         return None
 
     def candidates(self, reference: Reference, folder: VaultPath) -> Sequence[VaultPath]:

@@ -9,13 +9,22 @@ from typing import NamedTuple, NewType
 from urllib.parse import quote, unquote
 
 from mkdocs_knowledge.markup.links import is_external
-from mkdocs_knowledge.paths import VaultPath, fold, folder_of, folders_above, join, stem
+from mkdocs_knowledge.paths import (
+    VaultPath,
+    fold,
+    folder_of,
+    folders_above,
+    is_folder_note,
+    join,
+    stem,
+)
 from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.vault.notes import Note
 
 Url = NewType("Url", str)
 """From the site's root, and not percent-encoded: ``, `guide/`, `guide.html` or `img/map.png`."""
 
+_Wish = tuple[tuple[int, ...], VaultPath, Url]
 _AWKWARD = re.compile(r"[-\s]*[\s\x00-\x1f!\"#$%&'()*,:;<=>?@\[\\\]^`{|}][-\s]*")
 _DASHES = re.compile(r"-{2,}")
 _LONGEST_SEGMENT = 200
@@ -26,6 +35,8 @@ class UrlStyle(NamedTuple):
     directories: bool = True
     """`guide/`, or else `guide.html`."""
     slugs: bool = True
+    folder_notes: bool = False
+    """Whether `Birds/Birds.md` is the page of its folder."""
 
     def route(self, path: str) -> str:
         """A path made fit for a URL. Whatever it holds, the result stays inside the site."""
@@ -98,9 +109,11 @@ def assign_urls(
             urls[note.path] = space.take(url)
         else:
             problems.append(_bad_permalink(note, taken=url is not None))
-    wishes = sorted(_wish(note.path, space.style) for note in ordered if note.path not in urls)
+    wishes = sorted(
+        wish for note in ordered if note.path not in urls for wish in _wishes(note, space.style)
+    )
     for _, path, url in wishes:
-        if space.is_free(url):
+        if path not in urls and space.is_free(url):
             urls[path] = space.take(url)
     for path in (path for _, path, _ in wishes if path not in urls):
         urls[path] = space.claim(space.style.route(join(folder_of(path), stem(path))))
@@ -129,8 +142,20 @@ def _bad_permalink(note: Note, *, taken: bool) -> Problem:
     return Problem(note.path, note.properties.lines.get("permalink", 1), cause, "Choose another")
 
 
+def _wishes(note: Note, style: UrlStyle) -> tuple[_Wish, ...]:
+    """A folder note would like its folder's URL, but any other note comes first."""
+    own, path = _wish(note.path, style), note.path
+    if (
+        not (style.folder_notes and style.slugs and is_folder_note(path))
+        or note.properties.unlisted
+    ):
+        return (own,)
+    folder = style.page(style.route(folder_of(path)), index=True)
+    return ((2, 0), path, folder), ((2, 1), path, own[2])
+
+
 @lru_cache(maxsize=1 << 17)
-def _wish(path: VaultPath, style: UrlStyle) -> tuple[tuple[bool, bool, bool], VaultPath, Url]:
+def _wish(path: VaultPath, style: UrlStyle) -> _Wish:
     """The URL that a note would like, after its rank among those that would like the same."""
     folder, name = folder_of(path), stem(path)
     is_index = name in ("index", "README")  # MkDocs knows no other spelling.

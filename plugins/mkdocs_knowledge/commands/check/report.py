@@ -108,7 +108,7 @@ def orphans(views: VaultViews) -> Iterator[Problem]:
     linked = {wiki: _linked(wiki) for wiki in {views.public, views.owner}}
     for article in views.owner.articles.values():
         wiki = views.view_of(article)
-        if article not in linked[wiki] and not article.is_index:
+        if article not in linked[wiki] and not (article.is_index or article.is_folder_note):
             who = "published note" if wiki is views.public else "note"
             remedy = "Link to it, or remove it"
             yield Problem(

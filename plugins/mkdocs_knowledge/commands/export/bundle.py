@@ -113,8 +113,10 @@ def _settings(workspace: Workspace, flavor: Flavor) -> Iterator[tuple[VaultPath,
         workspace.publication.loader.engines.engine(article.note)
         for article in workspace.wiki.articles.values()
     )
-    if any(isinstance(engine, ObsidianEngine) and engine.line_breaks for engine in engines):
-        yield VaultPath(".obsidian/app.json"), b'{"strictLineBreaks": false}\n'
+    breaks = next((e.line_breaks for e in engines if isinstance(e, ObsidianEngine)), None)
+    if breaks is not None:
+        strict = b"false" if breaks else b"true"
+        yield VaultPath(".obsidian/app.json"), b'{"strictLineBreaks": %s}\n' % strict
 
 
 def _note(article: Article, workspace: Workspace, flavor: Flavor) -> str:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from mkdocs_knowledge.extensions import Transformer
 from mkdocs_knowledge.markup.tree import NoteTree, element, neighbour
 
-MARK = r"\[!([^\[\]|<\n]++)(?:\|[^\[\]\n]*+)?\]([+-]?)"
+MARK = r"\[!([^\[\]|<\n]++)(?:\|([^\[\]\n]*+))?\]([+-]?)"
 
 _STARTS_CALLOUT = re.compile(rf"\s*{MARK}")
 _OPENING = re.compile(rf"\s*{MARK}:?[ \t]*(?:#{{1,6}} )?(.*?)(?:<br>\n?|\n|\Z)(.*)", re.DOTALL)
@@ -42,7 +42,7 @@ def _transform(note: NoteTree) -> None:
 def _convert(
     tree: LexborHTMLParser, quote: LexborNode, paragraph: LexborNode, opening: re.Match[str]
 ) -> None:
-    name, fold, title, rest = opening.groups()
+    name, metadata, fold, title, rest = opening.groups()
     name = unescape(name).strip().lower()
     style = _STYLE_OF.get(name, "note")
     if fold:
@@ -51,6 +51,8 @@ def _convert(
     else:
         callout = element(tree, "div", class_=f"admonition {style}", data_callout=name)
         heading = element(tree, "p", class_="admonition-title")
+    if metadata:
+        callout.attrs["data-callout-metadata"] = unescape(metadata).strip()
     if fold == "+":
         callout.attrs["open"] = ""
     heading.inner_html = title.strip() or escape(name.capitalize())

@@ -1,4 +1,4 @@
-"""`- [ ]`, `- [x]` and any other mark become Material's check boxes."""
+"""`- [ ]`, `- [x]` and any other mark become Material's check boxes. Only `x` ticks one."""
 
 import re
 
@@ -20,7 +20,9 @@ def _transform(note: NoteTree) -> None:
         if not text or not (mark := _MARK.match(text.text_content or "")):
             continue
         control = element(tree, "label", class_="task-list-control")
-        control.inner_html = _CHECK_BOX.format("" if mark[1] == " " else " checked")
+        control.inner_html = _CHECK_BOX.format(" checked" if mark[1] in "xX" else "")
+        if mark[1] not in " xX/":
+            control.attrs["data-mark"] = mark[1]
         text.insert_before(control, move=True)
         text.replace_with(f" {mark.string[mark.end() :]}")
         add_class(item, "task-list-item")

@@ -13,7 +13,7 @@ from mkdocs.utils import dirname_to_title
 
 from mkdocs_knowledge import compat
 from mkdocs_knowledge.markup.links import is_external
-from mkdocs_knowledge.paths import ROOT, is_markdown
+from mkdocs_knowledge.paths import ROOT, is_markdown, stem
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.listings import Listing, Listings
 
@@ -70,6 +70,10 @@ class FolderTree:
         pages = [page for page in pages if page.file.inclusion is not InclusionLevel.NOT_IN_NAV]
         sections = list(filter(None, map(self._section, children)))
         index = folder.index or folder
+        for article in (a for a in (index, *articles) if isinstance(a, Article)):
+            if article.is_folder_note and self._like_a_vault:
+                # By this name, MkDocs and themes know the page of a section.
+                self._pages[article].file.name = "index" if article is index else stem(article.path)
         first = [] if section and index is self._home else [self._pages[index]]
         items: list[StructureItem] = (
             [*first, *sections, *pages] if self._like_a_vault else [*first, *pages, *sections]

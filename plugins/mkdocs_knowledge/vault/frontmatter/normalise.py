@@ -9,13 +9,15 @@ from mkdocs_knowledge.problems import Problem
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.text.dates import Date, read_date
 from mkdocs_knowledge.vault.frontmatter.parsing import Field, Written
-from mkdocs_knowledge.vault.notes import UNTYPED, Act, Properties, Relation
+from mkdocs_knowledge.vault.notes import COVERS, UNTYPED, Act, Properties, Relation
 from mkdocs_knowledge.vault.privacy.markers import TRUTHS
 
 _CREATED = ("created", "created_at", "date_created", "date")
 _UPDATED = ("updated", "updated_at", "modified", "date_modified", "last_modified", "lastmod")
 _NAMES = {"people": "people", "person": "people", "projects": "projects", "project": "projects"}
-_NO_RELATIONS = frozenset({"title", "aliases", "alias", "tags", "tag", "category", "categories"})
+_NO_RELATIONS = frozenset({"title", "aliases", "alias", "tags", "tag"})
+GARDEN_KEYS = ("dg_home", "dg_permalink")
+_CLASS_NAME = re.compile(r"[\w-]+")
 
 _WIKI_LINK = re.compile(WIKI_LINK)
 _ITEM = re.compile(rf"(?:{WIKI_LINK}|[^,，\n])+")
@@ -38,8 +40,9 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
         updated=values.date(_UPDATED, "updated")
         or (generated and generated.at)
         or values.lenient_date("timestamp"),
-        permalink=values.text("permalink"),
+        permalink=values.permalink(),
         redirect_from=values.texts("redirect_from"),
+        css_classes=values.css_classes(),
         flavor=values.flavor(),
         searchable=values.searchable(),
         unlisted=values.unlisted(),
@@ -100,6 +103,17 @@ class _Values:
             for entry in _entries(field.written)
             if isinstance(entry, dict)
         )
+
+    def permalink(self) -> str:
+        """Digital Garden's export gives the home page a `permalink` too, which it does not use."""
+        if TRUTHS.get(" ".join(self.texts("dg_home")).lower()):
+            return "/"
+        return self.text("permalink") or " ".join(self.texts("dg_permalink"))
+
+    def css_classes(self) -> tuple[str, ...]:
+        texts = self.texts("cssclasses") + self.texts("cssclass")
+        plain = (text for text in texts if not re.search(r"[\[%<]", text))  # No link or comment.
+        return tuple(dict.fromkeys(name for text in plain for name in _CLASS_NAME.findall(text)))
 
     def flavor(self) -> Flavor | None:
         name = self.text("flavor").lower()
@@ -186,6 +200,8 @@ def relations_in(key: str, field: Field) -> Iterator[Relation]:
         yield from (Relation(_NAMES[key], name, field.line) for name in _items(field.written))
     elif key in ("links", "sources", "resource"):
         yield from filter(None, (_relation(key, e, field.line) for e in _entries(field.written)))
+    elif key in COVERS:
+        yield from (Relation(key, text, field.line) for text in texts_in(field.written))
     elif key not in _NO_RELATIONS:
         for text in texts_in(field.written):
             yield from (Relation(key, link, field.line) for link in _WIKI_LINK.findall(text))

@@ -17,6 +17,13 @@ export async function makeCard(link) {
   const article = page.querySelector("article");
   if (!article) return undefined;
   for (const node of article.querySelectorAll(REMOVED)) node.remove();
+  const cover = page.querySelector("meta[name=knowledge-cover]")?.getAttribute("content");
+  if (cover && URL.canParse(cover, link.href)) {
+    const src = new URL(cover, link.href).href;
+    if (src.startsWith(SITE)) {
+      article.prepend(element("img", { className: "knowledge-card__cover", src, alt: "" }));
+    }
+  }
   for (const image of article.querySelectorAll("img")) dropIfExternal(image);
   // Those above the target too, since they may define macros.
   const formulas = /** @type {HTMLElement[]} */ ([...article.querySelectorAll(FORMULAS)]);
