@@ -10,7 +10,7 @@ from sites import Site, knowledge, text_of, write
 TITLES = {
     "Given": ("---\ntitle: From above\n---\n# A section", "From above"),
     "Repeated": ("---\ntitle: Twice\n---\n# Twice", "Twice"),
-    "Headed": ("# From *a* [[Given|heading]]\n\n# Another", "From a heading"),
+    "Headed": ("# From *a* [[Given|heading]]\n\n## Another", "From a heading"),
     "Late": ("Words first.\n\n# No title", "Late"),
     "snake_case-name": ("Text.", "snake_case-name"),
     "Number": ("---\ntitle: 007\n---\n", "007"),

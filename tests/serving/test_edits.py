@@ -89,3 +89,10 @@ def test_the_server_and_the_cache_keep_up(running, tmp_path_factory, start, sequ
 
 def _is_made_from_notes(name):
     return not name.startswith((".", "assets/")) or name.startswith(_DATA)
+
+
+def test_a_title_follows_the_other_notes_of_its_folder(running):
+    project, server = running
+    for other, title in (("Tasks", "Monday"), ("Chores", "Tasks"), ("Tasks", "Monday")):
+        write(project / "docs", {"Days/Monday.md": "# Tasks", "Days/Tuesday.md": f"# {other}"})
+        assert f"<title>{title} - ".encode() in server.get("Days/Monday/")[1]

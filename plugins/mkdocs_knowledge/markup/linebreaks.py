@@ -11,7 +11,8 @@ _MARGIN = r"[ \t>]*+"
 _OTHER_BLOCK = r"[-*+] |\d{1,9}[.)](?: |$)|#{1,6} |\||[-=_*]{3}"
 _PARAGRAPH = re.compile(
     rf"^{_MARGIN}[^\n#|].*+(?:\n{_MARGIN}(?!{_OTHER_BLOCK})\S.*+)++"
-    r"(?P<underline>\n(?:=++|-++) *+$)?", re.MULTILINE
+    r"(?P<underline>\n(?:=++|-++) *+$)?",
+    re.MULTILINE,
 )
 _START = re.compile(rf"{_MARGIN}(?:[-*+] |\d{{1,9}}[.)] )?")
 _LABEL = re.compile(r"[*_]*+\w[\w '/-]{0,30}+[*_]*+(?:::?+[*_]*+(?: |$)|：)")
