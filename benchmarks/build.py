@@ -25,7 +25,7 @@ from benchmarks.inputs import enlarge, mkdocs_site
 from benchmarks.measure import PROGRAMS
 from benchmarks.report import Report
 
-PARTS = ("peer", "build", "check", "flavor", "hook", "material", "scale", "serve")
+PARTS = ("peer", "build", "check", "flavor", "hook", "material", "scale", "serve", "replay")
 PEER = "Hugo, then Pagefind"
 EXTENSIONS = ["admonition", "attr_list", "pymdownx.highlight", "pymdownx.superfences"]
 IDLE_SECONDS = 5
@@ -134,8 +134,17 @@ def report_builds(bench: Bench, parts: Sequence[str], runs: int, report: Report)
         table.add(name, pages[name], median(seconds), span, ratio, memory[name])
 
 
-def report_server(bench: Bench, runs: int, report: Report) -> None:
-    settings = mkdocs_site(bench.vault, bench.folder / "serve")
+def with_other_code(bench: Bench) -> Path:
+    """Return the settings of a site that has a hook and a template override."""
+    folder, theme = bench.folder / "replay", {"name": "material", "custom_dir": "overrides"}
+    settings = mkdocs_site(bench.vault, folder, hooks=["hook.py"], theme=theme)
+    (folder / "hook.py").write_text("def on_page_markdown(text, **_): pass\n")
+    (folder / "overrides").mkdir()
+    (folder / "overrides/main.html").write_text("{% extends 'base.html' %}")
+    return settings
+
+
+def report_server(bench: Bench, settings: Path, runs: int, report: Report) -> None:
     times = defaultdict(list)
     for run in range(runs):
         for name in ("Start to first page, empty cache", "Start to first page, warm cache"):
@@ -173,7 +182,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, scratch: Path, report: Report) -> None:
     bench = Bench(options.vault, scratch)
-    if set(options.only) - {"serve"}:
+    if set(options.only) - {"serve", "replay"}:
         report_builds(bench, options.only, options.runs, report)
     if "serve" in options.only:
-        report_server(bench, options.runs, report)
+        report_server(bench, mkdocs_site(bench.vault, scratch / "serve"), options.runs, report)
+    if "replay" in options.only:
+        report_server(bench, with_other_code(bench), options.runs, report)

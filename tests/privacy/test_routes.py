@@ -198,3 +198,12 @@ def test_a_public_log_counts_withheld_notes_and_names_none(build, monkeypatch):
     assert "zebra" not in log.lower()
     for expected in ("Withheld 2 notes", "read as `shareable`", "never published", "`Unwritten`"):
         assert expected in log
+
+
+def test_a_private_list_of_published_notes_is_no_leak(build):
+    files = {
+        "red-oak.md": "# Red Oak\n\nA tree.",
+        "list.md": "#private\n\n[[red-oak|Red Oak]]: A tree.",
+    }
+    hook = {"hook.py": "def on_page_content(html, **_): return html + '<hr>'"}
+    assert build(files, settings={"hooks": ["hook.py"]}, beside=hook).has("red-oak/")

@@ -22,10 +22,10 @@ def test_a_reader_names_its_own_relations():
     assert Labels("de-AT").name("skills") == "Kenntnisse"
     assert Labels("de").name("tags") == "Schlagwörter"
     assert Labels("de").name("fired_at") == "Fired at"
-    assert "skills" not in translations(i18n._LOCALES, "de", "properties")
+    assert "skills" not in translations(i18n.LOCALES, "de", "properties")
 
 
-@pytest.mark.parametrize("folder", [i18n._LOCALES, LOCALES], ids=["core", "career"])
+@pytest.mark.parametrize("folder", [i18n.LOCALES, LOCALES], ids=["core", "career"])
 def test_each_translation_has_the_keys_and_placeholders_of_english(folder):
     def shape(language):
         sections = yaml.safe_load((folder / f"{language}.yaml").read_bytes())

@@ -97,8 +97,12 @@ def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
     text = _JSON_ESCAPE.sub(lambda code: chr(int(code[1] or "20", 16)), text)
     text = unescape(unquote(text))
     found: set[Phrase] = set()
-    # With the attributes, and across inline tags. Neighbours in a list make no sentence.
-    for variant in {text, _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text))}:
+    # With the attributes, and across inline tags. Neighbours in a list make no sentence, and
+    # nor do an address and its label.
+    for variant in {
+        text.replace('">', " 0break0 "),
+        _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text)),
+    }:
         words = _words(variant)
         for length in (1, *range(_SHORT_LINE_WORDS, RUN + 1)):
             found |= wanted.intersection(_runs(words, length))

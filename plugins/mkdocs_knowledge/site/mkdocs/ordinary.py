@@ -79,6 +79,7 @@ class OrdinaryBuild:
         self.leak_check: LeakCheck | None = None
         self._nav_problems: list[Problem] = []
         self._embed_problems: list[Problem] = []
+        self._listings: dict[int, str] = {}
         self._outline: object = None
         self._unused: dict[VaultPath, File] = {}
 
@@ -173,7 +174,7 @@ class OrdinaryBuild:
         if isinstance(page.meta.get("template"), Template):
             del page.meta["template"]  # MkDocs has it by now, and hooks expect a name or nothing.
         held = self.walk.pages.get(VaultPath(page.file.src_uri))
-        is_ours = held and self._is_untouched(held)
+        is_ours = self._is_untouched(held) if held else page.content == self._listings.get(id(page))
         if held and held.article and held.article.flavor is Flavor.MKDOCS:
             page.content = mark_dead_links(page.content or "", held.article, self.wiki)
         self._renderer.complete(page, with_tags=with_tags)
@@ -347,7 +348,7 @@ class OrdinaryBuild:
             # Listings come after MkDocs' walk, but plugins count on having seen every page.
             plugins.on_pre_page(page, config=config, files=files)
             plugins.on_page_markdown("", page=page, config=config, files=files)
-            page.content = self._renderer.listing(listing, number)
+            page.content = self._listings[id(page)] = self._renderer.listing(listing, number)
             page.content = compat.send_page_content(page, config, files)
 
     def _cache_templates(self) -> None:
