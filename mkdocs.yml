@@ -23,6 +23,7 @@ nav:
       - frontmatter.md
       - markdown.md
       - links.md
+      - queries.md
       - canvas.md
       - writing.md
   - Getting knowledge in:

@@ -28,6 +28,13 @@ MARKERS = (
     "password: pear",
     "tag: private/x",
 )
+QUERIES = (
+    "```dataview\nTABLE title, people, file.inlinks, file.outlinks, file.size SORT file.mtime\n```",
+    '```dataview\nLIST rows.file.link FROM [[]] OR #red OR "a" GROUP BY category\n```',
+    "```dataview\nTASK\n```\n\n- [ ] Ask [[Plan]] [mood:: calm]",
+    "```base\nfilters: file.hasLink(this) || file.ext == 'svg'\n```",
+    "`= [[Plan]].description`",
+)
 
 paths = st.builds("{}{}.md".format, st.sampled_from(FOLDERS), st.sampled_from(NAMES))
 _names = st.sampled_from(NAMES + OTHER_NAMES)
@@ -39,6 +46,7 @@ _blocks = st.one_of(
     st.builds("See [[{}{}]] for {}.".format, _names, _fragments, _words),
     st.builds("![[{}{}]]".format, _names, _fragments),
     st.builds("[{}](<{}>)".format, _words, _names),
+    st.sampled_from(QUERIES),
     st.builds("![[{}]]".format, st.sampled_from([*PICTURES, "logo.svg"])),
     st.sampled_from(
         ["## Part", "# Big title", "Marked. ^block", "#red #red/dark", "%% aside %%", "$x$"]

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from mkdocs_knowledge.markup.document import CustomSlot
     from mkdocs_knowledge.markup.tree import NoteTree
     from mkdocs_knowledge.problems import Problem
+    from mkdocs_knowledge.project.options import Flavor
     from mkdocs_knowledge.vault.notes import Note, Relation
-    from mkdocs_knowledge.wiki.articles import Article
+    from mkdocs_knowledge.wiki.articles import Article, PublishedFile
     from mkdocs_knowledge.wiki.config import SiteConfig
     from mkdocs_knowledge.wiki.slots import PageFiller
     from mkdocs_knowledge.wiki.wiki import Wiki
@@ -116,6 +117,8 @@ class Reader(ABC):
     """
     finds_files = False
     """Whether `read` is called again once the vault is known, with a `find` that knows it."""
+    has_views = False
+    """Whether `![[file#name]]` embeds the whole note, whose slots read `page.anchor`."""
     locales: Path | None = None
     """A folder of translations, whose `properties` sections name the notes' properties."""
     state_files: tuple[str, ...] = ()
@@ -157,7 +160,16 @@ class Transformer:
     """What the HTML must hold for the tree to be worth a walk."""
     applies_to: Callable[["Note"], bool] | None = None
     order: int = 0
-    """The lowest runs first. The built-in ones start at 100."""
+    """The lowest runs first. The built-in ones start at 90."""
+    configure: Callable[["SiteConfig", "Flavor"], object] | None = None
+    """Returns `note.setting` for a site's notes of one flavour, or None to skip them.
+
+    The `repr` of the value is a part of the key under which a note is cached.
+    """
+    export: Callable[[str, "Article", "Wiki"], str] | None = None
+    """Returns a note's Markdown for an export, with what its slots show in it."""
+    files: Callable[["Wiki", set["PublishedFile"]], set["PublishedFile"]] | None = None
+    """Is given the attachments that no note links to, and returns those that its slots show."""
 
 
 SlotRenderer: TypeAlias = Callable[[Any, "PageFiller"], str]

@@ -18,3 +18,15 @@ EMBED_DEPTH = 10
 EMBEDS_PER_PAGE = 2_000
 EMBEDDED_CHARACTERS = 20_000_000
 """Of HTML, on one page."""
+QUERY_CHARACTERS = 50_000
+QUERY_DEPTH = 200
+"""Of an expression, and of a value."""
+QUERY_ROWS = 200_000
+QUERY_STEPS = 10_000_000
+"""A step is one item, or 20 characters, that an operator or a function reads or makes."""
+QUERY_VALUE_CHARACTERS = 2_000_000
+QUERY_RESULT_CHARACTERS = 20_000_000
+QUERY_PATTERN_SIZE = 100_000
+"""Of a regular expression: its length, times its counted repetitions."""
+QUERY_PATTERN_SECONDS = 2
+"""For all the regular expressions of one query."""

@@ -202,7 +202,8 @@ class Workspace:
 
     def _read_settings(self) -> str:
         """Return a digest of the settings, and watch the hooks and scripts that they name."""
-        self._manifest.depend_on(str(self.root / ".obsidian/app.json"))
+        for name in ("app.json", "community-plugins.json", "plugins/dataview/data.json"):
+            self._manifest.depend_on(str(self.root / ".obsidian" / name))
         if self._given or not (file := self.project.settings):
             return ""
         settings = read_config_file(file)

@@ -43,6 +43,8 @@ QUESTIONS = [
     ("read", {"path": "Tides.md"}),
     ("read", {"path": "lessons-learned"}),
     ("backlinks", {"path": "Boats"}),
+    ("query", {"query": "TABLE file.inlinks, file.outlinks, file.tags"}),
+    ("query", {"query": "= this.file.name", "this": "deals/Sale.md"}),
     *((tool, {"path": "deals/Sale.md"}) for tool in ("read", "backlinks", "related")),
     ("tag", {"path": "deals/Sale.md", "tags": ["x"]}),
     ("lessons", {}),
@@ -65,6 +67,7 @@ def test_by_default_it_reads_what_is_published_and_follows_edits(vault, agent):
     tides = ask("read", path="tides")
     assert (tides["path"], tides["url"], tides["private"]) == ("Tides.md", "Tides/", False)
     assert "See [[Boats]] and the news." in tides["text"]
+    assert ask("query", query="LIST FROM [[]]", this="Tides")["rows"] == [["Boats.md"]]
     (link,) = ask("backlinks", path="Tides.md")
     assert link["mentions"] == ["Every harbour has boats, and they wait for the tide to turn."]
 
@@ -322,6 +325,7 @@ def test_no_tool_tells_of_a_note_that_is_private_in_any_way(tmp_path, inside):
         **{tool: {"path": "Open"} for tool in ("read", "backlinks")},
         "related": {"path": "Open", "mode": "keyword"},
         "lesson": {"id": "Frost"},
+        "query": {"query": "TABLE file.content, file.tasks, meta(file.outlinks)"},
         **{tool: {} for tool in ("patterns", "list_folder", "tasks")},
         "create_note": {"title": "Harvest", "text": "See [[Open]]."},
         "add_lesson": lesson,

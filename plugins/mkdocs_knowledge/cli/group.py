@@ -17,6 +17,7 @@ from mkdocs_knowledge.cli.lessons import lesson, pattern
 from mkdocs_knowledge.cli.mcp import mcp
 from mkdocs_knowledge.cli.memory import memory
 from mkdocs_knowledge.cli.publish import build, diff, export, init, list_files, serve
+from mkdocs_knowledge.cli.query import query
 from mkdocs_knowledge.cli.search import context, duplicates, related, search
 from mkdocs_knowledge.cli.write import check, mv, new, status
 from mkdocs_knowledge.problems import UsageError
@@ -25,7 +26,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
     "Publish": [init, serve, build, list_files, diff, export],
     "Write": [new, mv, check, status],
     "Bring knowledge in": [capture, link, ingest, tasks],
-    "Find": [search, related, duplicates],
+    "Find": [search, query, related, duplicates],
     "Remember, and serve agents": [lesson, pattern, memory, context, mcp],
     "Career": [career],
 }

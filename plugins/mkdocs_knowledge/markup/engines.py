@@ -36,6 +36,9 @@ class Engine(Protocol):
     @property
     def slugify(self) -> Slugify: ...
 
+    @property
+    def transformer_settings(self) -> Mapping[str, object]: ...
+
     def render(self, text: str) -> Rendered: ...
 
 
@@ -46,6 +49,7 @@ class ObsidianEngine:
     trust_html: bool = False
     line_breaks: bool | None = False
     slugify: Slugify = toc.slugify
+    transformer_settings: Mapping[str, object] = field(default_factory=dict)
 
     def render(self, text: str) -> Rendered:
         masker = Masker(text, Syntax(line_breaks=self.line_breaks))
@@ -82,6 +86,7 @@ class MkDocsEngine:
     """Told of each place in which a snippet's file is looked for."""
     convert: Convert = _convert
     """A build passes MkDocs' own rendering, whose processors other extensions may expect."""
+    transformer_settings: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def slugify(self) -> Slugify:

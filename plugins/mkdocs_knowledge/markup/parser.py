@@ -58,7 +58,9 @@ def _finish(text: str, engine: Engine, title: str, optional: Collection[str]) ->
     tree = LexborHTMLParser(f"<body>{rendered.html}")
     note = NoteTree(tree, text)
     for name, transformer in transformers().items():
+        note.setting = engine.transformer_settings.get(name)
         applies = not transformer.applies_to or name in optional
+        applies = applies and (not transformer.configure or note.setting is not None)
         if applies and (not transformer.trigger or transformer.trigger.search(rendered.html)):
             transformer.transform(note)
     ids = _ids_in(tree)
@@ -70,6 +72,9 @@ def _finish(text: str, engine: Engine, title: str, optional: Collection[str]) ->
     addresses.apply(tree, references, ids, rendered.addresses)
     html = _EMPTY_PARAGRAPH.sub("", (tree.body and tree.body.inner_html) or "")
     document = _document(html, outline, references, ids)
+    if note.anchors:
+        named = {fold(name): Anchor(anchor) for name, anchor in note.anchors.items()}
+        document = replace(document, anchors={**document.anchors, **named})
     if not (note.standalone_sections or note.sorts_by_date):
         return document
     sections = frozenset(note.standalone_sections)

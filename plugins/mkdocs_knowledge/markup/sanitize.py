@@ -35,7 +35,9 @@ _ATTRIBUTES = {
     "track": {"src", "kind", "label", "srclang"},
     "video": _PLAYER | {"poster", "autoplay", "playsinline"},
 }
-_ELEMENTS = (nh3.ALLOWED_TAGS | _ATTRIBUTES.keys() | {"button", "picture", "section"}) - {"*"}
+_ELEMENTS = (nh3.ALLOWED_TAGS | _ATTRIBUTES.keys() | {"button", "nobr", "picture", "section"}) - {
+    "*"
+}
 _DROPPED = {"script", "style"}
 _UNWRAPPED = {"html", "head", "body", "main", "form", "label", "meta", "link", "object", "embed"}
 _APPLICATIONS = {

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -22,6 +23,10 @@ class NoteTree:
     """The anchors or titles of the headings whose sections the search finds on their own."""
     sorts_by_date: bool = False
     """Whether listings put it before the other notes, the newest first."""
+    anchors: dict[str, str] = field(default_factory=dict)
+    """The ids that its slots will have, by the names that links may call them."""
+    setting: Any = None
+    """What the running transformer's `configure` returned."""
 
     def slot(self, kind: str, data: object = None) -> LexborNode:
         """Return a node for the renderer `slot.KIND` to fill. `data` is any JSON value."""

@@ -14,8 +14,8 @@ _PLUGIN_BLOCKS = frozenset(
     "folder-overview functionplot gallery habitt heatmap-tracker img-gallery itinerary jira-issue "
     "jira-search js-engine jtab kroki leaflet life-calendar mapview markmap mathpad mehrmaid "
     "meta-bind meta-bind-button meta-bind-embed meta-bind-js-view molecule music-abc nomnoml "
-    "note-gallery page-gallery plantuml plantuml-ascii plantuml-svg plotly pseudo query sheet "
-    "smiles statblock table-of-contents tabs tasks tikz timeline timeline-labeled timeline-vis "
+    "note-gallery page-gallery plantuml plantuml-ascii plantuml-svg plotly pseudo sheet "
+    "smiles statblock table-of-contents tabs tikz timeline timeline-labeled timeline-vis "
     "toc todoist tracker vega vega-lite wavedrom wordcloud zoommap".split()
 )
 _LANGUAGE = re.compile(r"[`~]{3} *+([\w-]++)")

@@ -30,6 +30,7 @@ from mkdocs_knowledge.memory.lessons.parser import FilledTemplate, Lesson, Patte
 from mkdocs_knowledge.memory.lessons.search import closest
 from mkdocs_knowledge.paths import VaultPath, holds, natural, stem
 from mkdocs_knowledge.problems import UsageError, log_problems
+from mkdocs_knowledge.query.asking import QueryResult, ask
 from mkdocs_knowledge.search.service.modes import Mode
 from mkdocs_knowledge.search.service.related import Related
 from mkdocs_knowledge.search.service.results import MAX_POINTERS, Pointer, Result, context_pack
@@ -121,6 +122,13 @@ class Referrer:
     mentions: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class QueryRows(QueryResult):
+    """A query's rows, or one part of them. A link is its target's path."""
+
+    next_offset: int | None
+
+
 class NoteTools:
     """The tools that find and read notes."""
 
@@ -128,6 +136,7 @@ class NoteTools:
         self._view = view
         self.tools: tuple[Callable[..., object], ...] = (
             self.search,
+            self.query,
             self.context,
             self.read,
             self.backlinks,
@@ -161,6 +170,18 @@ class NoteTools:
             since=since,
             until=until,
             limit=limit,
+        )
+
+    def query(
+        self, query: Query, this: Name | None = None, limit: Limit = 100, offset: Offset = 0
+    ) -> QueryRows:
+        """Run a Dataview query, such as `TABLE author FROM #book WHERE rating > 3 SORT year`, an
+        `= expression`, or a view of a base, such as `Books.base#Unread`. It reads properties,
+        inline fields and tasks. `this` is the note that `this` and `[[]]` stand for."""
+        note, workspace = self._view.note(this) if this else (None, self._view.workspace())
+        result, end = ask(query, workspace.wiki, note), offset + limit
+        return QueryRows(
+            result.columns, result.rows[offset:end], end if result.rows[end:] else None
         )
 
     def context(

@@ -36,6 +36,10 @@ class Options(msgspec.Struct, frozen=True):
     """Whether a single newline is a line break in the `obsidian` flavour. Without it, the vault's
     `.obsidian/app.json` decides, and if there is none, [[markdown#Line breaks|the text does]]."""
 
+    queries: bool | None = None
+    """Whether [[queries]] in notes are run. Without it, they are in the `obsidian` flavour, as far
+    as the vault has their plugins."""
+
     trust_html: bool = False
     """Keep scripts and all other raw HTML in the `obsidian` flavour."""
 
@@ -61,7 +65,7 @@ class Options(msgspec.Struct, frozen=True):
     some network drives and in some containers."""
 
     properties: tuple[str, ...] = ()
-    """More frontmatter keys to show on a note's page."""
+    """More frontmatter keys to show on a note's page. `"*"` shows all but passwords."""
 
     without: tuple[Literal["graph", "related", "previews", "feed", "llms", "search"], ...] = ()
     """What to leave out of the site: any of `graph`, `related`, `previews`, `feed` and `llms`.

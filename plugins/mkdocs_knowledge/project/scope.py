@@ -12,6 +12,7 @@ from typing import Literal
 from pathspec import GitIgnoreSpec
 
 from mkdocs_knowledge.extensions import (
+    needs_use,
     reader_of,
     state_files,
 )
@@ -144,7 +145,8 @@ class Scope:
         if path.startswith("templates/") and self._mkdocs_exclusions.match_file(path):
             return True
         folders = self.obsidian.templates
-        return bool(folders) and is_note(path) and lies_in(folders, self.in_obsidian(path))
+        can_be_one = is_note(path) and not needs_use(path)
+        return bool(folders) and can_be_one and lies_in(folders, self.in_obsidian(path))
 
     def _is_converted(self, path: VaultPath) -> bool:
         """To a reader, `mkdocs.yaml` may be a note. A context's own folder holds its settings."""

@@ -9,7 +9,7 @@ from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.text.i18n import Labels
 from mkdocs_knowledge.vault.notes import Act, Properties
 from mkdocs_knowledge.wiki.articles import Article
-from mkdocs_knowledge.wiki.properties import as_text
+from mkdocs_knowledge.wiki.properties import as_text, chosen_keys
 from mkdocs_knowledge.wiki.relations import SHOWN, ResolvedRelation
 from mkdocs_knowledge.wiki.slots import address
 from mkdocs_knowledge.wiki.wiki import Wiki
@@ -26,7 +26,9 @@ def property_rows(
 ) -> list[tuple[str, list[PropertyValue]]]:
     """Each row's name and values. Keys that are neither known nor configured never show."""
     rows: dict[str, list[PropertyValue]] = defaultdict(list)
-    for key, value in _values(article, wiki, labels, configured):
+    for key, value in _values(
+        article, wiki, labels, chosen_keys(article.note.properties, configured)
+    ):
         if value.text:
             rows[labels.name(key)].append(value)
     return [(name, list(dict.fromkeys(values))) for name, values in rows.items()]

@@ -60,9 +60,8 @@ class SiteRenderer:
 
     def content(self, article: Article) -> str:
         """Return a note's HTML, with its links and embeds filled in."""
-        html, problem = self._linker.render(article)
-        if problem:
-            self.problems.append(problem)
+        html, problems = self._linker.render(article)
+        self.problems += problems
         return html
 
     def listing(self, listing: Listing, number: int) -> str:

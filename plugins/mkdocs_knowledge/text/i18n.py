@@ -47,9 +47,9 @@ class Labels:
     def __init__(self, language: str) -> None:
         self._language = language
         try:
-            self._locale = Locale.parse(language, sep="-")
+            self.locale = Locale.parse(language, sep="-")
         except (UnknownLocaleError, ValueError):
-            self._locale = Locale("en")
+            self.locale = Locale("en")
 
     def __getitem__(self, key: str) -> str:
         words = translations(LOCALES, self._language, "words")
@@ -66,11 +66,11 @@ class Labels:
         if key == "notes" and number == 1:
             key = "note"
         return self[key].format(
-            format_decimal(number, locale=self._locale) if number > 999 else number
+            format_decimal(number, locale=self.locale) if number > 999 else number
         )
 
     def date(self, date: Date) -> str:
         if date.precision == "day":
-            return _day(date.moment.date(), "medium", self._locale)
+            return _day(date.moment.date(), "medium", self.locale)
         skeleton = "yMMM" if date.precision == "month" else "y"
-        return format_skeleton(skeleton, date.moment, locale=self._locale)
+        return format_skeleton(skeleton, date.moment, locale=self.locale)

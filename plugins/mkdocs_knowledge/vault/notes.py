@@ -83,6 +83,9 @@ class Properties:
     stale_after: Date | None = None
     data: Mapping[str, object] = field(default_factory=dict)
     """Every key, known or not, with its value as YAML types it."""
+    in_obsidian: Mapping[str, list[object]] = field(default_factory=dict)
+    """For the keys that Obsidian reads otherwise, a list of its value. That is empty if the
+    frontmatter has a mistake, a key twice or a line above it: Obsidian then reads none of it."""
     lines: Mapping[str, int] = field(default_factory=dict)
     """The line of each of the note's own keys, in lower case."""
 

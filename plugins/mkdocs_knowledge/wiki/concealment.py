@@ -69,11 +69,28 @@ class Concealer:
                 # An id must stay a word, and differ from the others.
                 yield from (Edit(*span, f"___{number}" if is_id else mark) for span in spans)
 
+    def without_targets(self, text: str, source: VaultPath) -> str:
+        """Return a text whose source, and not only whose page, shows no private name in a link."""
+        if not self._known or self._known.isdisjoint(_named_in(text)):
+            return text
+        text, edits = self.text(text, source, is_property=True), []
+        for link in find_links(text):
+            reference = link.reference or _in_obsidian(text[slice(*link.address)])
+            if reference and (mark := self.mark(reference, source)):
+                is_wiki = link.form is LinkForm.WIKI
+                edits.append(Edit(*link.address, mark if is_wiki else quote(mark)))
+        return apply_edits(text, edits)
+
+    def mark(self, reference: Reference, source: VaultPath) -> str | None:
+        """Return what stands for a reference's target and fragment, if either is private."""
+        file = self._known and reference.target and self._secrets.find(reference, source)
+        return self._mark(reference, file, source) if file else None
+
     def _in_value(self, value: _Value, source: VaultPath) -> _Value:
         changed: Any = value
         if isinstance(value, str):
             changed = self.text(value, source, is_property=True) if "[" in value else value
-        elif link := _unquoted_link(value):
+        elif link := unquoted_link(value):
             changed = value if (text := self._in_value(link, source)) is link else text
         elif isinstance(value, list | tuple):
             changed = type(value)(self._in_value(item, source) for item in value)
@@ -188,10 +205,10 @@ def _with_links(value: object) -> str:
     if isinstance(value, str):
         return value if "[" in value else ""
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return _unquoted_link(value) or "\n\n".join(filter(None, map(_with_links, items)))
+    return unquoted_link(value) or "\n\n".join(filter(None, map(_with_links, items)))
 
 
-def _unquoted_link(value: object) -> str:
+def unquoted_link(value: object) -> str:
     """YAML reads `[[Note]]` as a list in a list."""
     match value:
         case list([list(parts)]) if not any(isinstance(part, list | dict) for part in parts):

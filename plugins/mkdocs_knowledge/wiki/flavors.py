@@ -1,9 +1,11 @@
 """Which Markdown engine reads which note, and whether its results can be kept."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from mkdocs_knowledge.extensions import transformers
 from mkdocs_knowledge.markup.engines import Engine, MkDocsEngine, ObsidianEngine
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.vault.notes import Note
@@ -29,7 +31,7 @@ class Engines:
             line_breaks = _obsidian_breaks_lines(config.root)
         settings = config.extension_settings
         mkdocs = MkDocsEngine(config.markdown_extensions, settings)
-        self._engines: dict[Flavor, Engine] = {
+        self._engines: dict[Flavor, MkDocsEngine | ObsidianEngine] = {
             Flavor.MKDOCS: mkdocs,
             Flavor.OBSIDIAN: ObsidianEngine(options.trust_html, line_breaks, mkdocs.slugify),
         }
@@ -39,6 +41,10 @@ class Engines:
             else None,
             Flavor.OBSIDIAN: _describe([options.trust_html, line_breaks, mkdocs.slugify]),
         }
+        for flavor in Flavor:
+            own = {n: t.configure(config, flavor) for n, t in transformers().items() if t.configure}
+            self._engines[flavor] = replace(self._engines[flavor], transformer_settings=own)
+            self._keys[flavor] = (key := self._keys[flavor]) and f"{key} {own}"
         self._snippets = settings.get("pymdownx.snippets", {})
         self._has_snippets = "pymdownx.snippets" in config.markdown_extensions
         self.pure = {key: self._engines[flavor] for flavor, key in self._keys.items() if key}

@@ -6,8 +6,9 @@ unparsed line can come along. Folder defaults are part of it.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, time
+from typing import Any
 
 from mkdocs_knowledge.markup.comments import strip_comments
 from mkdocs_knowledge.markup.links import WIKI_LINK, plain_text
@@ -24,6 +25,16 @@ _UNNAMED_LINKS = "links_to"
 
 _FOR_THE_THEME = ("author", "subtitle", "icon", "hide")
 _FOR_THE_BLOG = ("date", "authors", "slug", "pin", "readtime")
+_HAVE_A_PLACE = frozenset(
+    "title description aliases alias tags tag categories category type created updated status "
+    "permalink redirect_from flavor search unlisted generated verified stale_after shareable "
+    "publish hide template cssclasses source_context".split()
+)
+_PASSWORD = re.compile(
+    r"pass[ _-]?(?:word|phrase|wort|code)|passwd|kennwort|\bpwd\b", re.IGNORECASE
+)
+_SHARE_CONTACT = re.compile(r"share[ _-]?contact", re.IGNORECASE)
+_CONTACT = re.compile(r"contacts?|e-?mail|phone|location|linkedin|website", re.IGNORECASE)
 _WIKI_LINK = re.compile(WIKI_LINK)
 
 
@@ -35,7 +46,7 @@ def shown_properties(article: Article, publication: Publication) -> dict[str, ob
             f"[[{notes[name].path.removesuffix('.md')}|{name}]]" if name in notes else name
             for name in article.categories
         ]
-    keys = [*_FOR_THE_THEME, *publication.config.options.properties]
+    keys = [*_FOR_THE_THEME, *chosen_keys(properties, publication.config.options.properties)]
     if publication.config.has_blog:
         keys += _FOR_THE_BLOG
     linking = {relation.key for relation in properties.relations}
@@ -43,6 +54,31 @@ def shown_properties(article: Article, publication: Publication) -> dict[str, ob
         if key not in linking and not fields.get(key):
             fields[key] = _shown(properties.data.get(key), nested=key == "date")
     return _present(fields)
+
+
+def disclosable(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Return properties without passwords, and without contact details that are not shared."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(cleaned, value))
+        return disclosable(value) if isinstance(value, dict) else value
+
+    choices = (value for key, value in data.items() if _SHARE_CONTACT.fullmatch(str(key)))
+    keeps_contact = all(value is True for value in choices)
+    return {
+        key: cleaned(value)
+        for key, value in data.items()
+        if not _PASSWORD.search(str(key)) and (keeps_contact or not _CONTACT.fullmatch(str(key)))
+    }
+
+
+def chosen_keys(properties: Properties, configured: Sequence[str]) -> Sequence[str]:
+    """Return the keys that the option `properties` shows. `*` adds the note's other ones."""
+    if "*" not in configured:
+        return configured
+    own = (key for key in disclosable(properties.data) if key.lower() not in _HAVE_A_PLACE)
+    return list(dict.fromkeys([*(key for key in configured if key != "*"), *own]))
 
 
 def written_date(when: Date | None) -> date | str | None:
@@ -83,9 +119,10 @@ def _known(properties: Properties) -> dict[str, object]:
 
 def _relations(article: Article, publication: Publication) -> dict[str, object]:
     entries: dict[str, list[object]] = defaultdict(list)
+    chosen = chosen_keys(article.note.properties, publication.config.options.properties)
     for related in publication.wiki.related[article]:
         key = related.relation.key
-        if key in SHOWN or key in publication.config.options.properties:
+        if key in SHOWN or key in chosen:
             if related.label:
                 entries[key].append(_entry(related, article, publication.wiki))
         elif (related.target or related.address) and is_cover(related.relation, article):

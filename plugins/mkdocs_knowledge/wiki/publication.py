@@ -14,6 +14,7 @@ from mkdocs_knowledge.wiki.attachments import UnusedFiles, referred_to, wanted_b
 from mkdocs_knowledge.wiki.config import SiteConfig
 from mkdocs_knowledge.wiki.loader import ArticleLoader
 from mkdocs_knowledge.wiki.nav import nav_titles, prune
+from mkdocs_knowledge.wiki.prose import Prose
 from mkdocs_knowledge.wiki.urls import Url, file_of
 from mkdocs_knowledge.wiki.wiki import SiteLayout, Wiki
 from mkdocs_knowledge.wiki.withheld import WithheldNames
@@ -105,6 +106,7 @@ def make_wiki(
     fixed += [PublishedFile(VaultPath(name), Url(name)) for name in ("404.html", "sitemap.xml")]
     layout = SiteLayout(
         config.style,
+        Prose(config, vault),
         config.base_path,
         fixed,
         config.shows("graph"),

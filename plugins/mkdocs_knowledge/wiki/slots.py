@@ -8,7 +8,7 @@ from posixpath import dirname, join, normpath
 from urllib.parse import quote, unquote, urlsplit
 
 from mkdocs_knowledge import limits
-from mkdocs_knowledge.extensions import slot_renderers
+from mkdocs_knowledge.extensions import reader_of, slot_renderers
 from mkdocs_knowledge.markup.document import (
     Anchor,
     EmbedSlot,
@@ -81,17 +81,19 @@ class Linker:
         # A parsed tree is large, whatever the size of its document.
         self.excerpts = lru_cache(maxsize=32)(lambda article: Excerpts(article.document))
 
-    def render(self, article: Article, url: Url | None = None) -> tuple[str, Problem | None]:
-        """Return an article's HTML, and the limit on embeds that it ran into, if any.
+    def render(self, article: Article, url: Url | None = None) -> tuple[str, list[Problem]]:
+        """Return an article's HTML, and the problems that came to light in its slots.
 
         With a `url`, it is a part of the page there, and need not be one of the wiki's.
         """
         page = PageFiller(self, article, article.url if url is None else url)
         html = page.fill(article.document.parts)
-        if not page.exceeded:
-            return html, None
-        cause = f"the note's embeds {page.exceeded}, so the rest are shown as links"
-        return html, Problem(article.path, article.note.first_line, cause, "Embed less")
+        if page.exceeded:
+            cause = f"the note's embeds {page.exceeded}, so the rest are shown as links"
+            page.problems.append(
+                Problem(article.path, article.note.first_line, cause, "Embed less")
+            )
+        return html, page.problems
 
 
 class PageFiller:
@@ -101,14 +103,33 @@ class PageFiller:
         self.wiki, self.url = linker.wiki, url
         self.article = article
         """The note that holds the slot. Within an embed, that is the embedded one."""
+        self.problems: list[Problem] = []
+        """A renderer adds to these. Builds and `check` report them."""
         self.exceeded: str | None = None
         self._linker, self._renderers = linker, slot_renderers()
         self._open: list[tuple[Article, Anchor]] = [(article, Anchor(""))]
-        self._embeds = self._characters = 0
+        self.embeds = self._characters = 0
 
     def fill(self, parts: Iterable[Part]) -> str:
         renderers = self._renderers
         return "".join([p if isinstance(p, str) else renderers[p.kind](p, self) for p in parts])
+
+    def show(self, snippet: Article) -> str:
+        """Return the HTML of what `wiki.prose.parse` gave."""
+        outer, self.article = self.article, snippet
+        content = self.fill(snippet.document.parts)
+        self.article = outer
+        return content
+
+    @property
+    def embedder(self) -> Article | None:
+        """The note that embeds `article` here, if one does."""
+        return self._open[-2][0] if len(self._open) > 1 else None
+
+    @property
+    def anchor(self) -> Anchor:
+        """The part of `article` that its embed names."""
+        return self._open[-1][1]
 
     def href(self, target: Target) -> str:
         """Return the address by which this page reaches a note or file, ready for an attribute."""
@@ -152,9 +173,10 @@ class PageFiller:
         if limit := self._limit_reached():
             self.exceeded = limit
             return None
-        self._embeds += 1
+        self.embeds += 1
         excerpts = self._linker.excerpts(target)
-        parts = excerpts.cut(anchor, f"embed:{self._embeds}:", href(self.url, target.url))
+        part = Anchor("") if (reader := reader_of(target.path)) and reader.has_views else anchor
+        parts = excerpts.cut(part, f"embed:{self.embeds}:", href(self.url, target.url))
         self._characters += sum(len(part) for part in parts if isinstance(part, str))
         self._open.append((target, anchor))
         outer, self.article = self.article, target
@@ -166,7 +188,7 @@ class PageFiller:
     def _limit_reached(self) -> str | None:
         if len(self._open) > limits.EMBED_DEPTH:
             return f"are nested more than {limits.EMBED_DEPTH} deep"
-        if self._embeds >= limits.EMBEDS_PER_PAGE:
+        if self.embeds >= limits.EMBEDS_PER_PAGE:
             return f"number more than {limits.EMBEDS_PER_PAGE:,}"
         if self._characters > limits.EMBEDDED_CHARACTERS:
             return f"hold more than {limits.EMBEDDED_CHARACTERS:,} characters"

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from mkdocs_knowledge.extensions import transformers
 from mkdocs_knowledge.markup.document import Anchor, Reference
 from mkdocs_knowledge.paths import VaultPath, holds, is_markdown
 from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.backlinks import Backlink, Referrers, backlink
 from mkdocs_knowledge.wiki.fragments import Fragments
 from mkdocs_knowledge.wiki.listings import make_listings
+from mkdocs_knowledge.wiki.prose import Prose
 from mkdocs_knowledge.wiki.redirects import Redirects
 from mkdocs_knowledge.wiki.relations import ResolvedRelation, relate
 from mkdocs_knowledge.wiki.resolver import Resolver, Target
@@ -26,6 +28,7 @@ class SiteLayout:
     """What the wiki shares its site with."""
 
     style: UrlStyle
+    prose: Prose
     base_path: str = "/"
     fixed: Collection[PublishedFile] = ()
     """The files and pages that are published whether or not a note uses them."""
@@ -53,7 +56,7 @@ class Wiki:
         self, articles: Iterable[Article], files: Iterable[PublishedFile], site: SiteLayout
     ) -> None:
         self.articles = {article.path: article for article in articles}
-        self.layout, self._base_path = site, site.base_path
+        self.layout, self.prose, self._base_path = site, site.prose, site.base_path
         every = self.articles.values()
         space = self._space = UrlSpace(
             site.style, [a.url for a in every] + [file.url for file in site.fixed]
@@ -127,6 +130,15 @@ class Wiki:
         return bool(self.linked_notes(article))
 
     def is_used(self, attachment: PublishedFile) -> bool:
+        return self._is_linked(attachment) or attachment in self._in_slots
+
+    @cached_property
+    def _in_slots(self) -> set[PublishedFile]:
+        unused = {file for file in self.attachments.values() if not self._is_linked(file)}
+        finders = (each.files for each in transformers().values() if each.files)
+        return {file for find in finders for file in find(self, unused)}
+
+    def _is_linked(self, attachment: PublishedFile) -> bool:
         return attachment in self._relations_to or any(self._referrers.of(attachment))
 
     def is_free(self, url: Url) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from mkdocs_knowledge.commands.check.links import LinkChecker
 from mkdocs_knowledge.commands.check.mentions import unlinked_mentions
 from mkdocs_knowledge.commands.views import VaultViews, open_views, resolved_links
-from mkdocs_knowledge.markup.document import Role
+from mkdocs_knowledge.markup.document import CustomSlot, EmbedSlot, flatten
 from mkdocs_knowledge.paths import ROOT, VaultPath
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.project import Project
@@ -64,7 +64,7 @@ def _problems(
     checker = LinkChecker(workspace, views)
     for article in views.owner.articles.values():
         yield from checker.of(article)
-    yield from _embeds_past_a_limit(views)
+    yield from _slot_problems(views)
     if ProblemKind.STALE in kinds:
         yield from stale_notes(views, datetime.now(UTC), older_than)
     if ProblemKind.ORPHAN in kinds:
@@ -73,14 +73,14 @@ def _problems(
         yield from unlinked_mentions(views)
 
 
-def _embeds_past_a_limit(views: VaultViews) -> Iterator[Problem]:
-    """Yield a problem for each note whose embeds exceed a limit, which only rendering tells."""
+def _slot_problems(views: VaultViews) -> Iterator[Problem]:
+    """Yield the problems of embeds and queries, which only rendering tells."""
     linkers = {wiki: Linker(wiki) for wiki in (views.public, views.owner)}
     for article in views.owner.articles.values():
-        if any(reference.role is Role.EMBED for reference in article.document.references):
-            _, problem = linkers[views.view_of(article)].render(article)
-            if problem:
-                yield problem
+        if any(
+            isinstance(part, EmbedSlot | CustomSlot) for part in flatten(article.document.parts)
+        ):
+            yield from linkers[views.view_of(article)].render(article)[1]
 
 
 def stale_notes(views: VaultViews, now: datetime, days: int | None = None) -> Iterator[Problem]:

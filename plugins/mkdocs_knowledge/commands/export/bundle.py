@@ -16,6 +16,7 @@ from markdown.preprocessors import Preprocessor
 from mkdocs_knowledge.commands.export.index import Entry
 from mkdocs_knowledge.extensions import (
     reader_of,
+    transformers,
 )
 from mkdocs_knowledge.markup.document import Reference
 from mkdocs_knowledge.markup.engines import MkDocsEngine, ObsidianEngine
@@ -195,7 +196,10 @@ def exported_body(article: Article, workspace: Workspace) -> str:
     if isinstance(engine, MkDocsEngine) and _SNIPPETS in engine.extensions:
         text, _ = visible_text(_with_snippets(text, engine, workspace), engine)
     page = _RenderedPage(article, workspace.wiki)
-    text = unlink(drop_unused_definitions(page.without_stray_comments(text)), page.is_missing)
+    text = drop_unused_definitions(page.without_stray_comments(text))
+    for transformer in transformers().values():
+        text = transformer.export(text, article, workspace.wiki) if transformer.export else text
+    text = unlink(text, page.is_missing)
     return with_exported_names(text, article, workspace.wiki)
 
 

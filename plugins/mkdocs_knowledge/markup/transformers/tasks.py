@@ -10,7 +10,7 @@ from mkdocs_knowledge.markup.tree import NoteTree, add_class, element
 _TRIGGER = re.compile(r"<li[^>]*>\s*(?:<p>)?\[[^\]]{1,5}\]")
 
 _MARK = re.compile(r"\[([^\]\d])\](?:\s|$)")  # `[1]` numbers a citation.
-_CHECK_BOX = '<input type="checkbox" disabled{}><span class="task-list-indicator"></span>'
+CHECK_BOX = '<input type="checkbox" disabled{}><span class="task-list-indicator"></span>'
 
 
 def _transform(note: NoteTree) -> None:
@@ -20,7 +20,7 @@ def _transform(note: NoteTree) -> None:
         if not text or not (mark := _MARK.match(text.text_content or "")):
             continue
         control = element(tree, "label", class_="task-list-control")
-        control.inner_html = _CHECK_BOX.format(" checked" if mark[1] in "xX" else "")
+        control.inner_html = CHECK_BOX.format(" checked" if mark[1] in "xX" else "")
         if mark[1] not in " xX/":
             control.attrs["data-mark"] = mark[1]
         text.insert_before(control, move=True)

@@ -6,6 +6,7 @@ from datetime import date
 
 from mkdocs_knowledge.markup.links import plain_text
 from mkdocs_knowledge.markup.plaintext import as_plain
+from mkdocs_knowledge.query.records import catalog_of
 from mkdocs_knowledge.search.collection import search_documents
 from mkdocs_knowledge.search.index import build_index
 from mkdocs_knowledge.search.service.conditions import normalize_value
@@ -50,7 +51,8 @@ def _properties(article: Article, workspace: Workspace) -> tuple[str, dict[str, 
     own = article.note.properties.data if workspace.audience is Audience.OWNER else {}
     labels = {"tags": article.tags, "categories": article.categories, "title": article.title}
     found: dict[str, set[str]] = {}
-    for properties in (own, shown_properties(article, workspace.publication), labels):
+    inline = [{key: text} for key, text in catalog_of(workspace.wiki).page(article).shown_fields()]
+    for properties in (own, shown_properties(article, workspace.publication), labels, inline):
         for key, value in _leaves("", properties):
             found.setdefault(key, set()).add(value)
     return str(article.date or ""), {key: sorted(values) for key, values in found.items()}

@@ -275,8 +275,8 @@ class OrdinaryBuild:
         linker, config = Linker(self.wiki, keeps_dead_links=True), self._config
         for held in pages:
             if held.html is None and held.article:
-                held.html, problem = linker.render(held.article)
-                self._embed_problems += filter(None, [problem])
+                held.html, problems = linker.render(held.article)
+                self._embed_problems += problems
                 held.page.content = held.html
                 held.page.content = compat.send_page_content(held.page, config, self._files)
 

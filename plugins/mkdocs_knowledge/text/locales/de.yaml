@@ -49,6 +49,9 @@ words:
   not_found_hint: Unter dieser Adresse gibt es keine Seite. Vielleicht wurde sie umbenannt oder verschoben.
   note: '{} Notiz'
   notes: '{} Notizen'
+  no_results: Keine Treffer.
+  only_in_obsidian: Diese Ansicht lässt sich nur in Obsidian anzeigen.
+  filter: Filtern
   other: Andere
   other_notes: Andere Notizen
   page: Seite {}

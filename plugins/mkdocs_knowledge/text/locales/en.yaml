@@ -51,6 +51,9 @@ words:
   not_found_hint: There is no page at this address. It may have been renamed or moved.
   note: '{} note'
   notes: '{} notes'
+  no_results: Nothing matches.
+  only_in_obsidian: This view can only be shown in Obsidian.
+  filter: Filter
   other: Other
   other_notes: Other notes
   page: Page {}

@@ -54,6 +54,7 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
         status=values.text("status"),
         stale_after=values.date(("stale_after",)),
         data={field.key: field.typed for field in fields},
+        in_obsidian={f.key: f.in_obsidian for f in fields if f.in_obsidian is not None},
         lines={key: field.line for key, field in values.by_key.items() if field.path == path},
     )
     return properties, values.problems

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -39,6 +39,11 @@ Written: TypeAlias = "str | list[Written] | dict[str, Written]"
 _TYPED_TAGS = frozenset(TAG + name for name in ("bool", "int", "float", "timestamp"))
 _CONSTRUCTOR = yaml.constructor.SafeConstructor()
 
+_TAB_INDENT = re.compile(r"\n\t+[^\s#]")
+_OUTDATED = re.compile(
+    r"[ \[,](?:(?i:yes|no|on|off)|0\d+|\d+(?:[:_]\d+)+)(?= *(?:$|[,\]}#]))", re.MULTILINE
+)
+"""What YAML 1.1, which we read, and 1.2 type differently."""
 _HAS_KEY = re.compile(r"""^["']?\w[\w -]*["']? ?[:=]""", re.MULTILINE)
 _STARTS_WITH_KEY = re.compile(r"""["']?[a-z_][\w-]*["']? ?[:=]""")
 
@@ -146,6 +151,8 @@ class Field:
     """The value as YAML types it, which is what themes and other plugins expect."""
     path: VaultPath
     line: int
+    in_obsidian: list[object] | None = None
+    """Given where Obsidian reads it otherwise: a list of that one value, or of none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +179,14 @@ def read_fields(block: HeadBlock, path: VaultPath, subject: str = _SUBJECT) -> F
         for key, value in part.root.value
         if isinstance(key, yaml.ScalarNode)
     )
+    is_askew = subject == _SUBJECT and (block.line > 2 or _TAB_INDENT.search(block.text))
+    if error or is_askew or len({field.key for field in fields}) < len(fields):
+        fields = tuple(replace(field, in_obsidian=[]) for field in fields)
+    elif _OUTDATED.search(block.text):
+        nodes = {
+            key.value: node for part in parts for key, node in part.root.value if key.id == "scalar"
+        }
+        fields = tuple(replace(f, in_obsidian=[_unfold(nodes[f.key], _modern)[1]]) for f in fields)
     if block.format is not YAML:  # TOML and JSON are read without positions.
         fields = tuple(replace(field, line=block.line) for field in fields)
     if not error:
@@ -189,14 +204,18 @@ def _as_yaml(block: HeadBlock, subject: str) -> str:
         raise YamlError(1, f"{subject} is not valid {language} ({error})", WRITE_PLAINLY) from None
 
 
-def _unfold(node: yaml.Node) -> tuple[Written, object]:
+def _unfold(
+    node: yaml.Node, scalar: Callable[[yaml.ScalarNode], tuple[str, object]] | None = None
+) -> tuple[Written, object]:
     """Return a node's value both as it is written and as YAML types it."""
     if isinstance(node, yaml.ScalarNode):
-        return _scalar(node)
+        return (scalar or _scalar)(node)
     if isinstance(node, yaml.SequenceNode):
-        items = [_unfold(item) for item in node.value]
+        items = [_unfold(item, scalar) for item in node.value]
         return [written for written, _ in items], [typed for _, typed in items]
-    pairs = {k.value: _unfold(value) for k, value in node.value if isinstance(k, yaml.ScalarNode)}
+    pairs = {
+        k.value: _unfold(value, scalar) for k, value in node.value if isinstance(k, yaml.ScalarNode)
+    }
     return {k: pair[0] for k, pair in pairs.items()}, {k: pair[1] for k, pair in pairs.items()}
 
 
@@ -209,6 +228,13 @@ def _scalar(node: yaml.ScalarNode) -> tuple[str, object]:
         except (ValueError, LookupError, AttributeError, OverflowError):
             pass  # An impossible date, or a wrong explicit tag: it stays text.
     return node.value, node.value
+
+
+def _modern(node: yaml.ScalarNode) -> tuple[str, object]:
+    """Type a scalar by YAML 1.2, in which `no` and `7:30` are text, and `010` is ten."""
+    if node.style or not _OUTDATED.fullmatch(f" {node.value}"):
+        return _scalar(node)
+    return node.value, float(node.value) if node.value.isdecimal() else node.value
 
 
 @dataclass(frozen=True, slots=True)

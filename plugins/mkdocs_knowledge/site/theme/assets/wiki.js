@@ -12,6 +12,7 @@ const FEATURES = [
   ["[data-shows~=graph]", () => import("./wiki/local-graph.js")],
   ["[data-shows~=related]", () => import("./wiki/related.js")],
   [".knowledge-atlas", () => import("./wiki/global-graph.js")],
+  [".knowledge-query [data-filter]", () => import("./wiki/query-tables.js")],
   [".knowledge-suggestions", () => import("./wiki/suggestions.js")],
 ];
 

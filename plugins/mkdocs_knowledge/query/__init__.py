@@ -1,0 +1,1 @@
+"""Dataview and Bases, run at build time over the published notes."""

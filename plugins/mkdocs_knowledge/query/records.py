@@ -1,0 +1,512 @@
+"""What a query sees: a typed record for each listed note, without comments or private names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property, lru_cache
+from typing import Any
+
+from mkdocs_knowledge.markup.comments import strip_comments
+from mkdocs_knowledge.markup.document import Reference, Role
+from mkdocs_knowledge.markup.fields import (
+    InlineField,
+    ListItem,
+    code_blocks,
+    list_items,
+    note_fields,
+)
+from mkdocs_knowledge.markup.inline import INLINE
+from mkdocs_knowledge.markup.links import WIKI_LINK, default_label, read_wiki_link
+from mkdocs_knowledge.markup.spans import find_links
+from mkdocs_knowledge.paths import (
+    fold,
+    folder_of,
+    folders_above,
+    name_of,
+    stem,
+    suffix,
+)
+from mkdocs_knowledge.query import dates
+from mkdocs_knowledge.query.blocks import PLUGINS
+from mkdocs_knowledge.query.values import Link, Record, Value, unique
+from mkdocs_knowledge.text.edits import Edit, apply_edits
+from mkdocs_knowledge.text.escaping import code_span
+from mkdocs_knowledge.vault.privacy.traces import MARK
+from mkdocs_knowledge.wiki.articles import Article, PublishedFile
+from mkdocs_knowledge.wiki.concealment import unquoted_link
+from mkdocs_knowledge.wiki.properties import disclosable
+from mkdocs_knowledge.wiki.resolver import Target
+from mkdocs_knowledge.wiki.wiki import Wiki
+
+WHOLE_LINK = re.compile(rf"!?{WIKI_LINK}")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_ATOM = re.compile(rf'\s*+("(?:[^"\\]|\\.)*+"|!?{WIKI_LINK}|[^,]++)\s*+(?:,|\Z)')
+_DAY_IN_NAME = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d{4})(\d\d)(\d\d)")
+_NOT_IN_KEY = re.compile(r"[^\w\u2600-\U0001faff-]")
+_MAY_HAVE_QUERY = re.compile(rf"(?:```|~~~) *(?:{'|'.join(PLUGINS)})|`[^`\n]*\[\[")
+_WORDS = {"true": True, "false": False, "null": None, "": None}
+_TASK_DATES = {
+    "created": ("ctime", "cday"),
+    "due": ("duetime", "dueday"),
+    "completion": ("completed", "comptime", "compday"),
+}
+
+
+class Catalog:
+    """The records and the indexes of one wiki. Each is made when it is first asked for."""
+
+    def __init__(self, wiki: Wiki) -> None:
+        self.wiki, self.prose, self.now = wiki, wiki.prose, dates.now()
+        self.shown_files: set[PublishedFile] = set()
+        """The attachments that the results so far link to or show."""
+        self._pages: dict[Target, Page] = {}
+        self._kept: dict[Any, Any] = {}
+
+    def keep(self, key: Any, make: Callable[[], Any]) -> Any:
+        """Return what `make` gave when this key was first asked for."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return self._kept[key]
+
+    def page(self, target: Article | PublishedFile) -> "Page":
+        if target not in self._pages:
+            self._pages[target] = Page(self, target)
+        return self._pages[target]
+
+    def follow(self, link: Link) -> "Page | None":
+        """Return the record of a link's target, if a query may see that."""
+        target = link.target
+        if isinstance(target, Article):
+            return None if target.is_unlisted else self.page(target)
+        return self.page(target) if isinstance(target, PublishedFile) else None
+
+    def link(self, reference: Reference, source: Article) -> Link:
+        name, fragment = reference.target, reference.fragment
+        is_labelled = reference.wiki and reference.label != default_label(name, fragment)
+        display = reference.label if is_labelled and reference.label else None
+        target = self.wiki.resolve(reference, source)
+        path = key = target.path if isinstance(target, Article | PublishedFile) else name
+        if mark := self.prose.concealer.mark(reference, source.path):
+            safe = self.prose.safe(f"[[{name}#{fragment}|{display or mark}]]", source)
+            path, fragment = MARK if mark == MARK else path, ""
+            display = display and read_wiki_link(safe).label
+        embed = reference.role in (Role.EMBED, Role.MEDIA)
+        return Link(path, fold(key), target, fragment, display, embed)
+
+    def links_in(self, text: str, source: Article) -> list[Link]:
+        references = (span.reference for span in find_links(text))
+        return [
+            self.link(each, source) for each in references if each and each.role is not Role.TAG
+        ]
+
+    @cached_property
+    def notes(self) -> list["Page"]:
+        """The listed notes, in the order that ties keep. A canvas or a base is none."""
+        notes = (a for a in self.wiki.listed if stem(a.path) != name_of(a.path))
+        return sorted(map(self.page, notes), key=lambda page: page.path)
+
+    @cached_property
+    def files(self) -> list["Page"]:
+        """The listed notes of any kind, and the attachments that they use."""
+        listed = self.wiki.listed
+        used = (t for a in listed for t in self.wiki.leads_to(a) if isinstance(t, PublishedFile))
+        files = dict.fromkeys([*listed, *(used if self.wiki.attachments else ())])
+        return sorted(map(self.page, files), key=lambda page: page.path)
+
+    @cached_property
+    def by_tag(self) -> Mapping[str, list["Page"]]:
+        return self._index(lambda page: map(fold, page.file.tags))
+
+    @cached_property
+    def by_folder(self) -> Mapping[str, list["Page"]]:
+        return self._index(lambda page: folders_above(page.path))
+
+    @cached_property
+    def _by_link(self) -> Mapping[str, list["Page"]]:
+        return self._index(
+            lambda page: (k.key for k in (*page.file.links, *page.file.property_links))
+        )
+
+    def linking_to(self, link: Link) -> list["Page"]:
+        """Return the notes that link to a note or a file, even to one that does not exist."""
+        if not isinstance(link.target, Article):
+            return self._by_link.get(link.key, [])
+        articles = {*self.wiki.sources(link.target), *self._in_properties.get(link.key, ())}
+        pages = (self.page(article) for article in articles if not article.is_unlisted)
+        return sorted(pages, key=lambda page: page.path)
+
+    @cached_property
+    def _in_properties(self) -> Mapping[str, list[Article]]:
+        """The wiki's backlinks leave out links that are nested in a property."""
+        sources = defaultdict(list)
+        for article in self.wiki.listed:
+            if "[[" in repr(article.note.properties.data):
+                for link in self.page(article).file.property_links:
+                    sources[link.key].append(article)
+        return sources
+
+    def _index(self, keys_of: Callable[["Page"], Iterable[str]]) -> Mapping[str, list["Page"]]:
+        index = defaultdict(list)
+        for page in self.notes:
+            for key in set(keys_of(page)):
+                index[key].append(page)
+        return index
+
+
+def catalog_of(wiki: Wiki) -> Catalog:
+    return _catalog(wiki, dates.now().date())
+
+
+@lru_cache(maxsize=2)
+def _catalog(wiki: Wiki, _today: date) -> Catalog:
+    return Catalog(wiki)
+
+
+class Page(Record):
+    """A note's properties and inline fields. An attachment has only its `file`."""
+
+    link: Link
+
+    def __init__(self, catalog: Catalog, target: Article | PublishedFile) -> None:
+        self.catalog, self.path = catalog, target.path
+        self.article = target if isinstance(target, Article) else None
+        self.link = Link(target.path, fold(target.path), target)
+        self.file = File(self)
+
+    def get(self, name: str) -> Value:
+        return self.file if name == "file" else self.fields.get(name)
+
+    @cached_property
+    def body(self) -> str:
+        """Its text, with private names still in its links, and without the source of queries."""
+        if not (self.article and self._is_open):
+            return ""
+        text = self.catalog.prose.body(self.article)
+        if not _MAY_HAVE_QUERY.search(text):
+            return text
+        edits = []
+        for language, source, start, end in code_blocks(text):
+            if language in PLUGINS:
+                edits.append(Edit(start, end, "\n" * text.count("\n", start, end)))
+            elif language is None and (safe := self.safe(source)) != source:
+                edits.append(Edit(start, end, code_span(safe)))
+        return apply_edits(text, edits)
+
+    @property
+    def _is_open(self) -> bool:
+        return bool(self.article and not self.article.note.properties.encrypted)
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        """The frontmatter as Obsidian reads it, without what no page may show."""
+        if not (self.article and self._is_open):
+            return {}
+        data, other = self.article.note.properties.data, self.article.note.properties.in_obsidian
+        return disclosable({key: v for key in data for v in other.get(key, [data[key]])})
+
+    @cached_property
+    def properties(self) -> dict[str, Value]:
+        """The frontmatter as a base types it."""
+        return {key: self._typed(value, durations=False) for key, value in self.data.items()}
+
+    @cached_property
+    def folded_properties(self) -> dict[str, Value]:
+        return {key.lower(): value for key, value in self.properties.items()}
+
+    @cached_property
+    def fields(self) -> dict[str, Value]:
+        """The frontmatter and the inline fields as Dataview types them."""
+        own = [(key, self._typed(value, durations=True)) for key, value in self.data.items()]
+        return _merged([*own, *self.typed_fields(self._inline_fields)])
+
+    @property
+    def _inline_fields(self) -> list[InlineField]:
+        return note_fields(self.body) if self.article and "::" in self.article.note.body else []
+
+    def shown_fields(self) -> list[tuple[str, str]]:
+        """Return the key and the text of each inline field."""
+        return [(each.key, self.safe(each.value)) for each in self._inline_fields]
+
+    def typed_fields(self, fields: Iterable[InlineField]) -> list[tuple[str, Value]]:
+        shown = (each for each in fields if disclosable({each.key: each.value}))
+        return [(each.key, self.inline_value(each.value)) for each in shown]
+
+    def fields_of(self, cells: Iterable[tuple[str, str]]) -> dict[str, Value]:
+        """Type the cells of a CSV file's row."""
+        return _merged(self.typed_fields(InlineField(key, cell.strip()) for key, cell in cells))
+
+    def inline_value(self, text: str) -> Value:
+        """Type what stands after `::`. Several values with commas between them are a list."""
+        if (whole := self._atom(text)) is not text:
+            return whole
+        parts = [part.strip() for part in _ATOM.findall(text)] if "," in text else []
+        atoms = list(map(self._atom, parts))
+        if parts and all(a is not p or p[:1] == "#" for a, p in zip(atoms, parts, strict=True)):
+            return atoms
+        return self.safe(text)
+
+    def safe(self, text: str) -> str:
+        is_plain = not self.article or not re.search(r"[\[%<]", text)
+        return text if is_plain or not self.article else self.catalog.prose.safe(text, self.article)
+
+    def _atom(self, text: str) -> Value:
+        """Return the text itself if it is of no other type."""
+        if text.lower() in _WORDS:
+            return _WORDS[text.lower()]
+        if _NUMBER.fullmatch(text):
+            return float(text)
+        if re.fullmatch(r'"(?:[^"\\]|\\.)*+"', text):
+            return self.safe(text[1:-1].replace('\\"', '"'))
+        return self._special(text, durations=True) or text
+
+    def _special(self, text: str, *, durations: bool) -> Value:
+        if text[:1].isdigit():
+            return dates.parse_date(text) or (durations and dates.parse_duration(text))
+        if self.article and text.endswith("]]") and WHOLE_LINK.fullmatch(text):
+            return self.catalog.link(read_wiki_link(text), self.article)
+        return None
+
+    def _typed(self, value: object, *, durations: bool) -> Value:
+        value = unquoted_link(value) or value
+        if isinstance(value, str):
+            text = strip_comments(value).text
+            return self._special(text.strip(), durations=durations) or self.safe(text)
+        if isinstance(value, list | tuple):
+            return [self._typed(item, durations=durations) for item in value]
+        if isinstance(value, dict):
+            typed = {key: self._typed(item, durations=durations) for key, item in value.items()}
+            return {self.safe(str(key)): item for key, item in typed.items()}
+        if isinstance(value, date):
+            return dates.zoned(datetime.fromisoformat(value.isoformat()))
+        return value if isinstance(value, int | float) else None
+
+
+def _merged(pairs: Iterable[tuple[str, Value]]) -> dict[str, Value]:
+    """Gather the values of each key. `Due Date` is also known as `due-date`."""
+    own, simplified = defaultdict(list), defaultdict(list)
+    for key, value in pairs:
+        own[key].append(value)
+        if (simple := _simplified(key)) != key:
+            simplified[simple].append(value)
+    return {key: each[0] if len(each) == 1 else each for key, each in (simplified | own).items()}
+
+
+@lru_cache(maxsize=4096)
+def _simplified(key: str) -> str:
+    return _NOT_IN_KEY.sub("", "-".join(key.lower().split()))
+
+
+def with_parents(tags: Iterable[str]) -> list[str]:
+    """Return each tag after those that it is nested in."""
+    parts = (tag.split("/") for tag in tags)
+    return unique("/".join(each[: end + 1]) for each in parts for end in range(len(each)))
+
+
+class File(Record):
+    """The `file` of a record."""
+
+    link: Link
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.link = page, page.link
+
+    def get(self, name: str) -> Value:
+        return FILE_FIELDS[name](self) if name in FILE_FIELDS else None
+
+    @property
+    def name(self) -> str:
+        return stem(self.page.path)
+
+    @cached_property
+    def own_tags(self) -> list[str]:
+        return [f"#{tag}" for tag in self.page.article.tags] if self.page.article else []
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return with_parents(self.own_tags)
+
+    @cached_property
+    def property_links(self) -> list[Link]:
+        def links(value: Value) -> Iterable[Link]:
+            if type(value) in (list, dict):
+                items = value.values() if type(value) is dict else value
+                return (link for item in items for link in links(item))
+            return [value] if type(value) is Link else []
+
+        return list(links(self.page.properties))
+
+    @cached_property
+    def links(self) -> list[Link]:
+        if not (article := self.page.article) or article.note.properties.encrypted:
+            return []
+        references = (article.document.references[number] for number in article.numbers)
+        own = (self.page.catalog.link(r, article) for r in references if r.role is not Role.TAG)
+        # A backlink shows as much. The other links in properties are seen only by their names.
+        to_notes = (
+            replace(k, display=None) for k in self.property_links if isinstance(k.target, Article)
+        )
+        return [*to_notes, *own]
+
+    @cached_property
+    def inlinks(self) -> list[Link]:
+        return [page.link for page in self.page.catalog.linking_to(self.link)]
+
+    @cached_property
+    def items(self) -> list["Item"]:
+        made: dict[int, Item] = {}
+        for source in list_items(self.page.body):
+            made[id(source)] = Item(self.page, source, made.get(id(source.parent)))
+        return list(made.values())
+
+    @cached_property
+    def day(self) -> datetime | None:
+        """The date in a `date` or `day` field, or else in the file's name."""
+        given = (v for key, v in self.page.fields.items() if key.lower() in ("date", "day"))
+        for value in (each[0] if type(each) is list and each else each for each in given):
+            if day := value if type(value) is datetime else type(value) is Link and day_in(value):
+                return day
+        return day_in(self.link)
+
+    @cached_property
+    def content(self) -> str:
+        return self.page.safe(self.page.body)
+
+    def moment(self, *, first: bool) -> datetime | None:
+        article = self.page.article
+        when = article and ((first and article.created) or article.date)
+        return when.moment if when else None
+
+
+def day_in(link: Link) -> datetime | None:
+    found = _DAY_IN_NAME.search(name_of(link.path))
+    return dates.parse_date("-".join(filter(None, found.groups()))) if found else None
+
+
+def _day_of(moment: datetime | None) -> datetime | None:
+    return moment and dates.midnight(moment)
+
+
+def _aliases(page: Page) -> list[str]:
+    return list(map(page.safe, page.article.note.properties.aliases)) if page.article else []
+
+
+FILE_FIELDS: dict[str, Callable[[File], Value]] = {
+    "aliases": lambda file: _aliases(file.page),
+    "backlinks": lambda file: file.inlinks,
+    "basename": lambda file: name_of(file.page.path).rpartition(".")[0],
+    "cday": lambda file: _day_of(file.moment(first=True)),
+    "content": lambda file: file.content,
+    "ctime": lambda file: file.moment(first=True),
+    "day": lambda file: file.day,
+    "embeds": lambda file: [link for link in file.links if link.embed],
+    "etags": lambda file: file.own_tags,
+    "ext": lambda file: suffix(file.page.path),
+    "file": lambda file: file,
+    "folder": lambda file: folder_of(file.page.path),
+    "frontmatter": lambda file: file.page.properties,
+    "inlinks": lambda file: file.inlinks,
+    "link": lambda file: file.link,
+    "links": lambda file: unique(replace(k, subpath="", embed=False) for k in file.links),
+    "lists": lambda file: file.items,
+    "mday": lambda file: _day_of(file.moment(first=False)),
+    "mtime": lambda file: file.moment(first=False),
+    "name": lambda file: file.name,
+    "outlinks": lambda file: file.links,
+    "path": lambda file: file.page.path,
+    "properties": lambda file: file.page.properties,
+    "size": lambda file: len(file.content.encode(errors="replace")) if file.page.article else None,
+    "starred": lambda file: False,
+    "tags": lambda file: file.tags,
+    "tasks": lambda file: [item for item in file.items if item.source.status],
+}
+
+
+class Item(Record):
+    """A list item or a task."""
+
+    link: Link
+
+    def __init__(self, page: Page, source: ListItem, parent: "Item | None") -> None:
+        self.page, self.parent = page, parent
+        self.source: ListItem = source
+        self.place = (source.line,)
+        self.children: list[Item] = []
+        words = _NOT_IN_KEY.sub(" ", page.safe(source.heading)).split()
+        self.section = replace(page.link, subpath=" ".join(words))
+        block = source.block_id and f"^{source.block_id}"
+        self.link = replace(page.link, subpath=block or self.section.subpath)
+        if parent:
+            parent.children.append(self)
+
+    def get(self, name: str) -> Value:
+        return self.fields.get(name)
+
+    @cached_property
+    def text(self) -> str:
+        return self.page.safe(self.source.text)
+
+    @property
+    def is_done(self) -> bool:
+        """Whether it and every task below it is completed."""
+        is_open = self.source.status not in (None, "x", "X")
+        return not is_open and all(child.is_done for child in self.children)
+
+    @cached_property
+    def fields(self) -> dict[str, Value]:
+        page, source, status = self.page, self.source, self.source.status
+        own = _merged(page.typed_fields(source.fields))
+        first_line = page.article.note.first_line - 1 if page.article else 0
+        tags = (found[0] for found in INLINE.finditer(self.text) if found.lastgroup == "tag")
+        line, count = first_line + source.line, self.text.count("\n") + 1
+        fields = own | {
+            "annotated": bool(own),
+            "blockId": source.block_id,
+            "children": self.children,
+            "header": self.section,
+            "line": line,
+            "lineCount": count,
+            "link": self.link,
+            "outlinks": page.catalog.links_in(source.text, page.article) if page.article else [],
+            "parent": self.parent and first_line + self.parent.source.line,
+            "path": page.path,
+            "position": {"start": {"line": line}, "end": {"line": line + count - 1}},
+            "real": bool(status),
+            "section": self.section,
+            "subtasks": self.children,
+            "symbol": source.symbol,
+            "tags": unique(tags),
+            "task": bool(status),
+            "text": self.text,
+            "visual": self.text,
+        }
+        if not status:
+            return fields
+        for name, others in _TASK_DATES.items():
+            if when := next(filter(None, map(own.get, (name, *others))), None):
+                fields[name] = when
+        states = {"checked": status != " ", "completed": status in "xX"}
+        return fields | states | {"status": status, "fullyCompleted": self.is_done}
+
+
+class Row(Record):
+    """A record with the fields that `FLATTEN` or `GROUP BY` has given it."""
+
+    def __init__(self, fields: Mapping[str, Value], base: Record | None, key: Value = None) -> None:
+        """`key` is what the first column shows."""
+        self.fields, self.base, self.key = fields, base, key
+        self.link = base.link if base else None
+
+    def get(self, name: str) -> Value:
+        if name in self.fields:
+            return self.fields[name]
+        return self.base.get(name) if self.base else None
+
+
+class TaskRow(Row):
+    """A task, which also has the fields of its note."""
+
+    def __init__(self, item: Item) -> None:
+        super().__init__(item.fields, item.page, item.link)
+        self.item = item
