@@ -72,6 +72,9 @@ def test_syntax(text, expected):
         ("第一行\n第二行", 1),
         (WRAPPED, 0),
         (f"Firing\n{WRAPPED}", 1),
+        (f"{WRAPPED}\n\n{WRAPPED}\n\n{'Long ' * 12}line.\nNext.\n\nMilk\nEggs", 1),
+        (f"{'Long ' * 12}line, as\nin:", 0),
+        ("![A badge](https://a.example/a.svg)\n![B](https://a.example/b.svg)", 0),
         ("a thought that\ngoes on", 0),
     ],
 )

@@ -96,3 +96,16 @@ def test_a_title_follows_the_other_notes_of_its_folder(running):
     for other, title in (("Tasks", "Monday"), ("Chores", "Tasks"), ("Tasks", "Monday")):
         write(project / "docs", {"Days/Monday.md": "# Tasks", "Days/Tuesday.md": f"# {other}"})
         assert f"<title>{title} - ".encode() in server.get("Days/Monday/")[1]
+
+
+def test_the_server_follows_a_css_snippet(tmp_path, serve):
+    files = {
+        "mkdocs.yml": "site_name: Wiki\nplugins: [{knowledge: {css_snippets: true}}]",
+        "docs/index.md": "Hi",
+        "docs/.obsidian/appearance.json": '{"enabledCssSnippets": ["mine"]}',
+    }
+    server = serve(write(tmp_path, files))
+    for colour in ("teal", "plum"):
+        write(tmp_path, {"docs/.obsidian/snippets/mine.css": f"p {{ color: {colour} }}"})
+        server.get("")
+        assert colour.encode() in server.get("assets/knowledge/snippets.css")[1]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -42,16 +42,22 @@ def read_rules(vault: Path) -> ObsidianRules:
     )
 
 
-def enabled_snippets(folder: Path) -> list[str]:
-    """Return the text of each CSS snippet that is switched on in the vault around a folder."""
+def enabled_snippets(folder: Path, watch: Callable[[str], object] = str) -> list[str]:
+    """Return the text of each CSS snippet that is switched on in the vault around a folder.
+
+    `watch` is told of each file that the result depends on.
+    """
     config = (find_vault(folder.resolve()) or folder) / CONFIG_FOLDER
+    watch(str(settings := config / "appearance.json"))
     try:
-        names = set(strings_in(_read(config / "appearance.json", ("enabledCssSnippets",))))
+        names = sorted(set(strings_in(_read(settings, ("enabledCssSnippets",)))))
     except UsageError:
-        raise UsageError(f"{config}/appearance.json: not valid JSON. Correct the file.") from None
-    files = (file for file in sorted(config.glob("snippets/*.css")) if file.stem in names)
-    inside = (file for file in files if file.is_file() and file.resolve().is_relative_to(config))
-    return [file.read_text("utf-8-sig", errors="replace") for file in inside]
+        raise UsageError(f"{settings}: not valid JSON. Correct the file.") from None
+    files = [config / "snippets" / f"{name}.css" for name in names if name.isprintable()]
+    inside = [file for file in files if file.resolve().is_relative_to(config.resolve())]
+    for file in inside:
+        watch(str(file))
+    return [file.read_text("utf-8-sig", errors="replace") for file in inside if file.is_file()]
 
 
 def _excluded_files(file: Path) -> Iterator[re.Pattern[str]]:

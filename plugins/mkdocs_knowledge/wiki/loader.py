@@ -11,6 +11,7 @@ from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.engines import Convert, MkDocsEngine
 from mkdocs_knowledge.paths import VaultPath, folder_of, is_index, stem
 from mkdocs_knowledge.problems import Problem, ProblemKind
+from mkdocs_knowledge.project.obsidian import enabled_snippets
 from mkdocs_knowledge.project.options import Flavor
 from mkdocs_knowledge.project.scope import Scope
 from mkdocs_knowledge.vault.frontmatter.normalise import GARDEN_KEYS
@@ -48,6 +49,8 @@ class ArticleLoader:
         """`watch` is told of each file that a snippet names, whether or not it exists."""
         self._config, self._vault, self._history, self._watch = config, vault, history, watch
         self.engines = Engines(config)
+        if config.options.css_snippets:
+            enabled_snippets(config.root, watch)
         self.concealer = Concealer(vault)
         self.notes = {path: self.prepare(note) for path, note in vault.notes.items()}
         # With `use_directory_urls: false`, a note named `404` is MkDocs' way to replace that page.
