@@ -100,3 +100,10 @@ def test_the_mkdocs_flavour_keeps_its_urls_and_titles(build):
     assert "About birds." in site.text("Birds/Birds/")
     assert text_of(site.content("Days/Monday/").h1) == "Tasks"
     assert site.has("Pond/")
+
+
+def test_an_exported_garden_has_its_home_page(build):
+    head = '{"dg-publish":true,"permalink":"/gate/","tags":["gardenEntry"]}'
+    site = build({"notes/Gate.md": f"---\n{head}\n---\nWelcome."})
+    assert "Welcome." in site.text("")
+    assert site.page("gate/").a["href"] == "../"

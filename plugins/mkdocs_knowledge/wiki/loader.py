@@ -200,9 +200,9 @@ def _with_metadata(note: Note) -> Note:
 def _without_garden_url(note: Note) -> Note:
     """Digital Garden's keys move no page of MkDocs."""
     own = note.properties
-    if not own.permalink or "permalink" in own.lines or not own.lines.keys() & GARDEN_KEYS:
+    if not own.permalink or not own.lines.keys() & GARDEN_KEYS:
         return note
-    return replace(note, properties=replace(own, permalink=""))
+    return replace(note, properties=replace(own, permalink=str(own.data.get("permalink") or "")))
 
 
 def _problems(note: Note, parsed: Parsed) -> Iterator[Problem]:

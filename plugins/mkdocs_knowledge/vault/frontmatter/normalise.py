@@ -16,7 +16,7 @@ _CREATED = ("created", "created_at", "date_created", "date")
 _UPDATED = ("updated", "updated_at", "modified", "date_modified", "last_modified", "lastmod")
 _NAMES = {"people": "people", "person": "people", "projects": "projects", "project": "projects"}
 _NO_RELATIONS = frozenset({"title", "aliases", "alias", "tags", "tag"})
-GARDEN_KEYS = ("dg_home", "dg_permalink")
+GARDEN_KEYS = ("dg_home", "dg_permalink", "dg_publish")
 _CLASS_NAME = re.compile(r"[\w-]+")
 
 _WIKI_LINK = re.compile(WIKI_LINK)
@@ -29,6 +29,8 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
     generated = next(iter(values.acts("generated")), None)
     note_type = "" if values.text("type") == UNTYPED else values.text("type")
     categories = values.items("category") + values.items("categories")
+    permalink = values.text("permalink") or " ".join(values.texts("dg_permalink"))
+    is_home = values.is_garden_home()
     properties = Properties(
         title=values.text("title"),
         description=values.text("description") or values.text("summary"),
@@ -40,8 +42,9 @@ def normalise(fields: Sequence[Field], path: VaultPath) -> tuple[Properties, lis
         updated=values.date(_UPDATED, "updated")
         or (generated and generated.at)
         or values.lenient_date("timestamp"),
-        permalink=values.permalink(),
-        redirect_from=values.texts("redirect_from"),
+        permalink="/" if is_home else permalink,
+        redirect_from=values.texts("redirect_from")
+        + ((permalink,) if is_home and permalink else ()),
         css_classes=values.css_classes(),
         flavor=values.flavor(),
         searchable=values.searchable(),
@@ -105,11 +108,10 @@ class _Values:
             if isinstance(entry, dict)
         )
 
-    def permalink(self) -> str:
-        """Digital Garden's export gives the home page a `permalink` too, which it does not use."""
-        if TRUTHS.get(" ".join(self.texts("dg_home")).lower()):
-            return "/"
-        return self.text("permalink") or " ".join(self.texts("dg_permalink"))
+    def is_garden_home(self) -> bool:
+        """Whether Digital Garden would make it the home page. Its export says so with a tag."""
+        is_tagged = "dg_publish" in self.by_key and "gardenEntry" in self.texts("tags")
+        return is_tagged or bool(TRUTHS.get(" ".join(self.texts("dg_home")).lower()))
 
     def css_classes(self) -> tuple[str, ...]:
         texts = self.texts("cssclasses") + self.texts("cssclass")
