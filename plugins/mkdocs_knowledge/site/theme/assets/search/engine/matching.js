@@ -196,7 +196,8 @@ async function corrections(index, word, found) {
   const known = new Map(listed.filter(([term, count]) => count >= least && !own.has(term)));
   const isLong = lengthOf(word) >= MIN_LENGTH_FOR_TWO_EDITS;
   for (const editDistance of isLong && !found.length ? [1, 2] : [1]) {
-    const near = matching([...known.keys()], { term: word, editDistance });
+    const alike = [...known.keys()].filter((t) => Math.abs(t.length - word.length) <= editDistance);
+    const near = matching(alike, { term: word, editDistance });
     if (near.length) return commonest(near, known).slice(0, MAX_CORRECTIONS);
   }
   return [];
