@@ -7,10 +7,11 @@ FILLER = "\n\n".join(f"Line {number}." for number in range(40))
 TALL = '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="1500"></svg>'
 STEPS = " --> ".join(f"n{number}" for number in range(12))
 VAULT = {
-    "index.md": "[[Tall#Größe|picture]] [[Chart#Below|chart]]",
+    "index.md": "[[Tall#Größe|picture]] [[Chart#Below|chart]] [[Sums#Below|sums]]",
     "tall.svg": TALL,
     "Tall.md": f"![](tall.svg)\n\n## Größe\n\n{FILLER}\n\nOn to [[Oak]].\n\n{FILLER}",
     "Chart.md": f"```mermaid\ngraph TD\n{STEPS}\n```\n\n## Below\n\n{FILLER}",
+    "Sums.md": "$$\\frac{\\sum_1^9 a}{\\sum_1^9 b}$$\n\n" * 20 + f"## Below\n\n{FILLER}",
     "Oak.md": "One[^a], two[^b].\n\n[^a]: First remark.\n[^b]: Second remark.",
     "Wood, old.md": "",
     "Walk.md": f"""{FILLER}
@@ -79,10 +80,13 @@ def test_a_link_lands_below_a_late_picture_and_back_restores_the_place(page, sit
     assert top(onward) == pytest.approx(left_at, abs=2)
 
 
-def test_a_link_lands_below_a_diagram(page, site):
+@pytest.mark.parametrize(
+    ("name", "drawn"), [("chart", "div.mermaid svg"), ("sums", "mjx-container")]
+)
+def test_a_link_lands_below_a_diagram_or_formulas(page, site, name, drawn):
     page.goto(site, wait_until="networkidle")
-    page.locator("article").get_by_role("link", name="chart").click()
-    expect(page.locator("div.mermaid svg")).to_be_visible(timeout=30_000)
+    page.locator("article").get_by_role("link", name=name).click()
+    expect(page.locator(drawn).last).to_be_visible(timeout=30_000)
     assert 48 < top(page.locator("#below")) < 100
 
 

@@ -79,6 +79,13 @@ def test_a_phones_drawer_opens_at_the_note_and_has_large_arrows(reader, flat, ga
     assert min(arrow["width"], arrow["height"]) >= 44
 
 
+def test_materials_own_drawer_opens_at_the_note_too(reader, publish):
+    reader.set_viewport_size({"width": 375, "height": 500})
+    reader.goto(publish(FOLDERS, theme=material("navigation.tabs")) + "A-long-name-00/n0-11/")
+    reader.locator(".md-header__button[for=__drawer]").click()
+    expect(sidebar(reader, "link", "n0-11")).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_person_has_the_published_roles_that_either_side_names(reader, publish):
     def entity(kind, name, more, *, shareable=True):
         folder = "profiles" if kind == "person" else f"{kind}s"

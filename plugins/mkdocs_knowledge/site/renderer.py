@@ -111,6 +111,7 @@ class SiteRenderer:
                 for page, listing, _ in self.listing_pages
                 if page.parent and listing.kind is not ListingKind.FOLDER
             },
+            "knowledge_is_vault": like_a_vault,
             "knowledge_tabs": like_a_vault and (nav.items if is_arranged else sidebar.tabs()),
             "knowledge_undated": UNDATED,
             "knowledge_overviews": [

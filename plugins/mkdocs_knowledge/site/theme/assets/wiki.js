@@ -7,7 +7,7 @@ const FEATURES = [
   [":is(span.math, .arithmatex:not(.arithmatex *))", () => import("./wiki/math.js")],
   ["div.mermaid", () => import("./wiki/diagrams.js")],
   [".knowledge-canvas", () => import("./wiki/canvas.js")],
-  [".knowledge-tree", () => import("./wiki/sidebar.js")],
+  [":is(.knowledge-tree, .knowledge-nav)", () => import("./wiki/sidebar.js")],
   [".knowledge-backlinks li", () => import("./wiki/backlinks.js")],
   ["[data-shows~=graph]", () => import("./wiki/local-graph.js")],
   ["[data-shows~=related]", () => import("./wiki/related.js")],

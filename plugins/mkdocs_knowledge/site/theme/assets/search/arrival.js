@@ -1,11 +1,11 @@
 /** Marks a result's words in the page that it opened, and brings the match into view. */
 
+import { hold, unfold } from "../wiki/position.js";
+
 const NOT_PROSE = "script, style, textarea, svg, math, .mermaid, .math, .arithmatex, .headerlink";
 const BLOCKS = "p, li, td, th, dt, dd, div, pre, summary, label, h1, h2, h3, h4, h5, h6";
 /** As far as a snippet reaches beyond its first match, in characters. */
 const WINDOW = 140;
-/** How long diagrams and pictures may go on moving the match, in milliseconds. */
-const SETTLING_TIME = 10_000;
 
 /** @typedef {{start: number, words: string, mark: HTMLElement}} Match */
 
@@ -19,7 +19,10 @@ export function markPage(pattern, scroll) {
   const match = densest(inSection(markAll(article, pattern), article));
   if (!match) return;
   unfold(match.mark);
-  if (scroll) keepInView(match.mark, article);
+  if (!scroll) return;
+  const { top, bottom } = match.mark.getBoundingClientRect();
+  const header = document.querySelector(".md-header")?.clientHeight ?? 0;
+  hold(match.mark, top < header || bottom > innerHeight ? innerHeight / 2 : top);
 }
 
 /**
@@ -109,33 +112,4 @@ function densest(matches) {
     return [...new Set(near.map((match) => match.words))].join("").length;
   });
   return matches[lengths.indexOf(lengths.reduce((most, length) => Math.max(most, length), 0))];
-}
-
-/** Opens the folds and the content tabs that hold an element. @param {Element} element */
-function unfold(element) {
-  for (let around = element.parentElement; around; around = around.parentElement) {
-    if (around instanceof HTMLDetailsElement) around.open = true;
-    if (around.matches(".tabbed-block")) {
-      const position = [...(around.parentElement?.children ?? [])].indexOf(around);
-      const tabs = around.closest(".tabbed-set")?.querySelectorAll(":scope > input");
-      /** @type {HTMLElement | undefined} */ (tabs?.[position])?.click();
-    }
-  }
-}
-
-/**
- * Scrolls to a mark, and again when the page changes its height, until the reader takes over.
- * @param {Element} mark @param {Element} article
- */
-function keepInView(mark, article) {
-  const observer = new ResizeObserver(() => {
-    const { top, bottom } = mark.getBoundingClientRect();
-    const header = document.querySelector(".md-header")?.getBoundingClientRect().bottom ?? 0;
-    if (top < header || bottom > innerHeight) mark.scrollIntoView({ block: "center" });
-  });
-  observer.observe(article);
-  const signal = AbortSignal.timeout(SETTLING_TIME);
-  const stop = () => observer.disconnect();
-  signal.addEventListener("abort", stop);
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, { signal });
 }

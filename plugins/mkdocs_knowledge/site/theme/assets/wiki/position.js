@@ -41,19 +41,29 @@ function holdTarget() {
   if (node) hold(node, (document.querySelector(".md-header")?.clientHeight ?? 0) + 20);
 }
 
-/** @param {Element | undefined} node @param {number} top */
-function hold(node, top) {
+/**
+ * Keeps a node at a height in the window, until the reader takes over.
+ * @param {Element | undefined} node
+ * @param {number} top
+ */
+export function hold(node, top) {
   if (!node) return;
+  unfold(node);
+  [held, height] = [{ node, top }, 0];
+  resizes.disconnect();
+  resizes.observe(node.closest("article") ?? document.body);
+}
+
+/** Opens the folds and the content tabs that hide a node. @param {Element} node */
+export function unfold(node) {
   for (let fold = node.parentElement; fold; fold = fold.parentElement) {
-    if (fold instanceof HTMLDetailsElement && !node.closest("summary")) fold.open = true;
+    if (fold instanceof HTMLDetailsElement && node.closest("summary")?.parentElement !== fold)
+      fold.open = true;
     if (fold.matches(".tabbed-block")) {
       const tab = [...(fold.parentElement?.children ?? [])].indexOf(fold);
       /** @type {any} */ (fold.closest(".tabbed-set")?.children[tab])?.click();
     }
   }
-  [held, height] = [{ node, top }, 0];
-  resizes.disconnect();
-  resizes.observe(node.closest("article") ?? document.body);
 }
 
 function align() {

@@ -1,6 +1,7 @@
 /**
  * Opens any folder of the sidebar in place. A closed folder is a link to a page within it, whose
  * own sidebar has that folder open: so there is no other data to build or to fetch.
+ * Open folders and the scroll position carry over to the next page.
  */
 
 import { element, findElement } from "./dom.js";
@@ -21,7 +22,8 @@ const topOf = (node) => node.getBoundingClientRect().top;
 
 /** @param {HTMLElement[]} trees */
 export default async function enhance([tree]) {
-  for (const folder of tree.querySelectorAll(".md-nav__item--nested")) addToggle(folder);
+  for (const folder of tree.querySelectorAll(".knowledge-tree .md-nav__item--nested"))
+    addToggle(folder);
   const current = tree.querySelector(".md-nav__link--active");
   const scroller = wide.matches ? tree.closest(".md-sidebar__scrollwrap") : current?.closest("ul");
   if (!scroller) return;
