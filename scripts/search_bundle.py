@@ -17,9 +17,7 @@ OPTIONS = (
     "--bundle --minify --format=iife --global-name=engine --target=es2022 --legal-comments=none"
 )
 BANNER = "/*! Includes porter2 and parts of lunr. Their licences are in vendor/. */"
-STEMMER_BANNER = (
-    b"/*! From @orama/stemmers. Its licence is in vendor/@orama/stemmers/LICENSE. */\n"
-)
+STEMMER_BANNER = b"/*! From @orama/stemmers. Its licence is in vendor/@orama/stemmers/LICENSE. */\n"
 # The languages that PyStemmer has too, and the package's own names for some of them.
 LANGUAGES = "ar da de el es fi fr ga hi hu hy id it lt ne nl no pt ro ru sr sv ta tr".split()
 OTHER_NAMES = {

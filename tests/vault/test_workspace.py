@@ -103,3 +103,12 @@ before = state()
 from mkdocs_knowledge import api
 print(len(api.search("boats", "docs")), state() == before)"""
     assert python(code, tmp_path) == "1 True"
+
+
+def test_an_ignored_folder_s_first_note_withholds_its_attachments(settled, tmp_path):
+    write(tmp_path, {".gitignore": "own/", "own/scan.svg": "<svg/>"})
+    assert settled.refresh()
+    assert settled.vault.attachments == {"own/scan.svg"}
+    write(tmp_path, {"own/Diary.md": "Mine"})
+    assert settled.refresh()
+    assert not settled.vault.attachments

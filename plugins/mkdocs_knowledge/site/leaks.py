@@ -6,10 +6,12 @@ can open any file, so what those add is compared with the withheld notes.
 
 import gzip
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from html import unescape
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -36,6 +38,8 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9ff
 _TAG = re.compile(r"<[^<>]*>")
 _BLOCK_TAG = re.compile(r"</?(?:div|h[1-6]|li|nav|p|t[dh])\b[^<>]*>")
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nt]")
+_BREAK = " 0break0 "
+_LABELLED_TARGET = re.compile(r"\[\[[^\[\]|]*+\|")
 _ADDRESS = re.compile(r"\b\w++://\S+")
 _CODE_WORD = re.compile(r"(?=\D*\d)\d*\D")
 _LARGEST_FILE = 50_000_000
@@ -47,12 +51,16 @@ class Additions:
     """The text that did not come from us. Pages share most of theirs, so it is kept by line."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, str] = {}
+        self._lines: set[str] = set()
+        self.by_place: dict[str, list[str]] = defaultdict(list)
 
     def add(self, text: str, place: str) -> None:
-        new = [line for line in text.split("\n") if line not in self._lines]
-        if new:
-            self._lines |= dict.fromkeys(new, place)
+        for is_known, lines in groupby(
+            filter(str.strip, text.split("\n")), self._lines.__contains__
+        ):
+            if not is_known:  # Lines that are no neighbours make no sentence.
+                self.by_place[place] += (*lines, _BREAK)
+        self._lines.update(self.by_place.get(place, ()))
 
     def add_file(self, file: Path, place: str) -> None:
         opener = gzip.open if file.suffix == ".gz" else open
@@ -62,12 +70,6 @@ class Additions:
         except (OSError, EOFError):
             return
         self.add(f"{place}\n{data.replace(bytes(1), b'').decode(errors='ignore')}", place)
-
-    def by_place(self) -> Iterator[tuple[str, str]]:
-        texts: dict[str, list[str]] = {}
-        for line, place in self._lines.items():
-            texts.setdefault(place, []).append(line)
-        return ((place, "\n".join(lines)) for place, lines in texts.items())
 
 
 def _problem(path: VaultPath, place: str) -> Problem:
@@ -81,7 +83,7 @@ def _distinctive(note: Note) -> Iterator[Phrase]:
     """Yield runs of words, whole short lines, and single words that no language has by chance."""
     names = [stem(note.path), *strings_in(note.properties.data)]
     for line in (*names, *note.body.split("\n")):
-        words = _words(_ADDRESS.sub(" ", _TAG.sub(" ", line)))
+        words = _words(_ADDRESS.sub(" ", _TAG.sub(" ", _LABELLED_TARGET.sub(" ", line))))
         letters = sum(map(len, words))
         if len(words) >= RUN:
             yield from (run for run in _runs(words, RUN) if not "".join(run).isdigit())
@@ -100,8 +102,8 @@ def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
     # With the attributes, and across inline tags. Neighbours in a list make no sentence, and
     # nor do an address and its label.
     for variant in {
-        text.replace('">', " 0break0 "),
-        _TAG.sub(" ", _BLOCK_TAG.sub(" 0break0 ", text)),
+        text.replace('">', _BREAK),
+        _TAG.sub(" ", _BLOCK_TAG.sub(_BREAK, text)),
     }:
         words = _words(variant)
         for length in (1, *range(_SHORT_LINE_WORDS, RUN + 1)):
@@ -174,10 +176,12 @@ class LeakCheck:
         """Report each private note whose phrases were added since the last call, and only there."""
         additions, self._additions, owners = self._additions, Additions(), self._owners
         wanted, found = owners.keys() - self._explained, dict[Phrase, str]()
-        for place, text in additions.by_place() if wanted else ():
+        for place, lines in additions.by_place.items() if wanted else ():
             own = self._encrypted.get(place)  # Its contents and its title are not encrypted.
             found |= {
-                p: place for p in _phrases_in(text, wanted) if not own or owners[p] != own.path
+                p: place
+                for p in _phrases_in("\n".join(lines), wanted)
+                if not own or owners[p] != own.path
             }
         unexplained, texts = set(found), self._public_texts()
         while unexplained and (public := next(texts, None)) is not None:

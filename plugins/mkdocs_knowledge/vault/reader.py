@@ -96,7 +96,8 @@ class VaultReader:
     @property
     def rules(self) -> object:
         """A value that is equal for two readers that read the same files alike."""
-        return self.scope, self._folders.state, self._gitignore.rules
+        ignored = sorted(self._places.ignored_note_folders) if self._gitignore.rules else []
+        return self.scope, self._folders.state, self._gitignore.rules, ignored
 
     def for_owner(self) -> "VaultReader":
         """Return a reader of the same files that reads the private ones too."""

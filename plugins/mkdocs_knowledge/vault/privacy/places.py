@@ -162,10 +162,10 @@ class PlaceRules:
         """
         if path.startswith("../") or not self._gitignore.ignores(path):
             return False
-        return is_note(path) or not self._ignored_note_folders.isdisjoint(folders_above(path))
+        return is_note(path) or not self.ignored_note_folders.isdisjoint(folders_above(path))
 
     @cached_property
-    def _ignored_note_folders(self) -> set[VaultPath]:
+    def ignored_note_folders(self) -> set[VaultPath]:
         folders = {up for path in self._paths if is_markdown(path) for up in folders_above(path)}
         return {up for up in folders if up and self._gitignore.matches(VaultPath(f"{up}/"))}
 
