@@ -125,6 +125,8 @@ def test_a_tall_screen_reaches_every_result(page, base):
 
 
 def go_to_a_result_and_back(page):
+    # Material closes the search soon after it has seen an anchor.
+    page.evaluate("new Promise((resolve) => setTimeout(resolve, 300))")
     page.keyboard.press("/")
     page.keyboard.type("vole")
     for count in (10, 20):
@@ -142,7 +144,7 @@ def go_to_a_result_and_back(page):
 
 @pytest.mark.parametrize("start", ["", "places/zoo/#late"])
 def test_back_returns_to_the_query_and_the_place_in_its_results(page, base, start):
-    page.goto(base + start, wait_until="networkidle")
+    page.goto(base + start)
     go_to_a_result_and_back(page)
 
 
