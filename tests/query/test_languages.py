@@ -56,6 +56,7 @@ def base(formula="1", filters='file.name == "Dune"', **view):
         """dateformat(date(today), "kkkk-'W'WW ccc")""": "2022-W33 Mon",
         'date("12/31/2022", "MM/dd/yyyy")': "2022-12-31",
         """durationformat(dur(3 days 7 hours), "ddd'd' hh'h'")""": "003d 07h",
+        'durationformat(dur(365 days 5 hours 49 minutes), "y d h m s")': "1 0 5 49 0",
         'replace(["yes", "ree"], "e", "a")': ["yas", "raa"],
         r'regexreplace("a 12", "(\d)(\d)", "$2$1$$")': "a 21$",
         'split("a there b", "(t?here)(x)?")': ["a ", "there", "", " b"],

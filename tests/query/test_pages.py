@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from mkdocs_knowledge.text.escaping import code_span
 from sites import SVG, knowledge, snapshot, text_of, write
 
 
@@ -98,7 +99,8 @@ def test_a_query_shows_nothing_private(build, tmp_path):
     def files(name, word):
         head = f'boss: "[[{name}|him]]"\nnote: a %% {word} %%\nwifi: {{pass word: {word}}}'
         head += f"\npasscode: {word}\nshare-contact: false\ncontact: {word}"
-        body = f"## [[{name}]]\n- [ ] See [[{name}#{word}|him]], [x]({name}.md) <!-- {word} -->"
+        body = f"## [[{name}]]\n- [ ] See [[{name}#{word}|him]], [x]({name}.md)"
+        body += f" `= [[{name}]].a` <!-- {word} -->"
         return {
             "Open.md": f"---\n{head}\n---\n{body}\n\n%%\nnote:: {word}\n- [ ] {word}\n%%",
             "Ask.md": "".join(fence("dataview", q.replace("{name}", name)) for q in SNOOPING),
@@ -163,3 +165,8 @@ def test_a_reader_sorts_filters_and_pages_a_table(build, host, page):
     assert cells.all_inner_texts() == [str(n) for n in range(4, -6, -1)]
     page.fill(".knowledge-query input", "53")
     assert cells.all_inner_texts() == ["53"]
+
+
+def test_imported_code_is_no_query(build):
+    notes = {"A.md": code_span("= [[B]].pay"), "B.md": "---\npay: okapi\n---"}
+    assert build(notes).text("A/") == "A = [[B]].pay"

@@ -149,6 +149,7 @@ def link_label(link: Link) -> str:
 def link_markdown(link: Link) -> str:
     label = " ".join(link_label(link).replace("[", "(").replace("]", ")").split())
     if is_external(link.path):
+        label = "" if link.embed and not link.display else label
         return f"{'!' * link.embed}[{label}](<{re.sub(r'[<>]', '', link.path)}>)"
     address = f"{link.path}#{link.subpath}" if link.subpath else link.path
     if link.embed:

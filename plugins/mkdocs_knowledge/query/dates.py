@@ -152,7 +152,9 @@ def format_duration(duration: Duration, pattern: str) -> str:
     places = sorted({"yMwdhmsS".index(m[0][0]) for m in tokens.finditer(pattern) if m[1] is None})
     amounts, rest = {}, duration
     for place in places:
-        amounts[place], fraction = divmod(round(rest.total(place), 9), 1)
+        total = rest.total(place)
+        amounts[place] = round(total, 9 - place) // 1
+        fraction = max(total - amounts[place], 0)
         rest = Duration(**{Duration._fields[place]: fraction})
 
     def written(token: re.Match[str]) -> str:

@@ -21,11 +21,18 @@ from mkdocs_knowledge.query.values import (
     type_of,
     weight,
 )
+from mkdocs_knowledge.wiki.articles import Article
 
 _Result = TypeVar("_Result")
 
 _CONTAINS = ("contains", "icontains", "econtains", ".contains")
 _RESOLVING = ("link", "file", "image", ".asFile", ".hasLink", ".linksTo")
+_FILE: Node = ("variable", "file")
+_OWN_LINKS = (
+    member(_FILE, "outlinks"),
+    member(_FILE, "links"),
+    member(("call", "file", _FILE), "links"),
+)
 _THIS, _FOLDER, _NOTHING = 2, 1, 0
 
 
@@ -82,7 +89,7 @@ def _reach(node: Node) -> int:
     resolves = (
         node[0] in ("link", "csv") or is_spelt or (node[0] == "call" and node[1] in _RESOLVING)
     )
-    if node[0] == "call" and node[2:] == (("variable", "file"),):
+    if node[0] == "call" and node[2:] == (_FILE,):
         resolves = False  # A record needs no resolving.
     if resolves and node[0] == "call" and any(n[0] == "value" and n[1] == "" for n in node[2:]):
         return _THIS
@@ -130,12 +137,19 @@ def _candidates(
     context: Context, name: Hashable, rows: Sequence[Record], condition: Node
 ) -> set[int] | None:
     """Return the places of all rows that may meet a condition, or None if no index tells."""
-    kind, detail, *operands = condition
+    kind, _, *operands = condition
     if kind in ("and", "or"):
         first, second = (_candidates(context, name, rows, each) for each in operands)
         if first is None or second is None:
             return None if kind == "or" else second if first is None else first
         return first | second if kind == "or" else first & second
+    return _by_index(context, name, rows, condition)
+
+
+def _by_index(
+    context: Context, name: Hashable, rows: Sequence[Record], condition: Node
+) -> set[int] | None:
+    kind, detail, *operands = condition
     if (kind, detail) == ("call", ".hasLink") and len(operands) == 2:
         file = "call", "file", operands[0]
         detail, operands = ".contains", [member(file, "links"), ("call", "link", operands[1])]
@@ -145,15 +159,27 @@ def _candidates(
     fixed, varying = sorted(operands, key=_reads_row)
     if _reach(varying) == _THIS:
         return None
-    key = name, varying, viewpoint(context, [varying])
-    index: _Index = context.catalog.keep(key, lambda: _Index(context.afresh(), rows, varying))
     try:
         value = compile_expression(fixed)(context, context.this)
     except RowError:
         return None
+    link = value.link if isinstance(value, Record) else value
+    searches_links = varying in _OWN_LINKS and varying is operands[0] and detail != "="
+    if searches_links and type(link) is Link and isinstance(link.target, Article):
+        return _linking_to(context, name, rows, link)
+    key = name, varying, viewpoint(context, [varying])
+    index: _Index = context.catalog.keep(key, lambda: _Index(context.afresh(), rows, varying))
     if detail == "=":
         return {*index.by_value.get(key_of(context, value), ()), *index.failed}
     return index.holding(value) if varying is operands[0] else index.within(value)
+
+
+def _linking_to(context: Context, name: Hashable, rows: Sequence[Record], link: Link) -> set[int]:
+    """Use the wiki's backlinks, which spares resolving every link of every row."""
+    keyed = ((row.link and row.link.key, place) for place, row in enumerate(rows))
+    places = context.catalog.keep((name, "places"), lambda: _grouped(keyed))
+    keys = (link.key, *(page.link.key for page in context.catalog.linking_to(link)))
+    return {place for key in keys for place in places.get(key, ())}
 
 
 class _Index:

@@ -43,6 +43,7 @@ _NEEDLESS = re.compile(
 )
 _LONE_TAG = re.compile(r"\A(?:</?\w+ ?/?>\s*?\n)*(?:</?\w+ ?/?>\Z)?")
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,30}(?!\S)")
+_INLINE_QUERY = re.compile(r"\A(?=\$?= *[^\s=>~<:])")  # After a space, no page runs it.
 # A page or an editor would run these, and a diagram can load an image from anywhere.
 _ACTIVE_LANGUAGES = ("mermaid", "dataview", "datacore", "query", "base", "tasks", "run-", "ad-")
 
@@ -69,7 +70,7 @@ def block_escapes(text: str, start: int) -> Iterator[Edit]:
 
 
 def code_span(code: str) -> str:
-    code = code.replace("\n", " ")
+    code = _INLINE_QUERY.sub(" ", code.replace("\n", " "))
     ticks = backticks_around(code, 1)
     is_padded = code[:1] == "`" or code[-1:] == "`" or (code[:1] == code[-1:] == " " != code[1:2])
     padding = " " if is_padded else ""

@@ -1,6 +1,6 @@
 /** Lets a reader sort, filter and page the table that a query gave. */
 
-import { element, findElement } from "./dom.js";
+import { element } from "./dom.js";
 
 const ROWS_PER_PAGE = 50;
 const FEWEST_ROWS_TO_FILTER = 10;
@@ -16,12 +16,11 @@ export default function enhance(frames) {
 
 /** @param {HTMLElement} frame */
 function addTools(frame) {
-  const table = findElement(frame, "table");
-  const rowsOf = (/** @type {HTMLTableSectionElement} */ body) =>
-    [...body.rows].filter((row) => !("fixed" in row.dataset));
+  const table = /** @type {HTMLTableElement} */ (frame.querySelector("table"));
   const bodies = [...table.tBodies];
   const { filter, previous, next } = frame.dataset;
-  const field = element("input", { type: "search", placeholder: filter, ariaLabel: filter });
+  const field = document.createElement("input");
+  Object.assign(field, { type: "search", placeholder: filter, ariaLabel: filter });
   const back = element("button", { type: "button" }, previous ?? "");
   const onward = element("button", { type: "button" }, next ?? "");
   const place = element("output");
@@ -48,7 +47,8 @@ function addTools(frame) {
 
   const headers = [...table.rows[0].cells];
   for (const header of headers) {
-    const button = element("button", { type: "button" }, ...header.childNodes);
+    const button = element("button");
+    button.append(...header.childNodes);
     header.append(button);
     button.onclick = () => {
       const sign = header.ariaSort === "ascending" ? -1 : 1;
@@ -81,6 +81,15 @@ function sortRows(rows, column, sign) {
   );
   const [body, end] = [rows[0].parentNode, rows[rows.length - 1].nextSibling];
   for (const { row } of keyed) body?.insertBefore(row, end);
+}
+
+/**
+ * Returns a group's rows, without its title and its summaries.
+ * @param {HTMLTableSectionElement} body
+ * @returns {HTMLTableRowElement[]}
+ */
+function rowsOf(body) {
+  return [...body.rows].filter((row) => !row.hasAttribute("data-fixed"));
 }
 
 /** @param {HTMLTableRowElement} row */
