@@ -1,4 +1,4 @@
-"""Bundle the browser's search engine with its parts of lunr, and copy its stemmers.
+"""Bundle the browser's search engine with its parts of lunr, and its box, and copy its stemmers.
 
 Run `npm ci` first. With `--check`, only report whether they are current.
 """
@@ -13,9 +13,8 @@ from environment import ROOT
 PACKAGE = ROOT / "plugins/mkdocs_knowledge"
 SOURCE = PACKAGE / "site/theme/assets/search/engine/searcher.js"
 BUNDLE = PACKAGE / "search/engine.min.js"
-OPTIONS = (
-    "--bundle --minify --format=iife --global-name=engine --target=es2022 --legal-comments=none"
-)
+BOX = PACKAGE / "site/theme/assets/search/box.js"
+OPTIONS = "--bundle --minify --target=es2022 --legal-comments=none"
 BANNER = "/*! Includes porter2 and parts of lunr. Their licences are in vendor/. */"
 STEMMER_BANNER = b"/*! From @orama/stemmers. Its licence is in vendor/@orama/stemmers/LICENSE. */\n"
 # The languages that PyStemmer has too, and the package's own names for some of them.
@@ -32,19 +31,19 @@ OTHER_NAMES = {
 }
 
 
-def bundle() -> bytes:
+def bundle(source: Path, *options: str) -> bytes:
     esbuild = shutil.which("esbuild", path=ROOT / "node_modules/.bin")
     if not esbuild:
         sys.exit("esbuild is missing. Run `npm ci`.")
-    namespace = SOURCE.with_name("lunr-namespace.js")
-    command = [
-        esbuild,
-        str(SOURCE),
-        f"--inject:{namespace}",
-        f"--banner:js={BANNER}",
-        *OPTIONS.split(),
-    ]
-    return subprocess.check_output(command, cwd=ROOT)
+    return subprocess.check_output([esbuild, str(source), *options, *OPTIONS.split()], cwd=ROOT)
+
+
+def bundles() -> dict[Path, bytes]:
+    engine = ["--format=iife", "--global-name=engine", f"--banner:js={BANNER}"]
+    return {
+        BUNDLE: bundle(SOURCE, *engine, f"--inject:{SOURCE.with_name('lunr-namespace.js')}"),
+        BOX.with_suffix(".min.js"): bundle(BOX, "--format=esm"),
+    }
 
 
 def stemmers() -> dict[Path, bytes]:
@@ -57,7 +56,7 @@ def stemmers() -> dict[Path, bytes]:
 
 
 def main() -> None:
-    for file, content in ({BUNDLE: bundle()} | stemmers()).items():
+    for file, content in (bundles() | stemmers()).items():
         if "--check" not in sys.argv:
             file.write_bytes(content)
         elif file.read_bytes() != content:

@@ -1,5 +1,9 @@
 /** The search box: runs what is typed, says how it went, and keeps `?q=` in the address. */
 
+// scripts/search_bundle.py bundles these with this file, as the box.min.js that pages load.
+export { marked } from "./highlight.js";
+export { ResultList } from "./results.js";
+
 const PAGE_SIZE = 10;
 /** While one search is under way, the next waits for a pause in the typing. */
 const TYPING_DELAY = 120;

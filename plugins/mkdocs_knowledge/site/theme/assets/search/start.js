@@ -30,8 +30,8 @@ async function loadBox() {
   // Instant navigation empties the head of what it did not put there.
   const href = new URL("box.css", import.meta.url).href;
   root.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
-  const names = ["../search.js", "./box.js", "./results.js", "./highlight.js"];
-  const [engine, { SearchBox }, { ResultList }, { marked }] = await Promise.all(names.map(load));
+  const names = ["../search.js", "./box.min.js"];
+  const [engine, { SearchBox, ResultList, marked }] = await Promise.all(names.map(load));
   const suggestions = root.querySelector("[role=group]");
   const results = new ResultList(root, input, marked);
   return new SearchBox({ input, status, suggestions, engine, results });
