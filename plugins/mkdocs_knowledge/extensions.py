@@ -8,7 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -211,6 +211,7 @@ def reader_of(path: str) -> Reader | None:
     return next((reader for reader in readers_for(path) if reader.claims(path)), None)
 
 
+@lru_cache(maxsize=1 << 17)  # A server asks about every note after each edit.
 def needs_use(path: str) -> bool:
     """Whether a file is a note that is published only if another one uses it."""
     return bool((reader := reader_of(path)) and reader.only_if_used)

@@ -60,26 +60,27 @@ class UnusedFiles:
             text = _CSS_COMMENT.sub("", text)
         elif self._config.is_obsidian:
             text = _without_prose(text, kind)
-        found = self.files.intersection(self._named(text, folder_of(file)))
+        found = self.files.intersection(self._named(text, file))
         self.files -= found
         return found
 
-    def _named(self, text: str, folder: str) -> Iterator[VaultPath]:
+    def _named(self, text: str, file: str) -> Iterator[VaultPath]:
         for ending in self._ending.finditer(text):
             before = text[max(0, ending.start() - _LONGEST_ADDRESS) : ending.end()]
             starts = [0, *(sign.end() for sign in _BEFORE_ADDRESS.finditer(before))]
             # A name may hold the signs that end an address.
             for address in (before[start:] for start in starts[-8:]):
                 if alike := self._by_name.get(name_of(unquote(address))):
-                    yield from self._meant(address, folder)
+                    yield from self._meant(address, file)
                     if not self._config.is_obsidian:  # MkDocs would publish them in any case.
                         yield from (path for path in alike if path not in self._guarded)
 
-    def _meant(self, address: str, folder: str) -> Iterator[VaultPath]:
-        """A script's address may count from the page, for which the site's root stands."""
+    def _meant(self, address: str, file: str) -> Iterator[VaultPath]:
         roots = (self._config.absolute(Url("")) or "/", self._config.base_path)
-        yield from (_path("", address.removeprefix(root)) for root in roots)
-        yield _path(folder, address)
+        yield from (_path("", address.removeprefix(r)) for r in roots if address.startswith(r))
+        yield _path(folder_of(file), address)
+        if suffix(file) == "js":  # Its addresses count from a page, for which the root stands.
+            yield _path("", address)
 
 
 def _without_prose(text: str, kind: str) -> str:
