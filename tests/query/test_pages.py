@@ -78,7 +78,9 @@ def test_the_settings_decide(build):
         listed: '["dataview"]',
         ".obsidian/plugins/dataview/data.json": '{"defaultDateFormat": "d.M."}',
     }
-    assert build(notes | own).text("A/") == "A 2.1. A"
+    site = build(notes | own | {"Sum.md": "$=1+1$"})
+    assert site.text("A/").startswith("A 2.1. A")
+    assert "=1+1" in site.text("Sum/")
     assert build(notes | {listed: "[]"}).text("A/").endswith("LIST")
     flavour = {"markdown_extensions": ["pymdownx.superfences"]}
     assert build(notes, settings=flavour).text("A/").endswith("LIST")

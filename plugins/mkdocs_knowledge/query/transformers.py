@@ -13,9 +13,7 @@ from mkdocs_knowledge.query.settings import DATAVIEW, QuerySettings
 from mkdocs_knowledge.text.edits import Edit, apply_edits
 from mkdocs_knowledge.text.i18n import Labels
 
-_NOT_PROSE = re.compile(
-    r'<(code|pre|script|style|textarea)\b.*?</\1>|<span class="math[^<]*+|<[^<>]*+>', re.DOTALL
-)
+_NOT_PROSE = re.compile(r"<(code|pre|script|style|textarea)\b.*?</\1>|<[^<>]*+>", re.DOTALL)
 _BLOCK_TAG = re.compile(r"</?(?:p|li|[uo]l|t[dh]|h\d|div|blockquote|pre|summary)\b")
 _FIELD = '<span class="knowledge-field{}"><span>{}</span> <span>{}</span></span>'
 
@@ -23,7 +21,7 @@ _FIELD = '<span class="knowledge-field{}"><span>{}</span> <span>{}</span></span>
 def add_slots(note: NoteTree) -> None:
     settings: QuerySettings = note.setting
     for number, code in enumerate(note.html.css("code")):
-        if not (parent := code.parent):
+        if not (parent := code.parent) or "math" in parent.attrs.sget("class").split():
             continue
         if parent.tag != "pre":
             if block := inline(code.text(), settings):
