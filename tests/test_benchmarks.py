@@ -2,6 +2,7 @@
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, nullcontext
 
 import pytest
@@ -161,7 +162,9 @@ def test_memory(vault, outputs, monkeypatch):
 
 
 def test_meaning(vault, queries):
-    found = tables("meaning", vault, queries, "--modes=keyword", "--only", "ranking", "time", "mcp")
+    arguments = vault, queries, "--modes=keyword", "--only", "ranking", "time", "mcp"
+    with ThreadPoolExecutor() as pool:  # Playwright may have an event loop in this thread.
+        found = pool.submit(tables, "meaning", *arguments).result()
     assert found["MRR"] == {"keyword": {"found (1)": 1, "missed (1)": 0}}
     assert found["MCP"]["read"]["Runs"] == len(QUERIES)
 

@@ -52,7 +52,7 @@ def test_what_obsidian_sets_is_set_and_fits_a_phone(site, reader):
 def test_a_macro_holds_in_a_preview_of_its_note_but_in_no_other_note(site, reader):
     reader.goto(f"{site}All/")
     expect(reader.locator("h2 mjx-mfrac")).to_be_visible()
-    reader.locator(".knowledge-backlinks a").click()
+    reader.locator(".knowledge-backlinks a").first.click()
     expect(reader.locator(WRONG)).to_have_count(1)
     assert reader.locator("mjx-msup mjx-c").first.bounding_box()["width"] > 3
     reader.locator("article p").get_by_role("link", name="all").hover()

@@ -141,7 +141,7 @@ def run_session(session):
 
 
 def load_yaml(text):
-    match next(yaml.safe_load_all(text), None):
+    match next(yaml.safe_load_all(re.sub(r"!ENV \w+", "null", text)), None):
         case {"plugins": _} as settings:
             Path("mkdocs.yml").write_text(yaml.safe_dump({"site_name": "Studio"} | settings))
             passes("build", "--strict")
@@ -156,10 +156,13 @@ def load_yaml(text):
         case {"skill-levels": _}:
             write(Path("docs/kb"), {"profiles/a.yaml": f"id: a\ntype: person\nname: A\n{text}"})
             passes("career", "validate")
+        case {"views": _}:
+            write(Path("docs"), {"Books.base": text, "Shelf.md": "![[Books.base]]"})
+            passes("build", "--strict")
         case None:  # A line for an editor.
             passes("career", "schemas")
             assert Path("docs/kb/skills", text.partition("$schema=")[2].strip()).is_file()
-        case dict(keys) if keys.keys() & PROPERTIES:
+        case dict(keys) if keys.keys() & {*PROPERTIES, "lang"}:
             write(Path("docs"), {"Example.md": f"---\n{text.strip().strip('-').strip()}\n---\n"})
             passes("check")
         case other:

@@ -11,6 +11,7 @@ from mkdocs_knowledge.cli import main
 from sites import commands, knowledge, snapshot, write
 
 PRINTING = [
+    "query TABLE(file.content) --shareable",
     "tasks --shareable",
     "tasks --shareable --json",
     "search apples --shareable --json",

@@ -119,7 +119,9 @@ def test_a_note_can_embed_its_own_section(site):
 
 def test_a_missing_embed_shows_nothing_and_a_missing_part_is_a_link(site):
     assert site.text("Absent/") == "Absent A B Knots > Nothing"
-    assert not site.content("Absent/").img
+    # MkDocs leaves an image's address as it is, for a plugin or a host to provide the file.
+    kept = ["nothing.png"] if "mkdocs flavour" in site.log else []
+    assert [image["src"] for image in site.content("Absent/").select("img")] == kept
 
 
 def test_media_get_their_players(site):

@@ -63,6 +63,11 @@ LINKS = {
     "[@](https://example.org/Salt.md)": "https://example.org/Salt.md",
     "[@](mailto:a@example.org)": "mailto:a@example.org",
 }
+AS_IN_MKDOCS = {
+    "[[Aging#熟成|@]]": "Aging/#_1",
+    "[@](#Here)": "dairy/cellar/Probe/#Here",
+    "[@](/wiki/about/us/)": "wiki/about/us/",  # The tests follow it from the host's root.
+}
 MISSING = ["[[Gouda|@]]", "[[ennet|@]]", "[[./Rennet|@]]", "[@](Gouda.md)", "[@](../../../../x.md)"]
 TYPED = [*LINKS, *MISSING]
 
@@ -119,7 +124,7 @@ def site(build, request):
         "Labels.md": "[[pantry/Rennet]] [[Aging#Blue]] [[dairy/index]] [[deep/er/Gouda]]",
     }
     url = "https://example.org/wiki/"
-    return build(files, "--site-url", url, options={"flavor": request.param})
+    return build(files, "--site-url", url, options={"flavor": request.param, "slugify_urls": True})
 
 
 @pytest.fixture(scope="module")
@@ -128,8 +133,9 @@ def followed(site):
 
 
 @pytest.mark.parametrize("typed", LINKS)
-def test_a_link_leads_to_its_target(followed, typed):
-    assert followed.get(f"L{TYPED.index(typed)}") == LINKS[typed]
+def test_a_link_leads_to_its_target(site, followed, typed):
+    expected = LINKS | (AS_IN_MKDOCS if "mkdocs flavour" in site.log else {})
+    assert followed.get(f"L{TYPED.index(typed)}") == expected[typed]
 
 
 def test_a_missing_target_leaves_marked_text(site):
@@ -150,7 +156,8 @@ def test_a_label_is_made_of_what_was_typed(site):
 
 def test_no_link_assumes_the_root_of_the_host(site):
     addresses = [link["href"] for link in site.page("dairy/cellar/Probe/").select("a[href]")]
-    assert not [address for address in addresses if address.startswith("/")]
+    as_typed = ["/wiki/about/us/"] if "mkdocs flavour" in site.log else []
+    assert [address for address in addresses if address.startswith("/")] == as_typed
 
 
 def test_the_spelling_decides_between_names_that_differ_only_in_case():

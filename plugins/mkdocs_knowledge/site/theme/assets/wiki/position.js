@@ -25,7 +25,7 @@ const resizes = new ResizeObserver(align);
 
 export async function arrive() {
   shownPath = location.pathname;
-  held = undefined;
+  if (!held?.node.isConnected) held = undefined; // The search may hold its match already.
   const saved = isReturn && recall(visit());
   if (saved) hold(blocks()[saved.index], saved.top);
   else if (location.hash.startsWith("#from:")) {
