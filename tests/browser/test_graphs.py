@@ -143,6 +143,7 @@ def test_the_highlight_holds_on_the_way_to_a_neighbours_name_which_opens_it(read
     ]
     reader.mouse.move(*middle)
     assert names(reader).keys() == around.keys()
+    reader.route("**/beds/Remote/", lambda route: route.fulfill(body=""))  # It loads a picture.
     reader.mouse.click(*around["Remote"])
     expect(reader).to_have_url(f"{garden}beds/Remote/")
 

@@ -165,7 +165,7 @@ def test_notes_outside_the_source_change_nothing_that_is_returned(tmp_path, monk
         with pytest.raises(UsageError) as refusal:
             add_lesson(*arguments, NewLesson("backend", "Leak", "Close", related=["leak"]))
         added = asdict(add_lesson(*arguments, NewLesson("backend", "Leak", "Close")))
-        del added["lesson"]["date"]
+        del added["lesson"]["date"], added["content"]  # These hold the time.
         outcomes.append((added, str(refusal.value)))
     assert outcomes[0] == outcomes[1]
 

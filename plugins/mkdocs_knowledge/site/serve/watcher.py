@@ -17,7 +17,8 @@ from watchdog.observers.polling import PollingObserver
 
 # These change all the time, and never change the site.
 _BUSY = re.compile(
-    r"/(?:\.git/|\.obsidian/(?!(?:app|publish|templates|.*templater.*/data)\.json)|__pycache__)|\.sw[a-p]$|~$"
+    r"/(?:\.git/|__pycache__)|\.sw[a-p]$|~$"
+    r"|/\.obsidian/(?!snippets/|(?:app|appearance|publish|templates|plugins/.*/data)\.json)"
 )
 
 # Reading a file is an event too, and a build reads them all.
