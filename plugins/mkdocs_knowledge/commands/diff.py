@@ -44,7 +44,7 @@ _LONGEST_TEXT = 200
 
 
 @dataclass(frozen=True, slots=True)
-class PublishedFile:
+class SnapshotFile:
     """A page or an attachment in a snapshot."""
 
     path: VaultPath
@@ -87,7 +87,7 @@ class BrokenReference:
 class SiteSnapshot:
     """What one state of a vault publishes. The empty one is a site that does not exist yet."""
 
-    files: Mapping[VaultPath, PublishedFile] = field(default_factory=dict)
+    files: Mapping[VaultPath, SnapshotFile] = field(default_factory=dict)
     unpublished: Mapping[VaultPath, UnpublishedFile] = field(default_factory=dict)
     listings: Mapping[Url, Set[VaultPath]] = field(default_factory=dict)
     """Each generated page, with the notes that it is there for."""
@@ -108,7 +108,7 @@ def take_snapshot(workspace: Workspace) -> SiteSnapshot:
     for path, content in attachment_contents(workspace).items():
         shown = checksum(content)
         url, size = workspace.publication.attachments[path], _size(path, workspace)
-        files[path] = PublishedFile(path, url, name_of(path), shown, shown, size=size)
+        files[path] = SnapshotFile(path, url, name_of(path), shown, shown, size=size)
     unpublished = (vault.withheld.keys() | vault.attachments) - files.keys()
     listed = ((listing, set(_members(listing))) for listing in wiki.listings.generated())
     return SiteSnapshot(
@@ -121,12 +121,12 @@ def take_snapshot(workspace: Workspace) -> SiteSnapshot:
     )
 
 
-def _page(article: Article, linker: Linker, workspace: Workspace) -> PublishedFile:
+def _page(article: Article, linker: Linker, workspace: Workspace) -> SnapshotFile:
     html, _ = linker.render(article)
     shown = repr(
         (article.url, article.title, shown_properties(article, workspace.publication), html)
     )
-    return PublishedFile(
+    return SnapshotFile(
         path=article.path,
         url=article.url,
         title=article.title,
@@ -369,7 +369,7 @@ class _Comparison:
                 yield BrokenLink(link.path, url, link.line, None if link.withheld else target)
 
 
-def _shows_more(before: PublishedFile, now: PublishedFile) -> bool:
+def _shows_more(before: SnapshotFile, now: SnapshotFile) -> bool:
     return bool(now.disclosures - before.disclosures) or now.unlisted < before.unlisted
 
 
@@ -390,7 +390,7 @@ def _withheld_in(
     sources = {file.source for file in held.values()}
     attachments = {(fold(name_of(path)), file.size) for path, file in held.items() if file.size}
 
-    def is_held(file: PublishedFile) -> bool:
+    def is_held(file: SnapshotFile) -> bool:
         if file.source in sources or (fold(name_of(file.path)), file.size) in attachments:
             return True
         shared = index.shared_with(file.shingles).items()
@@ -404,7 +404,7 @@ def _key(path: VaultPath, link: BrokenReference) -> tuple[VaultPath, str, str]:
     return path, link.reference.target, link.reference.fragment
 
 
-def _files(files: Iterable[PublishedFile]) -> list[ChangedFile]:
+def _files(files: Iterable[SnapshotFile]) -> list[ChangedFile]:
     ordered = sorted(files, key=lambda file: (not is_note(file.path), file.path))
     return [ChangedFile(file.path, encode(file.url), file.title) for file in ordered]
 

@@ -55,13 +55,13 @@ _PARAGRAPH = re.compile(rf'<p(?: id="[^"]*")?>({_up_to("</p>")})</p>')
 
 
 @dataclass(frozen=True, slots=True)
-class Prose:
+class PlainText:
     passages: tuple[SectionText, ...]
     mentions: tuple[Mention, ...]
     summary: str
 
 
-def read_prose(html: str) -> Prose:
+def read_prose(html: str) -> PlainText:
     html = _UNREAD.sub("", html.replace("\n", " "))
     if "<code" in html:
         html = _MATH_TAG.sub(CODE_START + _MATH, html)
@@ -75,7 +75,7 @@ def read_prose(html: str) -> Prose:
         lines = [_read_line(line, mentions) for line in text.split("\n") if line.strip()]
         if (body := "\n".join(filter(None, lines))) or heading:
             passages.append(SectionText(Anchor(anchor), as_plain(heading), as_plain(body)))
-    return Prose(tuple(passages), tuple(mentions), _summary(html))
+    return PlainText(tuple(passages), tuple(mentions), _summary(html))
 
 
 def as_plain(text: str) -> str:

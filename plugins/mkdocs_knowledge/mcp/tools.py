@@ -102,7 +102,7 @@ class FolderListing:
 
 
 @dataclass(frozen=True)
-class Task:
+class CheckBox:
     """A check box, with its line in what `read` gives."""
 
     path: str
@@ -226,14 +226,14 @@ class NoteTools:
         status: Literal["open", "done", "all"] = "open",
         limit: Limit = 100,
         offset: Annotated[int, Field(ge=0, description="How many to skip.")] = 0,
-    ) -> list[Task]:
+    ) -> list[CheckBox]:
         """The check boxes in the notes. `[x]` is done, and `[-]` is cancelled. To tick one, edit
         its note."""
         workspace, own = self._view.workspace(), self._view.own_notes()
         boxed = {a.path: a for a in workspace.wiki.listed if "[" in a.note.body}
         paths = (p for p in {*boxed, *own} if holds(path.strip("/"), p) or p == f"{path}.md")
 
-        def found(note: VaultPath) -> Iterator[Task]:
+        def found(note: VaultPath) -> Iterator[CheckBox]:
             if note in own:
                 yield from _tasks(note, decode(own[note]))
             elif _TASK.search(boxed[note].note.body):
@@ -315,13 +315,13 @@ def _part(text: str, offset: int) -> tuple[str, int | None]:
     return text[offset:end], end if end < len(text) else None
 
 
-def _tasks(path: str, text: str) -> Iterator[Task]:
+def _tasks(path: str, text: str) -> Iterator[CheckBox]:
     skipped = [(r.start, r.end) for r in regions(text) if r.kind is not RegionKind.CODE]
     lines = LineIndex(text)
     for box in _TASK.finditer(text):
         at = bisect_right(skipped, (box.start(1),))
         if not at or skipped[at - 1][1] <= box.start(1):
-            yield Task(path, lines.locate(box.start(1))[0], box[1], box[2].strip())
+            yield CheckBox(path, lines.locate(box.start(1))[0], box[1], box[2].strip())
 
 
 def problems_of(workspace: Workspace, paths: Iterable[VaultPath], limit: int = 20) -> list[str]:

@@ -11,7 +11,7 @@ import msgspec
 
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.paths import natural
-from mkdocs_knowledge.query.context import Context, link_label
+from mkdocs_knowledge.query.context import Evaluation, link_label
 from mkdocs_knowledge.query.evaluator import compile_expression
 from mkdocs_knowledge.query.records import Row
 from mkdocs_knowledge.query.results import Group, Layout, View
@@ -94,7 +94,7 @@ class Base:
         self.names = [view.name or view.type.capitalize() for view in self._views]
         self._formulas: dict[str, tuple[Node, int] | None] = {}
 
-    def run(self, context: Context, number: int) -> View:
+    def run(self, context: Evaluation, number: int) -> View:
         view, context = self._views[number], replace(context.afresh(), is_base=True)
         filters = [
             self._filter(self._settings.filters, ("filters",)),
@@ -124,7 +124,7 @@ class Base:
 
     def _groups(
         self,
-        context: Context,
+        context: Evaluation,
         view: _ViewSettings,
         rows: Sequence[Record],
         keys: list[Node],

@@ -16,7 +16,7 @@ from mkdocs_knowledge import limits
 from mkdocs_knowledge.markup.document import Reference, Role
 from mkdocs_knowledge.markup.links import default_label, is_external, read_wiki_link
 from mkdocs_knowledge.query import dates
-from mkdocs_knowledge.query.records import WHOLE_LINK, Catalog, Item, Page, Row
+from mkdocs_knowledge.query.records import WHOLE_LINK, Catalog, ItemRecord, Page, Row
 from mkdocs_knowledge.query.settings import QuerySettings
 from mkdocs_knowledge.query.values import (
     Link,
@@ -35,7 +35,7 @@ _JAVASCRIPT = {"[^]": r"[\s\S]", r"\w": "[A-Za-z0-9_]", r"\W": "[^A-Za-z0-9_]"}
 _PATTERN_PART = re.compile(r"\[\^\]|\[(?:\\.|[^\]\\])*+\]|\\.")
 
 
-class Pattern(NamedTuple):
+class RegularExpression(NamedTuple):
     """A regular expression in JavaScript's syntax."""
 
     source: str
@@ -43,7 +43,7 @@ class Pattern(NamedTuple):
 
 
 @dataclass
-class Context:
+class Evaluation:
     """What an expression is evaluated in, besides its row."""
 
     catalog: Catalog
@@ -62,7 +62,7 @@ class Context:
     def locale(self) -> Locale:
         return self.catalog.prose.config.labels.locale
 
-    def afresh(self) -> "Context":
+    def afresh(self) -> "Evaluation":
         """Return a context for work that queries share, so that none is charged for it."""
         return replace(self, steps=0, seconds=0)
 
@@ -84,9 +84,13 @@ class Context:
         reference = read_wiki_link(typed) if "\n" not in typed else Reference(Role.LINK, target)
         return self.catalog.link(reference, self.article)
 
-    def with_pattern(self, pattern: Pattern | str, use: Callable[[Any, float], Value]) -> Value:
+    def with_pattern(
+        self, pattern: RegularExpression | str, use: Callable[[Any, float], Value]
+    ) -> Value:
         """Call `use` with a compiled pattern and the seconds that it may take."""
-        compiled = _compile(*pattern) if isinstance(pattern, Pattern) else _compile(pattern, "")
+        compiled = (
+            _compile(*pattern) if isinstance(pattern, RegularExpression) else _compile(pattern, "")
+        )
         start = time.process_time()
         try:
             return use(compiled, max(limits.QUERY_PATTERN_SECONDS - self.seconds, 0))
@@ -110,7 +114,7 @@ class Context:
             return f"{{ {self.joined(pairs, ', ')} }}"
         if isinstance(value, Record):
             shown = value.key if isinstance(value, Row) else value.link
-            return value.text if isinstance(value, Item) else self.text(shown)
+            return value.text if isinstance(value, ItemRecord) else self.text(shown)
         return self._scalar(value)
 
     def joined(self, values: list[Value], separator: str, *, nested: bool = False) -> str:

@@ -10,12 +10,12 @@ from typing import Any, cast
 
 from mkdocs_knowledge import limits
 from mkdocs_knowledge.paths import VaultPath, fold, suffix
-from mkdocs_knowledge.query.context import Context
+from mkdocs_knowledge.query.context import Evaluation
 from mkdocs_knowledge.query.evaluator import compile_expression
-from mkdocs_knowledge.query.records import Item, Page, Row, TaskRow
+from mkdocs_knowledge.query.records import ItemRecord, Page, Row, TaskRow
 from mkdocs_knowledge.query.results import Group, Layout, View
 from mkdocs_knowledge.query.selection import for_rows, ordered, select, viewpoint, where
-from mkdocs_knowledge.query.syntax import Column, Node, Query, parse_inline, parse_query
+from mkdocs_knowledge.query.syntax import Column, DataviewQuery, Node, parse_inline, parse_query
 from mkdocs_knowledge.query.values import (
     QueryError,
     Record,
@@ -32,13 +32,13 @@ from mkdocs_knowledge.wiki.articles import PublishedFile
 _STEPS_PER_ROW = 10
 
 
-def run_inline(context: Context, text: str) -> View:
+def run_inline(context: Evaluation, text: str) -> View:
     value = compile_expression(parse_inline(text))(context, context.this)
     context.spend(weight(value))
     return View(context, "inline", ["value"], [Group([[value]])])
 
 
-def run_query(context: Context, text: str, *, with_subtasks: bool = True) -> View:
+def run_query(context: Evaluation, text: str, *, with_subtasks: bool = True) -> View:
     """Run a query, unless an equal one has been run from a place that makes no difference."""
     query = parse_query(text)
     key = text, viewpoint(context, _expressions(query))
@@ -51,7 +51,7 @@ def run_query(context: Context, text: str, *, with_subtasks: bool = True) -> Vie
     return replace(view, context=context, groups=groups, with_subtasks=with_subtasks)
 
 
-def _expressions(query: Query) -> Iterator[Node]:
+def _expressions(query: DataviewQuery) -> Iterator[Node]:
     yield from (column.expression for column in query.columns)
     if query.source:
         yield query.source
@@ -66,7 +66,7 @@ def _expressions(query: Query) -> Iterator[Node]:
             )
 
 
-def _run(context: Context, query: Query) -> View:
+def _run(context: Evaluation, query: DataviewQuery) -> View:
     for node in _expressions(replace(query, source=None)):
         compile_expression(node)
     leading = list(takewhile(lambda clause: clause[0] == "where", query.clauses))
@@ -87,7 +87,7 @@ def _run(context: Context, query: Query) -> View:
     return _table(context, query, rows, title)
 
 
-def _table(context: Context, query: Query, rows: Sequence[Record], title: str) -> View:
+def _table(context: Evaluation, query: DataviewQuery, rows: Sequence[Record], title: str) -> View:
     compiled = [compile_expression(column.expression) for column in query.columns]
     shows_id = query.shows_id or not compiled
 
@@ -111,7 +111,7 @@ def _id(row: Record) -> Value:
 # Sources
 
 
-def _rows(context: Context, source: Node | None, is_task: bool) -> Sequence[Record]:
+def _rows(context: Evaluation, source: Node | None, is_task: bool) -> Sequence[Record]:
     if source and source[0] == "csv":
         return [] if is_task else _csv_rows(context, source[1])
     pages = (
@@ -122,7 +122,7 @@ def _rows(context: Context, source: Node | None, is_task: bool) -> Sequence[Reco
     return [TaskRow(item) for page in pages for item in page.file.get("tasks")]
 
 
-def _pages(context: Context, source: Node) -> set[Page]:
+def _pages(context: Evaluation, source: Node) -> set[Page]:
     catalog, (kind, detail, *operands) = context.catalog, source
     match kind:
         case "tag":
@@ -151,13 +151,13 @@ def _pages(context: Context, source: Node) -> set[Page]:
     return first & rest[0] if kind == "and" else first | rest[0]
 
 
-def _shared_pages(context: Context, source: Node) -> set[Page]:
+def _shared_pages(context: Evaluation, source: Node) -> set[Page]:
     key = "pages", source, viewpoint(context, [source])
     pages: set[Page] = context.catalog.keep(key, lambda: _pages(context, source))
     return pages
 
 
-def _csv_rows(context: Context, name: str) -> list[Row]:
+def _csv_rows(context: Evaluation, name: str) -> list[Row]:
     file = context.link(name).target
     if not (isinstance(file, PublishedFile) and suffix(file.path) == "csv"):
         raise QueryError("it names no CSV file that may be published", "Add the file to the vault")
@@ -175,7 +175,7 @@ def _csv_rows(context: Context, name: str) -> list[Row]:
 # Clauses
 
 
-def _flatten(context: Context, rows: Sequence[Record], column: Column) -> list[Record]:
+def _flatten(context: Evaluation, rows: Sequence[Record], column: Column) -> list[Record]:
     evaluate, flat = compile_expression(column.expression), list[Record]()
     for row, value in for_rows(rows, lambda row: (row, _charged(context, evaluate(context, row)))):
         context.spend(_STEPS_PER_ROW * len(items := as_list(value)))
@@ -185,7 +185,7 @@ def _flatten(context: Context, rows: Sequence[Record], column: Column) -> list[R
     return flat
 
 
-def _group(context: Context, rows: Sequence[Record], column: Column) -> list[Record]:
+def _group(context: Evaluation, rows: Sequence[Record], column: Column) -> list[Record]:
     evaluate = compile_expression(column.expression)
     values = for_rows(rows, lambda row: (_charged(context, evaluate(context, row)), row))
     keyed = sorted(((sort_key(value), value, row) for value, row in values), key=lambda k: k[0])
@@ -196,12 +196,12 @@ def _group(context: Context, rows: Sequence[Record], column: Column) -> list[Rec
     return groups
 
 
-def _charged(context: Context, value: Value) -> Value:
+def _charged(context: Evaluation, value: Value) -> Value:
     context.spend(weight(value))
     return value
 
 
-def _limit(context: Context, rows: Sequence[Record], node: Node) -> Sequence[Record]:
+def _limit(context: Evaluation, rows: Sequence[Record], node: Node) -> Sequence[Record]:
     count = compile_expression(node)(context, Row({}, None))
     if not (is_number(count) and count >= 0):
         raise QueryError("LIMIT needs a number that is not negative")
@@ -233,13 +233,13 @@ def _outermost(group: Group) -> Group:
     """Leave out the tasks that are shown below another one anyway."""
     items = {row[0] for row in group.rows}
 
-    def is_covered(item: Item) -> bool:
+    def is_covered(item: ItemRecord) -> bool:
         return bool(item.parent and (item.parent in items or is_covered(item.parent)))
 
     return replace(group, rows=[row for row in group.rows if not is_covered(row[0])])
 
 
-def _item(row: Record | None) -> Item | None:
+def _item(row: Record | None) -> ItemRecord | None:
     while isinstance(row, Row) and not isinstance(row, TaskRow):
         row = row.base
     return row.item if isinstance(row, TaskRow) else None

@@ -5,15 +5,15 @@ from functools import lru_cache
 from typing import TypeAlias
 from zlib import crc32
 
-from mkdocs_knowledge.query.context import Context, Pattern
+from mkdocs_knowledge.query.context import Evaluation, RegularExpression
 from mkdocs_knowledge.query.functions import call, is_function
 from mkdocs_knowledge.query.operators import field, operate
 from mkdocs_knowledge.query.syntax import CONSTANTS, Node
 from mkdocs_knowledge.query.values import QueryError, Record, RowError, Value, is_truthy, weight
 
 _Locals: TypeAlias = Mapping[str, Value]
-_Compiled: TypeAlias = Callable[[Context, Record, _Locals], Value]
-Evaluate: TypeAlias = Callable[[Context, Record], Value]
+_Compiled: TypeAlias = Callable[[Evaluation, Record, _Locals], Value]
+Evaluate: TypeAlias = Callable[[Evaluation, Record], Value]
 
 _STEPS_PER_OPERATOR = 3
 # What Python raises where JavaScript would give NaN, an invalid date or an error.
@@ -25,7 +25,7 @@ def compile_expression(node: Node) -> Evaluate:
     """Raise QueryError for an unknown function. The result raises RowError for unfit values."""
     run = _compile(node)
 
-    def evaluate(context: Context, row: Record) -> Value:
+    def evaluate(context: Evaluation, row: Record) -> Value:
         context.spend(_STEPS_PER_OPERATOR)
         try:
             return run(context, row, {})
@@ -62,11 +62,11 @@ def _leaf(kind: str, detail: Value) -> _Compiled:
             return lambda *_: detail
         case "constant":
             return lambda *_: CONSTANTS[detail]
-    return lambda *_: Pattern(*detail)
+    return lambda *_: RegularExpression(*detail)
 
 
 def _variable(name: str) -> _Compiled:
-    def look_up(context: Context, row: Record, names: _Locals) -> Value:
+    def look_up(context: Evaluation, row: Record, names: _Locals) -> Value:
         if name in names:
             return names[name]
         if name == "this":
@@ -85,7 +85,7 @@ def _call(name: str | None, parts: list[_Compiled]) -> _Compiled:
     if name is not None and not is_function(name):
         raise QueryError(f"there is no function `{name.lstrip('.')}`")
 
-    def run(context: Context, row: Record, names: _Locals) -> Value:
+    def run(context: Evaluation, row: Record, names: _Locals) -> Value:
         arguments = [part(context, row, names) for part in parts]
         return call(context, name, arguments) if name else arguments[0](*arguments[1:])
 
@@ -93,7 +93,7 @@ def _call(name: str | None, parts: list[_Compiled]) -> _Compiled:
 
 
 def _closure(parameters: tuple[str, ...], body: _Compiled) -> _Compiled:
-    def close(context: Context, row: Record, names: _Locals) -> Value:
+    def close(context: Evaluation, row: Record, names: _Locals) -> Value:
         def function(*arguments: Value) -> Value:
             given = dict(zip(parameters, arguments, strict=False))
             result = body(context, row, {**names, **given})
@@ -106,11 +106,11 @@ def _closure(parameters: tuple[str, ...], body: _Compiled) -> _Compiled:
 
 
 def _binary(sign: str | None, first: _Compiled, second: _Compiled) -> _Compiled:
-    def index(context: Context, row: Record, names: _Locals) -> Value:
+    def index(context: Evaluation, row: Record, names: _Locals) -> Value:
         context.steps += 1
         return field(context, first(context, row, names), second(context, row, names))
 
-    def run(context: Context, row: Record, names: _Locals) -> Value:
+    def run(context: Evaluation, row: Record, names: _Locals) -> Value:
         left, right = first(context, row, names), second(context, row, names)
         context.spend(_STEPS_PER_OPERATOR + weight(left) + weight(right))
         return operate(context, str(sign), left, right)
@@ -119,7 +119,7 @@ def _binary(sign: str | None, first: _Compiled, second: _Compiled) -> _Compiled:
 
 
 def _or_null(body: _Compiled) -> _Compiled:
-    def run(context: Context, row: Record, names: _Locals) -> Value:
+    def run(context: Evaluation, row: Record, names: _Locals) -> Value:
         try:
             return body(context, row, names)
         except (RowError, *_UNSUITABLE):
@@ -133,7 +133,7 @@ def _logic(kind: str, parts: list[_Compiled]) -> _Compiled:
     if kind == "if" and len(parts) not in (2, 3):
         raise QueryError("`if` takes a condition and one or two values")
 
-    def run(context: Context, row: Record, names: _Locals) -> Value:
+    def run(context: Evaluation, row: Record, names: _Locals) -> Value:
         context.steps += 1
         holds = is_truthy(parts[0](context, row, names))
         if kind == "if":

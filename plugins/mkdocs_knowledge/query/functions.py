@@ -23,7 +23,7 @@ from babel.numbers import format_currency
 from mkdocs_knowledge.markup.links import is_external, plain_text
 from mkdocs_knowledge.paths import fold, holds
 from mkdocs_knowledge.query import dates
-from mkdocs_knowledge.query.context import Context, Pattern, link_label
+from mkdocs_knowledge.query.context import Evaluation, RegularExpression, link_label
 from mkdocs_knowledge.query.operators import field, key_of, operate, repeat
 from mkdocs_knowledge.query.records import FILE_FIELDS, File, day_in
 from mkdocs_knowledge.query.values import (
@@ -65,7 +65,7 @@ def is_function(name: str) -> bool:
     return name in _LIBRARY
 
 
-def call(context: Context, name: str, arguments: Sequence[Value]) -> Value:
+def call(context: Evaluation, name: str, arguments: Sequence[Value]) -> Value:
     context.spend(_STEPS_PER_CALL + sum(map(weight, arguments)))
     letters = "".join(map(_letter, arguments))
     if overload := _overload(name, letters):
@@ -83,7 +83,7 @@ def call(context: Context, name: str, arguments: Sequence[Value]) -> Value:
 
 
 def _letter(value: Value) -> str:
-    if type(value) is Pattern:
+    if type(value) is RegularExpression:
         return _PATTERN
     return _RECORD if isinstance(value, Record) else _LETTERS[type_of(value)]
 
@@ -109,23 +109,23 @@ def _define(names: str, signature: str, run: Callable[..., Value]) -> None:
 # Constructors
 
 
-def _date(context: Context, text: str) -> datetime | None:
+def _date(context: Evaluation, text: str) -> datetime | None:
     text = text.strip().replace(" ", "T") if context.is_base else text.strip()
     return dates.parse_date(text) or dates.named_date(text, context.catalog.now)
 
 
-def _date_of_link(context: Context, link: Link) -> datetime | None:
+def _date_of_link(context: Evaluation, link: Link) -> datetime | None:
     page = context.catalog.follow(link)
     return dates.parse_date(link.display or "") or day_in(link) or (page.file.day if page else None)
 
 
-def _number(context: Context, text: str) -> float | None:
+def _number(context: Evaluation, text: str) -> float | None:
     if context.is_base:
         return float(text)
     return float(found[0]) if (found := _FIRST_NUMBER.search(text)) else None
 
 
-def _link(context: Context, target: Value, display: Value = None, embed: bool = False) -> Link:
+def _link(context: Evaluation, target: Value, display: Value = None, embed: bool = False) -> Link:
     link = context.link(target)
     label = link.display if display is None else context.text(display)
     return replace(link, display=label, embed=embed or link.embed)
@@ -136,7 +136,7 @@ def _external_link(address: str, display: str | None = None) -> Link:
     return Link(whole, whole, display=display or address)
 
 
-def _file(context: Context, target: Value) -> File | None:
+def _file(context: Evaluation, target: Value) -> File | None:
     if isinstance(target, File):
         return target
     link = context.link(target)
@@ -191,11 +191,13 @@ def _default(value: Value, fallback: Value) -> Value:
 
 
 def _is_type(value: Value, name: str) -> bool:
-    own = "file" if isinstance(value, File) else "regexp" if type(value) is Pattern else ""
+    own = (
+        "file" if isinstance(value, File) else "regexp" if type(value) is RegularExpression else ""
+    )
     return name.lower() in ("any", own or type_of(value).replace("array", "list"))
 
 
-def _display(context: Context, value: Value) -> str:
+def _display(context: Evaluation, value: Value) -> str:
     if type(value) is list:
         return context.joined([_display(context, item) for item in value], ", ")
     text = (
@@ -204,7 +206,7 @@ def _display(context: Context, value: Value) -> str:
     return re.sub(r"(\*{1,3}|_{2}|==|~~|`)(\S[^*=~`]{0,999}?)\1", r"\2", plain_text(text))
 
 
-def _hash(context: Context, *parts: Value) -> int:
+def _hash(context: Evaluation, *parts: Value) -> int:
     return crc32(context.joined(list(parts), "\0").encode(errors="replace"))
 
 
@@ -236,7 +238,7 @@ def _round(number: float, digits: float | None = 0) -> float:
     return float(_fixed(number, digits)) if digits and digits > 0 else math.floor(number + 0.5)
 
 
-def _reduce(context: Context, items: list[Value], sign: str) -> Value:
+def _reduce(context: Evaluation, items: list[Value], sign: str) -> Value:
     if sign in ("&", "|"):
         return (all if sign == "&" else any)(map(is_truthy, items))
     if sign not in ("+", "-", "*", "/"):
@@ -249,7 +251,7 @@ def _reduce(context: Context, items: list[Value], sign: str) -> Value:
     return reduce(combined, items) if items else None
 
 
-def _average(context: Context, items: list[Value]) -> Value:
+def _average(context: Evaluation, items: list[Value]) -> Value:
     return operate(context, "/", _reduce(context, items, "+"), len(items)) if items else None
 
 
@@ -273,7 +275,7 @@ def _of_numbers(summarise: Callable[[list[float]], float]) -> Callable[[list[Val
     return summary
 
 
-def _currency(context: Context, amount: float, code: str = "USD") -> str:
+def _currency(context: Evaluation, amount: float, code: str = "USD") -> str:
     return format_currency(amount, code, locale=context.locale)
 
 
@@ -323,7 +325,7 @@ def _contains_exactly(whole: Value, part: Value) -> bool:
     return identity(part) in map(identity, whole) if type(whole) is list else _contains(whole, part)
 
 
-def _holds(context: Context, whole: Value, *parts: Value) -> list[bool]:
+def _holds(context: Evaluation, whole: Value, *parts: Value) -> list[bool]:
     """Return whether a text, a list or a link of a base has each part."""
     keys = {key_of(context, item) for item in as_list(whole)}
     text = whole.path if type(whole) is Link else whole
@@ -360,7 +362,7 @@ def _fold(items: list[Value], step: Callable[..., Value], total: Value = None) -
     return total
 
 
-def _extract(context: Context, owner: Value, *names: str) -> dict[str, Value]:
+def _extract(context: Evaluation, owner: Value, *names: str) -> dict[str, Value]:
     return {name: field(context, owner, name) for name in names}
 
 
@@ -400,16 +402,18 @@ _define(".values", "o", lambda owner: list(owner.values()))
 # Text
 
 
-def _search(context: Context, pattern: Pattern | str, text: str) -> bool:
+def _search(context: Evaluation, pattern: RegularExpression | str, text: str) -> bool:
     return bool(context.with_pattern(pattern, lambda it, left: it.search(text, timeout=left)))
 
 
-def _match(context: Context, pattern: str, text: str) -> bool:
+def _match(context: Evaluation, pattern: str, text: str) -> bool:
     return bool(context.with_pattern(pattern, lambda it, left: it.fullmatch(text, timeout=left)))
 
 
-def _substitute(context: Context, text: str, pattern: Pattern | str, replacement: str) -> Value:
-    count = isinstance(pattern, Pattern) and "g" not in pattern.flags
+def _substitute(
+    context: Evaluation, text: str, pattern: RegularExpression | str, replacement: str
+) -> Value:
+    count = isinstance(pattern, RegularExpression) and "g" not in pattern.flags
     length = 0
 
     def part(found: Any, typed: re.Match[str]) -> str:
@@ -436,7 +440,9 @@ def _replace(text: str, old: str, new: str) -> str:
     return text.replace(old, new) if old else new.join(text)
 
 
-def _split(context: Context, text: str, by: Pattern | str, most: float | None = None) -> Value:
+def _split(
+    context: Evaluation, text: str, by: RegularExpression | str, most: float | None = None
+) -> Value:
     if by == "":
         return _slice(list(text), 0, most)
     if context.is_base and isinstance(by, str):
@@ -489,12 +495,12 @@ _define("escapeHTML", "s", escape)
 # Dates
 
 
-def _format(context: Context, moment: datetime, pattern: str) -> str:
+def _format(context: Evaluation, moment: datetime, pattern: str) -> str:
     context.spend(len(pattern) * _STEPS_PER_CALL)
     return dates.format_date(moment, pattern, context.locale, moment_js=context.is_base)
 
 
-def _relative(context: Context, moment: datetime) -> str:
+def _relative(context: Evaluation, moment: datetime) -> str:
     gap = moment.astimezone(UTC) - context.catalog.now
     return format_timedelta(gap, threshold=1, add_direction=True, locale=context.locale)
 
@@ -509,13 +515,13 @@ _define(".relative", "d", _relative)
 # Files
 
 
-def _has_link(context: Context, source: Value, target: Value) -> bool:
+def _has_link(context: Evaluation, source: Value, target: Value) -> bool:
     file, key = _file(context, source), context.link(target).key
     context.spend(len(file.links) if file else 0)
     return bool(file and any(link.key == key for link in file.links))
 
 
-def _has_tag(context: Context, owner: Record, *names: Value) -> bool:
+def _has_tag(context: Evaluation, owner: Record, *names: Value) -> bool:
     file = _file(context, owner)
     own = {fold(tag[1:]) for tag in file.tags} if file else ()
     return any(fold(context.text(name).removeprefix("#")) in own for name in leaves([*names]))

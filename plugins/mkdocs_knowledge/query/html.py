@@ -18,7 +18,7 @@ from mkdocs_knowledge.markup.transformers.tasks import CHECK_BOX
 from mkdocs_knowledge.query.blocks import Block
 from mkdocs_knowledge.query.context import link_label, link_markdown
 from mkdocs_knowledge.query.dates import Duration
-from mkdocs_knowledge.query.records import Item, Row
+from mkdocs_knowledge.query.records import ItemRecord, Row
 from mkdocs_knowledge.query.results import Group, View
 from mkdocs_knowledge.query.runner import problem_of, run_block, view_anchor
 from mkdocs_knowledge.query.values import (
@@ -166,7 +166,7 @@ class _Writer:
     def _tasks(self, group: Group) -> str:
         return self._items([row[0] for row in group.rows])
 
-    def _items(self, items: Sequence[Item]) -> str:
+    def _items(self, items: Sequence[ItemRecord]) -> str:
         entries = []
         for item in items:
             text = self._text(item.text, item.page.article)
@@ -247,7 +247,7 @@ class _Writer:
         return ", ".join(entries) if is_one_line else f"<ul>{_each('li', entries)}</ul>"
 
     def _scalar(self, value: Value) -> str:
-        if isinstance(value, Item):
+        if isinstance(value, ItemRecord):
             return self._text(value.text, value.page.article)
         if isinstance(value, Record):
             return self._value(value.key if isinstance(value, Row) else value.link, inline=True)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from mkdocs_knowledge.query import dates
-from mkdocs_knowledge.query.context import Context
+from mkdocs_knowledge.query.context import Evaluation
 from mkdocs_knowledge.query.dates import Duration, Milliseconds
 from mkdocs_knowledge.query.records import WHOLE_LINK, File, Page
 from mkdocs_knowledge.query.values import (
@@ -40,7 +40,7 @@ _DATE_FIELDS: dict[str, Callable[[datetime], int]] = {
 _DURATION_FIELDS = {n: at for at, unit in enumerate(Duration._fields) for n in (unit, unit[:-1])}
 
 
-def comparable(context: Context, value: Value) -> Value:
+def comparable(context: Evaluation, value: Value) -> Value:
     """In a base, a text stands for the date, the link or the tag that it spells."""
     if not (context.is_base and isinstance(value, str)):
         return value
@@ -50,12 +50,12 @@ def comparable(context: Context, value: Value) -> Value:
     return day or value.removeprefix("#")
 
 
-def key_of(context: Context, value: Value) -> Any:
+def key_of(context: Evaluation, value: Value) -> Any:
     """Return what the values that are equal to this one have in common."""
     return identity(comparable(context, value))
 
 
-def operate(context: Context, sign: str, left: Value, right: Value) -> Value:
+def operate(context: Evaluation, sign: str, left: Value, right: Value) -> Value:
     if sign in ("=", "!="):
         return bool(key_of(context, left) == key_of(context, right)) is (sign == "=")
     if sign in _ORDERINGS:
@@ -71,7 +71,7 @@ def operate(context: Context, sign: str, left: Value, right: Value) -> Value:
     return _with_others(context, sign, left, right) if result is None else result
 
 
-def _with_time(context: Context, sign: str, left: Value, right: Value) -> Value:
+def _with_time(context: Evaluation, sign: str, left: Value, right: Value) -> Value:
     match type_of(left), sign, type_of(right):
         case "date", "-", "date" if context.is_base:
             return Milliseconds((left - right) / timedelta(milliseconds=1))
@@ -90,7 +90,7 @@ def _with_time(context: Context, sign: str, left: Value, right: Value) -> Value:
     return None
 
 
-def _with_others(context: Context, sign: str, left: Value, right: Value) -> Value:
+def _with_others(context: Evaluation, sign: str, left: Value, right: Value) -> Value:
     match type_of(left), sign, type_of(right):
         case ("string", "+", _) | (_, "+", "string"):
             return context.text(left) + context.text(right)
@@ -112,7 +112,7 @@ def repeat(text: str, times: float) -> str:
     return text * int(times)
 
 
-def field(context: Context, owner: Value, key: Value) -> Value:
+def field(context: Evaluation, owner: Value, key: Value) -> Value:
     """Return `owner[key]`. What does not exist is null."""
     if isinstance(key, str):
         return _named_field(context, owner, key)
@@ -124,7 +124,7 @@ def field(context: Context, owner: Value, key: Value) -> Value:
     return _named_field(context, owner, context.text(key))
 
 
-def _named_field(context: Context, owner: Value, name: str) -> Value:
+def _named_field(context: Evaluation, owner: Value, name: str) -> Value:
     if isinstance(owner, Record):
         return _in_base(owner, name) if context.is_base else owner.get(name)
     if type(owner) is Link:

@@ -354,10 +354,10 @@ class File(Record):
         return [page.link for page in self.page.catalog.linking_to(self.link)]
 
     @cached_property
-    def items(self) -> list["Item"]:
-        made: dict[int, Item] = {}
+    def items(self) -> list["ItemRecord"]:
+        made: dict[int, ItemRecord] = {}
         for source in list_items(self.page.body):
-            made[id(source)] = Item(self.page, source, made.get(id(source.parent)))
+            made[id(source)] = ItemRecord(self.page, source, made.get(id(source.parent)))
         return list(made.values())
 
     @cached_property
@@ -423,16 +423,16 @@ FILE_FIELDS: dict[str, Callable[[File], Value]] = {
 }
 
 
-class Item(Record):
+class ItemRecord(Record):
     """A list item or a task."""
 
     link: Link
 
-    def __init__(self, page: Page, source: ListItem, parent: "Item | None") -> None:
+    def __init__(self, page: Page, source: ListItem, parent: "ItemRecord | None") -> None:
         self.page, self.parent = page, parent
         self.source: ListItem = source
         self.place = (source.line,)
-        self.children: list[Item] = []
+        self.children: list[ItemRecord] = []
         words = _NOT_IN_KEY.sub(" ", page.safe(source.heading)).split()
         self.section = replace(page.link, subpath=" ".join(words))
         block = source.block_id and f"^{source.block_id}"
@@ -507,6 +507,6 @@ class Row(Record):
 class TaskRow(Row):
     """A task, which also has the fields of its note."""
 
-    def __init__(self, item: Item) -> None:
+    def __init__(self, item: ItemRecord) -> None:
         super().__init__(item.fields, item.page, item.link)
         self.item = item

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mkdocs_knowledge.query.context import Context
+from mkdocs_knowledge.query.context import Evaluation
 from mkdocs_knowledge.query.values import Value
 
 Layout = Literal["table", "list", "task", "calendar", "cards", "inline"]
@@ -27,7 +27,7 @@ class Group:
 class View:
     """The result of a Dataview query, or of one view of a base."""
 
-    context: Context
+    context: Evaluation
     layout: Layout
     columns: Sequence[str]
     groups: Sequence[Group]

@@ -6,7 +6,7 @@ from functools import partial
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.query import bases, dataview, frontends
 from mkdocs_knowledge.query.blocks import Block
-from mkdocs_knowledge.query.context import Context
+from mkdocs_knowledge.query.context import Evaluation
 from mkdocs_knowledge.query.records import catalog_of
 from mkdocs_knowledge.query.results import View
 from mkdocs_knowledge.query.settings import QuerySettings
@@ -19,7 +19,7 @@ def run_block(
     block: Block, wiki: Wiki, this: Article, view: str | None = None
 ) -> list[View | QueryError]:
     """Return the result or the error of each view, or of the one with this anchor."""
-    context = Context(catalog_of(wiki), settings_of(wiki, this), this)
+    context = Evaluation(catalog_of(wiki), settings_of(wiki, this), this)
     if not block.language.startswith("base"):
         return [_attempt(partial(_run, context, block))]
     try:
@@ -67,7 +67,7 @@ def _attempt(run: Callable[[], View]) -> View | QueryError:
         return too_much("it is nested too deeply")
 
 
-def _run(context: Context, block: Block) -> View:
+def _run(context: Evaluation, block: Block) -> View:
     match block:
         case "inline", code:
             return dataview.run_inline(

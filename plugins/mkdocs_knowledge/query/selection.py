@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, reduce
 from typing import Any, TypeVar
 
 from mkdocs_knowledge.paths import folder_of
-from mkdocs_knowledge.query.context import Context
+from mkdocs_knowledge.query.context import Evaluation
 from mkdocs_knowledge.query.evaluator import compile_expression
 from mkdocs_knowledge.query.operators import key_of
 from mkdocs_knowledge.query.syntax import Node, member, walk
@@ -49,14 +49,14 @@ def for_rows(rows: Sequence[Record], make: Callable[[Record], _Result]) -> list[
     return results
 
 
-def where(context: Context, rows: Sequence[Record], condition: Node) -> list[Record]:
+def where(context: Evaluation, rows: Sequence[Record], condition: Node) -> list[Record]:
     test = compile_expression(condition)
     judged = for_rows(rows, lambda row: is_truthy(test(context, row)) and row)
     return [row for row in judged if isinstance(row, Record)]
 
 
 def ordered(
-    context: Context,
+    context: Evaluation,
     rows: Sequence[Record],
     orders: Sequence[tuple[Node, bool]],
     key: Callable[[Value, bool], Any] = lambda value, _: sort_key(value),
@@ -75,7 +75,7 @@ def ordered(
     return [row for _, row in keyed]
 
 
-def viewpoint(context: Context, nodes: Iterable[Node]) -> str:
+def viewpoint(context: Evaluation, nodes: Iterable[Node]) -> str:
     """Return as much of the note's path as these expressions' values depend on."""
     path = context.article.path
     return ("", f"{folder_of(path)}/", path)[max(map(_reach, nodes), default=_NOTHING)]
@@ -111,7 +111,7 @@ def _conjuncts(node: Node) -> Iterator[Node]:
 
 
 def select(
-    context: Context, name: Hashable, rows: Sequence[Record], conditions: Sequence[Node]
+    context: Evaluation, name: Hashable, rows: Sequence[Record], conditions: Sequence[Node]
 ) -> Sequence[Record]:
     """Return the rows that meet all conditions. Queries with the same `name` have the same rows."""
     parts = [part for condition in conditions for part in _conjuncts(condition)]
@@ -134,7 +134,7 @@ def select(
 
 
 def _candidates(
-    context: Context, name: Hashable, rows: Sequence[Record], condition: Node
+    context: Evaluation, name: Hashable, rows: Sequence[Record], condition: Node
 ) -> set[int] | None:
     """Return the places of all rows that may meet a condition, or None if no index tells."""
     kind, _, *operands = condition
@@ -147,7 +147,7 @@ def _candidates(
 
 
 def _by_index(
-    context: Context, name: Hashable, rows: Sequence[Record], condition: Node
+    context: Evaluation, name: Hashable, rows: Sequence[Record], condition: Node
 ) -> set[int] | None:
     kind, detail, *operands = condition
     if (kind, detail) == ("call", ".hasLink") and len(operands) == 2:
@@ -174,7 +174,9 @@ def _by_index(
     return index.holding(value) if varying is operands[0] else index.within(value)
 
 
-def _linking_to(context: Context, name: Hashable, rows: Sequence[Record], link: Link) -> set[int]:
+def _linking_to(
+    context: Evaluation, name: Hashable, rows: Sequence[Record], link: Link
+) -> set[int]:
     """Use the wiki's backlinks, which spares resolving every link of every row."""
     keyed = ((row.link and row.link.key, place) for place, row in enumerate(rows))
     places = context.catalog.keep((name, "places"), lambda: _grouped(keyed))
@@ -185,7 +187,7 @@ def _linking_to(context: Context, name: Hashable, rows: Sequence[Record], link: 
 class _Index:
     """The places of rows, by the value that an expression has for them."""
 
-    def __init__(self, context: Context, rows: Sequence[Record], node: Node) -> None:
+    def __init__(self, context: Evaluation, rows: Sequence[Record], node: Node) -> None:
         self._context, evaluate = context, compile_expression(node)
         self._values: dict[int, Value] = {}
         self.failed: list[int] = []

@@ -29,7 +29,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Query:
+class DataviewQuery:
     """A Dataview query."""
 
     kind: str
@@ -123,10 +123,10 @@ class _Bases(_Expressions):
 class _Dataview(_Expressions):
     intersection, union, complement = map(_node, ("and", "or", "not"))
 
-    def start(self, head: Any, *parts: Node) -> Query:
+    def start(self, head: Any, *parts: Node) -> DataviewQuery:
         source = parts[0][2] if parts and parts[0][0] == "from" else None
         kind, shows_id, columns = head
-        return Query(kind, shows_id, columns, source, parts[bool(source) :])
+        return DataviewQuery(kind, shows_id, columns, source, parts[bool(source) :])
 
     def inline(self, expression: Node) -> Node:
         return expression
@@ -220,8 +220,8 @@ def _parse(text: str, language: str, start: str) -> Any:
         raise error.orig_exc from None
 
 
-def parse_query(text: str) -> Query:
-    query: Query = _parse(text, "dataview", "start")
+def parse_query(text: str) -> DataviewQuery:
+    query: DataviewQuery = _parse(text, "dataview", "start")
     return query
 
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from mkdocs_knowledge.query.context import Context, link_label
-from mkdocs_knowledge.query.records import Item, Row
+from mkdocs_knowledge.query.context import Evaluation, link_label
+from mkdocs_knowledge.query.records import ItemRecord, Row
 from mkdocs_knowledge.query.results import Group, View
 from mkdocs_knowledge.query.values import Html, Link, Record, Value, is_number
 from mkdocs_knowledge.text.escaping import as_markdown
@@ -50,14 +50,14 @@ def _lines(view: View, group: Group) -> Iterator[str]:
         yield "| {} |".format(" | ".join(_PIPE.sub(r"\\|", cell) for cell in row))
 
 
-def _task_lines(view: View, items: Sequence[Item], margin: str) -> Iterator[str]:
+def _task_lines(view: View, items: Sequence[ItemRecord], margin: str) -> Iterator[str]:
     for item in items:
         box = f"[{item.source.status}] " if item.source.status else ""
         yield f"{margin}- {box}{_markdown(view.context, item)}"
         yield from _task_lines(view, item.children if view.with_subtasks else (), margin + "    ")
 
 
-def _markdown(context: Context, value: Value) -> str:
+def _markdown(context: Evaluation, value: Value) -> str:
     if type(value) is list:
         return ", ".join(_markdown(context, item) for item in value)
     text = context.text(value)
@@ -79,16 +79,16 @@ def as_data(view: View) -> tuple[list[str], list[list[Value]]]:
     return ["group"] * is_grouped + columns, rows
 
 
-def _task_cells(item: Item) -> list[Value]:
+def _task_cells(item: ItemRecord) -> list[Value]:
     return [item.page.path, item.get("line") + 1, item.source.status, item.text]
 
 
-def _data(context: Context, value: Value) -> Value:
+def _data(context: Evaluation, value: Value) -> Value:
     if type(value) is list:
         return [_data(context, item) for item in value]
     if type(value) is dict:
         return {key: _data(context, item) for key, item in value.items()}
-    if isinstance(value, Record) and not isinstance(value, Item):
+    if isinstance(value, Record) and not isinstance(value, ItemRecord):
         return _data(context, value.key if isinstance(value, Row) else value.link)
     if type(value) is Link:
         return value.path if value.target else link_label(value)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from mkdocs_knowledge.career.facts import Fact
 from mkdocs_knowledge.career.language.names import JOB
 from mkdocs_knowledge.career.language.periods import PERIOD, readings
-from mkdocs_knowledge.career.language.quoting import Source
+from mkdocs_knowledge.career.language.quoting import QuotableText
 from mkdocs_knowledge.problems import UsageError
 
 _CAPITALISED = r"(?:[a-z]?[A-ZÀ-ÖØ-Þ][\w+#]*(?:[.&]\w+)*)"
@@ -34,7 +34,7 @@ def unsupported(text: str, facts: Sequence[Fact], quotable: Sequence[str] = ()) 
     aliases = [alias for fact in facts for skill in fact.skills for alias in skill.aliases]
     undated = PERIOD.sub(";", text)
     found = [
-        *_names(undated, Source([*parts, *aliases])),
+        *_names(undated, QuotableText([*parts, *aliases])),
         *_amounts(undated, "\n".join(PERIOD.sub(";", part) for part in parts)),
         *_dates(text, "\n".join(parts)),
     ]
@@ -50,7 +50,7 @@ def refuse_unsupported(text: str, facts: Sequence[Fact], place: str, *quotable: 
         )
 
 
-def _names(text: str, source: Source) -> Iterator[str]:
+def _names(text: str, source: QuotableText) -> Iterator[str]:
     """Yield the runs of capitalised words, and the names of jobs, that the source lacks."""
     for found in _NAME.finditer(text):
         name = found[0]

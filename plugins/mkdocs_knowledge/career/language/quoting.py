@@ -14,7 +14,7 @@ def plain_words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
-class Source:
+class QuotableText:
     """Texts that can be quoted. A quotation lies within one of them."""
 
     def __init__(self, texts: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from mkdocs_knowledge.career.facts import Fact
 from mkdocs_knowledge.career.language.lexicon import Key, SkillLexicon, with_broader, words_of
-from mkdocs_knowledge.career.language.quoting import Source, plain_words
+from mkdocs_knowledge.career.language.quoting import QuotableText, plain_words
 from mkdocs_knowledge.career.postings.parser import Posting, Requirement
 
 Row = dict[str, Any]
@@ -86,7 +86,9 @@ class PostingMatch:
     def judge(self, verdicts: Sequence[Verdict], judge: str) -> list[str]:
         """Apply the verdicts that quote the posting and cite real facts, and return the faults."""
         rows = {tuple(plain_words(row["text"])): row for row in self.requirements}
-        source = Source([*(each.text for each in self._posting.requirements), *self._posting.rest])
+        source = QuotableText(
+            [*(each.text for each in self._posting.requirements), *self._posting.rest]
+        )
         facts = {fact.id: fact for fact in self._facts}
         faults = []
         for verdict in verdicts:
@@ -163,7 +165,7 @@ def _proof(fact: Fact) -> dict[str, str]:
     return {"person": fact.person, "entity": fact.entity, "text": fact.text}
 
 
-def _fault(verdict: Verdict, source: Source, facts: Mapping[str, Fact]) -> str:
+def _fault(verdict: Verdict, source: QuotableText, facts: Mapping[str, Fact]) -> str:
     if verdict.text not in source:
         return "does not quote the posting"
     if unknown := [id_ for id_ in verdict.evidence if id_ not in facts]:

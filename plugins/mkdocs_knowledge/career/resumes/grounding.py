@@ -9,7 +9,7 @@ import msgspec
 
 from mkdocs_knowledge.career.entities.kinds import PRESENT
 from mkdocs_knowledge.career.language.periods import DASH, PERIOD, Period, readings
-from mkdocs_knowledge.career.language.quoting import Source, plain_words
+from mkdocs_knowledge.career.language.quoting import QuotableText, plain_words
 from mkdocs_knowledge.career.reading.lines import DocumentLine
 from mkdocs_knowledge.career.resumes.drafts import Resume, Values, filled
 from mkdocs_knowledge.career.resumes.jsonresume import EXTENSION, resume_of
@@ -62,7 +62,7 @@ def grounded_resume(data: Values, lines: Sequence[DocumentLine], place: str) -> 
 
 class _Check:
     def __init__(self, text: str) -> None:
-        self._source, self._periods = Source([text]), set(_periods(text))
+        self._source, self._periods = QuotableText([text]), set(_periods(text))
         self._used: set[str] = set()
         self.refused: list[str] = []
 
