@@ -16,6 +16,7 @@ let held;
 /** The page's height and scroll position when it was last aligned. */
 let [height, aligned] = [0, 0];
 let timer = 0;
+let hasSettled = document.readyState === "complete";
 
 const blocks = () => [...document.querySelectorAll(BLOCKS)];
 const visit = () => navigation?.currentEntry?.key ?? location.href;
@@ -83,8 +84,14 @@ function save() {
 addEventListener("scroll", () => {
   clearTimeout(timer);
   timer = setTimeout(save, 150);
-  if (document.readyState !== "complete") align();
+  if (!hasSettled) align();
   else if (scrollY !== aligned && document.body.scrollHeight === height) held = undefined;
+});
+// The browser jumps to the address's anchor as late as `load`, and tells of it a frame later.
+addEventListener("load", async () => {
+  for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+  align();
+  hasSettled = true;
 });
 for (const type of ["wheel", "pointerdown", "keydown", "hashchange"]) {
   addEventListener(type, () => {
