@@ -36,6 +36,7 @@ from mkdocs_knowledge.text.escaping import code_span
 from mkdocs_knowledge.vault.privacy.traces import MARK
 from mkdocs_knowledge.wiki.articles import Article, PublishedFile
 from mkdocs_knowledge.wiki.concealment import unquoted_link
+from mkdocs_knowledge.wiki.names import key_of
 from mkdocs_knowledge.wiki.properties import disclosable
 from mkdocs_knowledge.wiki.resolver import Target
 from mkdocs_knowledge.wiki.wiki import Wiki
@@ -104,7 +105,7 @@ class Catalog:
     @cached_property
     def notes(self) -> list["Page"]:
         """The listed notes, in the order that ties keep. A canvas or a base is none."""
-        notes = (a for a in self.wiki.listed if stem(a.path) != name_of(a.path))
+        notes = (a for a in self.wiki.listed if _is_note(a.path))
         return sorted(map(self.page, notes), key=lambda page: page.path)
 
     @cached_property
@@ -124,15 +125,21 @@ class Catalog:
         return self._index(lambda page: folders_above(page.path))
 
     @cached_property
-    def _by_link(self) -> Mapping[str, list["Page"]]:
-        return self._index(
-            lambda page: (k.key for k in (*page.file.links, *page.file.property_links))
-        )
+    def _by_link_name(self) -> Mapping[str, list["Page"]]:
+        return self._index(lambda page: page.article.numbers_by_key if page.article else ())
+
+    def _linking_to_file(self, key: str) -> list["Page"]:
+        """Only the links that end in the file's name are resolved."""
+        named = self._by_link_name.get(key_of(key), ())
+        pages = {page for page in named if any(link.key == key for link in page.file.links)}
+        pages.update(map(self.page, self._in_properties.get(key, ())))
+        return [page for page in sorted(pages, key=lambda page: page.path) if _is_note(page.path)]
 
     def linking_to(self, link: Link) -> list["Page"]:
         """Return the notes that link to a note or a file, even to one that does not exist."""
         if not isinstance(link.target, Article):
-            return self._by_link.get(link.key, [])
+            found: list[Page] = self.keep(("to", link.key), lambda: self._linking_to_file(link.key))
+            return found
         articles = {*self.wiki.sources(link.target), *self._in_properties.get(link.key, ())}
         pages = (self.page(article) for article in articles if not article.is_unlisted)
         return sorted(pages, key=lambda page: page.path)
@@ -153,6 +160,11 @@ class Catalog:
             for key in set(keys_of(page)):
                 index[key].append(page)
         return index
+
+
+def _is_note(path: str) -> bool:
+    """Whether an article is no canvas or base, whose name keeps its suffix."""
+    return stem(path) != name_of(path)
 
 
 def catalog_of(wiki: Wiki) -> Catalog:
