@@ -93,7 +93,7 @@ def _level(heading: LexborNode) -> int:
     return int((heading.tag or "")[1])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def words(text: str) -> str:
     """A heading without its case and punctuation."""
     return _NOT_A_WORD.sub(" ", fold(text)).strip()

@@ -7,11 +7,11 @@ can open any file, so what those add is compared with the withheld notes.
 import gzip
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from html import unescape
-from itertools import groupby
+from itertools import compress, count, groupby
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -95,7 +95,8 @@ def _distinctive(note: Note) -> Iterator[Phrase]:
                 yield (word,)
 
 
-def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
+def _phrases_in(text: str, wanted: set[Phrase], openings: Set[Phrase]) -> set[Phrase]:
+    """`openings` are the first words of the wanted phrases, which rule out most of a text."""
     text = _JSON_ESCAPE.sub(lambda code: chr(int(code[1] or "20", 16)), text)
     text = unescape(unquote(text))
     found: set[Phrase] = set()
@@ -106,8 +107,10 @@ def _phrases_in(text: str, wanted: set[Phrase]) -> set[Phrase]:
         _TAG.sub(" ", _BLOCK_TAG.sub(_BREAK, text)),
     }:
         words = _words(variant)
-        for length in (1, *range(_SHORT_LINE_WORDS, RUN + 1)):
-            found |= wanted.intersection(_runs(words, length))
+        found |= wanted.intersection(_runs(words, 1))
+        for start in compress(count(), map(openings.__contains__, _runs(words, _SHORT_LINE_WORDS))):
+            ends = range(start + _SHORT_LINE_WORDS, start + RUN + 1)
+            found |= wanted.intersection(tuple(words[start:end]) for end in ends)
     return found
 
 
@@ -180,12 +183,12 @@ class LeakCheck:
             own = self._encrypted.get(place)  # Its contents and its title are not encrypted.
             found |= {
                 p: place
-                for p in _phrases_in("\n".join(lines), wanted)
+                for p in _phrases_in("\n".join(lines), wanted, self._openings)
                 if not own or owners[p] != own.path
             }
         unexplained, texts = set(found), self._public_texts()
         while unexplained and (public := next(texts, None)) is not None:
-            unexplained -= _phrases_in(public, unexplained)
+            unexplained -= _phrases_in(public, unexplained, self._openings)
         self._explained |= found.keys() - unexplained
         places = {owners[phrase]: found[phrase] for phrase in sorted(unexplained)}
         return [_problem(path, place) for path, place in sorted(places.items())]
@@ -200,6 +203,10 @@ class LeakCheck:
             bare = replace(note, path=ROOT, body=prose, properties=Properties())
             owners |= dict.fromkeys(_distinctive(bare), note.path)
         return owners
+
+    @cached_property
+    def _openings(self) -> set[Phrase]:
+        return {phrase[:_SHORT_LINE_WORDS] for phrase in self._owners}
 
     @cached_property
     def _partials(self) -> dict[VaultPath, str]:

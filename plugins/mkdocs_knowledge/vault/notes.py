@@ -1,8 +1,9 @@
 """The results of reading a vault: notes with their properties, and withheld files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import wraps
+from typing import NamedTuple, TypeVar
 
 from mkdocs_knowledge.extensions import SourceFile
 from mkdocs_knowledge.paths import VaultPath
@@ -27,6 +28,8 @@ CATEGORY_FOLDERS = {
     "link": "links",
 }
 """The categories that have a folder of their own, for notes that we create."""
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,3 +157,16 @@ class Vault:
     """Those of folders and of withheld files."""
     guarded: frozenset[VaultPath] = frozenset()
     """The attachments of private notes, in their folders. A link must give the path of one."""
+
+
+def per_note(function: Callable[[Note], _Value]) -> Callable[[Note], _Value]:
+    """Keep a pure function's result while a note is the same object, as it is between edits."""
+    known: dict[VaultPath, tuple[Note, _Value]] = {}
+
+    @wraps(function)
+    def remembering(note: Note) -> _Value:
+        if (entry := known.get(note.path)) is None or entry[0] is not note:
+            entry = known[note.path] = note, function(note)
+        return entry[1]
+
+    return remembering

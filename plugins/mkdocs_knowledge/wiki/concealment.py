@@ -18,7 +18,7 @@ from mkdocs_knowledge.markup.links import default_label, read_address, read_wiki
 from mkdocs_knowledge.markup.spans import LinkForm, LinkSpan, find_links
 from mkdocs_knowledge.paths import VaultPath, folder_of, folders_above, name_of, stem
 from mkdocs_knowledge.text.edits import Edit, apply_edits
-from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld
+from mkdocs_knowledge.vault.notes import Note, PrivateNote, Vault, Withheld, per_note
 from mkdocs_knowledge.vault.privacy.traces import MARK, headings_of, names_of, trace_of
 from mkdocs_knowledge.wiki.resolver import FileNames
 from mkdocs_knowledge.wiki.withheld import WithheldNames
@@ -45,7 +45,11 @@ class Concealer:
 
     def note(self, note: Note) -> Note:
         """Return the note itself, unless its text or its properties show a private name."""
-        if not self._known or isinstance(note, PrivateNote):
+        if (
+            not self._known
+            or isinstance(note, PrivateNote)
+            or self._known.isdisjoint(_named_by(note))
+        ):
             return note
         body, properties = self.text(note.body, note.path), note.properties
         if not self._known.isdisjoint(_named_in(_with_links(properties.data))):
@@ -56,8 +60,11 @@ class Concealer:
     def text(self, text: str, source: VaultPath, *, is_property: bool = False) -> str:
         if not self._known or self._known.isdisjoint(_named_in(text)):
             return text
-        links = find_links(text)
-        edits = [edit for link in links for edit in self._edits(text, link, source, is_property)]
+        edits = [
+            edit
+            for link in _links_in(text)
+            for edit in self._edits(text, link, source, is_property)
+        ]
         edits += self._in_diagrams(text, source)
         return apply_edits(text, edits) if edits else text
 
@@ -138,15 +145,34 @@ class Concealer:
 
     @cached_property
     def _published(self) -> FileNames:
-        folders = {folder: folder for path in self._vault.notes for folder in folders_above(path)}
-        paths = [*self._vault.notes, *self._vault.attachments]
-        return FileNames(paths, folders, self._vault.guarded)
+        return _file_names(tuple(self._vault.notes), self._vault.attachments, self._vault.guarded)
 
     @cached_property
     def _published_names(self) -> set[str]:
-        """A title that is made of a link is not the note's own word."""
-        names = (name for note in self._vault.notes.values() for name in names_of(note))
-        return {trace_of(name) for name in names if "[" not in name}
+        return {name for note in self._vault.notes.values() for name in _own_names(note)}
+
+
+@per_note
+def _named_by(note: Note) -> frozenset[str]:
+    return _named_in(note.body) | _named_in(_with_links(note.properties.data))
+
+
+@per_note
+def _own_names(note: Note) -> list[str]:
+    """A title that is made of a link is not the note's own word."""
+    return [trace_of(name) for name in names_of(note) if "[" not in name]
+
+
+# A server asks again after each edit.
+_links_in = lru_cache(maxsize=1024)(find_links)
+
+
+@lru_cache(maxsize=1)
+def _file_names(
+    notes: tuple[VaultPath, ...], attachments: frozenset[VaultPath], guarded: frozenset[VaultPath]
+) -> FileNames:
+    folders = {folder: folder for path in notes for folder in folders_above(path)}
+    return FileNames([*notes, *attachments], folders, guarded)
 
 
 def _gives_away(words: str, reference: Reference, file: Withheld) -> bool:

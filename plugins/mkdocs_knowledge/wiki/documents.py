@@ -16,7 +16,7 @@ from mkdocs_knowledge.markup.parser import parse
 from mkdocs_knowledge.markup.unsupported import find_unsupported
 from mkdocs_knowledge.storage.cache import Cache, code_version, digest
 from mkdocs_knowledge.storage.workers import can_fork, spread
-from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.notes import Note, per_note
 
 # In characters. A spawned worker takes about as long to start as to parse ten batches.
 _BATCH, _WORTH_SPAWNING = 100_000, 10
@@ -36,9 +36,14 @@ class ParseJob:
 
     @classmethod
     def of(cls, note: Note, engine: str = "") -> "ParseJob":
-        optional = ((name, each.applies_to) for name, each in transformers().items())
-        chosen = tuple(name for name, applies_to in optional if applies_to and applies_to(note))
-        return cls(engine, note.body, note.properties.title, is_drawing(note), chosen)
+        return cls(engine, *_parse_inputs(note))
+
+
+@per_note
+def _parse_inputs(note: Note) -> tuple[str, str, bool, tuple[str, ...]]:
+    optional = ((name, each.applies_to) for name, each in transformers().items())
+    chosen = tuple(name for name, applies_to in optional if applies_to and applies_to(note))
+    return note.body, note.properties.title, is_drawing(note), chosen
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from mkdocs_knowledge.markup.comments import escape_percents, strip_comments
 from mkdocs_knowledge.markup.document import Document
 from mkdocs_knowledge.markup.engines import Convert, MkDocsEngine
+from mkdocs_knowledge.markup.headings import without_title
 from mkdocs_knowledge.paths import VaultPath, folder_of, is_index, stem
 from mkdocs_knowledge.problems import Problem, ProblemKind
 from mkdocs_knowledge.project.obsidian import enabled_snippets
@@ -103,10 +104,10 @@ class ArticleLoader:
     def article(
         self, note: Note, url: Url, nav_title: str | None, convert: Convert | None = None
     ) -> Article:
-        flavor = self.engines.flavor(note)
+        flavor, document = self.engines.flavor(note), self.parsed(note, convert).document
         return make_article(
             note,
-            self._titled(note, self.parsed(note, convert).document),
+            without_title(document) if self._loses_title(note, document) else document,
             url,
             self._history.of(note.path),
             fallback_title=unescape(nav_title or "") or self._default_title(note, flavor),
@@ -116,10 +117,11 @@ class ArticleLoader:
     def is_current(self, article: Article) -> bool:
         """Whether an article from an earlier reading is what this one would make, git aside."""
         note, parsed = self.notes[article.path], self._parsed.get(article.path)
-        if parsed is None or article.note is not note:
+        # A document keeps its anchors when it loses its title, as it may to another note.
+        if parsed is None or parsed.document.anchors is not article.document.anchors:
             return False
-        document = self._titled(note, parsed.document)  # Another note may have taken its title.
-        return document is article.document or document == article.document
+        title = "" if self._loses_title(note, parsed.document) else parsed.document.title
+        return title == article.document.title and (article.note is note or article.note == note)
 
     def problems(self) -> Iterator[Problem]:
         yield from self._problems
@@ -149,9 +151,9 @@ class ArticleLoader:
             return self.visible(text, note)
         return strip_comments(escape_percents(text), keep_html=True).text.lstrip("\n")
 
-    def _titled(self, note: Note, document: Document) -> Document:
+    def _loses_title(self, note: Note, document: Document) -> bool:
         is_obsidian = self.engines.flavor(note) is Flavor.OBSIDIAN
-        return self._titles.apply(note, document) if is_obsidian else document
+        return is_obsidian and self._titles.is_vague(note, document)
 
     def _title_heading(self, note: Note) -> str:
         if self.engines.flavor(note) is not Flavor.OBSIDIAN:

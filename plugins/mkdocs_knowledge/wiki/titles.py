@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from mkdocs_knowledge.markup.document import Document
-from mkdocs_knowledge.markup.headings import without_title, words
+from mkdocs_knowledge.markup.headings import words
 from mkdocs_knowledge.paths import folder_of, is_index, stem
-from mkdocs_knowledge.vault.notes import Note
+from mkdocs_knowledge.vault.notes import Note, per_note
 
 TEMPLATE_CODE = re.compile(r"\{\{[^{}]*+\}\}|<%[^%]*+%>|^\$?= ?(?:this|dv)\.")
 
@@ -22,16 +22,15 @@ class Titles:
         self._notes, self._heading_of = notes, heading_of
         self._counts: dict[_Group, Counter[str]] = {}
 
-    def apply(self, note: Note, document: Document) -> Document:
-        """Return a note's document, without a title if that would not tell the note apart."""
+    def is_vague(self, note: Note, document: Document) -> bool:
+        """Whether a document has a title that would not tell its note apart."""
         title = document.title
-        if not title or note.properties.title or words(title) == words(stem(note.path)):
-            return document
+        if not title or note.properties.title or words(title) == _name_in_words(note):
+            return False
         if TEMPLATE_CODE.search(title):
-            return without_title(document)
-        is_vague = document.has_several_titles or self._counts_in(_group(note))[title.lower()] > 1
-        # The name of an index says even less.
-        return without_title(document) if is_vague and not is_index(note.path) else document
+            return True
+        is_shared = document.has_several_titles or self._counts_in(_group(note))[title.lower()] > 1
+        return is_shared and not is_index(note.path)  # The name of an index says even less.
 
     def _counts_in(self, group: _Group) -> Counter[str]:
         if group not in self._counts:
@@ -49,6 +48,12 @@ class Titles:
         return groups
 
 
+@per_note
+def _name_in_words(note: Note) -> str:
+    return words(stem(note.path))
+
+
+@per_note
 def _group(note: Note) -> _Group:
     """No private or unlisted note may change the title of a listed one."""
     return folder_of(note.path), type(note), note.properties.unlisted

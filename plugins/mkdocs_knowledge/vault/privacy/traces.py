@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Set
+from functools import lru_cache
 from urllib.parse import unquote
 
 from mkdocs_knowledge.extensions import needs_use
@@ -24,6 +25,7 @@ _ADDRESS = re.compile(
 _NO_LETTERS = re.compile(r"[\W_]+")
 
 
+@lru_cache(maxsize=1 << 16)
 def trace_of(name: str) -> str:
     """Return a digest that is the same for `Fire Bob`, `fire-bob` and `**Fire Bob**`."""
     return digest(_NO_LETTERS.sub("", fold(name)) or name)
