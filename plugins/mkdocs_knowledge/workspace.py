@@ -68,6 +68,9 @@ class Workspace:
         self._files = PerFile[Note | Withheld | VaultPath]()
         self._opt_ins = PerFile[Problem | None](self.cache("opt-in"), Problem | None)
         self._settings = self._head = ""
+        self._signatures: dict[VaultEntry, Signature] = {}
+        self.touched: list[VaultPath] = []
+        """The files that were new or written to, at the last `refresh` that found a change."""
         self._earlier: Publication | None = None
         self.refresh()
 
@@ -94,6 +97,7 @@ class Workspace:
         if head != self._head:
             self._forget("_history")
         self.version, self._rules, self._settings, self._head = version, rules, written, head
+        self.touched = [f.path for f, now in signatures.items() if self._signatures.get(f) != now]
         self.scope, self._reader, self._signatures = reader.scope, reader, signatures
         return True
 

@@ -144,3 +144,15 @@ def test_private_notes_are_marked_wherever_they_are_named(tmp_path, serve, page)
     page.goto(f"{server.url}tags/x/")
     page.locator("article .knowledge-lock").wait_for()
     assert page.locator("article a:has(.knowledge-lock)").all_inner_texts() == ["Diary🔒"]
+
+
+def test_a_hook_that_writes_the_same_file_in_each_build_starts_no_other(tmp_path, serve):
+    writing = HOOK.replace(
+        "    total = 0", "    total = 0; open('docs/parts/a.html', 'w').write('A')"
+    )
+    settings = PROJECT["mkdocs.yml"].replace("overrides", "docs/parts")
+    files = {"hook.py": writing, "mkdocs.yml": settings, "docs/parts/a.html": "A"}
+    server = serve(write(tmp_path, PROJECT | files))
+    write(tmp_path, {"docs/Part.md": "Three"})
+    server.wait_for("", lambda _, html: "total 13 " in html)
+    assert server.log.count("Building documentation...") == 1

@@ -10,6 +10,7 @@ from zlib import crc32
 
 import msgspec
 
+from mkdocs_knowledge import limits
 from mkdocs_knowledge.paths import VaultPath, is_note
 from mkdocs_knowledge.project.discovery import VaultEntry, read_limited
 from mkdocs_knowledge.storage.cache import Cache
@@ -125,6 +126,22 @@ class PerFile(Generic[_Value]):
         stored = self._cache and self._cache.read(rules)
         kind: Any = dict[str, tuple[Signature, self._kind]]  # type: ignore[name-defined]
         return msgspec.msgpack.decode(stored, type=kind) if stored else {}
+
+
+class Contents:
+    """Tells a changed file from one that was written again as it was, as hooks do in each build."""
+
+    def __init__(self, known: Iterable[Path] = ()) -> None:
+        self._checksums = {file: _checksum(file) for file in known}
+
+    def differ(self, files: Iterable[Path]) -> bool:
+        """A folder, a large file and one that is seen for the first time always differ."""
+        before = self._checksums
+        now = {file: _checksum(file) for file in files}
+        self._checksums = before | now
+        stamps = (_stamp(str(file)) for file in now)
+        is_unread = any(not stamp or stamp[2] > limits.NOTE_BYTES for stamp in stamps)
+        return is_unread or any(crc < 0 or crc != before.get(file) for file, crc in now.items())
 
 
 def _checksum(file: Path) -> int:

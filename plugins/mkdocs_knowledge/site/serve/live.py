@@ -19,6 +19,7 @@ from mkdocs_knowledge.site.model import THEME_PAGES
 from mkdocs_knowledge.site.report import problem_levels
 from mkdocs_knowledge.site.serve.background import BackgroundBuild
 from mkdocs_knowledge.site.theme.additions import with_notice
+from mkdocs_knowledge.vault.changes import Contents
 from mkdocs_knowledge.vault.notes import Note, Vault
 from mkdocs_knowledge.vault.photos import without_location
 from mkdocs_knowledge.wiki.diagnostics import find_problems
@@ -148,7 +149,7 @@ class ReplayedSite(LiveSite):
         self.background: BackgroundBuild | None = None
         self._replayed: dict[str, bytes] = {}
         self._shown: dict[str, bytes | None] = {}
-        self._must_reload = False
+        self._must_reload, self._contents = False, Contents()
 
     def catch_up(self) -> bool:
         """Go over to the background's build, and say whether a browser shows something else."""
@@ -164,10 +165,14 @@ class ReplayedSite(LiveSite):
     def _follow(self) -> bool:
         if not self.way.workspace.refresh():
             return False
-        self.close()
         before, self._on_disk = self._on_disk, self.way.workspace.on_disk
         notes = self._on_disk.notes
         edited = [note for path, note in notes.items() if note != before.notes.get(path)]
+        workspace = self.way.workspace
+        differs = self._contents.differ(workspace.root / path for path in workspace.touched)
+        if workspace.touched and not differs and before == self._on_disk:
+            return False  # Else a hook that writes to the vault would end its own build.
+        self.close()
         if self._can_replay(before, edited):
             self._replay(edited)
         else:

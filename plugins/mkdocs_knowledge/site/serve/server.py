@@ -85,12 +85,12 @@ class _Answers:
                 and not self._site.way.workspace.refresh()
             ):
                 return
-            if self._site and not self._error and not self._watcher.outside_changed.is_set():
+            if self._site and not self._error and not self._watcher.outside_changed():
                 self._site.refresh()
                 if not self._site.is_outdated:
                     return
-            if self._watcher.outside_changed.is_set():
-                self._watcher.outside_changed.clear()
+            if self._watcher.outside_changed():
+                self._watcher.start_build()
                 compat.forget_hooks()
             self.close()
             self._error = ""
@@ -138,7 +138,7 @@ class _Answers:
 
     def _is_outdated(self) -> bool:
         is_stale = self._site and self._site.is_outdated and not self._error
-        return bool(is_stale) or self._watcher.outside_changed.is_set()
+        return bool(is_stale) or self._watcher.outside_changed()
 
     def _gone(self, url: str) -> Response | None:
         is_gone = self._site and not self._error and file_of(Url(url)) in self._site.gone

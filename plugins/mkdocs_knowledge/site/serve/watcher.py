@@ -5,15 +5,18 @@ MkDocs' own watcher looks at every file twice a second, and does not say what ch
 
 import os
 import re
-import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.polling import PollingObserver
+
+from mkdocs_knowledge.vault.changes import Contents
 
 # These change all the time, and never change the site.
 _BUSY = re.compile(
@@ -32,8 +35,8 @@ class Watcher:
     """Stands in for the observer of MkDocs' server."""
 
     def __init__(self, vault: str, *, poll: bool) -> None:
-        self.outside_changed = threading.Event()
-        """Set when something has changed that is not in the vault, such as the settings."""
+        self._outside: deque[Path] = deque()
+        self._contents, self._is_outdated = Contents(), False
         self._vault, self._poll = os.path.abspath(vault), poll
         self._wanted: dict[str, tuple[events.FileSystemEventHandler, bool]] = {}
         self._observer: Any = None
@@ -48,11 +51,22 @@ class Watcher:
     def unschedule(self, path: str) -> None:
         del self._wanted[path]
 
+    def outside_changed(self) -> bool:
+        """Whether something that is not in the vault, such as the settings, awaits a build."""
+        written = {self._outside.popleft() for _ in range(len(self._outside))}
+        self._is_outdated |= self._contents.differ(written)
+        return self._is_outdated
+
+    def start_build(self) -> None:
+        self._is_outdated = False
+
     def announce(self) -> None:
         """Have the server look at the vault, and reload the browsers."""
-        self._changed(self._vault, self._wanted[self._vault][0])
+        self._changed(self._vault, self._wanted[self._vault][0], self._vault)
 
     def start(self) -> None:
+        folders = (Path(path) for path in self._wanted if path != self._vault)
+        self._contents = Contents(file for folder in folders for file in folder.rglob("*.html"))
         try:
             self._start(PollingObserver(timeout=0.5) if self._poll else Observer())
         except OSError:  # The system's limit on watches has been reached.
@@ -87,24 +101,24 @@ class Watcher:
                 forward, path, recursive=recursive, event_filter=_CHANGES
             )
 
-    def _replaced(self, path: str, handler: events.FileSystemEventHandler) -> None:
+    def _replaced(self, path: str, handler: events.FileSystemEventHandler, file: str) -> None:
         with suppress(OSError):  # It may be gone again.
             self._watch_folder(path, handler)
-        self._changed(path, handler)
+        self._changed(path, handler, file)
 
-    def _changed(self, path: str, handler: events.FileSystemEventHandler) -> None:
+    def _changed(self, path: str, handler: events.FileSystemEventHandler, file: str) -> None:
         if path != self._vault:
-            self.outside_changed.set()
+            self._outside.append(Path(file))
         handler.dispatch(events.FileModifiedEvent(path))
 
 
 class _Forward(events.FileSystemEventHandler):
-    def __init__(self, path: str, on_change: Callable[[], None]) -> None:
+    def __init__(self, path: str, on_change: Callable[[str], None]) -> None:
         self._path, self._on_change = path, on_change
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        if any(self._concerns_us(os.fsdecode(end)) for end in (event.src_path, event.dest_path)):
-            self._on_change()
+        for file in filter(self._concerns_us, map(os.fsdecode, (event.src_path, event.dest_path))):
+            self._on_change(file)
 
     def _concerns_us(self, changed: str) -> bool:
         if changed != self._path and not changed.startswith(self._path + os.sep):
