@@ -13,7 +13,6 @@ from mkdocs_knowledge.storage.workers import can_fork, spread
 from mkdocs_knowledge.vault.photos import copy_without_location
 from mkdocs_knowledge.wiki.articles import Article
 from mkdocs_knowledge.wiki.diagnostics import find_problems
-from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 _FEWEST_PAGES, _MOST_PAGES = 25, 100
 """In one job. A small site needs small jobs to keep every core busy to the end."""
@@ -30,12 +29,11 @@ class _Done:
 def write_site(
     site: Site,
     output: Output,
-    withheld: WithheldNames,
     advance: Callable[[int], None],
 ) -> list[Problem]:
     """Return the problems of the articles, which come to light as they are linked."""
     site.expect_every_page()
-    writer = _Writer(site, output, withheld)
+    writer = _Writer(site, output)
     for file in THEME_PAGES:  # This also compiles the theme's templates, once for all the workers.
         output.kept.update(writer.put(file, site.theme_page(file)))
     files = list(site.pages)
@@ -54,8 +52,8 @@ def write_site(
 
 
 class _Writer:
-    def __init__(self, site: Site, output: Output, withheld: WithheldNames) -> None:
-        self._site, self._output, self._withheld = site, output, withheld
+    def __init__(self, site: Site, output: Output) -> None:
+        self._site, self._output = site, output
 
     def attachments(self) -> _Done:
         for file, source in self._site.attachments():
@@ -73,7 +71,7 @@ class _Writer:
         kept = [kept for file in files for kept in self.put(file, site.page(file))]
         subjects = (site.pages[file][1] for file in files)
         articles = [subject for subject in subjects if isinstance(subject, Article)]
-        found = find_problems(site.wiki, self._withheld, articles)
+        found = find_problems(site.wiki, site.wiki.layout.withheld, articles)
         return _Done([*found, *site.renderer.problems], kept)
 
     def put(self, file: str, content: bytes) -> list[str]:

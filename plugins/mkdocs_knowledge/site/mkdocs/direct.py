@@ -22,7 +22,6 @@ from mkdocs_knowledge.vault.notes import Note
 from mkdocs_knowledge.wiki.diagnostics import find_problems
 from mkdocs_knowledge.wiki.publication import Publication
 from mkdocs_knowledge.wiki.wiki import Wiki
-from mkdocs_knowledge.wiki.withheld import WithheldNames
 
 
 class DirectBuild:
@@ -67,9 +66,7 @@ class DirectBuild:
             ):
                 files.remove(file)
         self._progress.start("Writing", len(site.pages))
-        self._problems = write_site(
-            site, self._output, self.withheld_names(), self._progress.advance
-        )
+        self._problems = write_site(site, self._output, self._progress.advance)
 
     @property
     def publication(self) -> Publication:
@@ -83,13 +80,10 @@ class DirectBuild:
     def notes_on_disk(self) -> Mapping[VaultPath, Note]:
         return self.site.vault.notes
 
-    def withheld_names(self) -> WithheldNames:
-        return WithheldNames(self.site.vault.withheld)
-
     def finish(self) -> Summary:
         site = self.site
         published = sum(1 for _ in site.attachments())
         if self._problems is None:  # A server has linked no page yet.
-            self._problems = list(find_problems(site.wiki, self.withheld_names()))
-        problems = [*self.workspace.publication.problems, *self._problems]
+            self._problems = list(find_problems(site.wiki, site.wiki.layout.withheld))
+        problems = [*self.publication.problems, *self._problems]
         return summarise(self.context, site.vault, site.wiki, published, problems)
