@@ -51,7 +51,7 @@ PUBLIC = {
         "HUSH deleted ^element2\n\n## Embedded Files\na: [[Raw.svg]]\n\nb: [[Private/HUSH.svg]]\n",
     ),
     "Pond.excalidraw.svg": SVG.format("HUSH, as the export shows it"),
-    "Raw.excalidraw": scene({"text": "jetty\n# 1"}, {"text": "HUSH", "isDeleted": True}),
+    "Raw.excalidraw": scene({"text": "jetty\n# 1"}),
     "Raw.svg": SVG.format("exported"),
 }
 PRIVATE = {
@@ -197,3 +197,12 @@ def test_a_move_rewrites_a_published_canvas_and_follows_it(tmp_path):
     assert "[[Oven]]" in cards[0]["text"]
     assert "[[Map.canvas]]" in (vault / "index.md").read_text()
     assert "[[Oven]]" in (vault / "Pond.excalidraw.md").read_text()
+
+
+def test_an_export_that_may_show_a_deleted_element_is_not_published(build):
+    source = scene({"text": "reeds"}, {"text": "HUSH", "isDeleted": True})
+    files = {"index.md": "![[Old.excalidraw]]", "Old.excalidraw": source}
+    site = build(files | {"Old.svg": SVG.format("HUSH")})
+    assert "reeds" in site.text("Old.excalidraw/")
+    assert site.holding("HUSH") == []
+    assert not site.has("Old.svg")

@@ -82,10 +82,12 @@ def _split(text: str) -> tuple[str, str, bool]:
 
 
 def _picture(file: SourceFile, sections: str, source: str, is_compressed: bool) -> str:
-    scene, elements = _decode(source, is_compressed)
+    scene, elements, has_deleted = _decode(source, is_compressed)
     texts, files = dict(_texts(sections)), _files(sections, scene)
     typed = {element: _typed(element, texts, files) for element in elements}
-    if export := _export(file, [text for each in elements for text in (typed[each], each.link)]):
+    named = [text for each in elements for text in (typed[each], each.link)]
+    # The export may be older than a deletion, and still show what was deleted.
+    if not has_deleted and (export := _export(file, named)):
         return embed(export)
     contents = {element: _content(element, typed[element], file) for element in elements}
     shown = [element for element in elements if contents[element] is not None]
@@ -98,8 +100,8 @@ def _picture(file: SourceFile, sections: str, source: str, is_compressed: bool) 
     return f"***\n\n{items}\n\n{layout_block(LANGUAGE, picture)}" if shown else ""
 
 
-def _decode(source: str, is_compressed: bool) -> tuple[_Scene, list[_Element]]:
-    """Return a scene, and those of its elements that can be seen."""
+def _decode(source: str, is_compressed: bool) -> tuple[_Scene, list[_Element], bool]:
+    """Return a scene, those of its elements that can be seen, and whether any is deleted."""
     scene = msgspec.json.decode(decompress(source) if is_compressed else source, type=_Scene)
     elements = []
     while scene.elements:
@@ -107,13 +109,14 @@ def _decode(source: str, is_compressed: bool) -> tuple[_Scene, list[_Element]]:
         with suppress(msgspec.ValidationError):  # Excalidraw skips a damaged element too.
             elements.append(msgspec.convert(given | _simplified(given), _Element))
     gone = {element.id for element in elements if element.is_deleted} - {""}
-    return scene, [
+    visible = [
         element
         for element in reversed(elements)
         if element.opacity > 0
         and not (element.is_deleted or element.container_id in gone)
         and (element.type, element.stroke_color) != ("text", "transparent")
     ]
+    return scene, visible, any(element.is_deleted for element in elements)
 
 
 def _simplified(given: Mapping[str, Any]) -> dict[str, object]:
