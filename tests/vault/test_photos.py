@@ -134,3 +134,15 @@ def test_damaged_metadata_raises_nothing(kind):
         for _ in range(20):
             data[chance.randrange(12, len(data))] = chance.choice([0, 1, 8, 255])
         assert len(without_location(bytes(data))) == len(data) or kind == "PNG"
+
+
+def test_a_camera_s_own_notes_are_blanked(tmp_path):
+    tags = Image.Exif()
+    tags[ORIENTATION], tags[0x8769] = 6, {0x927C: b"Taken at HUSH"}
+    source, target = tmp_path / "a.jpg", tmp_path / "b.jpg"
+    source.write_bytes(photo(exif=tags.tobytes()))
+    copy_without_location(source, target)
+    before, after = source.read_bytes(), target.read_bytes()
+    assert (b"HUSH" in before, b"HUSH" in after) == (True, False)
+    assert opened(after).getexif()[ORIENTATION] == 6
+    assert opened(after).tobytes() == opened(before).tobytes()

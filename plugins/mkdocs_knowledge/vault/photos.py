@@ -33,6 +33,7 @@ _XMP_TAG_END = re.compile(rb"[^<>]*+>")
 _XMP_TEXT = re.compile(rb"[^<\xff]*+")
 _XMP_SEGMENT = re.compile(rb"\xff\xe1(..)http://ns.adobe.com/xmp/extension/\0.{40}", re.DOTALL)
 _IPTC_PLACES = frozenset((26, 27, 90, 92, 95, 100, 101))
+_MAKER_NOTE_TAG = 0x927C
 _GPS_TAG, _IPTC_TAG, _DIRECTORY_TAGS = 0x8825, 0x83BB, (0x8769, 0x014A)
 _TYPE_SIZES = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 16: 8, 17: 8, 18: 8}
 _LONGEST_TEXT = 16_000_000
@@ -170,6 +171,9 @@ class _Blanks:
                         self._spans += [(start, first), (position, position + entry.size)]
                         if word_size < size < 0x10000:
                             self._spans.append((base + value, base + value + size))
+                    # Some cameras name the place there. A raw file, whose base is 0, needs its own.
+                    elif tag == _MAKER_NOTE_TAG and base and word_size < size < 0x10000:
+                        self._spans.append((base + value, base + value + size))
                     elif tag == _IPTC_TAG:
                         self._iptc(base + value)
                     elif tag in (_GPS_TAG, *_DIRECTORY_TAGS):
