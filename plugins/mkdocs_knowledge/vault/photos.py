@@ -171,15 +171,19 @@ class _Blanks:
                         self._spans += [(start, first), (position, position + entry.size)]
                         if word_size < size < 0x10000:
                             self._spans.append((base + value, base + value + size))
-                    # Some cameras name the place there. A raw file, whose base is 0, needs its own.
-                    elif tag == _MAKER_NOTE_TAG and base and word_size < size < 0x10000:
-                        self._spans.append((base + value, base + value + size))
-                    elif tag == _IPTC_TAG:
-                        self._iptc(base + value)
+                    elif tag in (_IPTC_TAG, _MAKER_NOTE_TAG):
+                        self._block(tag, base, value, size if size > word_size else 0)
                     elif tag in (_GPS_TAG, *_DIRECTORY_TAGS):
                         pointers.append((inline if count == 1 else base + value, tag == _GPS_TAG))
                 if not is_gps:
                     pointers.append((end, False))
+
+    def _block(self, tag: int, base: int, offset: int, size: int) -> None:
+        """Some cameras name the place in their own notes. A raw file, at base 0, needs those."""
+        if tag == _IPTC_TAG:
+            self._iptc(base + offset)
+        elif base and 0 < size < 0x10000:
+            self._spans.append((base + offset, base + offset + size))
 
     def _iptc(self, position: int) -> None:
         while len(head := self._data[position : position + 5]) == 5 and head[0] == 0x1C:
